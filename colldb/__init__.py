@@ -1,0 +1,41 @@
+"""colldb, the word-association database."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from colldb.errors import ColldbError, DataError, LockedError, UsageError
+
+if TYPE_CHECKING:
+    from colldb.api import count, load, measures, open, upgrade
+    from colldb.corpus import Corpus
+    from colldb.loading import LoadReport
+    from colldb.result import Result
+
+__version__ = "0.1.0"
+__all__ = [
+    "ColldbError",
+    "Corpus",
+    "DataError",
+    "LoadReport",
+    "LockedError",
+    "Result",
+    "UsageError",
+    "count",
+    "load",
+    "measures",
+    "open",
+    "upgrade",
+]
+
+_HOMES = {"Corpus": "corpus", "LoadReport": "loading", "Result": "result"}
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that `colldb --help` waits for neither DuckDB nor SQLAlchemy.
+    if name not in __all__:
+        raise AttributeError(f"module 'colldb' has no attribute {name!r}")
+    return getattr(import_module(f"colldb.{_HOMES.get(name, 'api')}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

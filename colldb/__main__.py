@@ -1,0 +1,3 @@
+from colldb.cli import main
+
+main()

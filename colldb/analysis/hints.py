@@ -1,0 +1,44 @@
+"""One-line advice on a ranking whose top rows show a well-known trap."""
+
+from difflib import get_close_matches
+
+import pyarrow as pa
+
+from colldb.analysis.scope import Reader
+from colldb.options import Ranking
+from colldb.text.stopwords import LANGUAGES, function_words
+
+_ROWS_NEEDED = 5
+
+
+def crowding(head: pa.Table, options: Ranking, columns: tuple[str, ...]) -> list[str]:
+    """`columns` hold the words that the user did not choose."""
+    if len(head) < _ROWS_NEEDED:
+        return []
+    if 2 * head["f12"].to_pylist().count(1) > len(head):
+        return ["Most of the top pairs were seen only once. Try --min-freq 3."]
+    if options.stopwords:
+        return []
+    rows = [set(row) for row in zip(*(head[name].to_pylist() for name in columns), strict=True)]
+    lists = {language: set(function_words(language)) for language in LANGUAGES}
+    found = {
+        language: [sum(word.lower() in words for word in row) for row in rows]
+        for language, words in lists.items()
+    }
+    language = max(found, key=lambda name: sum(found[name]))
+    if 2 * sum(map(bool, found[language])) >= len(head):
+        return [f"Function words crowd the top. Try --stopwords {language}."]
+    return []
+
+
+def nothing_found(reader: Reader, word: str | None, layer: str) -> list[str]:
+    if word is None or reader.rows("FROM find_term($word, layer := $layer)", word=word, layer=layer):
+        return ["No pair passes. Try a wider window or fewer filters."]
+    near = reader.rows(
+        "SELECT term FROM terms JOIN word_frequencies USING (term_id)"
+        " ORDER BY jaro_winkler_similarity(term, lower($word)) DESC, freq DESC LIMIT 20",
+        word=word,
+    )
+    guesses = get_close_matches(word.lower(), [term for (term,) in near], 3, 0.7)
+    advice = f" Did you mean {', '.join(guesses)}?" if guesses else ""
+    return [f"{word!r} is not a word of this corpus.{advice}"]

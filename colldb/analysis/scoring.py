@@ -1,0 +1,101 @@
+"""Which measures a query asks for, and how they rank and filter its rows."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import column, func, literal_column
+
+from colldb.analysis.steps import STAR, Expression, Query, Step, Steps, rows_of
+from colldb.errors import UsageError, unknown
+from colldb.options import Ranking
+from colldb.result import Result
+from colldb.store import definitions
+
+COUNT_COLUMNS = (
+    *("word", "collocate", "f12", "f1", "f2", "n"),
+    *("expected", "word_freq", "collocate_freq"),
+)
+
+
+def describe_measures() -> Result:
+    rows = [
+        {
+            "measure": name,
+            "description": measure.description,
+            "formula": measure.notes["Formula"],
+            "bias": measure.notes["Bias"],
+        }
+        for name, measure in definitions.measures().items()
+    ]
+    caption = "O is f12, E is expected; Oij and Eij are the cells of the 2x2 table."
+    return Result.of_rows(rows, caption=caption, as_records=True)
+
+
+def _names(given: str | Sequence[str] | None) -> list[str]:
+    parts = given.split(",") if isinstance(given, str) else given or ()
+    names = [name for part in parts if (name := str(part).strip().lower())]
+    known = definitions.measures()
+    for name in names:
+        if name not in known and name != "all":
+            raise unknown("measure", name, known)
+    return list(dict.fromkeys(n for name in names for n in (known if name == "all" else [name])))
+
+
+def _thresholds(given: Sequence[str] | str | Mapping[str, float] | None) -> list[tuple[str, float]]:
+    if isinstance(given, Mapping):
+        given = [f"{name}={least}" for name, least in given.items()]
+    thresholds = []
+    for entry in [given] if isinstance(given, str) else given or ():
+        name, _, number = str(entry).partition("=")
+        try:
+            least = float(number)
+        except ValueError:
+            least = math.nan
+        if not math.isfinite(least) or len(_names(name)) != 1:
+            raise UsageError(f"--min takes a measure and a number, like ll=10.83, not {entry!r}.")
+        thresholds.append((_names(name)[0], least))
+    return thresholds
+
+
+class Scores:
+    def __init__(self, options: Ranking) -> None:
+        self.by = _names(options.by)
+        if not 1 <= len(self.by) <= 2:
+            raise UsageError("--by takes one measure or two, such as ll or ll,pmi.")
+        self._thresholds = _thresholds(options.min)
+        wanted = [*self.by, *_names(options.measures), *(name for name, _ in self._thresholds)]
+        self.shown = [name for name in dict.fromkeys(wanted) if name != "f12"]
+        self._top = options.top
+
+    @property
+    def is_directional(self) -> bool:
+        return any("Directional" in definitions.measures()[name].notes for name in self.by)
+
+    def ranked(self, steps: Steps, cells: Step) -> Query:
+        """A contingency relation's rows, scored, held to the thresholds, and best first."""
+        known = definitions.measures()
+        scores = [literal_column(known[name].call).label(name) for name in self.shown]
+        scored = steps.add("with_scores", rows_of(cells, *COUNT_COLUMNS, *scores))
+        passing = [column(name) >= least for name, least in self._thresholds]
+        scored = steps.where("passing", scored, passing)
+        if len(self.by) == 1:
+            order = _best_first(self.by[0])
+        else:
+            ranks = [
+                func.row_number().over(order_by=_best_first(name)).label(f"{name}_rank")
+                for name in self.by
+            ]
+            scored = steps.add("with_ranks", rows_of(scored, STAR, *ranks))
+            order = [func.least(*(column(rank.name) for rank in ranks)), *_TIES]
+        return limited(rows_of(scored).order_by(*order), self._top)
+
+
+_TIES: list[Expression] = [column("f12").desc(), column("word"), column("collocate")]
+
+
+def _best_first(name: str) -> list[Expression]:
+    return [column(name).desc().nulls_last(), *_TIES]
+
+
+def limited(query: Query, top: int | None) -> Query:
+    return query if top is None else query.limit(literal_column(f"{top:d}"))

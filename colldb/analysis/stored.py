@@ -1,0 +1,56 @@
+"""`count`: counts that are kept in the database, and follow its text."""
+
+import json
+
+from sqlalchemy import column, insert, literal, table
+
+from colldb import progress
+from colldb.analysis.samples import sample_of
+from colldb.analysis.steps import Step, Steps, macro, rows_of
+from colldb.analysis.window import ADJACENT
+from colldb.errors import UsageError
+from colldb.options import Counting
+from colldb.store.session import Session
+
+_PAIRS = ("word_id", "collocate_id", "f12")
+_MARGINS = ("term_id", "freq", "row_sum", "column_sum", "f1", "f2", "n", "p")
+
+
+def count(session: Session, name: str, options: Counting) -> int:
+    """Store a count, in place of any of that name. Returns the number of pairs in it."""
+    if not name.strip():
+        raise UsageError("A stored count needs a name, such as w5.")
+    drop(session, name)
+    with progress.task(f"Counting {name}"):
+        sample = sample_of(session, Steps(), options, ADJACENT)
+        pairs = _store(session, "stored_pairs", name, sample.steps, sample.counts(), _PAIRS)
+        sample = sample_of(session, Steps(), options, ADJACENT)
+        margins = macro("conventional_margins", sample.margins(), convention=sample.convention)
+        marginals = sample.steps.add("margins", margins)
+        _store(session, "stored_margins", name, sample.steps, marginals, _MARGINS)
+    session.run(
+        "INSERT INTO stored_counts VALUES ($name, $options, $is_symmetric)",
+        name=name,
+        options=json.dumps(options.given(Counting)),
+        is_symmetric=sample.is_symmetric,
+    )
+    return pairs
+
+
+def drop(session: Session, name: str) -> None:
+    for target in ("stored_counts", "stored_pairs", "stored_margins"):
+        session.run(table(target).delete().where(column("counts") == name))
+
+
+def count_again(session: Session) -> None:
+    """Bring every stored count up to date with the text."""
+    for name, options in session.rows("SELECT counts, options FROM stored_counts"):
+        count(session, name, Counting.parse(json.loads(options)))
+
+
+def _store(
+    session: Session, target: str, name: str, steps: Steps, rows: Step, columns: tuple[str, ...]
+) -> int:
+    query = steps.finish(rows_of(rows, literal(name), *columns))
+    into = table(target, column("counts"), *map(column, columns))
+    return session.value(insert(into).from_select(["counts", *columns], query))

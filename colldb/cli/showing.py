@@ -1,0 +1,79 @@
+"""Runs a command that gives rows, and sends them where the user asked."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import colldb
+from colldb import progress
+from colldb.cli.feedback import say
+from colldb.errors import UsageError
+from colldb.options import Opening, Options, option
+
+if TYPE_CHECKING:
+    from colldb.result import Result
+
+TABLE_ROWS = 25
+FORMATS = ("table", "csv", "tsv", "json", "jsonl", "markdown", "latex", "html", "parquet", "xlsx")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Destination(Options):
+    format: str | None = option(
+        None, f"{', '.join(FORMATS)}. Default: by the file's extension, else table.", "NAME"
+    )
+    output: str | None = option(None, "Write to this file.", "FILE")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Output(Destination):
+    show_sql: bool = option(False, "Print the query that gives these rows, and do not run it.")
+
+
+def format_of(output: Destination) -> str:
+    from colldb.output import files
+
+    kind = files.format_of(output.output, output.format)
+    if kind in ("parquet", "xlsx") and not output.output and sys.stdout.isatty():
+        raise UsageError(f"{kind} is not text. Name a file, as with -o result.{kind}.")
+    return kind
+
+
+def ask(method: str, source: str, *arguments: object, given: dict[str, Any]) -> None:
+    """Call a corpus's method with those of the options that are its own."""
+    output = Output.parse(Output.pick(given))
+    kind = format_of(output)
+    if output.output and Path(output.output).resolve() == Path(source).resolve():
+        raise UsageError(f"-o would overwrite {source}, which is being read. Name another file.")
+    own = {k: v for k, v in given.items() if k not in Output.pick(given) | Opening.pick(given)}
+    is_cut = kind == "table" and own.get("top", 0) is None
+    if is_cut:
+        own["top"] = TABLE_ROWS
+    with colldb.open(source, **Opening.pick(given)) as corpus:
+        call: Callable[..., Result] = getattr(corpus, method)
+        result = call(*arguments, **own)
+        if output.show_sql:
+            sys.stdout.buffer.write(f"{result.sql.rstrip().rstrip(';')};\n".encode())
+            sys.stdout.flush()
+            return
+        send(result, output)
+        if is_cut and len(result) == TABLE_ROWS:
+            say(f"The first {TABLE_ROWS} rows. --top N shows more; -o FILE.csv saves them all.")
+        for hint in result.hints:
+            say(f"Hint: {hint}")
+
+
+def send(result: "Result", output: Destination) -> None:
+    kind = format_of(output)
+    if kind == "table":
+        with progress.task("Working"):
+            result.to_arrow()
+    if output.output:
+        with progress.task(f"Writing {output.output}"):
+            result.write(output.output, kind)
+        return
+    sys.stdout.flush()
+    result.write(sys.stdout.buffer, kind)
+    sys.stdout.buffer.flush()

@@ -1,0 +1,84 @@
+"""An open corpus. Each method is the command of the same name."""
+
+from types import TracebackType
+from typing import Self
+
+from sqlalchemy import Engine
+
+from colldb.analysis import info, ranking, scoring, sql, stored, words
+from colldb.errors import UsageError
+from colldb.options import Counting, Ranking, Top, Words, takes
+from colldb.result import Result
+from colldb.store.database import Database
+
+
+class Corpus:
+    """What `colldb.open` gives. Methods take the command line's options as keywords."""
+
+    def __init__(self, database: Database) -> None:
+        self._held: Database | None = database
+
+    @property
+    def _database(self) -> Database:
+        if self._held is None:
+            raise UsageError("This corpus is closed. Open it again with colldb.open.")
+        return self._held
+
+    @property
+    def engine(self) -> Engine:
+        """A SQLAlchemy engine on the database. A file's is read-only."""
+        return self._database.engine
+
+    def close(self) -> None:
+        """Let go of the file. A temporary database lives on until its last result is dropped."""
+        if self._held is not None and self._held.path:
+            self._held.close()
+        self._held = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<colldb.Corpus: {self._held or 'closed'}>"
+
+    def info(self) -> Result:
+        """Describe the corpus: its size, layers, stored counts and settings."""
+        return info.info(self._database)
+
+    def measures(self) -> Result:
+        """List each measure, with its formula and its bias."""
+        return scoring.describe_measures()
+
+    @takes(Words)
+    def words(self, options: Words) -> Result:
+        """List the words by frequency."""
+        return words.words(self._database, options)
+
+    @takes(Ranking)
+    def pairs(self, options: Ranking) -> Result:
+        """Rank the pairs of the whole corpus: adjacent words, unless a window is given."""
+        return ranking.pairs(self._database, options)
+
+    @takes(Ranking)
+    def collocates(self, word: str, options: Ranking) -> Result:
+        """Rank a word's collocates: five words a side, unless a window is given."""
+        return ranking.collocates(self._database, word, options)
+
+    @takes(Top)
+    def sql(self, query: str, options: Top) -> Result:
+        """Run a query on the database's views and macros."""
+        return sql.query(self._database, query, options.top)
+
+    @takes(Counting)
+    def count(self, name: str, options: Counting) -> int:
+        """Store a window's counts under a name, and return the number of pairs stored."""
+        with self._database.writing() as session:
+            return stored.count(session, name, options)

@@ -1,0 +1,49 @@
+"""The errors that colldb raises. Each message says what is wrong and how to mend it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from importlib import import_module
+from typing import Any
+
+
+class ColldbError(Exception):
+    """Base of all colldb's errors."""
+
+    exit_code = 1
+
+
+class UsageError(ColldbError, ValueError):
+    """A bad call: an unknown name, a missing file, or options that do not go together."""
+
+    exit_code = 2
+
+
+class DataError(ColldbError):
+    """A file or database that cannot be read as it is."""
+
+
+class LockedError(ColldbError):
+    """Another program is using the database."""
+
+
+def bad_line(file: object, line: int, problem: str) -> DataError:
+    return DataError(f"{file}, line {line}: {problem}")
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> UsageError:
+    """The error for a name that is not among the known ones."""
+    names = list(known)
+    guess = "".join(f" Did you mean {m}?" for m in get_close_matches(str(name), names, 1))
+    choice = f"Choose from: {', '.join(names[:40])}." if names else "There are none yet."
+    return UsageError(f"There is no {kind} named {str(name)!r}.{guess} {choice}")
+
+
+def require(module: str, extra: str) -> Any:
+    """Import a library that one of colldb's extras provides."""
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise UsageError(
+            f"This needs {module.partition('.')[0]}, from colldb's `{extra}` extra. In colldb's "
+            f'folder, run: uv sync --extra {extra} (or: pip install ".[{extra}]")'
+        ) from error

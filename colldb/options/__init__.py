@@ -1,0 +1,116 @@
+"""Every option, declared once. A field is a Python keyword and a command-line flag."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+
+from colldb.options.declaration import Options, flag, option, takes
+
+__all__ = ["Options", "flag", "option", "takes"]
+
+File = str | PathLike[str]
+INPUT_FORMATS = ("text", "tokens")
+MAX_SIDE = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resources(Options):
+    memory_limit: str | None = option(
+        None, "Memory for DuckDB, such as 2GB; past it, work spills to disk.", "SIZE"
+    )
+    threads: int | None = option(None, "Threads to use. Default: all cores.", low=1, high=1024)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading(Options):
+    input_format: str | None = option(
+        None, "How to read the files. Default: by extension.", choices=INPUT_FORMATS
+    )
+    encoding: str = option("utf-8", "The files' encoding. A byte-order mark overrides it.", "NAME")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opening(Resources, Reading):
+    """For a SOURCE: a database, or input files."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Loading(Opening):
+    replace: bool = option(False, "Replace documents whose files have changed.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scope(Options):
+    layer: str | None = option(None, "word (lower case; the default) or form (as written).", "NAME")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Windows(Scope):
+    window: int | None = option(None, "Words on each side.", low=1, high=MAX_SIDE)
+    left: int | None = option(None, "Words on the left.", low=0, high=MAX_SIDE)
+    right: int | None = option(None, "Words on the right.", low=0, high=MAX_SIDE)
+    min_distance: int | None = option(
+        None, "Least distance between the two words. Default: 1, adjacent.", low=1, high=MAX_SIDE
+    )
+    within: str | None = option(
+        None,
+        "What no pair may cross. Default: document.",
+        choices=("document", "sentence", "phrase"),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counting(Windows):
+    convention: str | None = option(
+        None,
+        "Where f1, f2 and n come from: the table's sums (matrix, the default) or word "
+        "frequencies (tokens).",
+        choices=("matrix", "tokens"),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Count(Resources, Counting):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Top(Options):
+    top: int | None = option(None, "Rows to give. Default: 25 in a table, else all.", low=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WordFilters(Options):
+    min_freq: int = option(1, "Least frequency of a row: f12, for pairs.", low=0)
+    stopwords: str | PathLike[str] | Sequence[str] | None = option(
+        None, "Words to leave out: de, en, es, fr, it, nl, pt, or a file of them.", "LANG|FILE"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Words(Top, WordFilters, Scope):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scoring(Counting):
+    counts: str | None = option(None, "Use a stored count, and do not count again.", "NAME")
+    by: str | Sequence[str] = option(
+        "ll", "The measure to rank by. With two (ll,pmi), a pair's better rank.", "MEASURES"
+    )
+    measures: str | Sequence[str] | None = option(
+        None, "More measures to show, such as pmi,ll, or all.", "MEASURES"
+    )
+    alpha: float = option(0.75, "The exponent in ppmi_alpha.", low=0, high=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ranking(Top, WordFilters, Scoring):
+    min_word_freq: int | None = option(
+        None, "Least corpus frequency of both words (of the collocate, in collocates).", low=0
+    )
+    max_word_freq: int | None = option(None, "Greatest corpus frequency, likewise.", low=0)
+    min: list[str] | tuple[str, ...] | str | Mapping[str, float] | None = option(
+        None, "Least score, such as ll=10.83. May be repeated.", "MEASURE=X"
+    )
+    self_pairs: bool = option(False, "Also list a word paired with itself in a wide window.")

@@ -1,0 +1,109 @@
+"""How options are declared, checked, and turned into keywords."""
+
+import dataclasses
+import inspect
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
+from numbers import Integral, Real
+from types import UnionType
+from typing import Any, Self, TypeVar, get_args, get_origin
+
+from colldb.errors import UsageError, unknown
+
+Returned = TypeVar("Returned")
+_NUMBERS = {int: (Integral, "a whole number"), float: (Real, "a number")}
+
+
+def option(
+    default: Any,
+    help: str,
+    metavar: str | None = None,
+    *,
+    choices: Sequence[str] = (),
+    low: float = -(10**18),
+    high: float = 10**18,
+) -> Any:
+    about = {"help": help, "metavar": metavar, "choices": choices, "low": low, "high": high}
+    return dataclasses.field(default=default, metadata=about)
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _alternatives(field: dataclasses.Field[Any]) -> tuple[Any, ...]:
+    return get_args(field.type) if isinstance(field.type, UnionType) else (field.type,)
+
+
+def plain_type(field: dataclasses.Field[Any]) -> Any:
+    """The type that an option has on a command line: the first that its annotation names."""
+    return _alternatives(field)[0]
+
+
+def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
+    about, kind = field.metadata, plain_type(field)
+    if kind in _NUMBERS:
+        family, called = _NUMBERS[kind]
+        number: Any = value
+        if not isinstance(value, family) or isinstance(value, bool) or number != number:
+            raise UsageError(f"{flag(field.name)} takes {called}, not {value!r}.")
+        if not about["low"] <= number <= about["high"] or math.isinf(number):
+            bound = f"least {about['low']:,}" if number < about["low"] else f"most {about['high']:,}"
+            raise UsageError(f"{flag(field.name)} is at {bound}, not {value}.")
+        return kind(value)
+    kinds = tuple(get_origin(kind) or kind for kind in _alternatives(field))
+    if isinstance(value, set | frozenset):
+        value = sorted(value)
+    if Any not in kinds and not isinstance(value, kinds):
+        raise UsageError(f"{flag(field.name)} takes a {kinds[0].__name__}, not {value!r}.")
+    if about["choices"] and value not in about["choices"]:
+        raise unknown(flag(field.name), value, about["choices"])
+    return value
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Options:
+    """A group of options. None always means "not given"."""
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any]) -> Self:
+        fields = {field.name: field for field in dataclasses.fields(cls)}
+        for name in given:
+            if name not in fields:
+                raise unknown("option", name, fields)
+        return cls(**{k: _checked(fields[k], v) for k, v in given.items() if v is not None})
+
+    @classmethod
+    def pick(cls, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of the given values that belong to this group."""
+        return {f.name: given[f.name] for f in dataclasses.fields(cls) if f.name in given}
+
+    def given(self, group: "type[Options] | None" = None) -> dict[str, Any]:
+        """The options, of one group or of all, that differ from their defaults."""
+        values = ((f, getattr(self, f.name)) for f in dataclasses.fields(group or self))
+        return {f.name: value for f, value in values if value != f.default}
+
+
+def takes(group: type[Options]) -> Callable[[Callable[..., Returned]], Callable[..., Returned]]:
+    """Let a function with an `options` parameter be called with that group's keywords."""
+
+    def decorate(function: Callable[..., Returned]) -> Callable[..., Returned]:
+        signature = inspect.signature(function)
+        own = {k: v for k, v in signature.parameters.items() if k != "options"}
+
+        @wraps(function)
+        def call(*args: Any, **keywords: Any) -> Returned:
+            passed = {name: keywords.pop(name) for name in own if name in keywords}
+            return function(*args, **passed, options=group.parse(keywords))
+
+        added = [
+            inspect.Parameter(
+                f.name, inspect.Parameter.KEYWORD_ONLY, default=f.default, annotation=f.type
+            )
+            for f in dataclasses.fields(group)
+        ]
+        call.__signature__ = signature.replace(parameters=[*own.values(), *added])  # type: ignore[attr-defined]
+        return call
+
+    return decorate

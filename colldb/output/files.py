@@ -1,0 +1,94 @@
+"""Chooses a format, and writes a file whole or not at all."""
+
+import io
+import shutil
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import IO
+
+from colldb.errors import ColldbError, UsageError, unknown
+from colldb.options import File
+from colldb.output import Listing, binary, data, documents, terminal
+
+Writer = Callable[[Listing, IO[bytes]], None]
+
+
+def _encoded(render: Callable[[Listing], Iterator[str]]) -> Writer:
+    def write(listing: Listing, stream: IO[bytes]) -> None:
+        for text in render(listing):
+            stream.write(text.encode())
+
+    return write
+
+
+def _table(listing: Listing, stream: IO[bytes]) -> None:
+    text = io.TextIOWrapper(stream, "utf-8", newline="")  # type: ignore[type-var]
+    try:
+        terminal.show(listing, text)
+    finally:
+        text.detach()
+
+
+WRITERS: dict[str, Writer] = {
+    "table": _table,
+    "csv": _encoded(data.csv),
+    "tsv": _encoded(data.tsv),
+    "json": _encoded(data.json_array),
+    "jsonl": _encoded(data.json_lines),
+    "markdown": _encoded(documents.markdown),
+    "latex": _encoded(documents.latex),
+    "html": _encoded(documents.html_page),
+    "parquet": binary.parquet,
+    "xlsx": binary.xlsx,
+}
+_EXTENSIONS = {"txt": "table", "md": "markdown", "tex": "latex", "htm": "html", "ndjson": "jsonl"}
+
+
+def format_of(target: File | None, named: str | None) -> str:
+    if named is not None and named not in WRITERS:
+        raise unknown("format", named, WRITERS)
+    if named or target is None:
+        return named or "table"
+    extension = Path(target).suffix.lower().removeprefix(".")
+    if (kind := _EXTENSIONS.get(extension, extension)) not in WRITERS:
+        raise UsageError(
+            f"The name {target} does not say which format to write. End it in .csv, .tsv, .json, "
+            ".jsonl, .md, .tex, .html, .parquet or .xlsx, or give --format."
+        )
+    return kind
+
+
+def write(listing: Listing, target: File | IO[bytes], named: str | None) -> None:
+    if not isinstance(target, str | PathLike):
+        WRITERS[format_of(None, named)](listing, target)
+        return
+    writer = WRITERS[format_of(target, named)]
+    with replacing(Path(target)) as stream:
+        writer(listing, stream)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A stream whose content takes the file's place if all goes well."""
+    try:
+        if path.exists() and not path.is_file():  # a device or a pipe, such as /dev/stdout
+            with path.open("wb") as stream:
+                yield stream
+            return
+        real = path.resolve()
+        draft = real.with_name(f".colldb-{uuid.uuid4().hex[:12]}")
+        try:
+            with draft.open("xb") as stream:
+                yield stream
+            if real.exists():
+                shutil.copymode(real, draft)
+            draft.replace(real)
+        finally:
+            draft.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise ColldbError(f"{path} cannot be written: {error.strerror or error}.") from error

@@ -1,0 +1,29 @@
+"""How long work and passing remarks reach the user, whatever the front end."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
+
+Advance = Callable[[float], None]
+Display = Callable[[str, float | None], AbstractContextManager[Advance]]
+
+notice = logging.getLogger("colldb").warning
+
+
+@contextmanager
+def _silent(label: str, total: float | None) -> Iterator[Advance]:
+    yield lambda amount: None
+
+
+display: ContextVar[Display] = ContextVar("display", default=_silent)
+
+
+def task(label: str, total: float | None = None) -> AbstractContextManager[Advance]:
+    """Show a piece of work while it lasts. Call the value with each amount that is done."""
+    return display.get()(label, total)
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 file`, `1,200 files`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

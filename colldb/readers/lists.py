@@ -1,0 +1,22 @@
+"""Lists of words, such as stop words."""
+
+import re
+from pathlib import Path
+
+from colldb.errors import DataError
+from colldb.readers.decoding import lines
+from colldb.readers.files import InputFile
+
+
+def word_list(path: Path) -> list[str]:
+    """An entry a line, or several with tabs, commas or semicolons between. `# ` starts a comment."""
+    entries = []
+    try:
+        for line in lines(InputFile(path.name, path, "text", 0), "utf-8"):
+            content = re.split(r"(?:^|\s)#\s", line, maxsplit=1)[0].strip()
+            cells = re.split(r"[\t;]|(?<!\d),|,(?!\d)", content) if len(content) > 1 else [content]
+            entries += [re.sub(r'^"(.+)"$', r"\1", cell.strip()) for cell in cells if cell.strip()]
+    except DataError as error:
+        where = str(error).partition(". ")[0]
+        raise DataError(f"{where}. Save this list as UTF-8 text.") from error
+    return entries

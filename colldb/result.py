@@ -1,0 +1,183 @@
+"""The rows that a command gives."""
+
+import io
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import IO, Any
+
+import pyarrow as pa
+
+from colldb.errors import UsageError, require
+from colldb.options import File
+from colldb.output import Listing, files, terminal
+from colldb.output.documents import html_preview
+from colldb.store.database import Database, is_database
+from colldb.store.session import Statement, printed
+
+PREVIEW_ROWS = 25
+
+
+class Row(tuple[Any, ...]):
+    """A tuple whose values can also be had by column: `row.pmi` or `row["pmi"]`."""
+
+    __slots__ = ()
+    _fields: tuple[str, ...] = ()
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, str):
+            return self._asdict()[key]
+        return super().__getitem__(key)
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"No column {name!r}; there are {', '.join(self._fields)}.")
+
+    def _asdict(self) -> dict[str, Any]:
+        return dict(zip(self._fields, self, strict=True))
+
+    def __repr__(self) -> str:
+        return f"Row({', '.join(f'{k}={v!r}' for k, v in self._asdict().items())})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _row, (self._fields, tuple(self))
+
+
+@cache
+def _row_type(fields: tuple[str, ...]) -> type[Row]:
+    def getter(place: int) -> property:
+        return property(lambda row: tuple.__getitem__(row, place))
+
+    columns = {name: getter(i) for i, name in enumerate(fields) if not name.startswith("_")}
+    return type("Row", (Row,), {**columns, "__slots__": (), "_fields": fields})
+
+
+def _row(fields: tuple[str, ...], values: tuple[Any, ...]) -> Row:
+    return _row_type(fields)(values)
+
+
+class Result:
+    """Rows to iterate, convert or write. The query runs when they are first needed."""
+
+    def __init__(
+        self,
+        database: Database | None,
+        rows: Statement | pa.Table,
+        *,
+        caption: str = "",
+        hidden: Sequence[str] = (),
+        as_records: bool = False,
+        limit: int | None = None,
+        advise: Callable[[pa.Table], list[str]] | None = None,
+    ) -> None:
+        self.caption = caption
+        self._database = database
+        self._table: pa.Table | None = rows if isinstance(rows, pa.Table) else None
+        self._statement: Statement | None = None if isinstance(rows, pa.Table) else rows
+        self._head: pa.Table | None = None
+        self._hidden, self._as_records, self._limit, self._advise = hidden, as_records, limit, advise
+
+    @classmethod
+    def of_rows(cls, rows: Sequence[Mapping[str, object]], **how: Any) -> "Result":
+        return cls(None, pa.Table.from_pylist(rows), **how)
+
+    @property
+    def sql(self) -> str:
+        """A query that gives these rows in any DuckDB client that has the file open."""
+        if self._statement is None:
+            raise UsageError("This result does not come from one SQL query.")
+        return printed(self._statement)
+
+    @property
+    def columns(self) -> list[str]:
+        return self._top().column_names
+
+    @property
+    def hints(self) -> list[str]:
+        """Advice on the top rows, such as a filter that would improve them."""
+        return self._advise(self._top()[:PREVIEW_ROWS]) if self._advise else []
+
+    def to_arrow(self) -> pa.Table:
+        if self._table is None:
+            self._table = pa.Table.from_batches(list(self._batches()))
+        return self._table
+
+    def to_pandas(self) -> Any:
+        require("pandas", "pandas")
+        return self.to_arrow().to_pandas()
+
+    def to_polars(self) -> Any:
+        return require("polars", "polars").from_arrow(self.to_arrow())
+
+    def write(self, target: File | IO[bytes], format: str | None = None) -> None:
+        """Stream the rows to a binary stream, or to a file, in the format of its extension. The
+        file is replaced only once the new one is complete."""
+        if isinstance(target, str | PathLike) and is_database(Path(target)):
+            raise UsageError(f"{target} is a database, and rows are not written over one.")
+        files.write(self._listing(self._batches()), target, format)
+
+    def __iter__(self) -> Iterator[Row]:
+        return _rows(self.to_arrow())
+
+    def __len__(self) -> int:
+        return len(self.to_arrow())
+
+    def __getitem__(self, index: int | slice) -> Any:
+        places = range(len(self))[index]
+        if isinstance(places, int):
+            return next(_rows(self.to_arrow().slice(places, 1)))
+        return list(_rows(self.to_arrow().take(pa.array(places, pa.int64()))))
+
+    def __repr__(self) -> str:
+        text = io.StringIO()
+        terminal.show(self._preview(), text)
+        return text.getvalue().rstrip("\n") + self._more("\n{}")
+
+    def _repr_html_(self) -> str:
+        return html_preview(self._preview()) + self._more("<p>{}</p>")
+
+    def _more(self, frame: str) -> str:
+        has_more = len(self._top()) > PREVIEW_ROWS
+        return frame.format(f"The first {PREVIEW_ROWS} rows.") if has_more else ""
+
+    def _preview(self) -> Listing:
+        top = self._top()[:PREVIEW_ROWS]
+        return self._listing(iter(top.to_batches() or [pa.RecordBatch.from_pylist([], top.schema)]))
+
+    def _listing(self, batches: Iterator[pa.RecordBatch]) -> Listing:
+        return Listing(batches, self.caption, self._hidden, self._as_records)
+
+    def _top(self) -> pa.Table:
+        """The first rows: more than a preview holds, if there are more."""
+        if self._table is not None:
+            return self._table
+        if self._head is None:
+            for _ in self._batches():
+                if self._head is not None and len(self._head) > PREVIEW_ROWS:
+                    break
+        return self._head
+
+    def _batches(self) -> Iterator[pa.RecordBatch]:
+        if self._table is not None:
+            empty = pa.RecordBatch.from_pylist([], self._table.schema)
+            yield from self._table.to_batches(1 << 16) or [empty]
+            return
+        assert self._database is not None and self._statement is not None
+        seen, first = 0, []
+        for batch in self._database.batches(self._statement):
+            batch = batch if self._limit is None else batch[: self._limit - seen]
+            if seen <= PREVIEW_ROWS:
+                first.append(batch)
+                self._head = pa.Table.from_batches(first)
+            seen += len(batch)
+            yield batch
+            if seen == self._limit:
+                break
+        if seen <= PREVIEW_ROWS:
+            self._table = self._head
+
+
+def _rows(table: pa.Table) -> Iterator[Row]:
+    kind = _row_type(tuple(table.column_names))
+    for batch in table.to_batches(1 << 14):
+        yield from map(kind, zip(*(column.to_pylist() for column in batch.columns), strict=True))

@@ -1,0 +1,1 @@
+"""The database file: connections, its tables, its stored SQL. Only this package imports DuckDB."""

@@ -1,0 +1,170 @@
+"""Writes the token stream as rows of `blocks`, with their index."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pyarrow as pa
+
+from colldb.store import lexicon
+from colldb.store.session import Session
+from colldb.text.stream import (
+    PHRASE,
+    SENTENCE,
+    Numbers,
+    cut_at,
+    offsets_and_bytes,
+    running_total,
+    runs,
+)
+
+Columns = dict[str, Numbers]
+
+_END = -1  # in place of a word's id, where a document closes
+_LABELLED = {"pos": "tags", "relation": "relations"}
+
+
+def lists(values: Numbers, offsets: Numbers) -> pa.ListArray:
+    return pa.ListArray.from_arrays(offsets.astype(np.int32), values)
+
+
+def postings(entries: Iterable[tuple[Numbers, Numbers]]) -> pa.Table:
+    """The index's rows, from term ids and the id of the block that each stands in."""
+    keys = np.concatenate([terms.astype(np.int64) << 32 | blocks for terms, blocks in entries])
+    keys.sort()
+    keys = keys[np.concatenate([[True], keys[1:] != keys[:-1]])]
+    terms = (keys >> 32).astype(np.int32)
+    firsts = np.flatnonzero(np.concatenate([[True], terms[1:] != terms[:-1]]))
+    block_ids = lists(keys.astype(np.int32), np.append(firsts, len(keys)))
+    return pa.table({"term_id": terms[firsts], "block_ids": block_ids})
+
+
+class BlockWriter:
+    """Appends a stream. The last, unfilled block of an open document waits for the next table."""
+
+    def __init__(self, session: Session, lang: str | None) -> None:
+        self._session = session
+        self._lang = lang
+        self._size: int = session.value("SELECT block_size()")
+        self.next_block: int = session.value("SELECT coalesce(max(block_id), 0) + 1 FROM blocks")
+        self.next_document: int = session.value(
+            "SELECT coalesce(max(document_id), 0) + 1 FROM catalogue"
+        )
+        self._waiting: tuple[Columns, pa.Array] | None = None
+        self._tokens_written = 0  # of the open document
+        self._sentences_written = 0
+
+    def write(self, table: pa.Table) -> Numbers:
+        """Returns the length of each document that the table closes."""
+        columns, gaps = self._as_ids(table), table["gap"].chunk(0)
+        if self._waiting:
+            columns = _joined(self._waiting[0], columns)
+            gaps = pa.concat_arrays([self._waiting[1], gaps])
+
+        # Rows of each document here; the last is still open, and gives only its full blocks. It
+        # keeps at least one token back, so that its closing gap has a block to go to.
+        ends = np.flatnonzero(columns["words"] == _END)
+        firsts = np.concatenate([[0], ends + 1])
+        sizes = np.append(ends, len(gaps)) - firsts
+        sizes[-1] = max(sizes[-1] - 1, 0) // self._size * self._size
+        rest = firsts[-1] + sizes[-1]
+        self._waiting = {k: v[rest:].copy() for k, v in columns.items()}, pa.concat_arrays([gaps[rest:]])
+
+        sentences = self._insert(columns, gaps, firsts, sizes) if sizes.any() else 0
+        sizes[0] += self._tokens_written
+        self._tokens_written = int(sizes[-1])
+        self._sentences_written = sentences + (0 if len(ends) else self._sentences_written)
+        self.next_document += len(ends)
+        return sizes[:-1]
+
+    def _as_ids(self, table: pa.Table) -> Columns:
+        def ids(name: str, of_spelling: Numbers, absent: int) -> Numbers:
+            codes = table[name].chunk(0).indices.fill_null(-1).to_numpy()
+            return np.append(of_spelling, np.int32(absent))[codes]
+
+        def spellings(name: str) -> pa.Array:
+            return table[name].chunk(0).dictionary
+
+        session, lang = self._session, self._lang
+        forms, words = lexicon.term_ids(session, spellings("form"), lang, written=True, normal=True)
+        columns = {
+            "words": ids("form", words, _END),
+            "cased": ids("form", np.where(forms == words, np.int32(0), forms), 0),
+            "level": table["level"].to_numpy(),
+        }
+        if "lemma" in table.column_names:
+            _, lemmas = lexicon.term_ids(session, spellings("lemma"), lang, written=False, normal=True)
+            columns["lemmas"] = ids("lemma", lemmas, 0)
+        for name, stored_as in _LABELLED.items():
+            if name in table.column_names:
+                columns[stored_as] = ids(name, lexicon.label_ids(session, spellings(name)), 0)
+        if "head" in table.column_names:
+            columns["heads"] = table["head"].to_numpy()
+        return columns
+
+    def _insert(self, columns: Columns, gaps: pa.Array, firsts: Numbers, sizes: Numbers) -> int:
+        """Returns the number of sentences that were written of the open document."""
+        counts = -(-sizes // self._size)
+        document = np.repeat(np.arange(len(sizes)), counts)
+        skipped = runs(np.zeros_like(counts), counts) * self._size
+        lengths = np.minimum(sizes[document] - skipped, self._size)
+        offsets = running_total(lengths)
+        block_ids = np.arange(len(lengths), dtype=np.int32) + self.next_block
+        self.next_block += len(lengths)
+
+        is_token = columns["words"][: firsts[-1] + sizes[-1]] != _END
+        tokens = {name: values[: len(is_token)][is_token] for name, values in columns.items()}
+        position = skipped + 1 + np.where(document == 0, self._tokens_written, 0)
+        tokens["level"][offsets[:-1][position == 1]] = SENTENCE
+        block_of = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+
+        def places(chosen: Numbers) -> tuple[Numbers, Numbers]:
+            within = (chosen - offsets[block_of[chosen]] + 1).astype(np.uint8)
+            return within, np.searchsorted(chosen, offsets)
+
+        cased = np.flatnonzero(tokens["cased"])
+        cased_at, cased_offsets = places(cased)
+        sentence_at, sentences = places(np.flatnonzero(tokens["level"] == SENTENCE))
+        first_block = running_total(counts)
+        before = sentences[:-1] - sentences[first_block[document]]
+        gap_offsets, gap_bytes = offsets_and_bytes(gaps)
+        # A document's last block takes the gap before the closing row too.
+        first_row = firsts[document] + skipped
+        last_row = first_row + lengths + ((skipped + lengths == sizes[document]) & (document < len(sizes) - 1))
+        bounds = gap_offsets[np.stack([first_row, last_row], axis=1).ravel()]
+
+        rows = {
+            "block_id": block_ids,
+            "document_id": document + self.next_document,
+            "position": position,
+            "sentences_before": before + np.where(document == 0, self._sentences_written, 0),
+            "words": lists(tokens["words"], offsets),
+            "sentence_starts": lists(sentence_at, sentences),
+            "phrase_starts": lists(*places(np.flatnonzero(tokens["level"] >= PHRASE))),
+            "cased_at": lists(cased_at, cased_offsets),
+            "cased": lists(tokens["cased"][cased], cased_offsets),
+            "gaps": cut_at(bounds, gap_bytes).take(np.arange(0, len(bounds), 2)),
+        }
+        ids = block_ids[block_of]
+        indexed = [(tokens["words"], ids), (tokens["cased"][cased], ids[cased])]
+        for name in tokens.keys() - {"words", "cased", "level"}:
+            values = tokens[name]
+            is_bare = ~np.logical_or.reduceat(values != 0, offsets[:-1])
+            if name == "lemmas":  # a token without one stands for itself
+                values = np.where(values == 0, tokens["words"], values)
+                indexed.append((values, ids))
+            rows[name] = pa.ListArray.from_arrays(
+                offsets.astype(np.int32), values, mask=pa.array(is_bare)
+            )
+        self._session.insert("blocks", pa.table(rows))
+        self._session.insert("postings", postings(indexed))
+        return int(sentences[-1] - sentences[first_block[-2]])
+
+
+def _joined(earlier: Columns, later: Columns) -> Columns:
+    """Rows of both. An annotation that one side lacks is 0 there."""
+
+    def column(columns: Columns, name: str) -> Numbers:
+        return columns[name] if name in columns else np.zeros(len(columns["words"]), np.int32)
+
+    names = earlier | later if len(earlier["words"]) else later
+    return {name: np.concatenate([column(earlier, name), column(later, name)]) for name in names}

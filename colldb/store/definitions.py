@@ -1,0 +1,127 @@
+"""The views and macros in sql/: what they say of themselves, and how they get into a database."""
+
+import hashlib
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+from colldb.resources import folder
+from colldb.store.session import Session, quoted, text_literal
+
+HASH_SETTING = "sql_hash"
+_CREATE = "CREATE OR REPLACE "
+_MEASURES_GO_HERE = "/* a column for each file in measures/ */"
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    kind: str  # as COMMENT ON calls it
+    sql: str
+    description: str
+    notes: dict[str, str]  # the `-- Key: value` lines of its header
+    parameters: tuple[str, ...]
+
+    @classmethod
+    def read(cls, path: Path) -> "Definition":
+        header, _, body = path.read_text("utf-8").partition(_CREATE)
+        prose, notes = [], {}
+        for line in re.findall(r"^-- (.*)", header, re.MULTILINE):
+            if note := re.fullmatch(r"(Formula|Bias|Directional|Arguments|On request): (.*)", line):
+                notes[note[1]] = note[2]
+            else:
+                prose.append(line)
+        kind = "MACRO TABLE" if " AS TABLE\n" in body else body.partition(" ")[0]
+        listed = notes.get("Arguments") or body.partition("(")[2].partition(")")[0]
+        parameters = tuple(name.strip() for name in listed.split(","))
+        return cls(path.stem, kind, body, " ".join(prose), notes, parameters)
+
+    @property
+    def call(self) -> str:
+        """A measure's call on a contingency relation, whose columns its parameters are named for."""
+        return f"{self.name}({', '.join(self.parameters)})"
+
+    @property
+    def comment(self) -> str:
+        formula = self.notes.get("Formula")
+        return f"{self.description} Formula: {formula}" if formula else self.description
+
+
+@cache
+def measures() -> dict[str, Definition]:
+    found = map(Definition.read, sorted((folder("sql") / "measures").glob("*.sql")))
+    return {measure.name: measure for measure in found}
+
+
+@cache
+def _definitions() -> list[Definition]:
+    """All of them, each after those that it uses."""
+    found = {path.stem: Definition.read(path) for path in sorted(folder("sql").glob("*/*.sql"))}
+    uses = {}
+    for name, definition in found.items():
+        code = re.sub(r"--.*", "", _statement(definition))
+        named = re.findall(r"(\w+)\(", code) + re.findall(r"(?:FROM|JOIN) (\w+)", code)
+        uses[name] = sorted(set(named) & set(found) - {name})
+    return [found[name] for name in TopologicalSorter(uses).static_order()]
+
+
+def _statement(definition: Definition, scope: str = "") -> str:
+    columns = "".join(
+        f", {measure.call} AS {name}"
+        for name, measure in measures().items()
+        if name != "f12" and "On request" not in measure.notes
+    )
+    return _CREATE + scope + definition.sql.replace(_MEASURES_GO_HERE, columns)
+
+
+@cache
+def package_hash() -> str:
+    files = sorted(path for path in folder("sql").rglob("*") if path.suffix in (".sql", ".toml"))
+    return hashlib.sha256("".join(path.read_text("utf-8") for path in files).encode()).hexdigest()
+
+
+def shadowing_script() -> str:
+    """Temporary copies, which hide the older ones in a file that may not be written to."""
+    return "\n".join(_statement(definition, "TEMP ") for definition in _definitions())
+
+
+def install(session: Session, *, macros_only: bool = False) -> None:
+    """Put the package's views and macros into a database, with their comments."""
+    wanted = [d for d in _definitions() if not macros_only or d.kind != "VIEW"]
+    session.run("\n".join(map(_statement, wanted)))
+    if macros_only:
+        return
+    session.run(
+        "\n".join(f"COMMENT ON {d.kind} {d.name} IS {text_literal(d.comment)};" for d in wanted)
+    )
+    comment_columns(session, [d.name for d in wanted if d.kind == "VIEW"])
+    session.set(HASH_SETTING, package_hash())
+
+
+def reinstall_view(session: Session, name: str) -> None:
+    """Make a view anew, after the columns of what it reads have changed."""
+    view = next(definition for definition in _definitions() if definition.name == name)
+    session.run(f"{_statement(view)}\nCOMMENT ON VIEW {name} IS {text_literal(view.comment)}")
+    comment_columns(session, [name])
+
+
+def comment_columns(session: Session, views: list[str]) -> None:
+    meanings = {name: measure.comment for name, measure in measures().items()}
+    meanings |= tomllib.loads((folder("sql") / "columns.toml").read_text("utf-8"))
+    columns = session.rows(
+        "SELECT table_name, column_name FROM duckdb_columns()"
+        " WHERE NOT internal AND list_contains($views, table_name)",
+        views=views,
+    )
+    statements = []
+    for view, column in columns:
+        is_metadata = view in ("documents", "typed_metadata") and column not in RESERVED_FIELDS
+        meaning = "Metadata, as it was loaded" if is_metadata else meanings[column]
+        statements.append(f"COMMENT ON COLUMN {view}.{quoted(column)} IS {text_literal(meaning)};")
+    session.run("\n".join(statements))
+
+
+RESERVED_FIELDS = ("document", "document_id", "tokens")

@@ -1,0 +1,98 @@
+"""Adds documents to the catalogue, and takes them out of every table."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+
+from colldb.store.session import Session
+from colldb.text.stream import Numbers, running_total, strings
+
+_ADJUST_FREQUENCIES = """
+MERGE INTO word_frequencies AS stored
+USING (
+    WITH changed_blocks AS MATERIALIZED (SELECT ids FROM layer_blocks() WHERE {which})
+    SELECT term_id, $sign * freq AS freq FROM term_frequencies('changed_blocks')
+) AS change USING (term_id)
+WHEN MATCHED AND stored.freq + change.freq = 0 THEN DELETE
+WHEN MATCHED THEN UPDATE SET freq = stored.freq + change.freq
+WHEN NOT MATCHED THEN INSERT
+"""
+# Entries for blocks that are gone would only be harmless: they are taken out to save the space.
+_PRUNE_INDEX = """
+CREATE OR REPLACE TEMP TABLE pruned AS
+WITH gone AS (SELECT block_id FROM blocks SEMI JOIN leaving USING (document_id)),
+entries AS NOT MATERIALIZED (SELECT rowid AS row, term_id, unnest(block_ids) AS block_id FROM postings)
+SELECT row, term_id, list(block_id) FILTER (block_id NOT IN (FROM gone)) AS block_ids
+FROM entries
+WHERE row IN (SELECT row FROM entries SEMI JOIN gone USING (block_id))
+GROUP BY row, term_id;
+DELETE FROM postings WHERE rowid IN (SELECT row FROM pruned);
+INSERT INTO postings
+SELECT term_id, list_sort(block_ids) FROM pruned WHERE block_ids IS NOT NULL ORDER BY term_id;
+DROP TABLE pruned
+"""
+_DELETE = """
+DELETE FROM blocks WHERE document_id IN (FROM leaving);
+UPDATE sources SET whole = false
+WHERE source IN (SELECT source FROM catalogue SEMI JOIN leaving USING (document_id));
+DELETE FROM catalogue WHERE document_id IN (FROM leaving);
+DELETE FROM sources WHERE NOT whole AND source NOT IN (
+    SELECT source FROM catalogue WHERE source IS NOT NULL
+)
+"""
+
+
+class Arrivals:
+    """Documents that a reader has described, until the writer knows their lengths."""
+
+    def __init__(self) -> None:
+        self._names: list[str] = []
+        self._sources: list[str | None] = []
+        self._widths: list[int] = []
+        self._fields: list[str] = []
+        self._values: list[str | None] = []
+
+    def expect(
+        self,
+        source: str | None,
+        names: Sequence[str],
+        fields: Sequence[str],
+        metadata: Sequence[Sequence[str | None]],
+    ) -> None:
+        self._names += names
+        self._sources += [source] * len(names)
+        self._widths += [len(fields)] * len(names)
+        self._fields += list(fields) * len(names)
+        self._values += chain.from_iterable(metadata)
+
+    def record(self, session: Session, first_id: int, lengths: Numbers) -> None:
+        """Catalogue the next documents."""
+        count = len(lengths)
+        offsets = running_total(np.array(self._widths[:count], np.int64)).astype(np.int32)
+        cells = offsets[-1]
+        rows = {
+            "document_id": np.arange(first_id, first_id + count),
+            "document": strings(self._names[:count]),
+            "source": strings(self._sources[:count]),
+            "tokens": lengths,
+            "metadata": pa.MapArray.from_arrays(
+                offsets, strings(self._fields[:cells]), strings(self._values[:cells])
+            ),
+        }
+        session.insert("catalogue", pa.table(rows))
+        del self._names[:count], self._sources[:count], self._widths[:count]
+        del self._fields[:cells], self._values[:cells]
+
+
+def count_new_words(session: Session, first_block: int) -> None:
+    session.run(_ADJUST_FREQUENCIES.format(which="block_id >= $first"), sign=1, first=first_block)
+
+
+def remove(session: Session, document_ids: pa.Table) -> None:
+    """Take out the documents in a table with the one column `document_id`."""
+    with session.showing("leaving", document_ids):
+        session.run(_ADJUST_FREQUENCIES.format(which="document_id IN (FROM leaving)"), sign=-1)
+        session.run(_PRUNE_INDEX)
+        session.run(_DELETE)

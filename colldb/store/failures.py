@@ -1,0 +1,62 @@
+"""DuckDB's errors, put as messages that name the cause and the fix."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import duckdb
+from sqlalchemy.exc import DBAPIError
+
+from colldb.errors import ColldbError, DataError, LockedError, UsageError
+
+
+@contextmanager
+def explained(database: object) -> Iterator[None]:
+    try:
+        yield
+    except DBAPIError as error:
+        raise _explain(error.orig or error, database) from error
+    except duckdb.Error as error:
+        raise _explain(error, database) from error
+    except (RuntimeError, OSError) as error:
+        # An error in the middle of a result comes through Arrow, as text in one of these.
+        if "interrupt" in str(error).lower():
+            raise KeyboardInterrupt from error
+        if re.match(r"[A-Z][\w ]+ Error: ", str(error)):
+            raise _explain(error, database) from error
+        raise
+
+
+def _explain(error: BaseException, database: object) -> BaseException:
+    message = str(error).strip()
+    first_line = message.partition("\n")[0]
+    if isinstance(error, duckdb.InterruptException):
+        return KeyboardInterrupt()
+    if "Could not set lock" in message or "used by another process" in message:
+        holder = re.search(r"\(PID \d+\)", message)
+        return LockedError(
+            f"{database} is locked by another program{f' {holder[0]}' if holder else ''}. A file "
+            "can have many readers or one writer: close that program, or wait until it is done."
+        )
+    if "with a different configuration" in message or "file handle conflict" in message:
+        return LockedError(
+            f"{database} is already open in this program. A file can have many readers or one "
+            "writer: close the other corpus or connection first."
+        )
+    if re.search("No space left|File too large|quota exceeded|max_temp_directory_size", message):
+        return ColldbError(
+            f"The disk is full, and {database} is as it was. Free some space. Large counts spill "
+            f"into the folder that TMPDIR names; a higher --memory-limit spills less. ({first_line})"
+        )
+    if "Out of Memory" in message or "failed to pin block" in message:
+        return ColldbError(
+            "This needs more memory than it may use. Raise --memory-limit or lower --threads; "
+            f"--min-word-freq and a narrower window need less. ({first_line})"
+        )
+    if "read-only mode" in message:
+        return UsageError(
+            f"Queries never write to {database}. To change it by SQL, open it in a DuckDB client."
+        )
+    if isinstance(error, duckdb.IOException | duckdb.SerializationException | duckdb.FatalException):
+        return DataError(f"{database}: {first_line}")
+    return UsageError(message)

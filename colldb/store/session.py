@@ -1,0 +1,106 @@
+"""One connection: runs statements with bound values, and moves Arrow data in and out."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+from sqlalchemy import Connection
+from sqlalchemy.engine.default import DefaultDialect
+from sqlalchemy.sql import ClauseElement
+
+from colldb.errors import UsageError
+
+Statement = str | ClauseElement
+
+# Queries are plain SQL, so the generic dialect renders them, with no casts around bound values.
+_BINDING = DefaultDialect(paramstyle="numeric_dollar")
+_PRINTING = DefaultDialect(paramstyle="named")
+
+
+def _with_values(statement: Statement, values: dict[str, object]) -> tuple[str, object]:
+    if isinstance(statement, str):
+        return statement, values or None
+    compiled: Any = statement.compile(dialect=_BINDING)
+    bound = compiled.params
+    return str(compiled), [bound[name] for name in compiled.positiontup] or None
+
+
+def printed(statement: Statement) -> str:
+    """A statement with its values written in, to paste into any DuckDB client."""
+    if isinstance(statement, str):
+        return statement
+    return str(statement.compile(dialect=_PRINTING, compile_kwargs={"literal_binds": True}))
+
+
+def quoted(name: str) -> str:
+    """A name as an SQL identifier."""
+    return '"' + name.replace('"', '""') + '"'
+
+
+def text_literal(text: str) -> str:
+    """A string as an SQL literal, for the statements that take no bound values."""
+    return "'" + text.replace("'", "''") + "'"
+
+
+def parsed_expression(text: str, flag: str) -> str:
+    """A user's SQL expression, as DuckDB's parser gives it back: whole, alone, and no statement."""
+    try:
+        return str(duckdb.SQLExpression(text))
+    except duckdb.Error as error:
+        raise UsageError(f"{flag} takes one SQL expression. {error}") from error
+
+
+class Session:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self._native: Any = connection.connection.driver_connection
+
+    def run(self, statement: Statement, **values: object) -> None:
+        self.rows(statement, **values)
+
+    def rows(self, statement: Statement, **values: object) -> list[tuple[Any, ...]]:
+        return self._native.execute(*_with_values(statement, values)).fetchall()
+
+    def value(self, statement: Statement, **values: object) -> Any:
+        """The first column of the first row, or None."""
+        found = self.rows(statement, **values)
+        return found[0][0] if found else None
+
+    def table(self, statement: Statement, **values: object) -> pa.Table:
+        text, bound = _with_values(statement, values)
+        return self._native.sql(text, params=bound).to_arrow_table()
+
+    def batches(self, statement: Statement) -> Iterator[pa.RecordBatch]:
+        """The rows as they come. There is at least one batch, so the columns are always known."""
+        text, bound = _with_values(statement, {})
+        relation = self._native.sql(text, params=bound)
+        if relation is None:  # a statement that gives no rows, such as COPY
+            relation = self._native.sql("SELECT true AS done")
+        with relation.to_arrow_reader(1 << 16) as reader:
+            is_empty = True
+            for batch in reader:
+                is_empty = False
+                yield batch
+            if is_empty:
+                yield pa.RecordBatch.from_pylist([], reader.schema)
+
+    @contextmanager
+    def showing(self, name: str, data: pa.Table) -> Iterator[None]:
+        """Let statements read Arrow data under a name."""
+        self._native.register(name, data)
+        yield
+        self._native.unregister(name)
+
+    def insert(self, table: str, data: pa.Table) -> None:
+        with self.showing("new_rows", data):
+            self.run(f"INSERT INTO {quoted(table)} BY NAME FROM new_rows")
+
+    def settings(self) -> dict[str, str]:
+        return dict(self.rows("SELECT name, value FROM settings"))
+
+    def set(self, name: str, value: str | None) -> None:
+        self.run("DELETE FROM settings WHERE name = $name", name=name)
+        if value is not None:
+            self.run("INSERT INTO settings VALUES ($name, $value)", name=name, value=value)

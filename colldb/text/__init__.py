@@ -1,0 +1,1 @@
+"""Turns running text and ready-made tokens into the one token stream."""

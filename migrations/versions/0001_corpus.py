@@ -1,0 +1,85 @@
+"""Format 1: the base tables. Views and macros are replaceable, and live in sql/."""
+
+from alembic import op
+
+revision = "1"
+down_revision = None
+
+TABLES = """
+-- How the text was tokenised, and the hash of the stored views and macros.
+CREATE TABLE settings (name VARCHAR NOT NULL, value VARCHAR NOT NULL);
+
+-- One row a loaded file. `whole` is false once some of its documents were removed.
+CREATE TABLE sources (source VARCHAR NOT NULL, digest VARCHAR NOT NULL, whole BOOLEAN NOT NULL);
+
+-- One row a document. Metadata is kept as text; the view `typed_metadata` gives it types.
+CREATE TABLE catalogue (
+    document_id INTEGER NOT NULL,
+    document VARCHAR NOT NULL,
+    source VARCHAR,
+    tokens BIGINT NOT NULL,
+    metadata MAP(VARCHAR, VARCHAR)
+);
+
+-- One id for each string that is a word in any layer.
+CREATE TABLE terms (term_id INTEGER NOT NULL, term VARCHAR NOT NULL);
+
+-- One id for each part of speech and dependency relation.
+CREATE TABLE labels (label_id INTEGER NOT NULL, label VARCHAR NOT NULL);
+
+-- The text, 128 tokens a row. A document's blocks have consecutive ids, and all but its last are
+-- full. Places within a block count from 1.
+CREATE TABLE blocks (
+    block_id INTEGER NOT NULL,
+    document_id INTEGER NOT NULL,
+    position BIGINT NOT NULL,        -- of the first token in its document, from 1
+    sentences_before BIGINT NOT NULL,
+    words INTEGER[] NOT NULL,
+    sentence_starts UTINYINT[] NOT NULL,
+    phrase_starts UTINYINT[] NOT NULL,
+    cased_at UTINYINT[] NOT NULL,    -- the places where the form differs from the word
+    cased INTEGER[] NOT NULL,        -- and the forms there
+    gaps VARCHAR NOT NULL,           -- the text before each token, and after a document's last,
+                                     -- each closed by U+001F
+    lemmas INTEGER[],
+    tags INTEGER[],
+    heads INTEGER[],                 -- the head's position less the token's own; 0 for none
+    relations INTEGER[]
+);
+
+-- The blocks in which a term occurs, in any layer. Each batch of a load adds one row a term.
+CREATE TABLE postings (term_id INTEGER NOT NULL, block_ids INTEGER[] NOT NULL);
+
+-- Frequencies in the `word` layer, kept so that a query about one word needs no scan.
+CREATE TABLE word_frequencies (term_id INTEGER NOT NULL, freq BIGINT NOT NULL);
+
+-- Stored counts. `options` holds, as JSON, all that is needed to count again.
+CREATE TABLE stored_counts (
+    counts VARCHAR NOT NULL,
+    options VARCHAR NOT NULL,
+    is_symmetric BOOLEAN NOT NULL    -- if so, stored_pairs has one order of each pair
+);
+
+CREATE TABLE stored_pairs (
+    counts VARCHAR NOT NULL,
+    word_id INTEGER NOT NULL,
+    collocate_id INTEGER NOT NULL,
+    f12 BIGINT NOT NULL
+);
+
+CREATE TABLE stored_margins (
+    counts VARCHAR NOT NULL,
+    term_id INTEGER NOT NULL,
+    freq BIGINT NOT NULL,
+    row_sum BIGINT NOT NULL,
+    column_sum BIGINT NOT NULL,
+    f1 BIGINT NOT NULL,              -- f1, f2, n and p follow the count's own convention
+    f2 BIGINT NOT NULL,
+    n BIGINT NOT NULL,
+    p DOUBLE
+);
+"""
+
+
+def upgrade() -> None:
+    op.get_bind().exec_driver_sql(TABLES)

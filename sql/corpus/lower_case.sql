@@ -1,0 +1,9 @@
+-- Lower case as a language writes it: Greek final sigma, Turkish dotless i, French oe.
+CREATE OR REPLACE MACRO lower_case(written, lang) AS
+CASE
+    WHEN lang = 'fr' THEN replace(lower(written), 'œ', 'oe')
+    WHEN lang IN ('tr', 'az') THEN lower(replace(written, 'I', 'ı'))
+    WHEN contains(written, 'Σ')
+        THEN lower(regexp_replace(written, '(\pL\pM*)Σ($|[^\pL\pM])', '\1ς\2', 'g'))
+    ELSE lower(written)
+END;

@@ -1,0 +1,24 @@
+-- One row a token.
+CREATE OR REPLACE VIEW tokens AS
+WITH placed AS (
+    SELECT
+        document_id,
+        unnest(range(position, position + len(words))) AS position,
+        sentences_before + unnest(list_transform(
+            range(1, len(words) + 1), lambda i: len(list_filter(sentence_starts, lambda s: s <= i))
+        )) AS sentence,
+        unnest(block_forms(words, cased_at, cased)) AS form_id,
+        unnest(words) AS word_id,
+        unnest(lemmas) AS lemma_id,
+        unnest(tags) AS tag_id
+    FROM blocks
+)
+SELECT
+    c.document, p.position, p.sentence,
+    f.term AS form, w.term AS word, l.term AS lemma, t.label AS pos
+FROM placed AS p
+JOIN catalogue AS c USING (document_id)
+JOIN terms AS f ON f.term_id = p.form_id
+JOIN terms AS w ON w.term_id = p.word_id
+LEFT JOIN terms AS l ON l.term_id = p.lemma_id
+LEFT JOIN labels AS t ON t.label_id = p.tag_id;

@@ -1,0 +1,36 @@
+-- One row for each time that two tokens of a stream meet in a window. Where the sides are equal,
+-- a meeting gives one row, lower id first, and `mirrored` supplies the other order.
+CREATE OR REPLACE MACRO window_pairs(stream, left_span, right_span, min_distance) AS TABLE
+-- Materialised because a table of few rows is scanned by one thread, and this by all.
+WITH window_stretches AS MATERIALIZED (
+    SELECT document_id, ids, own_from, own_to
+    FROM stretches(stream, 0, greatest(left_span, right_span))
+),
+shifted AS (
+    SELECT
+        *,
+        unnest(window_offsets(if(left_span = right_span, 0, left_span), right_span, min_distance))
+            AS distance
+    FROM window_stretches
+),
+met AS (
+    SELECT
+        document_id, distance,
+        unnest(ids[own_from : least(own_to, len(ids) - abs(distance))]) AS earlier,
+        unnest(ids[own_from + abs(distance) : own_to + abs(distance)]) AS later
+    FROM shifted
+    WHERE own_from + abs(distance) <= len(ids)
+)
+SELECT
+    document_id, distance,
+    CASE
+        WHEN left_span = right_span THEN least(earlier, later)
+        WHEN left_span = 0 OR distance > 0 THEN earlier
+        ELSE later
+    END AS word_id,
+    CASE
+        WHEN left_span = right_span THEN greatest(earlier, later)
+        WHEN left_span = 0 OR distance > 0 THEN later
+        ELSE earlier
+    END AS collocate_id
+FROM met;

@@ -1,0 +1,14 @@
+-- Log-likelihood ratio (G2): the evidence against chance; negative for words that avoid each other.
+-- Formula: sign(O - E) * 2 * sum of Oij * ln(Oij / Eij)
+-- Bias: Frequent pairs come first, function words among them; use it with --stopwords.
+CREATE OR REPLACE MACRO ll(f12, f1, f2, n) AS
+-- The grouping makes the result the same to the last bit when f1 and f2 change places.
+if_possible(f12, f1, f2, n) * sign(f12 - expected(f1, f2, n)) * 2 * abs(
+    (
+        cell_deviance(f12::DOUBLE, expected(f1, f2, n))
+        + cell_deviance(n::DOUBLE - f1 - f2 + f12, expected(n::DOUBLE - f1, n::DOUBLE - f2, n))
+    ) + (
+        cell_deviance(f1::DOUBLE - f12, expected(f1, n::DOUBLE - f2, n))
+        + cell_deviance(f2::DOUBLE - f12, expected(n::DOUBLE - f1, f2, n))
+    )
+);

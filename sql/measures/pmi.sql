@@ -1,0 +1,4 @@
+-- Pointwise mutual information: how many times the pair beats chance, in bits.
+-- Formula: log2(O / E)
+-- Bias: Rare pairs come first; use it with --min-freq.
+CREATE OR REPLACE MACRO pmi(f12, f1, f2, n) AS log2_ratio(f12, expected(f1, f2, n));

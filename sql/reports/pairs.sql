@@ -1,0 +1,25 @@
+-- One row for every pair in a window, with its scores: adjacent words unless a side is named.
+-- Nothing is filtered, so a symmetric window gives both orders. `documents` is a list of names.
+CREATE OR REPLACE MACRO pairs(
+    left_span := NULL, right_span := NULL, min_distance := 1, layer := 'word',
+    within := 'document', convention := 'matrix', documents := NULL, alpha := 0.75
+) AS TABLE
+WITH pairs_stream AS NOT MATERIALIZED (FROM subcorpus_blocks(layer, within, documents)),
+pairs_met AS (
+    FROM window_pairs(
+        'pairs_stream',
+        window_side(left_span, right_span, 0), window_side(right_span, left_span, 1), min_distance
+    )
+),
+pairs_counted AS (FROM pair_counts('pairs_met')),
+pairs_whole AS (
+    FROM mirrored(
+        'pairs_counted',
+        window_side(left_span, right_span, 0) = window_side(right_span, left_span, 1)
+    )
+)
+FROM window_table(
+    'pairs_whole', 'pairs_stream', layer = 'word' AND documents IS NULL, within,
+    window_side(left_span, right_span, 0), window_side(right_span, left_span, 1), min_distance,
+    convention, alpha
+);
