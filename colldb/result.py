@@ -1,7 +1,8 @@
 """The rows that a command gives."""
 
 import io
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -75,7 +76,12 @@ class Result:
         self._table: pa.Table | None = rows if isinstance(rows, pa.Table) else None
         self._statement: Statement | None = None if isinstance(rows, pa.Table) else rows
         self._head: pa.Table | None = None
-        self._hidden, self._as_records, self._limit, self._advise = hidden, as_records, limit, advise
+        self._hidden, self._as_records, self._limit, self._advise = (
+            hidden,
+            as_records,
+            limit,
+            advise,
+        )
 
     @classmethod
     def of_rows(cls, rows: Sequence[Mapping[str, object]], **how: Any) -> "Result":
@@ -114,7 +120,8 @@ class Result:
         file is replaced only once the new one is complete."""
         if isinstance(target, str | PathLike) and is_database(Path(target)):
             raise UsageError(f"{target} is a database, and rows are not written over one.")
-        files.write(self._listing(self._batches()), target, format)
+        with closing(self._batches()) as batches:
+            files.write(self._listing(batches), target, format)
 
     def __iter__(self) -> Iterator[Row]:
         return _rows(self.to_arrow())
@@ -157,7 +164,7 @@ class Result:
                     break
         return self._head
 
-    def _batches(self) -> Iterator[pa.RecordBatch]:
+    def _batches(self) -> Generator[pa.RecordBatch, None, None]:
         if self._table is not None:
             empty = pa.RecordBatch.from_pylist([], self._table.schema)
             yield from self._table.to_batches(1 << 16) or [empty]

@@ -2,7 +2,5 @@
 
 from alembic import context
 
-context.configure(
-    connection=context.config.attributes["connection"], version_table="colldb_format"
-)
+context.configure(connection=context.config.attributes["connection"], version_table="colldb_format")
 context.run_migrations()

@@ -3,9 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
-from sqlalchemy import column
-
-from colldb.analysis.steps import Expression, macro, rows_of
+from colldb.analysis.steps import Expression, column, macro, rows_of
 from colldb.errors import UsageError
 from colldb.options import WordFilters
 from colldb.readers.lists import word_list

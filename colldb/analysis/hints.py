@@ -32,7 +32,9 @@ def crowding(head: pa.Table, options: Ranking, columns: tuple[str, ...]) -> list
 
 
 def nothing_found(reader: Reader, word: str | None, layer: str) -> list[str]:
-    if word is None or reader.rows("FROM find_term($word, layer := $layer)", word=word, layer=layer):
+    if word is None or reader.rows(
+        "FROM find_term($word, layer := $layer)", word=word, layer=layer
+    ):
         return ["No pair passes. Try a wider window or fewer filters."]
     near = reader.rows(
         "SELECT term FROM terms JOIN word_frequencies USING (term_id)"

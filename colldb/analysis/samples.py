@@ -4,10 +4,10 @@ import json
 from abc import ABC, abstractmethod
 from typing import Any
 
-from sqlalchemy import column, table
+from sqlalchemy import table
 
 from colldb.analysis.scope import Reader, text_of
-from colldb.analysis.steps import Expression, Step, Steps, macro, rows_of
+from colldb.analysis.steps import Expression, Step, Steps, column, macro, rows_of
 from colldb.analysis.window import ADJACENT, Window, window_of
 from colldb.errors import UsageError, unknown
 from colldb.options import Counting, Scoring, flag
@@ -41,8 +41,7 @@ class Sample(ABC):
     def counts(self, kept: Step | None = None) -> Step:
         """`word_id, collocate_id, f12` for pairs of the kept terms; one order if symmetric."""
 
-    def whole_table(self, kept: Step | None = None) -> Step:
-        counts = self.counts(kept)
+    def in_both_orders(self, counts: Step) -> Step:
         if not self.is_symmetric:
             return counts
         return self.steps.add("both_orders", macro("mirrored", counts, True))
@@ -50,7 +49,7 @@ class Sample(ABC):
     def rows(self, nodes: Step, kept: Step | None = None) -> Step:
         """The counts of some words' rows."""
         wanted = among("word_id", nodes) + among("collocate_id", kept)
-        return self.steps.where("node_counts", self.whole_table(), wanted)
+        return self.steps.where("node_counts", self.in_both_orders(self.counts()), wanted)
 
 
 class WindowSample(Sample):
@@ -71,7 +70,9 @@ class WindowSample(Sample):
         return self.steps.add("sums", sums, keep=True)
 
     def counts(self, kept: Step | None = None) -> Step:
-        met = self.steps.add("meetings", macro("window_pairs", self.text.stream, *self.window))
+        # DuckDB gives a table of so few rows one thread, and a materialised step all of them.
+        stream = self.steps.add("whole_stream", self.text.stream, keep=True)
+        met = self.steps.add("meetings", macro("window_pairs", stream, *self.window))
         return self._tally(met, among("word_id", kept) + among("collocate_id", kept))
 
     def rows(self, nodes: Step, kept: Step | None = None) -> Step:
@@ -83,7 +84,7 @@ class WindowSample(Sample):
     def _tally(self, meetings: Step, conditions: list[Expression]) -> Step:
         # The margins do not come from these counts, so unwanted words can go before the grouping.
         wanted = self.steps.where("wanted_meetings", meetings, conditions)
-        return self.steps.add("tallied", macro("pair_counts", wanted))
+        return self.steps.add("tallied", macro("pair_counts", wanted), keep=None)
 
 
 class StoredSample(Sample):
@@ -115,7 +116,9 @@ class StoredSample(Sample):
 
     def counts(self, kept: Step | None = None) -> Step:
         counts = self._stored("tallied", "stored_pairs", "word_id", "collocate_id", "f12")
-        return self.steps.where("wanted", counts, among("word_id", kept) + among("collocate_id", kept))
+        return self.steps.where(
+            "wanted", counts, among("word_id", kept) + among("collocate_id", kept)
+        )
 
 
 def sample_of(reader: Reader, steps: Steps, options: Counting, default: Window) -> Sample:

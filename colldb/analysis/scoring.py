@@ -3,9 +3,9 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import column, func, literal_column
+from sqlalchemy import func
 
-from colldb.analysis.steps import STAR, Expression, Query, Step, Steps, rows_of
+from colldb.analysis.steps import STAR, Expression, Query, Step, Steps, column, rows_of, sql
 from colldb.errors import UsageError, unknown
 from colldb.options import Ranking
 from colldb.result import Result
@@ -71,10 +71,17 @@ class Scores:
     def is_directional(self) -> bool:
         return any("Directional" in definitions.measures()[name].notes for name in self.by)
 
+    @property
+    def capped_by_count(self) -> str | None:
+        """The call of the one ranking measure, if no pair can score more on it than a pair of the
+        same count whose words occur nowhere else."""
+        measure = definitions.measures()[self.by[0]]
+        return measure.call if len(self.by) == 1 and "Capped" in measure.notes else None
+
     def ranked(self, steps: Steps, cells: Step) -> Query:
         """A contingency relation's rows, scored, held to the thresholds, and best first."""
         known = definitions.measures()
-        scores = [literal_column(known[name].call).label(name) for name in self.shown]
+        scores = [sql(known[name].call).label(name) for name in self.shown]
         scored = steps.add("with_scores", rows_of(cells, *COUNT_COLUMNS, *scores))
         passing = [column(name) >= least for name, least in self._thresholds]
         scored = steps.where("passing", scored, passing)
@@ -98,4 +105,4 @@ def _best_first(name: str) -> list[Expression]:
 
 
 def limited(query: Query, top: int | None) -> Query:
-    return query if top is None else query.limit(literal_column(f"{top:d}"))
+    return query if top is None else query.limit(sql(f"{top:d}"))

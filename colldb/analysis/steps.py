@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+import sqlalchemy
 from sqlalchemy import (
     CTE,
     ColumnElement,
     FromClause,
     Select,
     TableClause,
-    column,
     func,
     literal,
     literal_column,
@@ -17,7 +17,6 @@ from sqlalchemy import (
     table,
 )
 from sqlalchemy.ext.compiler import compiles
-from sqlalchemy.sql import ClauseElement
 from sqlalchemy.sql.expression import SelectBase
 
 Expression = ColumnElement[Any]
@@ -47,24 +46,33 @@ def _render_call(call: _Call, compiler: Any, **how: Any) -> str:
     return compiler.process(call.function, **how)
 
 
+def column(name: str) -> Expression:
+    return sqlalchemy.column(name)
+
+
+def sql(text: str) -> Expression:
+    """SQL that is written in the source, or has been through DuckDB's parser."""
+    return literal_column(text)
+
+
 def value(given: object) -> Expression:
     """A bound value. A step is passed by its name, as the macros expect."""
     if isinstance(given, TableClause):
-        return literal_column(f"'{given.name}'")
+        return sql(f"'{given.name}'")
     if isinstance(given, ColumnElement):
         return given
     if isinstance(given, list | tuple):
         # One value however long the list. No word holds U+001F.
-        return func.string_split(literal("\x1f".join(given)), func.chr(literal_column("31")))
+        return func.string_split(literal("\x1f".join(given)), func.chr(sql("31")))
     if given is None:
-        return literal_column("NULL")
+        return sql("NULL")
     if isinstance(given, bool):
-        return literal_column(str(given).lower())
+        return sql(str(given).lower())
     return literal(given)
 
 
 def macro(name: str, *arguments: object, **named: object) -> FromClause:
-    keywords = [literal_column(key).op(":=")(value(given)) for key, given in named.items()]
+    keywords = [sql(key).op(":=")(value(given)) for key, given in named.items()]
     return _Call(getattr(func, name)(*map(value, arguments), *keywords))
 
 
@@ -77,17 +85,18 @@ class Steps:
     def __init__(self) -> None:
         self._steps: list[CTE] = []
 
-    def add(self, name: str, rows: SelectBase | FromClause, *, keep: bool = False) -> Step:
-        """Add a step. With `keep` it is worked out once, else wherever it is used."""
+    def add(self, name: str, rows: SelectBase | FromClause, *, keep: bool | None = False) -> Step:
+        """Add a step. With `keep` its rows are held; without, they are worked out wherever they
+        are used; with None, they are held if they are used twice."""
         taken = {step.name for step in self._steps}
         unique = next(n for i in range(1, 10_000) if (n := name + f"_{i}" * (i > 1)) not in taken)
         query: Any = rows_of(rows) if isinstance(rows, FromClause) else rows
-        hint = "MATERIALIZED" if keep else "NOT MATERIALIZED"
-        self._steps.append(query.cte(unique).prefix_with(hint))
+        hints = [] if keep is None else ["MATERIALIZED" if keep else "NOT MATERIALIZED"]
+        self._steps.append(query.cte(unique).prefix_with(*hints))
         return table(unique)
 
     def where(self, name: str, source: Step, conditions: Sequence[Expression]) -> Step:
         return self.add(name, rows_of(source).where(*conditions)) if conditions else source
 
-    def finish(self, query: Query) -> ClauseElement:
+    def finish(self, query: Query) -> Query:
         return query.add_cte(*self._steps)

@@ -1,11 +1,9 @@
 """`words`: the frequency list."""
 
-from sqlalchemy import column
-
 from colldb.analysis.filters import not_stopped
 from colldb.analysis.scope import text_of
 from colldb.analysis.scoring import limited
-from colldb.analysis.steps import Steps, macro, rows_of
+from colldb.analysis.steps import Steps, column, macro, rows_of
 from colldb.options import Words
 from colldb.result import Result
 from colldb.store.database import Database

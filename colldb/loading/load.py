@@ -60,7 +60,9 @@ def _pieces(
             yield file.name, piece
 
 
-def _admit(session: Session, files: Sequence[InputFile], replace: bool) -> tuple[list[InputFile], int]:
+def _admit(
+    session: Session, files: Sequence[InputFile], replace: bool
+) -> tuple[list[InputFile], int]:
     """Record the files that are to be read, and remove what they replace."""
     known = {name: (digest, whole) for name, digest, whole in session.rows("FROM sources")}
     fresh, digests, outdated = [], [], []

@@ -20,7 +20,9 @@ BATCH_TOKENS = 400_000
 _MOST_THREADS = 3
 
 
-def ingest(session: Session, pieces: Iterable[tuple[str | None, Piece]], threads: int | None) -> None:
+def ingest(
+    session: Session, pieces: Iterable[tuple[str | None, Piece]], threads: int | None
+) -> None:
     """Append documents. Each piece comes with the name of its source."""
     writer, arrivals = BlockWriter(session, None), documents.Arrivals()
     first_block = writer.next_block
@@ -31,10 +33,13 @@ def ingest(session: Session, pieces: Iterable[tuple[str | None, Piece]], threads
                 arrivals.expect(source, piece.names, piece.fields, piece.metadata)
             yield piece.content
 
-    for table in _stream(contents(), min(threads or os.cpu_count() or 1, _MOST_THREADS)):
+    # One core writes, and the others tokenise.
+    helpers = max(1, min((threads or os.cpu_count() or 1) - 1, _MOST_THREADS))
+    for table in _stream(contents(), helpers):
         first_document = writer.next_document
         if len(lengths := writer.write(table)):
             arrivals.record(session, first_document, lengths)
+    pa.default_memory_pool().release_unused()
     documents.count_new_words(session, first_block)
 
 

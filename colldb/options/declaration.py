@@ -49,7 +49,9 @@ def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
         if not isinstance(value, family) or isinstance(value, bool) or number != number:
             raise UsageError(f"{flag(field.name)} takes {called}, not {value!r}.")
         if not about["low"] <= number <= about["high"] or math.isinf(number):
-            bound = f"least {about['low']:,}" if number < about["low"] else f"most {about['high']:,}"
+            bound = (
+                f"least {about['low']:,}" if number < about["low"] else f"most {about['high']:,}"
+            )
             raise UsageError(f"{flag(field.name)} is at {bound}, not {value}.")
         return kind(value)
     kinds = tuple(get_origin(kind) or kind for kind in _alternatives(field))

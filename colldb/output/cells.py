@@ -66,7 +66,9 @@ def readable(value: object) -> str:
         return f"{value + 0.0:,.2f}"
     if isinstance(value, int | Decimal) and not isinstance(value, bool):
         return f"{value:,}"
-    return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else ascii(found[0])[1:-1], str(value))
+    return _UNPRINTABLE.sub(
+        lambda found: " " if found[0].isspace() else ascii(found[0])[1:-1], str(value)
+    )
 
 
 def readable_column(name: str, values: list[object]) -> list[str]:

@@ -25,7 +25,7 @@ def _encoded(render: Callable[[Listing], Iterator[str]]) -> Writer:
 
 
 def _table(listing: Listing, stream: IO[bytes]) -> None:
-    text = io.TextIOWrapper(stream, "utf-8", newline="")  # type: ignore[type-var]
+    text = io.TextIOWrapper(stream, "utf-8", newline="")
     try:
         terminal.show(listing, text)
     finally:

@@ -38,8 +38,13 @@ class _Column:
         return " " * room + text if self.is_right else text + " " * room
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # for the caller to handle; rich would end the program
+
+
 def show(listing: Listing, stream: IO[str]) -> None:
-    console = Console(file=stream, highlight=False, markup=False, emoji=False, force_jupyter=False)
+    console = _Console(file=stream, highlight=False, markup=False, emoji=False, force_jupyter=False)
     table = pa.Table.from_batches(list(listing.batches))
     if listing.caption:
         console.print(Text(readable(listing.caption), style="dim"))
@@ -48,7 +53,9 @@ def show(listing: Listing, stream: IO[str]) -> None:
         _records(table, console)
         return
     columns = [
-        _Column(f.name, readable_column(f.name, c.to_pylist()), is_number(f.type), not is_number(f.type))
+        _Column(
+            f.name, readable_column(f.name, c.to_pylist()), is_number(f.type), not is_number(f.type)
+        )
         for f, c in zip(table.schema, table.columns, strict=True)
         if f.name not in listing.hidden
     ]

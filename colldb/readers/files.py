@@ -47,7 +47,7 @@ class InputFile:
 
     def digest(self) -> str:
         with self.open() as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
 
 
 def find(paths: Sequence[File], input_format: str | None) -> list[InputFile]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pyarrow as pa
 
-from colldb.store import lexicon
+from colldb.store.lexicon import Lexicon
 from colldb.store.session import Session
 from colldb.text.stream import (
     PHRASE,
@@ -29,13 +29,21 @@ def lists(values: Numbers, offsets: Numbers) -> pa.ListArray:
 
 def postings(entries: Iterable[tuple[Numbers, Numbers]]) -> pa.Table:
     """The index's rows, from term ids and the id of the block that each stands in."""
-    keys = np.concatenate([terms.astype(np.int64) << 32 | blocks for terms, blocks in entries])
-    keys.sort()
-    keys = keys[np.concatenate([[True], keys[1:] != keys[:-1]])]
-    terms = (keys >> 32).astype(np.int32)
-    firsts = np.flatnonzero(np.concatenate([[True], terms[1:] != terms[:-1]]))
-    block_ids = lists(keys.astype(np.int32), np.append(firsts, len(keys)))
-    return pa.table({"term_id": terms[firsts], "block_ids": block_ids})
+    terms, blocks = map(np.concatenate, zip(*entries, strict=True))
+    # Numbered within the batch, the terms mostly fit 16 bits, which NumPy sorts in linear time.
+    is_present = np.zeros(terms.max() + 1, bool)
+    is_present[terms] = True
+    present = np.flatnonzero(is_present)
+    numbers = np.zeros(len(is_present), np.min_scalar_type(len(present)))
+    numbers[present] = np.arange(len(present))
+    local = numbers[terms]
+    order = np.argsort(local, kind="stable")
+    blocks = blocks[order]
+    firsts = running_total(np.bincount(local))
+    is_new = np.concatenate([[True], blocks[1:] != blocks[:-1]])
+    is_new[firsts[:-1]] = True
+    offsets = running_total(np.add.reduceat(is_new, firsts[:-1], dtype=np.int32))
+    return pa.table({"term_id": present, "block_ids": lists(blocks[is_new], offsets)})
 
 
 class BlockWriter:
@@ -43,7 +51,7 @@ class BlockWriter:
 
     def __init__(self, session: Session, lang: str | None) -> None:
         self._session = session
-        self._lang = lang
+        self._lexicon = Lexicon(session, lang)
         self._size: int = session.value("SELECT block_size()")
         self.next_block: int = session.value("SELECT coalesce(max(block_id), 0) + 1 FROM blocks")
         self.next_document: int = session.value(
@@ -67,7 +75,10 @@ class BlockWriter:
         sizes = np.append(ends, len(gaps)) - firsts
         sizes[-1] = max(sizes[-1] - 1, 0) // self._size * self._size
         rest = firsts[-1] + sizes[-1]
-        self._waiting = {k: v[rest:].copy() for k, v in columns.items()}, pa.concat_arrays([gaps[rest:]])
+        self._waiting = (
+            {k: v[rest:].copy() for k, v in columns.items()},
+            pa.concat_arrays([gaps[rest:]]),
+        )
 
         sentences = self._insert(columns, gaps, firsts, sizes) if sizes.any() else 0
         sizes[0] += self._tokens_written
@@ -84,19 +95,18 @@ class BlockWriter:
         def spellings(name: str) -> pa.Array:
             return table[name].chunk(0).dictionary
 
-        session, lang = self._session, self._lang
-        forms, words = lexicon.term_ids(session, spellings("form"), lang, written=True, normal=True)
+        forms, words = self._lexicon.terms(spellings("form"))
         columns = {
             "words": ids("form", words, _END),
             "cased": ids("form", np.where(forms == words, np.int32(0), forms), 0),
             "level": table["level"].to_numpy(),
         }
         if "lemma" in table.column_names:
-            _, lemmas = lexicon.term_ids(session, spellings("lemma"), lang, written=False, normal=True)
+            _, lemmas = self._lexicon.terms(spellings("lemma"))
             columns["lemmas"] = ids("lemma", lemmas, 0)
         for name, stored_as in _LABELLED.items():
             if name in table.column_names:
-                columns[stored_as] = ids(name, lexicon.label_ids(session, spellings(name)), 0)
+                columns[stored_as] = ids(name, self._lexicon.labels(spellings(name)), 0)
         if "head" in table.column_names:
             columns["heads"] = table["head"].to_numpy()
         return columns
@@ -129,7 +139,11 @@ class BlockWriter:
         gap_offsets, gap_bytes = offsets_and_bytes(gaps)
         # A document's last block takes the gap before the closing row too.
         first_row = firsts[document] + skipped
-        last_row = first_row + lengths + ((skipped + lengths == sizes[document]) & (document < len(sizes) - 1))
+        last_row = (
+            first_row
+            + lengths
+            + ((skipped + lengths == sizes[document]) & (document < len(sizes) - 1))
+        )
         bounds = gap_offsets[np.stack([first_row, last_row], axis=1).ravel()]
 
         rows = {

@@ -13,6 +13,7 @@ from colldb.store.session import Session, quoted, text_literal
 
 HASH_SETTING = "sql_hash"
 _CREATE = "CREATE OR REPLACE "
+_NOTES = ("Formula", "Bias", "Directional", "Capped", "Arguments", "On request")
 _MEASURES_GO_HERE = "/* a column for each file in measures/ */"
 
 
@@ -30,7 +31,7 @@ class Definition:
         header, _, body = path.read_text("utf-8").partition(_CREATE)
         prose, notes = [], {}
         for line in re.findall(r"^-- (.*)", header, re.MULTILINE):
-            if note := re.fullmatch(r"(Formula|Bias|Directional|Arguments|On request): (.*)", line):
+            if note := re.fullmatch(rf"({'|'.join(_NOTES)}): (.*)", line):
                 notes[note[1]] = note[2]
             else:
                 prose.append(line)

@@ -57,6 +57,8 @@ def _explain(error: BaseException, database: object) -> BaseException:
         return UsageError(
             f"Queries never write to {database}. To change it by SQL, open it in a DuckDB client."
         )
-    if isinstance(error, duckdb.IOException | duckdb.SerializationException | duckdb.FatalException):
+    if isinstance(
+        error, duckdb.IOException | duckdb.SerializationException | duckdb.FatalException
+    ):
         return DataError(f"{database}: {first_line}")
     return UsageError(message)

@@ -47,5 +47,7 @@ def break_levels(gaps: pa.Array, after_shortened: Numbers) -> Numbers:
     table = np.array([_levels(gap) for gap in distinct.dictionary.to_pylist()], np.uint8)
     levels = np.zeros(len(gaps), np.uint8)
     if len(unusual):
-        levels[unusual] = table[distinct.indices.to_numpy(), after_shortened[unusual].view(np.uint8)]
+        levels[unusual] = table[
+            distinct.indices.to_numpy(), after_shortened[unusual].view(np.uint8)
+        ]
     return levels

@@ -13,7 +13,6 @@ from colldb.text.stream import (
     cut_at,
     offsets_and_bytes,
     running_total,
-    runs,
     strings,
 )
 from colldb.text.words import WordRules, plain
@@ -36,15 +35,28 @@ def cut(text: str, rules: WordRules) -> Cut:
     cores, tails = _cores_and_tails(chunks.dictionary)
     distinct = cores.dictionary_encode()
 
-    parts = rules.split("\n".join(distinct.dictionary.to_pylist()))
-    words = strings(plain("\n".join(parts[1::2])).split("\n")).dictionary_encode()
-    skeletons = strings(GAP_END.join(parts[::2]).split("\n"))
-    sizes = pc.count_substring(skeletons, GAP_END).to_numpy()
+    # A core of ASCII letters alone is one word under any rules. These go first, the others after.
+    is_simple = pc.ascii_is_alpha(distinct.dictionary)
+    simple, others = (
+        distinct.dictionary.filter(is_simple),
+        distinct.dictionary.filter(pc.invert(is_simple)),
+    )
+    order = np.argsort(~is_simple.to_numpy(zero_copy_only=False), kind="stable")
+    place = np.empty(len(order), np.int32)
+    place[order] = np.arange(len(order))
+    core_of_chunk = place[distinct.indices.to_numpy()]
 
-    core_of_chunk, chunk = distinct.indices.to_numpy(), chunks.indices.to_numpy()
-    firsts = running_total(sizes)[core_of_chunk]
-    codes = words.indices.to_numpy()[runs(firsts[chunk], sizes[core_of_chunk][chunk])]
-    whole = pc.binary_join_element_wise(skeletons.take(distinct.indices), tails, "")
+    parts = rules.split("\n".join(others.to_pylist()))
+    found = strings(plain("\n".join(parts[1::2])).split("\n") if len(parts) > 1 else [])
+    words = pa.concat_arrays([simple, found]).dictionary_encode()
+    skeletons = pa.concat_arrays(
+        [pa.repeat(GAP_END, len(simple)), strings(GAP_END.join(parts[::2]).split("\n"))]
+    )
+
+    sizes = pc.count_substring(skeletons, GAP_END).to_numpy()
+    words_of_core = pa.ListArray.from_arrays(running_total(sizes).astype(np.int32), words.indices)
+    codes = words_of_core.take(core_of_chunk).take(chunks.indices).flatten().to_numpy()
+    whole = pc.binary_join_element_wise(skeletons.take(core_of_chunk), tails, "")
     offsets, skeleton = offsets_and_bytes(whole.take(chunks.indices))
     return Cut(words.dictionary, codes, skeleton[: offsets[-1]])
 
@@ -64,6 +76,9 @@ def _chunks(text: str) -> pa.Array:
 
 def _cores_and_tails(chunks: pa.Array) -> tuple[pa.Array, pa.Array]:
     cores = pc.ascii_rtrim(chunks, _TRAILING)
+    # A dot is trailing too after plain letters, which one dot cannot make into initials.
+    undotted = pc.ascii_rtrim(cores, _TRAILING + ".")
+    cores = pc.if_else(pc.ascii_is_alpha(undotted), undotted, cores)
     offsets, data = offsets_and_bytes(chunks)
     bounds = np.repeat(offsets, 2)[:-1]
     bounds[1::2] += pc.binary_length(cores).to_numpy()

@@ -22,8 +22,8 @@ _APOSTROPHE = "['’]"
 _JOINER = r"(?:[-\u2010\u2011'’_&\u200c\u200d]|(?<=\d)[.,](?=\d))"
 _INITIALS = r"(?:\p{L}\p{M}*\.){2,}"
 _ELISION = rf"(?i:(?:{_ELIDED.replace(' ', '|')}){_APOSTROPHE}(?=[h{_VOWELS}]))"
-# Most words are plain letters up to the end of a line, and this finds them at once.
-_QUICK = r"[a-zA-Z]++(?=\n)"
+# Most words are plain letters with nothing more to them, and this finds those at once.
+_QUICK = r"[a-zA-Z]{2,}+(?=[\n.,;!?”\"]|--)"
 
 # A word cannot start with a mark: the variation selector after an emoji is one.
 _WORD = rf"[\p{{L}}\p{{N}}]{_PART}*+(?:{_JOINER}{_PART}++)*+"

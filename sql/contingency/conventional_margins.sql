@@ -1,7 +1,7 @@
 -- One row a term, with f1, f2 and n as a convention takes them from the margins, and p, its
 -- probability as a collocate once f2 is raised to alpha.
 CREATE OR REPLACE MACRO conventional_margins(margins, convention := 'matrix', alpha := 0.75) AS TABLE
-WITH by_convention AS NOT MATERIALIZED (
+WITH by_convention AS (
     SELECT
         *,
         CASE
@@ -9,7 +9,7 @@ WITH by_convention AS NOT MATERIALIZED (
             WHEN convention = 'tokens' THEN freq
             ELSE error('There is no convention named ' || convention)
         END AS f1,
-        if(convention = 'matrix', column_sum, freq) AS f2
+        CASE WHEN convention = 'matrix' THEN column_sum ELSE freq END AS f2
     FROM query_table(margins)
 ),
 totals AS (

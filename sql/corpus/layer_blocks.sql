@@ -11,7 +11,7 @@ SELECT
         ELSE error('There is no layer named ' || layer)
     END AS ids,
     CASE
-        WHEN within = 'document' THEN if(b.position = 1, [1], [])::UTINYINT[]
+        WHEN within = 'document' THEN CASE WHEN b.position = 1 THEN [1] ELSE [] END::UTINYINT[]
         WHEN within = 'sentence' THEN b.sentence_starts
         WHEN within = 'phrase' THEN b.phrase_starts
         ELSE error('within is one of document, sentence and phrase')

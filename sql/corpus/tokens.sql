@@ -4,14 +4,17 @@ WITH placed AS (
     SELECT
         document_id,
         unnest(range(position, position + len(words))) AS position,
-        sentences_before + unnest(list_transform(
-            range(1, len(words) + 1), lambda i: len(list_filter(sentence_starts, lambda s: s <= i))
-        )) AS sentence,
+        sentences_before + unnest(flatten(list_transform(
+            range(len(sentence_starts) + 1),
+            lambda s: repeat(
+                [s], coalesce(sentence_starts[s + 1], len(words) + 1) - coalesce(sentence_starts[s], 1)
+            )
+        ))) AS sentence,
         unnest(block_forms(words, cased_at, cased)) AS form_id,
         unnest(words) AS word_id,
         unnest(lemmas) AS lemma_id,
         unnest(tags) AS tag_id
-    FROM blocks
+    FROM blocks, planned_as_many()
 )
 SELECT
     c.document, p.position, p.sentence,

@@ -2,7 +2,7 @@
 CREATE OR REPLACE MACRO word_list(stream) AS TABLE
 WITH by_document AS (
     SELECT term_id, document_id, count(*) AS freq
-    FROM (SELECT document_id, unnest(ids) AS term_id FROM query_table(stream))
+    FROM (SELECT document_id, unnest(ids) AS term_id FROM query_table(stream), planned_as_many())
     GROUP BY ALL
 ),
 by_term AS (

@@ -2,9 +2,9 @@
 -- meets itself does so from both sides.
 CREATE OR REPLACE MACRO mirrored(counted, is_half) AS TABLE
 SELECT c.* REPLACE (
-    if(side.flipped, c.collocate_id, c.word_id) AS word_id,
-    if(side.flipped, c.word_id, c.collocate_id) AS collocate_id,
-    if(is_half AND c.word_id = c.collocate_id, 2 * c.f12, c.f12) AS f12
+    CASE WHEN side.flipped THEN c.collocate_id ELSE c.word_id END AS word_id,
+    CASE WHEN side.flipped THEN c.word_id ELSE c.collocate_id END AS collocate_id,
+    CASE WHEN is_half AND c.word_id = c.collocate_id THEN 2 * c.f12 ELSE c.f12 END AS f12
 )
 FROM query_table(counted) AS c, (VALUES (false), (true)) AS side(flipped)
 WHERE NOT side.flipped OR (is_half AND c.word_id <> c.collocate_id);

@@ -1,7 +1,7 @@
 -- One row for each token that is one of the terms in `nodes`: ids[place] of its stretch.
 CREATE OR REPLACE MACRO node_hits(stream, nodes, behind, ahead) AS TABLE
-WITH node_blocks AS MATERIALIZED (FROM blocks_holding(nodes)),
-node_stretches AS MATERIALIZED (FROM stretches_at(stream, 'node_blocks', behind, ahead))
+WITH node_blocks AS (FROM blocks_holding(nodes)),
+node_stretches AS (FROM stretches_at(stream, 'node_blocks', behind, ahead))
 SELECT *
 FROM (
     SELECT

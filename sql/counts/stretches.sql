@@ -37,8 +37,8 @@ cut AS (
 bounded AS (
     SELECT
         *,
-        if(opening = 1, 0, shift + opening - 1) AS skipped,
-        if(closing = size, len(padded), shift + closing) AS reached
+        CASE WHEN opening = 1 THEN 0 ELSE shift + opening - 1 END AS skipped,
+        CASE WHEN closing = size THEN len(padded) ELSE shift + closing END AS reached
     FROM cut
 )
 SELECT

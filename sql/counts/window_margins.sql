@@ -3,7 +3,7 @@
 CREATE OR REPLACE MACRO window_margins(
     stream, frequencies, within, left_span, right_span, min_distance
 ) AS TABLE
-WITH edge_blocks AS MATERIALIZED (
+WITH edge_blocks AS (
     SELECT unnest([min(block_id), max(block_id) - 1, max(block_id)]) AS block_id
     FROM query_table(stream)
     WHERE within = 'document'
@@ -11,7 +11,7 @@ WITH edge_blocks AS MATERIALIZED (
     UNION ALL
     SELECT block_id FROM query_table(stream) WHERE within <> 'document'
 ),
-edge_stretches AS MATERIALIZED (
+edge_stretches AS (
     SELECT
         ids, own_from, own_to,
         least(own_to, greatest(left_span, right_span)) AS opening_to,

@@ -1,16 +1,16 @@
 -- One row for each time that two tokens of a stream meet in a window. Where the sides are equal,
 -- a meeting gives one row, lower id first, and `mirrored` supplies the other order.
 CREATE OR REPLACE MACRO window_pairs(stream, left_span, right_span, min_distance) AS TABLE
--- Materialised because a table of few rows is scanned by one thread, and this by all.
-WITH window_stretches AS MATERIALIZED (
+WITH window_stretches AS (
     SELECT document_id, ids, own_from, own_to
-    FROM stretches(stream, 0, greatest(left_span, right_span))
+    FROM stretches(stream, 0, greatest(left_span, right_span)), planned_as_many()
 ),
 shifted AS (
     SELECT
         *,
-        unnest(window_offsets(if(left_span = right_span, 0, left_span), right_span, min_distance))
-            AS distance
+        unnest(window_offsets(
+            CASE WHEN left_span = right_span THEN 0 ELSE left_span END, right_span, min_distance
+        )) AS distance
     FROM window_stretches
 ),
 met AS (

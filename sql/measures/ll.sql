@@ -1,6 +1,7 @@
 -- Log-likelihood ratio (G2): the evidence against chance; negative for words that avoid each other.
 -- Formula: sign(O - E) * 2 * sum of Oij * ln(Oij / Eij)
 -- Bias: Frequent pairs come first, function words among them; use it with --stopwords.
+-- Capped: yes
 CREATE OR REPLACE MACRO ll(f12, f1, f2, n) AS
 -- The grouping makes the result the same to the last bit when f1 and f2 change places.
 if_possible(f12, f1, f2, n) * sign(f12 - expected(f1, f2, n)) * 2 * abs(

@@ -4,8 +4,8 @@ CREATE OR REPLACE MACRO collocates(
     node, left_span := NULL, right_span := NULL, min_distance := 1, layer := 'word',
     within := 'document', convention := 'matrix', documents := NULL, alpha := 0.75
 ) AS TABLE
-WITH collocates_stream AS NOT MATERIALIZED (FROM subcorpus_blocks(layer, within, documents)),
-collocates_node AS MATERIALIZED (FROM find_term(node, layer := layer)),
+WITH collocates_stream AS (FROM subcorpus_blocks(layer, within, documents)),
+collocates_node AS (FROM find_term(node, layer := layer)),
 collocates_hits AS (
     FROM node_hits(
         'collocates_stream', 'collocates_node',

@@ -4,7 +4,7 @@ CREATE OR REPLACE MACRO pairs(
     left_span := NULL, right_span := NULL, min_distance := 1, layer := 'word',
     within := 'document', convention := 'matrix', documents := NULL, alpha := 0.75
 ) AS TABLE
-WITH pairs_stream AS NOT MATERIALIZED (FROM subcorpus_blocks(layer, within, documents)),
+WITH pairs_stream AS (FROM subcorpus_blocks(layer, within, documents)),
 pairs_met AS (
     FROM window_pairs(
         'pairs_stream',

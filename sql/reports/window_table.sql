@@ -3,10 +3,10 @@ CREATE OR REPLACE MACRO window_table(
     counted, stream, is_all_words, within, left_span, right_span, min_distance, convention, alpha
 ) AS TABLE
 WITH table_frequencies AS (FROM term_frequencies(stream, is_all_words := is_all_words)),
-table_sums AS MATERIALIZED (
+table_sums AS (
     FROM window_margins(stream, 'table_frequencies', within, left_span, right_span, min_distance)
 ),
-table_marginals AS MATERIALIZED (
+table_marginals AS (
     FROM conventional_margins('table_sums', convention := convention, alpha := alpha)
 ),
 table_cells AS (FROM contingency(counted, 'table_marginals'))

@@ -1,0 +1,96 @@
+"""The stored SQL works with no colldb around it."""
+
+import json
+import re
+
+import duckdb
+import pytest
+import sqlalchemy
+from helpers import SPEECHES, in_old_duckdb, write
+from manual import PAGES, blocks
+
+import colldb
+
+COMMANDS = [
+    "pairs c.duckdb --top 30",
+    "pairs c.duckdb --window 3 --by ll,pmi --stopwords en --min-freq 2 --min local_mi=5 --measures all",
+    "pairs c.duckdb --counts w5 --top 30",
+    'collocates c.duckdb "nation\'s" --layer form --convention tokens',
+    'collocates c.duckdb "%s :x $1 \\\\ \'; --"',
+    "words c.duckdb --stopwords fr --min-freq 3",
+]
+BARE = """
+import duckdb, json, sys
+connection = duckdb.connect(sys.argv[1], read_only=True)
+queries = json.load(open("queries.json"))
+print(json.dumps([connection.execute(query).fetchall() for query in queries], default=str))
+"""
+
+
+@pytest.fixture
+def database():
+    colldb.load("c.duckdb", sorted(SPEECHES.glob("196[1-3]*")))
+    colldb.count("c.duckdb", "w5", window=5)
+    return "c.duckdb"
+
+
+def shown_and_wanted(cli):
+    queries = [cli(line + " --show-sql --format json").out for line in COMMANDS]
+    rows = [json.loads(cli(line + " --format json").out) for line in COMMANDS]
+    assert sum(map(bool, rows)) == len(rows) - 1
+    return queries, [[pytest.approx(list(row.values())) for row in found] for found in rows]
+
+
+def test_show_sql_gives_the_same_rows(database, cli):
+    queries, wanted = shown_and_wanted(cli)
+    with duckdb.connect(database, read_only=True) as bare:
+        assert [list(map(list, bare.execute(query).fetchall())) for query in queries] == wanted
+
+
+def test_show_sql_gives_the_same_rows_in_duckdb_1_4(database, cli):
+    queries, wanted = shown_and_wanted(cli)
+    write("queries.json", json.dumps(queries))
+    assert json.loads(in_old_duckdb(BARE, database)) == wanted
+
+
+def test_the_manuals_sql_runs_in_duckdb_1_4(demo_copy):
+    colldb.count(demo_copy, "w5", window=5)
+    queries = [
+        code for page in PAGES for kind, code in blocks(page.read_text("utf-8")) if kind == "sql"
+    ]
+    write("queries.json", json.dumps(queries))
+    results = json.loads(in_old_duckdb(BARE, str(demo_copy)))
+    assert len(results) > 5
+    assert all(results)
+
+
+def test_everything_has_a_comment(demo_file):
+    with duckdb.connect(demo_file, read_only=True) as bare:
+        described = bare.execute("""
+            SELECT view_name, comment FROM duckdb_views() WHERE NOT internal
+            UNION ALL SELECT function_name, comment FROM duckdb_functions() WHERE NOT internal
+            UNION ALL SELECT table_name || '.' || column_name, comment FROM duckdb_columns()
+            WHERE NOT internal AND table_name IN (SELECT view_name FROM duckdb_views())
+        """).fetchall()
+    assert {"pmi", "pairs", "bigrams.ll", "documents.tokens"} <= dict(described).keys()
+    assert [name for name, comment in described if not comment] == []
+
+
+def test_the_engine_binds_reflects_and_interleaves(sotu):
+    assert "bigrams" in sqlalchemy.inspect(sotu.engine).get_view_names()
+    with sotu.engine.connect() as connection:
+        words = connection.execute(sqlalchemy.text("SELECT word FROM words"))
+        first = words.fetchmany(3)
+        query = sqlalchemy.text("SELECT freq FROM words WHERE word = :word")
+        assert connection.scalar(query, {"word": "war"}) > 1000
+        assert len(first + words.fetchall()) == sotu.info()[0].words
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [("layer := 'x'", "layer"), ("right_span := 101", "100"), ("convention := 'x'", "convention")],
+)
+def test_macros_refuse_bad_arguments(call, message):
+    with colldb.open(write("a.txt", "a b")) as corpus, pytest.raises(colldb.UsageError) as error:
+        len(corpus.sql(f"FROM pairs({call})"))
+    assert re.search(message, str(error.value))
