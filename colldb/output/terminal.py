@@ -47,7 +47,10 @@ def show(listing: Listing, stream: IO[str]) -> None:
     console = _Console(file=stream, highlight=False, markup=False, emoji=False, force_jupyter=False)
     table = pa.Table.from_batches(list(listing.batches))
     if listing.caption:
-        console.print(Text(readable(listing.caption), style="dim"))
+        caption = readable(listing.caption)
+        if cell_len(caption) > console.width:
+            caption = caption.replace("; ", "\n", 1)
+        console.print(Text(caption, style="dim"))
         console.print()
     if listing.as_records:
         _records(table, console)
