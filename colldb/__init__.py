@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from colldb.errors import ColldbError, DataError, LockedError, UsageError
 
 if TYPE_CHECKING:
-    from colldb.api import count, load, measures, open, upgrade
+    from colldb.api import count, load, measures, open, remove, upgrade
     from colldb.corpus import Corpus
     from colldb.loading import LoadReport
     from colldb.result import Result
@@ -24,6 +24,7 @@ __all__ = [
     "load",
     "measures",
     "open",
+    "remove",
     "upgrade",
 ]
 

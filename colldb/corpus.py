@@ -1,13 +1,15 @@
 """An open corpus. Each method is the command of the same name."""
 
+from collections.abc import Iterable
 from types import TracebackType
 from typing import Self
 
 from sqlalchemy import Engine
 
+from colldb import loading
 from colldb.analysis import info, ranking, scoring, sql, stored, words
 from colldb.errors import UsageError
-from colldb.options import Counting, Ranking, Top, Words, takes
+from colldb.options import PATH_TYPES, Ranking, Storing, Subcorpus, Top, Words, takes
 from colldb.result import Result
 from colldb.store.database import Database
 
@@ -49,9 +51,10 @@ class Corpus:
     def __repr__(self) -> str:
         return f"<colldb.Corpus: {self._held or 'closed'}>"
 
-    def info(self) -> Result:
+    @takes(Subcorpus)
+    def info(self, options: Subcorpus) -> Result:
         """Describe the corpus: its size, layers, stored counts and settings."""
-        return info.info(self._database)
+        return info.info(self._database, options)
 
     def measures(self) -> Result:
         """List each measure, with its formula and its bias."""
@@ -77,8 +80,15 @@ class Corpus:
         """Run a query on the database's views and macros."""
         return sql.query(self._database, query, options.top)
 
-    @takes(Counting)
-    def count(self, name: str, options: Counting) -> int:
+    def remove(self, documents: str | Iterable[str]) -> int:
+        """Remove documents, or all those of a file. Returns how many went."""
+        names = [documents] if isinstance(documents, PATH_TYPES) else documents
+        return loading.remove(self._database, [str(name) for name in names])
+
+    @takes(Storing)
+    def count(self, name: str, options: Storing) -> int:
         """Store a window's counts under a name, and return the number of pairs stored."""
         with self._database.writing() as session:
-            return stored.count(session, name, options)
+            return (
+                stored.drop(session, name) if options.drop else stored.count(session, name, options)
+            )

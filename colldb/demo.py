@@ -1,7 +1,9 @@
-"""The demo corpus: the US State of the Union addresses."""
+"""The demo corpus: the US State of the Union addresses, with their years and parties."""
 
 from importlib.util import find_spec
 from pathlib import Path
+
+import pyarrow.csv
 
 from colldb import api
 from colldb.errors import DataError, require
@@ -17,4 +19,7 @@ def build() -> LoadReport:
     data = Path(package.origin or "").with_name("data")
     if DATABASE.exists() and not is_database(DATABASE):
         raise DataError(f"{DATABASE} is in the way, and is no database. Move it, or run elsewhere.")
-    return api.load(DATABASE, data / "speeches", replace=True)
+    table = pyarrow.csv.read_csv(data / "metadata.csv")
+    table = table.select(["fileid", "year", "date", "president_full", "party"])
+    metadata = table.rename_columns({"fileid": "file", "president_full": "president"})
+    return api.load(DATABASE, data / "speeches", metadata=metadata, replace=True)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from colldb.loading import pipeline
 from colldb.readers import decoding
+from colldb.text import tokeniser
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -49,10 +49,10 @@ def tables(result):
 def small_batches(size):
     """Make loading cut its input at many places."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pipeline, "BATCH_CHARACTERS", size)
-        patch.setattr(pipeline, "BATCH_TOKENS", max(1, size // 3))
+        patch.setattr(tokeniser, "BATCH_CHARACTERS", size)
+        patch.setattr(tokeniser, "BATCH_TOKENS", max(1, size // 3))
         patch.setattr(decoding, "BLOCK_BYTES", max(3, size // 2))
-        patch.setattr("colldb.readers.tokens.PIECE_TOKENS", 1)
+        patch.setattr("colldb.readers.piece.PIECE_TOKENS", 1)
         yield
 
 

@@ -35,7 +35,7 @@ def nothing_found(reader: Reader, word: str | None, layer: str) -> list[str]:
     if word is None or reader.rows(
         "FROM find_term($word, layer := $layer)", word=word, layer=layer
     ):
-        return ["No pair passes. Try a wider window or fewer filters."]
+        return ["No pair passes. Try a wider window, fewer filters or more text."]
     near = reader.rows(
         "SELECT term FROM terms JOIN word_frequencies USING (term_id)"
         " ORDER BY jaro_winkler_similarity(term, lower($word)) DESC, freq DESC LIMIT 20",

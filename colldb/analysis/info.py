@@ -2,29 +2,42 @@
 
 import json
 
-from colldb.analysis.scope import layers
-from colldb.options import flag
+from sqlalchemy import func, table
+
+from colldb.analysis.scope import has_annotation, layers, metadata_columns, text_of
+from colldb.analysis.steps import Steps, column, rows_of, sql
+from colldb.options import Scope, Subcorpus, flag
 from colldb.result import Result
 from colldb.store import formats
 from colldb.store.database import Database
+from colldb.text.language import Language
 
-_SIZES = """
-SELECT
-    (SELECT count(*) FROM catalogue) AS documents,
-    (SELECT coalesce(sum(len(sentence_starts)), 0) FROM blocks)::BIGINT AS sentences,
-    (SELECT coalesce(sum(tokens), 0) FROM catalogue)::BIGINT AS tokens,
-    (SELECT count(*) FROM word_frequencies) AS words
-"""
+_ANNOTATIONS = {"lemmas": "lemmas", "tags": "parts of speech", "heads": "dependencies"}
 
 
-def info(database: Database) -> Result:
+def info(database: Database, options: Subcorpus) -> Result:
     with database.session() as session:
-        facts = session.table(_SIZES).to_pylist()[0]
+        steps = Steps()
+        text = text_of(session, steps, Scope(subcorpus=options.subcorpus))
+        sentences = rows_of(table("blocks"), sql("coalesce(sum(len(sentence_starts)), 0)"))
+        chosen = column("document_id").in_(text.documents.rows("document_id"))
         counts = session.rows("SELECT counts, options FROM stored_counts ORDER BY counts")
-        facts |= {
+        settings = session.settings()
+        facts = {
+            "documents": text.documents.count,
+            "sentences": session.value(sentences.where(chosen)),
+            "tokens": text.documents.tokens,
+            "words": session.value(steps.finish(rows_of(text.frequencies(steps), func.count()))),
             "layers": ", ".join(layers(session)),
+            "annotations": ", ".join(
+                v for k, v in _ANNOTATIONS.items() if has_annotation(session, k)
+            ),
+            "metadata": ", ".join(
+                f"{k} ({v.lower()})" for k, v in metadata_columns(session).items()
+            ),
             "counts": "; ".join(_described(name, options) for name, options in counts),
-            "tokeniser": session.settings().get("tokeniser"),
+            **vars(Language.recorded(settings)),
+            "tokeniser": settings.get("tokeniser"),
             "format_version": formats.stored_version(session, database),
             "file_bytes": database.path.stat().st_size if database.path else None,
         }

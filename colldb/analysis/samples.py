@@ -55,10 +55,12 @@ class Sample(ABC):
 class WindowSample(Sample):
     window: Window
 
-    def __init__(self, reader: Reader, steps: Steps, options: Counting, default: Window) -> None:
+    def __init__(
+        self, reader: Reader, steps: Steps, options: Counting, default: Window, strict: bool
+    ) -> None:
         super().__init__(steps)
         self.window = window_of(options, default)
-        self.text = text_of(reader, steps, options, options.within)
+        self.text = text_of(reader, steps, options, options.within, strict=strict)
         self.layer = self.text.layer
         self.convention = options.convention or "matrix"
         within = "" if self.text.within == "document" else f" within a {self.text.within}"
@@ -87,23 +89,18 @@ class WindowSample(Sample):
         return self.steps.add("tallied", macro("pair_counts", wanted), keep=None)
 
 
+def stored_options(reader: Reader, name: str) -> dict[str, Any]:
+    known = dict(reader.rows("SELECT counts, options FROM stored_counts ORDER BY counts"))
+    if name not in known:
+        raise unknown("stored count", name, known)
+    return json.loads(known[name])
+
+
 class StoredSample(Sample):
-    def __init__(self, reader: Reader, steps: Steps, name: str, options: Counting) -> None:
+    def __init__(self, steps: Steps, name: str, origin: Sample) -> None:
         super().__init__(steps)
-        known = dict(reader.rows("SELECT counts, options FROM stored_counts ORDER BY counts"))
-        if name not in known:
-            raise unknown("stored count", name, known)
-        made_with: dict[str, Any] = json.loads(known[name])
-        for option, given in options.given(Counting).items():
-            if option != "convention":
-                raise UsageError(
-                    f"--counts {name} is already counted, so {flag(option)} {given} cannot apply. "
-                    "Leave out one of the two."
-                )
-        origin = WindowSample(reader, Steps(), Counting.parse(Counting.pick(made_with)), ADJACENT)
         self.name = name
-        self.window, self.layer = origin.window, origin.layer
-        self.convention = options.convention or origin.convention
+        self.window, self.layer, self.convention = origin.window, origin.layer, origin.convention
         self.caption = f"{origin.caption} (stored as {name})"
 
     def _stored(self, step: str, source: str, *columns: str) -> Step:
@@ -121,7 +118,27 @@ class StoredSample(Sample):
         )
 
 
-def sample_of(reader: Reader, steps: Steps, options: Counting, default: Window) -> Sample:
+def sample_of(
+    reader: Reader, steps: Steps, options: Counting, default: Window, *, strict: bool = True
+) -> Sample:
     if isinstance(options, Scoring) and options.counts is not None:
-        return StoredSample(reader, steps, options.counts, options)
-    return WindowSample(reader, steps, options, default)
+        return _from_stored(reader, steps, options.counts, options)
+    return WindowSample(reader, steps, options, default, strict)
+
+
+def _from_stored(reader: Reader, steps: Steps, name: str, options: Counting) -> Sample:
+    made_with, given = stored_options(reader, name), options.given(Counting)
+    for option in given.keys() - {"convention", "subcorpus"}:
+        if given[option] != made_with.get(option):
+            raise UsageError(
+                f"--counts {name} is already counted, so {flag(option)} {given[option]} cannot "
+                "apply. Leave out one of the two."
+            )
+    counting = made_with | given
+    if counting.get("subcorpus") == made_with.get("subcorpus"):
+        origin = sample_of(reader, Steps(), Counting.parse(counting), ADJACENT, strict=False)
+        return StoredSample(steps, name, origin)
+    # A subcorpus has totals of its own, so it is counted afresh in the same way.
+    if "subcorpus" in made_with:
+        counting["subcorpus"] = f"({made_with['subcorpus']}) AND ({given['subcorpus']})"
+    return sample_of(reader, steps, Counting.parse(counting), ADJACENT)

@@ -1,13 +1,15 @@
-"""The text that a query runs on: a layer, and the units that no pair may cross."""
+"""The text that a query runs on: a layer, some documents, and the units that no pair may cross."""
 
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from colldb.analysis.steps import Step, Steps, macro
-from colldb.errors import unknown
-from colldb.options import Scope
+from sqlalchemy import func, table
+
+from colldb.analysis.steps import Query, Step, Steps, column, macro, rows_of, sql
+from colldb.errors import UsageError, unknown
+from colldb.options import Scope, Subcorpus
 from colldb.progress import counted
-from colldb.store.session import Statement
+from colldb.store.session import Statement, parsed_expression
 
 
 class Reader(Protocol):
@@ -18,8 +20,50 @@ class Reader(Protocol):
     def value(self, statement: Statement, **values: object) -> Any: ...
 
 
+def has_annotation(reader: Reader, name: str) -> bool:
+    """Whether any document has `lemmas`, `tags` or `heads`."""
+    return bool(reader.rows(f"SELECT 1 FROM blocks WHERE {name} IS NOT NULL LIMIT 1"))
+
+
 def layers(reader: Reader) -> list[str]:
-    return ["word", "form"]
+    return ["word", "form", *["lemma"] * has_annotation(reader, "lemmas")]
+
+
+def metadata_columns(reader: Reader) -> dict[str, str]:
+    """Each metadata column's type."""
+    return {name: kind for name, kind, *_ in reader.rows("DESCRIBE typed_metadata")[3:]}
+
+
+@dataclass(frozen=True)
+class Documents:
+    """The documents of a subcorpus, or all."""
+
+    condition: str | None
+    count: int
+    tokens: int
+
+    @classmethod
+    def of(cls, reader: Reader, options: Subcorpus) -> "Documents":
+        given = (options.subcorpus or "").strip()
+        condition = parsed_expression(given, "--subcorpus") if given else None
+        sizes = func.count(), func.coalesce(func.sum(column("tokens")), sql("0"))
+        try:
+            return cls(condition, *reader.rows(cls(condition, 0, 0).rows(*sizes))[0])
+        except UsageError as error:
+            described = ", ".join(f"{n} ({kind})" for n, kind in metadata_columns(reader).items())
+            raise UsageError(
+                f"--subcorpus {given}: {str(error).splitlines()[0]}\nThe columns are document, "
+                f"tokens and the metadata: {described or 'there is none; load it with --metadata'}."
+                " Text goes in single quotes."
+            ) from error
+
+    def rows(self, *columns: Any) -> Query:
+        every = rows_of(table("typed_metadata"), *columns)
+        return every.where(sql(f"({self.condition})")) if self.condition else every
+
+    def __str__(self) -> str:
+        where = f" where {self.condition}" if self.condition else ""
+        return f"{counted(self.tokens, 'token')} in {counted(self.count, 'document')}{where}"
 
 
 @dataclass(frozen=True)
@@ -27,24 +71,32 @@ class Text:
     layer: str
     within: str
     stream: Step
-    documents: int
-    tokens: int
+    documents: Documents
 
     @property
     def caption(self) -> str:
-        layer = "" if self.layer == "word" else f", {self.layer} layer"
-        return f"{counted(self.tokens, 'token')} in {counted(self.documents, 'document')}{layer}"
+        return f"{self.documents}" + ("" if self.layer == "word" else f", {self.layer} layer")
 
     def frequencies(self, steps: Steps) -> Step:
-        return steps.add(
-            "term_freqs", macro("term_frequencies", self.stream, is_all_words=self.layer == "word")
-        )
+        is_all = self.layer == "word" and not self.documents.condition
+        return steps.add("term_freqs", macro("term_frequencies", self.stream, is_all_words=is_all))
 
 
-def text_of(reader: Reader, steps: Steps, options: Scope, within: str | None = None) -> Text:
+def text_of(
+    reader: Reader, steps: Steps, options: Scope, within: str | None = None, *, strict: bool = True
+) -> Text:
+    """Without `strict`, a layer may have lost its last document, as a stored count's can."""
     layer, within = options.layer or "word", within or "document"
-    if layer not in ("word", "form"):
+    if strict and layer not in ("word", "form") and layer not in layers(reader):
+        if layer == "lemma":
+            raise UsageError(
+                "This corpus has no lemmas. Load annotated text, or load with "
+                "--tagger simplemma --lang LANG."
+            )
         raise unknown("layer", layer, layers(reader))
-    stream = steps.add("stream", macro("layer_blocks", layer=layer, within=within))
-    documents, tokens = reader.rows("SELECT count(*), coalesce(sum(tokens), 0) FROM catalogue")[0]
-    return Text(layer, within, stream, documents, tokens)
+    documents = Documents.of(reader, options)
+    stream = rows_of(macro("layer_blocks", layer=layer, within=within))
+    if documents.condition:
+        chosen = steps.add("subcorpus", documents.rows("document_id"), keep=True)
+        stream = stream.where(column("document_id").in_(rows_of(chosen)))
+    return Text(layer, within, steps.add("stream", stream), documents)

@@ -5,7 +5,7 @@ import json
 from sqlalchemy import column, insert, literal, table
 
 from colldb import progress
-from colldb.analysis.samples import sample_of
+from colldb.analysis.samples import sample_of, stored_options
 from colldb.analysis.steps import Step, Steps, macro, rows_of
 from colldb.analysis.window import ADJACENT
 from colldb.errors import UsageError
@@ -16,15 +16,15 @@ _PAIRS = ("word_id", "collocate_id", "f12")
 _MARGINS = ("term_id", "freq", "row_sum", "column_sum", "f1", "f2", "n", "p")
 
 
-def count(session: Session, name: str, options: Counting) -> int:
+def count(session: Session, name: str, options: Counting, *, strict: bool = True) -> int:
     """Store a count, in place of any of that name. Returns the number of pairs in it."""
     if not name.strip():
         raise UsageError("A stored count needs a name, such as w5.")
-    drop(session, name)
+    _delete(session, name)
     with progress.task(f"Counting {name}"):
-        sample = sample_of(session, Steps(), options, ADJACENT)
+        sample = sample_of(session, Steps(), options, ADJACENT, strict=strict)
         pairs = _store(session, "stored_pairs", name, sample.steps, sample.counts(), _PAIRS)
-        sample = sample_of(session, Steps(), options, ADJACENT)
+        sample = sample_of(session, Steps(), options, ADJACENT, strict=strict)
         margins = macro("conventional_margins", sample.margins(), convention=sample.convention)
         marginals = sample.steps.add("margins", margins)
         _store(session, "stored_margins", name, sample.steps, marginals, _MARGINS)
@@ -37,7 +37,13 @@ def count(session: Session, name: str, options: Counting) -> int:
     return pairs
 
 
-def drop(session: Session, name: str) -> None:
+def drop(session: Session, name: str) -> int:
+    stored_options(session, name)
+    _delete(session, name)
+    return 0
+
+
+def _delete(session: Session, name: str) -> None:
     for target in ("stored_counts", "stored_pairs", "stored_margins"):
         session.run(table(target).delete().where(column("counts") == name))
 
@@ -45,7 +51,13 @@ def drop(session: Session, name: str) -> None:
 def count_again(session: Session) -> None:
     """Bring every stored count up to date with the text."""
     for name, options in session.rows("SELECT counts, options FROM stored_counts"):
-        count(session, name, Counting.parse(json.loads(options)))
+        try:
+            count(session, name, Counting.parse(json.loads(options)), strict=False)
+        except UsageError as error:
+            raise UsageError(
+                f"Nothing was changed, as the stored count {name} could not follow. {error}\n"
+                f"Remove it first: colldb count DB {name} --drop"
+            ) from error
 
 
 def _store(

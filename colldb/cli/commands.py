@@ -30,6 +30,7 @@ _DEMO_NEXT = """
 Try next:
   colldb collocates demo.duckdb war --stopwords en
   colldb pairs demo.duckdb --by pmi --min-freq 20
+  colldb pairs demo.duckdb --stopwords en --subcorpus "year >= 2000"
   colldb sql demo.duckdb "SELECT * FROM words ORDER BY freq DESC LIMIT 5"
   colldb pairs FOLDER_OF_YOUR_TEXTS --stopwords en"""
 
@@ -84,7 +85,17 @@ def load(
     _report(db, colldb.load(db, paths, **given))
 
 
-@command(Destination, Opening)
+@command(options.Resources)
+def remove(
+    db: Db,
+    documents: Annotated[list[str], _argument("DOCUMENT...", "Names of documents or files.")],
+    **given: Any,
+) -> None:
+    """Remove documents from a database. A file's name stands for all its documents."""
+    say(f"Removed {counted(colldb.remove(db, documents, **given), 'document')}.")
+
+
+@command(options.Subcorpus, Destination, Opening)
 def info(source: Source, **given: Any) -> None:
     """Describe a corpus. Shows its size, layers, stored counts and settings."""
     ask("info", source, given=given)
@@ -112,7 +123,10 @@ def collocates(source: Source, word: Word, **given: Any) -> None:
 def count(db: Db, name: Annotated[str, _argument("NAME", "Such as w5.")], **given: Any) -> None:
     """Store a window's counts. They serve --counts NAME and the SQL view `associations`."""
     stored = colldb.count(db, name, **given)
-    say(f"Stored {counted(stored, 'pair')}. Use them with --counts {shlex.quote(name)}.")
+    if given["drop"]:
+        say(f"Removed the stored count {name}.")
+    else:
+        say(f"Stored {counted(stored, 'pair')}. Use them with --counts {shlex.quote(name)}.")
 
 
 @command(options.Top, Output, Opening)

@@ -1,5 +1,6 @@
-"""Takes documents from the readers, through the tokeniser, into the store."""
+"""Changes a corpus: takes documents from the readers into the store, and removes them."""
 
-from colldb.loading.load import LoadReport, load_files
+from colldb.loading.load import LoadReport, load
+from colldb.loading.remove import remove
 
-__all__ = ["LoadReport", "load_files"]
+__all__ = ["LoadReport", "load", "remove"]

@@ -1,25 +1,29 @@
-"""One load: which files are new, and all that must follow a change to the corpus."""
+"""One load, in one transaction."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-
-import pyarrow as pa
+from typing import Any
 
 from colldb import progress
 from colldb.analysis import stored
-from colldb.errors import DataError
+from colldb.loading import describing
 from colldb.loading.pipeline import ingest
+from colldb.loading.sources import Source, admit, of_file, of_texts
 from colldb.options import Loading
-from colldb.readers import READERS
+from colldb.readers import objects
 from colldb.readers.files import InputFile
 from colldb.readers.piece import Piece
-from colldb.store import documents
+from colldb.store import metadata
 from colldb.store.database import Database
 from colldb.store.session import Session
-from colldb.text import words
-from colldb.text.stream import strings
+from colldb.text.language import Language, check_version
+from colldb.text.tokeniser import Tokeniser
 
 _TOTALS = "SELECT count(*), coalesce(sum(tokens), 0) FROM catalogue"
+_LAST_UNNAMED = """
+SELECT coalesce(max(try_cast(split_part(document, '#', 2) AS BIGINT)), 0)
+FROM catalogue WHERE source IS NULL
+"""
 
 
 @dataclass(frozen=True)
@@ -34,59 +38,66 @@ class LoadReport:
     total_tokens: int
 
 
-def load_files(database: Database, files: Sequence[InputFile], options: Loading) -> LoadReport:
+def load(
+    database: Database, files: Sequence[InputFile], texts: Any, options: Loading
+) -> LoadReport:
+    """`texts` are Python objects: a mapping from names, or any that `objects.unnamed` takes."""
+    sources = [of_file(file, options) for file in files]
+    if isinstance(texts, Mapping):
+        sources, texts = sources + of_texts(texts), None
+    rows = None if options.metadata is None else describing.read(options.metadata, options.encoding)
     with database.writing() as session:
-        fresh, replaced = files, 0
-        if database.path:
-            fresh, replaced = _admit(session, files, options.replace)
-        session.set("tokeniser", words.VERSION)
+        language = _language(session, database, options)
+        fresh, replaced = admit(
+            session, sources, replace=options.replace, is_temporary=not database.path
+        )
+        touched = [source.name for source in fresh]
         before = session.rows(_TOTALS)[0]
-        if fresh:
-            size = sum(file.size for file in fresh)
+        if fresh or texts is not None:
+            tokeniser = Tokeniser(language, options.threads)
+            first = session.value(_LAST_UNNAMED) + 1
+            unnamed = () if texts is None else objects.unnamed(texts, options.text_column, first)
+            size = sum(source.size for source in fresh) or None
             with progress.task("Loading", size) as advance, database.bounded_memory(session):
-                ingest(session, _pieces(fresh, options, advance), options.threads)
-            stored.count_again(session)
+                ingest(session, _pieces(fresh, unnamed, advance), tokeniser, language.lang)
+        if rows is not None:
+            touched += describing.attach(session, rows, [source.name for source in sources])
         after = session.rows(_TOTALS)[0]
+        if touched or after != before:
+            describing.apply(session, touched)
+            follow_change(session, database)
     added = after[0] - before[0], after[1] - before[1]
-    return LoadReport(*added, len(files) - len(fresh), replaced, after[0], after[1])
+    return LoadReport(*added, len(sources) - len(fresh), replaced, after[0], after[1])
+
+
+def follow_change(session: Session, database: Database) -> None:
+    """Renew all that derives from the documents."""
+    retype = metadata.create_view if database.lacks_views else metadata.refresh
+    for name in retype(session):
+        progress.notice(
+            f"The metadata column {name} stays text, as its values can be read in two ways, like "
+            "1,234 or 01/02/2024. Write numbers as 1234.5 and dates as 2024-02-01."
+        )
+    stored.count_again(session)
+
+
+def _language(session: Session, database: Database, options: Loading) -> Language:
+    asked, settings = Language.asked(options), session.settings()
+    if "tokeniser" in settings:
+        check_version(settings, database)
+        recorded = Language.recorded(settings)
+        recorded.check_fits(asked, database)
+        return recorded
+    for name, value in asked.as_settings().items():
+        session.set(name, value)
+    return asked
 
 
 def _pieces(
-    files: Sequence[InputFile], options: Loading, advance: progress.Advance
-) -> Iterator[tuple[str, Piece]]:
-    for file in files:
-        file.advance = advance
-        for piece in READERS[file.format](file, options):
-            yield file.name, piece
-
-
-def _admit(
-    session: Session, files: Sequence[InputFile], replace: bool
-) -> tuple[list[InputFile], int]:
-    """Record the files that are to be read, and remove what they replace."""
-    known = {name: (digest, whole) for name, digest, whole in session.rows("FROM sources")}
-    fresh, digests, outdated = [], [], []
-    for file in files:
-        digest = file.digest()
-        if known.get(file.name) == (digest, True):
-            continue
-        if file.name in known:
-            if known[file.name][0] != digest and not replace:
-                raise DataError(
-                    f"{file} differs from the {file.name} that is already loaded. Give --replace "
-                    "to put it in that one's place; to keep both, load the folder above it."
-                )
-            outdated.append(file.name)
-        fresh.append(file)
-        digests.append(digest)
-    if outdated:
-        leaving = "SELECT document_id FROM catalogue WHERE source IN (SELECT unnest($names))"
-        documents.remove(session, session.table(leaving, names=outdated))
-        session.run("DELETE FROM sources WHERE source IN (SELECT unnest($names))", names=outdated)
-    rows = {
-        "source": strings([file.name for file in fresh]),
-        "digest": strings(digests),
-        "whole": pa.repeat(True, len(fresh)),
-    }
-    session.insert("sources", pa.table(rows))
-    return fresh, len(outdated)
+    sources: Sequence[Source], unnamed: Any, advance: progress.Advance
+) -> Iterator[tuple[str | None, Piece]]:
+    for source in sources:
+        for piece in source.read(advance):
+            yield source.name, piece
+    for piece in unnamed:
+        yield None, piece

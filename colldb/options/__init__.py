@@ -3,13 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
+from typing import Any
 
 from colldb.options.declaration import Options, flag, option, takes
 
 __all__ = ["Options", "flag", "option", "takes"]
 
 File = str | PathLike[str]
-INPUT_FORMATS = ("text", "tokens")
+PATH_TYPES = (str, PathLike)
+INPUT_FORMATS = ("text", "tokens", "conllu", "vrt", "tei", "csv", "tsv", "xlsx", "jsonl", "parquet")
 MAX_SIDE = 100
 
 
@@ -24,13 +26,28 @@ class Resources(Options):
 @dataclass(frozen=True, kw_only=True)
 class Reading(Options):
     input_format: str | None = option(
-        None, "How to read the files. Default: by extension.", choices=INPUT_FORMATS
+        None, f"{', '.join(INPUT_FORMATS)}. Default: by extension.", "NAME", choices=INPUT_FORMATS
     )
     encoding: str = option("utf-8", "The files' encoding. A byte-order mark overrides it.", "NAME")
+    text_column: str | None = option(None, "A table's column of text. Default: text.", "NAME")
+    vrt_columns: str = option(
+        "word,pos,lemma", "A vertical file's columns; any other name skips one.", "NAMES"
+    )
+    metadata: str | Any = option(None, "A table with a `file` column and any others.", "FILE")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Opening(Resources, Reading):
+class Tokenising(Options):
+    lang: str | None = option(None, "Add a language's own word rules: en, fr, tr, zh...", "CODE")
+    token_pattern: str | None = option(None, "What a word is, in place of the rules.", "REGEX")
+    keep_punctuation: bool = option(False, "Make each punctuation mark a token.")
+    tagger: str | None = option(
+        None, "Annotate plain text: simplemma (lemmas) or spacy:MODEL (all).", "NAME"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opening(Resources, Tokenising, Reading):
     """For a SOURCE: a database, or input files."""
 
 
@@ -40,8 +57,17 @@ class Loading(Opening):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scope(Options):
-    layer: str | None = option(None, "word (lower case; the default) or form (as written).", "NAME")
+class Subcorpus(Options):
+    subcorpus: str | None = option(
+        None, 'Use only the documents whose metadata passes, such as "year >= 1900".', "SQL"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scope(Subcorpus):
+    layer: str | None = option(
+        None, "word (lower case; the default), form (as written) or lemma.", "NAME"
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,7 +96,12 @@ class Counting(Windows):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Count(Resources, Counting):
+class Storing(Counting):
+    drop: bool = option(False, "Remove what is stored under this name.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Count(Resources, Storing):
     pass
 
 

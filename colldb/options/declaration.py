@@ -84,7 +84,12 @@ class Options:
     def given(self, group: "type[Options] | None" = None) -> dict[str, Any]:
         """The options, of one group or of all, that differ from their defaults."""
         values = ((f, getattr(self, f.name)) for f in dataclasses.fields(group or self))
-        return {f.name: value for f, value in values if value != f.default}
+        # A value may be a table, which cannot be compared.
+        return {
+            f.name: value
+            for f, value in values
+            if value is not f.default and (f.default is None or value != f.default)
+        }
 
 
 def takes(group: type[Options]) -> Callable[[Callable[..., Returned]], Callable[..., Returned]]:

@@ -1,114 +1,108 @@
-"""Finds the input files under the paths that a user names."""
+"""An input file, whether plain, compressed, in an archive or piped in."""
 
+import bz2
+import gzip
 import hashlib
+import lzma
 import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
 from pathlib import Path, PurePath
-from typing import IO
+from typing import IO, Any
 
-from colldb.errors import DataError, UsageError
-from colldb.options import File
-from colldb.progress import counted, notice
+from colldb.errors import DataError
 
-_FORMATS = {".txt": "text", ".text": "text", ".md": "text", "": "text"}
-_CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "icon\r", "$recycle.bin"}
+DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+_EXTENSIONS = {
+    "text": ("", ".txt", ".text", ".md"),
+    "conllu": (".conllu",),
+    "vrt": (".vrt", ".vert"),
+    "tei": (".xml", ".tei"),
+    "csv": (".csv",),
+    "tsv": (".tsv", ".tab"),
+    "xlsx": (".xlsx", ".xlsm"),
+    "jsonl": (".jsonl", ".ndjson"),
+    "parquet": (".parquet",),
+}
+_FORMATS = {suffix: name for name, suffixes in _EXTENSIONS.items() for suffix in suffixes}
+
+# Real text shrinks to between a third and a thirtieth.
+MAX_EXPANSION = 200
+ALWAYS_EXPANDED = 64 * 2**20
 
 
-def _no_progress(amount: float) -> None:
-    pass
+def suffix_of(name: str) -> str:
+    """A name's extension, behind that of any compression."""
+    path = PurePath(name.lower())
+    return (path.with_suffix("") if path.suffix in DECOMPRESSORS else path).suffix
+
+
+def format_by_extension(name: str) -> str | None:
+    return _FORMATS.get(suffix_of(name))
+
+
+def printable(name: object) -> str:
+    """A path as valid Unicode, whatever bytes it is made of."""
+    return os.fsencode(str(name)).decode(errors="backslashreplace")
+
+
+def check_expansion(file: object, packed: int, unpacked: int) -> None:
+    if unpacked > max(ALWAYS_EXPANDED, MAX_EXPANSION * packed):
+        raise DataError(
+            f"{file} expands to more than {MAX_EXPANSION} times its size, which is the limit. "
+            "If it is real text, unpack it and load that."
+        )
 
 
 @dataclass(slots=True)
 class InputFile:
-    name: str  # its name in the database: the path within the folder that was loaded
-    path: Path
+    name: str  # in the database: the path within the folder that was loaded
+    label: str  # in messages
     format: str
     size: int
-    advance: Callable[[float], None] = _no_progress
+    opener: Callable[[], AbstractContextManager[IO[bytes]]]
+    advance: Callable[[float], None] = lambda amount: None
+
+    @classmethod
+    def at(cls, path: Path, format: str, name: str | None = None) -> "InputFile":
+        size = path.stat().st_size
+        return cls(
+            printable(name or path.name), printable(path), format, size, lambda: path.open("rb")
+        )
 
     def __str__(self) -> str:
-        return _printable(str(self.path))
+        return self.label
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
+        """The bytes as they are stored."""
         try:
-            with self.path.open("rb") as stream:
+            with self.opener() as stream:
                 yield stream
-        except OSError as error:
-            raise DataError(f"{self} cannot be read: {error.strerror or error}.") from error
+        except (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile) as error:
+            reason = getattr(error, "strerror", None) or error
+            raise DataError(f"{self} cannot be read: {reason}. Check that it is whole.") from error
 
     def blocks(self, size: int) -> Iterator[bytes]:
-        with self.open() as stream:
+        """The bytes, decompressed."""
+        with self.open() as packed:
+            unpack = DECOMPRESSORS.get(PurePath(self.name).suffix.lower())
+            stream = unpack(packed) if unpack else packed
+            done = unpacked = 0
             while block := stream.read(size):
-                self.advance(len(block))
+                unpacked += len(block)
+                check_expansion(self, packed.tell(), unpacked)
+                self.advance(packed.tell() - done)
+                done = packed.tell()
                 yield block
 
     def digest(self) -> str:
         with self.open() as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
-
-
-def find(paths: Sequence[File], input_format: str | None) -> list[InputFile]:
-    """The files to read, in name order within each folder, each once."""
-    found: dict[str, InputFile] = {}
-    for path in map(Path, paths):
-        if not path.exists():
-            raise UsageError(f"There is no file or folder named {path}.")
-        files = _in_folder(path, input_format) if path.is_dir() else [_named(path, input_format)]
-        for file in files:
-            found.setdefault(os.path.abspath(file.path), file)  # noqa: PTH100 (links stay)
-    if len({file.name for file in found.values()}) == len(found):
-        return list(found.values())
-    # Two folders hold the same name, so all names start from the folder above both.
-    top = os.path.commonpath(list(found))
-    return [replace(f, name=_name(PurePath(path).relative_to(top))) for path, f in found.items()]
-
-
-def _printable(name: str) -> str:
-    return os.fsencode(name).decode(errors="backslashreplace")
-
-
-def _name(path: PurePath) -> str:
-    return _printable(path.as_posix())
-
-
-def _named(path: Path, input_format: str | None) -> InputFile:
-    kind = input_format or _FORMATS.get(path.suffix.lower(), "text")
-    return InputFile(_name(PurePath(path.name)), path, kind, path.stat().st_size)
-
-
-def _walk(folder: Path) -> Iterator[Path]:
-    try:
-        entries = sorted(folder.iterdir())
-    except OSError as error:
-        raise DataError(f"{folder} cannot be read: {error.strerror}.") from error
-    for path in entries:
-        if path.name.startswith((".", "~$")) or path.name.lower() in _CLUTTER:
-            continue
-        if not path.is_dir():
-            yield path
-        elif not (path.is_symlink() and folder.resolve().is_relative_to(path.resolve())):
-            yield from _walk(path)
-
-
-def _in_folder(folder: Path, input_format: str | None) -> list[InputFile]:
-    files, skipped = [], []
-    for path in _walk(folder):
-        kind, name = _FORMATS.get(path.suffix.lower()), _name(path.relative_to(folder))
-        if (input_format or kind) and path.is_file():
-            files.append(InputFile(name, path, input_format or kind or "", path.stat().st_size))
-        else:
-            skipped.append(name)
-    if skipped:
-        notice(
-            f"Skipped {counted(len(skipped), 'file')} of other kinds in {folder}: "
-            f"{', '.join(skipped[:5])}{', ...' if len(skipped) > 5 else ''}"
-        )
-    if not files:
-        raise DataError(
-            f"{folder} holds no file that colldb reads. For an unusual extension, "
-            "name the format with --input-format."
-        )
-    return files

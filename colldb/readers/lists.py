@@ -12,7 +12,7 @@ def word_list(path: Path) -> list[str]:
     """An entry a line, or several with tabs, commas or semicolons between. `# ` starts a comment."""
     entries = []
     try:
-        for line in lines(InputFile(path.name, path, "text", 0), "utf-8"):
+        for line in lines(InputFile.at(path, "text"), "utf-8"):
             content = re.split(r"(?:^|\s)#\s", line, maxsplit=1)[0].strip()
             cells = re.split(r"[\t;]|(?<!\d),|,(?!\d)", content) if len(content) > 1 else [content]
             entries += [re.sub(r'^"(.+)"$', r"\1", cell.strip()) for cell in cells if cell.strip()]

@@ -12,6 +12,7 @@ from colldb.readers.piece import CLOSE, Piece
 from colldb.text.stream import without_reserved
 
 MAX_WORD = 4_000_000
+TOO_LONG = f"a word is at most {MAX_WORD:,} characters long. Check that this is text."
 
 # Searched from the end, in this order: a line's end, a space, punctuation that no word can hold.
 _CUTS = [
@@ -31,8 +32,7 @@ def running_text(blocks: Iterable[str], closing: Piece, origin: object) -> Itera
         if rest:
             end = next((found.end() for cut in _CUTS if (found := cut.search(rest))), 0)
             if len(rest) - end > MAX_WORD:
-                problem = f"a word, or a run with no space, is at most {MAX_WORD:,} characters."
-                raise bad_line(origin, line, problem)
+                raise bad_line(origin, line, TOO_LONG)
             line += rest.count("\n")
             yield Piece(rest[:end])
             rest = rest[end:]

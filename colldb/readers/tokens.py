@@ -1,23 +1,31 @@
 """Tokens split by white space: a sentence a line, a document a file."""
 
+import re
 from collections.abc import Iterator
 
+from colldb.errors import bad_line
 from colldb.options import Reading
-from colldb.readers.decoding import lines
+from colldb.readers.decoding import decoded
 from colldb.readers.files import InputFile
-from colldb.readers.piece import Piece
-from colldb.text.given import Tokens
-
-PIECE_TOKENS = 50_000
+from colldb.readers.piece import Collector, Piece
+from colldb.readers.text import MAX_WORD, TOO_LONG
 
 
 def read(file: InputFile, options: Reading) -> Iterator[Piece]:
-    tokens = Tokens()
-    for line in lines(file, options.encoding):
-        if forms := line.split():
-            tokens.add(forms)
-        if len(tokens) >= PIECE_TOKENS:
-            yield Piece(tokens)
-            tokens = Tokens()
-    tokens.close_document()
-    yield Piece(tokens, [file.name])
+    out, rest, number, continues = Collector(file.name), "", 1, False
+    for block in decoded(file, options.encoding):
+        text = rest + block
+        rest = "" if text[-1].isspace() else text.rsplit(None, 1)[-1]
+        if len(rest) > MAX_WORD:
+            raise bad_line(file, number, TOO_LONG)
+        number += block.count("\n")
+        for place, line in enumerate(re.split(r"[\r\n]", text[: len(text) - len(rest)])):
+            continues = continues and place == 0
+            if forms := line.split():
+                out.tokens.add(forms, continues=continues)
+                continues = True
+        yield from out.if_full()
+    if rest:
+        out.tokens.add([rest], continues=continues)
+    out.close_document()
+    yield from out.rest()

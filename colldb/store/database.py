@@ -43,7 +43,7 @@ class Database:
         self.resources = resources
         self._root: duckdb.DuckDBPyConnection | None = None
         self._shadowing = ""
-        self._lacks_views = path is None
+        self.lacks_views = path is None
         self._engine = create_engine(
             "duckdb://", creator=self._connection, poolclass=QueuePool, max_overflow=-1
         )
@@ -52,13 +52,9 @@ class Database:
         return str(self.path or "the temporary database")
 
     @classmethod
-    def open(cls, path: Path, resources: Resources, *, any_format: bool = False) -> Self:
-        if not path.exists():
-            raise UsageError(f"There is no database named {path}. `colldb load` makes one.")
-        if not is_database(path):
-            raise DataError(f"{path} is not a colldb database. It was left untouched.")
+    def open(cls, path: Path, resources: Resources) -> Self:
         database = cls(path, resources)
-        database._open_for_reading(any_format)
+        database._open_for_reading(any_format=False)
         return database
 
     @classmethod
@@ -78,7 +74,7 @@ class Database:
             raise UsageError(f"There is no folder named {path.parent} to make {path.name} in.")
         draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}")
         try:
-            with cls(draft, resources).writing():
+            with cls(draft, resources).writing(is_new=True):
                 pass
             draft.rename(path)
         finally:
@@ -95,8 +91,8 @@ class Database:
 
     def complete(self) -> None:
         """Give a temporary database its views, which only users' own SQL needs."""
-        if self._lacks_views:
-            self._lacks_views = False
+        if self.lacks_views:
+            self.lacks_views = False
             with self._transaction() as session:
                 definitions.install(session)
                 metadata.refresh(session)
@@ -120,7 +116,7 @@ class Database:
                 visitor.close()
             return
         with explained(self), self._engine.connect() as connection:
-            yield Session(connection)
+            yield Session(connection, self)
 
     def rows(self, statement: Statement, **values: object) -> list[tuple[Any, ...]]:
         with self.session() as session:
@@ -139,13 +135,15 @@ class Database:
             yield from session.batches(statement)
 
     @contextmanager
-    def writing(self) -> Iterator[Session]:
+    def writing(self, *, is_new: bool = False) -> Iterator[Session]:
         """One transaction, in which the file is first brought up to date."""
         if self.path is None:
             with self._transaction() as session:
                 yield session
             return
-        was_open, is_new = self.is_open, not self.path.exists()
+        was_open = self.is_open
+        if not (was_open or is_new):
+            self._open_for_reading(any_format=True)  # refuses a file that is not ours, untouched
         self.close()
         try:
             self._connect_for_writing()
@@ -167,7 +165,7 @@ class Database:
     @contextmanager
     def _transaction(self) -> Iterator[Session]:
         with explained(self), self._engine.begin() as connection:
-            yield Session(connection)
+            yield Session(connection, self)
 
     @contextmanager
     def bounded_memory(self, session: Session) -> Iterator[None]:
@@ -181,6 +179,11 @@ class Database:
         session.run(f"SET memory_limit = {text_literal(limit)}")
 
     def _open_for_reading(self, any_format: bool) -> None:
+        assert self.path is not None
+        if not self.path.exists():
+            raise UsageError(f"There is no database named {self}. `colldb load` makes one.")
+        if not is_database(self.path):
+            raise DataError(f"{self} is not a colldb database. It was left untouched.")
         self._connect(read_only=True)
         try:
             with self.session() as session:

@@ -5,6 +5,7 @@ from itertools import chain
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from colldb.store.session import Session
 from colldb.text.stream import Numbers, running_total, strings
@@ -19,7 +20,6 @@ WHEN MATCHED AND stored.freq + change.freq = 0 THEN DELETE
 WHEN MATCHED THEN UPDATE SET freq = stored.freq + change.freq
 WHEN NOT MATCHED THEN INSERT
 """
-# Entries for blocks that are gone would only be harmless: they are taken out to save the space.
 _PRUNE_INDEX = """
 CREATE OR REPLACE TEMP TABLE pruned AS
 WITH gone AS (SELECT block_id FROM blocks SEMI JOIN leaving USING (document_id)),
@@ -37,10 +37,7 @@ _DELETE = """
 DELETE FROM blocks WHERE document_id IN (FROM leaving);
 UPDATE sources SET whole = false
 WHERE source IN (SELECT source FROM catalogue SEMI JOIN leaving USING (document_id));
-DELETE FROM catalogue WHERE document_id IN (FROM leaving);
-DELETE FROM sources WHERE NOT whole AND source NOT IN (
-    SELECT source FROM catalogue WHERE source IS NOT NULL
-)
+DELETE FROM catalogue WHERE document_id IN (FROM leaving)
 """
 
 
@@ -59,26 +56,29 @@ class Arrivals:
         source: str | None,
         names: Sequence[str],
         fields: Sequence[str],
-        metadata: Sequence[Sequence[str | None]],
+        metadata: Sequence[Sequence[str]],
     ) -> None:
         self._names += names
         self._sources += [source] * len(names)
         self._widths += [len(fields)] * len(names)
         self._fields += list(fields) * len(names)
-        self._values += chain.from_iterable(metadata)
+        self._values += chain.from_iterable(zip(*metadata, strict=True))
 
     def record(self, session: Session, first_id: int, lengths: Numbers) -> None:
         """Catalogue the next documents."""
         count = len(lengths)
         offsets = running_total(np.array(self._widths[:count], np.int64)).astype(np.int32)
         cells = offsets[-1]
+        values = pc.utf8_trim_whitespace(strings(self._values[:cells]))
         rows = {
             "document_id": np.arange(first_id, first_id + count),
             "document": strings(self._names[:count]),
             "source": strings(self._sources[:count]),
             "tokens": lengths,
             "metadata": pa.MapArray.from_arrays(
-                offsets, strings(self._fields[:cells]), strings(self._values[:cells])
+                offsets,
+                strings(self._fields[:cells]),
+                pc.if_else(pc.equal(values, ""), None, values),
             ),
         }
         session.insert("catalogue", pa.table(rows))

@@ -11,6 +11,7 @@ from sqlalchemy.engine.default import DefaultDialect
 from sqlalchemy.sql import ClauseElement
 
 from colldb.errors import UsageError
+from colldb.store.failures import explained
 
 Statement = str | ClauseElement
 
@@ -53,7 +54,8 @@ def parsed_expression(text: str, flag: str) -> str:
 
 
 class Session:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, database: object) -> None:
+        self._database = database
         self.connection = connection
         self._native: Any = connection.connection.driver_connection
 
@@ -61,7 +63,8 @@ class Session:
         self.rows(statement, **values)
 
     def rows(self, statement: Statement, **values: object) -> list[tuple[Any, ...]]:
-        return self._native.execute(*_with_values(statement, values)).fetchall()
+        with explained(self._database):
+            return self._native.execute(*_with_values(statement, values)).fetchall()
 
     def value(self, statement: Statement, **values: object) -> Any:
         """The first column of the first row, or None."""

@@ -17,16 +17,16 @@ _ABBREVIATIONS = (
 # An initial is one capital. "I." far more often closes a sentence or numbers a chapter.
 _SHORTENED = rf"^(?:(?i:{_ABBREVIATIONS.replace(' ', '|')})|[^\P{{Lu}}I])$"
 _LINE_END = r"(?>\r*\n|[\r\x85\u2028])"
-_SENTENCE_END = regex.compile(
+SENTENCE_END = regex.compile(
     rf"[\p{{Sentence_Terminal}}…\u2029]|{_LINE_END}[^\S\r\n\x85\u2028]*+{_LINE_END}"
 )
-MARK = regex.compile(r"[^\s\p{Cc}\p{Cf}]")
+_MARK = regex.compile(r"[^\s\p{Cc}\p{Cf}]")
 
 
 def _level(gap: str) -> int:
-    if _SENTENCE_END.search(gap):
+    if SENTENCE_END.search(gap):
         return SENTENCE
-    return PHRASE if MARK.search(gap) else NO_BREAK
+    return PHRASE if _MARK.search(gap) else NO_BREAK
 
 
 @lru_cache(maxsize=1 << 14)

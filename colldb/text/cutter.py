@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import regex
 
+from colldb.errors import UsageError
 from colldb.text.stream import (
     DOCUMENT_END,
     GAP_END,
@@ -15,7 +17,7 @@ from colldb.text.stream import (
     running_total,
     strings,
 )
-from colldb.text.words import WordRules, plain
+from colldb.text.words import WordRules, clean, plain
 
 # At the end of a chunk these belong to no word and change none, so "tea", "tea," and "tea?\n"
 # need the rules only once.
@@ -59,6 +61,29 @@ def cut(text: str, rules: WordRules) -> Cut:
     whole = pc.binary_join_element_wise(skeletons.take(core_of_chunk), tails, "")
     offsets, skeleton = offsets_and_bytes(whole.take(chunks.indices))
     return Cut(words.dictionary, codes, skeleton[: offsets[-1]])
+
+
+def cut_by_pattern(text: str, pattern: "regex.Pattern[str]") -> Cut:
+    """The slower way for `--token-pattern`, whose words may hold anything."""
+    words, gaps = [], []
+    for document in plain(clean(text)).split(DOCUMENT_END):
+        end = 0
+        try:
+            for found in pattern.finditer(document, timeout=10 + len(document) / 10_000):
+                if word := found[0].strip():
+                    start = found.start() + found[0].index(word)
+                    words.append(" ".join(word.split()))
+                    gaps.append(document[end:start])
+                    end = start + len(word)
+        except TimeoutError as error:
+            raise UsageError(
+                "--token-pattern takes too long. Avoid a repeat in a repeat."
+            ) from error
+        words.append(DOCUMENT_END)
+        gaps.append(document[end:])
+    coded = strings(words[:-1]).dictionary_encode()
+    skeleton = np.frombuffer(GAP_END.join(gaps).encode(), np.uint8)
+    return Cut(coded.dictionary, coded.indices.to_numpy(), skeleton)
 
 
 def document_ends(piece: Cut) -> Numbers:

@@ -1,8 +1,9 @@
 """From ready-made tokens to the token stream."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -27,7 +28,7 @@ _OPENING = r"^[(\[{«“‘¿¡]+$"
 
 @dataclass
 class Tokens:
-    """Whole sentences, collected column by column. A form of None closes a document."""
+    """Sentences, collected column by column. A form of None closes a document."""
 
     forms: list[str | None] = field(default_factory=list)
     sentence_starts: list[int] = field(default_factory=list)
@@ -36,10 +37,11 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.forms)
 
-    def add(self, forms: Sequence[str | None], **columns: Sequence[object] | None) -> None:
-        """Add a sentence. The columns are `ANNOTATIONS`, `head` (as in the stream), and `space`:
-        the white space after each token, where that is known."""
-        self.sentence_starts.append(len(self.forms))
+    def add(self, forms: Sequence[str | None], continues: bool = False, **columns: Any) -> None:
+        """Add a sentence, or more of the last. The columns are `ANNOTATIONS`, `head` (as in the
+        stream), and `space`: the white space after each token, where that is known."""
+        if not continues:
+            self.sentence_starts.append(len(self.forms))
         self._extend(forms, columns)
 
     def close_document(self) -> None:
@@ -64,10 +66,10 @@ class Tokens:
         return values
 
 
-def as_stream(batches: Iterable[Tokens], keep_punctuation: bool) -> Iterable[pa.Table]:
-    open_gap = ""
+def as_stream(batches: Iterable[Tokens], keep_punctuation: bool) -> Iterator[pa.Table]:
+    open_gap, open_level = "", NO_BREAK
     for tokens in batches:
-        table, open_gap = _table(tokens, keep_punctuation, open_gap)
+        table, open_gap, open_level = _table(tokens, keep_punctuation, open_gap, open_level)
         if len(table):
             yield table
 
@@ -83,8 +85,10 @@ def _matching(forms: pa.DictionaryArray, pattern: str) -> Numbers:
     return found.fill_null(False).to_numpy(zero_copy_only=False)
 
 
-def _table(tokens: Tokens, keep_punctuation: bool, open_gap: str) -> tuple[pa.Table, str]:
-    """The stream's rows, and the punctuation after the last of them."""
+def _table(
+    tokens: Tokens, keep_punctuation: bool, open_gap: str, open_level: int
+) -> tuple[pa.Table, str, int]:
+    """The stream's rows, and the punctuation and the break after the last of them."""
     forms = _encoded(tokens.forms)
     is_mark = _matching(forms, r"^[^\pL\pN]*$")
     dropped = _matching(forms, r"^\s*$") if keep_punctuation else is_mark
@@ -92,20 +96,21 @@ def _table(tokens: Tokens, keep_punctuation: bool, open_gap: str) -> tuple[pa.Ta
 
     levels = np.full(len(forms) + 1, NO_BREAK, np.uint8)
     levels[1:][is_mark] = PHRASE
+    levels[0] = open_level
     levels[tokens.sentence_starts] = SENTENCE
     # A break before dropped punctuation falls to the next token that stays.
-    levels = np.maximum.reduceat(levels, np.concatenate([[0], kept + 1]))[:-1]
+    levels = np.maximum.reduceat(levels, np.concatenate([[0], kept + 1]))
 
     gaps, open_gap = _gaps(tokens, forms, dropped, open_gap)
-    columns = {"form": forms.take(kept), "gap": gaps, "level": levels}
+    columns = {"form": forms.take(kept), "gap": gaps, "level": levels[:-1]}
     for name in ANNOTATIONS:
-        if name in tokens.columns:
+        if any(tokens.columns.get(name, ())):
             columns[name] = _encoded(tokens.column(name)).take(kept)
     if "head" in tokens.columns:
         heads = kept + pa.array(tokens.column("head"), pa.int32()).fill_null(0).to_numpy()[kept]
         row = np.cumsum(~dropped)
         columns["head"] = np.where(dropped[heads], 0, row[heads] - row[kept]).astype(np.int32)
-    return pa.table(columns), open_gap
+    return pa.table(columns), open_gap, levels[-1]
 
 
 def _gaps(

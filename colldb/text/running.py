@@ -9,17 +9,16 @@ import numpy as np
 import pyarrow as pa
 
 from colldb.text.breaks import break_levels, shortened
-from colldb.text.cutter import Cut, cut, document_ends
+from colldb.text.cutter import Cut, document_ends
 from colldb.text.stream import GAP_END, cut_at
-from colldb.text.words import WordRules
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")
 
 
-def tokenise(texts: Iterable[str], rules: WordRules, threads: int) -> Iterator[pa.Table]:
+def tokenise(texts: Iterable[str], cut: Callable[[str], Cut], threads: int) -> Iterator[pa.Table]:
     """The stream of a text that comes in batches, cut between words, with `DOCUMENT_END` marks."""
-    return _joined(_ahead(lambda text: cut(text, rules), texts, threads))
+    return _joined(_ahead(cut, texts, threads))
 
 
 def _ahead(work: Callable[[Item], Done], items: Iterable[Item], threads: int) -> Iterator[Done]:

@@ -9,8 +9,13 @@ TABLES = """
 -- How the text was tokenised, and the hash of the stored views and macros.
 CREATE TABLE settings (name VARCHAR NOT NULL, value VARCHAR NOT NULL);
 
--- One row a loaded file. `whole` is false once some of its documents were removed.
-CREATE TABLE sources (source VARCHAR NOT NULL, digest VARCHAR NOT NULL, whole BOOLEAN NOT NULL);
+-- One row a loaded file.
+CREATE TABLE sources (
+    source VARCHAR NOT NULL,
+    digest VARCHAR NOT NULL,
+    whole BOOLEAN NOT NULL,          -- false once some of its documents were removed
+    metadata MAP(VARCHAR, VARCHAR)   -- from --metadata, kept for documents that replace its own
+);
 
 -- One row a document. Metadata is kept as text; the view `typed_metadata` gives it types.
 CREATE TABLE catalogue (

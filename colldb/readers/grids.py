@@ -1,0 +1,206 @@
+"""Tables with a header row, as people save them: CSV, TSV and xlsx."""
+
+import csv
+import datetime
+import json
+import math
+import unicodedata
+import warnings
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from colldb.errors import DataError, bad_line
+from colldb.progress import notice
+from colldb.readers.decoding import lines
+from colldb.readers.files import InputFile, check_expansion
+
+MAX_CELL = 16_000_000
+_HEADER_WITHIN = 50  # lines
+_SEPARATORS = ",;\t|"
+_NO_SEPARATOR = "\x00"
+
+Numbered = tuple[int, list[str]]
+IsHeader = Callable[[list[str]], bool]
+
+
+class Grid(NamedTuple):
+    header: list[str]
+    rows: Iterator[Numbered]  # each with its line, as wide as the header, and not empty
+
+
+class NoHeaderError(DataError):
+    """No row has the columns that were looked for. The caller knows which option would help."""
+
+    def __init__(self, file: object, columns: Iterable[str]) -> None:
+        self.columns = ", ".join(islice(filter(None, (name.strip()[:40] for name in columns)), 30))
+        super().__init__(f"{file} has the columns: {self.columns or 'none'}")
+
+
+def key(name: str) -> str:
+    """A column's name, whatever its case and spacing."""
+    return " ".join(unicodedata.normalize("NFC", name).lower().strip("\ufeff").split())
+
+
+def as_text(value: object) -> str:
+    """Any table's value as the text that a CSV would hold. A missing one is empty."""
+    if isinstance(value, str):
+        return value
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e18:
+        return str(int(value))
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return str(value.date())
+    return str(value)
+
+
+def read(file: InputFile, encoding: str, is_header: IsHeader) -> Grid:
+    """The table under the first row that passes as its header, which may be below a title."""
+    if file.format == "xlsx":
+        return _workbook(file, is_header)
+    csv.field_size_limit(MAX_CELL)
+    source = lines(file, encoding)
+    top = list(islice(source, _HEADER_WITHIN))
+    preferred = "\t" if file.format == "tsv" else ","
+    readings = {
+        s: [_cells(line, s) for line in top] for s in dict.fromkeys(preferred + _SEPARATORS)
+    }
+    found = {
+        s: at for s, rows in readings.items() if (at := _header_at(rows, is_header)) is not None
+    }
+    if not found:
+        raise NoHeaderError(
+            file, max(chain(*(r[:5] for r in readings.values())), key=_filled, default=[])
+        )
+    separator = max(
+        found, key=lambda s: (_filled(readings[s][found[s]]), len(readings[s][found[s]]))
+    )
+    at, header = found[separator], readings[separator][found[separator]]
+    if len(header) == 1:  # then a comma in a cell needs no quotes
+        separator = _NO_SEPARATOR
+    is_plain = (separator == "\t" or file.format == "tsv") and not _has_quoting(file, encoding, at)
+    records = _records(file, chain(top[at + 1 :], source), at + 1, separator, not is_plain)
+    return Grid(header, _fitted(file, header, records))
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
+
+
+def _filled(row: Iterable[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _header_at(rows: list[list[str]], is_header: IsHeader) -> int | None:
+    """A row right under one as full as itself is data, even if it holds the word looked for."""
+    passing = [
+        at
+        for at, row in enumerate(rows)
+        if is_header(row) and (at == 0 or _filled(rows[at - 1]) < max(2, _filled(row)))
+    ]
+    # A title may pass too, as one cell above a wider header.
+    return next((at for at in passing if _filled(rows[at]) > 1), passing[0] if passing else None)
+
+
+def _records(
+    file: InputFile, source: Iterable[str], skipped: int, separator: str, has_quoting: bool
+) -> Iterator[Numbered]:
+    reader = csv.reader(
+        (line + "\n" for line in source),
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if has_quoting else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
+    )
+    line = skipped + 1
+    try:
+        for row in reader:
+            yield line, row
+            line = skipped + reader.line_num + 1
+    except csv.Error as error:
+        problem = (
+            f"a cell holds more than the limit of {MAX_CELL:,} characters, or its quote is not closed."
+            if "field limit" in str(error)
+            else 'a quote is not closed where its cell ends. Inside a quoted cell, write " as "".'
+        )
+        raise bad_line(file, line, problem) from error
+
+
+def _has_quoting(file: InputFile, encoding: str, header_at: int) -> bool:
+    """Spreadsheets quote the cells of a TSV, and most programs do not."""
+    source = islice(lines(replace(file, advance=lambda amount: None), encoding), header_at, None)
+    try:
+        rows = _records(file, source, header_at, "\t", True)
+        return not any("\t" in cell and "\n" in cell for _, row in rows for cell in row)
+    except DataError:
+        return False
+
+
+def _fitted(file: InputFile, header: list[str], rows: Iterable[Numbered]) -> Iterator[Numbered]:
+    width = len(header)
+    for line, row in rows:
+        if not "".join(row).strip() or (width > 1 and row == header):
+            continue
+        if len(row) != width:
+            if _filled(row[width:]):
+                problem = f"{len(row)} cells, but the header has {width}."
+                raise bad_line(
+                    file, line, f"{problem} Put a cell that holds the separator in quotes."
+                )
+            row = row[:width] + [""] * (width - len(row))
+        yield line, row
+
+
+def _workbook(file: InputFile, is_header: IsHeader) -> Grid:
+    """The first sheet that has such a header."""
+    seen: list[list[str]] = []
+    sheets = _sheets(file)
+    for rows in sheets:
+        top = list(islice(rows, _HEADER_WITHIN))
+        if (at := _header_at(top, is_header)) is not None:
+            header = top[at] + [""] * (max(map(len, top)) - len(top[at]))
+
+            def rest(
+                rows: Iterator[list[str]] = rows, top: Any = top[at + 1 :]
+            ) -> Iterator[list[str]]:
+                yield from chain(top, rows)
+                others = [
+                    True for other in sheets if any(map(is_header, islice(other, _HEADER_WITHIN)))
+                ]
+                if others:
+                    notice(f"{file} has further sheets like the first, and only that one was read.")
+
+            return Grid(header, _fitted(file, header, enumerate(rest(), at + 2)))
+        seen += top[:5]
+    raise NoHeaderError(file, max(seen, key=_filled, default=[]))
+
+
+def _sheets(file: InputFile) -> Iterator[Iterator[list[str]]]:
+    import openpyxl
+
+    def guarded(rows: Iterable[Any]) -> Iterator[Any]:
+        try:
+            yield from rows
+        except (DataError, MemoryError):
+            raise
+        except Exception as error:  # openpyxl raises whatever its parsers do
+            raise DataError(f"{file} is not a whole xlsx file ({error}). Save it again.") from error
+
+    def opened(stream: Any) -> Iterator[Any]:
+        with zipfile.ZipFile(stream) as archive:
+            check_expansion(file, file.size, sum(part.file_size for part in archive.infolist()))
+        with warnings.catch_warnings(action="ignore"):  # on styles and the like
+            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
+        yield from book.worksheets
+
+    with file.open() as stream:
+        for sheet in guarded(opened(stream)):
+            sheet.reset_dimensions()  # some programs state them wrongly
+            yield ([as_text(cell) for cell in row] for row in guarded(sheet.values))

@@ -1,0 +1,147 @@
+"""A load is all or nothing, and input past a limit is refused in little memory. Real processes."""
+
+import gzip
+import os
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import time
+import zipfile
+from pathlib import Path
+
+import pytest
+from helpers import COLLDB, frequencies, write
+
+import colldb
+
+
+@pytest.fixture
+def before():
+    colldb.load("c.duckdb", write("a.txt", "strong tea"))
+    colldb.count("c.duckdb", "next")
+    words = [f"w{i}" for i in range(50_000)]
+    write("big.txt", " ".join(random.Random(1).choices(words, k=500_000)) * 8)
+    Path("tmp").mkdir()
+    return sorted(os.listdir())
+
+
+def start(*arguments, **how):
+    environment = os.environ | {"TMPDIR": str(Path("tmp").absolute())}
+    return subprocess.Popen(
+        [*COLLDB, *arguments], stderr=subprocess.PIPE, text=True, env=environment, **how
+    )
+
+
+def wait_until_half_read(process, name):
+    """The process has written some blocks by the time that it reads this far a second time."""
+    if not Path("/proc").exists():
+        pytest.skip("needs /proc")
+    size, seen = Path(name).stat().st_size, 0
+    while process.poll() is None and seen < 20:
+        time.sleep(0.005)
+        try:
+            for link in Path(f"/proc/{process.pid}/fd").iterdir():
+                if link.readlink().name == name:
+                    position = int(
+                        Path(f"/proc/{process.pid}/fdinfo/{link.name}").read_text().split()[1]
+                    )
+                    seen += position > size * 0.6  # hashing passes too quickly to be seen often
+        except OSError:
+            continue
+    assert process.poll() is None
+
+
+def check_unchanged(db="c.duckdb"):
+    with colldb.open(db) as corpus:
+        assert frequencies(corpus) == {"strong": 1, "tea": 1}
+        assert len(corpus.pairs(counts="next")) == len(corpus.sql("FROM documents")) == 1
+    assert colldb.load(db, texts="more").total_tokens == 3
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_load_that_is_stopped(before, stop):
+    with start("load", "c.duckdb", "big.txt") as process:
+        wait_until_half_read(process, "big.txt")
+        process.send_signal(stop)
+        assert "Traceback" not in process.stderr.read()
+    assert process.returncode == (130 if stop == signal.SIGINT else -9)
+    if stop == signal.SIGINT:
+        assert (sorted(os.listdir()), os.listdir("tmp")) == (before, [])
+    check_unchanged()
+
+
+@pytest.mark.parametrize(
+    "command", ["load new.duckdb big.txt", "pairs big.txt --memory-limit 100MB"]
+)
+def test_ctrl_c_leaves_no_file(before, command):
+    with start(*command.split()) as process:
+        wait_until_half_read(process, "big.txt")
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.stderr.read()
+    assert (process.returncode, sorted(os.listdir()), os.listdir("tmp")) == (130, before, [])
+
+
+def test_a_load_that_may_not_grow_its_file(before):
+    room = Path("c.duckdb").stat().st_size + 1_000_000
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    with start("load", "c.duckdb", "big.txt", preexec_fn=limit) as process:
+        assert "disk is full" in process.stderr.read()
+    check_unchanged()
+
+
+def test_a_load_onto_a_full_disk(before):
+    Path("disk").mkdir()
+    size = Path("c.duckdb").stat().st_size + 2_000_000
+    mount = ["mount", "-t", "tmpfs", "-o", f"size={size}", "tmpfs", "disk"]
+    if not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode:
+        pytest.skip("may not mount a small disk")
+    try:
+        shutil.copy("c.duckdb", "disk")
+        with start("load", "disk/c.duckdb", "big.txt") as process:
+            assert "disk is full" in process.stderr.read()
+        subprocess.run(["mount", "-o", "remount,size=50m", "disk"], check=True)
+        check_unchanged("disk/c.duckdb")
+    finally:
+        subprocess.run(["umount", "-l", "disk"], check=True)
+
+
+def laughs():
+    entities = "".join(f'<!ENTITY e{i + 1} "{f"&e{i};" * 10}">' for i in range(10))
+    return f'<!DOCTYPE x [<!ENTITY e0 "ha ">{entities}]><TEI><body>&e10;</body></TEI>'
+
+
+def packed(name):
+    with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a.txt", " " * 80_000_000)
+    return Path(name).read_bytes()
+
+
+PAST_A_LIMIT = {
+    "laughs.xml": (laughs, "limit"),
+    "deep.xml": (lambda: "<body>" + "<p>" * 2_000_000, "nested deeper"),
+    "tag.xml": (lambda: '<body a="' + "a" * 30_000_000, "longer than the limit"),
+    "cell.csv": (lambda: 'text\n"' + "abc\n" * 5_000_000, "16,000,000"),
+    "word.txt": (lambda: "a" * 10_000_000, "4,000,000"),
+    "bomb.txt.gz": (lambda: gzip.compress(b" " * 2**20) * 2000, "200 times"),
+    "bomb.zip": (lambda: packed("bomb.zip"), "200 times"),
+    "bomb.xlsx": (lambda: packed("bomb.xlsx"), "200 times"),
+}
+
+
+@pytest.mark.parametrize("name", PAST_A_LIMIT)
+def test_limits(name):
+    make, message = PAST_A_LIMIT[name]
+    write(name, make())
+    Path("tmp").mkdir()
+    process = start("words", name)
+    said = process.stderr.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    assert (os.waitstatus_to_exitcode(status), name in said, message in said) == (1, True, True), (
+        said
+    )
+    assert usage.ru_maxrss < 1_000_000 * (1024 if os.uname().sysname == "Darwin" else 1)
