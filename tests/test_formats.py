@@ -178,6 +178,11 @@ def test_ambiguous_metadata_stays_text_with_a_notice(cli):
     assert re.findall(r"column (\w+) stays text", done.err) == ["day", "size"]
 
 
+def test_rows_without_text_are_reported(cli):
+    write("a.csv", "id,text\n1,tea\nTotal,\n")
+    assert "1 row with no text, kept as empty documents: a.csv#2" in cli("words a.csv").err
+
+
 def test_texts_from_python():
     colldb.load("c.duckdb", texts=["Strong tea.", ["New York", ",", "tea"], [["a"], ["b"]], None])
     colldb.load("c.duckdb", texts="tea")
@@ -275,7 +280,8 @@ def test_a_tei_novel_has_its_tokens_and_sentences():
     path = shared("corpora/tei/ENG18652_Carroll.level2.xml")
     body = ElementTree.parse(path).find(".//{*}body")
     sentences = [s for s in body.findall(".//{*}s") if "".join(s.itertext()).strip()]
-    check_counts(path, len(body.findall(".//{*}w") + body.findall(".//{*}pc")), len(sentences))
+    # "THE END" stands outside any <s>.
+    check_counts(path, len(body.findall(".//{*}w") + body.findall(".//{*}pc")), len(sentences) + 1)
 
 
 def check_counts(path, tokens, sentences):

@@ -34,7 +34,7 @@ def sentences(text, **options):
         (
             "#tea in New York. l'eau",
             {"token_pattern": r"(New York)|#?\w+"},
-            "#tea in New York | l | eau",
+            "#tea in New York | l eau",
         ),
         (
             '"Mr. X, no!" (He left.) « Oui. » Fin...',

@@ -24,7 +24,7 @@ def before():
     words = [f"w{i}" for i in range(50_000)]
     write("big.txt", " ".join(random.Random(1).choices(words, k=500_000)) * 8)
     Path("tmp").mkdir()
-    return sorted(os.listdir())
+    return sorted(Path().iterdir())
 
 
 def start(*arguments, **how):
@@ -68,7 +68,7 @@ def test_a_load_that_is_stopped(before, stop):
         assert "Traceback" not in process.stderr.read()
     assert process.returncode == (130 if stop == signal.SIGINT else -9)
     if stop == signal.SIGINT:
-        assert (sorted(os.listdir()), os.listdir("tmp")) == (before, [])
+        assert (sorted(Path().iterdir()), list(Path("tmp").iterdir())) == (before, [])
     check_unchanged()
 
 
@@ -80,7 +80,11 @@ def test_ctrl_c_leaves_no_file(before, command):
         wait_until_half_read(process, "big.txt")
         process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.stderr.read()
-    assert (process.returncode, sorted(os.listdir()), os.listdir("tmp")) == (130, before, [])
+    assert (process.returncode, sorted(Path().iterdir()), list(Path("tmp").iterdir())) == (
+        130,
+        before,
+        [],
+    )
 
 
 def test_a_load_that_may_not_grow_its_file(before):

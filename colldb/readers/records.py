@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from colldb.errors import DataError, bad_line
 from colldb.options import Reading
+from colldb.progress import counted, notice, some
 from colldb.readers import grids
 from colldb.readers.decoding import lines
 from colldb.readers.files import InputFile, check_expansion
@@ -42,6 +43,7 @@ def documents(
     table: Iterable[Batch], text_column: str, name: str, first: int = 1
 ) -> Iterator[Piece]:
     """Rows are named by their number among the rows with content."""
+    empty: list[str] = []
     try:
         for header, columns in table:
             keys = list(map(key, header))
@@ -55,11 +57,14 @@ def documents(
                 [header[i] for i in others],
                 [columns[i] for i in others],
             )
+            empty += [f"{name}#{number}" for number, text in enumerate(texts, first) if not text]
             first += size
     except NoHeaderError as error:
         raise DataError(
             f"{error}. None is called {text_column}: name the one with the text by --text-column."
         ) from error
+    if empty:
+        notice(f"{counted(len(empty), 'row')} with no text, kept as empty documents: {some(empty)}")
 
 
 def batches(file: InputFile, encoding: str, wanted: str) -> Iterator[Batch]:
