@@ -53,6 +53,16 @@ def parsed_expression(text: str, flag: str) -> str:
         raise UsageError(f"{flag} takes one SQL expression. {error}") from error
 
 
+class _Loan:
+    """DuckDB keeps what was registered until the transaction ends, so it gets only this."""
+
+    def __init__(self, data: pa.Table) -> None:
+        self.data = data
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self.data.__arrow_c_stream__(requested_schema)
+
+
 class Session:
     def __init__(self, connection: Connection, database: object) -> None:
         self._database = database
@@ -92,9 +102,11 @@ class Session:
     @contextmanager
     def showing(self, name: str, data: pa.Table) -> Iterator[None]:
         """Let statements read Arrow data under a name."""
-        self._native.register(name, data)
+        loan = _Loan(data)
+        self._native.register(name, loan)
         yield
         self._native.unregister(name)
+        del loan.data
 
     def insert(self, table: str, data: pa.Table) -> None:
         with self.showing("new_rows", data):
