@@ -1,6 +1,6 @@
 """Raw text to the top 25 bigrams, beside NLTK and gensim.
 
-uv run --group bench benchmarks/bigrams.py FOLDER
+uv run benchmarks/bigrams.py FOLDER
 """
 
 import sys

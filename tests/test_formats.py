@@ -98,11 +98,13 @@ def test_tei_running_text():
     <lb break="no"/>ple,
 
     <choice><sic>teh</sic> <corr>the</corr></choice>&nbsp;caf&eacute;</p><lg><l>x</l><l>y</l></lg>"""
-    text = f'<?xml version="1.0" encoding="ISO-8859-1"?><TEI><text><body>{body}<p>é</p></body></text></TEI>'
+    prolog = '<?xml version="1.0" encoding="ISO-8859-1"?>'
+    text = f"{prolog}<TEI><text><body>{body}<p>é</p></body></text></TEI>"
     with colldb.open(write("a.xml", text, "latin1")) as corpus:
         found = rows(
             corpus,
-            "SELECT string_agg(form, ' ' ORDER BY position) FROM tokens GROUP BY sentence ORDER BY sentence",
+            "SELECT string_agg(form, ' ' ORDER BY position) FROM tokens"
+            " GROUP BY sentence ORDER BY sentence",
         )
     assert found == [("One",), ("A big example the café",), ("x y",), ("é",)]
 
@@ -129,7 +131,8 @@ TABLES = {
     "c.csv": 'sep=|\nscore|text|day\n1.5| """Thé"", fort"|12/31/2020\n2||\n|7|12/31/2020',
     "a.tsv": 'score\ttext\tday\n1.5\t"Thé", fort\t2020-12-31\n2\t\t\n\t7\t2020-12-31\n',
     "b.tsv": 'score\ttext\tday\n1.5\t"""Thé"",\nfort"\t2020-12-31\n2\t\t\n\t7\t2020-12-31\n',
-    "a.jsonl": '{"score": 1.5, "Text": "\\"Thé\\", fort \\ud83d", "day": "2020-12-31"}\n\n{"score": 2}\n'
+    "a.jsonl": '{"score": 1.5, "Text": "\\"Thé\\", fort \\ud83d", "day": "2020-12-31"}\n'
+    '\n{"score": 2}\n'
     '{"text": 7, "day": "2020-12-31"}',
     "a.xlsx": workbook(
         ["Title"], [], list(COLUMNS), [1.5, '"Thé", fort', DAY], [], [2], [None, 7, DAY]

@@ -6,7 +6,8 @@ import colldb
 
 def sentences(text, **options):
     with small_batches(9), colldb.open(write("a.txt", text), **options) as corpus:
-        query = "SELECT string_agg(form, ' ' ORDER BY position) s FROM tokens GROUP BY sentence ORDER BY sentence"
+        query = "SELECT string_agg(form, ' ' ORDER BY position) s FROM tokens"
+        query += " GROUP BY sentence ORDER BY sentence"
         return " | ".join(column(corpus.sql(query), "s"))
 
 

@@ -34,7 +34,8 @@ _PRONOUNS = "je tu il elle on nous vous ils elles ce le la les lui leur moi toi 
 # Where each language cuts a word that the general rules would keep whole.
 _CUT_BEFORE = {
     "en": rf"(?i:{_APOSTROPHE}s){_ENDS}",
-    "fr": rf"(?i:(?:{_HYPHEN}(?:t(?={_HYPHEN})|[mt]{_APOSTROPHE}(?:en|y)|{_PRONOUNS.replace(' ', '|')}))+){_ENDS}",
+    "fr": rf"(?i:(?:{_HYPHEN}(?:t(?={_HYPHEN})|[mt]{_APOSTROPHE}(?:en|y)|"
+    rf"{_PRONOUNS.replace(' ', '|')}))+){_ENDS}",
 }
 _FRENCH_COMPOUNDS = "rendez-vous garde-à-vous chez-moi chez-nous sur-moi sot-l'y-laisse dira-t-on"
 _OWN_WORDS = {
