@@ -14,12 +14,11 @@ from typing import Any, NamedTuple
 
 from colldb.errors import DataError, bad_line
 from colldb.progress import notice
-from colldb.readers.decoding import lines
+from colldb.readers.decoding import decoded, lines
 from colldb.readers.files import InputFile, check_expansion
 
 MAX_CELL = 16_000_000
 _HEADER_WITHIN = 50  # lines
-_SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x00"
 
 Numbered = tuple[int, list[str]]
@@ -29,6 +28,8 @@ IsHeader = Callable[[list[str]], bool]
 class Grid(NamedTuple):
     header: list[str]
     rows: Iterator[Numbered]  # each with its line, as wide as the header, and not empty
+    line: int  # the header's
+    separator: str = ""
 
 
 class NoHeaderError(DataError):
@@ -61,52 +62,76 @@ def as_text(value: object) -> str:
     return str(value)
 
 
+class Layout:
+    """How a kind of table is found in a file."""
+
+    separators = ",;\t|"
+    may_be_one_column = True
+    text = staticmethod(as_text)  # of a workbook's cell
+
+    def header_at(self, rows: list[list[str]]) -> int | None:
+        raise NotImplementedError
+
+    def merit(self, rows: list[list[str]], separator: str) -> tuple[int, ...]:
+        """How well a separator splits the header and the rows after it."""
+        return filled(rows[0]), len(rows[0])
+
+
+class Named(Layout):
+    """A table that is known by its header alone."""
+
+    def __init__(self, is_header: IsHeader) -> None:
+        self.is_header = is_header
+
+    def header_at(self, rows: list[list[str]]) -> int | None:
+        """A row right under one as full as itself is data, even if it holds the word looked for."""
+        passing = [
+            at
+            for at, row in enumerate(rows)
+            if self.is_header(row) and (at == 0 or filled(rows[at - 1]) < max(2, filled(row)))
+        ]
+        # A title may pass too, as one cell above a wider header.
+        return next((at for at in passing if filled(rows[at]) > 1), passing[0] if passing else None)
+
+
 def read(file: InputFile, encoding: str, is_header: IsHeader) -> Grid:
     """The table under the first row that passes as its header, which may be below a title."""
+    grid = find(file, encoding, Named(is_header))
+    return grid._replace(rows=fitted(file, grid.header, grid.rows))
+
+
+def find(file: InputFile, encoding: str, layout: Layout) -> Grid:
+    """A table whose rows are yet to be `fitted`."""
     if file.format == "xlsx":
-        return _workbook(file, is_header)
+        return _workbook(file, layout)
     csv.field_size_limit(MAX_CELL)
     source = lines(file, encoding)
     top = list(islice(source, _HEADER_WITHIN))
     preferred = "\t" if file.format == "tsv" else ","
     readings = {
-        s: [_cells(line, s) for line in top] for s in dict.fromkeys(preferred + _SEPARATORS)
+        s: [_cells(line[:100_000], s) for line in top]
+        for s in dict.fromkeys(preferred + layout.separators)
     }
-    found = {
-        s: at for s, rows in readings.items() if (at := _header_at(rows, is_header)) is not None
-    }
+    found = {s: at for s, rows in readings.items() if (at := layout.header_at(rows)) is not None}
     if not found:
         raise NoHeaderError(
-            file, max(chain(*(r[:5] for r in readings.values())), key=_filled, default=[])
+            file, max(chain(*(r[:5] for r in readings.values())), key=filled, default=[])
         )
-    separator = max(
-        found, key=lambda s: (_filled(readings[s][found[s]]), len(readings[s][found[s]]))
-    )
-    at, header = found[separator], readings[separator][found[separator]]
-    if len(header) == 1:  # then a comma in a cell needs no quotes
+    separator = max(found, key=lambda s: layout.merit(readings[s][found[s] :], s))
+    at, header = found[separator], _cells(top[found[separator]][:MAX_CELL], separator)
+    if len(header) == 1 and layout.may_be_one_column:  # then a comma in a cell needs no quotes
         separator = _NO_SEPARATOR
     is_plain = (separator == "\t" or file.format == "tsv") and not _has_quoting(file, encoding, at)
     records = _records(file, chain(top[at + 1 :], source), at + 1, separator, not is_plain)
-    return Grid(header, _fitted(file, header, records))
+    return Grid(header, records, at + 1, separator)
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
 
 
-def _filled(row: Iterable[str]) -> int:
+def filled(row: Iterable[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
-
-
-def _header_at(rows: list[list[str]], is_header: IsHeader) -> int | None:
-    """A row right under one as full as itself is data, even if it holds the word looked for."""
-    passing = [
-        at
-        for at, row in enumerate(rows)
-        if is_header(row) and (at == 0 or _filled(rows[at - 1]) < max(2, _filled(row)))
-    ]
-    # A title may pass too, as one cell above a wider header.
-    return next((at for at in passing if _filled(rows[at]) > 1), passing[0] if passing else None)
 
 
 def _records(
@@ -135,21 +160,25 @@ def _records(
 
 def _has_quoting(file: InputFile, encoding: str, header_at: int) -> bool:
     """Spreadsheets quote the cells of a TSV, and most programs do not."""
-    source = islice(lines(replace(file, advance=lambda amount: None), encoding), header_at, None)
+    quiet = replace(file, advance=lambda amount: None)
     try:
-        rows = _records(file, source, header_at, "\t", True)
+        if not any('"' in block for block in decoded(quiet, encoding)):
+            return False
+        rows = _records(
+            file, islice(lines(quiet, encoding), header_at, None), header_at, "\t", True
+        )
         return not any("\t" in cell and "\n" in cell for _, row in rows for cell in row)
     except DataError:
         return False
 
 
-def _fitted(file: InputFile, header: list[str], rows: Iterable[Numbered]) -> Iterator[Numbered]:
+def fitted(file: InputFile, header: list[str], rows: Iterable[Numbered]) -> Iterator[Numbered]:
     width = len(header)
     for line, row in rows:
         if not "".join(row).strip() or (width > 1 and row == header):
             continue
         if len(row) != width:
-            if _filled(row[width:]):
+            if filled(row[width:]):
                 problem = f"{len(row)} cells, but the header has {width}."
                 raise bad_line(
                     file, line, f"{problem} Put a cell that holds the separator in quotes."
@@ -158,31 +187,29 @@ def _fitted(file: InputFile, header: list[str], rows: Iterable[Numbered]) -> Ite
         yield line, row
 
 
-def _workbook(file: InputFile, is_header: IsHeader) -> Grid:
+def _workbook(file: InputFile, layout: Layout) -> Grid:
     """The first sheet that has such a header."""
     seen: list[list[str]] = []
-    sheets = _sheets(file)
+    sheets = _sheets(file, layout.text)
     for rows in sheets:
         top = list(islice(rows, _HEADER_WITHIN))
-        if (at := _header_at(top, is_header)) is not None:
+        if (at := layout.header_at(top)) is not None:
             header = top[at] + [""] * (max(map(len, top)) - len(top[at]))
 
             def rest(
                 rows: Iterator[list[str]] = rows, top: Any = top[at + 1 :]
             ) -> Iterator[list[str]]:
                 yield from chain(top, rows)
-                others = [
-                    True for other in sheets if any(map(is_header, islice(other, _HEADER_WITHIN)))
-                ]
-                if others:
+                others = [layout.header_at(list(islice(s, _HEADER_WITHIN))) for s in sheets]
+                if any(other is not None for other in others):
                     notice(f"{file} has further sheets like the first, and only that one was read.")
 
-            return Grid(header, _fitted(file, header, enumerate(rest(), at + 2)))
+            return Grid(header, enumerate(rest(), at + 2), at + 1)
         seen += top[:5]
-    raise NoHeaderError(file, max(seen, key=_filled, default=[]))
+    raise NoHeaderError(file, max(seen, key=filled, default=[]))
 
 
-def _sheets(file: InputFile) -> Iterator[Iterator[list[str]]]:
+def _sheets(file: InputFile, text: Callable[[object], str]) -> Iterator[Iterator[list[str]]]:
     import openpyxl
 
     def guarded(rows: Iterable[Any]) -> Iterator[Any]:
@@ -203,4 +230,4 @@ def _sheets(file: InputFile) -> Iterator[Iterator[list[str]]]:
     with file.open() as stream:
         for sheet in guarded(opened(stream)):
             sheet.reset_dimensions()  # some programs state them wrongly
-            yield ([as_text(cell) for cell in row] for row in guarded(sheet.values))
+            yield ([text(cell) for cell in row] for row in guarded(sheet.values))

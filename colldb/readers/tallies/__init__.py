@@ -1,0 +1,30 @@
+"""Counts that were made elsewhere: a list of pairs, or a matrix."""
+
+import pyarrow as pa
+
+from colldb.errors import unknown
+from colldb.readers.files import InputFile
+from colldb.readers.tallies import matrix, pairs, sheets
+from colldb.readers.tallies.tally import Tally
+
+__all__ = ["FORMATS", "Tally", "of_table", "read"]
+
+FORMATS = ("counts", "matrix")
+
+
+def read(file: InputFile, kind: str, encoding: str) -> Tally:
+    """The file's extension tells what holds the table: a workbook, Parquet or delimited text."""
+    if _is_matrix(kind):
+        return matrix.read(sheets.of_file(file, encoding, matrix.LAYOUT))
+    return pairs.read(sheets.of_file(file, encoding, pairs.LAYOUT))
+
+
+def of_table(table: pa.Table, kind: str) -> Tally:
+    sheet = sheets.of_table(table)
+    return matrix.read(sheet) if _is_matrix(kind) else pairs.read(sheet)
+
+
+def _is_matrix(kind: str) -> bool:
+    if kind not in FORMATS:
+        raise unknown("format of counts", kind, FORMATS)
+    return kind == "matrix"
