@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from colldb.api import count, load, measures, open, remove, upgrade
     from colldb.corpus import Corpus
     from colldb.loading import LoadReport
-    from colldb.result import Result
+    from colldb.results import Matrix, Result, Vectors
 
 __version__ = "0.1.0"
 __all__ = [
@@ -18,8 +18,10 @@ __all__ = [
     "DataError",
     "LoadReport",
     "LockedError",
+    "Matrix",
     "Result",
     "UsageError",
+    "Vectors",
     "count",
     "load",
     "measures",
@@ -28,7 +30,8 @@ __all__ = [
     "upgrade",
 ]
 
-_HOMES = {"Corpus": "corpus", "LoadReport": "loading", "Result": "result"}
+_HOMES = {"Corpus": "corpus", "LoadReport": "loading"}
+_HOMES |= dict.fromkeys(("Matrix", "Result", "Vectors"), "results")
 
 
 def __getattr__(name: str) -> Any:

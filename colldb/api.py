@@ -25,7 +25,7 @@ from colldb.options import (
 from colldb.readers.files import InputFile
 from colldb.readers.finding import find
 from colldb.readers.objects import is_table
-from colldb.result import Result
+from colldb.results import Result
 from colldb.store import formats
 from colldb.store.database import Database, delete, is_database
 from colldb.text.language import Language

@@ -2,15 +2,39 @@
 
 from collections.abc import Iterable
 from types import TracebackType
-from typing import Self
+from typing import Any, Self
 
 from sqlalchemy import Engine
 
 from colldb import loading
-from colldb.analysis import info, ranking, scoring, sql, stored, words
+from colldb.analysis import (
+    info,
+    matrix,
+    plot,
+    ranking,
+    scoring,
+    similar,
+    sql,
+    stored,
+    vectors,
+    words,
+)
 from colldb.errors import UsageError
-from colldb.options import PATH_TYPES, Ranking, Storing, Subcorpus, Top, Words, takes
-from colldb.result import Result
+from colldb.options import (
+    PATH_TYPES,
+    Embedding,
+    File,
+    Matrices,
+    Plotting,
+    Ranking,
+    Similarity,
+    Storing,
+    Subcorpus,
+    Top,
+    Words,
+    takes,
+)
+from colldb.results import Matrix, Result, Vectors
 from colldb.store.database import Database
 
 
@@ -74,6 +98,28 @@ class Corpus:
     def collocates(self, word: str, options: Ranking) -> Result:
         """Rank a word's collocates: five words a side, unless a window is given."""
         return ranking.collocates(self._database, word, options)
+
+    @takes(Matrices)
+    def matrix(self, options: Matrices) -> Matrix:
+        """Give a term-term or term-document matrix, or some of its rows and columns."""
+        return matrix.matrix(self._database, options)
+
+    @takes(Similarity)
+    def similar(self, word: str, options: Similarity) -> Result:
+        """List the nearest words by cosine: two words a side, unless a window is given."""
+        return similar.similar(self._database, word, options)
+
+    @takes(Embedding)
+    def vectors(self, options: Embedding) -> Vectors:
+        """Make dense word vectors by SVD: two words a side, unless a window is given."""
+        return vectors.vectors(self._database, options)
+
+    @takes(Plotting)
+    def plot(
+        self, kind: str, word: str | None = None, *, output: File | None = None, options: Plotting
+    ) -> Any:
+        """Draw a command's result. Returns the matplotlib figure, and saves it to any `output`."""
+        return plot.plot(self._database, kind, word, output, options)
 
     @takes(Top)
     def sql(self, query: str, options: Top) -> Result:

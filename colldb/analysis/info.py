@@ -7,8 +7,8 @@ from sqlalchemy import func, table
 from colldb.analysis.scope import has_annotation, layers, metadata_columns, text_of
 from colldb.analysis.steps import Steps, column, rows_of, sql
 from colldb.options import Scope, Subcorpus, flag
-from colldb.result import Result
-from colldb.store import formats
+from colldb.results import Result
+from colldb.store import formats, vectors
 from colldb.store.database import Database
 from colldb.text.language import Language
 
@@ -18,7 +18,7 @@ _ANNOTATIONS = {"lemmas": "lemmas", "tags": "parts of speech", "heads": "depende
 def info(database: Database, options: Subcorpus) -> Result:
     with database.session() as session:
         steps = Steps()
-        text = text_of(session, steps, Scope(subcorpus=options.subcorpus))
+        text = text_of(session, steps, Scope(subcorpus=options.subcorpus), strict=False)
         sentences = rows_of(table("blocks"), sql("coalesce(sum(len(sentence_starts)), 0)"))
         chosen = column("document_id").in_(text.documents.rows("document_id"))
         counts = session.rows("SELECT counts, options FROM stored_counts ORDER BY counts")
@@ -36,6 +36,7 @@ def info(database: Database, options: Subcorpus) -> Result:
                 f"{k} ({v.lower()})" for k, v in metadata_columns(session).items()
             ),
             "counts": "; ".join(_described(name, options) for name, options in counts),
+            "vectors": vectors.described(session),
             **vars(Language.recorded(settings)),
             "tokeniser": settings.get("tokeniser"),
             "format_version": formats.stored_version(session, database),
@@ -45,5 +46,8 @@ def info(database: Database, options: Subcorpus) -> Result:
 
 
 def _described(name: str, options: str) -> str:
-    flags = " ".join(f"{flag(key)} {value}" for key, value in json.loads(options).items())
+    made_with = json.loads(options)
+    if "imported" in made_with:
+        return f"{name} (imported from {made_with['imported']})"
+    flags = " ".join(f"{flag(key)} {value}" for key, value in made_with.items())
     return f"{name} ({flags})" if flags else name

@@ -1,16 +1,17 @@
 """`pairs` and `collocates`."""
 
 import pyarrow as pa
-from sqlalchemy import func, select
+from sqlalchemy import func
 
 from colldb.analysis import hints
-from colldb.analysis.filters import not_stopped
+from colldb.analysis.items import Item, parse_word
 from colldb.analysis.samples import sample_of
 from colldb.analysis.scoring import Scores, limited
 from colldb.analysis.steps import Expression, Query, Step, Steps, column, macro, rows_of, sql
+from colldb.analysis.table import Table
 from colldb.analysis.window import ADJACENT, WIDE, Window
 from colldb.options import Ranking
-from colldb.result import Result
+from colldb.results import Result
 from colldb.store.database import Database
 
 _LONGEST_SHORTCUT = 10_000
@@ -25,16 +26,16 @@ def pairs(database: Database, options: Ranking) -> Result:
         listed.append(column("word") <= column("collocate"))
     if sample.window and sample.window.reach > 1 and not options.self_pairs:
         listed.append(column("word_id") != column("collocate_id"))
-    counts = ranking.contenders(sample.counts(ranking.kept), listed)
-    return ranking.result(ranking.rank(sample.in_both_orders(counts), listed), None)
+    counts = sample.counts(ranking.rows.terms, ranking.columns.terms)
+    return ranking.result(ranking.rank_all(ranking.contenders(counts, listed), listed), None)
 
 
 def collocates(database: Database, word: str, options: Ranking) -> Result:
     ranking = _Ranking(database, options, WIDE)
-    node = ranking.steps.add(
-        "node", macro("find_term", word, layer=ranking.sample.layer), keep=True
-    )
-    return ranking.result(ranking.rank(ranking.sample.rows(node, ranking.kept), []), word)
+    table, item = ranking.table, parse_word(word, has_tags=ranking.sample.is_text)
+    node = table.pooled([item])
+    cells = table.cells(table.counts(node, ranking.columns), node, min_freq=options.min_freq)
+    return ranking.result(ranking.scores.ranked(ranking.steps, cells), item)
 
 
 class _Ranking:
@@ -43,34 +44,13 @@ class _Ranking:
         self.scores = Scores(options)
         self.steps = Steps()
         self.sample = sample_of(database, self.steps, options, default)
-        margins = macro(
-            "conventional_margins",
-            self.sample.margins(),
-            convention=self.sample.convention,
-            alpha=options.alpha,
-        )
-        self.margins = self.steps.add("margins", margins, keep=True)
-        self.kept = self._kept()
+        self.table = Table(database, self.sample, options)
+        self.rows, self.columns = self.table.passing(options)
 
-    def _kept(self) -> Step | None:
-        """The terms that pass the filters on words, if there are any."""
-        conditions = not_stopped(self.options)
-        if self.options.min_word_freq is not None:
-            conditions.append(column("freq") >= self.options.min_word_freq)
-        if self.options.max_word_freq is not None:
-            conditions.append(column("freq") <= self.options.max_word_freq)
-        if not conditions:
-            return None
-        return self.steps.add(
-            "kept", rows_of(self.margins, "term_id").where(*conditions), keep=True
-        )
-
-    def rank(self, counts: Step, listed: list[Expression]) -> Query:
-        steps = self.steps
-        if self.options.min_freq > 1:
-            counts = steps.where("frequent", counts, [column("f12") >= self.options.min_freq])
-        cells = steps.add("cells", macro("contingency", counts, self.margins))
-        return self.scores.ranked(steps, steps.where("listed", cells, listed))
+    def rank_all(self, counts: Step, listed: list[Expression]) -> Query:
+        counts = self.table.prepared(self.sample.in_both_orders(counts))
+        cells = self.table.cells(counts, min_freq=self.options.min_freq)
+        return self.scores.ranked(self.steps, self.steps.where("listed", cells, listed))
 
     def contenders(self, counts: Step, listed: list[Expression]) -> Step:
         """The counts less those too low to reach the top, which then need no scoring.
@@ -78,45 +58,43 @@ class _Ranking:
         The most frequent pairs are ranked first, and the last place there sets a score to beat.
         A pair scores best when its words occur nowhere else; where even that falls short, it is out.
         """
-        steps, top, best_case = self.steps, self.options.top, self.scores.capped_by_count
-        if not (
-            top and top <= _LONGEST_SHORTCUT and best_case and self.sample.convention == "matrix"
+        steps, options, best_case = self.steps, self.options, self.scores.capped_by_count
+        top, is_counted = options.top, not (options.good_turing or options.distance_weighting)
+        is_matrix = self.sample.convention == "matrix"
+        if (
+            not top
+            or top > _LONGEST_SHORTCUT
+            or best_case is None
+            or not is_counted
+            or not is_matrix
         ):
             return counts
         commonest = limited(rows_of(counts).order_by(column("f12").desc()), 1000 + 20 * top)
-        first_round = self.rank(
-            self.sample.in_both_orders(steps.add("commonest", commonest)), listed
-        )
+        first_round = self.rank_all(steps.add("commonest", commonest), listed)
         by = column(self.scores.by[0])
         to_beat = rows_of(steps.add("first_round", first_round), func.min(by))
         to_beat = to_beat.having(func.count(by) == sql(f"{top:d}"))
 
-        count: Expression = sql("range")
-        n = rows_of(self.margins, func.max(column("n"))).scalar_subquery().label("n")
-        alone = select(count.label("f12"), count.label("f1"), count.label("f2"), n)
-        alone = alone.select_from(macro("range", 1, _HIGHEST_LEAST_COUNT))
         # The slack is for rounding. With no score to beat, every count is enough.
-        is_short = sql(f"{best_case} * 1.000001") < to_beat.scalar_subquery()
-        least = rows_of(
-            steps.add("best_cases", alone),
-            func.coalesce(func.min(column("f12")), _HIGHEST_LEAST_COUNT),
-        ).where(is_short.is_not(sql("true")))
+        is_short = best_case + func.abs(best_case) * sql("1e-6") < to_beat.scalar_subquery()
+        alone = macro("best_cases", self.table.margins, _HIGHEST_LEAST_COUNT, k=options.add_k or 0)
+        least = rows_of(alone, func.coalesce(func.min(column("seen")), _HIGHEST_LEAST_COUNT))
+        least = least.where(is_short.is_not(sql("true")))
         # A word with itself is counted once here, and twice in a symmetric table.
         f12 = column("f12") * sql("2") if self.sample.is_symmetric else column("f12")
         return steps.where("contenders", counts, [f12 >= least.scalar_subquery()])
 
-    def result(self, query: Query, word: str | None) -> Result:
+    def result(self, query: Query, node: Item | None) -> Result:
         def advise(head: pa.Table) -> list[str]:
             if len(head) == 0 and self.options.top != 0:
-                return hints.nothing_found(self.database, word, self.sample.layer)
-            chosen = ("collocate",) if word else ("word", "collocate")
+                return hints.nothing_found(self.database, node, self.sample.layer)
+            chosen = ("collocate",) if node else ("word", "collocate")
             return hints.crowding(head, self.options, chosen)
 
-        order = " or ".join(self.scores.by)
         return Result(
             self.database,
             self.steps.finish(query),
-            caption=f"{self.sample.caption}; {self.sample.convention} convention; by {order}",
+            caption=f"{self.table.caption}; by {' or '.join(self.scores.by)}",
             hidden=("f1", "f2", "n"),
             advise=advise,
         )

@@ -5,11 +5,12 @@ from typing import Any, Protocol
 
 from sqlalchemy import func, table
 
-from colldb.analysis.steps import Query, Step, Steps, column, macro, rows_of, sql
+from colldb.analysis.steps import Expression, Query, Step, Steps, column, macro, rows_of, sql
 from colldb.errors import UsageError, unknown
 from colldb.options import Scope, Subcorpus
 from colldb.progress import counted
-from colldb.store.session import Statement, parsed_expression
+from colldb.readers.grids import key
+from colldb.store.session import Statement, parsed_expression, quoted
 
 
 class Reader(Protocol):
@@ -32,6 +33,22 @@ def layers(reader: Reader) -> list[str]:
 def metadata_columns(reader: Reader) -> dict[str, str]:
     """Each metadata column's type."""
     return {name: kind for name, kind, *_ in reader.rows("DESCRIBE typed_metadata")[3:]}
+
+
+def metadata_column(reader: Reader, option: str, name: str | None, *others: str) -> Expression:
+    """The column that an option names. `others` are the option's own values, for the message."""
+    known = metadata_columns(reader)
+    if (found := key(str(name))) not in known:
+        raise unknown(f"metadata column for {option}", name, [*others, *known])
+    return sql(quoted(found))
+
+
+def check_has_text(reader: Reader) -> None:
+    if reader.rows("FROM stored_counts WHERE is_imported AND NOT EXISTS (FROM catalogue)"):
+        raise UsageError(
+            "This needs running text, and here are only imported counts. `pairs`, `collocates`, "
+            "`matrix`, `similar` and `vectors` work on those."
+        )
 
 
 @dataclass(frozen=True)
@@ -77,6 +94,10 @@ class Text:
     def caption(self) -> str:
         return f"{self.documents}" + ("" if self.layer == "word" else f", {self.layer} layer")
 
+    def whole_stream(self, steps: Steps) -> Step:
+        """DuckDB gives a table of so few rows one thread, and a materialised step all of them."""
+        return steps.add("whole_stream", self.stream, keep=True)
+
     def frequencies(self, steps: Steps) -> Step:
         is_all = self.layer == "word" and not self.documents.condition
         return steps.add("term_freqs", macro("term_frequencies", self.stream, is_all_words=is_all))
@@ -95,6 +116,8 @@ def text_of(
             )
         raise unknown("layer", layer, layers(reader))
     documents = Documents.of(reader, options)
+    if strict and not documents.count:
+        check_has_text(reader)
     stream = rows_of(macro("layer_blocks", layer=layer, within=within))
     if documents.condition:
         chosen = steps.add("subcorpus", documents.rows("document_id"), keep=True)

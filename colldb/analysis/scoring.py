@@ -5,16 +5,17 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy import func
 
-from colldb.analysis.steps import STAR, Expression, Query, Step, Steps, column, rows_of, sql
+from colldb.analysis.steps import STAR, Expression, Query, Step, Steps, call, column, rows_of, sql
 from colldb.errors import UsageError, unknown
-from colldb.options import Ranking
-from colldb.result import Result
+from colldb.options import Ranking, Weighing
+from colldb.results import Result
 from colldb.store import definitions
 
 COUNT_COLUMNS = (
     *("word", "collocate", "f12", "f1", "f2", "n"),
     *("expected", "word_freq", "collocate_freq"),
 )
+_SMOOTHED = ("f12", "f1", "f2", "n", "expected")
 
 
 def describe_measures() -> Result:
@@ -57,32 +58,53 @@ def _thresholds(given: Sequence[str] | str | Mapping[str, float] | None) -> list
     return thresholds
 
 
+def measure_call(name: str, options: Weighing) -> Expression:
+    """A measure on the columns of a contingency relation, with those options that it takes."""
+    measure = definitions.measures()[name]
+    given = {k: v for k, v in options.given().items() if k in measure.options}
+    return call(name, *map(sql, measure.parameters), **given)
+
+
+def check_shift(names: Sequence[str], options: Weighing) -> None:
+    shifted = [name for name, m in definitions.measures().items() if "shift" in m.options]
+    if options.shift != 1 and not set(names) & set(shifted):
+        raise UsageError(f"--shift changes only {', '.join(shifted)}. Ask for one of them.")
+
+
 class Scores:
     def __init__(self, options: Ranking) -> None:
+        self._options = options
         self.by = _names(options.by)
         if not 1 <= len(self.by) <= 2:
             raise UsageError("--by takes one measure or two, such as ll or ll,pmi.")
         self._thresholds = _thresholds(options.min)
         wanted = [*self.by, *_names(options.measures), *(name for name, _ in self._thresholds)]
         self.shown = [name for name in dict.fromkeys(wanted) if name != "f12"]
-        self._top = options.top
+        check_shift(self.shown, options)
 
     @property
     def is_directional(self) -> bool:
         return any("Directional" in definitions.measures()[name].notes for name in self.by)
 
     @property
-    def capped_by_count(self) -> str | None:
+    def capped_by_count(self) -> Expression | None:
         """The call of the one ranking measure, if no pair can score more on it than a pair of the
         same count whose words occur nowhere else."""
-        measure = definitions.measures()[self.by[0]]
-        return measure.call if len(self.by) == 1 and "Capped" in measure.notes else None
+        name = self.by[0]
+        if len(self.by) > 1 or "Capped" not in definitions.measures()[name].notes:
+            return None
+        return column("seen") if name == "f12" else measure_call(name, self._options)
 
     def ranked(self, steps: Steps, cells: Step) -> Query:
         """A contingency relation's rows, scored, held to the thresholds, and best first."""
-        known = definitions.measures()
-        scores = [sql(known[name].call).label(name) for name in self.shown]
-        scored = steps.add("with_scores", rows_of(cells, *COUNT_COLUMNS, *scores))
+        options = self._options
+        counts = [
+            column(f"raw_{name}").label(name) if options.is_smoothed and name in _SMOOTHED else name
+            for name in COUNT_COLUMNS
+        ]
+        counts += [column("mass").label("weighted_f12")] * options.distance_weighting
+        scores = [measure_call(name, options).label(name) for name in self.shown]
+        scored = steps.add("with_scores", rows_of(cells, *counts, *scores))
         passing = [column(name) >= least for name, least in self._thresholds]
         scored = steps.where("passing", scored, passing)
         if len(self.by) == 1:
@@ -94,7 +116,7 @@ class Scores:
             ]
             scored = steps.add("with_ranks", rows_of(scored, STAR, *ranks))
             order = [func.least(*(column(rank.name) for rank in ranks)), *_TIES]
-        return limited(rows_of(scored).order_by(*order), self._top)
+        return limited(rows_of(scored).order_by(*order), options.top)
 
 
 _TIES: list[Expression] = [column("f12").desc(), column("word"), column("collocate")]

@@ -1,7 +1,7 @@
 """`sql`: a user's own query."""
 
 from colldb.errors import UsageError
-from colldb.result import Result
+from colldb.results import Result
 from colldb.store.database import Database
 
 

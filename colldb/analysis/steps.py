@@ -24,6 +24,7 @@ Query = Select[*tuple[Any, ...]]
 Step = TableClause
 
 STAR: Expression = literal_column("*")
+_SHORT_LIST = 20
 
 
 class _Call(FromClause):
@@ -62,8 +63,10 @@ def value(given: object) -> Expression:
     if isinstance(given, ColumnElement):
         return given
     if isinstance(given, list | tuple):
-        # One value however long the list. No word holds U+001F.
-        return func.string_split(literal("\x1f".join(given)), func.chr(sql("31")))
+        if len(given) <= _SHORT_LIST:
+            return func.list_value(*map(value, given))
+        # One value however long the list, and so all text. No word holds U+001F.
+        return func.string_split(literal("\x1f".join(map(str, given))), func.chr(sql("31")))
     if given is None:
         return sql("NULL")
     if isinstance(given, bool):
@@ -71,9 +74,13 @@ def value(given: object) -> Expression:
     return literal(given)
 
 
-def macro(name: str, *arguments: object, **named: object) -> FromClause:
+def call(name: str, *arguments: object, **named: object) -> Expression:
     keywords = [sql(key).op(":=")(value(given)) for key, given in named.items()]
-    return _Call(getattr(func, name)(*map(value, arguments), *keywords))
+    return getattr(func, name)(*map(value, arguments), *keywords)
+
+
+def macro(name: str, *arguments: object, **named: object) -> FromClause:
+    return _Call(call(name, *arguments, **named))
 
 
 def rows_of(source: FromClause, *columns: str | Expression) -> Query:

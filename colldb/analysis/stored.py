@@ -5,11 +5,12 @@ import json
 from sqlalchemy import column, insert, literal, table
 
 from colldb import progress
-from colldb.analysis.samples import sample_of, stored_options
+from colldb.analysis.samples import imports, sample_of, stored_options
 from colldb.analysis.steps import Step, Steps, macro, rows_of
 from colldb.analysis.window import ADJACENT
 from colldb.errors import UsageError
-from colldb.options import Counting
+from colldb.options import Counting, Weighing
+from colldb.store import vectors
 from colldb.store.session import Session
 
 _PAIRS = ("word_id", "collocate_id", "f12")
@@ -20,16 +21,18 @@ def count(session: Session, name: str, options: Counting, *, strict: bool = True
     """Store a count, in place of any of that name. Returns the number of pairs in it."""
     if not name.strip():
         raise UsageError("A stored count needs a name, such as w5.")
-    _delete(session, name)
+    if name in imports(session):
+        raise UsageError(f"{name} holds imported counts. Choose another name, or --drop it first.")
+    delete(session, name)
     with progress.task(f"Counting {name}"):
         sample = sample_of(session, Steps(), options, ADJACENT, strict=strict)
         pairs = _store(session, "stored_pairs", name, sample.steps, sample.counts(), _PAIRS)
         sample = sample_of(session, Steps(), options, ADJACENT, strict=strict)
-        margins = macro("conventional_margins", sample.margins(), convention=sample.convention)
+        margins = macro("with_probability", sample.marginals(), Weighing.alpha)
         marginals = sample.steps.add("margins", margins)
         _store(session, "stored_margins", name, sample.steps, marginals, _MARGINS)
     session.run(
-        "INSERT INTO stored_counts VALUES ($name, $options, $is_symmetric)",
+        "INSERT INTO stored_counts VALUES ($name, $options, $is_symmetric, false)",
         name=name,
         options=json.dumps(options.given(Counting)),
         is_symmetric=sample.is_symmetric,
@@ -39,18 +42,20 @@ def count(session: Session, name: str, options: Counting, *, strict: bool = True
 
 def drop(session: Session, name: str) -> int:
     stored_options(session, name)
-    _delete(session, name)
+    delete(session, name)
     return 0
 
 
-def _delete(session: Session, name: str) -> None:
-    for target in ("stored_counts", "stored_pairs", "stored_margins"):
+def delete(session: Session, name: str) -> None:
+    vectors.mark_stale(session, counts=name)
+    for target in ("stored_counts", "stored_pairs", "stored_margins", "own_marginals"):
         session.run(table(target).delete().where(column("counts") == name))
 
 
 def count_again(session: Session) -> None:
     """Bring every stored count up to date with the text."""
-    for name, options in session.rows("SELECT counts, options FROM stored_counts"):
+    counted = "SELECT counts, options FROM stored_counts WHERE NOT is_imported"
+    for name, options in session.rows(counted):
         try:
             count(session, name, Counting.parse(json.loads(options)), strict=False)
         except UsageError as error:

@@ -27,6 +27,7 @@ class Window(NamedTuple):
 
 
 ADJACENT = Window(0, 1)
+NEAR = Window(2, 2)
 WIDE = Window(5, 5)
 
 

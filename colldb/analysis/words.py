@@ -5,7 +5,7 @@ from colldb.analysis.scope import text_of
 from colldb.analysis.scoring import limited
 from colldb.analysis.steps import Steps, column, macro, rows_of
 from colldb.options import Words
-from colldb.result import Result
+from colldb.results import Result
 from colldb.store.database import Database
 
 

@@ -1,7 +1,8 @@
 """Runs a command that gives rows, and sends them where the user asked."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,10 +14,14 @@ from colldb.errors import UsageError
 from colldb.options import Opening, Options, option
 
 if TYPE_CHECKING:
-    from colldb.result import Result
+    from colldb.results import Result
 
 TABLE_ROWS = 25
-FORMATS = ("table", "csv", "tsv", "json", "jsonl", "markdown", "latex", "html", "parquet", "xlsx")
+TABLE_COLUMNS = 8
+FORMATS = (
+    *("table", "csv", "tsv", "json", "jsonl", "markdown", "latex", "html", "parquet", "xlsx"),
+    *("mtx (matrix)", "word2vec (vectors)"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +47,14 @@ def format_of(output: Destination) -> str:
 
 
 def ask(method: str, source: str, *arguments: object, given: dict[str, Any]) -> None:
-    """Call a corpus's method with those of the options that are its own."""
+    with asking(method, source, *arguments, given=given):
+        pass
+
+
+@contextmanager
+def asking(method: str, source: str, *arguments: object, given: dict[str, Any]) -> Iterator[Any]:
+    """Call a corpus's method with those of the options that are its own, and show the result.
+    Gives it for further remarks, if it was run."""
     output = Output.parse(Output.pick(given))
     kind = format_of(output)
     if output.output and Path(output.output).resolve() == Path(source).resolve():
@@ -57,8 +69,10 @@ def ask(method: str, source: str, *arguments: object, given: dict[str, Any]) -> 
         if output.show_sql:
             sys.stdout.buffer.write(f"{result.sql.rstrip().rstrip(';')};\n".encode())
             sys.stdout.flush()
+            yield None
             return
         send(result, output)
+        yield result
         if is_cut and len(result) == TABLE_ROWS:
             say(f"The first {TABLE_ROWS} rows. --top N shows more; -o FILE.csv saves them all.")
         for hint in result.hints:
@@ -69,7 +83,7 @@ def send(result: "Result", output: Destination) -> None:
     kind = format_of(output)
     if kind == "table":
         with progress.task("Working"):
-            result.to_arrow()
+            result.prepare()
     if output.output:
         with progress.task(f"Writing {output.output}"):
             result.write(output.output, kind)

@@ -1,19 +1,20 @@
 """One load, in one transaction."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from colldb import progress
 from colldb.analysis import stored
-from colldb.loading import describing
+from colldb.errors import UsageError
+from colldb.loading import describing, importing
 from colldb.loading.pipeline import ingest
 from colldb.loading.sources import Source, admit, of_file, of_texts
 from colldb.options import Loading
-from colldb.readers import objects
+from colldb.readers import objects, tallies
 from colldb.readers.files import InputFile
 from colldb.readers.piece import Piece
-from colldb.store import metadata
+from colldb.store import metadata, vectors
 from colldb.store.database import Database
 from colldb.store.session import Session
 from colldb.text.language import Language, check_version
@@ -36,12 +37,20 @@ class LoadReport:
     replaced: int  # files
     total_documents: int
     total_tokens: int
+    imported: Mapping[str, int] = field(default_factory=dict)  # the pairs of each import, by name
 
 
 def load(
     database: Database, files: Sequence[InputFile], texts: Any, options: Loading
 ) -> LoadReport:
     """`texts` are Python objects: a mapping from names, or any that `objects.unnamed` takes."""
+    if options.input_format in tallies.FORMATS:
+        with database.writing() as session:
+            imported, unchanged, replaced = importing.load(session, files, texts, options)
+            totals = session.rows(_TOTALS)[0]
+        return LoadReport(0, 0, unchanged, replaced, totals[0], totals[1], imported)
+    if options.counts is not None:
+        raise UsageError("--counts names imported counts. Add --input-format counts or matrix.")
     sources = [of_file(file, options) for file in files]
     if isinstance(texts, Mapping):
         sources, texts = sources + of_texts(texts), None
@@ -79,6 +88,7 @@ def follow_change(session: Session, database: Database) -> None:
             "1,234 or 01/02/2024. Write numbers as 1234.5 and dates as 2024-02-01."
         )
     stored.count_again(session)
+    vectors.mark_stale(session)
 
 
 def _language(session: Session, database: Database, options: Loading) -> Language:

@@ -11,7 +11,13 @@ __all__ = ["Options", "flag", "option", "takes"]
 
 File = str | PathLike[str]
 PATH_TYPES = (str, PathLike)
-INPUT_FORMATS = ("text", "tokens", "conllu", "vrt", "tei", "csv", "tsv", "xlsx", "jsonl", "parquet")
+INPUT_FORMATS = (
+    *("text", "tokens", "conllu", "vrt", "tei", "csv", "tsv", "xlsx", "jsonl", "parquet"),
+    *("counts", "matrix"),
+)
+_COUNTS = "The stored count to use in place of counting again; in load, the name for an import."
+_DROP = "Remove what is stored."
+PLOTS = ("arrows", "heatmap", "map", "bars", "network", "scatter")
 MAX_SIDE = 100
 
 
@@ -54,6 +60,7 @@ class Opening(Resources, Tokenising, Reading):
 @dataclass(frozen=True, kw_only=True)
 class Loading(Opening):
     replace: bool = option(False, "Replace documents whose files have changed.")
+    counts: str | None = option(None, _COUNTS, "NAME")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,7 +104,7 @@ class Counting(Windows):
 
 @dataclass(frozen=True, kw_only=True)
 class Storing(Counting):
-    drop: bool = option(False, "Remove what is stored under this name.")
+    drop: bool = option(False, _DROP)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -124,24 +131,94 @@ class Words(Top, WordFilters, Scope):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scoring(Counting):
-    counts: str | None = option(None, "Use a stored count, and do not count again.", "NAME")
+class Weighing(Counting):
+    counts: str | None = option(None, _COUNTS, "NAME")
+    alpha: float = option(0.75, "The exponent in ppmi_alpha.", low=0, high=1)
+    shift: float = option(1, "Take log2 K from PMI, before any clipping.", "K", low=1e-9)
+    add_k: float | None = option(None, "Add K to every cell before scoring.", "K", low=0, high=1e6)
+    good_turing: bool = option(False, "Score on Simple Good-Turing estimates of the cells.")
+    distance_weighting: bool = option(False, "Score a meeting as 1/distance, as GloVe does.")
+
+    @property
+    def fills_cells(self) -> bool:
+        return bool(self.add_k or self.good_turing)
+
+    @property
+    def is_smoothed(self) -> bool:
+        return self.fills_cells or self.distance_weighting
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scoring(Weighing):
     by: str | Sequence[str] = option(
         "ll", "The measure to rank by. With two (ll,pmi), a pair's better rank.", "MEASURES"
     )
     measures: str | Sequence[str] | None = option(
         None, "More measures to show, such as pmi,ll, or all.", "MEASURES"
     )
-    alpha: float = option(0.75, "The exponent in ppmi_alpha.", low=0, high=1)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Ranking(Top, WordFilters, Scoring):
+class PairFilters(WordFilters):
     min_word_freq: int | None = option(
         None, "Least corpus frequency of both words (of the collocate, in collocates).", low=0
     )
     max_word_freq: int | None = option(None, "Greatest corpus frequency, likewise.", low=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ranking(Top, PairFilters, Scoring):
     min: list[str] | tuple[str, ...] | str | Mapping[str, float] | None = option(
         None, "Least score, such as ll=10.83. May be repeated.", "MEASURE=X"
     )
     self_pairs: bool = option(False, "Also list a word paired with itself in a wide window.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cells(PairFilters, Weighing):
+    contexts: str | None = option(
+        None, "words (the default), documents, or a metadata column to group them by.", "NAME"
+    )
+    weight: str | None = option(
+        None,
+        "What a cell holds: count, relative, probability, tfidf or a measure. Default: count in a "
+        "matrix, else ppmi_alpha.",
+        "NAME",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Transposing(Cells):
+    transpose: bool = option(False, "Turn the matrix, so that the contexts are its rows.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Matrices(Transposing):
+    rows: str | Sequence[str] | None = option(None, "The words, such as war,peace*.", "ITEMS")
+    columns: str | Sequence[str] | None = option(None, "The contexts, likewise.", "ITEMS")
+    rows_file: str | PathLike[str] | None = option(None, "The words, an item a line.", "FILE")
+    columns_file: str | PathLike[str] | None = option(None, "The contexts, likewise.", "FILE")
+    top_rows: int | None = option(None, "The N most frequent words.", low=1)
+    top_columns: int | None = option(None, "The N most frequent or longest contexts.", low=1)
+    margins: bool = option(False, "Add the whole table's sums, as a row and a column Σ.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Similarity(Top, Transposing):
+    dense: bool = option(False, "Use the vectors that `vectors --store` made.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Embedding(Top, Cells):
+    dimensions: int = option(300, "The length of a vector.", low=1, high=2000)
+    singular_weight: float = option(
+        0.25, "The power of the singular values: 0 for none, 1 for plain SVD.", low=0, high=1
+    )
+    seed: int = option(0, "The seed for what is random.", low=0, high=2**31 - 1)
+    store: bool = option(False, "Keep the vectors in the database, in place of any there.")
+    drop: bool = option(False, _DROP)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plotting(Similarity, Matrices, Ranking):
+    """Those of every command that a plot can show."""

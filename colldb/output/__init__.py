@@ -12,3 +12,9 @@ class Listing:
     caption: str = ""
     hidden: Sequence[str] = ()  # columns that a table for reading leaves out
     as_records: bool = False  # a table for reading shows a row as lines of name and value
+    missing: str = ""  # what stands for NULL in a table of text or a sheet
+
+
+def batches_of(table: pa.Table) -> Iterator[pa.RecordBatch]:
+    empty = [pa.array([], field.type) for field in table.schema]
+    return iter(table.to_batches(1 << 16) or [pa.record_batch(empty, schema=table.schema)])

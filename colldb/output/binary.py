@@ -9,6 +9,7 @@ from colldb.errors import UsageError
 from colldb.output import Listing
 
 _SHEET_ROWS = 1_048_575
+_SHEET_COLUMNS = 16_384
 _CELL_CHARACTERS = 32_767
 
 
@@ -29,6 +30,8 @@ def xlsx(listing: Listing, stream: IO[bytes]) -> None:
     batches, size = [], 0
     for batch in listing.batches:
         batches.append(batch)
+        if batch.num_columns > _SHEET_COLUMNS:
+            raise UsageError(f"A sheet holds at most {_SHEET_COLUMNS:,} columns. Write .csv.")
         if (size := size + len(batch)) > _SHEET_ROWS:
             raise UsageError(
                 f"A sheet holds at most {_SHEET_ROWS:,} rows. Give --top or --min-freq, "
@@ -50,6 +53,7 @@ def xlsx(listing: Listing, stream: IO[bytes]) -> None:
         )
         for number, row in enumerate(rows, 1):
             for place, value in enumerate(row):
+                value = listing.missing or None if value is None else value
                 if isinstance(value, bool):
                     sheet.write_boolean(number, place, value)
                 elif isinstance(value, int | float | Decimal):

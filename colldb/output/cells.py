@@ -53,7 +53,8 @@ def delimited(
     for number, batch in enumerate(listing.batches):
         if number == 0:
             yield header(batch.schema)
-        cells = [part for column in batch.columns for part in (between, exact(column, escape, ""))]
+        texts = (exact(column, escape, listing.missing) for column in batch.columns)
+        cells = [part for text in texts for part in (between, text)]
         yield lines([before, *cells[1:], after])
 
 

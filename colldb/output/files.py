@@ -5,7 +5,6 @@ import shutil
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from os import PathLike
 from pathlib import Path
 from typing import IO
 
@@ -44,16 +43,19 @@ WRITERS: dict[str, Writer] = {
     "parquet": binary.parquet,
     "xlsx": binary.xlsx,
 }
+_ONE_COMMANDS = {"mtx": "matrix", "word2vec": "vectors"}
 _EXTENSIONS = {"txt": "table", "md": "markdown", "tex": "latex", "htm": "html", "ndjson": "jsonl"}
+_EXTENSIONS |= {"vec": "word2vec", "w2v": "word2vec"}
 
 
 def format_of(target: File | None, named: str | None) -> str:
-    if named is not None and named not in WRITERS:
-        raise unknown("format", named, WRITERS)
+    known = WRITERS | _ONE_COMMANDS
+    if named is not None and named not in known:
+        raise unknown("format", named, known)
     if named or target is None:
         return named or "table"
     extension = Path(target).suffix.lower().removeprefix(".")
-    if (kind := _EXTENSIONS.get(extension, extension)) not in WRITERS:
+    if (kind := _EXTENSIONS.get(extension, extension)) not in known:
         raise UsageError(
             f"The name {target} does not say which format to write. End it in .csv, .tsv, .json, "
             ".jsonl, .md, .tex, .html, .parquet or .xlsx, or give --format."
@@ -61,13 +63,10 @@ def format_of(target: File | None, named: str | None) -> str:
     return kind
 
 
-def write(listing: Listing, target: File | IO[bytes], named: str | None) -> None:
-    if not isinstance(target, str | PathLike):
-        WRITERS[format_of(None, named)](listing, target)
-        return
-    writer = WRITERS[format_of(target, named)]
-    with replacing(Path(target)) as stream:
-        writer(listing, stream)
+def write(listing: Listing, stream: IO[bytes], kind: str) -> None:
+    if kind in _ONE_COMMANDS:
+        raise UsageError(f"The {kind} format is for the command `{_ONE_COMMANDS[kind]}`.")
+    WRITERS[kind](listing, stream)
 
 
 @contextmanager

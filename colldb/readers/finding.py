@@ -14,7 +14,7 @@ from typing import IO
 from colldb.errors import DataError, UsageError
 from colldb.options import PATH_TYPES, File, Reading
 from colldb.progress import counted, notice, some
-from colldb.readers import records
+from colldb.readers import records, tallies
 from colldb.readers.files import (
     InputFile,
     check_expansion,
@@ -148,6 +148,8 @@ def _chosen(folder: Path, candidates: Iterable[InputFile], options: Reading) -> 
     if wanted := options.input_format:
         # Files that have the format's own extension, or else all that could be text.
         own = {"text" if wanted == "tokens" else wanted} & {file.format for file in files}
+        if wanted in tallies.FORMATS:
+            own = set(records.FORMATS) & {file.format for file in files}
         for file in files:
             is_other = suffix_of(file.name) in _NEVER_TEXT or (
                 own and file.format not in (*own, "")

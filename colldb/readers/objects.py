@@ -39,6 +39,16 @@ def table_batches(table: Any, wanted: str) -> Iterator[records.Batch]:
     yield from batches
 
 
+def as_arrow(table: Any) -> pa.Table:
+    """A pandas table's index becomes a column, unless it only numbers the rows."""
+    try:
+        if hasattr(table, "iloc"):
+            return pa.Table.from_pandas(table)
+        return pa.RecordBatchReader.from_stream(table).read_all()
+    except (pa.ArrowException, ValueError) as error:
+        raise UsageError(f"Each column needs its own name, and one type: {error}") from error
+
+
 def _cells(series: Any) -> list[str]:
     pairs = zip(series.tolist(), series.isna().tolist(), strict=True)
     return ["" if is_missing else well_formed(as_text(cell)) for cell, is_missing in pairs]

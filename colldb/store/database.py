@@ -16,7 +16,7 @@ from sqlalchemy import Engine, QueuePool, create_engine
 
 from colldb.errors import DataError, LockedError, UsageError
 from colldb.options import Resources
-from colldb.store import definitions, formats, metadata
+from colldb.store import definitions, formats, metadata, vectors
 from colldb.store.failures import explained
 from colldb.store.session import Session, Statement, text_literal
 
@@ -65,6 +65,7 @@ class Database:
             formats.migrate(session.connection)
             definitions.install(session, macros_only=True)
             metadata.create_view(session)
+            vectors.create_view(session)
         return database
 
     @classmethod
@@ -130,6 +131,9 @@ class Database:
         with self.session() as session:
             return session.settings()
 
+    def table(self, statement: Statement) -> pa.Table:
+        return pa.Table.from_batches(self.batches(statement))
+
     def batches(self, statement: Statement) -> Iterator[pa.RecordBatch]:
         with self.session() as session:
             yield from session.batches(statement)
@@ -153,6 +157,7 @@ class Database:
                 if session.settings().get(definitions.HASH_SETTING) != definitions.package_hash():
                     definitions.install(session, macros_only=True)
                     metadata.create_view(session)
+                    vectors.create_view(session)
                     definitions.install(session)
                     metadata.refresh(session)
                 yield session

@@ -25,6 +25,7 @@ class Definition:
     description: str
     notes: dict[str, str]  # the `-- Key: value` lines of its header
     parameters: tuple[str, ...]
+    options: tuple[str, ...]  # the parameters that have a default
 
     @classmethod
     def read(cls, path: Path) -> "Definition":
@@ -37,8 +38,9 @@ class Definition:
                 prose.append(line)
         kind = "MACRO TABLE" if " AS TABLE\n" in body else body.partition(" ")[0]
         listed = notes.get("Arguments") or body.partition("(")[2].partition(")")[0]
-        parameters = tuple(name.strip() for name in listed.split(","))
-        return cls(path.stem, kind, body, " ".join(prose), notes, parameters)
+        parameters = tuple(name.strip() for name in listed.split(",") if ":=" not in name)
+        options = tuple(re.findall(r"(\w+) :=", listed))
+        return cls(path.stem, kind, body, " ".join(prose), notes, parameters, options)
 
     @property
     def call(self) -> str:
@@ -98,7 +100,7 @@ def install(session: Session, *, macros_only: bool = False) -> None:
     session.run(
         "\n".join(f"COMMENT ON {d.kind} {d.name} IS {text_literal(d.comment)};" for d in wanted)
     )
-    comment_columns(session, [d.name for d in wanted if d.kind == "VIEW"])
+    comment_columns(session, ["sized_vectors", *(d.name for d in wanted if d.kind == "VIEW")])
     session.set(HASH_SETTING, package_hash())
 
 

@@ -62,7 +62,8 @@ CREATE TABLE word_frequencies (term_id INTEGER NOT NULL, freq BIGINT NOT NULL);
 CREATE TABLE stored_counts (
     counts VARCHAR NOT NULL,
     options VARCHAR NOT NULL,
-    is_symmetric BOOLEAN NOT NULL    -- if so, stored_pairs has one order of each pair
+    is_symmetric BOOLEAN NOT NULL,   -- if so, stored_pairs has one order of each pair
+    is_imported BOOLEAN NOT NULL     -- if so, `options` describes the file, and no text is behind it
 );
 
 CREATE TABLE stored_pairs (
@@ -75,14 +76,30 @@ CREATE TABLE stored_pairs (
 CREATE TABLE stored_margins (
     counts VARCHAR NOT NULL,
     term_id INTEGER NOT NULL,
-    freq BIGINT NOT NULL,
+    freq BIGINT,                     -- NULL in an import
     row_sum BIGINT NOT NULL,
     column_sum BIGINT NOT NULL,
     f1 BIGINT NOT NULL,              -- f1, f2, n and p follow the count's own convention
     f2 BIGINT NOT NULL,
     n BIGINT NOT NULL,
+    p DOUBLE,
+    row_place INTEGER,               -- in an import, the order of the file's rows and columns
+    column_place INTEGER
+);
+
+-- The lines of an import whose marginals differ from those that stored_margins has for its words.
+CREATE TABLE own_marginals (
+    counts VARCHAR NOT NULL,
+    word_id INTEGER NOT NULL,
+    collocate_id INTEGER NOT NULL,
+    f1 BIGINT NOT NULL,
+    f2 BIGINT NOT NULL,
+    n BIGINT NOT NULL,
     p DOUBLE
 );
+
+-- Dense vectors, all of one length. `settings` says how they were made, and whether they are stale.
+CREATE TABLE stored_vectors (term_id INTEGER NOT NULL, freq BIGINT NOT NULL, vector FLOAT[] NOT NULL);
 """
 
 

@@ -1,9 +1,7 @@
 -- One row a word of a stream, with its frequency and the number of documents that hold it.
 CREATE OR REPLACE MACRO word_list(stream) AS TABLE
 WITH by_document AS (
-    SELECT term_id, document_id, count(*) AS freq
-    FROM (SELECT document_id, unnest(ids) AS term_id FROM query_table(stream), planned_as_many())
-    GROUP BY ALL
+    SELECT word_id AS term_id, document_id, count(*) AS freq FROM stream_tokens(stream) GROUP BY ALL
 ),
 by_term AS (
     SELECT term_id, sum(freq)::BIGINT AS freq, count(*) AS docs FROM by_document GROUP BY term_id

@@ -2,5 +2,5 @@
 -- Formula: max(log2((O / f1) / P), 0)
 -- Bias: Favours rare collocates less than PMI does.
 -- Directional: yes
-CREATE OR REPLACE MACRO ppmi_alpha(f12, f1, f2, n, p) AS
-not_negative(log2_ratio(f12, f1::DOUBLE * p));
+CREATE OR REPLACE MACRO ppmi_alpha(f12, f1, f2, n, p, shift := 1) AS
+not_negative(log2_ratio(f12, f1::DOUBLE * p) - log2(shift));

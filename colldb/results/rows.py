@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from colldb.errors import UsageError, require
 from colldb.options import File
-from colldb.output import Listing, files, terminal
+from colldb.output import Listing, batches_of, files, terminal
 from colldb.output.documents import html_preview
 from colldb.store.database import Database, is_database
 from colldb.store.session import Statement, printed
@@ -108,6 +108,10 @@ class Result:
             self._table = pa.Table.from_batches(list(self._batches()))
         return self._table
 
+    def prepare(self) -> None:
+        """Do now the work that showing the result would wait for."""
+        self.to_arrow()
+
     def to_pandas(self) -> Any:
         require("pandas", "pandas")
         return self.to_arrow().to_pandas()
@@ -118,10 +122,17 @@ class Result:
     def write(self, target: File | IO[bytes], format: str | None = None) -> None:
         """Stream the rows to a binary stream, or to a file, in the format of its extension. The
         file is replaced only once the new one is complete."""
-        if isinstance(target, str | PathLike) and is_database(Path(target)):
+        if not isinstance(target, str | PathLike):
+            return self._write(target, files.format_of(None, format), None)
+        if is_database(path := Path(target)):
             raise UsageError(f"{target} is a database, and rows are not written over one.")
+        kind = files.format_of(path, format)
+        with files.replacing(path) as stream:
+            return self._write(stream, kind, path)
+
+    def _write(self, stream: IO[bytes], kind: str, path: Path | None) -> None:
         with closing(self._batches()) as batches:
-            files.write(self._listing(batches), target, format)
+            files.write(self._listing(batches), stream, kind)
 
     def __iter__(self) -> Iterator[Row]:
         return _rows(self.to_arrow())
@@ -148,8 +159,7 @@ class Result:
         return frame.format(f"The first {PREVIEW_ROWS} rows.") if has_more else ""
 
     def _preview(self) -> Listing:
-        top = self._top()[:PREVIEW_ROWS]
-        return self._listing(iter(top.to_batches() or [pa.RecordBatch.from_pylist([], top.schema)]))
+        return self._listing(batches_of(self._top()[:PREVIEW_ROWS]))
 
     def _listing(self, batches: Iterator[pa.RecordBatch]) -> Listing:
         return Listing(batches, self.caption, self._hidden, self._as_records)
@@ -166,8 +176,7 @@ class Result:
 
     def _batches(self) -> Generator[pa.RecordBatch, None, None]:
         if self._table is not None:
-            empty = pa.RecordBatch.from_pylist([], self._table.schema)
-            yield from self._table.to_batches(1 << 16) or [empty]
+            yield from batches_of(self._table)
             return
         assert self._database is not None and self._statement is not None
         seen, first = 0, []

@@ -1,0 +1,40 @@
+"""Finds the terms that items stand for."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Integer, cast, func, table, union_all
+
+from colldb.analysis.items import Item
+from colldb.analysis.steps import Query, Step, Steps, column, macro, rows_of, sql, value
+
+
+def terms_of(steps: Steps, items: Sequence[Item], layer: str, names: Step | None = None) -> Step:
+    """`pool, label, term_id`, where a pool is an item's place in the list, from 1. The terms are a
+    layer's, or those of a step of `names`."""
+    listed = [(pool, word) for pool, item in enumerate(items, 1) for word in item.words]
+    parts: list[Query] = []
+
+    def add(finder: str, chosen: list[tuple[int, str]], where: object) -> None:
+        if chosen:
+            pools, texts = zip(*chosen, strict=True)
+            pool = cast(func.list_extract(value(pools), column("number")), Integer).label("pool")
+            spelt = column("term") if finder == "named_terms" else sql("NULL")
+            parts.append(rows_of(macro(finder, texts, where), pool, "term_id", spelt.label("term")))
+
+    if names is None:
+        add("named_terms", [(p, w.parts[0]) for p, w in listed if not w.is_wild], layer)
+        add("matching_terms", [(p, w.like) for p, w in listed if w.is_wild], layer)
+    else:
+        add("matching_names", [(p, w.like) for p, w in listed], names)
+    every = table("terms") if names is None else names
+    parts += [
+        rows_of(every, sql(f"{pool}").label("pool"), "term_id", sql("NULL").label("term"))
+        for pool, item in enumerate(items, 1)
+        if not item.words
+    ]
+    found = steps.add("found", union_all(*parts))
+    # A plain word goes by the layer's spelling of it.
+    labels = ["" if item.word and names is None else item.label for item in items]
+    label = func.nullif(func.list_extract(value(labels), column("pool")), sql("''"))
+    members = rows_of(found, "pool", func.coalesce(label, column("term")).label("label"), "term_id")
+    return steps.add("members", members.distinct(), keep=True)

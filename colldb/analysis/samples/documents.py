@@ -1,0 +1,71 @@
+"""Words against the documents that hold them, or against groups of documents."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import String, cast, func, table, union_all
+
+from colldb.analysis.items import Item
+from colldb.analysis.matching import terms_of
+from colldb.analysis.samples.base import Sample, among
+from colldb.analysis.scope import Reader, metadata_column, text_of
+from colldb.analysis.steps import Expression, Step, Steps, column, macro, rows_of, sql
+from colldb.errors import UsageError
+from colldb.options import Cells, Counting, Scope, flag
+
+
+class DocumentSample(Sample):
+    """A context's id is negative, so that it is no word's."""
+
+    has_documents = True
+
+    def __init__(self, reader: Reader, steps: Steps, options: Cells) -> None:
+        super().__init__(steps)
+        unfit = options.given(Counting).keys() - options.given(Scope).keys()
+        for name in [*sorted(unfit), *["distance_weighting"] * options.distance_weighting]:
+            raise UsageError(f"With documents as contexts, {flag(name)} has no meaning.")
+        self.text = text_of(reader, steps, options)
+        self.layer, self.caption = self.text.layer, self.text.caption
+        key = column("document")
+        if options.contexts != "documents":
+            key = metadata_column(reader, "--contexts", options.contexts, "words", "documents")
+            self.caption += f", grouped by {options.contexts}"
+        order = [column("document_id")] if options.contexts == "documents" else [key]
+        contexts = self.text.documents.rows(
+            "document_id",
+            (-func.dense_rank().over(order_by=order)).label("term_id"),
+            func.coalesce(cast(key, String), sql("'(none)'")).label("term"),
+        )
+        self._contexts = steps.add("contexts", contexts, keep=True)
+        named = rows_of(self._contexts, "term_id", "term").distinct()
+        self._context_names = steps.add("context_names", named)
+        self.names = steps.add(
+            "all_names", union_all(rows_of(table("terms"), "term_id", "term"), named)
+        )
+
+    def margins(self) -> Step:
+        frequencies = self.text.frequencies(self.steps)
+        sums = macro("context_margins", self.text.stream, frequencies, self._contexts)
+        return self.steps.add("sums", sums, keep=True)
+
+    def counts(self, words: Step | None = None, collocates: Step | None = None) -> Step:
+        return self._tally(self.text.whole_stream(self.steps), words, collocates)
+
+    def rows(self, nodes: Step, collocates: Step | None = None) -> Step:
+        holding = column("block_id").in_(rows_of(macro("blocks_holding", nodes)))
+        stream = self.steps.where("node_blocks", self.text.stream, [holding])
+        return self._tally(stream, nodes, collocates)
+
+    def _tally(self, stream: Step, words: Step | None, contexts: Step | None) -> Step:
+        tokens = self.steps.add("all_tokens", macro("stream_tokens", stream))
+        tokens = self.steps.where("wanted_tokens", tokens, among("word_id", words))
+        chosen = self.steps.where("wanted_contexts", self._contexts, among("term_id", contexts))
+        return self.steps.add("tallied", macro("context_counts", tokens, chosen), keep=None)
+
+    def members(self, items: Sequence[Item], *, are_words: bool) -> Step:
+        return terms_of(self.steps, items, self.layer, None if are_words else self._context_names)
+
+    def order(self, *, are_words: bool) -> list[Expression]:
+        return super().order(are_words=True) if are_words else [column("term_id").desc()]
+
+    def listed(self, *, are_words: bool) -> Expression:
+        return column("term_id") > 0 if are_words else column("term_id") < 0

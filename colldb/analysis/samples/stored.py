@@ -1,0 +1,78 @@
+"""Counts that the database holds: stored by `count`, or imported."""
+
+import json
+from typing import Any
+
+from sqlalchemy import table
+
+from colldb.analysis.samples.base import Sample, among_both
+from colldb.analysis.scope import Reader
+from colldb.analysis.steps import Expression, Step, Steps, column, macro, rows_of
+from colldb.errors import unknown
+from colldb.progress import counted
+
+
+def stored_options(reader: Reader, name: str) -> dict[str, Any]:
+    known = dict(reader.rows("SELECT counts, options FROM stored_counts ORDER BY counts"))
+    if name not in known:
+        raise unknown("stored count", name, known)
+    return json.loads(known[name])
+
+
+def imports(reader: Reader, *, unless_text: bool = False) -> list[str]:
+    query = "SELECT counts FROM stored_counts WHERE is_imported"
+    query += " AND NOT EXISTS (FROM catalogue)" * unless_text
+    return sorted(name for (name,) in reader.rows(query))
+
+
+class _Held(Sample):
+    def __init__(self, steps: Steps, name: str) -> None:
+        super().__init__(steps)
+        self.name = name
+
+    def _stored(self, step: str, source: str, *columns: str) -> Step:
+        return self.steps.add(
+            step, rows_of(table(source), *columns).where(column("counts") == self.name)
+        )
+
+    def margins(self, *more: str) -> Step:
+        sums = "term_id", "freq", "row_sum", "column_sum"
+        return self._stored("sums", "stored_margins", *sums, *more)
+
+    def counts(self, words: Step | None = None, collocates: Step | None = None) -> Step:
+        counts = self._stored("tallied", "stored_pairs", "word_id", "collocate_id", "f12")
+        return self.steps.where("wanted", counts, among_both(words, collocates))
+
+
+class StoredSample(_Held):
+    def __init__(self, steps: Steps, name: str, origin: Sample) -> None:
+        super().__init__(steps, name)
+        self.window, self.layer, self.convention = origin.window, origin.layer, origin.convention
+        self.caption = f"{origin.caption} (stored as {name})"
+
+
+class ImportedSample(_Held):
+    layer = "form"
+    has_documents = True
+    is_text = False
+
+    def __init__(self, reader: Reader, steps: Steps, name: str) -> None:
+        super().__init__(steps, name)
+        made_with = stored_options(reader, name)
+        self.convention = "imported" if made_with["has_marginals"] else "matrix"
+        self.caption = f"{counted(made_with['pairs'], 'pair')} from {made_with['imported']}"
+        self.is_one_table = not reader.rows("FROM own_marginals WHERE counts = $n LIMIT 1", n=name)
+
+    def marginals(self) -> Step:
+        return self.margins("f1", "f2", "n", "row_place", "column_place")
+
+    def order(self, *, are_words: bool) -> list[Expression]:
+        return [column("row_place" if are_words else "column_place")]
+
+    def listed(self, *, are_words: bool) -> Expression:
+        return self.order(are_words=are_words)[0].is_not(None)
+
+    def finished(self, cells: Step, alpha: float) -> Step:
+        if self.is_one_table:
+            return cells
+        return self.steps.add("own_cells", macro("with_own_marginals", cells, self.name, alpha))

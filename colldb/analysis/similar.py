@@ -1,0 +1,137 @@
+"""`similar`: the nearest words, or documents, by cosine."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from sqlalchemy import table
+
+from colldb.analysis import hints
+from colldb.analysis.filters import not_stopped, within_frequencies
+from colldb.analysis.items import Item, parse_word
+from colldb.analysis.matching import terms_of
+from colldb.analysis.samples import among, imported_name
+from colldb.analysis.scoring import limited
+from colldb.analysis.steps import Query, Step, Steps, column, macro, rows_of, sql
+from colldb.analysis.table import ALL, Side
+from colldb.analysis.weights import Weighted
+from colldb.analysis.window import NEAR
+from colldb.errors import UsageError
+from colldb.options import PairFilters, Similarity, Top, flag
+from colldb.progress import notice
+from colldb.results import Result
+from colldb.store import vectors
+from colldb.store.database import Database
+
+
+def space(database: Database, options: Similarity) -> Weighted:
+    """The matrix whose rows, or with --transpose whose columns, are compared."""
+    has_text = options.counts is None and imported_name(database) is None
+    if options.transpose and options.contexts is None and has_text:
+        options = replace(options, contexts="documents")
+    return Weighted(database, options, NEAR, "ppmi_alpha")
+
+
+def as_vectors(weighted: Weighted, chosen: Side, turned: bool) -> Step:
+    """`vector_id, dimension_id, value`"""
+    cells = weighted.cells(ALL, chosen) if turned else weighted.cells(chosen)
+    vector, dimension = [column("word_id"), column("collocate_id")][:: -1 if turned else 1]
+    parts = vector.label("vector_id"), dimension.label("dimension_id")
+    rows = rows_of(cells, *parts, sql("value::DOUBLE").label("value")).where(column("value") != 0)
+    return weighted.steps.add("vectors", rows)
+
+
+def similar(database: Database, word: str, options: Similarity) -> Result:
+    if options.dense:
+        return _dense(database, word, options)
+    weighted, turned = space(database, options), options.transpose
+    steps, sample = weighted.steps, weighted.sample
+    is_document = turned and sample.has_documents
+    item = parse_word(word, has_tags=sample.is_text and not is_document)
+    node = weighted.table.pooled([item], are_words=not turned)
+    candidates = weighted.table.passing(options)[turned]
+    every, one = as_vectors(weighted, candidates, turned), as_vectors(weighted, node, turned)
+    cosines = steps.add("cosine_rows", macro("cosines", every, steps.add("node", one, keep=True)))
+    named = cosines.join(sample.names, sql("vector_id = term_id"))
+    others = rows_of(named, column("term").label("word"), "vector_id", "cosine", "shared")
+    others = others.where(*(~is_node for is_node in among("vector_id", node.terms)))
+    nearest = steps.add("nearest", _best_first(others, options), keep=True)
+    query = _best_first(rows_of(macro("with_shared_names", nearest, sample.names)), options)
+
+    def advise(head: pa.Table) -> list[str]:
+        if len(head) or options.top == 0:
+            return []
+        if is_document and sample.is_text:
+            return [f"{word!r} names no context, or none with a cell above 0. See `matrix`."]
+        return hints.not_a_word(database, item, sample.layer) or [
+            f"{word!r} has no cell that differs from 0, or no other word passes the filters."
+        ]
+
+    return Result(database, steps.finish(query), caption=weighted.caption, advise=advise)
+
+
+def cosines_among(database: Database, word: str, others: list[str], options: Similarity) -> Any:
+    """The square array of cosines among a word and its neighbours."""
+    items = [parse_word(word, has_tags=False), *map(Item.literal, others)]
+    if options.dense:
+        steps = Steps()
+        members = terms_of(steps, items, stored_vectors(database)["layer"]).alias("m")
+        parts = "pool", sql("generate_subscripts(vector, 1)"), sql("unnest(vector)")
+        cells = rows_of(
+            members.join(table("stored_vectors").alias("v"), sql("m.term_id = v.term_id")), *parts
+        )
+    else:
+        weighted = space(database, options)
+        steps, chosen = (
+            weighted.steps,
+            weighted.table.pooled(items, are_words=not options.transpose),
+        )
+        cells = rows_of(as_vectors(weighted, chosen, options.transpose))
+    pools, dimensions, values = (part.to_numpy() for part in database.table(steps.finish(cells)))
+    _, places = np.unique(dimensions, return_inverse=True)
+    array = np.zeros((len(items), places.max() + 1))
+    np.add.at(array, (pools - 1, places), values)
+    array /= np.linalg.norm(array, axis=1, keepdims=True)
+    return array @ array.T
+
+
+def _best_first(query: Query, options: Top) -> Query:
+    return limited(query.order_by(column("cosine").desc(), column("word")), options.top)
+
+
+def stored_vectors(database: Database) -> dict[str, str]:
+    """How the stored vectors were made."""
+    settings = database.settings()
+    if (about := vectors.made_with(settings)) is None:
+        raise UsageError("No vectors are stored. Make them with: colldb vectors DB --store")
+    if vectors.is_stale(settings):
+        notice("The corpus has changed since the vectors were made. Renew them: vectors --store")
+    return about
+
+
+def _dense(database: Database, word: str, options: Similarity) -> Result:
+    usable = {*options.given(PairFilters), "top", "dense"} - {"min_freq"}
+    for name in sorted(options.given().keys() - usable):
+        raise UsageError(f"The stored vectors are already made, so {flag(name)} cannot apply.")
+    about, steps = stored_vectors(database), Steps()
+    item: Item = parse_word(word, has_tags=False)
+    node = terms_of(steps, [item], about["layer"])
+    cosines = steps.add("cosine_rows", macro("dense_cosines", node))
+    words = steps.add("names", rows_of(table("terms"), column("term_id").label("id"), "term"))
+    others = rows_of(cosines.join(words, sql("id = term_id")), sql("term").label("word"), "cosine")
+    others = others.where(
+        ~among("term_id", node)[0],
+        *not_stopped(options),
+        *within_frequencies(options, column("freq")),
+    )
+
+    def advise(head: pa.Table) -> list[str]:
+        if len(head) or options.top == 0:
+            return []
+        return hints.not_a_word(database, item, about["layer"]) or [
+            f"{word!r} has no stored vector. Lower --min-word-freq in `vectors`, or drop --dense."
+        ]
+
+    query = steps.finish(_best_first(others, options))
+    return Result(database, query, caption=f"Stored vectors: {about['caption']}", advise=advise)

@@ -1,0 +1,103 @@
+"""A sample's contingency relation, for any of its rows and columns, smoothed if that is asked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import func
+
+from colldb.analysis.filters import not_stopped, within_frequencies
+from colldb.analysis.items import Item
+from colldb.analysis.samples import Sample
+from colldb.analysis.samples.base import among
+from colldb.analysis.scope import Reader
+from colldb.analysis.smoothing import Smoothing, plain_mass
+from colldb.analysis.steps import Step, column, macro, rows_of
+from colldb.options import PairFilters, Weighing
+
+
+@dataclass(frozen=True)
+class Side:
+    """Some of a table's rows, or of its columns."""
+
+    terms: Step | None = None  # all, if None
+    is_pooled: bool = False  # then `terms` has the members of pools, and ids are pools
+
+
+ALL = Side()
+
+
+class Table:
+    def __init__(self, reader: Reader, sample: Sample, options: Weighing) -> None:
+        self.sample, self.steps, self.options = sample, sample.steps, options
+        with_p = macro("with_probability", sample.marginals(), options.alpha)
+        self.margins = self.steps.add("margins", with_p, keep=True)
+        self.smoothing = None
+        if options.is_smoothed:
+            self.smoothing = Smoothing(reader, sample, self.margins, options)
+
+    @property
+    def caption(self) -> str:
+        convention = self.sample.convention
+        sums = "its own marginals" if convention == "imported" else f"{convention} convention"
+        return f"{self.sample.caption}; {sums}{Smoothing.described(self.options)}"
+
+    def pooled(self, items: Sequence[Item], *, are_words: bool = True) -> Side:
+        return Side(self.sample.members(items, are_words=are_words), is_pooled=True)
+
+    def passing(self, options: PairFilters) -> tuple[Side, Side]:
+        """The rows and the columns that pass the filters on words."""
+
+        def side(marginal: str) -> Side:
+            freq = func.coalesce(column("freq"), column(marginal))
+            if not (conditions := not_stopped(options) + within_frequencies(options, freq)):
+                return ALL
+            kept = rows_of(self.margins, "term_id").where(*conditions)
+            return Side(self.steps.add("kept", kept, keep=True))
+
+        rows = side("f1")
+        if not self.sample.is_text:
+            return rows, side("f2")
+        return rows, ALL if self.sample.has_documents else rows
+
+    def side_margins(self, side: Side, *, smoothed: bool = False) -> Step:
+        margins = self.smoothing.margins if smoothed and self.smoothing else self.margins
+        if side.is_pooled:
+            pooled = macro("pooled_margins", margins, side.terms, self.options.alpha)
+            return self.steps.add("pool_margins", pooled)
+        return self.steps.add("named", macro("named_margins", margins, names=self.sample.names))
+
+    def counts(self, rows: Side = ALL, columns: Side = ALL) -> Step:
+        if rows.is_pooled and rows.terms is not None:
+            return self.prepared(self.sample.rows(rows.terms, columns.terms), rows, columns)
+        return self.prepared(self.sample.whole(rows.terms, columns.terms), rows, columns)
+
+    def prepared(self, counts: Step, rows: Side = ALL, columns: Side = ALL) -> Step:
+        """A sample's counts in both orders, as `cells` takes them."""
+        if self.smoothing:
+            counts = self.smoothing.with_mass(counts)
+        elif rows.is_pooled or columns.is_pooled:
+            counts = plain_mass(self.sample, counts)
+        for side, are_words in ((rows, True), (columns, False)):
+            if side.is_pooled:
+                pooled = macro("pooled_counts", counts, side.terms, are_words)
+                counts = self.steps.add("pooled", pooled, keep=None)
+        return counts
+
+    def with_unseen(self, counts: Step, rows: Side, columns: Side) -> Step:
+        def chosen(side: Side) -> Step:
+            wanted = among("term_id", None if side.is_pooled else side.terms)
+            return self.steps.where("chosen", self.side_margins(side), wanted)
+
+        return self.steps.add("dense", macro("every_cell", counts, chosen(rows), chosen(columns)))
+
+    def cells(self, counts: Step, rows: Side = ALL, columns: Side = ALL, min_freq: int = 1) -> Step:
+        """With smoothing, the raw numbers are in `raw_f12` and so on."""
+        steps = self.steps
+        counts = steps.where("frequent", counts, [column("f12") >= min_freq] * (min_freq > 1))
+        sides = [self.side_margins(side) for side in (rows, columns)]
+        cells = steps.add("cells", macro("contingency", counts, *sides))
+        cells = self.sample.finished(cells, self.options.alpha)
+        if not self.smoothing:
+            return cells
+        sides = [self.side_margins(side, smoothed=True) for side in (rows, columns)]
+        return steps.add("smooth_cells", macro("smoothed", cells, *sides, self.smoothing.padding))

@@ -1,0 +1,90 @@
+"""`vectors`: dense word vectors, by truncated SVD of the sparse matrix."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from colldb import progress
+from colldb.analysis.samples import ImportedSample, imported_name
+from colldb.analysis.scope import Documents
+from colldb.analysis.steps import column, rows_of, sql
+from colldb.analysis.svd import left_vectors
+from colldb.analysis.table import ALL
+from colldb.analysis.weights import Weighted
+from colldb.analysis.window import NEAR
+from colldb.errors import UsageError, require
+from colldb.options import Embedding
+from colldb.results import Vectors
+from colldb.store import vectors as stored
+from colldb.store.database import Database
+
+_TOKENS_FOR_EACH_OCCURRENCE = 2_000_000  # so a word must be seen 50 times in 100 million
+
+
+def vectors(database: Database, options: Embedding) -> Vectors:
+    if (options.store or options.drop) and database.path is None:
+        raise UsageError("Vectors are stored in a database. Make one first: colldb load DB PATH...")
+    if options.drop:
+        with database.writing() as session:
+            stored.replace(session, None, None)
+        return Vectors([], np.zeros((0, 1), np.float32), "")
+    sparse = require("scipy.sparse", "scipy")
+    if options.min_word_freq is None and imported_name(database, options.counts) is None:
+        tokens = Documents.of(database, options).tokens
+        options = replace(options, min_word_freq=max(1, tokens // _TOKENS_FOR_EACH_OCCURRENCE))
+    weighted = Weighted(database, options, NEAR, "ppmi_alpha")
+    with progress.task("Counting"):
+        words, matrix = _sparse_matrix(database, weighted, sparse)
+    with progress.task("Factorising"):
+        array = left_vectors(matrix, options.dimensions, options.singular_weight, options.seed)
+    if array.shape[1] < options.dimensions:
+        progress.notice(f"The matrix has only {progress.counted(array.shape[1], 'dimension')}.")
+    # A word that the kept dimensions miss has only rounding errors, and no direction.
+    lengths = np.linalg.norm(array, axis=1)
+    has_direction = lengths > 1e-6 * lengths.max()
+    words, array = words.filter(has_direction), array[has_direction]
+    caption = f"{len(words):,} words in {array.shape[1]} dimensions; {weighted.caption}"
+    if options.store:
+        _store(database, weighted, words, array, caption)
+    return Vectors(words["term"].to_pylist()[: options.top], array[: options.top], caption)
+
+
+def _sparse_matrix(database: Database, weighted: Weighted, sparse: Any) -> tuple[pa.Table, Any]:
+    """The words that have a cell, most frequent first, and their rows."""
+    steps, table = weighted.steps, weighted.table
+    cells = weighted.cells(*table.passing(weighted.options))
+    triples = rows_of(cells, "word_id", "collocate_id", sql("value::FLOAT"))
+    found = database.table(steps.finish(triples.where(sql("value <> 0"))))
+    if not len(found):
+        raise UsageError("No cell differs from 0, so there are no vectors. Try fewer filters.")
+    row, context, values = (part.to_numpy() for part in found.columns)
+    del found
+    listed = rows_of(table.side_margins(ALL), "term_id", "term", sql("coalesce(freq, f1) AS freq"))
+    listed = listed.order_by(column("freq").desc(), column("term"))
+    terms = database.table(steps.finish(listed))
+    ids = terms["term_id"].to_numpy()
+
+    def numbered(used: Any) -> tuple[Any, Any]:
+        """Ids as places among those in use. A document's id is negative, and wraps around."""
+        places = np.zeros(max(ids.max(), 0) - min(ids.min(), 0) + 1, np.int32)
+        places[used] = 1
+        is_used = places[ids] == 1
+        places[ids] = np.cumsum(is_used) - 1
+        return places[used], is_used
+
+    (row, is_row), (context, _) = numbered(row), numbered(context)
+    return terms.filter(is_row), sparse.csr_array((values, (row, context)))
+
+
+def _store(database: Database, weighted: Weighted, words: pa.Table, array: Any, about: str) -> None:
+    sample = weighted.sample
+    lists = pa.FixedSizeListArray.from_arrays(array.ravel(), array.shape[1])
+    imported = sample.name if isinstance(sample, ImportedSample) else None
+    with database.writing() as session:
+        stored.replace(
+            session,
+            words.select(["term_id", "freq"]).append_column("vector", lists),
+            {"caption": about, "layer": sample.layer, "imported": imported},
+        )

@@ -1,0 +1,55 @@
+"""What a matrix's cells hold."""
+
+from sqlalchemy import Double, cast
+
+from colldb.analysis.samples import sample_of
+from colldb.analysis.scope import Reader
+from colldb.analysis.scoring import check_shift, measure_call
+from colldb.analysis.steps import STAR, Expression, Step, Steps, call, column, macro, rows_of
+from colldb.analysis.table import ALL, Side, Table
+from colldb.analysis.window import Window
+from colldb.errors import UsageError, unknown
+from colldb.options import Cells
+from colldb.store import definitions
+
+_PLAIN = ("count", "relative", "probability", "tfidf")
+
+
+class Weighted:
+    """A table, and the weight that gives its cells their values."""
+
+    def __init__(self, reader: Reader, options: Cells, window: Window, weight: str) -> None:
+        self.steps, self.options = Steps(), options
+        self.weight = (options.weight or weight).strip().lower()
+        if self.weight not in (known := [*_PLAIN, *definitions.measures()]):
+            raise unknown("weight", self.weight, known)
+        check_shift([self.weight], options)
+        self.sample = sample_of(reader, self.steps, options, window)
+        if self.weight in ("relative", "tfidf") and not self.sample.has_documents:
+            raise UsageError(f"--weight {self.weight} is for documents. Add --contexts documents.")
+        if self.weight == "tfidf" and options.is_smoothed:
+            raise UsageError("tfidf counts the documents that lack a word, so it is not smoothed.")
+        self.table = Table(reader, self.sample, options)
+        self.caption = f"{self.table.caption}; {self.weight}"
+
+    def cells(self, rows: Side = ALL, columns: Side = ALL, *, unseen: bool = False) -> Step:
+        """The contingency relation, with `value`."""
+        table = self.table
+        counts = table.counts(rows, columns)
+        if unseen:
+            counts = table.with_unseen(counts, rows, columns)
+        cells = table.cells(counts, rows, columns, self.options.min_freq)
+        if self.weight == "tfidf":  # df is over all the documents
+            everywhere = counts if columns is ALL else table.counts(rows)
+            cells = self.steps.add("spread", macro("with_spread", cells, everywhere, table.margins))
+        return self.steps.add("valued", rows_of(cells, STAR, self.value().label("value")))
+
+    def value(self) -> Expression:
+        f12 = column("f12")
+        if self.weight == "count":
+            return f12
+        if self.weight in ("relative", "probability"):
+            return call("share", f12, column("f2" if self.weight == "relative" else "n"))
+        if self.weight == "tfidf":
+            return call("tfidf", f12, column("df"), column("documents"))
+        return cast(measure_call(self.weight, self.options), Double)

@@ -1,0 +1,7 @@
+"""What commands give back."""
+
+from colldb.results.matrix import Matrix
+from colldb.results.rows import Result
+from colldb.results.vectors import Vectors
+
+__all__ = ["Matrix", "Result", "Vectors"]

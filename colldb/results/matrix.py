@@ -1,0 +1,115 @@
+"""A matrix: its cells as rows, a grid, or a sparse array."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from colldb.errors import UsageError, require
+from colldb.output import Listing, batches_of, files
+from colldb.results.rows import PREVIEW_ROWS, Result
+from colldb.store.database import Database
+from colldb.store.session import Statement
+
+MAX_GRID_CELLS = 10_000_000
+PREVIEW_COLUMNS = 8
+_AS_ROWS = ("json", "jsonl", "parquet")
+
+
+class Layout(NamedTuple):
+    rows: list[str]
+    columns: list[str]
+    cells: pa.Table  # row and column, as places from 0, and value
+
+
+class Matrix(Result):
+    """The rows are the cells that have a value: `word, context, value`. Formats that people read
+    show the grid."""
+
+    def __init__(
+        self,
+        database: Database,
+        cells: Statement,
+        layout: Callable[[int | None], Layout],
+        *,
+        corner: str,
+        weight: str,
+        **how: Any,
+    ) -> None:
+        """`layout` takes the most cells that a grid may have, if it is for one."""
+        super().__init__(database, cells, **how)
+        self.weight = weight
+        self._laid_out, self._corner = cache(layout), corner
+
+    def to_scipy(self) -> tuple[Any, list[str], list[str]]:
+        """A CSR array, the labels of its rows, and those of its columns."""
+        sparse = require("scipy.sparse", "scipy")
+        rows, columns, cells = self._laid_out(None)
+        row, column, values = (part.to_numpy() for part in cells.drop_null().columns)
+        return sparse.csr_array((values, (row, column)), (len(rows), len(columns))), rows, columns
+
+    def to_numpy(self) -> tuple[Any, list[str], list[str]]:
+        """The same with a dense array, in which a cell with no value is NaN."""
+        rows, columns, cells = self._laid_out(MAX_GRID_CELLS)
+        return _dense(cells, len(rows), len(columns)), rows, columns
+
+    @property
+    def hints(self) -> list[str]:
+        return self._advise(pa.table({})) if self._advise else []
+
+    def prepare(self) -> None:
+        self._laid_out(MAX_GRID_CELLS)
+
+    def grid(self) -> Result:
+        """A row for each of the matrix's rows, and a column for each of its columns."""
+        return Result(None, self._grid(self._laid_out(MAX_GRID_CELLS)), caption=self.caption)
+
+    def _grid(self, layout: Layout) -> pa.Table:
+        rows, columns, cells = layout
+        kind = cells["value"].type
+        dense = _dense(cells, len(rows), len(columns)).T
+        arrays = [pa.array(line, from_pandas=True).cast(kind) for line in dense]
+        corner = self._corner
+        while corner in columns:
+            corner += "_"
+        return pa.Table.from_arrays([pa.array(rows, pa.string()), *arrays], [corner, *columns])
+
+    def _shown(self, layout: Layout) -> Listing:
+        return Listing(batches_of(self._grid(layout)), self.caption, missing="-")
+
+    def _write(self, stream: IO[bytes], kind: str, path: Path | None) -> None:
+        if kind in _AS_ROWS:
+            super()._write(stream, kind, path)
+        elif kind != "mtx":
+            files.write(self._shown(self._laid_out(MAX_GRID_CELLS)), stream, kind)
+        elif path is None:
+            raise UsageError("Matrix Market keeps its labels in files beside it. Give -o FILE.mtx.")
+        else:
+            array, *labels = self.to_scipy()
+            require("scipy.io", "scipy").mmwrite(stream, array, symmetry="general")
+            for side, names in zip(("rows", "columns"), labels, strict=True):
+                with files.replacing(path.with_suffix(f".{side}.txt")) as file:
+                    file.writelines((" ".join(n.splitlines()) + "\n").encode() for n in names)
+
+    def _preview(self) -> Listing:
+        rows, columns, cells = self._laid_out(None)
+        is_shown = (cells["row"].to_numpy() < PREVIEW_ROWS) & (
+            cells["column"].to_numpy() < PREVIEW_COLUMNS
+        )
+        corner = Layout(rows[:PREVIEW_ROWS], columns[:PREVIEW_COLUMNS], cells.filter(is_shown))
+        return self._shown(corner)
+
+    def _more(self, frame: str) -> str:
+        rows, columns, _ = self._laid_out(None)
+        is_cut = len(rows) > PREVIEW_ROWS or len(columns) > PREVIEW_COLUMNS
+        return frame.format(f"A corner of {len(rows):,} by {len(columns):,}.") if is_cut else ""
+
+
+def _dense(cells: pa.Table, height: int, width: int) -> Any:
+    row, column, values = (part.to_numpy() for part in cells.columns)
+    dense = np.full((height, width), np.nan)
+    dense[row, column] = values
+    return dense
