@@ -3,9 +3,10 @@
 import json
 import shlex
 import tomllib
+from pathlib import Path
 
 import pytest
-from helpers import DATA, ROOT, shared, write
+from helpers import DATA, EXAMPLES, ROOT, shared, write
 
 CASES = [
     case
@@ -17,8 +18,8 @@ CASES = [
 def located(argument):
     if not argument.startswith("{shared}/"):
         return argument
-    own = DATA / argument.rpartition("/")[2]
-    return str(own if own.exists() else shared(argument.removeprefix("{shared}/")))
+    own = [path for folder in (DATA, EXAMPLES) if (path := folder / Path(argument).name).exists()]
+    return str(own[0] if own else shared(argument.removeprefix("{shared}/")))
 
 
 def matches(row, wanted, tolerance):

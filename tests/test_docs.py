@@ -13,7 +13,12 @@ def test_page(page, demo_copy):
 
 
 @pytest.mark.parametrize(
-    ("script", "printed"), [("names_and_terms.py", "santo domingo")], ids=lambda value: value
+    ("script", "printed"),
+    [
+        ("names_and_terms.py", "santo domingo"),
+        ("textbook_tables.py", "information - 0.00 0.58 0.00 0.37 0.00"),
+        ("words_as_arrows.py", "politique 0.83"),
+    ],
 )
 def test_example(script, printed, demo_copy, capsys):
     runpy.run_path(ROOT / "examples" / script, run_name="__main__")

@@ -51,6 +51,6 @@ def not_a_word(reader: Reader, node: Item, layer: str) -> list[str]:
         " ORDER BY jaro_winkler_similarity(term, lower($word)) DESC, freq DESC LIMIT 20",
         word=word,
     )
-    guesses = get_close_matches(word.lower(), [term for (term,) in near], 3, 0.7)
+    guesses = get_close_matches(word.lower(), [term for (term,) in near], 3, 0.65)
     advice = f" Did you mean {', '.join(guesses)}?" if guesses else ""
     return [f"{word!r} is not a word of this corpus.{advice}"]
