@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from colldb.errors import ColldbError, DataError, LockedError, UsageError
 
 if TYPE_CHECKING:
-    from colldb.api import count, load, measures, open, remove, upgrade
+    from colldb.api import count, load, measures, merge, open, remove, upgrade
     from colldb.corpus import Corpus
     from colldb.loading import LoadReport
     from colldb.results import Matrix, Result, Vectors
@@ -25,6 +25,7 @@ __all__ = [
     "count",
     "load",
     "measures",
+    "merge",
     "open",
     "remove",
     "upgrade",

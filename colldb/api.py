@@ -15,6 +15,8 @@ from colldb.options import (
     Count,
     File,
     Loading,
+    Merge,
+    Merging,
     Opening,
     Reading,
     Resources,
@@ -105,6 +107,12 @@ def remove(db: File, documents: str | Iterable[str], options: Resources) -> int:
 def count(db: File, name: str, options: Count) -> int:
     """Store a window's counts under a name, and return the number of pairs stored."""
     return Corpus(Database(Path(db), options)).count(name, **options.given(Storing))
+
+
+@takes(Merge)
+def merge(db: File, name: str, options: Merge) -> Result:
+    """Join the adjacent pairs that pass the filters into units, as a layer. Lists the units."""
+    return Corpus(Database(Path(db), options)).merge(name, **options.given(Merging))
 
 
 def upgrade(db: File) -> int:

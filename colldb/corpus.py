@@ -6,14 +6,16 @@ from typing import Any, Self
 
 from sqlalchemy import Engine
 
-from colldb import loading
+from colldb import loading, merging
 from colldb.analysis import (
     info,
+    kwic,
     matrix,
     plot,
     ranking,
     scoring,
     similar,
+    sketch,
     sql,
     stored,
     vectors,
@@ -22,12 +24,15 @@ from colldb.analysis import (
 from colldb.errors import UsageError
 from colldb.options import (
     PATH_TYPES,
+    Concordance,
     Embedding,
     File,
     Matrices,
+    Merging,
     Plotting,
     Ranking,
     Similarity,
+    Sketching,
     Storing,
     Subcorpus,
     Top,
@@ -99,6 +104,16 @@ class Corpus:
         """Rank a word's collocates: five words a side, unless a window is given."""
         return ranking.collocates(self._database, word, options)
 
+    @takes(Concordance)
+    def kwic(self, query: str, options: Concordance) -> Result:
+        """Give the concordance of a word, a wildcard or a sequence of items."""
+        return kwic.kwic(self._database, query, options)
+
+    @takes(Sketching)
+    def sketch(self, word: str, options: Sketching) -> Result:
+        """Rank a word's collocates by grammatical relation. `top` is for each relation."""
+        return sketch.sketch(self._database, word, options)
+
     @takes(Matrices)
     def matrix(self, options: Matrices) -> Matrix:
         """Give a term-term or term-document matrix, or some of its rows and columns."""
@@ -130,6 +145,11 @@ class Corpus:
         """Remove documents, or all those of a file. Returns how many went."""
         names = [documents] if isinstance(documents, PATH_TYPES) else documents
         return loading.remove(self._database, [str(name) for name in names])
+
+    @takes(Merging)
+    def merge(self, name: str, options: Merging) -> Result:
+        """Join the adjacent pairs that pass the filters into units, as a layer. Lists the units."""
+        return merging.merge(self._database, name, options)
 
     @takes(Storing)
     def count(self, name: str, options: Storing) -> int:

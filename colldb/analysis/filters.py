@@ -5,7 +5,7 @@ from pathlib import Path
 
 from colldb.analysis.steps import Expression, column, macro, rows_of
 from colldb.errors import UsageError
-from colldb.options import PairFilters, WordFilters
+from colldb.options import FrequencyFilters, WordFilters
 from colldb.readers.lists import word_list
 from colldb.text.stopwords import LANGUAGES, function_words
 
@@ -31,6 +31,6 @@ def not_stopped(options: WordFilters) -> list[Expression]:
     return [column("term_id").not_in(rows_of(macro("listed_terms", words)))] if words else []
 
 
-def within_frequencies(options: PairFilters, freq: Expression) -> list[Expression]:
+def within_frequencies(options: FrequencyFilters, freq: Expression) -> list[Expression]:
     least, most = options.min_word_freq, options.max_word_freq
     return [*([freq >= least] if least else []), *([] if most is None else [freq <= most])]

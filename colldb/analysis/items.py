@@ -1,5 +1,6 @@
 """The parser of pattern items: `di`, `di|della`, `voyag*`, `light/NOUN`, `/ADJ{0,2}`, `X`."""
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from colldb.output.cells import readable
 
 MAX_ITEMS = 12
 MAX_TOKENS = 20  # that a sequence can match
+MAX_WAYS = 64  # in which its optional and repeated items can be chosen
 _REPEAT = re.compile(r"\?|\{(\d{1,6})(?:,(\d{1,6}))?\}", re.ASCII)
 
 
@@ -145,13 +147,14 @@ def parse_list(given: str | Iterable[str], what: str, *, has_tags: bool = True) 
     return items
 
 
-def parse_sequence(text: str, what: str, *, has_marks: bool) -> list[Item]:
+def parse_sequence(text: str, what: str, *, marks: str = "") -> list[Item]:
+    """Items with spaces between. Of `marks`, the letters that mark a place, X and Y are needed."""
     parser, items = _Parser(text, what, "*|/?{ "), list[Item]()
     while parser.next:
         if parser.take(" "):
             continue
         start, item = parser.at, parser.item()
-        if has_marks and (mark := item.text.partition("/")[0]) in ("X", "Y"):
+        if (mark := item.text.partition("/")[0]) in set(marks):
             if mark in (earlier.mark for earlier in items):
                 raise parser.mistake(f"{mark} is here twice; \\{mark} is the letter", start)
             item = replace(item, words=(), mark=mark)
@@ -159,7 +162,9 @@ def parse_sequence(text: str, what: str, *, has_marks: bool) -> list[Item]:
         if len(items) > MAX_ITEMS or sum(item.most for item in items) > MAX_TOKENS:
             problem = f"the limit is {MAX_ITEMS} items, which match at most {MAX_TOKENS} words"
             raise parser.mistake(problem, start)
-    if has_marks and (missing := {"X", "Y"} - {item.mark for item in items}):
+        if math.prod(item.most - item.least + 1 for item in items) > MAX_WAYS:
+            raise parser.mistake(f"the repeats may combine in at most {MAX_WAYS} ways", start)
+    if marks and (missing := {"X", "Y"} - {item.mark for item in items}):
         problem = f"{min(missing)} is missing. X marks the word and Y the collocate, as in X of Y"
         raise parser.mistake(problem)
     if not any(item.least for item in items):

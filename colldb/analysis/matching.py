@@ -4,8 +4,19 @@ from collections.abc import Sequence
 
 from sqlalchemy import Integer, cast, func, table, union_all
 
-from colldb.analysis.items import Item
-from colldb.analysis.steps import Query, Step, Steps, column, macro, rows_of, sql, value
+from colldb.analysis.items import Item, Spelling
+from colldb.analysis.steps import (
+    Expression,
+    Query,
+    Step,
+    Steps,
+    call,
+    column,
+    macro,
+    rows_of,
+    sql,
+    value,
+)
 
 
 def terms_of(steps: Steps, items: Sequence[Item], layer: str, names: Step | None = None) -> Step:
@@ -38,3 +49,8 @@ def terms_of(steps: Steps, items: Sequence[Item], layer: str, names: Step | None
     label = func.nullif(func.list_extract(value(labels), column("pool")), sql("''"))
     members = rows_of(found, "pool", func.coalesce(label, column("term")).label("label"), "term_id")
     return steps.add("members", members.distinct(), keep=True)
+
+
+def has_tag(tags: Sequence[Spelling], token: Expression) -> Expression:
+    """The condition that a tagged id has one of these parts of speech."""
+    return call("tag_of", token).in_(rows_of(macro("matching_labels", [tag.like for tag in tags])))

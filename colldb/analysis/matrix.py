@@ -7,7 +7,7 @@ import pyarrow as pa
 from sqlalchemy import FromClause, func, union_all
 
 from colldb.analysis.items import Item, parse_list
-from colldb.analysis.samples import among
+from colldb.analysis.samples import imported_name
 from colldb.analysis.scoring import limited
 from colldb.analysis.steps import Expression, Query, Step, call, column, rows_of, sql
 from colldb.analysis.table import Side
@@ -28,48 +28,56 @@ _SUM = "Σ"
 class _Axis:
     side: Side
     places: Step  # term_id, place from 1, term, and the marginals f1, f2 and n
-    items: list[Item] | None
+    items: list[Item]  # none, where it has all terms or the most frequent
+
+
+def _items(options: Matrices, name: str, *, has_tags: bool) -> list[Item]:
+    listed, file, top = (getattr(options, n) for n in (name, f"{name}_file", f"top_{name}"))
+    if sum(given is not None for given in (listed, file, top)) > 1:
+        raise UsageError(f"Give one of --{name}, --{name}-file and --top-{name}.")
+    if listed is None and file is None:
+        return []
+    texts = listed if file is None else word_list(Path(file))
+    return list(
+        dict.fromkeys(parse_list(texts, f"--{name}" + "-file" * bool(file), has_tags=has_tags))
+    )
 
 
 class _Builder:
     def __init__(self, database: Database, options: Matrices) -> None:
         self.database, self.options = database, options
-        self.weighted = Weighted(database, options, WIDE, "count")
+        is_text = imported_name(database, options.counts) is None
+        words = _items(options, "rows", has_tags=is_text)
+        contexts = _items(
+            options, "columns", has_tags=is_text and options.contexts in (None, "words")
+        )
+        self.weighted = Weighted(database, options, WIDE, "count", words + contexts)
         self.steps, self.table = self.weighted.steps, self.weighted.table
         rows, columns = self.table.passing(options)
-        self.axes = self._axis("rows", rows), self._axis("columns", columns)
+        self.axes = self._axis("rows", words, rows), self._axis("columns", contexts, columns)
 
-    def _axis(self, name: str, passing: Side) -> _Axis:
+    def _axis(self, name: str, items: list[Item], passing: Side) -> _Axis:
         sample, are_words = self.table.sample, name == "rows"
-        listed, file, top = (
-            getattr(self.options, n) for n in (name, f"{name}_file", f"top_{name}")
-        )
-        if sum(given is not None for given in (listed, file, top)) > 1:
-            raise UsageError(f"Give one of --{name}, --{name}-file and --top-{name}.")
-        numbers = "term", "f1", "f2", "n"
-        if listed is not None or file is not None:
-            has_tags = sample.is_text and (are_words or not sample.has_documents)
-            texts = listed if file is None else word_list(Path(file))
-            parsed = parse_list(texts, f"--{name}" + "-file" * bool(file), has_tags=has_tags)
-            items = list(dict.fromkeys(parsed))
+        numbers, top = ("term", "f1", "f2", "n"), getattr(self.options, f"top_{name}")
+        if items:
             side = self.table.pooled(items, are_words=are_words)
             margins = self.table.side_margins(side, smoothed=True)
             places = rows_of(margins, "term_id", column("term_id").label("place"), *numbers)
             return _Axis(side, self.steps.add(f"{name}_placed", places, keep=True), items)
         chosen = rows_of(self.table.side_margins(passing, smoothed=True))
-        chosen = chosen.where(sample.listed(are_words=are_words), *among("term_id", passing.terms))
+        chosen = chosen.where(sample.listed(are_words=are_words), *passing.wanted)
         if top:
             freq = func.coalesce(column("freq"), column("f1" if are_words else "f2"))
             chosen = limited(chosen.order_by(freq.desc(), column("term")), top)
         place = func.row_number().over(order_by=sample.order(are_words=are_words)).label("place")
         places = rows_of(self.steps.add(f"{name}_chosen", chosen), "term_id", place, *numbers)
         placed = self.steps.add(f"{name}_placed", places, keep=True)
-        return _Axis(Side(placed) if top else passing, placed, None)
+        return _Axis(self.table.narrowed(passing, placed) if top else passing, placed, [])
 
     def labels(self, axis: _Axis) -> list[str]:
         query = rows_of(axis.places, "place", "term").order_by(column("place"))
         found = dict(self.database.rows(self.steps.finish(query)))
-        if axis.items is None:
+        if not axis.items:
             return list(found.values())
         return [found.get(place, item.label) for place, item in enumerate(axis.items, 1)]
 

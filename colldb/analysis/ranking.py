@@ -4,8 +4,10 @@ import pyarrow as pa
 from sqlalchemy import func
 
 from colldb.analysis import hints
+from colldb.analysis.annotations import part_of_speech
 from colldb.analysis.items import Item, parse_word
-from colldb.analysis.samples import sample_of
+from colldb.analysis.samples import imported_name, sample_of
+from colldb.analysis.scope import Reader
 from colldb.analysis.scoring import Scores, limited
 from colldb.analysis.steps import Expression, Query, Step, Steps, column, macro, rows_of, sql
 from colldb.analysis.table import Table
@@ -20,36 +22,50 @@ _HIGHEST_LEAST_COUNT = 5_000
 
 def pairs(database: Database, options: Ranking) -> Result:
     ranking = _Ranking(database, options, ADJACENT)
-    sample = ranking.sample
-    listed: list[Expression] = []
-    if sample.is_symmetric and not ranking.scores.is_directional:
-        listed.append(column("word") <= column("collocate"))
-    if sample.window and sample.window.reach > 1 and not options.self_pairs:
-        listed.append(column("word_id") != column("collocate_id"))
-    counts = sample.counts(ranking.rows.terms, ranking.columns.terms)
-    return ranking.result(ranking.rank_all(ranking.contenders(counts, listed), listed), None)
+    return ranking.result(database, ranking.pairs(), None)
+
+
+def ranked_pairs(reader: Reader, options: Ranking) -> tuple[Steps, Query, list[str]]:
+    """The query behind `pairs`, and the measures that it ranks by."""
+    ranking = _Ranking(reader, options, ADJACENT)
+    return ranking.steps, ranking.pairs(), ranking.scores.by
 
 
 def collocates(database: Database, word: str, options: Ranking) -> Result:
-    ranking = _Ranking(database, options, WIDE)
-    table, item = ranking.table, parse_word(word, has_tags=ranking.sample.is_text)
-    node = table.pooled([item])
-    cells = table.cells(table.counts(node, ranking.columns), node, min_freq=options.min_freq)
-    return ranking.result(ranking.scores.ranked(ranking.steps, cells), item)
+    item = parse_word(word, has_tags=imported_name(database, options.counts) is None)
+    ranking = _Ranking(database, options, WIDE, item)
+    table, node = ranking.table, ranking.table.pooled([item])
+    cells = table.cells(
+        table.counts(node, ranking.columns), node, ranking.columns, options.min_freq
+    )
+    return ranking.result(database, ranking.scores.ranked(ranking.steps, cells), item)
 
 
 class _Ranking:
-    def __init__(self, database: Database, options: Ranking, default: Window) -> None:
-        self.database, self.options = database, options
-        self.scores = Scores(options)
-        self.steps = Steps()
-        self.sample = sample_of(database, self.steps, options, default)
-        self.table = Table(database, self.sample, options)
+    def __init__(self, reader: Reader, options: Ranking, default: Window, *nodes: Item) -> None:
+        self.options, self.scores, self.steps = options, Scores(options), Steps()
+        items = [*nodes, *part_of_speech(options.pos)]
+        self.sample = sample_of(reader, self.steps, options, default, items)
+        self.table = Table(reader, self.sample, options)
         self.rows, self.columns = self.table.passing(options)
 
+    def pairs(self) -> Query:
+        sample = self.sample
+        listed: list[Expression] = []
+        if sample.window and sample.window.reach > 1 and not self.options.self_pairs:
+            listed.append(column("word_id") != column("collocate_id"))
+        if sample.is_tagged:
+            return self._rank(self.table.counts(self.rows, self.columns), listed)
+        if sample.is_symmetric and not self.scores.is_directional:
+            listed.append(column("word") <= column("collocate"))
+        counts = sample.counts(self.rows.terms, self.columns.terms)
+        return self.rank_all(self.contenders(counts, listed), listed)
+
     def rank_all(self, counts: Step, listed: list[Expression]) -> Query:
-        counts = self.table.prepared(self.sample.in_both_orders(counts))
-        cells = self.table.cells(counts, min_freq=self.options.min_freq)
+        return self._rank(self.table.prepared(self.sample.in_both_orders(counts)), listed)
+
+    def _rank(self, counts: Step, listed: list[Expression]) -> Query:
+        cells = self.table.cells(counts, self.rows, self.columns, self.options.min_freq)
         return self.scores.ranked(self.steps, self.steps.where("listed", cells, listed))
 
     def contenders(self, counts: Step, listed: list[Expression]) -> Step:
@@ -84,15 +100,15 @@ class _Ranking:
         f12 = column("f12") * sql("2") if self.sample.is_symmetric else column("f12")
         return steps.where("contenders", counts, [f12 >= least.scalar_subquery()])
 
-    def result(self, query: Query, node: Item | None) -> Result:
+    def result(self, database: Database, query: Query, node: Item | None) -> Result:
         def advise(head: pa.Table) -> list[str]:
             if len(head) == 0 and self.options.top != 0:
-                return hints.nothing_found(self.database, node, self.sample.layer)
+                return hints.nothing_found(database, node, self.sample.base)
             chosen = ("collocate",) if node else ("word", "collocate")
             return hints.crowding(head, self.options, chosen)
 
         return Result(
-            self.database,
+            database,
             self.steps.finish(query),
             caption=f"{self.table.caption}; by {' or '.join(self.scores.by)}",
             hidden=("f1", "f2", "n"),

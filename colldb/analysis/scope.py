@@ -1,6 +1,6 @@
 """The text that a query runs on: a layer, some documents, and the units that no pair may cross."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from sqlalchemy import func, table
@@ -11,6 +11,8 @@ from colldb.options import Scope, Subcorpus
 from colldb.progress import counted
 from colldb.readers.grids import key
 from colldb.store.session import Statement, parsed_expression, quoted
+
+BASE_LAYERS = ("word", "form", "lemma")
 
 
 class Reader(Protocol):
@@ -26,8 +28,13 @@ def has_annotation(reader: Reader, name: str) -> bool:
     return bool(reader.rows(f"SELECT 1 FROM blocks WHERE {name} IS NOT NULL LIMIT 1"))
 
 
+def merged_layers(reader: Reader) -> dict[str, str]:
+    """Each one's base."""
+    return dict(reader.rows("SELECT layer, base FROM merged_layers ORDER BY layer"))
+
+
 def layers(reader: Reader) -> list[str]:
-    return ["word", "form", *["lemma"] * has_annotation(reader, "lemmas")]
+    return ["word", "form", *["lemma"] * has_annotation(reader, "lemmas"), *merged_layers(reader)]
 
 
 def metadata_columns(reader: Reader) -> dict[str, str]:
@@ -86,40 +93,99 @@ class Documents:
 @dataclass(frozen=True)
 class Text:
     layer: str
+    base: str  # the layer whose spelling it has
     within: str
-    stream: Step
     documents: Documents
+    annotated: Step  # the stream, with tags, heads and relations
+    stream: Step
+    untagged: Step
+    is_indexed: bool = True
+
+    @classmethod
+    def of(
+        cls,
+        steps: Steps,
+        layer: str,
+        base: str,
+        within: str,
+        documents: Documents,
+        *only: Expression,
+    ) -> "Text":
+        """`only` are conditions on the blocks, for which the index is not used."""
+        rows = rows_of(macro("word_blocks" if layer == base else "merged_layer", layer, within))
+        if documents.condition:
+            chosen = steps.add("subcorpus", documents.rows("document_id"), keep=True)
+            rows = rows.where(column("document_id").in_(rows_of(chosen)))
+        annotated = steps.add("annotated", rows.where(*only))
+        stream = _bare(steps, annotated)
+        return cls(layer, base, within, documents, annotated, stream, stream, not only)
+
+    @property
+    def is_merged(self) -> bool:
+        return self.layer != self.base
+
+    @property
+    def is_tagged(self) -> bool:
+        return self.stream is not self.untagged
 
     @property
     def caption(self) -> str:
         return f"{self.documents}" + ("" if self.layer == "word" else f", {self.layer} layer")
 
+    @property
+    def limits(self) -> str:
+        return "" if self.within == "document" else f" within a {self.within}"
+
+    def tagged(self, steps: Steps, is_wanted: bool) -> "Text":
+        """The same text, in which each id holds the part of speech too."""
+        if not is_wanted or self.is_tagged:
+            return self
+        annotated = steps.add("tagged", macro("tagged_blocks", self.annotated))
+        return replace(self, annotated=annotated, stream=_bare(steps, annotated))
+
     def whole_stream(self, steps: Steps) -> Step:
         """DuckDB gives a table of so few rows one thread, and a materialised step all of them."""
         return steps.add("whole_stream", self.stream, keep=True)
 
-    def frequencies(self, steps: Steps) -> Step:
-        is_all = self.layer == "word" and not self.documents.condition
-        return steps.add("term_freqs", macro("term_frequencies", self.stream, is_all_words=is_all))
+    def blocks_holding(
+        self, steps: Steps, terms: Step | None, most: int | None = None
+    ) -> Step | None:
+        """The ids of the blocks, or of the first ones, that may hold some terms. None means all."""
+        if terms is None or not self.is_indexed:
+            if most is None:
+                return None
+            blocks = rows_of(self.stream, "block_id")
+        else:
+            blocks = rows_of(macro("blocks_holding", terms, self.layer))
+        if most is not None:
+            blocks = blocks.order_by(column("block_id")).limit(sql(f"{most:d}"))
+        return steps.add("wanted_blocks", blocks, keep=True)
+
+    def frequencies(self, steps: Steps, *, by_tag: bool = False) -> Step:
+        is_all = self.layer == "word" and not self.documents.condition and not by_tag
+        found = macro(
+            "term_frequencies", self.stream if by_tag else self.untagged, is_all_words=is_all
+        )
+        return steps.add("term_freqs", found, keep=None)
+
+
+def _bare(steps: Steps, annotated: Step) -> Step:
+    return steps.add("stream", rows_of(annotated, "block_id", "document_id", "ids", "starts"))
 
 
 def text_of(
     reader: Reader, steps: Steps, options: Scope, within: str | None = None, *, strict: bool = True
 ) -> Text:
-    """Without `strict`, a layer may have lost its last document, as a stored count's can."""
-    layer, within = options.layer or "word", within or "document"
-    if strict and layer not in ("word", "form") and layer not in layers(reader):
-        if layer == "lemma":
-            raise UsageError(
-                "This corpus has no lemmas. Load annotated text, or load with "
-                "--tagger simplemma --lang LANG."
-            )
+    """Without `strict`, the corpus may have lost its last lemmas, as under a stored count."""
+    layer = options.layer or "word"
+    if layer == "lemma" and strict and not has_annotation(reader, "lemmas"):
+        raise UsageError(
+            "This corpus has no lemmas. Load annotated text, or load with "
+            "--tagger simplemma --lang LANG."
+        )
+    if (base := layer if layer in BASE_LAYERS else merged_layers(reader).get(layer)) is None:
         raise unknown("layer", layer, layers(reader))
     documents = Documents.of(reader, options)
     if strict and not documents.count:
         check_has_text(reader)
-    stream = rows_of(macro("layer_blocks", layer=layer, within=within))
-    if documents.condition:
-        chosen = steps.add("subcorpus", documents.rows("document_id"), keep=True)
-        stream = stream.where(column("document_id").in_(rows_of(chosen)))
-    return Text(layer, within, steps.add("stream", stream), documents)
+    return Text.of(steps, layer, base, within or "document", documents)

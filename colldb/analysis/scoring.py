@@ -77,8 +77,9 @@ class Scores:
         self.by = _names(options.by)
         if not 1 <= len(self.by) <= 2:
             raise UsageError("--by takes one measure or two, such as ll or ll,pmi.")
-        self._thresholds = _thresholds(options.min)
-        wanted = [*self.by, *_names(options.measures), *(name for name, _ in self._thresholds)]
+        bounds = _thresholds(options.min)
+        self.thresholds = [column(name) >= least for name, least in bounds]
+        wanted = [*self.by, *_names(options.measures), *(name for name, _ in bounds)]
         self.shown = [name for name in dict.fromkeys(wanted) if name != "f12"]
         check_shift(self.shown, options)
 
@@ -95,8 +96,8 @@ class Scores:
             return None
         return column("seen") if name == "f12" else measure_call(name, self._options)
 
-    def ranked(self, steps: Steps, cells: Step) -> Query:
-        """A contingency relation's rows, scored, held to the thresholds, and best first."""
+    def scored(self, steps: Steps, cells: Step, *more: str) -> Step:
+        """A contingency relation's counts and scores, and `more` of its columns."""
         options = self._options
         counts = [
             column(f"raw_{name}").label(name) if options.is_smoothed and name in _SMOOTHED else name
@@ -104,9 +105,11 @@ class Scores:
         ]
         counts += [column("mass").label("weighted_f12")] * options.distance_weighting
         scores = [measure_call(name, options).label(name) for name in self.shown]
-        scored = steps.add("with_scores", rows_of(cells, *counts, *scores))
-        passing = [column(name) >= least for name, least in self._thresholds]
-        scored = steps.where("passing", scored, passing)
+        return steps.add("with_scores", rows_of(cells, *counts, *scores, *more))
+
+    def ranked(self, steps: Steps, cells: Step) -> Query:
+        """A contingency relation's rows, scored, held to the thresholds, and best first."""
+        scored = steps.where("passing", self.scored(steps, cells), self.thresholds)
         if len(self.by) == 1:
             order = _best_first(self.by[0])
         else:
@@ -116,7 +119,7 @@ class Scores:
             ]
             scored = steps.add("with_ranks", rows_of(scored, STAR, *ranks))
             order = [func.least(*(column(rank.name) for rank in ranks)), *_TIES]
-        return limited(rows_of(scored).order_by(*order), options.top)
+        return limited(rows_of(scored).order_by(*order), self._options.top)
 
 
 _TIES: list[Expression] = [column("f12").desc(), column("word"), column("collocate")]

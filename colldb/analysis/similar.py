@@ -13,7 +13,7 @@ from colldb.analysis.items import Item, parse_word
 from colldb.analysis.matching import terms_of
 from colldb.analysis.samples import among, imported_name
 from colldb.analysis.scoring import limited
-from colldb.analysis.steps import Query, Step, Steps, column, macro, rows_of, sql
+from colldb.analysis.steps import Query, Step, Steps, call, column, macro, rows_of, sql
 from colldb.analysis.table import ALL, Side
 from colldb.analysis.weights import Weighted
 from colldb.analysis.window import NEAR
@@ -25,12 +25,15 @@ from colldb.store import vectors
 from colldb.store.database import Database
 
 
-def space(database: Database, options: Similarity) -> Weighted:
-    """The matrix whose rows, or with --transpose whose columns, are compared."""
+def space(database: Database, word: str, options: Similarity) -> tuple[Weighted, Item]:
+    """The matrix whose rows, or with --transpose whose columns, are compared; and the word."""
     has_text = options.counts is None and imported_name(database) is None
     if options.transpose and options.contexts is None and has_text:
         options = replace(options, contexts="documents")
-    return Weighted(database, options, NEAR, "ppmi_alpha")
+    is_document = options.transpose and options.contexts not in (None, "words")
+    is_text = imported_name(database, options.counts) is None
+    item = parse_word(word, has_tags=is_text and not is_document)
+    return Weighted(database, options, NEAR, "ppmi_alpha", [item]), item
 
 
 def as_vectors(weighted: Weighted, chosen: Side, turned: bool) -> Step:
@@ -45,17 +48,18 @@ def as_vectors(weighted: Weighted, chosen: Side, turned: bool) -> Step:
 def similar(database: Database, word: str, options: Similarity) -> Result:
     if options.dense:
         return _dense(database, word, options)
-    weighted, turned = space(database, options), options.transpose
+    (weighted, item), turned = space(database, word, options), options.transpose
     steps, sample = weighted.steps, weighted.sample
     is_document = turned and sample.has_documents
-    item = parse_word(word, has_tags=sample.is_text and not is_document)
     node = weighted.table.pooled([item], are_words=not turned)
-    candidates = weighted.table.passing(options)[turned]
+    candidates = weighted.table.passing(options)[turned or not sample.has_documents]
     every, one = as_vectors(weighted, candidates, turned), as_vectors(weighted, node, turned)
     cosines = steps.add("cosine_rows", macro("cosines", every, steps.add("node", one, keep=True)))
     named = cosines.join(sample.names, sql("vector_id = term_id"))
     others = rows_of(named, column("term").label("word"), "vector_id", "cosine", "shared")
-    others = others.where(*(~is_node for is_node in among("vector_id", node.terms)))
+    assert node.terms is not None
+    own = call("word_of", column("term_id")) if sample.is_tagged and not is_document else "term_id"
+    others = others.where(column("vector_id").not_in(rows_of(node.terms, own)))
     nearest = steps.add("nearest", _best_first(others, options), keep=True)
     query = _best_first(rows_of(macro("with_shared_names", nearest, sample.names)), options)
 
@@ -64,7 +68,7 @@ def similar(database: Database, word: str, options: Similarity) -> Result:
             return []
         if is_document and sample.is_text:
             return [f"{word!r} names no context, or none with a cell above 0. See `matrix`."]
-        return hints.not_a_word(database, item, sample.layer) or [
+        return hints.not_a_word(database, item, sample.base) or [
             f"{word!r} has no cell that differs from 0, or no other word passes the filters."
         ]
 
@@ -76,13 +80,13 @@ def cosines_among(database: Database, word: str, others: list[str], options: Sim
     items = [parse_word(word, has_tags=False), *map(Item.literal, others)]
     if options.dense:
         steps = Steps()
-        members = terms_of(steps, items, stored_vectors(database)["layer"]).alias("m")
+        members = terms_of(steps, items, stored_vectors(database)["base"]).alias("m")
         parts = "pool", sql("generate_subscripts(vector, 1)"), sql("unnest(vector)")
         cells = rows_of(
             members.join(table("stored_vectors").alias("v"), sql("m.term_id = v.term_id")), *parts
         )
     else:
-        weighted = space(database, options)
+        weighted, items[0] = space(database, word, options)
         steps, chosen = (
             weighted.steps,
             weighted.table.pooled(items, are_words=not options.transpose),
@@ -111,12 +115,12 @@ def stored_vectors(database: Database) -> dict[str, str]:
 
 
 def _dense(database: Database, word: str, options: Similarity) -> Result:
-    usable = {*options.given(PairFilters), "top", "dense"} - {"min_freq"}
+    usable = {*options.given(PairFilters), "top", "dense"} - {"min_freq", "pos"}
     for name in sorted(options.given().keys() - usable):
         raise UsageError(f"The stored vectors are already made, so {flag(name)} cannot apply.")
     about, steps = stored_vectors(database), Steps()
     item: Item = parse_word(word, has_tags=False)
-    node = terms_of(steps, [item], about["layer"])
+    node = terms_of(steps, [item], about["base"])
     cosines = steps.add("cosine_rows", macro("dense_cosines", node))
     words = steps.add("names", rows_of(table("terms"), column("term_id").label("id"), "term"))
     others = rows_of(cosines.join(words, sql("id = term_id")), sql("term").label("word"), "cosine")
@@ -129,7 +133,7 @@ def _dense(database: Database, word: str, options: Similarity) -> Result:
     def advise(head: pa.Table) -> list[str]:
         if len(head) or options.top == 0:
             return []
-        return hints.not_a_word(database, item, about["layer"]) or [
+        return hints.not_a_word(database, item, about["base"]) or [
             f"{word!r} has no stored vector. Lower --min-word-freq in `vectors`, or drop --dense."
         ]
 

@@ -35,7 +35,12 @@ class Smoothing:
             masses = sample.weighted_margins(margins)
         self.padding = steps.add("padding", unseen)
         sums = macro("smoothed_margins", margins, masses, self.padding)
-        with_p = macro("with_probability", steps.add("smooth_sums", sums, keep=True), options.alpha)
+        with_p = macro(
+            "with_probability",
+            steps.add("smooth_sums", sums, keep=True),
+            options.alpha,
+            is_tagged=sample.is_tagged,
+        )
         self.margins = steps.add("smooth_margins", with_p, keep=True)
 
     @staticmethod

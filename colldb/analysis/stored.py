@@ -32,7 +32,8 @@ def count(session: Session, name: str, options: Counting, *, strict: bool = True
         marginals = sample.steps.add("margins", margins)
         _store(session, "stored_margins", name, sample.steps, marginals, _MARGINS)
     session.run(
-        "INSERT INTO stored_counts VALUES ($name, $options, $is_symmetric, false)",
+        "INSERT INTO stored_counts VALUES ($name, $options, $is_symmetric, false, $in_window)",
+        in_window=sample.window is not None,
         name=name,
         options=json.dumps(options.given(Counting)),
         is_symmetric=sample.is_symmetric,
@@ -52,12 +53,18 @@ def delete(session: Session, name: str) -> None:
         session.run(table(target).delete().where(column("counts") == name))
 
 
-def count_again(session: Session) -> None:
-    """Bring every stored count up to date with the text."""
-    counted = "SELECT counts, options FROM stored_counts WHERE NOT is_imported"
-    for name, options in session.rows(counted):
+def counted_from_text(session: Session, layer: str | None = None) -> dict[str, Counting]:
+    """The options of the stored counts, or of those of one layer."""
+    rows = session.rows("SELECT counts, options FROM stored_counts WHERE NOT is_imported")
+    found = {name: Counting.parse(json.loads(options)) for name, options in rows}
+    return {name: options for name, options in found.items() if layer in (None, options.layer)}
+
+
+def count_again(session: Session, layer: str | None = None) -> None:
+    """Bring the stored counts up to date with the text."""
+    for name, options in counted_from_text(session, layer).items():
         try:
-            count(session, name, Counting.parse(json.loads(options)), strict=False)
+            count(session, name, options, strict=False)
         except UsageError as error:
             raise UsageError(
                 f"Nothing was changed, as the stored count {name} could not follow. {error}\n"

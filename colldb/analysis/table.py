@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 from sqlalchemy import func
 
+from colldb.analysis import annotations
 from colldb.analysis.filters import not_stopped, within_frequencies
 from colldb.analysis.items import Item
+from colldb.analysis.matching import has_tag
 from colldb.analysis.samples import Sample
 from colldb.analysis.samples.base import among
 from colldb.analysis.scope import Reader
 from colldb.analysis.smoothing import Smoothing, plain_mass
-from colldb.analysis.steps import Step, column, macro, rows_of
+from colldb.analysis.steps import Expression, Step, column, macro, rows_of, sql
 from colldb.options import PairFilters, Weighing
 
 
@@ -21,6 +23,12 @@ class Side:
 
     terms: Step | None = None  # all, if None
     is_pooled: bool = False  # then `terms` has the members of pools, and ids are pools
+    is_named: bool = False  # the pools are items, and so few
+
+    @property
+    def wanted(self) -> list[Expression]:
+        """The conditions on the side's margins."""
+        return among("term_id", None if self.is_pooled else self.terms)
 
 
 ALL = Side()
@@ -29,7 +37,9 @@ ALL = Side()
 class Table:
     def __init__(self, reader: Reader, sample: Sample, options: Weighing) -> None:
         self.sample, self.steps, self.options = sample, sample.steps, options
-        with_p = macro("with_probability", sample.marginals(), options.alpha)
+        with_p = macro(
+            "with_probability", sample.marginals(), options.alpha, is_tagged=sample.is_tagged
+        )
         self.margins = self.steps.add("margins", with_p, keep=True)
         self.smoothing = None
         if options.is_smoothed:
@@ -42,10 +52,25 @@ class Table:
         return f"{self.sample.caption}; {sums}{Smoothing.described(self.options)}"
 
     def pooled(self, items: Sequence[Item], *, are_words: bool = True) -> Side:
-        return Side(self.sample.members(items, are_words=are_words), is_pooled=True)
+        return Side(self.sample.members(items, are_words=are_words), True, True)
+
+    def words(self, kinds: Sequence[Item] = (), conditions: Sequence[Expression] = ()) -> Side:
+        """Every word, with its parts of speech, or those of `kinds`, pooled if they were apart."""
+        if not self.sample.is_tagged:
+            return ALL
+        of_kind = [has_tag(kind.tags, column("term_id")) for kind in kinds]
+        pools = macro("by_word", self.steps.where("of_kind", self.margins, of_kind))
+        members = rows_of(pools, sql("term_id AS pool"), "label", sql("member AS term_id"))
+        return Side(self.steps.add("by_words", members.where(*conditions), keep=True), True)
 
     def passing(self, options: PairFilters) -> tuple[Side, Side]:
         """The rows and the columns that pass the filters on words."""
+        if self.sample.is_tagged:
+            conditions = not_stopped(options) + within_frequencies(options, column("freq"))
+            kinds = annotations.part_of_speech(options.pos)
+            if self.sample.has_documents:
+                return self.words(kinds, conditions), ALL
+            return self.words((), conditions), self.words(kinds, conditions)
 
         def side(marginal: str) -> Side:
             freq = func.coalesce(column("freq"), column(marginal))
@@ -59,6 +84,12 @@ class Table:
             return rows, side("f2")
         return rows, ALL if self.sample.has_documents else rows
 
+    def narrowed(self, side: Side, chosen: Step) -> Side:
+        """Some of a side's terms or pools."""
+        if not side.is_pooled or side.terms is None:
+            return Side(chosen)
+        return Side(self.steps.where("fewer", side.terms, among("pool", chosen)), True)
+
     def side_margins(self, side: Side, *, smoothed: bool = False) -> Step:
         margins = self.smoothing.margins if smoothed and self.smoothing else self.margins
         if side.is_pooled:
@@ -67,7 +98,7 @@ class Table:
         return self.steps.add("named", macro("named_margins", margins, names=self.sample.names))
 
     def counts(self, rows: Side = ALL, columns: Side = ALL) -> Step:
-        if rows.is_pooled and rows.terms is not None:
+        if rows.is_named and rows.terms is not None:
             return self.prepared(self.sample.rows(rows.terms, columns.terms), rows, columns)
         return self.prepared(self.sample.whole(rows.terms, columns.terms), rows, columns)
 
@@ -85,8 +116,7 @@ class Table:
 
     def with_unseen(self, counts: Step, rows: Side, columns: Side) -> Step:
         def chosen(side: Side) -> Step:
-            wanted = among("term_id", None if side.is_pooled else side.terms)
-            return self.steps.where("chosen", self.side_margins(side), wanted)
+            return self.steps.where("chosen", self.side_margins(side), side.wanted)
 
         return self.steps.add("dense", macro("every_cell", counts, chosen(rows), chosen(columns)))
 
@@ -95,7 +125,9 @@ class Table:
         steps = self.steps
         counts = steps.where("frequent", counts, [column("f12") >= min_freq] * (min_freq > 1))
         sides = [self.side_margins(side) for side in (rows, columns)]
-        cells = steps.add("cells", macro("contingency", counts, *sides))
+        cells = steps.add(
+            "cells", macro("contingency", counts, *sides, is_window=self.sample.window is not None)
+        )
         cells = self.sample.finished(cells, self.options.alpha)
         if not self.smoothing:
             return cells

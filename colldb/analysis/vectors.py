@@ -11,7 +11,6 @@ from colldb.analysis.samples import ImportedSample, imported_name
 from colldb.analysis.scope import Documents
 from colldb.analysis.steps import column, rows_of, sql
 from colldb.analysis.svd import left_vectors
-from colldb.analysis.table import ALL
 from colldb.analysis.weights import Weighted
 from colldb.analysis.window import NEAR
 from colldb.errors import UsageError, require
@@ -54,28 +53,25 @@ def vectors(database: Database, options: Embedding) -> Vectors:
 def _sparse_matrix(database: Database, weighted: Weighted, sparse: Any) -> tuple[pa.Table, Any]:
     """The words that have a cell, most frequent first, and their rows."""
     steps, table = weighted.steps, weighted.table
-    cells = weighted.cells(*table.passing(weighted.options))
+    rows, columns = table.passing(weighted.options)
+    cells = weighted.cells(rows, columns)
     triples = rows_of(cells, "word_id", "collocate_id", sql("value::FLOAT"))
     found = database.table(steps.finish(triples.where(sql("value <> 0"))))
     if not len(found):
         raise UsageError("No cell differs from 0, so there are no vectors. Try fewer filters.")
     row, context, values = (part.to_numpy() for part in found.columns)
     del found
-    listed = rows_of(table.side_margins(ALL), "term_id", "term", sql("coalesce(freq, f1) AS freq"))
+    listed = rows_of(table.side_margins(rows), "term_id", "term", sql("coalesce(freq, f1) AS freq"))
     listed = listed.order_by(column("freq").desc(), column("term"))
     terms = database.table(steps.finish(listed))
     ids = terms["term_id"].to_numpy()
 
-    def numbered(used: Any) -> tuple[Any, Any]:
-        """Ids as places among those in use. A document's id is negative, and wraps around."""
-        places = np.zeros(max(ids.max(), 0) - min(ids.min(), 0) + 1, np.int32)
-        places[used] = 1
-        is_used = places[ids] == 1
-        places[ids] = np.cumsum(is_used) - 1
-        return places[used], is_used
-
-    (row, is_row), (context, _) = numbered(row), numbered(context)
-    return terms.filter(is_row), sparse.csr_array((values, (row, context)))
+    is_row = np.isin(ids, row, kind="table")
+    places = np.zeros(ids.max() + 1, np.int32)
+    places[ids[is_row]] = np.arange(is_row.sum())
+    context = context - context.min()  # a document's id is negative
+    context = (np.cumsum(np.bincount(context) > 0, dtype=np.int32) - 1)[context]
+    return terms.filter(is_row), sparse.csr_array((values, (places[row], context)))
 
 
 def _store(database: Database, weighted: Weighted, words: pa.Table, array: Any, about: str) -> None:
@@ -86,5 +82,5 @@ def _store(database: Database, weighted: Weighted, words: pa.Table, array: Any, 
         stored.replace(
             session,
             words.select(["term_id", "freq"]).append_column("vector", lists),
-            {"caption": about, "layer": sample.layer, "imported": imported},
+            {"caption": about, "layer": sample.layer, "base": sample.base, "imported": imported},
         )

@@ -1,7 +1,11 @@
 """What a matrix's cells hold."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import Double, cast
 
+from colldb.analysis.annotations import part_of_speech
+from colldb.analysis.items import Item
 from colldb.analysis.samples import sample_of
 from colldb.analysis.scope import Reader
 from colldb.analysis.scoring import check_shift, measure_call
@@ -18,13 +22,22 @@ _PLAIN = ("count", "relative", "probability", "tfidf")
 class Weighted:
     """A table, and the weight that gives its cells their values."""
 
-    def __init__(self, reader: Reader, options: Cells, window: Window, weight: str) -> None:
+    def __init__(
+        self,
+        reader: Reader,
+        options: Cells,
+        window: Window,
+        weight: str,
+        items: Sequence[Item] = (),
+    ) -> None:
         self.steps, self.options = Steps(), options
         self.weight = (options.weight or weight).strip().lower()
         if self.weight not in (known := [*_PLAIN, *definitions.measures()]):
             raise unknown("weight", self.weight, known)
         check_shift([self.weight], options)
-        self.sample = sample_of(reader, self.steps, options, window)
+        self.sample = sample_of(
+            reader, self.steps, options, window, [*items, *part_of_speech(options.pos)]
+        )
         if self.weight in ("relative", "tfidf") and not self.sample.has_documents:
             raise UsageError(f"--weight {self.weight} is for documents. Add --contexts documents.")
         if self.weight == "tfidf" and options.is_smoothed:
@@ -35,6 +48,8 @@ class Weighted:
     def cells(self, rows: Side = ALL, columns: Side = ALL, *, unseen: bool = False) -> Step:
         """The contingency relation, with `value`."""
         table = self.table
+        rows = table.words() if rows is ALL else rows
+        columns = table.words() if columns is ALL and not self.sample.has_documents else columns
         counts = table.counts(rows, columns)
         if unseen:
             counts = table.with_unseen(counts, rows, columns)

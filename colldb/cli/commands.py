@@ -34,6 +34,7 @@ Db = Annotated[str, _argument("DB", "A colldb database file.")]
 Source = Annotated[str, _argument("SOURCE", "A database, or an input file or folder.")]
 Word = Annotated[str, _argument("WORD", "The word to look at.")]
 
+_SKETCH_ROWS = 6
 _DEMO_FLAGS = {"stopwords": "en", "min_freq": 5, "top": 20}
 _DEMO_NEXT = """
 Try next:
@@ -128,6 +129,41 @@ def pairs(source: Source, **given: Any) -> None:
 def collocates(source: Source, word: Word, **given: Any) -> None:
     """Rank a word's collocates. The window is five words a side, unless one is given."""
     ask("collocates", source, word, given=given)
+
+
+@command(options.Concordance, Output, Opening)
+def kwic(
+    source: Source,
+    query: Annotated[str, _argument("QUERY", "A word, a wildcard, or a sequence of items.")],
+    **given: Any,
+) -> None:
+    """Show a concordance. With --near, the lines behind a pair."""
+    ask("kwic", source, query, given=given)
+
+
+@command(options.Sketching, Output, Opening)
+def sketch(source: Source, word: Word, **given: Any) -> None:
+    """Rank a word's collocates by grammatical relation. --top is for each relation."""
+    if given["top"] is None and format_of(Destination.parse(Destination.pick(given))) == "table":
+        given["top"] = _SKETCH_ROWS
+        say(f"The first {_SKETCH_ROWS} of each relation. --top N shows more.")
+    ask("sketch", source, word, given=given)
+
+
+@command(options.Merge, Destination)
+def merge(
+    db: Db, name: Annotated[str, _argument("LAYER", "A name, such as units.")], **given: Any
+) -> None:
+    """Join pairs into units, as a new layer. All adjacent pairs that pass the filters are joined,
+    or those of --pattern."""
+    destination = Destination.parse(Destination.pick(given))
+    is_table = format_of(destination) == "table"
+    units = colldb.merge(db, name, **options.Merge.pick(given))
+    if given["drop"]:
+        say(f"Removed the layer {name}.")
+        return
+    send(units.head(TABLE_ROWS) if is_table else units, destination)
+    say(f"Use the units with --layer {shlex.quote(name)}.")
 
 
 @command(options.Matrices, Output, Opening)

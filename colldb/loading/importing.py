@@ -119,5 +119,5 @@ def _store(session: Session, name: str, tally: tallies.Tally, about: dict[str, A
     session.run("DROP TABLE import_lines")
     about["pairs"] = len(cells)
     about["has_marginals"] = any(cells[m].null_count < len(cells) for m in ("f1", "f2", "n"))
-    record = "INSERT INTO stored_counts VALUES ($name, $about, false, true)"
+    record = "INSERT INTO stored_counts VALUES ($name, $about, false, true, false)"
     session.run(record, name=name, about=json.dumps(about))

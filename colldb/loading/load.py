@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from colldb import progress
+from colldb import merging, progress
 from colldb.analysis import stored
 from colldb.errors import UsageError
 from colldb.loading import describing, importing
@@ -87,6 +87,7 @@ def follow_change(session: Session, database: Database) -> None:
             f"The metadata column {name} stays text, as its values can be read in two ways, like "
             "1,234 or 01/02/2024. Write numbers as 1234.5 and dates as 2024-02-01."
         )
+    merging.follow(session)
     stored.count_again(session)
     vectors.mark_stale(session)
 

@@ -18,6 +18,9 @@ INPUT_FORMATS = (
 _COUNTS = "The stored count to use in place of counting again; in load, the name for an import."
 _DROP = "Remove what is stored."
 PLOTS = ("arrows", "heatmap", "map", "bars", "network", "scatter")
+_BY = "The measure to rank by. With two (ll,pmi), a pair's better rank."
+_MIN_FREQ = "Least frequency of a row: f12, for pairs."
+_SEED = "The seed for what is random."
 MAX_SIDE = 100
 
 
@@ -73,27 +76,44 @@ class Subcorpus(Options):
 @dataclass(frozen=True, kw_only=True)
 class Scope(Subcorpus):
     layer: str | None = option(
-        None, "word (lower case; the default), form (as written) or lemma.", "NAME"
+        None, "word (lower case; the default), form (as written), lemma, or one from merge.", "NAME"
     )
 
 
 @dataclass(frozen=True, kw_only=True)
-class Windows(Scope):
+class Bounded(Scope):
+    within: str | None = option(
+        None,
+        "What no pair may cross. Default: document; in merge, phrase.",
+        choices=("document", "sentence", "phrase"),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grammar(Bounded):
+    pattern: str | None = option(
+        None, 'Pair X and Y in a pattern, such as "X of Y" or "X/ADJ Y/NOUN".', "ITEMS"
+    )
+    relation: str | None = option(None, "Pair heads with their dependents, such as obj.", "NAME")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Windows(Bounded):
     window: int | None = option(None, "Words on each side.", low=1, high=MAX_SIDE)
     left: int | None = option(None, "Words on the left.", low=0, high=MAX_SIDE)
     right: int | None = option(None, "Words on the right.", low=0, high=MAX_SIDE)
     min_distance: int | None = option(
         None, "Least distance between the two words. Default: 1, adjacent.", low=1, high=MAX_SIDE
     )
-    within: str | None = option(
-        None,
-        "What no pair may cross. Default: document.",
-        choices=("document", "sentence", "phrase"),
-    )
 
 
 @dataclass(frozen=True, kw_only=True)
-class Counting(Windows):
+class Pairing(Grammar, Windows):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counting(Pairing):
     convention: str | None = option(
         None,
         "Where f1, f2 and n come from: the table's sums (matrix, the default) or word "
@@ -119,7 +139,7 @@ class Top(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class WordFilters(Options):
-    min_freq: int = option(1, "Least frequency of a row: f12, for pairs.", low=0)
+    min_freq: int = option(1, _MIN_FREQ, low=0)
     stopwords: str | PathLike[str] | Sequence[str] | None = option(
         None, "Words to leave out: de, en, es, fr, it, nl, pt, or a file of them.", "LANG|FILE"
     )
@@ -149,17 +169,18 @@ class Weighing(Counting):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scoring(Weighing):
-    by: str | Sequence[str] = option(
-        "ll", "The measure to rank by. With two (ll,pmi), a pair's better rank.", "MEASURES"
-    )
+class Measuring(Options):
+    by: str | Sequence[str] = option("ll", _BY, "MEASURES")
     measures: str | Sequence[str] | None = option(
         None, "More measures to show, such as pmi,ll, or all.", "MEASURES"
+    )
+    min: list[str] | tuple[str, ...] | str | Mapping[str, float] | None = option(
+        None, "Least score, such as ll=10.83. May be repeated.", "MEASURE=X"
     )
 
 
 @dataclass(frozen=True, kw_only=True)
-class PairFilters(WordFilters):
+class FrequencyFilters(WordFilters):
     min_word_freq: int | None = option(
         None, "Least corpus frequency of both words (of the collocate, in collocates).", low=0
     )
@@ -167,10 +188,14 @@ class PairFilters(WordFilters):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Ranking(Top, PairFilters, Scoring):
-    min: list[str] | tuple[str, ...] | str | Mapping[str, float] | None = option(
-        None, "Least score, such as ll=10.83. May be repeated.", "MEASURE=X"
+class PairFilters(FrequencyFilters):
+    pos: str | Sequence[str] | None = option(
+        None, "Keep collocates of these parts of speech, such as NOUN,ADJ.", "TAGS"
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ranking(Top, PairFilters, Measuring, Weighing):
     self_pairs: bool = option(False, "Also list a word paired with itself in a wide window.")
 
 
@@ -214,7 +239,7 @@ class Embedding(Top, Cells):
     singular_weight: float = option(
         0.25, "The power of the singular values: 0 for none, 1 for plain SVD.", low=0, high=1
     )
-    seed: int = option(0, "The seed for what is random.", low=0, high=2**31 - 1)
+    seed: int = option(0, _SEED, low=0, high=2**31 - 1)
     store: bool = option(False, "Keep the vectors in the database, in place of any there.")
     drop: bool = option(False, _DROP)
 
@@ -222,3 +247,51 @@ class Embedding(Top, Cells):
 @dataclass(frozen=True, kw_only=True)
 class Plotting(Similarity, Matrices, Ranking):
     """Those of every command that a plot can show."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Concordance(Top, Pairing):
+    width: int = option(8, "Words of context on each side.", low=0, high=MAX_SIDE)
+    near: str | None = option(None, "Keep the lines that have this word in the window.", "WORD")
+    mark: str | None = option(None, "Put this on both sides of each --near word.", "TEXT")
+    sort: str = option(
+        "position",
+        "Order the lines by their place, by the words on one side, or by the match.",
+        choices=("position", "left", "right", "match"),
+    )
+    sample: int | None = option(None, "Draw this many lines at random.", low=1)
+    seed: int = option(0, _SEED, low=0, high=2**31 - 1)
+    page: int = option(1, "Which page of --top lines to give.", low=1)
+    show: str | Sequence[str] | None = option(None, "Metadata columns to add, or all.", "COLUMNS")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sketching(Top, PairFilters, Measuring, Scope):
+    by: str | Sequence[str] = option("log_dice", _BY, "MEASURES")
+    min_freq: int = option(3, _MIN_FREQ, low=0)
+    versus: str | None = option(None, "A second word, to contrast with the first.", "WORD")
+    grammar: str | PathLike[str] | None = option(
+        None,
+        "dependencies, patterns, neighbours, or a file of patterns. Default: the first that the "
+        "corpus allows.",
+        "NAME|FILE",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choosing(Top, FrequencyFilters, Measuring, Grammar):
+    """Which pairs to merge."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Merging(Choosing):
+    rounds: int = option(1, "Times to merge, each on the result of the last.", low=1, high=10)
+    expressions: str | PathLike[str] | Sequence[str] | None = option(
+        None, "Merge the expressions in this file, one a line, and no others.", "FILE"
+    )
+    drop: bool = option(False, _DROP)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Merge(Resources, Merging):
+    pass

@@ -13,6 +13,7 @@ class Listing:
     hidden: Sequence[str] = ()  # columns that a table for reading leaves out
     as_records: bool = False  # a table for reading shows a row as lines of name and value
     missing: str = ""  # what stands for NULL in a table of text or a sheet
+    grouped_by: str | None = None  # a column that a table for reading shows as headings
 
 
 def batches_of(table: pa.Table) -> Iterator[pa.RecordBatch]:

@@ -34,7 +34,8 @@ class _Column:
 
     def fitted(self, text: str) -> str:
         if (room := self.width - cell_len(text)) < 0:
-            return set_cell_size(text, self.width - 1) + "…"
+            turn = -1 if self.is_right else 1
+            return (set_cell_size(text[::turn], self.width - 1) + "…")[::turn]
         return " " * room + text if self.is_right else text + " " * room
 
 
@@ -57,15 +58,19 @@ def show(listing: Listing, stream: IO[str]) -> None:
         return
     columns = [
         _Column(
-            f.name, readable_column(f.name, c.to_pylist()), is_number(f.type), not is_number(f.type)
+            f.name,
+            readable_column(f.name, c.to_pylist()),
+            is_number(f.type) or f.name == "left_context",
+            not is_number(f.type),
         )
         for f, c in zip(table.schema, table.columns, strict=True)
-        if f.name not in listing.hidden
+        if f.name not in (*listing.hidden, listing.grouped_by)
     ]
+    groups = table[listing.grouped_by].to_pylist() if listing.grouped_by else [None] * len(table)
     for number, panel in enumerate(_panels(columns, console.width)):
         if number:
             console.print()
-        _print(panel, console)
+        _print(panel, groups, console)
 
 
 def _records(table: pa.Table, console: Console) -> None:
@@ -89,12 +94,18 @@ def _width(columns: list[_Column]) -> int:
     return sum(column.width + _GAP for column in columns) - _GAP
 
 
+def _spare(column: _Column) -> int:
+    """A concordance's line matters more than its document's name."""
+    is_spare = column.name == "document" and column.width > _NARROWEST_TEXT
+    return column.width * (3 if is_spare else 1)
+
+
 def _panels(columns: list[_Column], room: int) -> Iterator[list[_Column]]:
     """Columns that do not fit go on in a further table, which repeats the leading words."""
     texts = [column for column in columns if column.is_text]
     if _width(columns) - sum(max(0, c.width - _NARROWEST_TEXT) for c in texts) <= room:
         while _width(columns) > room:
-            max(texts, key=lambda column: column.width).width -= 1
+            max(texts, key=_spare).width -= 1
         yield columns
         return
     keys = [column for column in columns[:2] if column.is_text]
@@ -109,7 +120,7 @@ def _panels(columns: list[_Column], room: int) -> Iterator[list[_Column]]:
     yield panel
 
 
-def _print(columns: list[_Column], console: Console) -> None:
+def _print(columns: list[_Column], groups: list[str | None], console: Console) -> None:
     def line(cells: tuple[str, ...]) -> str:
         return (" " * _GAP).join(map(_Column.fitted, columns, cells)).rstrip()
 
@@ -117,5 +128,7 @@ def _print(columns: list[_Column], console: Console) -> None:
         if any(heading):
             console.print(line(heading), style="bold", soft_wrap=True)
     console.print("─" * _width(columns), style="dim", soft_wrap=True)
-    for row in zip(*(column.cells for column in columns), strict=True):
+    for number, row in enumerate(zip(*(column.cells for column in columns), strict=True)):
+        if groups[number] is not None and (number == 0 or groups[number] != groups[number - 1]):
+            console.print("\n" * bool(number) + readable(groups[number]).upper(), style="bold")
         console.file.write(line(row) + "\n")

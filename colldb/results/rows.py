@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
-from functools import cache
+from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
@@ -63,18 +63,22 @@ class Result:
     def __init__(
         self,
         database: Database | None,
-        rows: Statement | pa.Table,
+        rows: Statement | Callable[[], Statement] | pa.Table,
         *,
         caption: str = "",
         hidden: Sequence[str] = (),
         as_records: bool = False,
         limit: int | None = None,
         advise: Callable[[pa.Table], list[str]] | None = None,
+        grouped_by: str | None = None,
+        shortcut: Callable[[], pa.Table | None] | None = None,
     ) -> None:
+        """`shortcut` may find all the statement's rows in a quicker way."""
         self.caption = caption
+        self._grouped_by, self._shortcut = grouped_by, shortcut
         self._database = database
         self._table: pa.Table | None = rows if isinstance(rows, pa.Table) else None
-        self._statement: Statement | None = None if isinstance(rows, pa.Table) else rows
+        self._source: Any = None if isinstance(rows, pa.Table) else rows
         self._head: pa.Table | None = None
         self._hidden, self._as_records, self._limit, self._advise = (
             hidden,
@@ -86,6 +90,10 @@ class Result:
     @classmethod
     def of_rows(cls, rows: Sequence[Mapping[str, object]], **how: Any) -> "Result":
         return cls(None, pa.Table.from_pylist(rows), **how)
+
+    @cached_property
+    def _statement(self) -> Statement | None:
+        return self._source() if callable(self._source) else self._source
 
     @property
     def sql(self) -> str:
@@ -107,6 +115,10 @@ class Result:
         if self._table is None:
             self._table = pa.Table.from_batches(list(self._batches()))
         return self._table
+
+    def head(self, rows: int) -> "Result":
+        """The first rows."""
+        return Result(None, self.to_arrow()[:rows], caption=self.caption, hidden=self._hidden)
 
     def prepare(self) -> None:
         """Do now the work that showing the result would wait for."""
@@ -162,7 +174,9 @@ class Result:
         return self._listing(batches_of(self._top()[:PREVIEW_ROWS]))
 
     def _listing(self, batches: Iterator[pa.RecordBatch]) -> Listing:
-        return Listing(batches, self.caption, self._hidden, self._as_records)
+        return Listing(
+            batches, self.caption, self._hidden, self._as_records, grouped_by=self._grouped_by
+        )
 
     def _top(self) -> pa.Table:
         """The first rows: more than a preview holds, if there are more."""
@@ -170,11 +184,15 @@ class Result:
             return self._table
         if self._head is None:
             for _ in self._batches():
+                if self._table is not None:
+                    return self._table
                 if self._head is not None and len(self._head) > PREVIEW_ROWS:
                     break
         return self._head
 
     def _batches(self) -> Generator[pa.RecordBatch, None, None]:
+        if self._shortcut:
+            self._table, self._shortcut = self._shortcut(), None
         if self._table is not None:
             yield from batches_of(self._table)
             return

@@ -35,6 +35,7 @@ DROP TABLE pruned
 """
 _DELETE = """
 DELETE FROM blocks WHERE document_id IN (FROM leaving);
+DELETE FROM merged_blocks WHERE document_id IN (FROM leaving);
 UPDATE sources SET whole = false
 WHERE source IN (SELECT source FROM catalogue SEMI JOIN leaving USING (document_id));
 DELETE FROM catalogue WHERE document_id IN (FROM leaving)

@@ -46,8 +46,8 @@ def replace(session: Session, rows: pa.Table | None, about: dict[str, Any] | Non
     definitions.reinstall_view(session, "word_vectors")
 
 
-def mark_stale(session: Session, counts: str | None = None) -> None:
-    """Note that the text has changed, or else the counts of this name."""
+def mark_stale(session: Session, counts: str | None = None, layer: str | None = None) -> None:
+    """Note that the text has changed, or only one layer, or the imported counts of one name."""
     about = made_with(session.settings())
-    if about and about["imported"] == counts:
+    if about and about["imported"] == counts and layer in (None, about["layer"]):
         session.set(_STALE, "true")

@@ -63,7 +63,8 @@ CREATE TABLE stored_counts (
     counts VARCHAR NOT NULL,
     options VARCHAR NOT NULL,
     is_symmetric BOOLEAN NOT NULL,   -- if so, stored_pairs has one order of each pair
-    is_imported BOOLEAN NOT NULL     -- if so, `options` describes the file, and no text is behind it
+    is_imported BOOLEAN NOT NULL,    -- if so, `options` describes the file, and no text is behind it
+    in_window BOOLEAN NOT NULL
 );
 
 CREATE TABLE stored_pairs (
@@ -96,6 +97,41 @@ CREATE TABLE own_marginals (
     f2 BIGINT NOT NULL,
     n BIGINT NOT NULL,
     p DOUBLE
+);
+
+-- One row a layer that `merge` made from `word`, `form` or `lemma`. `rounds` is a JSON list of the
+-- options by which each round finds its candidates.
+CREATE TABLE merged_layers (layer VARCHAR NOT NULL, base VARCHAR NOT NULL, rounds VARCHAR NOT NULL);
+
+-- Each round's fixed list. `parts` is a word and a collocate, or the words of a listed expression.
+CREATE TABLE merged_units (
+    layer VARCHAR NOT NULL,
+    round INTEGER NOT NULL,
+    parts INTEGER[] NOT NULL,
+    priority BIGINT NOT NULL,
+    score DOUBLE
+);
+
+-- A merged layer's tokens, laid out as in `blocks`, with block ids of the layer's own.
+CREATE TABLE merged_blocks (
+    layer VARCHAR NOT NULL,
+    block_id INTEGER NOT NULL,
+    document_id INTEGER NOT NULL,
+    position BIGINT NOT NULL,
+    ids INTEGER[] NOT NULL,
+    sentence_starts UTINYINT[] NOT NULL,
+    phrase_starts UTINYINT[] NOT NULL,
+    word_address BIGINT NOT NULL,    -- in `blocks`, of the first word: block_id * 128 + place
+    offsets INTEGER[] NOT NULL,      -- words from there to each token's first, and past the last
+    tags INTEGER[],
+    heads INTEGER[],
+    relations INTEGER[]
+);
+
+CREATE TABLE merged_postings (
+    layer VARCHAR NOT NULL,
+    term_id INTEGER NOT NULL,
+    block_ids INTEGER[] NOT NULL
 );
 
 -- Dense vectors, all of one length. `settings` says how they were made, and whether they are stale.

@@ -4,12 +4,7 @@ WITH placed AS (
     SELECT
         document_id,
         unnest(range(position, position + len(words))) AS position,
-        sentences_before + unnest(flatten(list_transform(
-            range(len(sentence_starts) + 1),
-            lambda s: repeat(
-                [s], coalesce(sentence_starts[s + 1], len(words) + 1) - coalesce(sentence_starts[s], 1)
-            )
-        ))) AS sentence,
+        sentences_before + unnest(sentence_numbers(sentence_starts, len(words))) AS sentence,
         unnest(block_forms(words, cased_at, cased)) AS form_id,
         unnest(words) AS word_id,
         unnest(lemmas) AS lemma_id,

@@ -5,7 +5,7 @@ WITH stored_numbers AS (
         c.counts, w.term AS word, k.term AS collocate, c.f12,
         coalesce(o.f1, r.f1) AS f1, coalesce(o.f2, s.f2) AS f2, coalesce(o.n, s.n) AS n,
         coalesce(r.freq, o.f1, r.f1) AS word_freq, coalesce(s.freq, o.f2, s.f2) AS collocate_freq,
-        coalesce(o.p, s.p) AS p
+        coalesce(o.p, s.p) AS p, c.in_window
     FROM stored_table() AS c
     JOIN stored_margins AS r ON r.counts = c.counts AND r.term_id = c.word_id
     JOIN stored_margins AS s ON s.counts = c.counts AND s.term_id = c.collocate_id
@@ -17,7 +17,7 @@ WITH stored_numbers AS (
 stored_cells AS (
     SELECT
         counts, word, collocate, f12, f1, f2, n, expected(f1, f2, n) AS expected,
-        word_freq, collocate_freq, p
+        word_freq, collocate_freq, p, in_window
     FROM stored_numbers
 )
 FROM scored('stored_cells');

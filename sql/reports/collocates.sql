@@ -6,9 +6,10 @@ CREATE OR REPLACE MACRO collocates(
 ) AS TABLE
 WITH collocates_stream AS (FROM subcorpus_blocks(layer, within, documents)),
 collocates_node AS (FROM find_term(node, layer := layer)),
+collocates_blocks AS (FROM blocks_holding('collocates_node', layer)),
 collocates_hits AS (
     FROM node_hits(
-        'collocates_stream', 'collocates_node',
+        'collocates_stream', 'collocates_node', 'collocates_blocks',
         window_side(left_span, right_span, 5), window_side(right_span, left_span, 5)
     )
 ),

@@ -24,6 +24,8 @@ class Sample(ABC):
     """A table of pair counts, as steps of a query."""
 
     layer: str
+    base: str  # the layer whose spelling it has
+    is_tagged = False  # whether an id tells a word's parts of speech apart
     convention = "matrix"
     caption: str
     window: Window | None = None
@@ -68,7 +70,7 @@ class Sample(ABC):
 
     def members(self, items: Sequence[Item], *, are_words: bool) -> Step:
         """`pool, label, term_id` for items that name rows, or else columns."""
-        return terms_of(self.steps, items, self.layer)
+        return terms_of(self.steps, items, self.base)
 
     def order(self, *, are_words: bool) -> list[Expression]:
         """How a matrix lists its rows or columns, in terms of `named_margins`."""
@@ -76,7 +78,7 @@ class Sample(ABC):
 
     def listed(self, *, are_words: bool) -> Expression:
         """Which of the margins are a matrix's rows or columns."""
-        return column("row_sum" if are_words else "column_sum") > 0
+        return column("own_rows" if are_words else "own_columns") > 0
 
     def finished(self, cells: Step, alpha: float) -> Step:
         """A last word on the contingency relation."""

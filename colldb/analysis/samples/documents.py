@@ -6,25 +6,25 @@ from sqlalchemy import String, cast, func, table, union_all
 
 from colldb.analysis.items import Item
 from colldb.analysis.matching import terms_of
-from colldb.analysis.samples.base import Sample, among
+from colldb.analysis.samples.base import among
+from colldb.analysis.samples.text import TextSample
 from colldb.analysis.scope import Reader, metadata_column, text_of
 from colldb.analysis.steps import Expression, Step, Steps, column, macro, rows_of, sql
 from colldb.errors import UsageError
 from colldb.options import Cells, Counting, Scope, flag
 
 
-class DocumentSample(Sample):
+class DocumentSample(TextSample):
     """A context's id is negative, so that it is no word's."""
 
     has_documents = True
 
-    def __init__(self, reader: Reader, steps: Steps, options: Cells) -> None:
-        super().__init__(steps)
+    def __init__(self, reader: Reader, steps: Steps, options: Cells, is_tagged: bool) -> None:
         unfit = options.given(Counting).keys() - options.given(Scope).keys()
         for name in [*sorted(unfit), *["distance_weighting"] * options.distance_weighting]:
             raise UsageError(f"With documents as contexts, {flag(name)} has no meaning.")
-        self.text = text_of(reader, steps, options)
-        self.layer, self.caption = self.text.layer, self.text.caption
+        super().__init__(steps, text_of(reader, steps, options).tagged(steps, is_tagged), is_tagged)
+        self.caption = self.text.caption
         key = column("document")
         if options.contexts != "documents":
             key = metadata_column(reader, "--contexts", options.contexts, "words", "documents")
@@ -43,15 +43,14 @@ class DocumentSample(Sample):
         )
 
     def margins(self) -> Step:
-        frequencies = self.text.frequencies(self.steps)
-        sums = macro("context_margins", self.text.stream, frequencies, self._contexts)
+        sums = macro("context_margins", self.text.stream, self.frequencies, self._contexts)
         return self.steps.add("sums", sums, keep=True)
 
     def counts(self, words: Step | None = None, collocates: Step | None = None) -> Step:
         return self._tally(self.text.whole_stream(self.steps), words, collocates)
 
     def rows(self, nodes: Step, collocates: Step | None = None) -> Step:
-        holding = column("block_id").in_(rows_of(macro("blocks_holding", nodes)))
+        holding = column("block_id").in_(rows_of(macro("blocks_holding", nodes, self.layer)))
         stream = self.steps.where("node_blocks", self.text.stream, [holding])
         return self._tally(stream, nodes, collocates)
 
@@ -62,7 +61,9 @@ class DocumentSample(Sample):
         return self.steps.add("tallied", macro("context_counts", tokens, chosen), keep=None)
 
     def members(self, items: Sequence[Item], *, are_words: bool) -> Step:
-        return terms_of(self.steps, items, self.layer, None if are_words else self._context_names)
+        if are_words:
+            return super().members(items, are_words=True)
+        return terms_of(self.steps, items, self.base, self._context_names)
 
     def order(self, *, are_words: bool) -> list[Expression]:
         return super().order(are_words=True) if are_words else [column("term_id").desc()]

@@ -48,11 +48,12 @@ class StoredSample(_Held):
     def __init__(self, steps: Steps, name: str, origin: Sample) -> None:
         super().__init__(steps, name)
         self.window, self.layer, self.convention = origin.window, origin.layer, origin.convention
+        self.base = origin.base
         self.caption = f"{origin.caption} (stored as {name})"
 
 
 class ImportedSample(_Held):
-    layer = "form"
+    layer = base = "form"
     has_documents = True
     is_text = False
 

@@ -1,0 +1,65 @@
+"""A sketch grammar: relations, each with the patterns that find it."""
+
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from colldb.analysis.items import Item, Spelling, parse_sequence, parse_word
+from colldb.errors import DataError, UsageError, unknown
+from colldb.readers.decoding import lines
+from colldb.readers.files import InputFile
+
+BUILT_IN = Path(__file__).with_name("sketch_grammar.toml")
+MAX_PATTERNS = 60
+_KEYS = {"name": str, "inverse": str, "patterns": list, "languages": list, "not_languages": list}
+
+
+class Rule(NamedTuple):
+    name: str
+    inverse: str | None
+    items: list[Item]
+
+
+NEIGHBOURS = [Rule("words after", "words before", parse_sequence("X Y", "", marks="XY"))]
+
+
+def read(path: Path, lang: str | None) -> list[Rule]:
+    """The rules that apply to a language."""
+    try:
+        content = tomllib.loads("\n".join(lines(InputFile.at(path, "text"), "utf-8")))
+        rules = _rules(content, lang)
+    except (tomllib.TOMLDecodeError, UsageError) as error:
+        raise DataError(f"{path}: {error}\nThe built-in grammar is a model: {BUILT_IN}") from error
+    if not 0 < len(rules) <= MAX_PATTERNS:
+        raise DataError(
+            f"{path} has {len(rules)} patterns for this corpus, and needs from 1 to {MAX_PATTERNS}."
+        )
+    return rules
+
+
+def _rules(content: dict[str, Any], lang: str | None) -> list[Rule]:
+    names, relations = content.get("tags", {}), content.get("relation")
+    if not isinstance(names, dict) or not isinstance(relations, list):
+        raise UsageError("a grammar has [[relation]] entries, and may have a [tags] table.")
+    tags = {Spelling((name,)): parse_word(f"/{text}", name).tags for name, text in names.items()}
+    rules = []
+    for number, entry in enumerate(relations, 1):
+        if not isinstance(entry, dict) or not {"name", "patterns"} <= entry.keys():
+            raise UsageError(f"relation {number} needs a name and patterns.")
+        for key, given in entry.items():
+            if key not in _KEYS:
+                raise unknown("key of a relation", key, _KEYS)
+            if not isinstance(given, _KEYS[key]):
+                raise UsageError(f"in relation {number}, {key} takes a {_KEYS[key].__name__}.")
+        for pattern in entry["patterns"]:
+            items = parse_sequence(pattern, f"relation {number}", marks="XYZ")
+            items = [
+                replace(item, tags=tuple(t for tag in item.tags for t in tags.get(tag, [tag])))
+                for item in items
+            ]
+            if lang in entry.get("languages", [lang]) and lang not in entry.get(
+                "not_languages", []
+            ):
+                rules.append(Rule(entry["name"], entry.get("inverse"), items))
+    return rules

@@ -1,0 +1,171 @@
+"""`kwic`: the concordance."""
+
+from dataclasses import replace
+
+import pyarrow as pa
+from sqlalchemy import func, table
+
+from colldb.analysis import annotations, hints, sequences
+from colldb.analysis.items import Item, parse_sequence, parse_word
+from colldb.analysis.lines import with_text
+from colldb.analysis.samples import paired
+from colldb.analysis.scope import Text, metadata_column, metadata_columns, text_of
+from colldb.analysis.scoring import limited
+from colldb.analysis.steps import STAR, Expression, Query, Step, Steps, column, macro, rows_of, sql
+from colldb.analysis.window import WIDE, window_of
+from colldb.errors import UsageError
+from colldb.options import Concordance, Pairing, Scope, flag
+from colldb.results import Result
+from colldb.store.database import Database
+
+PAGE_ROWS = 25
+_SORT_STEPS = {"left": -1, "match": 0, "right": 1}
+_COLUMNS = ("position", "left_context", "match", "right_context")
+_SHORTCUT_BLOCKS = 20_000
+
+
+class _Search:
+    def __init__(self, database: Database, query: str, options: Concordance) -> None:
+        if options.page > 1 and options.top is None:
+            options = replace(options, top=PAGE_ROWS)
+        self.database, self.options, self.steps = database, options, Steps()
+        text = text_of(database, self.steps, options, options.within)
+        self.items = _items(database, query, text)
+        self.near = [] if options.near is None else [parse_word(options.near, "--near")]
+        for name in options.given(Pairing).keys() - options.given(Scope).keys() - {"within"}:
+            if not self.near:
+                raise UsageError(
+                    f"{flag(name)} says where to look for the word in --near. Add that."
+                )
+        is_tagged = annotations.check_tags(database, self.items + self.near)
+        self.plain, self.text = text, text.tagged(self.steps, is_tagged)
+        self.shown = _metadata(database, options)
+        self.caption = text.caption
+
+    def _fits(self, item: Item, token: str) -> list[Expression]:
+        return sequences.fits(self.steps, item, self.text.base, column(token))
+
+    def _matches(self, most_blocks: int | None) -> Step:
+        options, steps = self.options, self.steps
+        left = right = 3 * (options.sort in ("left", "right"))
+        if self.near and options.pattern is None and options.relation is None:
+            window = window_of(options, WIDE)
+            left, right = max(left, window.left), max(right, window.right)
+        found = sequences.matches(
+            steps, self.text, self.items, margins=(left, right), most_blocks=most_blocks
+        )
+        if sequences.is_variable(self.items):
+            found = steps.add("longest", macro("longest_matches", found))
+        return found
+
+    def _partners(self, found: Step) -> Query:
+        """`opening`, and `near` for each token that pairs with the match there."""
+        options, steps = self.options, self.steps
+        if options.pattern is None and options.relation is None:
+            around = steps.add("around", macro("near_hits", found, *window_of(options, WIDE)))
+            return rows_of(around, "opening", "near").where(*self._fits(self.near[0], "id"))
+        if sum(item.most for item in self.items) > 1:
+            raise UsageError("With --pattern or --relation, the QUERY is one word.")
+        met = paired(
+            self.database, steps, self.plain, options, WIDE, self.text.is_tagged
+        ).meetings()
+        places = sql("address").label("opening"), sql("address + distance").label("near")
+        return rows_of(met, *places).where(*self._fits(self.near[0], "collocate_id"))
+
+    def _spans(self, most_blocks: int | None) -> Query:
+        options, steps = self.options, self.steps
+        found, keys = self._matches(most_blocks), []
+        partners = steps.add("partners", self._partners(found)) if self.near else None
+        if options.sort != "position":
+            found = steps.add("sortable", macro("neighbours", found, _SORT_STEPS[options.sort]))
+            keys = [column("neighbours")]
+        ends = (sql(f"origin + {end}").label(end) for end in ("opening", "closing"))
+        spans = steps.add("located", rows_of(found, "document_id", *ends, *keys))
+        if partners is None:
+            spans = steps.add("unpaired", rows_of(spans, STAR, sql("[]::BIGINT[]").label("near")))
+        else:
+            grouped = rows_of(
+                partners, column("opening").label("start"), sql("list(near)").label("near")
+            )
+            lists = steps.add("partner_lists", grouped.group_by(column("opening")))
+            spans = steps.add("paired", spans.join(lists, sql("opening = start")))
+        if options.sample:
+            number = func.row_number().over(order_by=column("opening"))
+            draw = func.md5(func.concat(options.seed, sql("':'"), number))
+            spans = steps.add("drawn", limited(rows_of(spans).order_by(draw), options.sample))
+        order = [*keys, column("opening")]
+        page = limited(rows_of(spans).order_by(*order), options.top)
+        if options.page > 1:
+            page = page.offset(sql(f"{min((options.page - 1) * (options.top or 0), 2**60):d}"))
+        line = func.row_number().over(order_by=order).label("line")
+        hits = sql("len(near)").label("hits")
+        return rows_of(
+            steps.add("page", page), line, "document_id", "opening", "closing", "near", hits
+        )
+
+    def query(self, most_blocks: int | None = None) -> Query:
+        options, steps = self.options, self.steps
+        marking = {"mark": options.mark} if options.mark else {}
+        spans, lines = with_text(
+            steps, self.text, self._spans(most_blocks), options.width, **marking
+        )
+        documents = table("typed_metadata" if self.shown else "catalogue").alias("d")
+        joined = lines.alias("t").join(spans.alias("s"), sql("s.line = t.line"))
+        joined = joined.join(documents, sql("d.document_id = s.document_id"))
+        columns = [sql("d.document"), *(sql(f"t.{name}") for name in _COLUMNS)]
+        columns += [sql("s.hits")] * len(self.near) + self.shown
+        return steps.finish(rows_of(joined, *columns).order_by(sql("t.line")))
+
+
+def _items(database: Database, query: str, text: Text) -> list[Item]:
+    """In a merged layer, words that make up a unit stand for it."""
+    if text.is_merged and database.rows("FROM find_term($q, layer := $l)", q=query, l=text.layer):
+        return [Item.literal(query)]
+    return parse_sequence(query, "QUERY")
+
+
+def _metadata(database: Database, options: Concordance) -> list[Expression]:
+    names = options.show.split(",") if isinstance(options.show, str) else options.show or []
+    if list(names) == ["all"]:
+        names = list(metadata_columns(database))
+    shown = []
+    for name in dict.fromkeys(names):
+        quoted = str(metadata_column(database, "--show", name, "all"))
+        is_taken = quoted.strip('"') in (*_COLUMNS, "hits")
+        shown.append(sql(f"d.{quoted}" + f' AS {quoted[:-1]}_2"' * is_taken))
+    return shown
+
+
+def kwic(database: Database, query: str, options: Concordance) -> Result:
+    search = _Search(database, query, options)
+
+    def first_page() -> pa.Table | None:
+        """The first lines lie in the first blocks that the index names, if those hold enough."""
+        top = search.options.top or 0
+        most = top * options.page + 8
+        while top and most <= _SHORTCUT_BLOCKS:
+            attempt = _Search(database, query, options) if most > top * options.page + 8 else search
+            if len(found := database.table(attempt.query(most))) == top:
+                return found
+            most *= 30
+        return None
+
+    def advise(head: pa.Table) -> list[str]:
+        if len(head) or options.top == 0:
+            return []
+        unknown = (
+            hints.not_a_word(database, item, search.text.base)
+            for item in search.items + search.near
+        )
+        return next(filter(None, unknown), ["No line matches."])
+
+    is_in_order = options.sort == "position" and not options.sample
+    has_shortcut = is_in_order and not sequences.is_variable(search.items) and not search.near
+    return Result(
+        database,
+        lambda: _Search(database, query, options).query(),
+        caption=search.caption,
+        hidden=("position",),
+        advise=advise,
+        shortcut=first_page if has_shortcut else None,
+    )

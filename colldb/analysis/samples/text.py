@@ -1,0 +1,55 @@
+"""What the samples that are counted from running text have in common."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+
+from sqlalchemy import and_, or_, true
+
+from colldb.analysis.items import Item
+from colldb.analysis.matching import has_tag, terms_of
+from colldb.analysis.samples.base import Sample
+from colldb.analysis.scope import Text
+from colldb.analysis.steps import Step, Steps, call, column, rows_of, sql
+
+
+class TextSample(Sample):
+    def __init__(self, steps: Steps, text: Text, is_tagged: bool) -> None:
+        """`is_tagged` says whether the counts are to tell a word's parts of speech apart."""
+        super().__init__(steps)
+        self.text, self.is_tagged = text, is_tagged
+        self.layer, self.base = text.layer, text.base
+
+    @cached_property
+    def frequencies(self) -> Step:
+        return self.text.frequencies(self.steps, by_tag=self.is_tagged)
+
+    def members(self, items: Sequence[Item], *, are_words: bool) -> Step:
+        return tagged_members(
+            self.steps, self.text, items, self.frequencies if self.is_tagged else None
+        )
+
+
+class PairSample(TextSample):
+    """Tokens that meet."""
+
+    @abstractmethod
+    def meetings(self, nodes: Step | None = None) -> Step:
+        """`document_id, word_id, collocate_id` for each meeting, or for those of some words. Those
+        of some words have the word's `address` and the `distance` too, and come in both orders."""
+
+
+def tagged_members(steps: Steps, text: Text, items: Sequence[Item], tagged: Step | None) -> Step:
+    """Like `terms_of`, but among the `tagged` ids, if there is a step of them."""
+    words = terms_of(steps, items, text.base)
+    if tagged is None:
+        return words
+    joined = tagged.alias("t").join(
+        words.alias("w"), call("word_of", sql("t.term_id")) == sql("w.term_id")
+    )
+    fitting = (
+        and_(column("pool") == pool, has_tag(item.tags, sql("t.term_id")) if item.tags else true())
+        for pool, item in enumerate(items, 1)
+    )
+    members = rows_of(joined, "pool", "label", sql("t.term_id")).where(or_(*fitting))
+    return steps.add("tagged_members", members, keep=True)

@@ -1,0 +1,7 @@
+-- One row a token of a stream, with its dependency on its head.
+CREATE OR REPLACE MACRO annotated_tokens(annotated) AS TABLE
+SELECT
+    document_id, unnest(addresses_in(block_id, len(ids))) AS address, unnest(ids) AS id,
+    unnest(heads) AS head, unnest(relations) AS relation_id
+FROM query_table(annotated), planned_as_many()
+WHERE heads IS NOT NULL;

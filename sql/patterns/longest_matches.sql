@@ -1,0 +1,6 @@
+-- Matches less those that lie within another that starts or ends with them.
+CREATE OR REPLACE MACRO longest_matches(matches) AS TABLE
+WITH by_start AS (
+    SELECT DISTINCT ON (origin + opening) * FROM query_table(matches) ORDER BY origin + closing DESC
+)
+SELECT DISTINCT ON (origin + closing) * FROM by_start ORDER BY origin + opening;

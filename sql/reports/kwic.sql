@@ -1,0 +1,39 @@
+-- A concordance, in the order of the text. `phrase` is a word, or several with spaces between, and
+-- * is a wildcard. In a merged layer it is one token.
+CREATE OR REPLACE MACRO kwic(phrase, width := 8, layer := 'word') AS TABLE
+WITH kwic_stream AS (FROM layer_blocks(layer := layer)),
+kwic_items AS (
+    SELECT
+        unnest(spellings_of(replace(regexp_replace(l.entry, '[%_\\]', '\\\0', 'g'), '*', '%'), b.base, b.lang))
+            AS shape,
+        l.number
+    FROM
+        unnest(CASE WHEN is_merged(layer) THEN [phrase] ELSE regexp_extract_all(phrase, '\S+') END)
+            WITH ORDINALITY AS l(entry, number),
+        base_layer(layer) AS b
+),
+kwic_terms AS (
+    SELECT DISTINCT i.number, t.term_id FROM kwic_items AS i JOIN terms AS t ON t.term LIKE i.shape ESCAPE '\'
+),
+kwic_first AS (SELECT term_id FROM kwic_terms WHERE number = 1),
+kwic_blocks AS (FROM blocks_holding('kwic_first', layer)),
+kwic_tokens AS (
+    SELECT h.document_id, h.origin + h.place AS opening, i.number, h.ids[h.place + i.number - 1] AS term_id
+    FROM node_hits('kwic_stream', 'kwic_first', 'kwic_blocks', 0, 20) AS h, (SELECT DISTINCT number FROM kwic_items) AS i
+),
+kwic_spans AS (
+    SELECT opening AS line, document_id, opening, opening + count(*) - 1 AS closing, []::BIGINT[] AS near
+    FROM kwic_tokens LEFT JOIN (SELECT *, true AS fits FROM kwic_terms) USING (number, term_id)
+    GROUP BY document_id, opening
+    HAVING count(fits) = count(*)
+),
+kwic_placed AS (
+    SELECT * FROM kwic_spans WHERE NOT is_merged(layer)
+    UNION ALL
+    SELECT * FROM in_words('kwic_spans', layer) WHERE is_merged(layer)
+)
+SELECT c.document, t.position, t.left_context, t.match, t.right_context
+FROM span_texts('kwic_placed', width) AS t
+JOIN kwic_placed AS s USING (line)
+JOIN catalogue AS c USING (document_id)
+ORDER BY s.opening;

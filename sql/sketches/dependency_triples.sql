@@ -1,0 +1,32 @@
+-- One row for each dependency that a sketch shows. In a relation's name, {} stands for the word
+-- `link_id`, a preposition: a `case` below a nominal, or spaCy's `prep` above a `pobj`.
+CREATE OR REPLACE MACRO dependency_triples(annotated) AS TABLE
+WITH every_label AS (SELECT label_id FROM labels),
+arcs AS (
+    SELECT d.*, d.address + d.distance AS dependent, l.label
+    FROM dependencies(annotated, 'every_label') AS d JOIN labels AS l ON l.label_id = d.relation_id
+),
+prepositions AS (
+    SELECT address AS dependent, max_by(collocate_id, distance) AS link_id
+    FROM arcs
+    WHERE label = 'case'
+    GROUP BY address
+),
+marked AS (
+    SELECT a.*, p.link_id
+    FROM arcs AS a
+    LEFT JOIN prepositions AS p
+        ON p.dependent = a.dependent AND regexp_matches(a.label, '^(nmod|obl)') AND a.label <> 'nmod:poss'
+),
+linked AS (
+    SELECT document_id, address, distance, word_id, collocate_id, link_id FROM marked WHERE link_id IS NOT NULL
+    UNION ALL
+    SELECT p.document_id, p.address, p.distance + o.distance, p.word_id, o.collocate_id, p.collocate_id
+    FROM arcs AS p JOIN arcs AS o ON o.address = p.dependent
+    WHERE p.label IN ('prep', 'agent', 'dative') AND o.label = 'pobj'
+)
+SELECT r.relation, r.inverse, m.link_id, m.document_id, m.address, m.distance, m.word_id, m.collocate_id
+FROM marked AS m JOIN sketch_relations() AS r ON r.label_id = m.relation_id
+WHERE m.link_id IS NULL
+UNION ALL BY NAME
+SELECT '~ {} …' AS relation, '… {} ~' AS inverse, * FROM linked;
