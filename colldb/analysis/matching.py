@@ -18,6 +18,8 @@ from colldb.analysis.steps import (
     value,
 )
 
+_NO_TERM = sql("NULL::VARCHAR")
+
 
 def terms_of(steps: Steps, items: Sequence[Item], layer: str, names: Step | None = None) -> Step:
     """`pool, label, term_id`, where a pool is an item's place in the list, from 1. The terms are a
@@ -29,7 +31,7 @@ def terms_of(steps: Steps, items: Sequence[Item], layer: str, names: Step | None
         if chosen:
             pools, texts = zip(*chosen, strict=True)
             pool = cast(func.list_extract(value(pools), column("number")), Integer).label("pool")
-            spelt = column("term") if finder == "named_terms" else sql("NULL")
+            spelt = column("term") if finder == "named_terms" else _NO_TERM
             parts.append(rows_of(macro(finder, texts, where), pool, "term_id", spelt.label("term")))
 
     if names is None:
@@ -39,7 +41,7 @@ def terms_of(steps: Steps, items: Sequence[Item], layer: str, names: Step | None
         add("matching_names", [(p, w.like) for p, w in listed], names)
     every = table("terms") if names is None else names
     parts += [
-        rows_of(every, sql(f"{pool}").label("pool"), "term_id", sql("NULL").label("term"))
+        rows_of(every, sql(f"{pool}").label("pool"), "term_id", _NO_TERM.label("term"))
         for pool, item in enumerate(items, 1)
         if not item.words
     ]
