@@ -10,8 +10,11 @@ _HOW = "Load annotated text such as CoNLL-U, or load with --tagger spacy:MODEL."
 _OTHER_NAMES = {"obj": "dobj", "dobj": "obj"}  # in Universal Dependencies, and spaCy's English
 
 
-def _exists(reader: Reader, labels: Sequence[Spelling]) -> bool:
-    return bool(reader.rows("FROM matching_labels($likes)", likes=[label.like for label in labels]))
+def _exists(reader: Reader, labels: Sequence[Spelling], annotation: str) -> bool:
+    """Tags and relations share one table of labels, so the text has to tell them apart."""
+    used = f"FROM (SELECT unnest({annotation}) AS label_id FROM blocks)"
+    query = f"{used} WHERE label_id IN (FROM matching_labels($likes)) LIMIT 1"
+    return bool(reader.rows(query, likes=[label.like for label in labels]))
 
 
 def _in_use(reader: Reader, annotation: str) -> list[str]:
@@ -30,7 +33,7 @@ def check_tags(reader: Reader, items: Sequence[Item]) -> bool:
             r"For a slash in a word, write \/."
         )
     for item in tagged:
-        if not _exists(reader, item.tags):
+        if not _exists(reader, item.tags, "tags"):
             raise unknown("part of speech", "*".join(item.tags[0].parts), _in_use(reader, "tags"))
     return bool(tagged)
 
@@ -48,6 +51,6 @@ def relations(reader: Reader | None, written: str) -> list[Spelling]:
     labels += [Spelling((b,)) for a, b in _OTHER_NAMES.items() if Spelling((a,)) in labels]
     if reader and not has_annotation(reader, "heads"):
         raise UsageError(f"--relation needs dependencies, and this corpus has none. {_HOW}")
-    if reader and not _exists(reader, labels):
+    if reader and not _exists(reader, labels, "relations"):
         raise unknown("relation", written, _in_use(reader, "relations"))
     return labels
