@@ -9,6 +9,7 @@ from colldb.analysis import annotations, hints, sequences
 from colldb.analysis.items import Item, parse_sequence, parse_word
 from colldb.analysis.lines import with_text
 from colldb.analysis.samples import paired
+from colldb.analysis.samples.grammar import PatternSample
 from colldb.analysis.scope import Text, metadata_column, metadata_columns, text_of
 from colldb.analysis.scoring import limited
 from colldb.analysis.steps import STAR, Expression, Query, Step, Steps, column, macro, rows_of, sql
@@ -25,10 +26,14 @@ _SHORTCUT_BLOCKS = 20_000
 
 
 class _Search:
-    def __init__(self, database: Database, query: str, options: Concordance) -> None:
-        if options.page > 1 and options.top is None:
-            options = replace(options, top=PAGE_ROWS)
+    def __init__(
+        self, database: Database, query: str, options: Concordance, most_blocks: int | None = None
+    ) -> None:
+        """With `most_blocks`, only the first blocks that could hold a match are read, and a last
+        column says how many those were."""
         self.database, self.options, self.steps = database, options, Steps()
+        self.most_blocks = most_blocks
+        self.read: Step | None = None
         text = text_of(database, self.steps, options, options.within)
         self.items = _items(database, query, text)
         self.near = [] if options.near is None else [parse_word(options.near, "--near")]
@@ -37,6 +42,8 @@ class _Search:
                 raise UsageError(
                     f"{flag(name)} says where to look for the word in --near. Add that."
                 )
+        if options.mark and not self.near:
+            raise UsageError("--mark goes around the word in --near. Add that.")
         is_tagged = annotations.check_tags(database, self.items + self.near)
         self.plain, self.text = text, text.tagged(self.steps, is_tagged)
         self.shown = _metadata(database, options)
@@ -45,14 +52,18 @@ class _Search:
     def _fits(self, item: Item, token: str) -> list[Expression]:
         return sequences.fits(self.steps, item, self.text.base, column(token))
 
-    def _matches(self, most_blocks: int | None) -> Step:
+    def _blocks(self, terms: Step | None) -> Step | None:
+        self.read = self.text.blocks_holding(self.steps, terms, self.most_blocks)
+        return self.read
+
+    def _matches(self) -> Step:
         options, steps = self.options, self.steps
         left = right = 3 * (options.sort in ("left", "right"))
         if self.near and options.pattern is None and options.relation is None:
             window = window_of(options, WIDE)
             left, right = max(left, window.left), max(right, window.right)
         found = sequences.matches(
-            steps, self.text, self.items, margins=(left, right), most_blocks=most_blocks
+            steps, self.text, self.items, margins=(left, right), blocks=self._blocks
         )
         if sequences.is_variable(self.items):
             found = steps.add("longest", macro("longest_matches", found))
@@ -66,15 +77,16 @@ class _Search:
             return rows_of(around, "opening", "near").where(*self._fits(self.near[0], "id"))
         if sum(item.most for item in self.items) > 1:
             raise UsageError("With --pattern or --relation, the QUERY is one word.")
-        met = paired(
-            self.database, steps, self.plain, options, WIDE, self.text.is_tagged
-        ).meetings()
+        sample = paired(self.database, steps, self.plain, options, WIDE, self.text.is_tagged)
+        if isinstance(sample, PatternSample):
+            sample.narrow(self.items[0], self.near[0])
+        met = sample.meetings()
         places = sql("address").label("opening"), sql("address + distance").label("near")
         return rows_of(met, *places).where(*self._fits(self.near[0], "collocate_id"))
 
-    def _spans(self, most_blocks: int | None) -> Query:
+    def _spans(self) -> Query:
         options, steps = self.options, self.steps
-        found, keys = self._matches(most_blocks), []
+        found, keys = self._matches(), []
         partners = steps.add("partners", self._partners(found)) if self.near else None
         if options.sort != "position":
             found = steps.add("sortable", macro("neighbours", found, _SORT_STEPS[options.sort]))
@@ -103,23 +115,24 @@ class _Search:
             steps.add("page", page), line, "document_id", "opening", "closing", "near", hits
         )
 
-    def query(self, most_blocks: int | None = None) -> Query:
+    def query(self) -> Query:
         options, steps = self.options, self.steps
         marking = {"mark": options.mark} if options.mark else {}
-        spans, lines = with_text(
-            steps, self.text, self._spans(most_blocks), options.width, **marking
-        )
+        spans, lines = with_text(steps, self.text, self._spans(), options.width, **marking)
         documents = table("typed_metadata" if self.shown else "catalogue").alias("d")
         joined = lines.alias("t").join(spans.alias("s"), sql("s.line = t.line"))
         joined = joined.join(documents, sql("d.document_id = s.document_id"))
         columns = [sql("d.document"), *(sql(f"t.{name}") for name in _COLUMNS)]
         columns += [sql("s.hits")] * len(self.near) + self.shown
+        if self.most_blocks and self.read is not None:
+            columns.append(rows_of(self.read, func.count()).scalar_subquery())
         return steps.finish(rows_of(joined, *columns).order_by(sql("t.line")))
 
 
 def _items(database: Database, query: str, text: Text) -> list[Item]:
     """In a merged layer, words that make up a unit stand for it."""
-    if text.is_merged and database.rows("FROM find_term($q, layer := $l)", q=query, l=text.layer):
+    unit = "WITH unit AS (FROM find_term($q, layer := $l)) FROM blocks_holding('unit', $l) LIMIT 1"
+    if text.is_merged and database.rows(unit, q=query, l=text.layer):
         return [Item.literal(query)]
     return parse_sequence(query, "QUERY")
 
@@ -137,18 +150,26 @@ def _metadata(database: Database, options: Concordance) -> list[Expression]:
 
 
 def kwic(database: Database, query: str, options: Concordance) -> Result:
-    search = _Search(database, query, options)
+    if options.page > 1 and options.top is None:
+        options = replace(options, top=PAGE_ROWS)
+    first_blocks = (options.top or 0) * options.page + 8
+    search = _Search(database, query, options, first_blocks)
 
     def first_page() -> pa.Table | None:
         """The first lines lie in the first blocks that the index names, if those hold enough."""
-        top = search.options.top or 0
-        most = top * options.page + 8
-        while top and most <= _SHORTCUT_BLOCKS:
-            attempt = _Search(database, query, options) if most > top * options.page + 8 else search
-            if len(found := database.table(attempt.query(most))) == top:
-                return found
+        attempt, most = search, first_blocks
+        while most <= _SHORTCUT_BLOCKS:
+            found = database.table(attempt.query())
+            if len(found) and (len(found) == options.top or found[-1][0].as_py() < most):
+                return found.remove_column(found.num_columns - 1)
+            if not len(found) and len(search.items) == 1 and not options.subcorpus:
+                break  # the word is rare in this layer, or unknown, so the whole search is short
             most *= 30
+            attempt = _Search(database, query, options, most)
         return None
+
+    def every_line() -> Query:
+        return _Search(database, query, options).query()
 
     def advise(head: pa.Table) -> list[str]:
         if len(head) or options.top == 0:
@@ -159,11 +180,11 @@ def kwic(database: Database, query: str, options: Concordance) -> Result:
         )
         return next(filter(None, unknown), ["No line matches."])
 
-    is_in_order = options.sort == "position" and not options.sample
+    is_in_order = options.top and options.sort == "position" and not options.sample
     has_shortcut = is_in_order and not sequences.is_variable(search.items) and not search.near
     return Result(
         database,
-        lambda: _Search(database, query, options).query(),
+        every_line if has_shortcut else every_line(),
         caption=search.caption,
         hidden=("position",),
         advise=advise,

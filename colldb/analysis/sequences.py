@@ -4,7 +4,7 @@ One token is found first, through the index if its item names words. Each furthe
 match by a token, within the stretch of text that came with the first.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -55,11 +55,11 @@ def matches(
     items: Sequence[Item],
     *,
     margins: tuple[int, int] = (0, 0),
-    most_blocks: int | None = None,
+    blocks: Callable[[Step | None], Step | None] | None = None,
 ) -> Step:
     """One row for each way to match: `document_id, origin, ids, opening, closing`, and a place for
-    each mark: `x, y, z`. `ids` holds `margins` more tokens around the match. With `most_blocks`,
-    only the first blocks that could hold a match are read."""
+    each mark: `x, y, z`. `ids` holds `margins` more tokens around the match. `blocks` chooses
+    the blocks to read, given the terms of the token that is found first."""
     slots = [
         _Slot(place, repeat >= item.least)
         for place, item in enumerate(items)
@@ -69,7 +69,9 @@ def matches(
     anchor = max(required, key=lambda at: _rarity(items[slots[at].item]))
     behind, ahead = anchor + margins[0], len(slots) - 1 - anchor + margins[1]
     first = items[slots[anchor].item]
-    found = steps.add("seed", macro("seeds", _hits(steps, text, first, behind, ahead, most_blocks)))
+    nodes = terms_of(steps, [first], text.base) if first.words else None
+    wanted = blocks(nodes) if blocks else text.blocks_holding(steps, nodes)
+    found = steps.add("seed", macro("seeds", _hits(steps, text, nodes, wanted, behind, ahead)))
     found = _checked(steps, found, replace(first, words=()), text.base, is_optional=False)
     for step, onward in ((-1, slots[:anchor][::-1]), (1, slots[anchor + 1 :])):
         for slot, before in zip(onward, [None, *onward], strict=False):
@@ -80,9 +82,9 @@ def matches(
     return found
 
 
-def _hits(steps: Steps, text: Text, item: Item, behind: int, ahead: int, most: int | None) -> Step:
-    nodes = terms_of(steps, [item], text.base) if item.words else None
-    wanted = text.blocks_holding(steps, nodes, most)
+def _hits(
+    steps: Steps, text: Text, nodes: Step | None, wanted: Step | None, behind: int, ahead: int
+) -> Step:
     if wanted is None:
         hits = macro("every_token", text.whole_stream(steps), behind, ahead)
     else:

@@ -1,6 +1,8 @@
 -- One row for each token in the window around a match, with the match's first and last address.
 CREATE OR REPLACE MACRO near_hits(matches, left_span, right_span, min_distance) AS TABLE
-SELECT document_id, origin + opening AS opening, origin + closing AS closing, origin + spot AS near, ids[spot] AS id
+SELECT
+    document_id, origin + opening AS opening, origin + closing AS closing,
+    origin + spot AS near, ids[spot] AS id
 FROM (
     SELECT *, distance + CASE WHEN distance < 0 THEN opening ELSE closing END AS spot
     FROM (

@@ -1,4 +1,4 @@
--- Matches less those that lie within another that starts or ends with them.
+-- The longest match from each token on; and of those that end at one token, the longest.
 CREATE OR REPLACE MACRO longest_matches(matches) AS TABLE
 WITH by_start AS (
     SELECT DISTINCT ON (origin + opening) * FROM query_table(matches) ORDER BY origin + closing DESC

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from colldb.analysis import sequences
@@ -48,6 +49,12 @@ class PatternSample(_Matched):
         super().__init__(steps, text, is_tagged)
         self._items = sequences.trimmed(items)
         self.caption = f"{text.caption}; pattern {' '.join(written.split())}{text.limits}"
+
+    def narrow(self, word: Item, collocate: Item) -> None:
+        """Let X and Y be these words alone, which the index can find. The sums then lose their
+        meaning."""
+        words = {"X": word.words, "Y": collocate.words}
+        self._items = [replace(i, words=words.get(i.mark, i.words)) for i in self._items]
 
     def _find(self) -> Step:
         pairs = rows_of(macro("match_pairs", sequences.matches(self.steps, self.text, self._items)))
