@@ -35,8 +35,10 @@ SELECT * REPLACE ($name AS layer) FROM merged_units WHERE layer = $parent
 
 def merge(database: Database, name: str, options: Merging) -> Result:
     """Returns the units that the layer holds, most frequent first."""
-    if not isinstance(name, str) or not name.strip() or name in BASE_LAYERS:
+    if not (isinstance(name, str) and name.strip() and name.isprintable()) or name in BASE_LAYERS:
         raise UsageError(f"A merged layer needs a name of its own, such as units, not {name!r}.")
+    if options.drop and (others := sorted(options.given(Merging).keys() - {"drop"})):
+        raise UsageError(f"--drop removes the layer, so {flag(others[0])} cannot apply.")
     with database.writing() as session:
         if options.drop:
             _drop(session, name)
@@ -81,7 +83,9 @@ def _make(session: Session, name: str, options: Merging) -> None:
     _apply(session, name, parent.base, rounds, 0)
 
     within = options.within or (None if options.relation else "phrase")
-    pairing = {"pattern": options.pattern, "relation": options.relation, "within": within}
+    # Unlike a window, a pattern gives each pair's address, and its sums need no second pass.
+    pattern = "X Y" if options.pattern is None and options.relation is None else options.pattern
+    pairing = {"pattern": pattern, "relation": options.relation, "within": within}
     for _ in range(options.rounds):
         number = len(rounds) + 1
         if options.expressions is not None:
@@ -106,7 +110,7 @@ def _check(session: Session, options: Merging) -> None:
     if options.expressions is not None:
         for name in sorted(choosing) + ["rounds"] * (options.rounds > 1):
             raise UsageError(f"--expressions names the units, so {flag(name)} cannot apply.")
-    elif not choosing:
+    elif not choosing - {"by", "measures", "subcorpus"}:
         progress.notice("With no filter, every pair is merged. Try --min-freq 10 --min pmi=7.")
     if options.pattern is not None:
         annotations.check_tags(session, parse_sequence(options.pattern, "--pattern", marks="XY"))

@@ -19,7 +19,7 @@ from colldb.store.lexicon import Lexicon
 from colldb.store.session import Session
 from colldb.text.stream import running_total
 
-BATCH_BLOCKS = 32_000
+BATCH_BLOCKS = 16_000
 MAX_LISTED_WORDS = 20
 _EVERY_DOCUMENT = Documents(None, 0, 0)
 _OF_WORDS = """
@@ -85,7 +85,7 @@ class Round:
             return steps.finish(
                 rows_of(macro("listed_candidates", steps.add("hits", hits), listed))
             )
-        met = paired(None, steps, text, adjacent_pattern(self._pairing), ADJACENT).meetings()
+        met = paired(None, steps, text, self._pairing, ADJACENT).meetings()
         # A head and its dependent make a unit only side by side.
         met = steps.where(
             "touching", met, [sql("abs(distance) = 1")] * bool(self._pairing.relation)
@@ -120,9 +120,3 @@ class Round:
         index = postings([(tokens.columns["ids"], block_of)])
         for target, added in (("merged_blocks", rows), ("merged_postings", index)):
             session.insert(target, added.append_column("layer", pa.repeat(self._layer, len(added))))
-
-
-def adjacent_pattern(pairing: Pairing) -> Pairing:
-    """Adjacent pairs as a pattern, whose meetings have their addresses."""
-    is_adjacent = pairing.pattern is None and pairing.relation is None
-    return Pairing.parse(pairing.given() | {"pattern": "X Y"}) if is_adjacent else pairing
