@@ -12,6 +12,7 @@ from colldb.readers.files import InputFile
 
 BUILT_IN = Path(__file__).with_name("sketch_grammar.toml")
 MAX_PATTERNS = 60
+_PARTS = ("relation", "tags")
 _KEYS = {"name": str, "inverse": str, "patterns": list, "languages": list, "not_languages": list}
 
 
@@ -42,24 +43,46 @@ def _rules(content: dict[str, Any], lang: str | None) -> list[Rule]:
     names, relations = content.get("tags", {}), content.get("relation")
     if not isinstance(names, dict) or not isinstance(relations, list):
         raise UsageError("a grammar has [[relation]] entries, and may have a [tags] table.")
-    tags = {Spelling((name,)): parse_word(f"/{text}", name).tags for name, text in names.items()}
+    for key in sorted(content.keys() - _PARTS):
+        raise unknown("part of a grammar", key, _PARTS)
+    tags = {Spelling((name,)): _tags(name, text) for name, text in names.items()}
     rules = []
     for number, entry in enumerate(relations, 1):
-        if not isinstance(entry, dict) or not {"name", "patterns"} <= entry.keys():
-            raise UsageError(f"relation {number} needs a name and patterns.")
-        for key, given in entry.items():
-            if key not in _KEYS:
-                raise unknown("key of a relation", key, _KEYS)
-            if not isinstance(given, _KEYS[key]):
-                raise UsageError(f"in relation {number}, {key} takes a {_KEYS[key].__name__}.")
+        _check(entry, number)
+        name, inverse = entry["name"], entry.get("inverse")
+        applies = lang in entry.get("languages", [lang])
         for pattern in entry["patterns"]:
             items = parse_sequence(pattern, f"relation {number}", marks="XYZ")
+            has_link = any(item.mark == "Z" for item in items)
+            if any(("{}" in text) != has_link for text in (name, inverse or name)):
+                raise UsageError(
+                    f"in relation {number}, {{}} in the names stands for Z in {pattern!r}. "
+                    "Give both or neither."
+                )
             items = [
                 replace(item, tags=tuple(t for tag in item.tags for t in tags.get(tag, [tag])))
                 for item in items
             ]
-            if lang in entry.get("languages", [lang]) and lang not in entry.get(
-                "not_languages", []
-            ):
-                rules.append(Rule(entry["name"], entry.get("inverse"), items))
+            if applies and lang not in entry.get("not_languages", []):
+                rules.append(Rule(name, inverse, items))
     return rules
+
+
+def _tags(name: str, text: object) -> tuple[Spelling, ...]:
+    if not isinstance(text, str):
+        raise UsageError(f'in [tags], {name} takes text, such as "NN*|NOUN".')
+    return parse_word(f"/{text}", f"the tag {name}").tags or (Spelling(("", "")),)
+
+
+def _check(entry: object, number: int) -> None:
+    if not isinstance(entry, dict) or not {"name", "patterns"} <= entry.keys():
+        raise UsageError(f"relation {number} needs a name and patterns.")
+    for key, given in entry.items():
+        if key not in _KEYS:
+            raise unknown("key of a relation", key, _KEYS)
+        texts = given if isinstance(given, list) else [given]
+        if not isinstance(given, _KEYS[key]) or not all(
+            isinstance(text, str) and text.strip() for text in texts
+        ):
+            kind = "text" if _KEYS[key] is str else "a list of texts"
+            raise UsageError(f"in relation {number}, {key} takes {kind}.")

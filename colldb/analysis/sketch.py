@@ -1,6 +1,5 @@
 """`sketch`: a word's collocates by grammatical relation."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -8,7 +7,7 @@ from sqlalchemy import String, and_, cast, func, union_all
 
 from colldb.analysis import annotations, grammar, hints, sequences
 from colldb.analysis.filters import not_stopped, within_frequencies
-from colldb.analysis.items import parse_word
+from colldb.analysis.items import Item, parse_word
 from colldb.analysis.lines import with_text
 from colldb.analysis.samples.text import tagged_members
 from colldb.analysis.scope import Text, has_annotation, text_of
@@ -32,6 +31,8 @@ from colldb.results import Result
 from colldb.store.database import Database
 
 _METHODS = {"dependencies": "heads", "patterns": "tags", "neighbours": None}
+_SOURCES = {"patterns": "part-of-speech patterns", "neighbours": "left and right neighbours"}
+_SIDES = ((1, ""), (2, "versus_"))
 _EXAMPLE_WIDTH = 3
 _MEETING = ("document_id", "address", "distance", "word_id", "collocate_id")
 
@@ -68,19 +69,22 @@ def _triples(steps: Steps, text: Text, rules: list[grammar.Rule] | None) -> Step
 
 def sketch(database: Database, word: str, options: Sketching) -> Result:
     steps, method = Steps(), _method(database, options.grammar)
-    items = [
-        parse_word(word),
-        *([parse_word(options.versus, "--versus")] if options.versus else []),
-    ]
+    items = [parse_word(word)]
+    if options.versus is not None:
+        items.append(parse_word(options.versus, "--versus"))
     kinds = annotations.part_of_speech(options.pos)
     text = text_of(database, steps, options, "sentence" if method == "dependencies" else "phrase")
-    rules = None
+    rules, source = None, _SOURCES.get(method, method)
     if method == "patterns":
-        path = grammar.BUILT_IN if options.grammar in (None, method) else Path(str(options.grammar))
+        path = grammar.BUILT_IN
+        if options.grammar not in (None, method):
+            path, source = Path(str(options.grammar)), f"the patterns in {options.grammar}"
         rules = grammar.read(path, database.settings().get("lang"))
     elif method == "neighbours":
         rules = grammar.NEIGHBOURS
     has_tags = any(item.tags for rule in rules or () for item in rule.items)
+    if has_tags and not has_annotation(database, "tags"):
+        raise UsageError(f"This corpus has no tags, and {source} ask for parts of speech.")
     text = text.tagged(steps, annotations.check_tags(database, items + kinds) or has_tags)
 
     frequencies = text.frequencies(steps, by_tag=text.is_tagged)
@@ -97,98 +101,95 @@ def sketch(database: Database, word: str, options: Sketching) -> Result:
     if len(scores.by) > 1:
         raise UsageError("A sketch is ranked by one measure.")
     scored = scores.scored(steps, cells_kept, "relation", "pool", "example")
-    listed, columns = (_contrast if options.versus else _profile)(steps, scored, scores, options)
+    caption = f"{' against '.join(item.label for item in items)}: {text.caption}; "
+    caption += f"from {source}; by {scores.by[0]}"
+    if options.versus is None:
+        listed, columns = _profile(steps, scored, scores, options)
+    else:
+        pools = steps.add("pools", macro("pool_frequencies", nodes, frequencies), keep=True)
+        listed, columns = _contrast(steps, scored, scores, options, pools, items)
+        caption += f"; above 0, a collocate leans to {items[0].label}"
     shown = _with_examples(steps, text, steps.add("listed", listed, keep=True), columns)
 
     def advise(head: pa.Table) -> list[str]:
+        if missing := [h for item in items for h in hints.not_a_word(database, item, text.base)]:
+            return missing
         if not len(head) and options.top != 0:
-            unknown_words = (hints.not_a_word(database, item, text.base) for item in items)
-            return next(filter(None, unknown_words), ["No pair passes. Try --min-freq 1."])
+            return ["No pair passes." + " Try --min-freq 1." * (options.min_freq > 1)]
         if options.layer is None and has_annotation(database, "lemmas"):
             return ["--layer lemma joins a word's forms."]
         return []
 
-    source = {"patterns": "part-of-speech patterns", "neighbours": "left and right neighbours"}
     hidden = ("word", "versus", "f1", "f2", "n", "expected", "word_freq", "collocate_freq")
     return Result(
         database,
         steps.finish(shown),
-        caption=f"{' against '.join(item.label for item in items)}: {text.caption}; "
-        f"from {source.get(method, method)}; by {scores.by[0]}",
+        caption=caption,
         hidden=hidden,
         grouped_by="relation",
         advise=advise,
     )
 
 
-def _top(
-    steps: Steps, rows: Query, best: Expression, options: Sketching, *sides: Expression
+def _placed(
+    steps: Steps, rows: Query, name: str, order: list[Expression], *sides: Expression
 ) -> Step:
-    order = [best.desc().nulls_last(), column("f12").desc(), column("collocate")]
-    place = func.row_number().over(partition_by=[column("relation"), *sides], order_by=order)
-    placed = steps.add("placed", rows_of(steps.add("frequent", rows), STAR, place.label("place")))
-    return steps.where(
-        "best", placed, [] if options.top is None else [column("place") <= options.top]
-    )
+    """The rows, numbered within each relation."""
+    ties = [column("f12").desc(), column("collocate")]
+    place = func.row_number().over(partition_by=[column("relation"), *sides], order_by=order + ties)
+    return steps.add("placed", rows_of(steps.add("frequent", rows), STAR, place.label(name)))
+
+
+def _lines(placed: Step, order: list[Expression], options: Sketching) -> Query:
+    lines = rows_of(placed, STAR, func.row_number().over(order_by=order).label("line"))
+    return lines if options.top is None else lines.where(column("place") <= options.top)
 
 
 def _profile(
     steps: Steps, scored: Step, scores: Scores, options: Sketching
 ) -> tuple[Query, list[str]]:
     frequent = rows_of(scored).where(column("f12") >= options.min_freq, *scores.thresholds)
-    best = _top(steps, frequent, column(scores.by[0]), options)
-    line = func.row_number().over(
-        order_by=[column("f1").desc(), column("relation"), column("place")]
-    )
-    return rows_of(best, STAR, line.label("line")), [*COUNT_COLUMNS, *scores.shown]
+    placed = _placed(steps, frequent, "place", [column(scores.by[0]).desc().nulls_last()])
+    order = [column("f1").desc(), column("relation"), column("place")]
+    return _lines(placed, order, options), [*COUNT_COLUMNS, *scores.shown]
 
 
 def _contrast(
-    steps: Steps, scored: Step, scores: Scores, options: Sketching
+    steps: Steps, scored: Step, scores: Scores, options: Sketching, pools: Step, items: list[Item]
 ) -> tuple[Query, list[str]]:
     """The best collocates of each word, from those that only the word takes to the other's own."""
-    by = scores.by[0]
-    both = steps.add("both", rows_of(scored), keep=True)
 
     def of(pool: int, name: str) -> Expression:
         return func.max(column(name)).filter(column("pool") == sql(f"{pool}"))
 
-    def everywhere(found: Expression, *within: Expression) -> Expression:
-        return func.max(found).over(partition_by=list(within) or None)
+    def of_word(pool: int, name: str) -> Expression:
+        return rows_of(pools, of(pool, name)).scalar_subquery()
 
-    relation, zero = column("relation"), sql("0")
+    relation, by = column("relation"), scores.by[0]
+    passes = and_(column("f12") >= options.min_freq, *scores.thresholds)
     paired = rows_of(
-        both,
+        scored,
         relation,
         "collocate",
-        everywhere(of(1, "word")).label("word"),
-        everywhere(of(2, "word")).label("versus"),
-        *(func.coalesce(of(p, "f12"), zero).label(f"{n}f12") for p, n in _SIDES),
-        *(
-            func.coalesce(everywhere(of(p, "f1"), relation), zero).label(f"{n}f1")
-            for p, n in _SIDES
-        ),
-        *(of(pool, by).label(name + by) for pool, name in _SIDES if by != "f12"),
+        *(func.coalesce(of(pool, "f12"), sql("0")).label(f"{side}f12") for pool, side in _SIDES),
+        *(of(pool, name).label(side + name) for pool, side in _SIDES for name in scores.shown),
+        func.sum(func.sum(column("f12"))).over(partition_by=relation).label("meetings"),
         func.max_by(column("example"), sql("(f12, -pool)")).label("example"),
-    ).group_by(relation, column("collocate"))
-    paired = paired.having(
-        func.bool_or(
-            func.coalesce(and_(column("f12") >= options.min_freq, *scores.thresholds), False)
-        )
     )
-    odds = call("log_odds", *map(sql, ("f12", "f1", "f12 + versus_f12", "f1 + versus_f1")))
-    leaning = rows_of(steps.add("paired", paired), STAR, odds.label("leaning"))
-    half = replace(options, top=options.top and -(-options.top // 2))
-    best = _top(
-        steps, leaning, func.greatest(column(by), column(f"versus_{by}")), half, sql("leaning > 0")
+    paired = paired.group_by(relation, column("collocate")).having(func.bool_or(passes))
+    leaning = call("leaning", sql("f12"), of_word(1, "freq"), sql("versus_f12"), of_word(2, "freq"))
+    names = (
+        func.coalesce(of_word(pool, "label"), value(item.label)).label(name)
+        for pool, name, item in zip((1, 2), ("word", "versus"), items, strict=True)
     )
-    order = [sql("f1 + versus_f1").desc(), relation, column("leaning").desc(), column("collocate")]
-    numbers = dict.fromkeys(side + name for _, side in _SIDES for name in ("f12", by))
-    lines = rows_of(best, STAR, func.row_number().over(order_by=order).label("line"))
-    return lines, ["word", "versus", "collocate", *numbers, "leaning"]
-
-
-_SIDES = ((1, ""), (2, "versus_"))
+    leant = rows_of(steps.add("paired", paired), STAR, *names, leaning.label("leaning"))
+    # The two words take turns, so that --top shows the best of both.
+    best: Expression = func.greatest(column(by), column(f"versus_{by}")).desc().nulls_last()
+    turns = _placed(steps, leant, "turn", [best], sql("leaning > 0"))
+    placed = _placed(steps, rows_of(turns), "place", [column("turn"), best])
+    order = [column("meetings").desc(), relation, column("leaning").desc(), column("place")]
+    numbers = [side + name for _, side in _SIDES for name in ("f12", *scores.shown)]
+    return _lines(placed, order, options), ["word", "versus", "collocate", *numbers, "leaning"]
 
 
 def _with_examples(steps: Steps, text: Text, listed: Step, columns: list[str]) -> Query:

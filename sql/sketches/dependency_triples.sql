@@ -1,10 +1,32 @@
 -- One row for each dependency that a sketch shows. In a relation's name, {} stands for the word
 -- `link_id`, a preposition: a `case` below a nominal, or spaCy's `prep` above a `pobj`.
+-- spaCy's English makes "be" the head of "tea is strong". As in Universal Dependencies, the subject
+-- goes to the complement instead.
 CREATE OR REPLACE MACRO dependency_triples(annotated) AS TABLE
 WITH every_label AS (SELECT label_id FROM labels),
 arcs AS (
     SELECT d.*, d.address + d.distance AS dependent, l.label
     FROM dependencies(annotated, 'every_label') AS d JOIN labels AS l ON l.label_id = d.relation_id
+),
+predicates AS (
+    SELECT address, min(distance) AS distance, min_by(collocate_id, distance) AS word_id
+    FROM arcs
+    WHERE label IN ('acomp', 'attr') AND word_of(word_id) IN (
+        SELECT term_id FROM terms
+        WHERE lower(term) IN ('be', 'am', 'is', 'are', 'was', 'were', 'been', 'being', '''m', '''s', '''re')
+    )
+    GROUP BY address
+),
+content_arcs AS (
+    SELECT a.* REPLACE (
+        a.address + coalesce(p.distance, 0) AS address,
+        a.distance - coalesce(p.distance, 0) AS distance,
+        coalesce(p.word_id, a.word_id) AS word_id
+    )
+    FROM arcs AS a
+    LEFT JOIN (SELECT *, unnest(['nsubj', 'acomp', 'attr']) AS label FROM predicates) AS p
+        ON p.address = a.address AND p.label = a.label
+    WHERE p.address IS NULL OR a.label = 'nsubj'
 ),
 prepositions AS (
     SELECT address AS dependent, max_by(collocate_id, distance) AS link_id
@@ -14,7 +36,7 @@ prepositions AS (
 ),
 marked AS (
     SELECT a.*, p.link_id
-    FROM arcs AS a
+    FROM content_arcs AS a
     LEFT JOIN prepositions AS p
         ON p.dependent = a.dependent AND regexp_matches(a.label, '^(nmod|obl)') AND a.label <> 'nmod:poss'
 ),

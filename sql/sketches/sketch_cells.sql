@@ -28,11 +28,6 @@ relation_sums AS (
 word_freqs AS (
     SELECT word_of(term_id) AS term_id, sum(freq)::BIGINT AS freq FROM query_table(frequencies) GROUP BY 1
 ),
-pool_freqs AS (
-    SELECT o.pool, sum(f.freq)::BIGINT AS freq
-    FROM query_table(nodes) AS o JOIN query_table(frequencies) AS f USING (term_id)
-    GROUP BY o.pool
-),
 sketch_numbers AS (
     SELECT
         replace(c.shape, '{}', coalesce(k.term, '')) AS relation, c.pool, c.label AS word,
@@ -43,7 +38,7 @@ sketch_numbers AS (
     JOIN column_sums AS s ON s.shape = c.shape AND s.link_id = c.link_id AND s.term_id = c.term_id
     JOIN row_sums AS q ON q.shape = c.shape AND q.link_id = c.link_id AND q.pool = c.pool
     JOIN relation_sums AS r ON r.shape = c.shape AND r.link_id = c.link_id
-    JOIN pool_freqs AS w ON w.pool = c.pool
+    JOIN pool_frequencies(nodes, frequencies) AS w ON w.pool = c.pool
     JOIN word_freqs AS f ON f.term_id = c.term_id
     JOIN terms AS t ON t.term_id = c.term_id
     LEFT JOIN terms AS k ON k.term_id = c.link_id
