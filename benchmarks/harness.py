@@ -57,6 +57,19 @@ def call(work: Callable[[], object], repeats: int = 5) -> float:
     return statistics.median(times[1:])
 
 
+def scan(database: Path) -> float:
+    """The yardstick: a GROUP BY with a count, over a plain table of one INTEGER a token."""
+    import duckdb
+
+    with tempfile.TemporaryDirectory() as scratch:
+        with duckdb.connect(Path(scratch, "plain.duckdb")) as plain:
+            plain.execute(f"ATTACH '{database}' AS corpus (READ_ONLY)")
+            plain.execute("CREATE TABLE plain AS SELECT unnest(words) AS id FROM corpus.blocks")
+        with duckdb.connect(Path(scratch, "plain.duckdb"), read_only=True) as plain:
+            query = "SELECT max(n) FROM (SELECT count(*) AS n FROM plain GROUP BY id)"
+            return call(lambda: plain.execute(query).fetchall(), 9)
+
+
 def compare(title: str, runs: dict[str, Run | float]) -> None:
     """Print each run's figures, and their ratios to those of the first."""
     print(f"\n{title}\n{'':44}{'seconds':>9}{'ratio':>8}{'MB':>8}{'ratio':>8}")

@@ -42,12 +42,18 @@ def test_similar_is_the_cosine_of_the_matrix(small, transpose):
     assert [row.cosine for row in filtered] == pytest.approx([wanted[row.word] for row in filtered])
 
 
-@pytest.mark.parametrize(("dimensions", "weight"), [(10, 0), (10, 1), (200, 0.5)])
-def test_vectors_are_a_truncated_svd(small, dimensions, weight):
+@pytest.mark.parametrize(
+    ("dimensions", "weight", "power"), [(10, 0, 0), (10, 1, 0), (200, 0.5, 0), (10, 0, 0.2)]
+)
+def test_vectors_are_a_truncated_svd(small, dimensions, weight, power):
     sparse, rows, _ = small.matrix(weight="ppmi_alpha", window=2, min_word_freq=8).to_scipy()
-    u, s, _ = np.linalg.svd(sparse.toarray())
-    wanted = u[:, :dimensions] * s[:dimensions] ** weight
+    freq = {row.word: row.freq for row in small.words()}
+    say = np.array([[freq[word]] for word in rows]) ** power
+    say = say / say.mean()
+    u, s, _ = np.linalg.svd(sparse.toarray() * say)
+    wanted = u[:, :dimensions] * s[:dimensions] ** weight / say
     how = {"dimensions": dimensions, "singular_weight": weight, "min_word_freq": 8}
+    how["frequency_weight"] = power
     array, words = small.vectors(**how).to_numpy()
     assert words == rows
     np.testing.assert_allclose(array @ array.T, wanted @ wanted.T, atol=1e-3 * s[0] ** (2 * weight))

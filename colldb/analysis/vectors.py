@@ -37,7 +37,12 @@ def vectors(database: Database, options: Embedding) -> Vectors:
     with progress.task("Counting"):
         words, matrix = _sparse_matrix(database, weighted, sparse)
     with progress.task("Factorising"):
+        # A rare word's row is mostly noise, so it gets less say in the choice of dimensions.
+        say = (words["freq"].to_numpy() ** options.frequency_weight).astype(np.float32)
+        say /= say.mean()
+        matrix.data *= np.repeat(say, np.diff(matrix.indptr))
         array = left_vectors(matrix, options.dimensions, options.singular_weight, options.seed)
+        array /= say[:, None]
     if array.shape[1] < options.dimensions:
         progress.notice(f"The matrix has only {progress.counted(array.shape[1], 'dimension')}.")
     # A word that the kept dimensions miss has only rounding errors, and no direction.

@@ -237,7 +237,10 @@ class Similarity(Top, Transposing):
 class Embedding(Top, Cells):
     dimensions: int = option(300, "The length of a vector.", low=1, high=2000)
     singular_weight: float = option(
-        0.25, "The power of the singular values: 0 for none, 1 for plain SVD.", low=0, high=1
+        0, "The power of the singular values: 0 for none, 1 for plain SVD.", low=0, high=1
+    )
+    frequency_weight: float = option(
+        0.2, "Fit a word's row by this power of its frequency: 0 for all alike.", low=0, high=1
     )
     seed: int = option(0, _SEED, low=0, high=2**31 - 1)
     store: bool = option(False, "Keep the vectors in the database, in place of any there.")
