@@ -55,6 +55,8 @@ def test_show_sql_gives_the_same_rows_in_duckdb_1_4(database, cli):
 
 def test_the_manuals_sql_runs_in_duckdb_1_4(demo_copy):
     colldb.count(demo_copy, "w5", window=5)
+    with colldb.open(demo_copy) as corpus:
+        corpus.vectors(dimensions=5, min_word_freq=500, store=True)
     queries = [
         code for page in PAGES for kind, code in blocks(page.read_text("utf-8")) if kind == "sql"
     ]

@@ -18,11 +18,11 @@ predicates AS (
     GROUP BY address
 ),
 content_arcs AS (
-    SELECT a.* REPLACE (
+    SELECT
+        a.document_id, a.collocate_id, a.relation_id, a.dependent, a.label,
         a.address + coalesce(p.distance, 0) AS address,
         a.distance - coalesce(p.distance, 0) AS distance,
         coalesce(p.word_id, a.word_id) AS word_id
-    )
     FROM arcs AS a
     LEFT JOIN (SELECT *, unnest(['nsubj', 'acomp', 'attr']) AS label FROM predicates) AS p
         ON p.address = a.address AND p.label = a.label
