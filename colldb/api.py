@@ -1,78 +1,34 @@
 """The functions at the top of the package."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from colldb import loading
 from colldb.analysis.scoring import describe_measures
 from colldb.corpus import Corpus
-from colldb.errors import DataError, LockedError, UsageError
+from colldb.errors import DataError, LockedError
 from colldb.loading import LoadReport
 from colldb.options import (
-    PATH_TYPES,
     Count,
     File,
     Loading,
     Merge,
     Merging,
     Opening,
-    Reading,
     Resources,
     Storing,
-    flag,
     takes,
 )
-from colldb.readers.files import InputFile
-from colldb.readers.finding import find
-from colldb.readers.objects import is_table
 from colldb.results import Result
 from colldb.store import formats
 from colldb.store.database import Database, delete, is_database
-from colldb.text.language import Language
-
-_DATABASE_SUFFIXES = (".duckdb", ".ddb", ".db", ".colldb")
-
-
-@contextmanager
-def _inputs(paths: Any, texts: Any, options: Reading) -> Iterator[tuple[list[InputFile], Any]]:
-    if is_table(paths) and texts is None:
-        paths, texts = None, paths
-    if paths is None and texts is None:
-        raise UsageError("Give paths, texts= or a table.")
-    listed = [] if paths is None else [paths] if isinstance(paths, PATH_TYPES) else paths
-    listed = list(listed) if isinstance(listed, Iterable) else [listed]
-    if not all(isinstance(path, PATH_TYPES) for path in listed):
-        raise UsageError("Paths are strings or Path objects. For the text itself, use texts=.")
-    with ExitStack() as stack:
-        yield find(listed, options, stack), texts
 
 
 @takes(Opening)
 def open(source: Any = None, *, texts: Any = None, options: Opening) -> Corpus:
     """Open a database read-only; or load files, folders, a table or texts into a temporary one."""
-    path = Path(source) if isinstance(source, PATH_TYPES) and texts is None else None
-    if path and (is_database(path) or path.suffix.lower() in _DATABASE_SUFFIXES):
-        return Corpus(_loaded(path, options))
-    with _inputs(source, texts, options) as (files, texts):
-        database = Database.temporary(options)
-        loading.load(database, files, texts, Loading(**options.given()))
-    return Corpus(database)
-
-
-def _loaded(path: Path, options: Opening) -> Database:
-    for name in options.given(Reading):
-        raise UsageError(f"{path} is already loaded, so {flag(name)} cannot apply to it.")
-    asked = Language.asked(options)
-    database = Database.open(path, options)
-    try:
-        if asked != Language():
-            Language.recorded(database.settings()).check_fits(asked, path)
-    except UsageError:
-        database.close()
-        raise
-    return database
+    return Corpus(loading.opened(source, texts, options))
 
 
 @takes(Loading)
@@ -86,7 +42,7 @@ def load(db: File, paths: Any = None, *, texts: Any = None, options: Loading) ->
             f"{path} is not a colldb database. It was left untouched. "
             "The database comes first: colldb load DB PATH..."
         )
-    with _inputs(paths, texts, options) as (files, texts):
+    with loading.inputs(paths, texts, options) as (files, texts):
         if is_new:
             Database.create(path, options)
         try:

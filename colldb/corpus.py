@@ -8,6 +8,7 @@ from sqlalchemy import Engine
 
 from colldb import loading, merging
 from colldb.analysis import (
+    evaluate,
     info,
     kwic,
     matrix,
@@ -26,6 +27,7 @@ from colldb.options import (
     PATH_TYPES,
     Concordance,
     Embedding,
+    Evaluating,
     File,
     Matrices,
     Merging,
@@ -113,6 +115,11 @@ class Corpus:
     def sketch(self, word: str, options: Sketching) -> Result:
         """Rank a word's collocates by grammatical relation. `top` is for each relation."""
         return sketch.sketch(self._database, word, options)
+
+    @takes(Evaluating)
+    def evaluate(self, gold: Any, options: Evaluating) -> Result:
+        """Tell which measure best finds the true collocations in `gold`."""
+        return evaluate.evaluate(self._database, gold, options)
 
     @takes(Matrices)
     def matrix(self, options: Matrices) -> Matrix:

@@ -20,7 +20,7 @@ TABLE_ROWS = 25
 TABLE_COLUMNS = 8
 FORMATS = (
     *("table", "csv", "tsv", "json", "jsonl", "markdown", "latex", "html", "parquet", "xlsx"),
-    *("mtx (matrix)", "word2vec (vectors)"),
+    *("ds (pairs)", "mtx (matrix)", "word2vec (vectors)"),
 )
 
 
@@ -35,6 +35,17 @@ class Destination(Options):
 @dataclass(frozen=True, kw_only=True)
 class Output(Destination):
     show_sql: bool = option(False, "Print the query that gives these rows, and do not run it.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Picture(Options):
+    plot: str | None = option(None, "Also draw the result, to a PNG, SVG or PDF file.", "FILE")
+
+
+def draw(result: "Result | None", picture: str | None) -> None:
+    if result is not None and picture is not None:
+        result.plot(picture)
+        say(f"Wrote {picture}.")
 
 
 def format_of(output: Destination) -> str:
@@ -59,7 +70,8 @@ def asking(method: str, source: str, *arguments: object, given: dict[str, Any]) 
     kind = format_of(output)
     if output.output and Path(output.output).resolve() == Path(source).resolve():
         raise UsageError(f"-o would overwrite {source}, which is being read. Name another file.")
-    own = {k: v for k, v in given.items() if k not in Output.pick(given) | Opening.pick(given)}
+    others = Output.pick(given) | Opening.pick(given) | Picture.pick(given)
+    own = {name: value for name, value in given.items() if name not in others}
     is_cut = kind == "table" and own.get("top", 0) is None
     if is_cut:
         own["top"] = TABLE_ROWS
@@ -77,6 +89,7 @@ def asking(method: str, source: str, *arguments: object, given: dict[str, Any]) 
             say(f"The first {TABLE_ROWS} rows. --top N shows more; -o FILE.csv saves them all.")
         for hint in result.hints:
             say(f"Hint: {hint}")
+        draw(result, given.get("plot"))
 
 
 def send(result: "Result", output: Destination) -> None:

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from colldb.errors import UsageError, require
 from colldb.options import File
-from colldb.output import Listing, batches_of, files, terminal
+from colldb.output import Listing, batches_of, files, plots, terminal
 from colldb.output.documents import html_preview
 from colldb.store.database import Database, is_database
 from colldb.store.session import Statement, printed
@@ -72,9 +72,10 @@ class Result:
         advise: Callable[[pa.Table], list[str]] | None = None,
         grouped_by: str | None = None,
         shortcut: Callable[[], pa.Table | None] | None = None,
+        draw: Callable[["Result"], Any] | None = None,
     ) -> None:
-        """`shortcut` may find all the statement's rows in a quicker way."""
-        self.caption = caption
+        """`shortcut` may find all the statement's rows in a quicker way. `draw` gives a figure."""
+        self.caption, self._draw = caption, draw
         self._grouped_by, self._shortcut = grouped_by, shortcut
         self._database = database
         self._table: pa.Table | None = rows if isinstance(rows, pa.Table) else None
@@ -130,6 +131,23 @@ class Result:
 
     def to_polars(self) -> Any:
         return require("polars", "polars").from_arrow(self.to_arrow())
+
+    def plot(self, output: File | None = None) -> Any:
+        """Draw the result. Returns the matplotlib figure, and saves it to any `output`."""
+        if self._draw is None:
+            raise UsageError(
+                "Only `compare`, `evaluate` and `words --across` draw their own rows. For other "
+                "pictures, see `plot`."
+            )
+        require("matplotlib", "plot")
+        if output is not None:
+            plots.check_path(output)
+        if not len(self):
+            raise UsageError(" ".join(["There is nothing to draw.", *self.hints]))
+        figure = self._draw(self)
+        if output is not None:
+            plots.save(figure, output)
+        return figure
 
     def write(self, target: File | IO[bytes], format: str | None = None) -> None:
         """Stream the rows to a binary stream, or to a file, in the format of its extension. The

@@ -1,0 +1,1 @@
+"""`evaluate`: which measure finds a list of true collocations best."""

@@ -1,0 +1,117 @@
+"""The commands that make, change and describe a database."""
+
+import shlex
+from typing import TYPE_CHECKING, Annotated, Any
+
+import colldb
+from colldb import options
+from colldb.cli.binding import command
+from colldb.cli.commands.arguments import Db, Source, argument
+from colldb.cli.feedback import say
+from colldb.cli.showing import (
+    TABLE_ROWS,
+    Destination,
+    ask,
+    format_of,
+    send,
+)
+from colldb.options import Opening
+from colldb.progress import counted
+
+if TYPE_CHECKING:
+    from colldb.loading import LoadReport
+
+
+_DEMO_FLAGS = {"stopwords": "en", "min_freq": 5, "top": 20}
+_DEMO_NEXT = """
+Try next:
+  colldb collocates demo.duckdb war --stopwords en
+  colldb pairs demo.duckdb --by pmi --min-freq 20
+  colldb pairs demo.duckdb --stopwords en --subcorpus "year >= 2000"
+  colldb sql demo.duckdb "SELECT * FROM words ORDER BY freq DESC LIMIT 5"
+  colldb pairs FOLDER_OF_YOUR_TEXTS --stopwords en"""
+
+
+def _report(db: object, report: "LoadReport") -> None:
+    def size(documents: int, tokens: int) -> str:
+        return f"{counted(documents, 'document')}, {counted(tokens, 'token')}"
+
+    if report.documents:
+        say(f"Loaded {size(report.documents, report.tokens)} into {db}.")
+    for name, pairs in report.imported.items():
+        say(f"Stored {counted(pairs, 'pair')} in {db}. Use them with --counts {shlex.quote(name)}.")
+    if report.replaced:
+        say(f"Replaced {counted(report.replaced, 'file')}.")
+    if report.unchanged:
+        say(f"Passed over {counted(report.unchanged, 'file')} that {db} already holds.")
+    if report.total_documents != report.documents or not (report.documents or report.imported):
+        say(f"{db} holds {size(report.total_documents, report.total_tokens)}.")
+
+
+@command()
+def demo() -> None:
+    """Build demo.duckdb from real text, and show its collocations. The text is the US State of the
+    Union addresses."""
+    from colldb.demo import DATABASE, build
+
+    _report(DATABASE, build())
+    flags = [part for name, v in _DEMO_FLAGS.items() for part in (options.flag(name), str(v))]
+    print(f"\n$ colldb pairs {DATABASE} {shlex.join(flags)}")
+    ask("pairs", str(DATABASE), given=_DEMO_FLAGS)
+    print(_DEMO_NEXT, flush=True)
+
+
+@command(options.Loading)
+def load(
+    db: Db, paths: Annotated[list[str], argument("PATH...", "Files and folders.")], **given: Any
+) -> None:
+    """Create a database from files and folders, or add to one. All or nothing is stored."""
+    _report(db, colldb.load(db, paths, **given))
+
+
+@command(options.Resources)
+def remove(
+    db: Db,
+    documents: Annotated[list[str], argument("DOCUMENT...", "Names of documents or files.")],
+    **given: Any,
+) -> None:
+    """Remove documents from a database. A file's name stands for all its documents."""
+    say(f"Removed {counted(colldb.remove(db, documents, **given), 'document')}.")
+
+
+@command(options.Subcorpus, Destination, Opening)
+def info(source: Source, **given: Any) -> None:
+    """Describe a corpus. Shows its size, layers, stored counts and settings."""
+    ask("info", source, given=given)
+
+
+@command(options.Count)
+def count(db: Db, name: Annotated[str, argument("NAME", "Such as w5.")], **given: Any) -> None:
+    """Store a window's counts. They serve --counts NAME and the SQL view `associations`."""
+    stored = colldb.count(db, name, **given)
+    if given["drop"]:
+        say(f"Removed the stored count {name}.")
+    else:
+        say(f"Stored {counted(stored, 'pair')}. Use them with --counts {shlex.quote(name)}.")
+
+
+@command(options.Merge, Destination)
+def merge(
+    db: Db, name: Annotated[str, argument("LAYER", "A name, such as units.")], **given: Any
+) -> None:
+    """Join pairs into units, as a new layer. All adjacent pairs that pass the filters are joined,
+    or those of --pattern."""
+    destination = Destination.parse(Destination.pick(given))
+    is_table = format_of(destination) == "table"
+    units = colldb.merge(db, name, **options.Merge.pick(given))
+    if given["drop"]:
+        say(f"Removed the layer {name}.")
+        return
+    send(units.head(TABLE_ROWS) if is_table else units, destination)
+    say(f"Use the units with --layer {shlex.quote(name)}.")
+
+
+@command()
+def upgrade(db: Db) -> None:
+    """Bring a database's format, views and macros up to date."""
+    say(f"{db} is up to date, in format {colldb.upgrade(db)}.")

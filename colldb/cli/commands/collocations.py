@@ -1,0 +1,72 @@
+"""The commands that list words, pairs and lines."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import colldb
+from colldb import options
+from colldb.cli.binding import command
+from colldb.cli.commands.arguments import Source, Word, argument
+from colldb.cli.feedback import say
+from colldb.cli.showing import (
+    Destination,
+    Output,
+    ask,
+    format_of,
+    send,
+)
+from colldb.options import Opening
+
+if TYPE_CHECKING:
+    pass
+
+
+_SKETCH_ROWS = 6
+
+
+@command(options.Words, Output, Opening)
+def words(source: Source, **given: Any) -> None:
+    """List the words by frequency."""
+    ask("words", source, given=given)
+
+
+@command(options.Ranking, Output, Opening)
+def pairs(source: Source, **given: Any) -> None:
+    """Rank the pairs of the whole corpus. They are adjacent words, unless a window is given."""
+    ask("pairs", source, given=given)
+
+
+@command(options.Ranking, Output, Opening)
+def collocates(source: Source, word: Word, **given: Any) -> None:
+    """Rank a word's collocates. The window is five words a side, unless one is given."""
+    ask("collocates", source, word, given=given)
+
+
+@command(options.Concordance, Output, Opening)
+def kwic(
+    source: Source,
+    query: Annotated[str, argument("QUERY", "A word, a wildcard, or a sequence of items.")],
+    **given: Any,
+) -> None:
+    """Show a concordance. With --near, the lines behind a pair."""
+    ask("kwic", source, query, given=given)
+
+
+@command(options.Sketching, Output, Opening)
+def sketch(source: Source, word: Word, **given: Any) -> None:
+    """Rank a word's collocates by grammatical relation. --top is for each relation."""
+    if given["top"] is None and format_of(Destination.parse(Destination.pick(given))) == "table":
+        given["top"] = _SKETCH_ROWS
+        say(f"The first {_SKETCH_ROWS} of each relation. --top N shows more.")
+    ask("sketch", source, word, given=given)
+
+
+@command(options.Top, Output, Opening)
+def sql(source: Source, query: Annotated[str, argument("QUERY", "SQL.")], **given: Any) -> None:
+    """Run a query on the database's views and macros."""
+    ask("sql", source, query, given=given)
+
+
+@command(Destination)
+def measures(**given: Any) -> None:
+    """List each measure, with its formula and its bias."""
+    send(colldb.measures(), Destination.parse(given))

@@ -1,0 +1,1 @@
+"""The commands that set one part of a corpus against another."""

@@ -1,0 +1,60 @@
+"""From a SOURCE to a database: the file itself, or a temporary one."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from colldb.errors import UsageError
+from colldb.loading.load import load
+from colldb.options import PATH_TYPES, Loading, Opening, Reading, flag
+from colldb.readers.files import InputFile
+from colldb.readers.finding import find
+from colldb.readers.objects import is_table
+from colldb.store.database import Database, is_database
+from colldb.text.language import Language
+
+_DATABASE_SUFFIXES = (".duckdb", ".ddb", ".db", ".colldb")
+
+
+@contextmanager
+def inputs(paths: Any, texts: Any, options: Reading) -> Iterator[tuple[list[InputFile], Any]]:
+    if is_table(paths) and texts is None:
+        paths, texts = None, paths
+    if paths is None and texts is None:
+        raise UsageError("Give paths, texts= or a table.")
+    listed = [] if paths is None else [paths] if isinstance(paths, PATH_TYPES) else paths
+    listed = list(listed) if isinstance(listed, Iterable) else [listed]
+    if not all(isinstance(path, PATH_TYPES) for path in listed):
+        raise UsageError("Paths are strings or Path objects. For the text itself, use texts=.")
+    with ExitStack() as stack:
+        yield find(listed, options, stack), texts
+
+
+def names_a_database(source: Any) -> bool:
+    if not isinstance(source, PATH_TYPES):
+        return False
+    return is_database(path := Path(source)) or path.suffix.lower() in _DATABASE_SUFFIXES
+
+
+def opened(source: Any, texts: Any, options: Opening) -> Database:
+    if texts is None and names_a_database(source):
+        return _loaded(Path(source), options)
+    with inputs(source, texts, options) as (files, texts):
+        database = Database.temporary(options)
+        load(database, files, texts, Loading(**options.given()))
+    return database
+
+
+def _loaded(path: Path, options: Opening) -> Database:
+    for name in options.given(Reading):
+        raise UsageError(f"{path} is already loaded, so {flag(name)} cannot apply to it.")
+    asked = Language.asked(options)
+    database = Database.open(path, options)
+    try:
+        if asked != Language():
+            Language.recorded(database.settings()).check_fits(asked, path)
+    except UsageError:
+        database.close()
+        raise
+    return database

@@ -1,0 +1,188 @@
+"""Each command's options."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+
+from colldb.options.declaration import option
+from colldb.options.groups import (
+    ABOUT_BY,
+    ABOUT_MEASURES,
+    ABOUT_MIN_DOCS,
+    ABOUT_MIN_FREQ,
+    ABOUT_SELF_PAIRS,
+    MAX_SIDE,
+    Binned,
+    Candidates,
+    Counting,
+    FrequencyFilters,
+    Grammar,
+    Measuring,
+    PairFilters,
+    Pairing,
+    Scope,
+    Sides,
+    Significance,
+    Top,
+    Weighing,
+    WordFilters,
+)
+from colldb.options.sources import Resources
+
+PLOTS = ("arrows", "heatmap", "map", "bars", "network", "scatter")
+ABOUT_DROP = "Remove what is stored."
+ABOUT_ROWS = "The words, such as war,peace*."
+ABOUT_SEED = "The seed for what is random."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Storing(Counting):
+    drop: bool = option(False, ABOUT_DROP)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Count(Resources, Storing):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Words(Top, Binned, WordFilters, Scope):
+    rows: str | Sequence[str] | None = option(None, ABOUT_ROWS, "ITEMS")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ranking(Top, Candidates):
+    dispersion: bool = option(False, "Add each pair's documents, its largest one's share, and DP.")
+    stability: bool = option(
+        False, "Resample the documents: add the score's interval, and how often the pair stays."
+    )
+    resamples: int = option(200, "Resamples for --stability.", low=20, high=10_000)
+    seed: int = option(0, ABOUT_SEED, low=0, high=2**31 - 1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explaining(Weighing):
+    measures: str | Sequence[str] | None = option(None, ABOUT_MEASURES, "MEASURES")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparing(Top, PairFilters, Significance, Binned, Sides, Counting):
+    min_freq: int = option(5, ABOUT_MIN_FREQ, low=0)
+    collocates: str | Sequence[str] | None = option(
+        None, "Follow just these, significant or not, such as cold,civil.", "ITEMS"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keywords(Top, WordFilters, Significance, Measuring, Sides, Pairing):
+    pairs: bool = option(False, "Look at pairs: adjacent words, unless a window is given.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluating(PairFilters, Weighing):
+    measures: str | Sequence[str] | None = option(None, ABOUT_MEASURES, "MEASURES")
+    self_pairs: bool = option(False, ABOUT_SELF_PAIRS)
+    min_docs: int = option(1, ABOUT_MIN_DOCS, low=0)
+    at: str | Sequence[int] | int = option("10,100,1000", "The N for precision at N.", "NUMBERS")
+    label: str | None = option(None, "A table's column that marks the true pairs.", "COLUMN")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cells(PairFilters, Weighing):
+    contexts: str | None = option(
+        None, "words (the default), documents, or a metadata column to group them by.", "NAME"
+    )
+    weight: str | None = option(
+        None,
+        "What a cell holds: count, relative, probability, tfidf or a measure. Default: count in a "
+        "matrix, else ppmi_alpha.",
+        "NAME",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Transposing(Cells):
+    transpose: bool = option(False, "Turn the matrix, so that the contexts are its rows.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Matrices(Transposing):
+    rows: str | Sequence[str] | None = option(None, ABOUT_ROWS, "ITEMS")
+    columns: str | Sequence[str] | None = option(None, "The contexts, likewise.", "ITEMS")
+    rows_file: str | PathLike[str] | None = option(None, "The words, an item a line.", "FILE")
+    columns_file: str | PathLike[str] | None = option(None, "The contexts, likewise.", "FILE")
+    top_rows: int | None = option(None, "The N most frequent words.", low=1)
+    top_columns: int | None = option(None, "The N most frequent or longest contexts.", low=1)
+    margins: bool = option(False, "Add the whole table's sums, as a row and a column Σ.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Similarity(Top, Transposing):
+    dense: bool = option(False, "Use the vectors that `vectors --store` made.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Embedding(Top, Cells):
+    dimensions: int = option(300, "The length of a vector.", low=1, high=2000)
+    singular_weight: float = option(
+        0, "The power of the singular values: 0 for none, 1 for plain SVD.", low=0, high=1
+    )
+    frequency_weight: float = option(
+        0.2, "Fit a word's row by this power of its frequency: 0 for all alike.", low=0, high=1
+    )
+    seed: int = option(0, ABOUT_SEED, low=0, high=2**31 - 1)
+    store: bool = option(False, "Keep the vectors in the database, in place of any there.")
+    drop: bool = option(False, ABOUT_DROP)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plotting(Similarity, Matrices, Ranking):
+    """Those of every command that a plot can show."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Concordance(Top, Pairing):
+    width: int = option(8, "Words of context on each side.", low=0, high=MAX_SIDE)
+    near: str | None = option(None, "Keep the lines that have this word in the window.", "WORD")
+    mark: str | None = option(None, "Put this on both sides of each --near word.", "TEXT")
+    sort: str = option(
+        "position",
+        "Order the lines by their place, by the words on one side, or by the match.",
+        choices=("position", "left", "right", "match"),
+    )
+    sample: int | None = option(None, "Draw this many lines at random.", low=1)
+    seed: int = option(0, ABOUT_SEED, low=0, high=2**31 - 1)
+    page: int = option(1, "Which page of --top lines to give.", low=1)
+    show: str | Sequence[str] | None = option(None, "Metadata columns to add, or all.", "COLUMNS")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sketching(Top, PairFilters, Measuring, Scope):
+    by: str | Sequence[str] = option("log_dice", ABOUT_BY, "MEASURES")
+    min_freq: int = option(3, ABOUT_MIN_FREQ, low=0)
+    versus: str | None = option(None, "A second word, to contrast with the first.", "WORD")
+    grammar: str | PathLike[str] | None = option(
+        None,
+        "dependencies, patterns, neighbours, or a file of patterns. Default: the first that the "
+        "corpus allows.",
+        "NAME|FILE",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choosing(Top, FrequencyFilters, Measuring, Grammar):
+    """Which pairs to merge."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Merging(Choosing):
+    rounds: int = option(1, "Times to merge, each on the result of the last.", low=1, high=10)
+    expressions: str | PathLike[str] | Sequence[str] | None = option(
+        None, "Merge the expressions in this file, one a line, and no others.", "FILE"
+    )
+    drop: bool = option(False, ABOUT_DROP)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Merge(Resources, Merging):
+    pass

@@ -1,0 +1,161 @@
+"""The options that several commands share: what to count, how to score it, and what to keep."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any
+
+from colldb.options.declaration import Options, option
+from colldb.options.sources import ABOUT_COUNTS
+
+ABOUT_BY = (
+    "The measure to rank by: a name, or your own as in 'my=f12 / expected'. With two (ll,pmi), a "
+    "pair's better rank."
+)
+ABOUT_MIN_FREQ = "Least frequency of a row: f12, for pairs."
+ABOUT_MEASURES = "The measures to show, such as pmi,ll, or all."
+ABOUT_MIN_DOCS = "Least number of documents that hold the pair."
+ABOUT_SELF_PAIRS = "Also list a word paired with itself in a wide window."
+MAX_SIDE = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subcorpus(Options):
+    subcorpus: str | None = option(
+        None, 'Use only the documents whose metadata passes, such as "year >= 1900".', "SQL"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scope(Subcorpus):
+    layer: str | None = option(
+        None, "word (lower case; the default), form (as written), lemma, or one from merge.", "NAME"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bounded(Scope):
+    within: str | None = option(
+        None,
+        "What no pair may cross. Default: document; in merge, phrase.",
+        choices=("document", "sentence", "phrase"),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grammar(Bounded):
+    pattern: str | None = option(
+        None, 'Pair X and Y in a pattern, such as "X of Y" or "X/ADJ Y/NOUN".', "ITEMS"
+    )
+    relation: str | None = option(None, "Pair heads with their dependents, such as obj.", "NAME")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Windows(Bounded):
+    window: int | None = option(None, "Words on each side.", low=1, high=MAX_SIDE)
+    left: int | None = option(None, "Words on the left.", low=0, high=MAX_SIDE)
+    right: int | None = option(None, "Words on the right.", low=0, high=MAX_SIDE)
+    min_distance: int | None = option(
+        None, "Least distance between the two words. Default: 1, adjacent.", low=1, high=MAX_SIDE
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pairing(Grammar, Windows):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counting(Pairing):
+    convention: str | None = option(
+        None,
+        "Where f1, f2 and n come from: the table's sums (matrix, the default), word frequencies "
+        "(tokens), or those with the window's size, as in CQPweb or UCS (span).",
+        "NAME",
+        choices=("matrix", "tokens", "cqpweb", "span"),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Top(Options):
+    top: int | None = option(None, "Rows to give. Default: 25 in a table, else all.", low=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WordFilters(Options):
+    min_freq: int = option(1, ABOUT_MIN_FREQ, low=0)
+    stopwords: str | PathLike[str] | Sequence[str] | None = option(
+        None, "Words to leave out: de, en, es, fr, it, nl, pt, or a file of them.", "LANG|FILE"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Significance(Options):
+    significance: float = option(
+        0.05, "The chance of error in lrc, and in intervals.", low=1e-12, high=1
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weighing(Significance, Counting):
+    counts: str | None = option(None, ABOUT_COUNTS, "NAME")
+    alpha: float = option(0.75, "The exponent in ppmi_alpha.", low=0, high=1)
+    shift: float = option(1, "Take log2 K from PMI, before any clipping.", "K", low=1e-9)
+    add_k: float | None = option(None, "Add K to every cell before scoring.", "K", low=0, high=1e6)
+    good_turing: bool = option(False, "Score on Simple Good-Turing estimates of the cells.")
+    distance_weighting: bool = option(False, "Score a meeting as 1/distance, as GloVe does.")
+
+    @property
+    def fills_cells(self) -> bool:
+        return bool(self.add_k or self.good_turing)
+
+    @property
+    def is_smoothed(self) -> bool:
+        return self.fills_cells or self.distance_weighting
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measuring(Options):
+    by: str | Sequence[str] = option("ll", ABOUT_BY, "MEASURES")
+    measures: str | Sequence[str] | None = option(None, ABOUT_MEASURES, "MEASURES")
+    min: list[str] | tuple[str, ...] | str | Mapping[str, float] | None = option(
+        None, "Least score, such as ll=10.83. May be repeated.", "MEASURE=X"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class FrequencyFilters(WordFilters):
+    min_word_freq: int | None = option(
+        None, "Least corpus frequency of both words (of the collocate, in collocates).", low=0
+    )
+    max_word_freq: int | None = option(None, "Greatest corpus frequency, likewise.", low=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PairFilters(FrequencyFilters):
+    pos: str | Sequence[str] | None = option(
+        None, "Keep collocates of these parts of speech, such as NOUN,ADJ.", "TAGS"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Candidates(PairFilters, Measuring, Weighing):
+    """Which pairs to score, and how."""
+
+    self_pairs: bool = option(False, ABOUT_SELF_PAIRS)
+    min_docs: int = option(1, ABOUT_MIN_DOCS, low=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Binned(Options):
+    across: str | None = option(None, "Split the corpus by this metadata column.", "COLUMN")
+    bin: float | None = option(
+        None, "Join the column's values into bins this wide; for dates, in years.", low=1e-9
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sides(Options):
+    a: str | None = option(None, 'The documents to look at, such as "year >= 1945".', "SQL")
+    b: str | None = option(None, "The documents to set against those. Default: the rest.", "SQL")
+    reference: str | Any = option(None, "Another corpus to set against this one.", "SOURCE")

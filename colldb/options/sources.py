@@ -1,0 +1,59 @@
+"""The options that say how a source is read and held."""
+
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any
+
+from colldb.options.declaration import Options, option
+
+File = str | PathLike[str]
+PATH_TYPES = (str, PathLike)
+INPUT_FORMATS = (
+    *("text", "tokens", "conllu", "vrt", "tei", "csv", "tsv", "xlsx", "jsonl", "parquet"),
+    *("counts", "matrix", "ucs"),
+)
+ABOUT_COUNTS = (
+    "The stored count to use in place of counting again; in load, the name for an import."
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resources(Options):
+    memory_limit: str | None = option(
+        None, "Memory for DuckDB, such as 2GB; past it, work spills to disk.", "SIZE"
+    )
+    threads: int | None = option(None, "Threads to use. Default: all cores.", low=1, high=1024)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading(Options):
+    input_format: str | None = option(
+        None, f"{', '.join(INPUT_FORMATS)}. Default: by extension.", "NAME", choices=INPUT_FORMATS
+    )
+    encoding: str = option("utf-8", "The files' encoding. A byte-order mark overrides it.", "NAME")
+    text_column: str | None = option(None, "A table's column of text. Default: text.", "NAME")
+    vrt_columns: str = option(
+        "word,pos,lemma", "A vertical file's columns; any other name skips one.", "NAMES"
+    )
+    metadata: str | Any = option(None, "A table with a `file` column and any others.", "FILE")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tokenising(Options):
+    lang: str | None = option(None, "Add a language's own word rules: en, fr, tr, zh...", "CODE")
+    token_pattern: str | None = option(None, "What a word is, in place of the rules.", "REGEX")
+    keep_punctuation: bool = option(False, "Make each punctuation mark a token.")
+    tagger: str | None = option(
+        None, "Annotate plain text: simplemma (lemmas) or spacy:MODEL (all).", "NAME"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opening(Resources, Tokenising, Reading):
+    """For a SOURCE: a database, or input files."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Loading(Opening):
+    replace: bool = option(False, "Replace documents whose files have changed.")
+    counts: str | None = option(None, ABOUT_COUNTS, "NAME")
