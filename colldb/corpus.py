@@ -12,9 +12,9 @@ from colldb.analysis import (
     info,
     kwic,
     matrix,
+    measures,
     plot,
     ranking,
-    scoring,
     similar,
     sketch,
     sql,
@@ -89,7 +89,7 @@ class Corpus:
 
     def measures(self) -> Result:
         """List each measure, with its formula and its bias."""
-        return scoring.describe_measures()
+        return measures.describe_measures()
 
     @takes(Words)
     def words(self, options: Words) -> Result:

@@ -107,13 +107,13 @@ def _plane(cosines: Any) -> Any:
 
 def _bars(request: _Request) -> Any:
     options = request.options(Ranking, top=20)
-    (rows, labels), by = request.ranked(options), Scores(options).by[0]
+    (rows, labels), by = request.ranked(options), Scores(request.database, options).by[0]
     return plots.bars(labels, [row[by] for row in rows], value_label=by, **request.titles(rows))
 
 
 def _network(request: _Request) -> Any:
     options = request.options(Ranking, top=60 if request.word is None else 10)
-    (rows, labels), by = request.ranked(options), Scores(options).by[0]
+    (rows, labels), by = request.ranked(options), Scores(request.database, options).by[0]
     pairs = list(rows)
     if request.word is not None:
         if len(labels) > _MOST_BRANCHES:
@@ -129,7 +129,7 @@ def _network(request: _Request) -> Any:
 
 def _scatter(request: _Request) -> Any:
     options = request.options(Ranking, top=300, by="ll,pmi")
-    scores = Scores(options)
+    scores = Scores(request.database, options)
     names = list(dict.fromkeys([*scores.by, *scores.shown]))
     if len(names) != 2:
         raise UsageError("`plot scatter` sets two measures against each other, as in --by ll,pmi.")

@@ -1,48 +1,23 @@
-"""Which measures a query asks for, and how they rank and filter its rows."""
+"""How the measures that a query asks for rank and filter its rows."""
 
 import math
 from collections.abc import Mapping, Sequence
 
 from sqlalchemy import func
 
-from colldb.analysis.steps import STAR, Expression, Query, Step, Steps, call, column, rows_of, sql
-from colldb.errors import UsageError, unknown
-from colldb.options import Ranking, Weighing
-from colldb.results import Result
-from colldb.store import definitions
+from colldb.analysis.measures import COUNT_COLUMNS, Measure, check_shift, chosen
+from colldb.analysis.scope import Reader
+from colldb.analysis.steps import STAR, Expression, Query, Step, Steps, column, rows_of, sql
+from colldb.errors import UsageError
+from colldb.options import Candidates
 
-COUNT_COLUMNS = (
-    *("word", "collocate", "f12", "f1", "f2", "n"),
-    *("expected", "word_freq", "collocate_freq"),
-)
 _SMOOTHED = ("f12", "f1", "f2", "n", "expected")
+_TIES: list[Expression] = [column("f12").desc(), column("word"), column("collocate")]
 
 
-def describe_measures() -> Result:
-    rows = [
-        {
-            "measure": name,
-            "description": measure.description,
-            "formula": measure.notes["Formula"],
-            "bias": measure.notes["Bias"],
-        }
-        for name, measure in definitions.measures().items()
-    ]
-    caption = "O is f12, E is expected; Oij and Eij are the cells of the 2x2 table."
-    return Result.of_rows(rows, caption=caption, as_records=True)
-
-
-def _names(given: str | Sequence[str] | None) -> list[str]:
-    parts = given.split(",") if isinstance(given, str) else given or ()
-    names = [name for part in parts if (name := str(part).strip().lower())]
-    known = definitions.measures()
-    for name in names:
-        if name not in known and name != "all":
-            raise unknown("measure", name, known)
-    return list(dict.fromkeys(n for name in names for n in (known if name == "all" else [name])))
-
-
-def _thresholds(given: Sequence[str] | str | Mapping[str, float] | None) -> list[tuple[str, float]]:
+def _thresholds(
+    reader: Reader, given: Sequence[str] | str | Mapping[str, float] | None, known: list[Measure]
+) -> list[tuple[Measure, float]]:
     if isinstance(given, Mapping):
         given = [f"{name}={least}" for name, least in given.items()]
     thresholds = []
@@ -52,49 +27,51 @@ def _thresholds(given: Sequence[str] | str | Mapping[str, float] | None) -> list
             least = float(number)
         except ValueError:
             least = math.nan
-        if not math.isfinite(least) or len(_names(name)) != 1:
+        if not math.isfinite(least) or len(named := chosen(reader, name, known)) != 1:
             raise UsageError(f"--min takes a measure and a number, like ll=10.83, not {entry!r}.")
-        thresholds.append((_names(name)[0], least))
+        thresholds.append((named[0], least))
     return thresholds
 
 
-def measure_call(name: str, options: Weighing) -> Expression:
-    """A measure on the columns of a contingency relation, with those options that it takes."""
-    measure = definitions.measures()[name]
-    given = {k: v for k, v in options.given().items() if k in measure.options}
-    return call(name, *map(sql, measure.parameters), **given)
-
-
-def check_shift(names: Sequence[str], options: Weighing) -> None:
-    shifted = [name for name, m in definitions.measures().items() if "shift" in m.options]
-    if options.shift != 1 and not set(names) & set(shifted):
-        raise UsageError(f"--shift changes only {', '.join(shifted)}. Ask for one of them.")
-
-
 class Scores:
-    def __init__(self, options: Ranking) -> None:
+    def __init__(self, reader: Reader, options: Candidates) -> None:
         self._options = options
-        self.by = _names(options.by)
-        if not 1 <= len(self.by) <= 2:
+        self.ranking = chosen(reader, options.by)
+        if not 1 <= len(self.ranking) <= 2:
             raise UsageError("--by takes one measure or two, such as ll or ll,pmi.")
-        bounds = _thresholds(options.min)
-        self.thresholds = [column(name) >= least for name, least in bounds]
-        wanted = [*self.by, *_names(options.measures), *(name for name, _ in bounds)]
-        self.shown = [name for name in dict.fromkeys(wanted) if name != "f12"]
-        check_shift(self.shown, options)
+        wanted = [*self.ranking, *chosen(reader, options.measures, self.ranking)]
+        bounds = _thresholds(reader, options.min, wanted)
+        self.thresholds = [column(measure.name) >= least for measure, least in bounds]
+        self.measures = list({m.name: m for m in [*wanted, *(m for m, _ in bounds)]}.values())
+        check_shift(self.measures, options)
+        self.by = [measure.name for measure in self.ranking]
+        self.shown = [measure.name for measure in self.measures if measure.name != "f12"]
+        self._ranks = [f"{name}_rank" for name in self.by] if len(self.by) > 1 else []
 
     @property
     def is_directional(self) -> bool:
-        return any("Directional" in definitions.measures()[name].notes for name in self.by)
+        return any(measure.is_directional for measure in self.ranking)
+
+    @property
+    def takes_candidates(self) -> bool:
+        return any(measure.takes("candidates") for measure in self.measures)
 
     @property
     def capped_by_count(self) -> Expression | None:
         """The call of the one ranking measure, if no pair can score more on it than a pair of the
         same count whose words occur nowhere else."""
-        name = self.by[0]
-        if len(self.by) > 1 or "Capped" not in definitions.measures()[name].notes:
+        if len(self.by) > 1 or not self.ranking[0].is_capped:
             return None
-        return column("seen") if name == "f12" else measure_call(name, self._options)
+        return column("seen") if self.by == ["f12"] else self.ranking[0].call(self._options)
+
+    @property
+    def columns(self) -> list[str]:
+        """Those that `ranked` gives."""
+        weighted = ["weighted_f12"] * self._options.distance_weighting
+        return [*COUNT_COLUMNS, *weighted, *self.shown, *self._ranks]
+
+    def calls(self) -> list[Expression]:
+        return [m.call(self._options).label(m.name) for m in self.measures if m.name != "f12"]
 
     def scored(self, steps: Steps, cells: Step, *more: str) -> Step:
         """A contingency relation's counts and scores, and `more` of its columns."""
@@ -104,25 +81,27 @@ class Scores:
             for name in COUNT_COLUMNS
         ]
         counts += [column("mass").label("weighted_f12")] * options.distance_weighting
-        scores = [measure_call(name, options).label(name) for name in self.shown]
-        return steps.add("with_scores", rows_of(cells, *counts, *scores, *more))
+        return steps.add("with_scores", rows_of(cells, *counts, *self.calls(), *more))
 
-    def ranked(self, steps: Steps, cells: Step) -> Query:
+    def ranked(self, steps: Steps, cells: Step, *more: str) -> Query:
         """A contingency relation's rows, scored, held to the thresholds, and best first."""
-        scored = steps.where("passing", self.scored(steps, cells), self.thresholds)
-        if len(self.by) == 1:
-            order = _best_first(self.by[0])
-        else:
+        return self.in_order(steps, self.scored(steps, cells, *more))
+
+    def in_order(self, steps: Steps, scored: Step) -> Query:
+        scored = steps.where("passing", scored, self.thresholds)
+        if self._ranks:
             ranks = [
-                func.row_number().over(order_by=_best_first(name)).label(f"{name}_rank")
-                for name in self.by
+                func.row_number().over(order_by=_best_first(name)).label(rank)
+                for name, rank in zip(self.by, self._ranks, strict=True)
             ]
             scored = steps.add("with_ranks", rows_of(scored, STAR, *ranks))
-            order = [func.least(*(column(rank.name) for rank in ranks)), *_TIES]
-        return limited(rows_of(scored).order_by(*order), self._options.top)
+        return rows_of(scored).order_by(*self.order)
 
-
-_TIES: list[Expression] = [column("f12").desc(), column("word"), column("collocate")]
+    @property
+    def order(self) -> list[Expression]:
+        if self._ranks:
+            return [func.least(*map(column, self._ranks)), *_TIES]
+        return _best_first(self.by[0])
 
 
 def _best_first(name: str) -> list[Expression]:

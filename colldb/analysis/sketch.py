@@ -9,9 +9,10 @@ from colldb.analysis import annotations, grammar, hints, sequences
 from colldb.analysis.filters import not_stopped, within_frequencies
 from colldb.analysis.items import Item, parse_word
 from colldb.analysis.lines import with_text
+from colldb.analysis.measures import COUNT_COLUMNS
 from colldb.analysis.samples.text import tagged_members
 from colldb.analysis.scope import Text, has_annotation, text_of
-from colldb.analysis.scoring import COUNT_COLUMNS, Scores
+from colldb.analysis.scoring import Scores
 from colldb.analysis.steps import (
     STAR,
     Expression,
@@ -97,7 +98,7 @@ def sketch(database: Database, word: str, options: Sketching) -> Result:
     cells = macro("sketch_cells", seen, chosen, nodes, frequencies, Ranking.alpha)
     passing = not_stopped(options) + within_frequencies(options, column("collocate_freq"))
     cells_kept = steps.add("cells", rows_of(cells).where(*passing))
-    scores = Scores(Ranking(by=options.by, measures=options.measures, min=options.min))
+    scores = Scores(database, Ranking(by=options.by, measures=options.measures, min=options.min))
     if len(scores.by) > 1:
         raise UsageError("A sketch is ranked by one measure.")
     scored = scores.scored(steps, cells_kept, "relation", "pool", "example")

@@ -72,6 +72,8 @@ def _check(sample: Sample, options: Weighing) -> None:
         )
     if options.distance_weighting and not isinstance(sample, WindowSample):
         raise UsageError("--distance-weighting needs a window.")
+    if sample.convention == "span":
+        raise UsageError("--convention span gives one row of a table, which cannot be smoothed.")
     is_conventional = sample.convention not in ("matrix", "imported")
     if is_conventional and (options.good_turing or options.distance_weighting):
         raise UsageError(

@@ -13,7 +13,7 @@ from colldb.analysis.samples import Sample
 from colldb.analysis.samples.base import among
 from colldb.analysis.scope import Reader
 from colldb.analysis.smoothing import Smoothing, plain_mass
-from colldb.analysis.steps import Expression, Step, column, macro, rows_of, sql
+from colldb.analysis.steps import STAR, Expression, Step, column, macro, rows_of, sql
 from colldb.options import PairFilters, Weighing
 
 
@@ -113,6 +113,12 @@ class Table:
                 pooled = macro("pooled_counts", counts, side.terms, are_words)
                 counts = self.steps.add("pooled", pooled, keep=None)
         return counts
+
+    def with_candidates(self, cells: Step, node: Side | None = None) -> Step:
+        """With the number of pairs before any filter: in the whole table, or in a word's row."""
+        columns = ALL if self.sample.has_documents else self.words()
+        number = rows_of(self.counts(node or self.words(), columns), func.count()).scalar_subquery()
+        return self.steps.add("with_candidates", rows_of(cells, STAR, number.label("candidates")))
 
     def with_unseen(self, counts: Step, rows: Side, columns: Side) -> Step:
         def chosen(side: Side) -> Step:

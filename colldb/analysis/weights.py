@@ -6,9 +6,9 @@ from sqlalchemy import Double, cast
 
 from colldb.analysis.annotations import part_of_speech
 from colldb.analysis.items import Item
+from colldb.analysis.measures import Measure, check_shift, chosen, is_sql
 from colldb.analysis.samples import sample_of
 from colldb.analysis.scope import Reader
-from colldb.analysis.scoring import check_shift, measure_call
 from colldb.analysis.steps import STAR, Expression, Step, Steps, call, column, macro, rows_of
 from colldb.analysis.table import ALL, Side, Table
 from colldb.analysis.window import Window
@@ -17,6 +17,21 @@ from colldb.options import Cells
 from colldb.store import definitions
 
 _PLAIN = ("count", "relative", "probability", "tfidf")
+
+
+def _measures(reader: Reader, weight: str) -> list[Measure]:
+    """The one measure that a weight is, if it is one."""
+    if weight.strip().lower() in _PLAIN:
+        return []
+    try:
+        measures = chosen(reader, weight)
+    except UsageError as error:
+        if is_sql(weight) or weight in definitions.measures():
+            raise
+        raise unknown("weight", weight, [*_PLAIN, *definitions.measures()]) from error
+    if len(measures) != 1:
+        raise UsageError("--weight takes one measure.")
+    return measures
 
 
 class Weighted:
@@ -31,10 +46,9 @@ class Weighted:
         items: Sequence[Item] = (),
     ) -> None:
         self.steps, self.options = Steps(), options
-        self.weight = (options.weight or weight).strip().lower()
-        if self.weight not in (known := [*_PLAIN, *definitions.measures()]):
-            raise unknown("weight", self.weight, known)
-        check_shift([self.weight], options)
+        self._measures = _measures(reader, options.weight or weight)
+        self.weight = (options.weight or weight).partition("=")[0].strip().lower()
+        check_shift(self._measures, options)
         self.sample = sample_of(
             reader, self.steps, options, window, [*items, *part_of_speech(options.pos)]
         )
@@ -57,6 +71,8 @@ class Weighted:
         if self.weight == "tfidf":  # df is over all the documents
             everywhere = counts if columns is ALL else table.counts(rows)
             cells = self.steps.add("spread", macro("with_spread", cells, everywhere, table.margins))
+        if any(measure.takes("candidates") for measure in self._measures):
+            cells = table.with_candidates(cells)
         return self.steps.add("valued", rows_of(cells, STAR, self.value().label("value")))
 
     def value(self) -> Expression:
@@ -67,4 +83,4 @@ class Weighted:
             return call("share", f12, column("f2" if self.weight == "relative" else "n"))
         if self.weight == "tfidf":
             return call("tfidf", f12, column("df"), column("documents"))
-        return cast(measure_call(self.weight, self.options), Double)
+        return cast(self._measures[0].call(self.options), Double)

@@ -1,6 +1,7 @@
 """The rows that a command gives."""
 
 import io
+import re
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import cache, cached_property
@@ -14,6 +15,7 @@ from colldb.errors import UsageError, require
 from colldb.options import File
 from colldb.output import Listing, batches_of, files, plots, terminal
 from colldb.output.documents import html_preview
+from colldb.store import definitions
 from colldb.store.database import Database, is_database
 from colldb.store.session import Statement, printed
 
@@ -101,7 +103,14 @@ class Result:
         """A query that gives these rows in any DuckDB client that has the file open."""
         if self._statement is None:
             raise UsageError("This result does not come from one SQL query.")
-        return printed(self._statement)
+        text = printed(self._statement)
+        remarks = [
+            f"-- {name} needs {measure.notes['Needs']}, so this runs only through colldb. "
+            f"{name}_normal is its approximation in plain SQL.\n"
+            for name, measure in definitions.measures().items()
+            if "Needs" in measure.notes and re.search(rf"\b{name}\(", text)
+        ]
+        return "".join(remarks) + text
 
     @property
     def columns(self) -> list[str]:

@@ -12,7 +12,7 @@ WITH edge_blocks AS (
 ),
 edge_stretches AS (
     SELECT
-        ids, own_from, own_to,
+        document_id, ids, own_from, own_to,
         least(own_to, greatest(left_span, right_span)) AS opening_to,
         greatest(own_from, len(ids) + 1 - greatest(left_span, right_span)) AS closing_from
     FROM stretches_at(
@@ -20,12 +20,14 @@ edge_stretches AS (
     )
 )
 SELECT
+    document_id,
     unnest(ids[own_from : opening_to]) AS term_id,
     unnest(range(own_from - 1, opening_to)) AS room,
     left_span AS row_side, right_span AS column_side
 FROM edge_stretches
 UNION ALL
 SELECT
+    document_id,
     unnest(ids[closing_from : own_to]),
     len(ids) - unnest(range(closing_from, own_to + 1)),
     right_span, left_span

@@ -4,11 +4,8 @@ CREATE OR REPLACE MACRO window_margins(
     stream, frequencies, within, left_span, right_span, min_distance
 ) AS TABLE
 WITH cut_off AS (
-    SELECT
-        term_id,
-        sum(greatest(0, row_side - greatest(room, min_distance - 1)))::BIGINT AS from_row,
-        sum(greatest(0, column_side - greatest(room, min_distance - 1)))::BIGINT AS from_column
-    FROM near_an_edge(stream, within, left_span, right_span)
+    SELECT term_id, sum(from_row)::BIGINT AS from_row, sum(from_column)::BIGINT AS from_column
+    FROM edge_losses(stream, within, left_span, right_span, min_distance)
     GROUP BY term_id
 )
 SELECT

@@ -19,9 +19,28 @@ collocates_met AS (
         window_side(left_span, right_span, 5), window_side(right_span, left_span, 5), min_distance
     )
 ),
-collocates_counted AS (FROM pair_counts('collocates_met'))
+collocates_kept AS (
+    FROM collocates_met WHERE convention <> 'span'
+    UNION ALL
+    FROM span_pairs('collocates_met') WHERE convention = 'span'
+),
+collocates_counted AS (FROM pair_counts('collocates_kept')),
+collocates_frequencies AS (
+    FROM term_frequencies('collocates_stream', is_all_words := layer = 'word' AND documents IS NULL)
+),
+collocates_sums AS (
+    FROM window_margins(
+        'collocates_stream', 'collocates_frequencies', within,
+        window_side(left_span, right_span, 5), window_side(right_span, left_span, 5), min_distance
+    )
+    WHERE convention <> 'span'
+    UNION ALL
+    FROM counted_margins('collocates_counted', 'collocates_frequencies') WHERE convention = 'span'
+)
 FROM window_table(
-    'collocates_counted', 'collocates_stream', layer = 'word' AND documents IS NULL, within,
-    window_side(left_span, right_span, 5), window_side(right_span, left_span, 5), min_distance,
-    convention, alpha
+    'collocates_counted', 'collocates_sums', convention,
+    len(window_offsets(
+        window_side(left_span, right_span, 5), window_side(right_span, left_span, 5), min_distance
+    )),
+    alpha
 );

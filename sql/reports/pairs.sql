@@ -17,9 +17,21 @@ pairs_whole AS (
         'pairs_counted',
         window_side(left_span, right_span, 0) = window_side(right_span, left_span, 1)
     )
+),
+pairs_frequencies AS (
+    FROM term_frequencies('pairs_stream', is_all_words := layer = 'word' AND documents IS NULL)
+),
+pairs_sums AS (
+    FROM window_margins(
+        'pairs_stream', 'pairs_frequencies', within,
+        window_side(left_span, right_span, 0), window_side(right_span, left_span, 1), min_distance
+    )
 )
 FROM window_table(
-    'pairs_whole', 'pairs_stream', layer = 'word' AND documents IS NULL, within,
-    window_side(left_span, right_span, 0), window_side(right_span, left_span, 1), min_distance,
-    convention, alpha
+    'pairs_whole', 'pairs_sums',
+    CASE WHEN convention = 'span' THEN error('The span convention is for collocates') ELSE convention END,
+    len(window_offsets(
+        window_side(left_span, right_span, 0), window_side(right_span, left_span, 1), min_distance
+    )),
+    alpha
 );

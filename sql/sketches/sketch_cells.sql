@@ -11,7 +11,7 @@ WITH node_counts AS (
     GROUP BY ALL
 ),
 row_sums AS (
-    SELECT s.shape, s.link_id, o.pool, count(*) AS f1
+    SELECT s.shape, s.link_id, o.pool, count(*) AS f1, count(DISTINCT word_of(s.collocate_id)) AS candidates
     FROM query_table(seen) AS s JOIN query_table(nodes) AS o ON o.term_id = s.word_id
     GROUP BY ALL
 ),
@@ -32,7 +32,7 @@ sketch_numbers AS (
     SELECT
         replace(c.shape, '{}', coalesce(k.term, '')) AS relation, c.pool, c.label AS word,
         t.term AS collocate, c.term_id, c.example, c.f12,
-        q.f1, s.f2, r.n,
+        q.f1, s.f2, r.n, q.candidates,
         w.freq AS word_freq, f.freq AS collocate_freq, pow(s.f2, alpha) / r.raised AS p
     FROM node_counts AS c
     JOIN column_sums AS s ON s.shape = c.shape AND s.link_id = c.link_id AND s.term_id = c.term_id

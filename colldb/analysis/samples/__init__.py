@@ -1,6 +1,8 @@
 """The ways of pairing words. Each gives pair counts and their margins."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
 
 from colldb.analysis import annotations
 from colldb.analysis.items import Item, parse_sequence
@@ -9,7 +11,7 @@ from colldb.analysis.samples.documents import DocumentSample
 from colldb.analysis.samples.grammar import PatternSample, RelationSample
 from colldb.analysis.samples.stored import ImportedSample, StoredSample, imports, stored_options
 from colldb.analysis.samples.text import PairSample
-from colldb.analysis.samples.windows import WindowSample
+from colldb.analysis.samples.windows import SpanSample, WindowSample
 from colldb.analysis.scope import Reader, Text, text_of
 from colldb.analysis.steps import Steps
 from colldb.analysis.window import ADJACENT, Window, window_of
@@ -21,6 +23,7 @@ __all__ = [
     "PairSample",
     "Sample",
     "among",
+    "counting_again",
     "imported_name",
     "imports",
     "paired",
@@ -28,6 +31,7 @@ __all__ = [
     "stored_options",
 ]
 
+Chosen = TypeVar("Chosen", bound=Weighing)
 _OF_A_WINDOW = ("window", "left", "right", "min_distance")
 
 
@@ -39,19 +43,38 @@ def sample_of(
     items: Sequence[Item] = (),
     *,
     strict: bool = True,
+    node: Item | None = None,
+    by_document: Sequence[str] = (),
 ) -> Sample:
     """`items` are those that will choose its rows and columns. If one has a part of speech, the
-    sample tells parts of speech apart."""
+    sample tells parts of speech apart. `node` is the one word whose row is wanted, and `by_document`
+    names the options that need to know where the pairs are."""
     is_tagged = annotations.check_tags(reader, items)
     if isinstance(options, Weighing):
         name = imported_name(reader) if options.counts is None else options.counts
         if name is not None:
-            return _from_stored(reader, steps, name, options, items)
+            needs = [*by_document, *["pos"] * is_tagged]
+            if held := _held(reader, steps, name, options, needs):
+                return held
+            options = counting_again(reader, name, options)
         if isinstance(options, Cells) and options.contexts not in (None, "words"):
             return DocumentSample(reader, steps, options, is_tagged)
     text = text_of(reader, steps, options, options.within, strict=strict)
     sample = paired(reader if strict else None, steps, text, options, default, is_tagged)
-    sample.convention = options.convention or "matrix"
+    return _by_convention(sample, options.convention or "matrix", node)
+
+
+def _by_convention(sample: PairSample, convention: str, node: Item | None) -> PairSample:
+    if convention in ("cqpweb", "span") and not sample.window:
+        raise UsageError(f"--convention {convention} needs a window.")
+    if convention == "span":
+        if node is None or not isinstance(sample, WindowSample):
+            raise UsageError(
+                "--convention span is about one word's windows, so it is for `collocates`, "
+                "`explain` and `compare`."
+            )
+        return SpanSample(sample, node)
+    sample.convention = convention
     return sample
 
 
@@ -93,26 +116,32 @@ def imported_name(reader: Reader, counts: str | None = None) -> str | None:
     return names[0] if names else None
 
 
-def _from_stored(
-    reader: Reader, steps: Steps, name: str, options: Weighing, items: Sequence[Item]
-) -> Sample:
+def _held(
+    reader: Reader, steps: Steps, name: str, options: Weighing, needs: Sequence[str]
+) -> Sample | None:
+    """A stored count, unless the query needs what is not stored: documents, distances or tags."""
     made_with, given = stored_options(reader, name), options.given(Counting)
     contexts = options.contexts if isinstance(options, Cells) else None
-    is_tagged = any(item.tags for item in items)
+    needs = [*needs, *["distance_weighting"] * options.distance_weighting]
     if "imported" in made_with:
-        needing = [
-            *given,
-            *["distance_weighting"] * options.distance_weighting,
-            *["pos"] * is_tagged,
-        ]
-        if needing or contexts not in (None, "words", "documents"):
+        if given or needs or contexts not in (None, "words", "documents"):
             raise UsageError(
-                f"{flag((needing or ['contexts'])[0])} needs running text, and {name} holds "
+                f"{flag([*given, *needs, 'contexts'][0])} needs running text, and {name} holds "
                 "imported counts. Leave it out."
             )
         return ImportedSample(reader, steps, name)
     if contexts not in (None, "words"):
         raise UsageError(f"--counts {name} has words as its contexts. Leave out one of the two.")
+    again = counting_again(reader, name, options)
+    if needs or again.subcorpus != made_with.get("subcorpus") or again.convention == "span":
+        return None
+    counting = Counting.parse(again.given(Counting))
+    return StoredSample(steps, name, sample_of(reader, Steps(), counting, ADJACENT, strict=False))
+
+
+def counting_again(reader: Reader, name: str, options: Chosen) -> Chosen:
+    """The options that count the text as a stored count did."""
+    made_with, given = stored_options(reader, name), options.given(Counting)
     for option in given.keys() - {"convention", "subcorpus"}:
         if given[option] != made_with.get(option):
             raise UsageError(
@@ -120,12 +149,8 @@ def _from_stored(
                 "apply. Leave out one of the two."
             )
     counting = made_with | given
-    is_same_text = counting.get("subcorpus") == made_with.get("subcorpus")
-    if is_same_text and not options.distance_weighting and not is_tagged:
-        origin = sample_of(reader, Steps(), Counting.parse(counting), ADJACENT, strict=False)
-        return StoredSample(steps, name, origin)
-    # Documents, distances and tags are not stored, so the text is counted again in the same way.
-    if "subcorpus" in made_with and not is_same_text:
+    if "subcorpus" in made_with and counting["subcorpus"] != made_with["subcorpus"]:
         counting["subcorpus"] = f"({made_with['subcorpus']}) AND ({given['subcorpus']})"
-    counting["distance_weighting"] = options.distance_weighting
-    return sample_of(reader, steps, Weighing.parse(counting), ADJACENT, items)
+    if not counting.keys() & {"pattern", "relation", "window", "left", "right"}:
+        counting["right"] = ADJACENT.right
+    return replace(options, counts=None, **counting)

@@ -3,11 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from sqlalchemy import table
+from sqlalchemy import func, table
 
 from colldb.analysis.items import Item
 from colldb.analysis.matching import terms_of
-from colldb.analysis.steps import Expression, Step, Steps, column, macro, rows_of
+from colldb.analysis.steps import Expression, Step, Steps, call, column, macro, rows_of, value
 from colldb.analysis.window import Window
 
 
@@ -40,13 +40,19 @@ class Sample(ABC):
     def is_symmetric(self) -> bool:
         return self.window is not None and self.window.is_symmetric
 
+    @property
+    def slots(self) -> Expression:
+        """The number of places in a word's window."""
+        return func.len(call("window_offsets", *self.window)) if self.window else value(1)
+
     @abstractmethod
     def margins(self) -> Step:
         """`term_id, freq, row_sum, column_sum`, over the whole table."""
 
     def marginals(self) -> Step:
         """The margins with `f1, f2, n`."""
-        chosen = macro("conventional_margins", self.margins(), convention=self.convention)
+        slots = {"slots": self.slots} if self.convention == "cqpweb" else {}
+        chosen = macro("conventional_margins", self.margins(), convention=self.convention, **slots)
         return self.steps.add("marginals", chosen, keep=None)
 
     @abstractmethod

@@ -1,48 +1,16 @@
 """Words that meet in a pattern, or in a dependency relation. The sums run over those alone."""
 
-from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 from colldb.analysis import sequences
 from colldb.analysis.items import Item, Spelling
-from colldb.analysis.samples.base import among, among_both
-from colldb.analysis.samples.text import PairSample
+from colldb.analysis.samples.matched import MatchedSample
 from colldb.analysis.scope import Text
-from colldb.analysis.steps import Step, Steps, call, column, macro, rows_of
+from colldb.analysis.steps import Step, Steps, macro, rows_of
 
 
-class _Matched(PairSample):
-    @abstractmethod
-    def _find(self) -> Step: ...
-
-    @cached_property
-    def _meetings(self) -> Step:
-        found = self._find()
-        if self.is_tagged or not self.text.is_tagged:
-            return found
-        words = (call("word_of", column(name)).label(name) for name in ("word_id", "collocate_id"))
-        return self.steps.add(
-            "untagged", rows_of(found, "document_id", "address", "distance", *words)
-        )
-
-    @cached_property
-    def _counts(self) -> Step:
-        return self.steps.add("tallied", macro("pair_counts", self._meetings), keep=True)
-
-    def meetings(self, nodes: Step | None = None) -> Step:
-        return self.steps.where("node_meetings", self._meetings, among("word_id", nodes))
-
-    def margins(self) -> Step:
-        sums = macro("counted_margins", self._counts, self.frequencies)
-        return self.steps.add("sums", sums, keep=True)
-
-    def counts(self, words: Step | None = None, collocates: Step | None = None) -> Step:
-        return self.steps.where("wanted", self._counts, among_both(words, collocates))
-
-
-class PatternSample(_Matched):
+class PatternSample(MatchedSample):
     def __init__(
         self, steps: Steps, text: Text, is_tagged: bool, items: Sequence[Item], written: str
     ) -> None:
@@ -63,7 +31,7 @@ class PatternSample(_Matched):
         return self.steps.add("meetings", pairs.distinct() if is_variable else pairs)
 
 
-class RelationSample(_Matched):
+class RelationSample(MatchedSample):
     def __init__(self, steps: Steps, text: Text, labels: Sequence[Spelling], written: str) -> None:
         super().__init__(steps, text, text.is_tagged)
         self._labels = labels

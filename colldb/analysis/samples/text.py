@@ -10,7 +10,7 @@ from colldb.analysis.items import Item
 from colldb.analysis.matching import has_tag, terms_of
 from colldb.analysis.samples.base import Sample
 from colldb.analysis.scope import Text
-from colldb.analysis.steps import Step, Steps, call, column, rows_of, sql
+from colldb.analysis.steps import Step, Steps, call, column, macro, rows_of, sql
 
 
 class TextSample(Sample):
@@ -37,6 +37,15 @@ class PairSample(TextSample):
     def meetings(self, nodes: Step | None = None) -> Step:
         """`document_id, word_id, collocate_id` for each meeting, or for those of some words. Those
         of some words have the word's `address` and the `distance` too, and come in both orders."""
+
+    @abstractmethod
+    def document_margins(self) -> Step:
+        """`document_id` and each document's part of the margins."""
+
+    def document_frequencies(self) -> Step:
+        stream = self.text.stream if self.is_tagged else self.text.untagged
+        whole = self.steps.add("whole_stream", stream, keep=True)
+        return self.steps.add("document_freqs", macro("document_frequencies", whole))
 
 
 def tagged_members(steps: Steps, text: Text, items: Sequence[Item], tagged: Step | None) -> Step:

@@ -1,6 +1,8 @@
 """Words that meet in a window."""
 
+from colldb.analysis.items import Item
 from colldb.analysis.samples.base import among, among_both
+from colldb.analysis.samples.matched import MatchedSample
 from colldb.analysis.samples.text import PairSample
 from colldb.analysis.scope import Text
 from colldb.analysis.steps import Expression, Step, Steps, macro
@@ -19,6 +21,12 @@ class WindowSample(PairSample):
         text = self.text
         sums = macro("window_margins", text.stream, self.frequencies, text.within, *self.window)
         return self.steps.add("sums", sums, keep=True)
+
+    def document_margins(self) -> Step:
+        steps, text = self.steps, self.text
+        losses = steps.add("losses", macro("edge_losses", text.stream, text.within, *self.window))
+        sums = macro("document_window_margins", self.document_frequencies(), losses, self.slots)
+        return steps.add("document_sums", sums)
 
     def weighted_margins(self, margins: Step) -> Step:
         sums = macro("weighted_margins", self.text.stream, margins, self.text.within, *self.window)
@@ -48,3 +56,22 @@ class WindowSample(PairSample):
         wanted = self.steps.where("wanted_meetings", meetings, conditions)
         counter = "weighted_pair_counts" if self._is_weighted else "pair_counts"
         return self.steps.add("tallied", macro(counter, wanted), keep=None)
+
+
+class SpanSample(MatchedSample):
+    """The tokens in the union of one word's windows."""
+
+    convention = "span"
+
+    def __init__(self, windows: WindowSample, node: Item) -> None:
+        super().__init__(windows.steps, windows.text, windows.is_tagged)
+        self.window, self.caption = windows.window, windows.caption
+        self._windows, self._node = windows, node
+
+    @property
+    def is_symmetric(self) -> bool:
+        return False
+
+    def _find(self) -> Step:
+        met = self._windows.meetings(self.members([self._node], are_words=True))
+        return self.steps.add("in_span", macro("span_pairs", met), keep=None)
