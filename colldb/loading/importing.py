@@ -40,6 +40,13 @@ WHERE l.f1 <> r.f1 OR l.f2 <> s.f2 OR l.n <> s.n
 """
 
 
+def is_import(files: Sequence[InputFile], texts: Any, options: Loading) -> bool:
+    """Whether the input is counts, by the option or by the extension of every file."""
+    if options.input_format:
+        return options.input_format in tallies.FORMATS
+    return texts is None and bool(files) and all(file.format in tallies.FORMATS for file in files)
+
+
 def load(
     session: Session, files: Sequence[InputFile], table: Any, options: Loading
 ) -> tuple[dict[str, int], int, int]:
@@ -55,8 +62,9 @@ def load(
             "Each table needs a name of its own. Load them singly, with --counts NAME."
         )
     known = {k: json.loads(v) for k, v in session.rows("SELECT counts, options FROM stored_counts")}
-    kind, imported, unchanged = str(options.input_format), {}, 0
+    imported, unchanged = {}, 0
     for name, file in zip(names, inputs, strict=True):
+        kind = file.format if file else str(options.input_format)
         digest = file and f"{kind} {file.digest()}"
         if digest and known.get(name, {}).get("digest") == digest:
             unchanged += 1

@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from colldb.errors import DataError
+from colldb.errors import DataError, UsageError
 from colldb.options import Reading
 from colldb.progress import Advance
 from colldb.readers import READERS, objects
@@ -34,6 +34,11 @@ class Source:
 
 
 def of_file(file: InputFile, options: Reading) -> Source:
+    if file.format not in READERS:
+        raise UsageError(
+            f"{file} holds counts, not text. Load it by itself, with --input-format {file.format}."
+        )
+
     def read(advance: Advance) -> Iterable[Piece]:
         file.advance = advance
         return READERS[file.format](file, options)

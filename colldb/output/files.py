@@ -1,16 +1,17 @@
 """Chooses a format, and writes a file whole or not at all."""
 
+import gzip
 import io
 import shutil
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from colldb.errors import ColldbError, UsageError, unknown
 from colldb.options import File
-from colldb.output import Listing, binary, data, documents, terminal
+from colldb.output import Listing, binary, data, documents, terminal, ucs
 
 Writer = Callable[[Listing, IO[bytes]], None]
 
@@ -42,10 +43,15 @@ WRITERS: dict[str, Writer] = {
     "html": _encoded(documents.html_page),
     "parquet": binary.parquet,
     "xlsx": binary.xlsx,
+    "ds": ucs.data_set,
 }
 _ONE_COMMANDS = {"mtx": "matrix", "word2vec": "vectors"}
 _EXTENSIONS = {"txt": "table", "md": "markdown", "tex": "latex", "htm": "html", "ndjson": "jsonl"}
 _EXTENSIONS |= {"vec": "word2vec", "w2v": "word2vec"}
+
+
+def _is_packed(target: File) -> bool:
+    return Path(target).name.lower().endswith(".ds.gz")
 
 
 def format_of(target: File | None, named: str | None) -> str:
@@ -54,11 +60,11 @@ def format_of(target: File | None, named: str | None) -> str:
         raise unknown("format", named, known)
     if named or target is None:
         return named or "table"
-    extension = Path(target).suffix.lower().removeprefix(".")
+    extension = "ds" if _is_packed(target) else Path(target).suffix.lower().removeprefix(".")
     if (kind := _EXTENSIONS.get(extension, extension)) not in known:
         raise UsageError(
             f"The name {target} does not say which format to write. End it in .csv, .tsv, .json, "
-            ".jsonl, .md, .tex, .html, .parquet or .xlsx, or give --format."
+            ".jsonl, .md, .tex, .html, .parquet, .xlsx, .ds or .ds.gz, or give --format."
         )
     return kind
 
@@ -72,6 +78,17 @@ def write(listing: Listing, stream: IO[bytes], kind: str) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A stream whose content takes the file's place if all goes well."""
+    with _replacing(path) as stream:
+        if _is_packed(path):
+            # With no name or time in it, the same rows give the same file.
+            with gzip.GzipFile("", "wb", 6, stream, mtime=0) as packed:
+                yield cast(IO[bytes], packed)
+        else:
+            yield stream
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[IO[bytes]]:
     try:
         if path.exists() and not path.is_file():  # a device or a pipe, such as /dev/stdout
             with path.open("wb") as stream:

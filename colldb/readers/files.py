@@ -30,6 +30,7 @@ _EXTENSIONS = {
     "xlsx": (".xlsx", ".xlsm"),
     "jsonl": (".jsonl", ".ndjson"),
     "parquet": (".parquet",),
+    "ucs": (".ds",),
 }
 _FORMATS = {suffix: name for name, suffixes in _EXTENSIONS.items() for suffix in suffixes}
 

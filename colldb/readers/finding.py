@@ -148,13 +148,18 @@ def _chosen(folder: Path, candidates: Iterable[InputFile], options: Reading) -> 
     if wanted := options.input_format:
         # Files that have the format's own extension, or else all that could be text.
         own = {"text" if wanted == "tokens" else wanted} & {file.format for file in files}
-        if wanted in tallies.FORMATS:
+        if wanted in tallies.FORMATS and not own:
             own = set(records.FORMATS) & {file.format for file in files}
         for file in files:
             is_other = suffix_of(file.name) in _NEVER_TEXT or (
                 own and file.format not in (*own, "")
             )
             file.format = "" if is_other else wanted
+    elif any(file.format not in ("", "ucs") for file in files):
+        # Counts that were saved beside the documents are not among them.
+        for file in files:
+            if file.format == "ucs":
+                file.format = ""
     if any(file.format not in ("", *records.FORMATS) for file in files) and not options.text_column:
         # A table with no text among other documents describes them.
         for file in files:

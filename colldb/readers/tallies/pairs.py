@@ -33,7 +33,8 @@ LAYOUT = _Layout()
 
 def read(sheet: Sheet) -> Tally:
     words, table = _columns(sheet)
-    table = _without_total(sheet, words, table)
+    if sheet.may_have_total:
+        table = _without_total(sheet, words, table)
     words = words[: max(table["word"].max(), table["collocate"].max()) + 1]
     table = _complete(sheet, words, table)
     _check(sheet, table, "")
@@ -62,7 +63,9 @@ def _places(sheet: Sheet) -> dict[str, int]:
 def _columns(sheet: Sheet) -> tuple[list[str], Columns]:
     places = _places(sheet)
     names, at = list(places)[2:], list(places.values())
-    counts = Counts(sheet, names, EMPTY, "Write a whole number, like 1819.")
+    counts = Counts(
+        sheet, list(map(sheet.called, names)), EMPTY, "Write a whole number, like 1819."
+    )
     parts = [
         (block.lines, block.labels.dictionary_encode(), counts.read(block))
         for block in sheet.blocks(at[:2], at[2:])
@@ -107,15 +110,18 @@ def _complete(sheet: Sheet, words: list[str], table: Columns) -> Columns:
     no_word = words.index("") if "" in words else EMPTY
     for name, column in table.items():
         if (empty := column == (no_word if name in ("word", "collocate") else EMPTY)).any():
-            fix = f"give {name} in no row" if name in MARGINALS else "remove the row"
-            raise sheet.fault(table["line"][empty][0], f"{name} is empty. Fill it in, or {fix}.")
+            called = sheet.called(name)
+            fix = f"give {called} in no row" if name in MARGINALS else "remove the row"
+            raise sheet.fault(table["line"][empty][0], f"{called} is empty. Fill it in, or {fix}.")
     return table
 
 
 def _check(sheet: Sheet, table: Columns, when: str) -> None:
-    limits = [(a, table[a], b) for a, b in _LIMITS if a in table and b in table]
+    called = sheet.called
+    limits = [(called(a), table[a], b) for a, b in _LIMITS if a in table and b in table]
     if all(name in table for name in MARGINALS):
-        limits.append(("f1 + f2 - f12", table["f1"] + table["f2"] - table["f12"], "n"))
+        union = table["f1"] + table["f2"] - table["f12"]
+        limits.append((f"f1 + f2 - {called('f12')}", union, "n"))
     wrong = [
         (int(over.argmax()), i)
         for i, (_, v, b) in enumerate(limits)
@@ -126,10 +132,10 @@ def _check(sheet: Sheet, table: Columns, when: str) -> None:
         name, values, limit = limits[rule]
         raise sheet.fault(
             table["line"][row],
-            f"impossible counts{when}: {name} = {values[row]} is more than {limit} = "
+            f"impossible counts{when}: {name} = {values[row]} is more than {called(limit)} = "
             f"{table[limit][row]}. f1 counts the pairs with this word, f2 those with this "
-            "collocate, and n all pairs. Correct them, or remove those columns to use the "
-            "table's own sums.",
+            f"collocate, and {called('n')} all pairs. Correct them, or remove those columns to use "
+            "the table's own sums.",
         )
 
 
@@ -150,8 +156,9 @@ def _merged(sheet: Sheet, words: list[str], table: Columns) -> Columns:
             row = int(differs.argmax())
             raise sheet.fault(
                 table["line"][row],
-                f"{pair(row)} is also in {sheet.place(merged['line'][group[row]])}, with {name} = "
-                f"{merged[name][group[row]]} and not {table[name][row]}. Keep one of the two.",
+                f"{pair(row)} is also in {sheet.place(merged['line'][group[row]])}, with "
+                f"{sheet.called(name)} = {merged[name][group[row]]} and not {table[name][row]}. "
+                "Keep one of the two.",
             )
     sums = np.bincount(group, table["f12"])  # floats are exact up to the limit
     if sums.max() > MAX_COUNT:

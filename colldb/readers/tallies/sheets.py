@@ -46,8 +46,14 @@ class Sheet:
     source: str
     header: list[str]
 
+    may_have_total = True
+
     def blocks(self, labels: Sequence[int], counts: Sequence[int]) -> Iterator[Block]:
         raise NotImplementedError
+
+    def called(self, name: str) -> str:
+        """What the file calls one of the columns of a list of pairs."""
+        return name
 
     def place(self, line: int) -> str:
         return f"row {line}"
