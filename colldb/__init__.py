@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from colldb.errors import ColldbError, DataError, LockedError, UsageError
 
 if TYPE_CHECKING:
-    from colldb.api import count, load, measures, merge, open, remove, upgrade
+    from colldb.api import count, evaluate, load, measures, merge, open, remove, upgrade
     from colldb.corpus import Corpus
     from colldb.loading import LoadReport
     from colldb.results import Matrix, Result, Vectors
@@ -23,6 +23,7 @@ __all__ = [
     "UsageError",
     "Vectors",
     "count",
+    "evaluate",
     "load",
     "measures",
     "merge",

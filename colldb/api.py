@@ -1,16 +1,21 @@
 """The functions at the top of the package."""
 
+import os
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from colldb import loading
-from colldb.analysis.scoring import describe_measures
+from colldb.analysis.evaluate import evaluate_table
+from colldb.analysis.measures import describe_measures
 from colldb.corpus import Corpus
-from colldb.errors import DataError, LockedError
+from colldb.errors import DataError, LockedError, UsageError
 from colldb.loading import LoadReport
 from colldb.options import (
+    PATH_TYPES,
     Count,
+    Evaluating,
     File,
     Loading,
     Merge,
@@ -20,6 +25,9 @@ from colldb.options import (
     Storing,
     takes,
 )
+from colldb.readers.files import format_by_extension
+from colldb.readers.gold import TABLE_FORMATS, NoLabelError
+from colldb.readers.objects import is_table
 from colldb.results import Result
 from colldb.store import formats
 from colldb.store.database import Database, delete, is_database
@@ -69,6 +77,38 @@ def count(db: File, name: str, options: Count) -> int:
 def merge(db: File, name: str, options: Merge) -> Result:
     """Join the adjacent pairs that pass the filters into units, as a layer. Lists the units."""
     return Corpus(Database(Path(db), options)).merge(name, **options.given(Merging))
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Evaluation(Opening, Evaluating):
+    pass
+
+
+@takes(_Evaluation)
+def evaluate(source: Any, gold: Any = None, *, options: _Evaluation) -> Result:
+    """Tell which measure best finds the true collocations. Give a corpus and a `gold` list of true
+    pairs; or a table of scores, and the name of its column of labels as `gold` or `label`."""
+    own, opening = options.given(Evaluating), options.given(Opening)
+    is_file = isinstance(source, PATH_TYPES) and not loading.names_a_database(source)
+    is_file = is_file and not Path(source).is_dir()
+    if gold is None:
+        if options.label is None or not (is_file or is_table(source)):
+            raise UsageError(
+                "Name a file of true pairs as GOLD. Or, for a table that has its own scores, name "
+                "its column of labels."
+            )
+        return evaluate_table(source, options.label, Evaluating(**own), Opening(**opening))
+    if isinstance(gold, PATH_TYPES) and not os.path.isfile(gold):  # noqa: PTH113 (any length)
+        missing = f"There is no file named {gold}."
+        kind = is_file and (options.input_format or format_by_extension(str(source)))
+        if options.label is not None or not (kind in TABLE_FORMATS or is_table(source)):
+            raise UsageError(missing)
+        try:
+            return evaluate_table(source, str(gold), Evaluating(**own), Opening(**opening))
+        except NoLabelError as error:
+            raise UsageError(f"{missing} {error}") from error
+    with open(source, **opening) as corpus:
+        return corpus.evaluate(gold, **own)
 
 
 def upgrade(db: File) -> int:
