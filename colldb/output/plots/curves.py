@@ -67,9 +67,9 @@ def precision_curves(
                 sheet.axes.plot(getattr(curve, field), curve.precision, **style)
             sheet.axes.axhline(baseline, **chance)
         notes = [f"and {len(curves) - MOST_LISTED:,} more"] * (len(curves) > MOST_LISTED)
-        notes += ["", "Curves that nearly", "coincide share a colour."] * (
-            len({*families}) < len(curves)
-        )
+        coloured = [family for family in families if family < 2 * len(COLOURS)]
+        if len({*coloured}) < len(coloured):
+            notes += ["", "Curves that nearly", "coincide share a colour."]
         _legend(sheet, legend, notes)
     return sheet.figure
 
