@@ -9,13 +9,14 @@ if TYPE_CHECKING:
     from colldb.api import count, evaluate, load, measures, merge, open, remove, upgrade
     from colldb.corpus import Corpus
     from colldb.loading import LoadReport
-    from colldb.results import Matrix, Result, Vectors
+    from colldb.results import Explanation, Matrix, Result, Vectors
 
 __version__ = "0.1.0"
 __all__ = [
     "ColldbError",
     "Corpus",
     "DataError",
+    "Explanation",
     "LoadReport",
     "LockedError",
     "Matrix",
@@ -33,7 +34,7 @@ __all__ = [
 ]
 
 _HOMES = {"Corpus": "corpus", "LoadReport": "loading"}
-_HOMES |= dict.fromkeys(("Matrix", "Result", "Vectors"), "results")
+_HOMES |= dict.fromkeys(("Explanation", "Matrix", "Result", "Vectors"), "results")
 
 
 def __getattr__(name: str) -> Any:

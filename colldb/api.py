@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ from colldb.loading import LoadReport
 from colldb.options import (
     PATH_TYPES,
     Count,
+    Evaluate,
     Evaluating,
     File,
     Loading,
@@ -79,13 +79,8 @@ def merge(db: File, name: str, options: Merge) -> Result:
     return Corpus(Database(Path(db), options)).merge(name, **options.given(Merging))
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Evaluation(Opening, Evaluating):
-    pass
-
-
-@takes(_Evaluation)
-def evaluate(source: Any, gold: Any = None, *, options: _Evaluation) -> Result:
+@takes(Evaluate)
+def evaluate(source: Any, gold: Any = None, *, options: Evaluate) -> Result:
     """Tell which measure best finds the true collocations. Give a corpus and a `gold` list of true
     pairs; or a table of scores, and the name of its column of labels as `gold` or `label`."""
     own, opening = options.given(Evaluating), options.given(Opening)

@@ -1,6 +1,7 @@
 """An open corpus. Each method is the command of the same name."""
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, closing, nullcontext
 from types import TracebackType
 from typing import Any, Self
 
@@ -8,8 +9,11 @@ from sqlalchemy import Engine
 
 from colldb import loading, merging
 from colldb.analysis import (
+    compare,
     evaluate,
+    explain,
     info,
+    keywords,
     kwic,
     matrix,
     measures,
@@ -25,14 +29,18 @@ from colldb.analysis import (
 from colldb.errors import UsageError
 from colldb.options import (
     PATH_TYPES,
+    Comparing,
     Concordance,
     Embedding,
     Evaluating,
+    Explaining,
     File,
+    Keywords,
     Matrices,
     Merging,
     Plotting,
     Ranking,
+    Sides,
     Similarity,
     Sketching,
     Storing,
@@ -41,7 +49,7 @@ from colldb.options import (
     Words,
     takes,
 )
-from colldb.results import Matrix, Result, Vectors
+from colldb.results import Explanation, Matrix, Result, Vectors
 from colldb.store.database import Database
 
 
@@ -115,6 +123,30 @@ class Corpus:
     def sketch(self, word: str, options: Sketching) -> Result:
         """Rank a word's collocates by grammatical relation. `top` is for each relation."""
         return sketch.sketch(self._database, word, options)
+
+    @takes(Explaining)
+    def explain(self, word: str, collocate: str, options: Explaining) -> Explanation:
+        """Show everything behind a pair's scores: five words a side, unless a window is given."""
+        return explain.explain(self._database, word, collocate, options)
+
+    @takes(Comparing)
+    def compare(self, word: str, options: Comparing) -> Result:
+        """Compare a word's collocates in two subcorpora or corpora, or in a column's bins."""
+        with self._reference(options) as reference:
+            return compare.compare(self._database, reference, word, options)
+
+    @takes(Keywords)
+    def keywords(self, options: Keywords) -> Result:
+        """List the words or pairs typical of a subcorpus, or of the corpus against a reference."""
+        with self._reference(options) as reference:
+            return keywords.keywords(self._database, reference, options)
+
+    def _reference(self, options: Sides) -> AbstractContextManager[Database | None]:
+        if isinstance(options.reference, Corpus):
+            return nullcontext(options.reference._database)
+        if options.reference is None:
+            return nullcontext()
+        return closing(loading.opened_like(self._database, options.reference))
 
     @takes(Evaluating)
     def evaluate(self, gold: Any, options: Evaluating) -> Result:

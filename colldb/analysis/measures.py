@@ -100,7 +100,8 @@ def chosen(
     reader: Reader, given: str | Sequence[str] | None, defined: Sequence[Measure] = ()
 ) -> list[Measure]:
     """The measures in an option's list. It may name those that another option `defined`."""
-    known, found = {measure.name: measure for measure in defined}, {}
+    known = {measure.name: measure for measure in defined}
+    found: dict[str, Measure] = {}
     for entry in _entries(given):
         name, has_formula, formula = entry.partition("=")
         name = name.strip().lower()

@@ -68,18 +68,26 @@ class Documents:
 
     @classmethod
     def of(cls, reader: Reader, options: Subcorpus) -> "Documents":
-        given = (options.subcorpus or "").strip()
-        condition = parsed_expression(given, "--subcorpus") if given else None
+        return cls.where(reader, options.subcorpus, "--subcorpus")
+
+    @classmethod
+    def where(cls, reader: Reader, written: str | None, option: str) -> "Documents":
+        given = (written or "").strip()
+        condition = parsed_expression(given, option) if given else None
         sizes = func.count(), func.coalesce(func.sum(column("tokens")), sql("0"))
         try:
             return cls(condition, *reader.rows(cls(condition, 0, 0).rows(*sizes))[0])
         except UsageError as error:
             described = ", ".join(f"{n} ({kind})" for n, kind in metadata_columns(reader).items())
             raise UsageError(
-                f"--subcorpus {given}: {str(error).splitlines()[0]}\nThe columns are document, "
+                f"{option} {given}: {str(error).splitlines()[0]}\nThe columns are document, "
                 f"tokens and the metadata: {described or 'there is none; load it with --metadata'}."
                 " Text goes in single quotes."
             ) from error
+
+    def narrowed(self, reader: Reader, other: "Documents") -> "Documents":
+        conditions = (f"({each.condition})" for each in (self, other) if each.condition)
+        return self.where(reader, " AND ".join(conditions), "--subcorpus")
 
     def rows(self, *columns: Any) -> Query:
         every = rows_of(table("typed_metadata"), *columns)

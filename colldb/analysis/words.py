@@ -1,20 +1,86 @@
-"""`words`: the frequency list."""
+"""`words`: the frequency list, for the whole corpus or along a column."""
 
+from typing import Any
+
+from sqlalchemy import func, table
+
+from colldb.analysis import annotations, hints, parts
 from colldb.analysis.filters import not_stopped
-from colldb.analysis.scope import text_of
+from colldb.analysis.items import Item, parse_list
+from colldb.analysis.samples.text import tagged_members
+from colldb.analysis.scope import Text, text_of
 from colldb.analysis.scoring import limited
-from colldb.analysis.steps import Steps, column, macro, rows_of
+from colldb.analysis.steps import Query, Step, Steps, column, macro, rows_of, sql
 from colldb.options import Words
+from colldb.output import plots
 from colldb.results import Result
 from colldb.store.database import Database
 
+_COLUMNS = ("word", "freq", "per_million", "docs")
+_MOST_LINES = 8
+
 
 def words(database: Database, options: Words) -> Result:
+    parts.check_bin(options)
     steps = Steps()
-    text = text_of(database, steps, options)
-    query = (
-        rows_of(macro("word_list", text.stream), "word", "freq", "per_million", "docs")
-        .where(column("freq") >= options.min_freq, *not_stopped(options))
-        .order_by(column("freq").desc(), column("word"))
+    items = [] if options.rows is None else list(dict.fromkeys(parse_list(options.rows, "--rows")))
+    text = text_of(database, steps, options).tagged(steps, annotations.check_tags(database, items))
+
+    def advise(_: object) -> list[str]:
+        return [hint for item in items for hint in hints.not_a_word(database, item, text.base)]
+
+    if options.across is None:
+        query = _plain(text, options)
+        if options.rows is not None:
+            whole = text.documents.rows("document_id", "tokens", sql("1 AS bin"), sql("1 AS part"))
+            query = _course(steps, text, items, steps.add("parts", whole), options)
+        return Result(database, steps.finish(query), caption=text.caption, advise=advise)
+
+    def draw(result: Result) -> Any:
+        series: dict[str, tuple[list[Any], list[float]]] = {}
+        for row in result:
+            if row.word in series or len(series) < max(len(items), _MOST_LINES):
+                bins, rates = series.setdefault(row.word, ([], []))
+                bins.append(row.bin)
+                rates.append(row.per_million)
+        labels = {"x_label": str(options.across), "y_label": "per million tokens"}
+        return plots.lines(series, **labels, title="Frequency", subtitle=result.caption)
+
+    bins = parts.bins(database, steps, text.documents, options)
+    return Result(
+        database,
+        steps.finish(_course(steps, text, items, bins, options, "bin", "tokens")),
+        caption=f"{text.caption}; {parts.described(options)}",
+        advise=advise,
+        draw=draw,
     )
-    return Result(database, steps.finish(limited(query, options.top)), caption=text.caption)
+
+
+def _plain(text: Text, options: Words) -> Query:
+    listed = rows_of(macro("word_list", text.stream), *_COLUMNS)
+    listed = listed.where(column("freq") >= options.min_freq, *not_stopped(options))
+    return limited(listed.order_by(column("freq").desc(), column("word")), options.top)
+
+
+def _course(
+    steps: Steps, text: Text, items: list[Item], bins: Step, options: Words, *more: str
+) -> Query:
+    """The filters and `top` choose words, each of which has a row in every bin."""
+    stream, names = text.stream, rows_of(table("terms"), "term_id", sql("term AS word"))
+    if options.rows is not None:
+        tagged = text.frequencies(steps, by_tag=True) if text.is_tagged else None
+        members = tagged_members(steps, text, items, tagged)
+        names = rows_of(members, "term_id", sql("label AS word"))
+        holding = rows_of(macro("blocks_holding", members, text.layer))
+        stream = steps.where("holding", stream, [column("block_id").in_(holding)])
+    named = steps.add("names", names.where(*not_stopped(options)).distinct())
+    found = steps.add("document_freqs", macro("document_frequencies", stream))
+    joined = found.join(named, sql(f"{found.name}.term_id = {named.name}.term_id"))
+    counted = rows_of(joined, "document_id", "word", func.sum(column("freq")).label("freq"))
+    by_document = steps.add("by_document", counted.group_by(sql("ALL")), keep=None)
+    total = func.sum(column("freq"))
+    place = func.row_number().over(order_by=[total.desc(), column("word")]).label("place")
+    listed = rows_of(by_document, "word", place).group_by(column("word"))
+    listed = limited(listed.having(total >= options.min_freq).order_by(place), options.top)
+    course = macro("word_course", by_document, bins, steps.add("listed", listed))
+    return rows_of(course, *_COLUMNS, *more).order_by(column("place"), column("part"))

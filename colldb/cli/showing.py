@@ -57,22 +57,33 @@ def format_of(output: Destination) -> str:
     return kind
 
 
-def ask(method: str, source: str, *arguments: object, given: dict[str, Any]) -> None:
-    with asking(method, source, *arguments, given=given):
+def limit_groups(given: dict[str, Any], top: int, what: str) -> None:
+    """A table's default --top, where it does not count the rows."""
+    if given["top"] is None and format_of(Destination.parse(Destination.pick(given))) == "table":
+        given["top"] = top
+        say(f"The first {top} {what}. --top N shows more.")
+
+
+def ask(
+    method: str, source: str, *arguments: object, given: dict[str, Any], is_whole: bool = False
+) -> None:
+    with asking(method, source, *arguments, given=given, is_whole=is_whole):
         pass
 
 
 @contextmanager
-def asking(method: str, source: str, *arguments: object, given: dict[str, Any]) -> Iterator[Any]:
+def asking(
+    method: str, source: str, *arguments: object, given: dict[str, Any], is_whole: bool = False
+) -> Iterator[Any]:
     """Call a corpus's method with those of the options that are its own, and show the result.
-    Gives it for further remarks, if it was run."""
+    Gives it for further remarks, if it was run. A table is cut short unless it `is_whole`."""
     output = Output.parse(Output.pick(given))
     kind = format_of(output)
     if output.output and Path(output.output).resolve() == Path(source).resolve():
         raise UsageError(f"-o would overwrite {source}, which is being read. Name another file.")
     others = Output.pick(given) | Opening.pick(given) | Picture.pick(given)
     own = {name: value for name, value in given.items() if name not in others}
-    is_cut = kind == "table" and own.get("top", 0) is None
+    is_cut = kind == "table" and own.get("top", 0) is None and not is_whole
     if is_cut:
         own["top"] = TABLE_ROWS
     with colldb.open(source, **Opening.pick(given)) as corpus:

@@ -7,7 +7,8 @@ from typing import Any
 
 from colldb.errors import UsageError
 from colldb.loading.load import load
-from colldb.options import PATH_TYPES, Loading, Opening, Reading, flag
+from colldb.options import PATH_TYPES, Loading, Opening, Reading, Resources, flag
+from colldb.progress import notice
 from colldb.readers.files import InputFile
 from colldb.readers.finding import find
 from colldb.readers.objects import is_table
@@ -44,6 +45,20 @@ def opened(source: Any, texts: Any, options: Opening) -> Database:
         database = Database.temporary(options)
         load(database, files, texts, Loading(**options.given()))
     return database
+
+
+def opened_like(database: Database, source: Any) -> Database:
+    """A second corpus. Input files are tokenised as the first one was."""
+    language, resources = (
+        Language.recorded(database.settings()),
+        database.resources.given(Resources),
+    )
+    if not names_a_database(source):
+        return opened(source, None, Opening(**resources, **vars(language)))
+    other = opened(source, None, Opening(**resources))
+    if Language.recorded(other.settings()) != language:
+        notice(f"{other} was tokenised with other options, which may itself make words differ.")
+    return other
 
 
 def _loaded(path: Path, options: Opening) -> Database:

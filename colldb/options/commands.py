@@ -27,7 +27,7 @@ from colldb.options.groups import (
     Weighing,
     WordFilters,
 )
-from colldb.options.sources import Resources
+from colldb.options.sources import Opening, Resources
 
 PLOTS = ("arrows", "heatmap", "map", "bars", "network", "scatter")
 ABOUT_DROP = "Remove what is stored."
@@ -85,6 +85,11 @@ class Evaluating(PairFilters, Weighing):
     min_docs: int = option(1, ABOUT_MIN_DOCS, low=0)
     at: str | Sequence[int] | int = option("10,100,1000", "The N for precision at N.", "NUMBERS")
     label: str | None = option(None, "A table's column that marks the true pairs.", "COLUMN")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluate(Opening, Evaluating):
+    pass
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -76,4 +76,6 @@ def readable_column(name: str, values: list[object]) -> list[str]:
     """Whole numbers that name things, such as years, get no commas."""
     if regex.search(r"(?i)^(bin|decade|position|id)$|year|_id$", name):
         values = [str(value) if isinstance(value, int) else value for value in values]
+    if "precision" in name:
+        values = [f"{value:.4f}" if isinstance(value, float) else value for value in values]
     return [readable(value) for value in values]

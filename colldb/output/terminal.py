@@ -66,7 +66,9 @@ def show(listing: Listing, stream: IO[str]) -> None:
         for f, c in zip(table.schema, table.columns, strict=True)
         if f.name not in (*listing.hidden, listing.grouped_by)
     ]
-    groups = table[listing.grouped_by].to_pylist() if listing.grouped_by else [None] * len(table)
+    groups: list[str | None] = [None] * len(table)
+    if listing.grouped_by:
+        groups = [str(group) for group in table[listing.grouped_by].to_pylist()]
     for number, panel in enumerate(_panels(columns, console.width)):
         if number:
             console.print()

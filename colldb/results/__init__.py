@@ -1,7 +1,8 @@
 """What commands give back."""
 
+from colldb.results.explanation import Explanation
 from colldb.results.matrix import Matrix
 from colldb.results.rows import Result
 from colldb.results.vectors import Vectors
 
-__all__ = ["Matrix", "Result", "Vectors"]
+__all__ = ["Explanation", "Matrix", "Result", "Vectors"]

@@ -6,12 +6,12 @@ import colldb
 from colldb import options
 from colldb.cli.binding import command
 from colldb.cli.commands.arguments import Source, Word, argument
-from colldb.cli.feedback import say
 from colldb.cli.showing import (
     Destination,
     Output,
+    Picture,
     ask,
-    format_of,
+    limit_groups,
     send,
 )
 from colldb.options import Opening
@@ -21,12 +21,16 @@ if TYPE_CHECKING:
 
 
 _SKETCH_ROWS = 6
+_COURSES = 3
 
 
-@command(options.Words, Output, Opening)
+@command(options.Words, Picture, Output, Opening)
 def words(source: Source, **given: Any) -> None:
-    """List the words by frequency."""
-    ask("words", source, given=given)
+    """List the words by frequency. With --across, each word has a row in every bin, and --top
+    counts words."""
+    if given["across"] and not given["rows"]:
+        limit_groups(given, _COURSES, "words")
+    ask("words", source, given=given, is_whole=bool(given["across"]))
 
 
 @command(options.Ranking, Output, Opening)
@@ -39,6 +43,18 @@ def pairs(source: Source, **given: Any) -> None:
 def collocates(source: Source, word: Word, **given: Any) -> None:
     """Rank a word's collocates. The window is five words a side, unless one is given."""
     ask("collocates", source, word, given=given)
+
+
+@command(options.Explaining, Output, Opening)
+def explain(
+    source: Source,
+    word: Word,
+    collocate: Annotated[str, argument("COLLOCATE", "The word in its window.")],
+    **given: Any,
+) -> None:
+    """Show everything behind one pair's scores. The window is five words a side, unless one is
+    given."""
+    ask("explain", source, word, collocate, given=given)
 
 
 @command(options.Concordance, Output, Opening)
@@ -54,9 +70,7 @@ def kwic(
 @command(options.Sketching, Output, Opening)
 def sketch(source: Source, word: Word, **given: Any) -> None:
     """Rank a word's collocates by grammatical relation. --top is for each relation."""
-    if given["top"] is None and format_of(Destination.parse(Destination.pick(given))) == "table":
-        given["top"] = _SKETCH_ROWS
-        say(f"The first {_SKETCH_ROWS} of each relation. --top N shows more.")
+    limit_groups(given, _SKETCH_ROWS, "of each relation")
     ask("sketch", source, word, given=given)
 
 

@@ -1,0 +1,87 @@
+"""`keywords`: the words or pairs that are typical of one corpus against another."""
+
+from dataclasses import replace
+
+from sqlalchemy import BigInteger, cast, func, table
+
+from colldb.analysis import parts
+from colldb.analysis.filters import stop_words
+from colldb.analysis.samples import sample_of
+from colldb.analysis.scope import check_has_text, text_of
+from colldb.analysis.scoring import Scores, limited
+from colldb.analysis.steps import Expression, Query, Step, Steps, call, column, macro, rows_of, sql
+from colldb.analysis.window import ADJACENT
+from colldb.errors import UsageError
+from colldb.options import Candidates, Counting, Keywords, Measuring, Pairing, Scope, flag
+from colldb.results import Result
+from colldb.store.database import Database
+
+_COUNTS = ("freq_a", "freq_b", "per_million_a", "per_million_b")
+_TABLE = ("f12", "f1", "f2", "n", "expected")
+
+
+def _listed(steps: Steps, side: parts.Half, options: Keywords) -> tuple[Step, Step, str]:
+    """`word, collocate, freq`; the sample's `size`; and what the items are."""
+    counting = Counting.parse(options.given(Pairing) | {"subcorpus": side.documents.condition})
+    w, k = table("terms").alias("w"), table("terms").alias("k")
+    if options.pairs:
+        sample = sample_of(side.database, steps, counting, ADJACENT)
+        counts = steps.add("all_pairs", sample.whole(), keep=None)
+        named = counts.join(w, sql("w.term_id = word_id")).join(k, sql("k.term_id = collocate_id"))
+        rows = rows_of(named, sql("w.term AS word"), sql("k.term AS collocate"), sql("f12 AS freq"))
+        if sample.is_symmetric:
+            rows = rows.where(sql("w.term <= k.term"))
+        total, about = column("f12"), sample.caption.partition("; ")[2]
+    else:
+        counts = text_of(side.database, steps, counting).frequencies(steps)
+        named = counts.join(w, sql(f"w.term_id = {counts.name}.term_id"))
+        rows = rows_of(named, sql("w.term AS word"), sql("'' AS collocate"), "freq")
+        total, about = column("freq"), "words"
+    size = rows_of(counts, cast(func.coalesce(func.sum(total), sql("0")), BigInteger).label("size"))
+    return steps.add("listed", rows), steps.add("size", size), about
+
+
+def _not_stopped(options: Keywords, names: list[str]) -> list[Expression]:
+    """By spelling, since the words of a reference are not among the terms."""
+    if not (stopped := stop_words(options)):
+        return []
+    lang = rows_of(macro("corpus_language")).scalar_subquery()
+    listed = rows_of(macro("unnest", stopped), call("normalise", column("unnest"), lang))
+    return [call("normalise", column(name), lang).not_in(listed) for name in names]
+
+
+def keywords(database: Database, reference: Database | None, options: Keywords) -> Result:
+    for name in options.given(Pairing).keys() - options.given(Scope).keys():
+        if not options.pairs:
+            raise UsageError(f"{flag(name)} says how to pair words. Add --pairs.")
+    for held in filter(None, (database, reference)):
+        check_has_text(held)
+    a, b = parts.halves(database, reference, options.subcorpus, options)
+    steps, borrowed = Steps(), parts.Borrowed()
+    *ours, about = _listed(steps, a, options)
+    if reference is None:
+        *theirs, _ = _listed(steps, b, options)
+    else:
+        *theirs, _ = _listed(other := Steps(), b, options)
+        theirs = [borrowed.add(reference, other, step) for step in theirs]
+    asked = Candidates(significance=options.significance, **options.given(Measuring))
+    scores = Scores(database, replace(asked, measures=asked.measures or "ll,log_ratio"))
+    names = ["word", "collocate"][: 1 + options.pairs]
+    cells = rows_of(
+        macro("key_cells", *ours, *theirs), "word", "collocate", *_COUNTS, *_TABLE, *scores.calls()
+    )
+    cells = cells.where(column("f12") >= options.min_freq, *_not_stopped(options, names))
+    ranked: Query = scores.in_order(steps, steps.add("with_scores", cells))
+    shown = [
+        *names,
+        *_COUNTS,
+        *_TABLE,
+        *scores.columns[scores.columns.index("collocate_freq") + 1 :],
+    ]
+    query = limited(ranked.with_only_columns(*map(column, shown)), options.top)
+    return Result(
+        database,
+        borrowed.source(database, steps.finish(query)),
+        caption=f"a is {a}, b is {b}; {about}; by {' or '.join(scores.by)}",
+        hidden=_TABLE,
+    )
