@@ -5,7 +5,7 @@ import tempfile
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,6 +18,7 @@ from colldb.errors import DataError, LockedError, UsageError
 from colldb.options import Resources
 from colldb.store import definitions, formats, metadata, vectors
 from colldb.store.failures import explained
+from colldb.store.quantiles import BetaQuantile
 from colldb.store.session import Session, Statement, text_literal
 
 LOCK_PATIENCE_SECONDS = 5.0
@@ -43,6 +44,7 @@ class Database:
         self.resources = resources
         self._root: duckdb.DuckDBPyConnection | None = None
         self._shadowing = ""
+        self._beta_quantile = BetaQuantile()
         self.lacks_views = path is None
         self._engine = create_engine(
             "duckdb://", creator=self._connection, poolclass=QueuePool, max_overflow=-1
@@ -102,8 +104,8 @@ class Database:
         self._engine.dispose()
         if self._root is not None:
             root, self._root = self._root, None
-            with explained(self):
-                root.close()
+            with explained(self), closing(root):
+                self._beta_quantile.remove(root)
 
     @contextmanager
     def session(self) -> Iterator[Session]:
@@ -224,6 +226,7 @@ class Database:
             self._root = duckdb.connect(name, read_only=read_only, config=config)
         try:
             with explained(self):
+                self._beta_quantile.register(self._root)
                 self._configure(self._root)
         except BaseException:
             self.close()
@@ -251,6 +254,7 @@ class Database:
         cursor.execute("SET enable_progress_bar = false")
         if self._shadowing:
             cursor.execute(self._shadowing)
+        cursor.execute(self._beta_quantile.macro)  # last, as the script has one of that name too
         return ConnectionWrapper(cursor)
 
 

@@ -13,7 +13,7 @@ from colldb.store.session import Session, quoted, text_literal
 
 HASH_SETTING = "sql_hash"
 _CREATE = "CREATE OR REPLACE "
-_NOTES = ("Formula", "Bias", "Directional", "Capped", "Arguments", "On request")
+_NOTES = ("Formula", "Bias", "Directional", "Capped", "Arguments", "On request", "Needs")
 _MEASURES_GO_HERE = "/* a column for each file in measures/ */"
 
 
@@ -97,8 +97,12 @@ def install(session: Session, *, macros_only: bool = False) -> None:
     session.run("\n".join(map(_statement, wanted)))
     if macros_only:
         return
+    # A bare name would find the temporary macro that hides beta_quantile.
+    stored = quoted(session.value("SELECT current_database()")) + ".main"
     session.run(
-        "\n".join(f"COMMENT ON {d.kind} {d.name} IS {text_literal(d.comment)};" for d in wanted)
+        "\n".join(
+            f"COMMENT ON {d.kind} {stored}.{d.name} IS {text_literal(d.comment)};" for d in wanted
+        )
     )
     comment_columns(session, ["sized_vectors", *(d.name for d in wanted if d.kind == "VIEW")])
     session.set(HASH_SETTING, package_hash())
