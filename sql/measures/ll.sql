@@ -4,10 +4,10 @@
 -- Capped: yes
 CREATE OR REPLACE MACRO ll(f12, f1, f2, n) AS
 -- The grouping makes the result the same to the last bit when f1 and f2 change places.
-if_possible(f12, f1, f2, n) * sign(f12 - expected(f1, f2, n)) * 2 * abs(
+if_possible(f12, f1, f2, n) * sign(determinant(f12, f1, f2, n)) * 2 * abs(
     (
         cell_deviance(f12::DOUBLE, expected(f1, f2, n))
-        + cell_deviance(n::DOUBLE - f1 - f2 + f12, expected(n::DOUBLE - f1, n::DOUBLE - f2, n))
+        + cell_deviance(n - (f1::DOUBLE + f2) + f12, expected(n::DOUBLE - f1, n::DOUBLE - f2, n))
     ) + (
         cell_deviance(f1::DOUBLE - f12, expected(f1, n::DOUBLE - f2, n))
         + cell_deviance(f2::DOUBLE - f12, expected(n::DOUBLE - f1, f2, n))
