@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from colldb.corpus import Corpus
     from colldb.loading import LoadReport
     from colldb.results import Explanation, Matrix, Result, Vectors
+    from colldb.web.server import serve
 
 __version__ = "0.1.0"
 __all__ = [
@@ -30,10 +31,11 @@ __all__ = [
     "merge",
     "open",
     "remove",
+    "serve",
     "upgrade",
 ]
 
-_HOMES = {"Corpus": "corpus", "LoadReport": "loading"}
+_HOMES = {"Corpus": "corpus", "LoadReport": "loading", "serve": "web.server"}
 _HOMES |= dict.fromkeys(("Explanation", "Matrix", "Result", "Vectors"), "results")
 
 

@@ -17,6 +17,7 @@ from colldb.analysis import (
     kwic,
     matrix,
     measures,
+    overview,
     plot,
     ranking,
     similar,
@@ -30,6 +31,7 @@ from colldb.errors import UsageError
 from colldb.options import (
     PATH_TYPES,
     Comparing,
+    Completing,
     Concordance,
     Embedding,
     Evaluating,
@@ -179,6 +181,19 @@ class Corpus:
     def sql(self, query: str, options: Top) -> Result:
         """Run a query on the database's views and macros."""
         return sql.query(self._database, query, options.top)
+
+    @takes(Completing)
+    def complete(self, prefix: str, options: Completing) -> Result:
+        """List the words that start so, the most frequent first."""
+        return overview.complete(self._database, prefix, options)
+
+    def overview(self) -> Result:
+        """Give one row of what queries can choose from: layers, tags, metadata and its values."""
+        return overview.overview(self._database)
+
+    def schema(self) -> Result:
+        """List the public views and macros, with their columns and comments."""
+        return overview.schema(self._database)
 
     def remove(self, documents: str | Iterable[str]) -> int:
         """Remove documents, or all those of a file. Returns how many went."""

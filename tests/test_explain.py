@@ -69,7 +69,7 @@ def test_words_that_never_meet_and_words_that_are_not_there(corpus):
     told = corpus.explain("tea", "drink", measures="pmi,my=f1 + f12")
     assert told.section("observed")["O11"] == 0 and told.section("measures")["pmi"] is None
     assert f"{told.section('counts')['f1']} + 0" in repr(told)
-    with pytest.raises(UsageError, match="Did you mean .*tea"):
+    with pytest.raises(UsageError, match=r"Did you mean .*tea"):
         corpus.explain("strong", "tee")
 
 

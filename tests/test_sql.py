@@ -11,9 +11,16 @@ from manual import PAGES, blocks
 
 import colldb
 
+IN_PLAIN_SQL = ",".join(row.measure for row in colldb.measures() if row.measure != "lrc")
 COMMANDS = [
     "pairs c.duckdb --top 30",
-    "pairs c.duckdb --window 3 --by ll,pmi --stopwords en --min-freq 2 --min local_mi=5 --measures all",
+    "pairs c.duckdb --window 3 --by ll,pmi --stopwords en --min-freq 2 --min local_mi=5"
+    f" --measures {IN_PLAIN_SQL}",
+    "pairs c.duckdb --top 5 --by 'my=f12 / expected' --min-docs 2 --dispersion --stability",
+    "collocates c.duckdb nation --convention span --top 9",
+    "compare c.duckdb world --a \"document LIKE '1961%'\" --significance 1 --min-freq 2",
+    "keywords c.duckdb --a \"document LIKE '1961%'\" --top 9",
+    "words c.duckdb --rows war,peace",
     "pairs c.duckdb --counts w5 --top 30",
     'collocates c.duckdb "nation\'s" --layer form --convention tokens',
     'collocates c.duckdb "%s :x $1 \\\\ \'; --"',

@@ -1,6 +1,5 @@
 """The measures that a query may name: those in sql/measures, and the user's own."""
 
-import glob
 import math
 import re
 from collections.abc import Sequence
@@ -14,7 +13,6 @@ from colldb.analysis.steps import Expression, call, sql
 from colldb.errors import UsageError, require, unknown
 from colldb.options import Options, Weighing
 from colldb.progress import notice
-from colldb.resources import folder
 from colldb.results import Result
 from colldb.store import definitions
 from colldb.store.session import parsed_expression, quoted
@@ -143,7 +141,7 @@ def _stored(reader: Reader, name: str) -> Measure:
         " AND function_type = 'macro' AND NOT internal AND database_name = current_database()",
         name=name,
     )
-    if not macros or any(folder("sql").glob(f"*/{glob.escape(name)}.sql")):
+    if not macros or name in definitions.by_name():
         error = unknown("measure", name, definitions.measures())
         raise UsageError(f'{error} Your own has a name and a formula: "my=f12 / expected".')
     parameters = [parameter.lower() for parameter in macros[0][0]]

@@ -11,7 +11,7 @@ from colldb.loading import describing, importing
 from colldb.loading.pipeline import ingest
 from colldb.loading.sources import Source, admit, of_file, of_texts
 from colldb.options import Loading
-from colldb.readers import objects, tallies
+from colldb.readers import objects
 from colldb.readers.files import InputFile
 from colldb.readers.piece import Piece
 from colldb.store import metadata, vectors
@@ -44,7 +44,7 @@ def load(
     database: Database, files: Sequence[InputFile], texts: Any, options: Loading
 ) -> LoadReport:
     """`texts` are Python objects: a mapping from names, or any that `objects.unnamed` takes."""
-    if options.input_format in tallies.FORMATS:
+    if importing.is_import(files, texts, options):
         with database.writing() as session:
             imported, unchanged, replaced = importing.load(session, files, texts, options)
             totals = session.rows(_TOTALS)[0]

@@ -191,3 +191,26 @@ class Merging(Choosing):
 @dataclass(frozen=True, kw_only=True)
 class Merge(Resources, Merging):
     pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Completing(Top, Scope):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Serve(Opening):
+    host: str = option(
+        "127.0.0.1", "The address to listen on. Any but loopback needs --token.", "NAME"
+    )
+    port: int = option(8000, "The port to listen on; 0 for any free one.", low=0, high=65535)
+    token: str | None = option(None, "A secret that every client must give.", "TEXT")
+    allow_sql: bool = option(
+        False, "Take SQL from clients, also where others can reach the service."
+    )
+    allow_host: list[str] | tuple[str, ...] | None = option(
+        None, "A further name by which clients know the service. May be repeated.", "NAME"
+    )
+    time_limit: float = option(30, "Seconds after which a query is stopped.", low=0.1, high=86_400)
+    max_queries: int = option(8, "Queries that may run at once.", low=1, high=256)
+    max_rows: int = option(1_000_000, "Rows that a client may have of one result.", low=1)

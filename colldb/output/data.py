@@ -43,9 +43,16 @@ def _json_value(value: object) -> str:
     )
 
 
+def _json_nested(value: object) -> str:
+    text = _json_value(value)
+    if "NaN" in text or "Infinity" in text:  # which JSON does not have
+        return _json_value(json.loads(text, parse_constant=lambda _: None))
+    return text
+
+
 def _json_column(column: pa.Array) -> pa.Array:
     if pa.types.is_nested(column.type):
-        return pa.array(map(_json_value, column.to_pylist()), pa.string())
+        return pa.array(map(_json_nested, column.to_pylist()), pa.string())
     return exact(column, _json_value, "null")
 
 

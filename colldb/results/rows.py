@@ -99,6 +99,10 @@ class Result:
         return self._source() if callable(self._source) else self._source
 
     @property
+    def has_sql(self) -> bool:
+        return self._source is not None
+
+    @property
     def sql(self) -> str:
         """A query that gives these rows in any DuckDB client that has the file open."""
         if self._statement is None:

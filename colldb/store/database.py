@@ -16,7 +16,7 @@ from sqlalchemy import Engine, QueuePool, create_engine
 
 from colldb.errors import DataError, LockedError, UsageError
 from colldb.options import Resources
-from colldb.store import definitions, formats, metadata, vectors
+from colldb.store import confinement, definitions, formats, metadata, vectors
 from colldb.store.failures import explained
 from colldb.store.quantiles import BetaQuantile
 from colldb.store.session import Session, Statement, text_literal
@@ -45,7 +45,7 @@ class Database:
         self._root: duckdb.DuckDBPyConnection | None = None
         self._shadowing = ""
         self._beta_quantile = BetaQuantile()
-        self.lacks_views = path is None
+        self.lacks_views, self.is_confined = path is None, False
         self._engine = create_engine(
             "duckdb://", creator=self._connection, poolclass=QueuePool, max_overflow=-1
         )
@@ -99,6 +99,13 @@ class Database:
             with self._transaction() as session:
                 definitions.install(session)
                 metadata.refresh(session)
+
+    def confine(self) -> None:
+        """From now on, no query reaches another file or changes a setting."""
+        assert self._root is not None
+        with explained(self):
+            self._root.execute(confinement.SETTINGS)
+        self.is_confined = True
 
     def close(self) -> None:
         self._engine.dispose()

@@ -48,6 +48,12 @@ class Definition:
         return f"{self.name}({', '.join(self.parameters)})"
 
     @property
+    def signature(self) -> str:
+        """A macro's name and parameters, with their defaults."""
+        listed = " ".join(self.sql.partition("(")[2].partition(")")[0].split())
+        return f"{self.name}({listed})"
+
+    @property
     def comment(self) -> str:
         formula = self.notes.get("Formula")
         return f"{self.description} Formula: {formula}" if formula else self.description
@@ -60,10 +66,14 @@ def measures() -> dict[str, Definition]:
 
 
 @cache
+def by_name() -> dict[str, Definition]:
+    return {path.stem: Definition.read(path) for path in sorted(folder("sql").glob("*/*.sql"))}
+
+
+@cache
 def _definitions() -> list[Definition]:
     """All of them, each after those that it uses."""
-    found = {path.stem: Definition.read(path) for path in sorted(folder("sql").glob("*/*.sql"))}
-    uses = {}
+    found, uses = by_name(), {}
     for name, definition in found.items():
         code = re.sub(r"--.*", "", _statement(definition))
         named = re.findall(r"(\w+)\(", code) + re.findall(r"(?:FROM|JOIN) (\w+)", code)

@@ -30,8 +30,12 @@ def explained(database: object) -> Iterator[None]:
 def _explain(error: BaseException, database: object) -> BaseException:
     message = str(error).strip()
     first_line = message.partition("\n")[0]
-    if isinstance(error, duckdb.InterruptException):
+    if isinstance(error, duckdb.InterruptException) or "UDF: KeyboardInterrupt" in message:
         return KeyboardInterrupt()
+    if "UDF: UsageError: " in first_line:
+        return UsageError(first_line.partition("UDF: UsageError: ")[2])
+    if isinstance(error, duckdb.PermissionException) or "Permission Error: " in first_line:
+        return UsageError("A query to this service can read the corpus, and no file.")
     if "Could not set lock" in message or "used by another process" in message:
         holder = re.search(r"\(PID \d+\)", message)
         return LockedError(

@@ -1,0 +1,161 @@
+"""Answers a call, in a worker."""
+
+import json
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from colldb.analysis.measures import is_sql
+from colldb.corpus import Corpus
+from colldb.errors import ColldbError, LockedError, UsageError
+from colldb.options import flag
+from colldb.output import Listing, batches_of, data
+from colldb.results import Result
+from colldb.store.confinement import is_plain_filter
+from colldb.store.database import Database
+from colldb.web.calls import Call
+from colldb.web.endpoints import ENDPOINTS, MOST_PAGE_ROWS, PAGE_ROWS
+from colldb.web.messages import Answer, Service, refusal
+
+MOST_PAGE_BYTES = 32 << 20
+_CONDITIONS = ("subcorpus", "a", "b")
+_FORMULAS = ("by", "measures", "weight")
+_LOCKED = "The corpus is being changed, as by `colldb load`. Try again when that is done."
+
+
+class _Notices(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self.seen: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.seen.append(record.getMessage())
+
+
+def _holding_sql(call: Call) -> str | None:
+    """The first part of a call that is SQL from the client. A metadata filter is not."""
+    if call.name == "sql":
+        return "a query"
+    for name, given in call.options.items():
+        if name in _CONDITIONS and given.strip() and not is_plain_filter(given, flag(name)):
+            return f"this {flag(name)}, which does more than compare columns with values"
+        if name in _FORMULAS and is_sql(given):
+            return f"a formula in {flag(name)}"
+    return None
+
+
+def _counts_rows(call: Call) -> bool:
+    """Whether the call's `top` is a number of rows, and changes nothing else."""
+    means_more = call.name == "sketch" or call.options.keys() & {"across", "stability"}
+    return "top" in ENDPOINTS[call.name].fields and not means_more
+
+
+class Answerer:
+    """Holds the file open from one call to the next, until it is told to let go."""
+
+    def __init__(self, service: Service) -> None:
+        self._service, self._most_rows = service, service.options.max_rows
+        self._held: Corpus | None = None
+        self._notices = _Notices()
+        logging.getLogger("colldb").addHandler(self._notices)
+
+    def let_go(self) -> None:
+        if self._held:
+            self._held.close()
+            self._held = None
+
+    @contextmanager
+    def _corpus(self, is_confined: bool) -> Iterator[Corpus]:
+        path, resources = self._service.database, self._service.options
+        if not is_confined:
+            self._held = self._held or Corpus(Database.open(path, resources))
+            yield self._held
+            return
+        # Confinement holds for the whole process, and nothing of such a call may outlast it.
+        self.let_go()
+        database = Database.open(path, resources)
+        with Corpus(database) as corpus:
+            database.confine()
+            yield corpus
+
+    def answer(self, call: Call, target: Path) -> Answer:
+        """`target` is where a download goes, less its extension."""
+        self._notices.seen.clear()
+        try:
+            if (what := _holding_sql(call)) and not self._service.allows_sql:
+                return refusal(403, f"This service takes no SQL, such as {what}. See --allow-sql.")
+            with self._corpus(is_confined=what is not None) as corpus:
+                return self._deliver(corpus, call, target)
+        except LockedError:
+            return refusal(503, _LOCKED)
+        except ColldbError as error:
+            message = str(error).replace(str(self._service.database), self._service.source)
+            return refusal(400 if isinstance(error, UsageError) else 422, message)
+
+    def _deliver(self, corpus: Corpus, call: Call, target: Path) -> Answer:
+        def ask(**changed: Any) -> Result:
+            return getattr(corpus, call.name)(*call.arguments, **call.options | changed)
+
+        kind, top = call.delivery.format, call.options.get("top")
+        if call.delivery.show_sql:
+            return Answer(200, json.dumps(self._in_code(call, ask)).encode())
+        if call.name == "plot":
+            ask(output=(file := target.with_suffix(f".{kind or 'png'}")))
+            return Answer(200, file=file)
+        if kind in (None, "json"):
+            return self._page(call, ask)
+        is_open_ended = _counts_rows(call) and (top is None or top > self._most_rows)
+        result = ask(top=self._most_rows + 1) if is_open_ended else ask()
+        self._check_rows(len(result))
+        result.write(file := target.with_suffix(f".{kind}"))
+        return Answer(200, file=file)
+
+    def _check_rows(self, rows: int) -> None:
+        if rows > self._most_rows:
+            raise UsageError(
+                f"This service gives at most {self._most_rows:,} rows of a result. Lower --top or "
+                "add a filter."
+            )
+
+    def _in_code(self, call: Call, ask: Any) -> dict[str, str | None]:
+        source, query = self._service.source, None
+        if call.name == "sql":
+            query = call.arguments[0]
+        elif call.name != "plot":
+            result = ask()
+            query = result.sql if result.has_sql else None
+        command = call.as_command(source) if ENDPOINTS[call.name].is_command else None
+        return {"cli": command, "python": call.as_python(source), "sql": query}
+
+    def _page(self, call: Call, ask: Any) -> Answer:
+        page, counts_rows = call.delivery.page, _counts_rows(call)
+        size = min(PAGE_ROWS, self._most_rows)
+        size = call.options.get("top", size) if counts_rows else size
+        if size > MOST_PAGE_ROWS:
+            raise UsageError(
+                f"A page has at most {MOST_PAGE_ROWS:,} rows. Lower --top and ask for each page, or "
+                "download with format=csv."
+            )
+        self._check_rows(page * size)
+        start = (page - 1) * size
+        if call.name == "kwic":  # it finds the text for one page alone
+            result = ask(top=size, page=page)
+            rows = result.to_arrow()
+            has_more = len(rows) == size
+        else:
+            result = ask(top=start + size + 1) if counts_rows else ask()
+            rows, has_more = result.to_arrow().slice(start, size), len(result) > start + size
+        if rows.nbytes > MOST_PAGE_BYTES:
+            raise UsageError(f"A page holds at most {MOST_PAGE_BYTES >> 20} MB. Lower --top.")
+        about = {
+            "columns": rows.column_names,
+            "caption": result.caption,
+            "hints": result.hints,
+            "notices": self._notices.seen,
+            "page": page,
+            "next_page": page + 1 if has_more and size else None,
+        }
+        listed = "".join(data.json_array(Listing(batches_of(rows))))
+        return Answer(200, f'{json.dumps(about)[:-1]}, "rows": {listed}}}'.encode())

@@ -1,0 +1,104 @@
+"""From a request's parameters to a call of the Python API, and back to a command line."""
+
+import dataclasses
+import re
+import shlex
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, get_args, get_origin
+
+from colldb.errors import UsageError, unknown
+from colldb.options import flag
+from colldb.options.declaration import plain_type
+from colldb.web.endpoints import NAMED, Delivery, Endpoint, Field
+
+_TRUTH = {"true": True, "1": True, "": True, "false": False, "0": False}
+_DELIVERY = {field.name: field for field in dataclasses.fields(Delivery)}
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    arguments: list[Any]
+    options: dict[str, Any]
+    delivery: Delivery
+
+    def as_command(self, source: str) -> str:
+        arguments = ["GOLD.txt"] if self.name == "evaluate" else self.arguments
+        named = (
+            [*arguments[:1], source, *arguments[1:]]
+            if self.name == "plot"
+            else [source, *arguments]
+        )
+        flags = []
+        for name, given in self.options.items():
+            if isinstance(given, list) and name != "min":
+                given = "STOPWORDS.txt" if name == "stopwords" else ",".join(given)
+            for one in given if isinstance(given, list) else [given]:
+                flags += [flag(name)] if one is True else [flag(name), str(one)]
+        if self.name == "measures":
+            named = []
+        words = (
+            [*flags, "--", *named] if any(a.startswith("-") for a in named) else [*named, *flags]
+        )
+        return shlex.join(["colldb", self.name, *words])
+
+    def as_python(self, source: str) -> str:
+        given = [*map(repr, self.arguments), *(f"{k}={v!r}" for k, v in self.options.items())]
+        return (
+            f"import colldb\n\nwith colldb.open({source!r}) as corpus:\n"
+            f"    print(corpus.{self.name}({', '.join(given)}))"
+        )
+
+
+def takes_many(field: Field) -> bool:
+    kinds = (get_origin(kind) for kind in get_args(field.type))
+    return any(kind is not None and isinstance([], kind) for kind in kinds)
+
+
+def _typed(field: Field, texts: list[str]) -> Any:
+    """Text that is no number stays text, and the option's own check then refuses it."""
+    kind, text = plain_type(field), texts[-1]
+    if get_origin(kind) is list or (len(texts) > 1 and takes_many(field)):
+        return texts
+    if len(texts) > 1:
+        raise UsageError(f"{flag(field.name)} is given more than once.")
+    if field.name in NAMED:
+        for name in text.split(",") if field.name == "stopwords" else [text]:
+            if name not in NAMED[field.name]:
+                known = ", ".join(NAMED[field.name])
+                raise UsageError(
+                    f"Here {flag(field.name)} cannot name a file. Choose from: {known}."
+                )
+    try:
+        return _TRUTH[text.lower()] if kind is bool else kind(text)
+    except (KeyError, ValueError):
+        return text
+
+
+def parse(endpoint: Endpoint, parameters: Iterable[tuple[str, str]]) -> Call:
+    given: dict[str, list[str]] = {}
+    for name, text in parameters:
+        if re.search("[\0\ud800-\udfff]", name + text):
+            raise UsageError("A parameter holds a character that no text has.")
+        given.setdefault(name.replace("-", "_"), []).append(text)
+    arguments: list[Any] = []
+    for name in (*endpoint.arguments, *endpoint.optional):
+        if texts := given.pop(name, None):
+            if len(texts) > 1 and name != "gold":
+                raise UsageError(f"{name} is given more than once.")
+            arguments.append(texts if name == "gold" else texts[0])
+        elif name in endpoint.arguments:
+            raise UsageError(f"`{endpoint.name}` needs the parameter {name}.")
+    fields = endpoint.fields | _DELIVERY
+    for name in sorted(given.keys() - fields.keys()):
+        if name in {field.name for field in dataclasses.fields(endpoint.group)}:
+            raise UsageError(
+                f"{flag(name)} names a file or writes, so the service does not take it."
+            )
+        raise unknown("option", name, fields)
+    values = {name: _typed(fields[name], texts) for name, texts in given.items()}
+    delivery = Delivery.parse({name: values.pop(name) for name in _DELIVERY if name in values})
+    if delivery.format not in (None, *endpoint.formats):
+        raise unknown("format", delivery.format, endpoint.formats)
+    return Call(endpoint.name, arguments, endpoint.group.parse(values).given(), delivery)

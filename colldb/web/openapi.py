@@ -1,0 +1,96 @@
+"""The API's description, from the declared options."""
+
+import dataclasses
+from typing import Any
+
+from colldb.options import PLOTS
+from colldb.options.declaration import plain_type
+from colldb.web.calls import takes_many
+from colldb.web.endpoints import NAMED, Delivery, Endpoint, Field
+
+MEDIA = {
+    "json": "application/json",
+    "csv": "text/csv",
+    "tsv": "text/tab-separated-values",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "png": "image/png",
+    "svg": "image/svg+xml",
+    "pdf": "application/pdf",
+}
+Json = dict[str, Any]
+
+_TYPES = {int: "integer", float: "number", bool: "boolean"}
+_TEXT: Json = {"type": "string"}
+_TEXTS = {"type": "array", "items": _TEXT}
+_ARGUMENTS: dict[str, Json] = {
+    "word": _TEXT | {"description": "The word to look at."},
+    "collocate": _TEXT | {"description": "The word in its window."},
+    "query": _TEXT | {"description": "What to look for."},
+    "prefix": _TEXT | {"description": "How the words start."},
+    "kind": _TEXT | {"description": "The kind of picture.", "enum": list(PLOTS)},
+    "gold": _TEXTS | {"description": "A true pair, such as `strong tea`. Repeat it for each."},
+}
+
+
+def _object(**properties: Json) -> Json:
+    return {"type": "object", "properties": properties, "required": list(properties)}
+
+
+_PAGE = _object(
+    columns=_TEXTS,
+    rows={"type": "array", "items": {"type": "object"}},
+    caption=_TEXT,
+    hints=_TEXTS,
+    notices=_TEXTS,
+    page={"type": "integer"},
+    next_page={"type": ["integer", "null"]},
+)
+_CODE = _object(cli={"type": ["string", "null"]}, python=_TEXT, sql={"type": ["string", "null"]})
+_REFUSALS = {
+    "4XX": "A bad call, or one past a limit. `error` says how to mend it.",
+    "503": "The service is busy, or the corpus is being changed.",
+}
+
+
+def _schema(field: Field) -> Json:
+    about, kind = field.metadata, _TYPES.get(plain_type(field), "string")
+    schema = {"type": kind, "description": about["help"]}
+    if kind in ("integer", "number"):
+        schema |= {"minimum": about["low"], "maximum": about["high"]}
+    if field.name in NAMED:
+        schema["description"] = f"One of {', '.join(NAMED[field.name])}."
+        schema["description"] += " Or repeat it, a word each time." * takes_many(field)
+    if about["choices"]:
+        schema["enum"] = list(about["choices"])
+    if field.name == "min":
+        schema |= _TEXTS
+    return schema if field.default is None else schema | {"default": field.default}
+
+
+def operation(endpoint: Endpoint, *, in_body: bool) -> Json:
+    fields = [*endpoint.fields.values(), *dataclasses.fields(Delivery)]
+    schemas = {name: _ARGUMENTS[name] for name in (*endpoint.arguments, *endpoint.optional)}
+    schemas |= {field.name: _schema(field) for field in fields}
+    schemas["format"]["enum"] = list(endpoint.formats)
+    content: Json = {MEDIA[kind]: {} for kind in endpoint.formats}
+    content[MEDIA["json"]] = {"schema": {"anyOf": [_PAGE, _CODE]}}
+    error = {MEDIA["json"]: {"schema": _object(error=_TEXT)}}
+    responses = {
+        "200": {"description": "A page, a download, or the call as code.", "content": content}
+    }
+    responses |= {code: {"description": why, "content": error} for code, why in _REFUSALS.items()}
+    if in_body:
+        body = _object(**schemas) | {"required": list(endpoint.arguments)}
+        request = {"required": True, "content": {MEDIA["json"]: {"schema": body}}}
+        return {"requestBody": request, "responses": responses}
+    parameters = [
+        {
+            "name": name,
+            "in": "query",
+            "required": name in endpoint.arguments,
+            "description": schema["description"],
+            "schema": {key: value for key, value in schema.items() if key != "description"},
+        }
+        for name, schema in schemas.items()
+    ]
+    return {"parameters": parameters, "responses": responses}

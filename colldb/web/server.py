@@ -1,0 +1,95 @@
+"""Starts the service, and runs it until it is stopped."""
+
+import re
+import signal
+import socket
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+import colldb
+from colldb import loading
+from colldb.errors import UsageError, require
+from colldb.options import File, Opening, Serve, takes
+from colldb.web.messages import Service
+
+_MEMORY_A_QUERY = "2GB"
+
+
+def _announce(address: str) -> None:
+    print(f"Open {address} in a browser. Ctrl-C stops the service.", file=sys.stderr, flush=True)
+
+
+def _listener(options: Serve) -> socket.socket:
+    family = socket.AF_INET6 if ":" in options.host else socket.AF_INET
+    try:
+        listener = socket.create_server((options.host.strip("[]"), options.port), family=family)
+    except OSError as error:
+        raise UsageError(
+            f"{options.host}, port {options.port}: {error.strerror}. Choose another --port or --host."
+        ) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it
+    return listener
+
+
+def _database(source: File, scratch: Path, options: Serve) -> Path:
+    if loading.names_a_database(source):
+        colldb.open(source, **options.given(Opening)).close()
+        return Path(source).absolute()
+    colldb.load(database := scratch / "corpus.duckdb", [source], **options.given(Opening))
+    return database
+
+
+@takes(Serve)
+def serve(source: File, *, ready: Callable[[str], None] = _announce, options: Serve) -> None:
+    """Serve a corpus as a web page and an HTTP API. `ready` is called with the page's address."""
+    uvicorn, _ = require("uvicorn", "web"), require("fastapi", "web")
+    from colldb.web.app import create_app
+    from colldb.web.guards import MOST_REQUEST_BYTES, is_loopback
+
+    is_private = is_loopback(options.host) and not options.allow_host
+    if options.token is not None and not re.fullmatch(r"[\w.~-]+", options.token, re.ASCII):
+        raise UsageError("--token takes letters, digits and . _ ~ - alone.")
+    if options.token is None and not is_private:
+        raise UsageError(
+            "Others could reach this service, so it needs a secret for them to give: --token TEXT."
+        )
+    with _listener(options) as listener, tempfile.TemporaryDirectory(prefix="colldb-") as scratch:
+        service = Service(
+            _database(source, Path(scratch), options),
+            Path(source).absolute().name,
+            Path(scratch),
+            replace(options, memory_limit=options.memory_limit or _MEMORY_A_QUERY),
+            allows_sql=is_private or options.allow_sql,
+        )
+        host, port = listener.getsockname()[:2]
+        host = socket.gethostname() if host in ("0.0.0.0", "::") else host
+        host = f"[{host}]" if ":" in host else host
+        config = uvicorn.Config(
+            create_app(service, port),
+            log_level="warning",
+            http="h11",
+            ws="none",
+            h11_max_incomplete_event_size=2 * MOST_REQUEST_BYTES,
+            timeout_graceful_shutdown=1,
+        )
+        ready(f"http://{host}:{port}/" + (f"?token={options.token}" if options.token else ""))
+        with suppress(KeyboardInterrupt), _ending_at_sigterm():
+            uvicorn.Server(config).run([listener])
+
+
+@contextmanager
+def _ending_at_sigterm() -> Iterator[None]:
+    """uvicorn raises the signal again once it has stopped, which would leave the scratch folder."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,0 +1,71 @@
+"""A process that answers one call at a time. The server ends it to stop a call."""
+
+import os
+import pickle
+import queue
+import re
+import sys
+import threading
+import time
+import traceback
+from pathlib import Path
+from typing import IO, Any
+
+from colldb.startup import without_pandas
+from colldb.web.messages import HEAD_BYTES, packed, refusal
+
+IDLE_SECONDS = 2.0
+OUT_OF_MEMORY = 3  # the exit code
+_MEMORY = Path("/proc/self/statm")
+_UNITS = {"k": 10, "m": 20, "g": 30, "t": 40}
+
+
+def _listen(pipe: IO[bytes], calls: "queue.Queue[Any]") -> None:
+    while head := pipe.read(HEAD_BYTES):
+        calls.put(pickle.loads(pipe.read(int.from_bytes(head))))
+    os._exit(0)  # the server is gone, so any work is in vain
+
+
+def _watch_memory(limit: str, busy: threading.Event) -> None:
+    """DuckDB's own limit leaves out some memory, such as that of long strings."""
+    size = re.match(r"\s*([\d.]+)\s*([kmgt])", limit.lower())
+    most = 2 * float(size[1]) * 2 ** _UNITS[size[2]] + 2**30 if size else float("inf")
+    while busy.wait():
+        if int(_MEMORY.read_text().split()[1]) * os.sysconf("SC_PAGESIZE") > most:
+            os._exit(OUT_OF_MEMORY)
+        time.sleep(0.05)
+
+
+def main() -> None:
+    without_pandas()
+    from colldb.web.answers import Answerer
+
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not get among the answers
+    calls: queue.Queue[Any] = queue.Queue()
+    threading.Thread(target=_listen, args=(sys.stdin.buffer, calls), daemon=True).start()
+    service, busy = calls.get(), threading.Event()
+    if _MEMORY.exists():
+        watched = service.options.memory_limit, busy
+        threading.Thread(target=_watch_memory, args=watched, daemon=True).start()
+    answerer = Answerer(service)
+    while True:
+        try:
+            call = calls.get(timeout=IDLE_SECONDS)
+        except queue.Empty:
+            answerer.let_go()
+            call = calls.get()
+        busy.set()
+        try:
+            answer = answerer.answer(*call)
+        except Exception:
+            traceback.print_exc()
+            answerer.let_go()
+            answer = refusal(500, "colldb has a fault here. The service's log shows where.")
+        busy.clear()
+        answers.write(packed(answer))
+        answers.flush()
+
+
+if __name__ == "__main__":
+    main()
