@@ -91,7 +91,7 @@ def explain(database: Database, word: str, collocate: str, options: Explaining) 
     if is_text and numbers.get("raw_f12", numbers["f12"]):
         facts += _in_text(database, items, options)
         facts += _lines(database, word, collocate, options)
-        query = _in_public_names(pair, items, numbers["collocate"], options, query)
+        query = _in_public_names(pair, items, numbers["collocate"], scores, options, query)
     is_default = is_text and not options.given(Pairing).keys() - {"layer", "subcorpus", "within"}
     return Explanation(
         query,
@@ -104,12 +104,18 @@ def explain(database: Database, word: str, collocate: str, options: Explaining) 
 
 
 def _in_public_names(
-    pair: _Pair, items: list[Item], collocate: str, options: Explaining, query: Query
+    pair: _Pair,
+    items: list[Item],
+    collocate: str,
+    scores: Scores,
+    options: Explaining,
+    query: Query,
 ) -> Query:
     """A short query through the macro `collocates`, if that takes all the options."""
     given = options.given()
     passed = {k: given[k] for k in ("layer", "within", "convention", "alpha") if k in given}
-    is_plain = given.keys() <= {*passed, "window", "left", "right", "min_distance"}
+    is_plain = given.keys() <= {*passed, "window", "left", "right", "min_distance", "measures"}
+    is_plain = is_plain and all(measure.definition for measure in scores.measures)
     if not (pair.sample.window and is_plain and all(item.word for item in items)):
         return query
     window = dict(zip(("left_span", "right_span", "min_distance"), pair.sample.window, strict=True))
