@@ -1,10 +1,12 @@
-"""The routes."""
+"""The routes, and the server that runs them."""
 
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
+from socket import socket
 
+import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
@@ -62,8 +64,8 @@ def _route(endpoint: Endpoint, pool: Pool) -> Callable[[Request], Awaitable[Resp
     return respond
 
 
-def create_app(service: Service, port: int) -> FastAPI:
-    pool, options = Pool(service), service.options
+def create_app(service: Service, pool: Pool, port: int) -> FastAPI:
+    options = service.options
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -115,3 +117,21 @@ def create_app(service: Service, port: int) -> FastAPI:
 
     app.mount("/page", StaticFiles(directory=_PAGE))
     return app
+
+
+class Server(uvicorn.Server):
+    def __init__(self, service: Service, port: int) -> None:
+        self._pool = Pool(service)
+        config = uvicorn.Config(
+            create_app(service, self._pool, port),
+            log_level="warning",
+            http="h11",
+            ws="none",
+            h11_max_incomplete_event_size=2 * MOST_REQUEST_BYTES,
+            timeout_graceful_shutdown=5,
+        )
+        super().__init__(config)
+
+    async def shutdown(self, sockets: list[socket] | None = None) -> None:
+        self._pool.give_up()
+        await super().shutdown(sockets)

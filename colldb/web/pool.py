@@ -63,10 +63,16 @@ class Pool:
         self._service, self._size = service, service.options.max_queries
         self._places = asyncio.Semaphore(self._size)
         self._idle: list[_Worker] = []  # the last one worked last, and may have the file open
-        self._calls = self._running = 0
+        self._running = 0
+        self._departures: set[asyncio.Future[Any]] = set()  # one a call, running or waiting
 
     async def start(self) -> None:
         self._idle = [await _Worker.start(self._service) for _ in range(min(_AT_START, self._size))]
+
+    def give_up(self) -> None:
+        """End every call, as if its client had left."""
+        for left in self._departures:
+            left.cancel()
 
     async def stop(self) -> None:
         while self._idle:
@@ -74,9 +80,9 @@ class Pool:
 
     async def answer(self, call: Call, client_left: Awaitable[object]) -> Answer:
         left = asyncio.ensure_future(client_left)
-        self._calls += 1
+        self._departures.add(left)
         try:
-            if self._calls > self._size * (1 + WAITING_A_PLACE):
+            if len(self._departures) > self._size * (1 + WAITING_A_PLACE):
                 return refusal(503, _BUSY)
             try:
                 async with asyncio.timeout(PATIENCE_SECONDS):
@@ -90,7 +96,7 @@ class Pool:
                 self._running -= 1
                 self._places.release()
         finally:
-            self._calls -= 1
+            self._departures.remove(left)
             left.cancel()
 
     async def _take(self) -> _Worker:
@@ -109,6 +115,8 @@ class Pool:
             await asyncio.wait([work, left], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
             if left.done():
                 await asyncio.wait([work], timeout=_GRACE_SECONDS)
+            if not work.done() and left.done():
+                return refusal(503, "The service is stopping.")
             if not work.done():
                 return refusal(
                     422,

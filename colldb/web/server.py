@@ -47,9 +47,10 @@ def _database(source: File, scratch: Path, options: Serve) -> Path:
 @takes(Serve)
 def serve(source: File, *, ready: Callable[[str], None] = _announce, options: Serve) -> None:
     """Serve a corpus as a web page and an HTTP API. `ready` is called with the page's address."""
-    uvicorn, _ = require("uvicorn", "web"), require("fastapi", "web")
-    from colldb.web.app import create_app
-    from colldb.web.guards import MOST_REQUEST_BYTES, is_loopback
+    for library in ("fastapi", "uvicorn"):
+        require(library, "web")
+    from colldb.web.app import Server
+    from colldb.web.guards import is_loopback
 
     is_private = is_loopback(options.host) and not options.allow_host
     if options.token is not None and not re.fullmatch(r"[\w.~-]+", options.token, re.ASCII):
@@ -69,17 +70,10 @@ def serve(source: File, *, ready: Callable[[str], None] = _announce, options: Se
         host, port = listener.getsockname()[:2]
         host = socket.gethostname() if host in ("0.0.0.0", "::") else host
         host = f"[{host}]" if ":" in host else host
-        config = uvicorn.Config(
-            create_app(service, port),
-            log_level="warning",
-            http="h11",
-            ws="none",
-            h11_max_incomplete_event_size=2 * MOST_REQUEST_BYTES,
-            timeout_graceful_shutdown=1,
-        )
+        server = Server(service, port)
         ready(f"http://{host}:{port}/" + (f"?token={options.token}" if options.token else ""))
         with suppress(KeyboardInterrupt), _ending_at_sigterm():
-            uvicorn.Server(config).run([listener])
+            server.run([listener])
 
 
 @contextmanager
