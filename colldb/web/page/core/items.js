@@ -1,0 +1,8 @@
+// The API takes pattern items, and gives plain words.
+
+/** The item that stands for just this word. */
+export const escaped = (word) => word.replace(/[\\*|/?{,\s]|^[XY]$/g, "\\$&");
+
+export const unescaped = (item) => item.replace(/\\(.)/gs, "$1");
+
+export const isPhrase = (item) => /\s/.test(item.replace(/\\./gs, ""));

@@ -1,0 +1,146 @@
+// The drawer that a score opens: how it was worked out, and the lines behind it.
+
+import { ask, given } from "../core/api.js";
+import { described } from "../core/conditions.js";
+import { corpus } from "../core/corpus.js";
+import { corpusText, h } from "../core/dom.js";
+import { counted, score } from "../core/format.js";
+import { unescaped } from "../core/items.js";
+import { link, visit } from "../core/router.js";
+import { openDialog } from "../widgets/dialog.js";
+import { counting } from "../widgets/fields.js";
+import { linesPanel } from "../widgets/lines.js";
+import { panel } from "../widgets/panel.js";
+import { awaited } from "../widgets/states.js";
+import { evidenceLink } from "./address.js";
+import { explained, ofTable } from "./facts.js";
+import { distances, measureWorking, otherMeasures, spread, twoByTwo, working } from "./sections.js";
+import { similarity } from "./similarity.js";
+
+const LINES = 8;
+const LRC = "LRC allows for the number of candidates: here the word’s collocates, and in the ranking all pairs.";
+let open = null;
+
+const named = (item) => corpusText(unescaped(item));
+
+/** The pair as its row had it. A sketch's word may be the dependent, which `kwic` takes second. */
+function pairOf({ word, collocate, turned }) {
+  return turned ? [collocate, word] : [word, collocate];
+}
+
+function lines(evidence, signal) {
+  if (!corpus.hasText) return h("p.note", "These counts were imported, so there are no lines to show.");
+  const { word, collocate: near, pattern, relation } = evidence;
+  const options = { ...given(counting(evidence)), near };
+  const mode = pattern ? "pattern" : relation ? "relation" : null;
+  const all = link("concordance", { word, subcorpus: null, ...options, mode });
+  return h(
+    "div.part",
+    linesPanel({ title: "Lines", options: { query: word, ...options, top: LINES }, hasCaption: false, signal }),
+    h("a.onward", { href: all }, "All the lines in the concordance"),
+  );
+}
+
+function sides(evidence) {
+  const side = (name) =>
+    h(
+      "a",
+      {
+        href: evidenceLink({ ...evidence, subcorpus: evidence[name] }),
+        "aria-current": evidence.subcorpus === evidence[name] && "true",
+      },
+      `In ${name.toUpperCase()}`,
+    );
+  const [a, b, low, high] = evidence.odds?.split(",").map(Number) ?? [];
+  const steps = ["log odds in A - log odds in B", `${score(a)} - ${b < 0 ? `(${score(b)})` : score(b)}`];
+  const about = `The 95% interval is ${score(low)} to ${score(high)}. Where the pair is unseen, log odds are at most 0.`;
+  return [
+    evidence.odds && working("Difference", score(a - b), steps, about),
+    h("nav.tabs", { "aria-label": "Sides" }, side("a"), side("b")),
+  ];
+}
+
+function scoreParts(evidence, facts, rows, columns) {
+  const chosen = facts.measures.find((measure) => measure.item === evidence.measure) ?? facts.measures[0];
+  const caveat = evidence.from === "pairs" && chosen.item.startsWith("lrc") && h("p.note", LRC);
+  return h("div.parts", h("div", measureWorking(chosen), caveat), twoByTwo(facts, rows, columns));
+}
+
+function keyword(evidence, signal) {
+  const item = [named(evidence.word), evidence.collocate && [" ", named(evidence.collocate)]];
+  const names = [["this side", "the other"], [item, "others"]];
+  return [scoreParts(evidence, ofTable(evidence), ...names), lines(evidence, signal)];
+}
+
+const explanationCall = ({ word, collocate, ...rest }) => ({
+  command: "explain",
+  options: { word, collocate, ...counting(rest) },
+});
+
+const namesOf = (evidence) => pairOf(evidence).map((item) => [named(item), "others"]);
+
+function textParts(evidence, facts) {
+  const [word, collocate] = [evidence.word, evidence.collocate].map(named);
+  return h("div.parts", distances(facts.distances, word, collocate), spread(facts));
+}
+
+function sketched(evidence, signal) {
+  const own = ofTable(evidence);
+  async function further() {
+    const facts = explained((await ask(explanationCall(evidence), signal)).rows);
+    const [found, wanted] = [facts.observed[0], own.observed[0]];
+    const caveat = `The sketch counts ${counted(wanted, "meeting")} in this relation. The nearest search, shown here, finds ${found}.`;
+    return [found !== wanted && h("p.hints", caveat), lines(evidence, signal), textParts(evidence, facts)];
+  }
+  return [scoreParts(evidence, own, ...namesOf(evidence)), awaited(further, signal)];
+}
+
+function pair(evidence, signal) {
+  function draw({ rows }) {
+    const facts = explained(rows);
+    return [
+      scoreParts(evidence, facts, ...namesOf(evidence)),
+      facts.observed[0] > 0 && lines(evidence, signal),
+      textParts(evidence, facts),
+      otherMeasures(facts.measures.filter((measure) => measure.item !== evidence.measure)),
+    ];
+  }
+  return [evidence.a && sides(evidence), panel({ title: "The score", call: explanationCall(evidence), draw, signal })];
+}
+
+function body(evidence, signal) {
+  const { from, collocate } = evidence;
+  if (from === "similar") {
+    const alone = { word: collocate, layer: evidence.layer, subcorpus: evidence.subcorpus };
+    return [similarity(evidence, signal), lines(alone, signal)];
+  }
+  if (evidence.table) return (from === "keywords" ? keyword : sketched)(evidence, signal);
+  return (collocate ? pair : lines)(evidence, signal);
+}
+
+function titleOf(evidence) {
+  const [word, collocate] = pairOf(evidence);
+  const scope = [evidence.about, evidence.subcorpus && described(evidence.subcorpus)].filter(Boolean);
+  return [
+    named(word),
+    collocate && [h("span.joiner", evidence.from === "similar" ? " and " : " + "), named(collocate)],
+    scope.length > 0 && [" ", h("small", h("bdi", scope.join("; ")))],
+  ];
+}
+
+/** Opens the drawer on this evidence, or with null closes it. */
+export function showEvidence(evidence) {
+  const key = evidence && JSON.stringify(evidence);
+  if (key === (open?.key ?? null)) return;
+  const last = open;
+  open = null;
+  last?.dialog.close();
+  if (!evidence) return;
+  const dialog = openDialog({
+    kind: "drawer",
+    title: titleOf(evidence),
+    content: ({ signal }) => body(evidence, signal),
+    onClose: () => open?.dialog === dialog && visit(evidenceLink({})),
+  });
+  open = { key, dialog };
+}

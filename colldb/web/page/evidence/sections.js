@@ -1,0 +1,80 @@
+// The parts of an explanation.
+
+import { corpus } from "../core/corpus.js";
+import { h } from "../core/dom.js";
+import { count, counted, measureName, measureValue, percent, score } from "../core/format.js";
+import { barList, columnChart } from "../widgets/charts.js";
+import { scroller } from "../widgets/table.js";
+
+export const section = (title, ...content) => h("section.part", h("h3", title), content);
+
+const typeset = (formula) => formula.replaceAll(" * ", " × ").replaceAll(" - ", " − ");
+
+/** A result, under the steps that lead to it. */
+export function working(name, value, steps, description) {
+  const lines = [...new Set([...steps.map(typeset), value])];
+  return h(
+    "div.working",
+    h("p.result", h("span", name), h("b", value)),
+    h("p.note", description),
+    h("div.steps", lines.map((line) => h("code", line))),
+  );
+}
+
+export function measureWorking({ item, value, detail, worked }) {
+  const description = corpus.measures.get(item)?.description;
+  return working(measureName(item), measureValue(item, value), [detail, worked], description);
+}
+
+export function otherMeasures(measures) {
+  const entry = (measure) =>
+    h(
+      "details",
+      h("summary", h("span", measureName(measure.item)), h("b", measureValue(measure.item, measure.value))),
+      measureWorking(measure),
+    );
+  return measures.length > 0 && section("Other measures", h("div.measures", measures.map(entry)));
+}
+
+/** `rows` and `columns` each name two. */
+export function twoByTwo({ observed, expected }, rows, columns) {
+  const rounded = (n) => (n >= 1000 ? count(Math.round(n)) : score(n));
+  const cell = (i) => h(i ? "td" : "td.together", h("b", count(observed[i])), h("span", rounded(expected[i])));
+  const row = (name, i) => h("tr", h("th", { scope: "row" }, name), cell(2 * i), cell(2 * i + 1));
+  const head = h("tr", h("td"), columns.map((name) => h("th", { scope: "col" }, name)));
+  const ratio = observed[0] / expected[0];
+  return section(
+    "Observed and expected",
+    scroller("2×2 table", h("table.two-by-two", h("thead", head), h("tbody", rows.map(row)))),
+    h(
+      "p.note",
+      "Under each count (O) is what chance would give (E).",
+      Number.isFinite(ratio) && ` The first is ${ratio >= 100 ? count(Math.round(ratio)) : score(ratio)} times that.`,
+    ),
+  );
+}
+
+export function distances(facts, word, collocate) {
+  if (facts.length < 2) return null;
+  const bar = ({ item, value }) => ({ label: item.replace("-", "−"), value, title: `${item}: ${counted(value, "time")}` });
+  const [before, after] = [-1, 1].map((sign) => facts.filter((fact) => sign * fact.item > 0).map(bar));
+  const bars = [...before, { label: "•", value: null }, ...after];
+  return section(
+    "Distance",
+    columnChart(bars, { label: "Meetings at each distance", hasValues: bars.length <= 21 }),
+    h("p.note", "Where ", collocate, " stands, in words before (−) or after (+) ", word, "."),
+  );
+}
+
+export function spread({ documents, spread: { docs, documents: all, top_doc_share: share, dp } }) {
+  if (!documents.length || all < 2) return null;
+  return section(
+    "Spread",
+    barList(documents.map(({ item, value }) => ({ label: item, value }))),
+    h(
+      "p.note",
+      `In ${count(docs)} of ${counted(all, "document")}, and ${percent(share)} in one of them. `,
+      `DP is ${score(dp)}, where 0 is an even spread and 1 is all in one place.`,
+    ),
+  );
+}

@@ -1,0 +1,42 @@
+// A word's collocates, as a table and as a network.
+
+import { ask, changed } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { pairEvidence } from "../evidence/address.js";
+import { pairColumns, wordColumn } from "../widgets/columns.js";
+import { measureHelp } from "../widgets/fields.js";
+import { network } from "../widgets/network.js";
+import { panel } from "../widgets/panel.js";
+import { table } from "../widgets/table.js";
+import { rankingFields, rankingOptions } from "./pairs.js";
+import { wordTitle } from "./word.js";
+
+const FIRST_LINKS = 14;
+const FURTHER_LINKS = 7;
+
+function show(state, signal) {
+  const { word, by } = state;
+  const call = { command: "collocates", options: { word, ...rankingOptions(state) } };
+  const evidence = (node, row) => ({ ...pairEvidence(node, row.collocate, state), measure: by });
+  async function collocatesOf(node) {
+    const further = changed(call, { word: node, top: FURTHER_LINKS, page: null });
+    return (await ask(further, signal)).rows;
+  }
+  function draw({ rows }) {
+    const columns = [wordColumn("collocate", "Collocate"), ...pairColumns(rows, by, (row) => evidence(word, row))];
+    return h(
+      "div.with-network",
+      table({ label: "Collocates", rankedBy: by, columns, rows }),
+      network({ word, rows: rows.slice(0, FIRST_LINKS), by, collocatesOf, evidence, signal }),
+    );
+  }
+  return panel({ title: "Collocates", call, draw, signal });
+}
+
+export const collocates = {
+  tab: () => "Collocates",
+  title: wordTitle("collocates"),
+  fields: () => rankingFields(5, 5, "log_dice", 20),
+  help: measureHelp,
+  show,
+};

@@ -1,0 +1,48 @@
+// A word or phrase in its contexts.
+
+import { corpus } from "../core/corpus.js";
+import { pick } from "../core/router.js";
+import * as field from "../widgets/fields.js";
+import { linesPanel } from "../widgets/lines.js";
+import { needsText, wordTitle } from "./word.js";
+
+const ORDERS = [
+  ["position", "Place in the corpus"],
+  ["left", "Words before"],
+  ["right", "Words after"],
+  ["match", "The match"],
+];
+const isNear = (state) => Boolean(state.near);
+
+function fields() {
+  const sources = [["", "Document"], ...field.asChoices(corpus.fields.map(({ name }) => name))];
+  return [
+    field.select("sort", "Sort by", ORDERS, { initial: "position" }),
+    field.text("near", "Near", { placeholder: "any word", help: "Keep the lines that have this word nearby." }),
+    field.pairing(5, 5, isNear),
+    corpus.fields.length > 0 && field.select("show", "Label by", sources),
+    field.subcorpus(),
+    field.extra(
+      field.layer(),
+      field.within(),
+      field.number("width", "Context words", { initial: 12, max: 100 }),
+      field.number("sample", "Random sample", { min: 1, placeholder: "all" }),
+      field.rows(25),
+    ),
+  ];
+}
+
+function show(state, signal) {
+  const chosen = pick(state, ["near", "sort", "show", "width", "sample", "top", "page"]);
+  const options = { query: state.word, ...field.counting(state), ...chosen };
+  return linesPanel({ title: "Lines", options, signal });
+}
+
+export const concordance = {
+  tab: () => "Concordance",
+  title: wordTitle("concordance"),
+  obstacle: needsText,
+  fields,
+  help: () => "The search box also takes phrases, wildcards (voyag*) and alternatives (ship|boat).",
+  show,
+};

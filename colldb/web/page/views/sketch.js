@@ -1,0 +1,62 @@
+// A word's collocates by grammatical relation.
+
+import { corpus } from "../core/corpus.js";
+import { corpusText, h } from "../core/dom.js";
+import { count, measureName, measureValue } from "../core/format.js";
+import { pick } from "../core/router.js";
+import { sketchEvidence } from "../evidence/relations.js";
+import { scoreLink, wordLink } from "../widgets/columns.js";
+import * as field from "../widgets/fields.js";
+import { panel } from "../widgets/panel.js";
+import { needsText, wordTitle } from "./word.js";
+
+const MEASURES = ["log_dice", "ll", "pmi", "t_score", "f12"];
+
+function relationCard(relation, rows, state) {
+  const { by } = state;
+  function entry(row) {
+    const evidence = sketchEvidence(row, state);
+    return h(
+      "tr",
+      h("td", wordLink(row.collocate, "sketch"), h("div.example", corpusText(row.example))),
+      h("td.number", scoreLink(count(row.f12), { ...evidence, measure: "f12", score: row.f12 })),
+      by !== "f12" && h("td.number", scoreLink(measureValue(by, row[by]), evidence)),
+    );
+  }
+  const name = relation.split("~").map((part, i) => [i > 0 && h("i", corpusText(rows[0].word)), part]);
+  const heads = ["Freq.", by !== "f12" && measureName(by)].filter(Boolean);
+  return h(
+    "table.data.relation",
+    h("thead", h("tr", h("th", { scope: "col" }, h("h3", name)), heads.map((head) => h("th.number", { scope: "col" }, head)))),
+    h("tbody", rows.map(entry)),
+  );
+}
+
+function show(state, signal) {
+  const options = pick(state, ["word", "by", "min_freq", "stopwords", "pos", "layer", "subcorpus", "top"]);
+  function draw({ rows }) {
+    const relations = [...Map.groupBy(rows, (row) => row.relation)];
+    return [
+      h("div.relations", relations.map(([relation, its]) => relationCard(relation, its, state))),
+      !corpus.tags.length &&
+        h("p.note", "This corpus has no annotation. Load it with a tagger to see subjects, objects and modifiers."),
+    ];
+  }
+  return panel({ title: "Sketch", call: { command: "sketch", options }, draw, signal });
+}
+
+export const sketch = {
+  tab: () => "Sketch",
+  title: wordTitle("sketch"),
+  obstacle: needsText,
+  fields: () => [
+    field.measure("log_dice", MEASURES),
+    field.minFreq(),
+    field.stopwords(),
+    field.layer(),
+    field.subcorpus(),
+    field.extra(field.partOfSpeech(), field.rows(10)),
+  ],
+  help: field.measureHelp,
+  show,
+};

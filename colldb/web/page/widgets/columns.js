@@ -1,0 +1,56 @@
+// The kinds of column and cell that the tables share.
+
+import { corpus } from "../core/corpus.js";
+import { corpusText, h } from "../core/dom.js";
+import { count, measureName, measureValue, score } from "../core/format.js";
+import { escaped } from "../core/items.js";
+import { link } from "../core/router.js";
+import { evidenceLink } from "../evidence/address.js";
+import { meter } from "./charts.js";
+
+export function wordLink(word, view = "collocates") {
+  return h("a.word", { href: link(view, { word: escaped(word) }) }, corpusText(word));
+}
+
+export function scoreLink(text, evidence) {
+  return h("a.score", { href: evidenceLink(evidence), title: "Show what lies behind this number" }, text);
+}
+
+export const wordColumn = (key, label, view) => ({ key, label, cell: (row) => wordLink(row[key], view) });
+
+export function numberColumn(key, label, { format = count, ...more } = {}) {
+  return { key, label, isNumber: true, cell: (row) => format(row[key]), ...more };
+}
+
+/** Numbers that open `evidence(row)`. Given the rows, each also has a bar. */
+export function scoreColumn(key, label, evidence, { rows, format = score, ...more } = {}) {
+  const most = rows && Math.max(...rows.map((row) => Math.abs(row[key])));
+  function cell(row) {
+    if (row[key] === null) return "–";
+    const number = scoreLink(format(row[key]), evidence(row));
+    return rows ? h("span.metered", number, meter(row[key] / most)) : number;
+  }
+  return { key, label, isNumber: true, cell, ...more };
+}
+
+export function measureColumn(measure, evidence, more) {
+  return scoreColumn(measure, measureName(measure), (row) => ({ ...evidence(row, measure), measure }), {
+    help: corpus.measures.get(measure)?.description,
+    format: (n) => measureValue(measure, n),
+    ...more,
+  });
+}
+
+/** The measures that stand beside the one that ranks. */
+export const shownMeasures = (by) => [...new Set([by, "log_dice", "pmi", "ll"])].filter((m) => m !== "f12");
+
+/** The numbers of a row of `pairs` or `collocates`. */
+export function pairColumns(rows, by, evidence) {
+  const measure = (name, more) => measureColumn(name, evidence, name === by ? { rows } : more);
+  const expected = { format: score, isMinor: true, help: "How often chance would bring them together." };
+  return [
+    { ...measure("f12"), label: "Freq." },
+    numberColumn("expected", "Expected", expected),
+    ...shownMeasures(by).map((name) => measure(name, { isMinor: true })),
+  ];
+}

@@ -1,0 +1,118 @@
+// The controls that views share. Each gives nothing where this corpus has no use for it.
+
+import { corpus } from "../core/corpus.js";
+import { h } from "../core/dom.js";
+import { measureName } from "../core/format.js";
+import { pick } from "../core/router.js";
+
+const LANGUAGES = {
+  nl: "Dutch",
+  en: "English",
+  fr: "French",
+  de: "German",
+  it: "Italian",
+  pt: "Portuguese",
+  es: "Spanish",
+};
+const LAYERS = { word: "Lower case", form: "As written", lemma: "Lemmas" };
+const MOST_WORDS_A_SIDE = 100;
+
+const ofKind = (kind) => (name, label, more) => ({ kind, name, label, ...more });
+export const number = ofKind("number");
+export const text = ofKind("text");
+export const documents = ofKind("subcorpus");
+export const select = (name, label, choices, more) => ({ kind: "select", name, label, choices, ...more });
+export const asChoices = (names) => names.map((name) => [name, name]);
+export const extra = (...fields) => fields.flat().map((field) => field && { ...field, isExtra: true });
+
+export function measure(initial, names = [...corpus.measures.keys()]) {
+  const choices = names.map((name) => [name, measureName(name)]);
+  choices.sort((a, b) => a[1].localeCompare(b[1]));
+  return select("by", "Rank by", choices, { initial, resets: ["order"] });
+}
+
+export function measureHelp({ by }) {
+  const about = corpus.measures.get(by);
+  return about && [about.description, " ", h("span", about.bias.replace(/; use it with .*/, "."))];
+}
+
+export function minFreq(initial = 3) {
+  return number("min_freq", "Least freq.", { initial, help: "Leave out what occurs less often than this." });
+}
+
+export function stopwords(initial = corpus.stopwords) {
+  const choices = [["", "None"], ...Object.entries(LANGUAGES)];
+  return select("stopwords", "Stop list", choices, { initial, help: "Leave out function words." });
+}
+
+export const rows = (initial) => select("top", "Rows", asChoices([10, 20, 25, 50, 100, 500]), { initial });
+
+export function subcorpus() {
+  return corpus.documents > 1 && documents("subcorpus", "Subcorpus", { placeholder: "All documents" });
+}
+
+export function layer() {
+  const choices = corpus.layers.map((name) => [name === "word" ? "" : name, LAYERS[name] ?? name]);
+  return corpus.hasText && select("layer", "Count as", choices);
+}
+
+export function partOfSpeech() {
+  const choices = [["", "Any"], ...asChoices(corpus.tags)];
+  return corpus.tags.length > 0 && select("pos", "Part of speech", choices, { help: "That of the collocate." });
+}
+
+export function within(when) {
+  const choices = [["", "Document"], ["sentence", "Sentence"], ["phrase", "Phrase"]];
+  return corpus.hasText && select("within", "Within", choices, { when, help: "What no pair may cross." });
+}
+
+export function filters() {
+  const help = "The frequency of each word by itself.";
+  return [
+    number("min_word_freq", "Least word freq.", { placeholder: "any", help }),
+    number("max_word_freq", "Most word freq.", { placeholder: "any", help }),
+    corpus.documents > 1 && number("min_docs", "Least documents", { placeholder: "any" }),
+    partOfSpeech(),
+  ];
+}
+
+function firstPattern() {
+  if (["ADJ", "NOUN"].every((tag) => corpus.tags.includes(tag))) return "X/ADJ Y/NOUN";
+  return corpus.stopwords === "en" ? "X of Y" : "X * Y";
+}
+
+/** How two words come to be a pair: in a window, a pattern or a relation. */
+export function pairing(left, right, isInUse = () => true) {
+  const { counts, relations, hasText } = corpus;
+  if (!hasText) return [counts.length > 1 && select("counts", "Counts", asChoices(counts), { initial: counts[0] })];
+  const modes = [["window", "Window"], ["pattern", "Pattern"]];
+  if (relations.length) modes.push(["relation", "Relation"]);
+  const inMode = (mode) => (state) => isInUse(state) && state.mode === mode;
+  const side = (initial, help) => ({ initial, help, max: MOST_WORDS_A_SIDE, when: inMode("window") });
+  return [
+    select("mode", "Pair by", modes, { initial: "window", when: isInUse }),
+    number("left", "Before", side(left, "How many words before it count as near.")),
+    number("right", "After", side(right, "How many words after it count as near.")),
+    text("pattern", "Pattern", {
+      initial: firstPattern(),
+      when: inMode("pattern"),
+      help: "X is the word and Y its collocate. * is any word, a|b is either, and ? makes a word optional.",
+    }),
+    relations.length > 0 &&
+      select("relation", "Relation", asChoices(relations), {
+        initial: relations.includes("amod") ? "amod" : relations[0],
+        when: inMode("relation"),
+        help: "The word is the head, and the collocate its dependent.",
+      }),
+  ];
+}
+
+/** The options that decide a pair's counts. Its explanation and its lines need the same. */
+export function counting(state) {
+  if (!corpus.hasText) return pick(state, ["counts"]);
+  return pick(state, ["left", "right", "pattern", "relation", "within", "layer", "subcorpus"]);
+}
+
+export function filtering(state) {
+  return pick(state, ["min_freq", "stopwords", "min_word_freq", "max_word_freq", "min_docs", "pos"]);
+}

@@ -1,0 +1,86 @@
+// Loading, empty and error states, and the service's hints in the page's own terms.
+
+import { ApiError } from "../core/api.js";
+import { button, corpusText, fill, h, joined } from "../core/dom.js";
+import { escaped } from "../core/items.js";
+import { current, here } from "../core/router.js";
+
+const CONTROLS = {
+  "--a": "A",
+  "--b": "B",
+  "--across": "Across",
+  "--bin": "Bin width",
+  "--collocates": "Follow",
+  "--layer": "Count as",
+  "--left": "Before",
+  "--max-word-freq": "Most word freq.",
+  "--min-docs": "Least documents",
+  "--min-freq": "Least freq.",
+  "--min-word-freq": "Least word freq.",
+  "--near": "Near",
+  "--pattern": "Pattern",
+  "--pos": "Part of speech",
+  "--relation": "Relation",
+  "--right": "After",
+  "--stopwords": "Stop list",
+  "--subcorpus": "Subcorpus",
+  "--top": "Rows",
+  "--within": "Within",
+};
+const ADVICE = {
+  0: "Check that colldb serve is still running, then try again.",
+  400: "Change what you asked for, or go back.",
+  422: "Change what you asked for, or go back.",
+  403: "Choose from the controls instead of writing a condition.",
+  503: "Wait a moment or ask for less, then try again.",
+};
+
+/** The service's messages name flags, where a reader here has controls. */
+const reworded = (message) =>
+  message.replace(/--[a-z][a-z-]*/g, (flag) => (flag in CONTROLS ? `“${CONTROLS[flag]}”` : flag));
+
+export function hint(message) {
+  const [, missing, lead, words] = message.match(/^(?='(.*?)' )(.*Did you mean )(.*)\?$/s) ?? [];
+  if (!words || escaped(missing) !== current().params.word) return h("p", reworded(message));
+  const offer = (word) => h("a", { href: here({ word: escaped(word) }) }, corpusText(word));
+  return h("p", lead, joined(words.split(", ").map(offer), ", "), "?");
+}
+
+export function empty(title, ...advice) {
+  const paragraphs = advice.flat().map((line) => (typeof line === "string" ? hint(line) : line));
+  return h("div.state", { role: "status" }, h("p.state-title", title), paragraphs);
+}
+
+export function failure(error, retry) {
+  if (!(error instanceof ApiError)) console.error(error);
+  return h(
+    "div.state.failure",
+    { role: "alert" },
+    h("p.state-title", "That did not work"),
+    h("p.message", reworded(error.message)),
+    h("p", ADVICE[error.status]),
+    retry && ![400, 403].includes(error.status) && button(".button", retry, "Try again"),
+  );
+}
+
+function loading() {
+  const patience = "A large corpus takes a while. Changing a control stops this query.";
+  return h("div.state.loading", { role: "status" }, h("p", "Counting…"), h("p.late", patience));
+}
+
+/** An element that shows what `make` resolves to, and until then, that it is on its way. */
+export function awaited(make, signal) {
+  const holder = h("div.awaited");
+  async function attempt() {
+    holder.setAttribute("aria-busy", "true");
+    fill(holder, loading());
+    try {
+      fill(holder, await make());
+    } catch (error) {
+      if (!signal?.aborted) fill(holder, failure(error, attempt));
+    }
+    holder.removeAttribute("aria-busy");
+  }
+  attempt();
+  return holder;
+}

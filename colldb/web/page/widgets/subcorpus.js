@@ -1,0 +1,87 @@
+// Chooses documents by their metadata: ranges, choices and parts of names, or a written condition.
+
+import { clausesOf, described, written } from "../core/conditions.js";
+import { corpus, isRange } from "../core/corpus.js";
+import { button, fill, h, newId } from "../core/dom.js";
+import { openDialog } from "./dialog.js";
+
+const DOCUMENT = { name: "document", type: "text", values: [] };
+
+// Each kind of row takes the values chosen so far, by operator, and gives its own by `read`.
+
+function range(field, chosen) {
+  const hasTime = field.type === "date" && field.low.length > "2000-01-01".length;
+  const type = hasTime ? "datetime-local" : field.type;
+  const end = (operator, placeholder) =>
+    h("input", { type, step: "any", placeholder, value: chosen(operator)[0] });
+  const [low, high] = [end(">=", field.low), end("<=", field.high)];
+  return {
+    content: h("div.range", h("label", "from", low), h("label", "to", high)),
+    read: () => ({ ">=": [low.value].filter(Boolean), "<=": [high.value].filter(Boolean) }),
+  };
+}
+
+function choices(field, chosen) {
+  const boxes = field.values.map((value) =>
+    h("input", { type: "checkbox", value, checked: chosen("IN").includes(value) }),
+  );
+  return {
+    content: h("div.choices", boxes.map((box) => h("label", box, h("bdi", box.value)))),
+    read: () => ({ IN: boxes.filter((box) => box.checked).map((box) => box.value) }),
+  };
+}
+
+function part(_, chosen) {
+  const input = h("input", { dir: "auto", value: chosen("LIKE")[0] });
+  return {
+    content: h("div.range", h("label", "contains", input)),
+    read: () => ({ LIKE: [input.value].filter(Boolean) }),
+  };
+}
+
+function editor(condition, apply) {
+  const known = clausesOf(condition) ?? [];
+  const rows = [...corpus.fields, DOCUMENT].map((field) => {
+    const { name } = field;
+    const chosen = (operator) => known.find((c) => c.name === name && c.operator === operator)?.values ?? [];
+    const { content, read } = (isRange(field) ? range : field.values.length ? choices : part)(field, chosen);
+    const clauses = () => Object.entries(read()).map(([operator, values]) => ({ name, operator, values }));
+    return { element: h("fieldset", h("legend", h("bdi", name)), content), clauses };
+  });
+  const text = h("textarea", { id: newId(), rows: 2, spellcheck: "false" }, condition);
+  function rewrite() {
+    text.value = written(rows.flatMap((row) => row.clauses()).filter((c) => c.values.length));
+  }
+  function submit(event) {
+    event.preventDefault();
+    apply(text.value.trim());
+  }
+  const limit = corpus.allows_sql ? "any SQL condition" : "AND, OR, NOT, IN, BETWEEN, LIKE and IS NULL";
+  return h(
+    "form.subcorpus",
+    { onsubmit: submit },
+    h("div", { oninput: rewrite }, rows.map((row) => row.element)),
+    h("div.field", h("label", { for: text.id }, "Condition"), text),
+    h("p.note", `Your choices above write this condition. You may also edit it, with ${limit}.`),
+    h("div.actions", h("button.button.primary", "Apply"), button(".button", () => apply(""), "Clear")),
+  );
+}
+
+export function subcorpusPicker({ label, placeholder }, choose) {
+  let condition = "";
+  const content = ({ close }) =>
+    editor(condition, (chosen) => {
+      close();
+      choose(chosen);
+    });
+  const open = () => openDialog({ title: `${label}: choose documents`, content });
+  const element = button(".picker", open, { "aria-haspopup": "dialog" });
+  function set(value) {
+    condition = value;
+    const summary = value ? described(value) : placeholder;
+    fill(element, summary);
+    element.setAttribute("aria-label", `${label}: ${summary}`);
+    element.classList.toggle("is-set", Boolean(value));
+  }
+  return { element, set };
+}

@@ -1,0 +1,72 @@
+// Ways to take a result away: as a file, or as the code that makes it.
+
+import { asCode, download } from "../core/api.js";
+import { button, fill, h } from "../core/dom.js";
+import { openDialog } from "./dialog.js";
+import { awaited, failure } from "./states.js";
+
+const FORMATS = { csv: "CSV", tsv: "TSV", xlsx: "Excel" };
+const LANGUAGES = { cli: "Command line", python: "Python", sql: "SQL" };
+
+function fileName({ command, options }, format) {
+  const about = command === "sql" ? "" : (options.word ?? options.query ?? options.rows ?? "");
+  const parts = [command, ...(about.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [])];
+  return `${parts.join("-").slice(0, 60)}.${format}`;
+}
+
+function downloadButton(call, format, signal) {
+  let isBusy = false;
+  async function save() {
+    if (isBusy) return;
+    isBusy = true;
+    fill(control, "Preparing…");
+    try {
+      const href = URL.createObjectURL(await download(call, format, signal));
+      h("a", { href, download: fileName(call, format) }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    } catch (error) {
+      if (!signal.aborted) openDialog({ title: "Download", content: () => failure(error) });
+    }
+    isBusy = false;
+    fill(control, FORMATS[format]);
+  }
+  const label = `Download all rows as ${FORMATS[format]}`;
+  const control = button(".link", save, { "aria-label": label, title: label }, FORMATS[format]);
+  return control;
+}
+
+function listing(title, code) {
+  const text = h("pre", { tabindex: 0, role: "group", "aria-label": title }, code);
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(code);
+      fill(control, "Copied");
+    } catch {
+      // A page served over plain HTTP to another machine has no clipboard.
+      getSelection().selectAllChildren(text);
+      fill(control, "Selected: now copy it");
+    }
+  }
+  const control = button(".link", copy, { "aria-live": "polite" }, "Copy");
+  return h("section.listing", h("header", h("h3", title), control), text);
+}
+
+function showCode(call) {
+  const listings = (code) =>
+    Object.entries(LANGUAGES).map(([name, title]) =>
+      code[name] ? listing(title, code[name]) : h("p.note", `This result has no ${title} form.`),
+    );
+  openDialog({
+    title: "The same query as code",
+    content: ({ signal }) => awaited(async () => listings(await asCode(call, signal)), signal),
+  });
+}
+
+export function takeaway(call, signal) {
+  return h(
+    "div.takeaway",
+    h("span", "Download"),
+    Object.keys(FORMATS).map((format) => downloadButton(call, format, signal)),
+    button(".link.code", () => showCode(call), { title: "As a command, in Python and in SQL" }, "Code"),
+  );
+}
