@@ -37,7 +37,8 @@ function notice(title, advice) {
 
 function viewFor(name, params) {
   const view = VIEWS.get(name);
-  if (!view) return notice("No such page", h("p", h("a", { href: "#/" }, "Start from the ranked pairs.")));
+  if (!view)
+    return notice("No such page", h("p", h("a", { href: "#/" }, "Start from the ranked pairs.")));
   if (view.obstacle?.()) return notice("Not available here", view.obstacle());
   return view.tab && !params.word ? notice("No word yet", "Look one up in the box above.") : view;
 }
@@ -54,17 +55,24 @@ function showView(name, params) {
   const state = stateOf(shown.fields, params);
   shown.controls.follow(state);
   document.title = `${view.title(state)} · ${corpus.source}`;
-  const heading = view.tab ? wordHeading(name, offered(WORD_VIEWS), state, signal) : view.heading?.(state);
+  const heading = view.tab
+    ? wordHeading(name, offered(WORD_VIEWS), state, signal)
+    : view.heading?.(state);
   fill(part("heading"), heading);
   fill(part("results"), view.show(state, signal));
-  if (view !== shown.view || params.word !== shown.word || params.page !== shown.page) scrollTo(0, 0);
+  if (view !== shown.view || params.word !== shown.word || params.page !== shown.page)
+    scrollTo(0, 0);
   if (!focused.isConnected) (part(focused.id) ?? part("results")).focus({ preventScroll: true });
   Object.assign(shown, { view, word: params.word, page: params.page });
 }
 
 function showSections(name) {
   const section = ([key, view]) =>
-    h("a", { id: `to-${key}`, href: link(key), "aria-current": key === name && "page" }, view.label);
+    h(
+      "a",
+      { id: `to-${key}`, href: link(key), "aria-current": key === name && "page" },
+      view.label,
+    );
   const focused = document.activeElement;
   fill(part("sections"), offered(SECTIONS).map(section));
   if (!focused.isConnected) part(focused.id)?.focus();

@@ -29,7 +29,10 @@ async function send({ command, options = {} }, signal) {
   });
   if (response.ok) return response;
   const { error } = await response.json().catch(() => ({}));
-  throw new ApiError(error ?? `The service answered with status ${response.status}.`, response.status);
+  throw new ApiError(
+    error ?? `The service answered with status ${response.status}.`,
+    response.status,
+  );
 }
 
 /** A whole number too large for a double, such as a hash, keeps its digits. */

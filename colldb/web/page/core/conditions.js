@@ -51,13 +51,18 @@ export function both(first, second) {
 export const allBut = (condition) => `NOT (${condition}) OR (${condition}) IS NULL`;
 
 const boundary = (field, n) =>
-  field.type === "date" ? `${String(Math.ceil(n)).padStart(4, "0")}-01-01` : Number(n.toPrecision(14));
+  field.type === "date"
+    ? `${String(Math.ceil(n)).padStart(4, "0")}-01-01`
+    : Number(n.toPrecision(14));
 
 /** The documents in one bin of `across`. With no width, a bin is one value. */
 export function inBin(field, start, width) {
   const clause = (operator, value) => ({ name: field.name, operator, values: [value] });
   if (!width) return written([clause(isRange(field) ? "=" : "IN", start)]);
-  return written([clause(">=", boundary(field, start)), clause("<", boundary(field, start + width))]);
+  return written([
+    clause(">=", boundary(field, start)),
+    clause("<", boundary(field, start + width)),
+  ]);
 }
 
 /** A first subcorpus to look at: the upper half of a range, or a column's first value. */

@@ -32,7 +32,11 @@ export function evidenceLink(evidence) {
 
 /** `word` is an item, and `collocate` a word from a row. */
 export function pairEvidence(word, collocate, state) {
-  return { word, collocate: escaped(collocate) + (state.pos ? `/${state.pos}` : ""), ...counting(state) };
+  return {
+    word,
+    collocate: escaped(collocate) + (state.pos ? `/${state.pos}` : ""),
+    ...counting(state),
+  };
 }
 
 export function ownTable(row, measure) {

@@ -18,7 +18,8 @@ import { distances, measureWorking, otherMeasures, spread, twoByTwo, working } f
 import { similarity } from "./similarity.js";
 
 const LINES = 8;
-const LRC = "LRC allows for the number of candidates: here the word’s collocates, and in the ranking all pairs.";
+const LRC =
+  "LRC allows for the number of candidates: here the word’s collocates, and in the ranking all pairs.";
 let open = null;
 
 const named = (item) => corpusText(unescaped(item));
@@ -29,14 +30,20 @@ function pairOf({ word, collocate, turned }) {
 }
 
 function lines(evidence, signal) {
-  if (!corpus.hasText) return h("p.note", "These counts were imported, so there are no lines to show.");
+  if (!corpus.hasText)
+    return h("p.note", "These counts were imported, so there are no lines to show.");
   const { word, collocate: near, pattern, relation } = evidence;
   const options = { ...given(counting(evidence)), near };
   const mode = pattern ? "pattern" : relation ? "relation" : null;
   const all = link("concordance", { word, subcorpus: null, ...options, mode });
   return h(
     "div.part",
-    linesPanel({ title: "Lines", options: { query: word, ...options, top: LINES }, hasCaption: false, signal }),
+    linesPanel({
+      title: "Lines",
+      options: { query: word, ...options, top: LINES },
+      hasCaption: false,
+      signal,
+    }),
     h("a.onward", { href: all }, "All the lines in the concordance"),
   );
 }
@@ -52,7 +59,10 @@ function sides(evidence) {
       `In ${name.toUpperCase()}`,
     );
   const [a, b, low, high] = evidence.odds?.split(",").map(Number) ?? [];
-  const steps = ["log odds in A - log odds in B", `${score(a)} - ${b < 0 ? `(${score(b)})` : score(b)}`];
+  const steps = [
+    "log odds in A - log odds in B",
+    `${score(a)} - ${b < 0 ? `(${score(b)})` : score(b)}`,
+  ];
   const about = `The 95% interval is ${score(low)} to ${score(high)}. Where the pair is unseen, log odds are at most 0.`;
   return [
     evidence.odds && working("Difference", score(a - b), steps, about),
@@ -61,14 +71,18 @@ function sides(evidence) {
 }
 
 function scoreParts(evidence, facts, rows, columns) {
-  const chosen = facts.measures.find((measure) => measure.item === evidence.measure) ?? facts.measures[0];
+  const chosen =
+    facts.measures.find((measure) => measure.item === evidence.measure) ?? facts.measures[0];
   const caveat = evidence.from === "pairs" && chosen.item.startsWith("lrc") && h("p.note", LRC);
   return h("div.parts", h("div", measureWorking(chosen), caveat), twoByTwo(facts, rows, columns));
 }
 
 function keyword(evidence, signal) {
   const item = [named(evidence.word), evidence.collocate && [" ", named(evidence.collocate)]];
-  const names = [["this side", "the other"], [item, "others"]];
+  const names = [
+    ["this side", "the other"],
+    [item, "others"],
+  ];
   return [scoreParts(evidence, ofTable(evidence), ...names), lines(evidence, signal)];
 }
 
@@ -90,7 +104,11 @@ function sketched(evidence, signal) {
     const facts = explained((await ask(explanationCall(evidence), signal)).rows);
     const [found, wanted] = [facts.observed[0], own.observed[0]];
     const caveat = `The sketch counts ${counted(wanted, "meeting")} in this relation. The nearest search, shown here, finds ${found}.`;
-    return [found !== wanted && h("p.hints", caveat), lines(evidence, signal), textParts(evidence, facts)];
+    return [
+      found !== wanted && h("p.hints", caveat),
+      lines(evidence, signal),
+      textParts(evidence, facts),
+    ];
   }
   return [scoreParts(evidence, own, ...namesOf(evidence)), awaited(further, signal)];
 }
@@ -105,7 +123,10 @@ function pair(evidence, signal) {
       otherMeasures(facts.measures.filter((measure) => measure.item !== evidence.measure)),
     ];
   }
-  return [evidence.a && sides(evidence), panel({ title: "The score", call: explanationCall(evidence), draw, signal })];
+  return [
+    evidence.a && sides(evidence),
+    panel({ title: "The score", call: explanationCall(evidence), draw, signal }),
+  ];
 }
 
 function body(evidence, signal) {
@@ -120,10 +141,15 @@ function body(evidence, signal) {
 
 function titleOf(evidence) {
   const [word, collocate] = pairOf(evidence);
-  const scope = [evidence.about, evidence.subcorpus && described(evidence.subcorpus)].filter(Boolean);
+  const scope = [evidence.about, evidence.subcorpus && described(evidence.subcorpus)].filter(
+    Boolean,
+  );
   return [
     named(word),
-    collocate && [h("span.joiner", evidence.from === "similar" ? " and " : " + "), named(collocate)],
+    collocate && [
+      h("span.joiner", evidence.from === "similar" ? " and " : " + "),
+      named(collocate),
+    ],
     scope.length > 0 && [" ", h("small", h("bdi", scope.join("; ")))],
   ];
 }

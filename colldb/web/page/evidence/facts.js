@@ -21,7 +21,10 @@ export function explained(rows) {
 function worked(formula, symbols) {
   const seen = CELLS.filter((cell) => symbols[`O${cell}`]);
   return formula
-    .replace(/sum of (.*)/, (_, term) => `(${seen.map((cell) => term.replaceAll("ij", cell)).join(" + ")})`)
+    .replace(
+      /sum of (.*)/,
+      (_, term) => `(${seen.map((cell) => term.replaceAll("ij", cell)).join(" + ")})`,
+    )
     .replace(/\b(?:[OE](?:\d\d)?|f[12]|n)\b/g, (name) => {
       const value = symbols[name];
       return Number.isInteger(value) ? value : Number(value.toPrecision(7));
@@ -33,8 +36,12 @@ export function ofTable({ table, measure, score }) {
   const observed = [f12, f1 - f12, f2 - f12, n - f1 - f2 + f12];
   const expected = [f1, n - f1].flatMap((row) => [f2, n - f2].map((column) => (row * column) / n));
   const symbols = { O: f12, E: expected[0], f1, f2, n };
-  CELLS.forEach((cell, i) => Object.assign(symbols, { [`O${cell}`]: observed[i], [`E${cell}`]: expected[i] }));
+  CELLS.forEach((cell, i) =>
+    Object.assign(symbols, { [`O${cell}`]: observed[i], [`E${cell}`]: expected[i] }),
+  );
   const [detail] = (corpus.measures.get(measure)?.formula ?? "").split(";");
-  const measures = [{ item: measure, value: Number(score), detail, worked: worked(detail, symbols) }];
+  const measures = [
+    { item: measure, value: Number(score), detail, worked: worked(detail, symbols) },
+  ];
   return { observed, expected, measures };
 }

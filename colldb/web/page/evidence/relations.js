@@ -18,20 +18,31 @@ const DEPENDENCIES = [
   ["complements", "complement of", /^(xcomp|acomp|attr|oprd)$/],
   ["name goes on with", "name starts with", /^flat(:name)?$/],
 ];
-const NEIGHBOURS = new Map([["words after", "X Y"], ["words before", "Y X"]]);
+const NEIGHBOURS = new Map([
+  ["words after", "X Y"],
+  ["words before", "Y X"],
+]);
 
 function nearest(relation, word, collocate) {
   const pair = { word, collocate };
-  if (NEIGHBOURS.has(relation)) return { ...pair, pattern: NEIGHBOURS.get(relation), within: "phrase" };
+  if (NEIGHBOURS.has(relation))
+    return { ...pair, pattern: NEIGHBOURS.get(relation), within: "phrase" };
   const [, first, preposition] = relation.match(/^([~…]) (.+) [~…]$/) ?? [];
   if (preposition) {
     const between = `*{0,2} ${escaped(preposition)} *{0,5}`;
-    return { ...pair, pattern: first === "~" ? `X ${between} Y` : `Y ${between} X`, within: "sentence" };
+    return {
+      ...pair,
+      pattern: first === "~" ? `X ${between} Y` : `Y ${between} X`,
+      within: "sentence",
+    };
   }
   const [name, , shape] = DEPENDENCIES.find((names) => names.includes(relation)) ?? [];
   const labels = corpus.relations.filter((label) => shape?.test(label)).join("|");
   if (!labels) return { ...pair, left: 5, right: 5, within: "sentence" };
-  return { ...(name === relation ? pair : { word: collocate, collocate: word, turned: 1 }), relation: labels };
+  return {
+    ...(name === relation ? pair : { word: collocate, collocate: word, turned: 1 }),
+    relation: labels,
+  };
 }
 
 export function sketchEvidence(row, { word, by, pos, layer, subcorpus }) {

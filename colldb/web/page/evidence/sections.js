@@ -17,7 +17,10 @@ export function working(name, value, steps, description) {
     "div.working",
     h("p.result", h("span", name), h("b", value)),
     h("p.note", description),
-    h("div.steps", lines.map((line) => h("code", line))),
+    h(
+      "div.steps",
+      lines.map((line) => h("code", line)),
+    ),
   );
 }
 
@@ -30,7 +33,11 @@ export function otherMeasures(measures) {
   const entry = (measure) =>
     h(
       "details",
-      h("summary", h("span", measureName(measure.item)), h("b", measureValue(measure.item, measure.value))),
+      h(
+        "summary",
+        h("span", measureName(measure.item)),
+        h("b", measureValue(measure.item, measure.value)),
+      ),
       measureWorking(measure),
     );
   return measures.length > 0 && section("Other measures", h("div.measures", measures.map(entry)));
@@ -39,9 +46,14 @@ export function otherMeasures(measures) {
 /** `rows` and `columns` each name two. */
 export function twoByTwo({ observed, expected }, rows, columns) {
   const rounded = (n) => (n >= 1000 ? count(Math.round(n)) : score(n));
-  const cell = (i) => h(i ? "td" : "td.together", h("b", count(observed[i])), h("span", rounded(expected[i])));
+  const cell = (i) =>
+    h(i ? "td" : "td.together", h("b", count(observed[i])), h("span", rounded(expected[i])));
   const row = (name, i) => h("tr", h("th", { scope: "row" }, name), cell(2 * i), cell(2 * i + 1));
-  const head = h("tr", h("td"), columns.map((name) => h("th", { scope: "col" }, name)));
+  const head = h(
+    "tr",
+    h("td"),
+    columns.map((name) => h("th", { scope: "col" }, name)),
+  );
   const ratio = observed[0] / expected[0];
   return section(
     "Observed and expected",
@@ -49,15 +61,22 @@ export function twoByTwo({ observed, expected }, rows, columns) {
     h(
       "p.note",
       "Under each count (O) is what chance would give (E).",
-      Number.isFinite(ratio) && ` The first is ${ratio >= 100 ? count(Math.round(ratio)) : score(ratio)} times that.`,
+      Number.isFinite(ratio) &&
+        ` The shaded count is ${ratio >= 100 ? count(Math.round(ratio)) : score(ratio)} times its E.`,
     ),
   );
 }
 
 export function distances(facts, word, collocate) {
   if (facts.length < 2) return null;
-  const bar = ({ item, value }) => ({ label: item.replace("-", "−"), value, title: `${item}: ${counted(value, "time")}` });
-  const [before, after] = [-1, 1].map((sign) => facts.filter((fact) => sign * fact.item > 0).map(bar));
+  const bar = ({ item, value }) => ({
+    label: item.replace("-", "−"),
+    value,
+    title: `${item}: ${counted(value, "time")}`,
+  });
+  const [before, after] = [-1, 1].map((sign) =>
+    facts.filter((fact) => sign * fact.item > 0).map(bar),
+  );
   const bars = [...before, { label: "•", value: null }, ...after];
   return section(
     "Distance",

@@ -9,23 +9,40 @@ import { panel } from "../widgets/panel.js";
 import { working } from "./sections.js";
 
 const WEIGHT = "ppmi_alpha";
-const ABOUT = "Each word is a list of weights (u and v), one for each context. The weights are PPMI α.";
+const ABOUT =
+  "Each word is a list of weights (u and v), one for each context. The weights are PPMI α.";
 
 export function similarity(evidence, signal) {
   const words = [evidence.word, evidence.collocate];
-  const options = { rows: words.join(","), columns: evidence.contexts, weight: WEIGHT, ...counting(evidence) };
+  const options = {
+    rows: words.join(","),
+    columns: evidence.contexts,
+    weight: WEIGHT,
+    ...counting(evidence),
+  };
   function draw({ rows }) {
     const labels = [...new Set(rows.map((row) => row.word))];
     const cell = (row, i) => {
-      const pair = { ...counting(evidence), word: words[i], collocate: escaped(row.context), measure: WEIGHT };
+      const pair = {
+        ...counting(evidence),
+        word: words[i],
+        collocate: escaped(row.context),
+        measure: WEIGHT,
+      };
       return h("td.number", scoreLink(score(row.value), pair));
     };
     const line = ([context, its]) =>
-      h("tr", h("td", corpusText(context)), labels.map((label, i) => {
-        const row = its.find((one) => one.word === label);
-        return row ? cell(row, i) : h("td.number", "–");
-      }));
-    const heads = words.map((word) => h("th.number", { scope: "col" }, corpusText(unescaped(word))));
+      h(
+        "tr",
+        h("td", corpusText(context)),
+        labels.map((label, i) => {
+          const row = its.find((one) => one.word === label);
+          return row ? cell(row, i) : h("td.number", "–");
+        }),
+      );
+    const heads = words.map((word) =>
+      h("th.number", { scope: "col" }, corpusText(unescaped(word))),
+    );
     return h(
       "table.data",
       h("thead", h("tr", h("th", { scope: "col" }, "Context"), heads)),

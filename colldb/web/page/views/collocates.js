@@ -23,7 +23,10 @@ function show(state, signal) {
     return (await ask(further, signal)).rows;
   }
   function draw({ rows }) {
-    const columns = [wordColumn("collocate", "Collocate"), ...pairColumns(rows, by, (row) => evidence(word, row))];
+    const columns = [
+      wordColumn("collocate", "Collocate"),
+      ...pairColumns(rows, by, (row) => evidence(word, row)),
+    ];
     return h(
       "div.with-network",
       table({ label: "Collocates", rankedBy: by, columns, rows }),

@@ -15,13 +15,18 @@ import { table } from "../widgets/table.js";
 import { pairColumn } from "./pairs.js";
 import { needsText } from "./word.js";
 
-const SUBJECTS = [["words", "Words"], ["pairs", "Adjacent pairs"], ["collocates", "A word’s collocates"]];
+const SUBJECTS = [
+  ["words", "Words"],
+  ["pairs", "Adjacent pairs"],
+  ["collocates", "A word’s collocates"],
+];
 const KEYNESS = {
   ll: "Log-likelihood ranks by the evidence that something is commoner on one side.",
   log_ratio: "Log ratio ranks by how many times commoner something is on one side, in bits.",
   lrc: "LRC ranks by the log ratio that the evidence supports.",
 };
-const DIFFERENCE = "The difference in log odds is above 0 where the pair is stronger in A. Only clear differences are listed.";
+const DIFFERENCE =
+  "The difference in log odds is above 0 where the pair is stronger in A. Only clear differences are listed.";
 
 const isAboutWord = (state) => state.what === "collocates";
 const sideName = (letter, condition) => [
@@ -34,7 +39,12 @@ function keywords(state, [letter, otherLetter], [own, other], signal) {
   const { by, layer } = state;
   const isPairs = state.what === "pairs";
   const a = own || allBut(other);
-  const options = { a, b: other, pairs: isPairs, ...pick(state, ["by", "min_freq", "stopwords", "layer", "top", "page"]) };
+  const options = {
+    a,
+    b: other,
+    pairs: isPairs,
+    ...pick(state, ["by", "min_freq", "stopwords", "layer", "top", "page"]),
+  };
   const evidence = (row, measure) => ({
     from: "keywords",
     word: escaped(row.word),
@@ -43,20 +53,18 @@ function keywords(state, [letter, otherLetter], [own, other], signal) {
     layer,
     subcorpus: a,
   });
-  const rate = (key, name) => numberColumn(key, `In ${name}`, { format: score, help: "Per million." });
+  const rate = (key, label, side) =>
+    numberColumn(key, label, { format: score, isMinor: true, help: `Per million in ${side}.` });
   function draw({ rows }) {
     const columns = [
       isPairs ? pairColumn : wordColumn("word", "Word"),
       numberColumn("freq_a", "Freq.", { isMinor: true }),
-      { ...rate("per_million_a", letter), isMinor: true },
-      { ...rate("per_million_b", otherLetter), isMinor: true },
+      rate("per_million_a", "Per million", letter),
+      rate("per_million_b", `… in ${otherLetter}`, otherLetter),
       measureColumn(by, evidence, { rows }),
     ];
     const name = `order_${letter.toLowerCase()}`;
-    return [
-      table({ label: `Typical of ${letter}`, name, rankedBy: by, columns, rows }),
-      h("p.note", "“In A” and “In B” are per million."),
-    ];
+    return table({ label: `Typical of ${letter}`, name, rankedBy: by, columns, rows });
   }
   const call = { command: "keywords", options };
   const result = panel({ title: sideName(letter, own), call, draw, signal, hasCaption: false });
@@ -66,7 +74,11 @@ function keywords(state, [letter, otherLetter], [own, other], signal) {
 
 function company(state, signal) {
   const { word, a, b } = state;
-  if (!word) return empty("Name a word", "Type one in “Word” to see how its company differs between A and B.");
+  if (!word)
+    return empty(
+      "Name a word",
+      "Type one in “Word” to see how its company differs between A and B.",
+    );
   const options = { word, a, b, ...field.counting(state), subcorpus: null };
   Object.assign(options, pick(state, ["min_freq", "stopwords", "top", "page"]));
   const sides = { a, b: b || allBut(a) };
@@ -75,11 +87,17 @@ function company(state, signal) {
     ...sides,
     subcorpus: sides[side ?? (row.difference > 0 ? "a" : "b")],
     measure,
-    odds: side ? null : [row.log_odds_a, row.log_odds_b, row.low, row.high].map((n) => n.toFixed(4)).join(","),
+    odds: side
+      ? null
+      : [row.log_odds_a, row.log_odds_b, row.low, row.high].map((n) => n.toFixed(4)).join(","),
   });
   const ofSide = (side) => [
-    scoreColumn(`f12_${side}`, `In ${side.toUpperCase()}`, evidence("f12", side), { format: count }),
-    scoreColumn(`log_dice_${side}`, `logDice ${side.toUpperCase()}`, evidence("log_dice", side), { isMinor: true }),
+    scoreColumn(`f12_${side}`, `Freq. ${side.toUpperCase()}`, evidence("f12", side), {
+      format: count,
+    }),
+    scoreColumn(`log_dice_${side}`, `logDice ${side.toUpperCase()}`, evidence("log_dice", side), {
+      isMinor: true,
+    }),
   ];
   function draw({ rows }) {
     const interval = (row) => `${score(row.low)} to ${score(row.high)}`;
@@ -98,9 +116,17 @@ function company(state, signal) {
 
 function show(state, signal) {
   const { a, b } = state;
-  if (!a) return empty("Choose the documents of A", "They are set against B, or else against all the rest.");
+  if (!a)
+    return empty(
+      "Choose the documents of A",
+      "They are set against B, or else against all the rest.",
+    );
   if (isAboutWord(state)) return company(state, signal);
-  return h("div.halves", keywords(state, "AB", [a, b], signal), keywords(state, "BA", [b, a], signal));
+  return h(
+    "div.halves",
+    keywords(state, "AB", [a, b], signal),
+    keywords(state, "BA", [b, a], signal),
+  );
 }
 
 function fields() {
@@ -111,7 +137,7 @@ function fields() {
     field.select("what", "Compare", SUBJECTS, { initial: "words" }),
     field.text("word", "Word", { when: isAboutWord }),
     { ...field.measure("ll", Object.keys(KEYNESS)), when: (state) => !isAboutWord(state) },
-    field.minFreq(),
+    field.minFreq(5),
     field.stopwords(),
     field.extra(field.pairing(5, 5, isAboutWord), field.layer(), field.rows(20)),
   ];
@@ -121,8 +147,13 @@ export const compare = {
   label: "Compare",
   title: () => "Compare",
   heading: () =>
-    h("div.title", h("h1", "Compare two subcorpora"), h("p.lede", "What sets one group of documents apart from another.")),
-  obstacle: () => needsText() || (corpus.documents < 2 && "A comparison needs two documents or more."),
+    h(
+      "div.title",
+      h("h1", "Compare two subcorpora"),
+      h("p.lede", "What sets one group of documents apart from another."),
+    ),
+  obstacle: () =>
+    needsText() || (corpus.documents < 2 && "A comparison needs two documents or more."),
   fields,
   help: (state) => (isAboutWord(state) ? DIFFERENCE : KEYNESS[state.by]),
   show,

@@ -18,7 +18,10 @@ function fields() {
   const sources = [["", "Document"], ...field.asChoices(corpus.fields.map(({ name }) => name))];
   return [
     field.select("sort", "Sort by", ORDERS, { initial: "position" }),
-    field.text("near", "Near", { placeholder: "any word", help: "Keep the lines that have this word nearby." }),
+    field.text("near", "Near", {
+      placeholder: "any word",
+      help: "Keep the lines that have this word nearby.",
+    }),
     field.pairing(5, 5, isNear),
     corpus.fields.length > 0 && field.select("show", "Label by", sources),
     field.subcorpus(),

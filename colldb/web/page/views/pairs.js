@@ -5,7 +5,13 @@ import { h } from "../core/dom.js";
 import { escaped } from "../core/items.js";
 import { pick } from "../core/router.js";
 import { pairEvidence } from "../evidence/address.js";
-import { numberColumn, pairColumns, shownMeasures, wordColumn, wordLink } from "../widgets/columns.js";
+import {
+  numberColumn,
+  pairColumns,
+  shownMeasures,
+  wordColumn,
+  wordLink,
+} from "../widgets/columns.js";
 import * as field from "../widgets/fields.js";
 import { panel } from "../widgets/panel.js";
 import { table } from "../widgets/table.js";
@@ -36,7 +42,8 @@ function commonWords(state, signal) {
   return panel({
     title: "Words",
     call: { command: "words", options },
-    draw: ({ rows }) => table({ label: "Frequent words", name: "words_order", rankedBy: "freq", columns, rows }),
+    draw: ({ rows }) =>
+      table({ label: "Frequent words", name: "words_order", rankedBy: "freq", columns, rows }),
     hasCaption: false,
     advice: "Choose more documents, or no stop list.",
     signal,
@@ -44,7 +51,10 @@ function commonWords(state, signal) {
 }
 
 function show(state, signal) {
-  const evidence = (row) => ({ ...pairEvidence(escaped(row.word), row.collocate, state), from: "pairs" });
+  const evidence = (row) => ({
+    ...pairEvidence(escaped(row.word), row.collocate, state),
+    from: "pairs",
+  });
   function draw({ rows }) {
     const columns = [pairColumn, ...pairColumns(rows, state.by, evidence)];
     return table({ label: "Ranked pairs", rankedBy: state.by, columns, rows });

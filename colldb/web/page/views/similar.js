@@ -13,7 +13,10 @@ const contextsOf = (row) => (row.shared_contexts ? row.shared_contexts.split(", 
 
 function show(state, signal) {
   const counting = field.counting(state);
-  const options = { ...counting, ...pick(state, ["word", "min_word_freq", "stopwords", "top", "page"]) };
+  const options = {
+    ...counting,
+    ...pick(state, ["word", "min_word_freq", "stopwords", "top", "page"]),
+  };
   const evidence = (row) => ({
     ...counting,
     from: "similar",
@@ -44,6 +47,7 @@ export const similar = {
     field.subcorpus(),
     field.extra(field.layer(), field.within(), field.rows(20)),
   ],
-  help: () => "Words are alike if they have the same collocates. A cosine of 1 means just the same; 0, none shared.",
+  help: () =>
+    "Words are alike if they have the same collocates. A cosine of 1 means just the same; 0, none shared.",
   show,
 };

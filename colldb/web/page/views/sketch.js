@@ -16,30 +16,56 @@ function relationCard(relation, rows, state) {
   const { by } = state;
   function entry(row) {
     const evidence = sketchEvidence(row, state);
-    return h(
+    const numbers = h(
       "tr",
-      h("td", wordLink(row.collocate, "sketch"), h("div.example", corpusText(row.example))),
+      h("td", wordLink(row.collocate, "sketch")),
       h("td.number", scoreLink(count(row.f12), { ...evidence, measure: "f12", score: row.f12 })),
       by !== "f12" && h("td.number", scoreLink(measureValue(by, row[by]), evidence)),
     );
+    const example = h("td.example", { colspan: numbers.children.length }, corpusText(row.example));
+    return h("tbody", numbers, h("tr", example));
   }
-  const name = relation.split("~").map((part, i) => [i > 0 && h("i", corpusText(rows[0].word)), part]);
+  const name = relation
+    .split("~")
+    .map((part, i) => [i > 0 && h("i", corpusText(rows[0].word)), part]);
   const heads = ["Freq.", by !== "f12" && measureName(by)].filter(Boolean);
   return h(
     "table.data.relation",
-    h("thead", h("tr", h("th", { scope: "col" }, h("h3", name)), heads.map((head) => h("th.number", { scope: "col" }, head)))),
-    h("tbody", rows.map(entry)),
+    h(
+      "thead",
+      h(
+        "tr",
+        h("th", { scope: "col" }, h("h3", name)),
+        heads.map((head) => h("th.number", { scope: "col" }, head)),
+      ),
+    ),
+    rows.map(entry),
   );
 }
 
 function show(state, signal) {
-  const options = pick(state, ["word", "by", "min_freq", "stopwords", "pos", "layer", "subcorpus", "top"]);
+  const options = pick(state, [
+    "word",
+    "by",
+    "min_freq",
+    "stopwords",
+    "pos",
+    "layer",
+    "subcorpus",
+    "top",
+  ]);
   function draw({ rows }) {
     const relations = [...Map.groupBy(rows, (row) => row.relation)];
     return [
-      h("div.relations", relations.map(([relation, its]) => relationCard(relation, its, state))),
+      h(
+        "div.relations",
+        relations.map(([relation, its]) => relationCard(relation, its, state)),
+      ),
       !corpus.tags.length &&
-        h("p.note", "This corpus has no annotation. Load it with a tagger to see subjects, objects and modifiers."),
+        h(
+          "p.note",
+          "This corpus has no annotation. Load it with a tagger to see subjects, objects and modifiers.",
+        ),
     ];
   }
   return panel({ title: "Sketch", call: { command: "sketch", options }, draw, signal });

@@ -12,7 +12,9 @@ const PAGE_ROWS = 50;
 const KINDS = { view: "Views", "table macro": "Table macros", measure: "Measures" };
 
 function firstQuery() {
-  const [source, floor] = corpus.hasText ? ["bigrams", corpus.tokens > 1e5 ? 20 : 2] : ["associations", 1];
+  const [source, floor] = corpus.hasText
+    ? ["bigrams", corpus.tokens > 1e5 ? 20 : 2]
+    : ["associations", 1];
   return `SELECT word, collocate, f12, round(pmi, 2) AS pmi\nFROM ${source}\nWHERE f12 >= ${floor}\nORDER BY pmi DESC, f12 DESC\nLIMIT 15`;
 }
 
@@ -36,7 +38,8 @@ function resultTable({ columns, rows }) {
 
 function schema(insert, signal) {
   const name = (text, title) => button(".link.name", () => insert(text), { title }, text);
-  const column = (about) => h("li", name(about.name, about.comment), h("span", about.type.toLowerCase()));
+  const column = (about) =>
+    h("li", name(about.name, about.comment), h("span", about.type.toLowerCase()));
   const entry = (about) =>
     h(
       "details",
@@ -47,14 +50,21 @@ function schema(insert, signal) {
     );
   async function content() {
     const { rows } = await ask({ command: "schema" }, signal);
-    return [...Map.groupBy(rows, (row) => row.kind)].map(([kind, its]) => [h("h3", KINDS[kind]), its.map(entry)]);
+    return [...Map.groupBy(rows, (row) => row.kind)].map(([kind, its]) => [
+      h("h3", KINDS[kind]),
+      its.map(entry),
+    ]);
   }
   return h("aside.schema", h("h2", "Schema"), awaited(content, signal));
 }
 
 function show(state, signal) {
   const query = state.query ?? firstQuery();
-  const editor = h("textarea", { rows: 7, spellcheck: "false", autocapitalize: "off", "aria-label": "SQL query" }, query);
+  const editor = h(
+    "textarea",
+    { rows: 7, spellcheck: "false", autocapitalize: "off", "aria-label": "SQL query" },
+    query,
+  );
   const output = h("div");
   let running;
 
@@ -63,7 +73,10 @@ function show(state, signal) {
     running = new AbortController();
     const call = { command: "sql", options: { query: text, top: PAGE_ROWS, page } };
     const advice = "The query gave no rows.";
-    fill(output, panel({ title: "Result", call, draw: resultTable, signal: running.signal, advice }));
+    fill(
+      output,
+      panel({ title: "Result", call, draw: resultTable, signal: running.signal, advice }),
+    );
   }
   function run(event) {
     event.preventDefault();
@@ -74,11 +87,22 @@ function show(state, signal) {
     editor.setRangeText(text, editor.selectionStart, editor.selectionEnd, "end");
     editor.focus();
   }
-  editor.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run(event));
+  editor.addEventListener(
+    "keydown",
+    (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run(event),
+  );
   signal.addEventListener("abort", () => running.abort());
   answer(query, state.page);
-  const actions = h("div.actions", h("button.button.primary", "Run"), h("span.note", "or Ctrl+Enter"));
-  return h("div.with-aside", h("div", h("form.console", { onsubmit: run }, editor, actions), output), schema(insert, signal));
+  const actions = h(
+    "div.actions",
+    h("button.button.primary", "Run"),
+    h("span.note", "or Ctrl+Enter"),
+  );
+  return h(
+    "div.with-aside",
+    h("div", h("form.console", { onsubmit: run }, editor, actions), output),
+    schema(insert, signal),
+  );
 }
 
 export const sql = {
@@ -88,9 +112,13 @@ export const sql = {
     h(
       "div.title",
       h("h1", "Ask in SQL"),
-      h("p.lede", `One read-only DuckDB query at a time, for at most ${corpus.time_limit} seconds.`),
+      h(
+        "p.lede",
+        `One read-only DuckDB query at a time, for at most ${corpus.time_limit} seconds.`,
+      ),
     ),
-  obstacle: () => !corpus.allows_sql && "This service takes no SQL. Whoever runs it can allow that.",
+  obstacle: () =>
+    !corpus.allows_sql && "This service takes no SQL. Whoever runs it can allow that.",
   fields: () => [],
   show,
 };

@@ -45,7 +45,10 @@ function withGaps(bars, width) {
   const slot = (bar) => Math.round((bar.bin - bars[0].bin) / width);
   if (!width || slot(bars.at(-1)) > MOST_SLOTS) return bars;
   const slots = new Map(bars.map((bar) => [slot(bar), bar]));
-  const gap = (i) => ({ label: String(Number((bars[0].bin + i * width).toPrecision(12))), value: 0 });
+  const gap = (i) => ({
+    label: String(Number((bars[0].bin + i * width).toPrecision(12))),
+    value: 0,
+  });
   return Array.from({ length: slot(bars.at(-1)) + 1 }, (_, i) => slots.get(i) ?? gap(i));
 }
 
@@ -76,21 +79,32 @@ function heatTable(rows, evidence) {
     return h("td", h(heat > 0.7 ? "a.is-hot" : "a", about, row.log_dice_a.toFixed(1)));
   }
   const bins = [...new Set(rows.map((row) => row.bin))];
-  const peak = (its) => bins.indexOf(its.reduce((a, b) => (b.log_dice_a > a.log_dice_a ? b : a)).bin);
-  const series = [...Map.groupBy(rows, (row) => row.collocate).values()].sort((a, b) => peak(a) - peak(b));
+  const peak = (its) =>
+    bins.indexOf(its.reduce((a, b) => (b.log_dice_a > a.log_dice_a ? b : a)).bin);
+  const series = [...Map.groupBy(rows, (row) => row.collocate).values()].sort(
+    (a, b) => peak(a) - peak(b),
+  );
   const line = (its) =>
     h(
       "tr",
       h("th", { scope: "row" }, wordLink(its[0].collocate, "time")),
       bins.map((bin) => cell(its.find((row) => row.bin === bin))),
     );
-  const head = h("tr", h("td"), bins.map((bin) => h("th", { scope: "col" }, h("bdi", String(bin)))));
-  return scroller("logDice in each bin", h("table.heat", h("thead", head), h("tbody", series.map(line))));
+  const head = h(
+    "tr",
+    h("td"),
+    bins.map((bin) => h("th", { scope: "col" }, h("bdi", String(bin)))),
+  );
+  return scroller(
+    "logDice in each bin",
+    h("table.heat", h("thead", head), h("tbody", series.map(line))),
+  );
 }
 
-/** The bins take turns to name a collocate, each its most typical first. */
+/** The bins take turns to name a collocate, each the strongest of its typical ones first. */
 function mostTypical(rows) {
-  const bins = [...Map.groupBy(rows, (row) => row.bin).values()];
+  const strongest = rows.toSorted((a, b) => b.log_dice_a - a.log_dice_a);
+  const bins = [...Map.groupBy(strongest, (row) => row.bin).values()];
   const ranked = bins.flatMap((its) => its.map((row, rank) => ({ ...row, rank })));
   ranked.sort((a, b) => a.rank - b.rank || b.log_dice_a - a.log_dice_a);
   return [...new Set(ranked.map((row) => row.collocate))].slice(0, FOLLOWED);
@@ -99,14 +113,30 @@ function mostTypical(rows) {
 async function companyPanel(state, bins, signal) {
   const { word, stopwords, min_freq } = state;
   const counting = field.counting(state);
-  const asked = (more) => ({ command: "compare", options: { word, ...counting, ...bins.options, ...more } });
-  const typical = async () => (await ask(asked({ stopwords, min_freq, top: 4 }), signal)).rows;
-  const collocates = state.follow || mostTypical(await typical()).map(escaped).join(",");
-  if (!collocates) return empty("No collocate stands out", "Widen the bins, lower “Least freq.”, or name some in “Follow”.");
+  const asked = (more) => ({
+    command: "compare",
+    options: { word, ...counting, ...bins.options, ...more },
+  });
+  const typical = async () =>
+    (await ask(asked({ stopwords, min_freq, top: 12 }), signal)).rows.filter(
+      (row) => row.collocate !== row.word,
+    );
+  const collocates =
+    state.follow ||
+    mostTypical(await typical())
+      .map(escaped)
+      .join(",");
+  if (!collocates)
+    return empty(
+      "No collocate stands out",
+      "Widen the bins, lower “Least freq.”, or name some in “Follow”.",
+    );
+  // A row for a pattern such as tariff* is named by the pattern.
+  const followed = state.follow.split(",").map((item) => item.trim());
   const evidence = (row) => ({
     ...counting,
     word,
-    collocate: state.follow?.includes(row.collocate) ? row.collocate : escaped(row.collocate),
+    collocate: followed.includes(row.collocate) ? row.collocate : escaped(row.collocate),
     measure: "log_dice",
     subcorpus: bins.documents(row.bin),
   });
@@ -122,7 +152,10 @@ async function companyPanel(state, bins, signal) {
 function show(state, signal) {
   if (!fieldNamed(state.across)) return empty("No such column", "Choose another in “Across”.");
   const bins = binsOf(state);
-  return [frequencyPanel(state, bins, signal), awaited(() => companyPanel(state, bins, signal), signal)];
+  return [
+    frequencyPanel(state, bins, signal),
+    awaited(() => companyPanel(state, bins, signal), signal),
+  ];
 }
 
 function fields() {
@@ -130,9 +163,20 @@ function fields() {
   const hasBins = (state) => corpus.splits.some((f) => f.name === state.across && isRange(f));
   const isChoosing = (state) => !state.follow;
   return [
-    field.select("across", "Across", field.asChoices(names), { initial: corpus.time?.name ?? names[0], resets: ["bin"] }),
-    field.number("bin", "Bin width", { step: "any", placeholder: "auto", when: hasBins, help: "For dates, in years." }),
-    field.text("follow", "Follow", { placeholder: "typical collocates", help: "Collocates to follow, with commas between." }),
+    field.select("across", "Across", field.asChoices(names), {
+      initial: corpus.time?.name ?? names[0],
+      resets: ["bin"],
+    }),
+    field.number("bin", "Bin width", {
+      step: "any",
+      placeholder: "auto",
+      when: hasBins,
+      help: "For dates, in years.",
+    }),
+    field.text("follow", "Follow", {
+      placeholder: "typical collocates",
+      help: "Collocates to follow, with commas between.",
+    }),
     { ...field.minFreq(5), when: isChoosing },
     { ...field.stopwords(), when: isChoosing },
     field.subcorpus(),
@@ -143,7 +187,9 @@ function fields() {
 export const time = {
   tab: () => (corpus.time ? "Over time" : "By metadata"),
   title: wordTitle("across the corpus"),
-  obstacle: () => needsText() || (!corpus.splits.length && "This needs metadata, such as a year. Load the texts with some."),
+  obstacle: () =>
+    needsText() ||
+    (!corpus.splits.length && "This needs metadata, such as a year. Load the texts with some."),
   fields,
   help: () => "Click a bar for its lines, or a cell for the evidence behind it.",
   show,

@@ -3,7 +3,7 @@
 import { ask } from "../core/api.js";
 import { corpus } from "../core/corpus.js";
 import { corpusText, fill, h, joined } from "../core/dom.js";
-import { counted, score } from "../core/format.js";
+import { count, counted, score } from "../core/format.js";
 import { isPhrase, unescaped } from "../core/items.js";
 import { link, pick } from "../core/router.js";
 
@@ -18,8 +18,8 @@ function frequency(state, signal) {
     if (!row?.freq) return;
     const facts = [
       counted(row.freq, "occurrence"),
-      `${score(row.per_million)} per million`,
-      `in ${counted(row.docs, "document")}`,
+      `${row.per_million < 100 ? score(row.per_million) : count(Math.round(row.per_million))} per million`,
+      counted(row.docs, "document"),
     ];
     fill(line, joined(facts, " · "));
   }
@@ -36,7 +36,11 @@ export function wordHeading(active, views, state, signal) {
   const tab = ([name, view]) =>
     h(
       "a",
-      { id: `to-${name}`, href: link(name, { word: state.word }), "aria-current": name === active && "page" },
+      {
+        id: `to-${name}`,
+        href: link(name, { word: state.word }),
+        "aria-current": name === active && "page",
+      },
       view.tab(),
     );
   return [

@@ -21,7 +21,9 @@ export function columnChart(bars, { label, hasValues = false }) {
   const steps = Math.ceil(most / step);
   const top = hasValues ? most : steps * step;
   const every = Math.ceil(bars.length / MOST_LABELS);
-  const narrowEvery = hasValues ? every : every * Math.ceil(bars.length / every / MOST_NARROW_LABELS);
+  const narrowEvery = hasValues
+    ? every
+    : every * Math.ceil(bars.length / every / MOST_NARROW_LABELS);
 
   const rule = (_, i) => h("span.rule", { style: { "--share": i / steps } }, count(i * step));
   function column({ label: name, value, title, href }, i) {

@@ -13,10 +13,18 @@ export function wordLink(word, view = "collocates") {
 }
 
 export function scoreLink(text, evidence) {
-  return h("a.score", { href: evidenceLink(evidence), title: "Show what lies behind this number" }, text);
+  return h(
+    "a.score",
+    { href: evidenceLink(evidence), title: "Show what lies behind this number" },
+    text,
+  );
 }
 
-export const wordColumn = (key, label, view) => ({ key, label, cell: (row) => wordLink(row[key], view) });
+export const wordColumn = (key, label, view) => ({
+  key,
+  label,
+  cell: (row) => wordLink(row[key], view),
+});
 
 export function numberColumn(key, label, { format = count, ...more } = {}) {
   return { key, label, isNumber: true, cell: (row) => format(row[key]), ...more };
@@ -25,29 +33,42 @@ export function numberColumn(key, label, { format = count, ...more } = {}) {
 /** Numbers that open `evidence(row)`. Given the rows, each also has a bar. */
 export function scoreColumn(key, label, evidence, { rows, format = score, ...more } = {}) {
   const most = rows && Math.max(...rows.map((row) => Math.abs(row[key])));
+  const style = rows && {
+    "--digits": `${Math.max(...rows.map((row) => format(row[key]).length))}ch`,
+  };
   function cell(row) {
     if (row[key] === null) return "–";
     const number = scoreLink(format(row[key]), evidence(row));
-    return rows ? h("span.metered", number, meter(row[key] / most)) : number;
+    return rows ? h("span.metered", { style }, number, meter(row[key] / most)) : number;
   }
   return { key, label, isNumber: true, cell, ...more };
 }
 
 export function measureColumn(measure, evidence, more) {
-  return scoreColumn(measure, measureName(measure), (row) => ({ ...evidence(row, measure), measure }), {
-    help: corpus.measures.get(measure)?.description,
-    format: (n) => measureValue(measure, n),
-    ...more,
-  });
+  return scoreColumn(
+    measure,
+    measureName(measure),
+    (row) => ({ ...evidence(row, measure), measure }),
+    {
+      help: corpus.measures.get(measure)?.description,
+      format: (n) => measureValue(measure, n),
+      ...more,
+    },
+  );
 }
 
 /** The measures that stand beside the one that ranks. */
-export const shownMeasures = (by) => [...new Set([by, "log_dice", "pmi", "ll"])].filter((m) => m !== "f12");
+export const shownMeasures = (by) =>
+  [...new Set([by, "log_dice", "pmi", "ll"])].filter((m) => m !== "f12");
 
 /** The numbers of a row of `pairs` or `collocates`. */
 export function pairColumns(rows, by, evidence) {
   const measure = (name, more) => measureColumn(name, evidence, name === by ? { rows } : more);
-  const expected = { format: score, isMinor: true, help: "How often chance would bring them together." };
+  const expected = {
+    format: score,
+    isMinor: true,
+    help: "How often chance would bring them together.",
+  };
   return [
     { ...measure("f12"), label: "Freq." },
     numberColumn("expected", "Expected", expected),

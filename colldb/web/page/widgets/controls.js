@@ -1,14 +1,17 @@
 // A view's controls. They are built once and then follow the address, so the focus stays put.
 //
-// A field is `{ name, label, kind, initial, when(state), isExtra }` and what its kind needs. Extra
-// ones wait behind "More".
+// A field is `{ name, label, kind, initial, when(state), isExtra, isMinor }` and what its kind
+// needs. Extra ones wait behind "More", and on a phone so do minor ones until they are changed.
 
 import { button, fill, h, newId } from "../core/dom.js";
 import { go } from "../core/router.js";
 import { subcorpusPicker } from "./subcorpus.js";
 
 function plain(element, choose) {
-  element.addEventListener("change", () => element.reportValidity() && choose(element.value.trim()));
+  element.addEventListener(
+    "change",
+    () => element.reportValidity() && choose(element.value.trim()),
+  );
   return { element, set: (value) => (element.value = value) };
 }
 
@@ -16,7 +19,8 @@ function select({ choices }, choose) {
   const option = ([value, label]) => h("option", { value }, label);
   const element = h("select", choices.map(option));
   function set(value) {
-    if (![...element.options].some((o) => o.value === value)) element.append(option([value, value]));
+    if (![...element.options].some((o) => o.value === value))
+      element.append(option([value, value]));
     element.value = value;
   }
   return { ...plain(element, choose), set };
@@ -28,7 +32,10 @@ const KINDS = {
   number: ({ min = 0, max, step, placeholder, initial }, choose) =>
     plain(h("input", { type: "number", min, max, step, placeholder }), (v) => choose(v || initial)),
   text: ({ placeholder }, choose) =>
-    plain(h("input", { placeholder, dir: "auto", autocapitalize: "off", spellcheck: "false" }), choose),
+    plain(
+      h("input", { placeholder, dir: "auto", autocapitalize: "off", spellcheck: "false" }),
+      choose,
+    ),
 };
 
 const initialOf = (field) => String(field.initial ?? "");
@@ -54,6 +61,10 @@ function control(field) {
   let shown;
   function follow(state) {
     holder.hidden = Boolean(field.when) && !field.when(state);
+    holder.classList.toggle(
+      "can-wait",
+      Boolean(field.isMinor) && state[field.name] === initialOf(field),
+    );
     // An unchanged value is left alone, as the reader may be typing there.
     if (state[field.name] !== shown) set((shown = state[field.name]));
   }
@@ -63,7 +74,8 @@ function control(field) {
 /** `help(state)` is a line to stand under the controls. */
 export function controls(fields, help) {
   const all = fields.map(control);
-  const holders = (isExtra) => all.filter((c) => !c.field.isExtra === !isExtra).map((c) => c.holder);
+  const holders = (isExtra) =>
+    all.filter((c) => !c.field.isExtra === !isExtra).map((c) => c.holder);
   const extras = h("div.fields", { id: newId(), hidden: true }, holders(true));
   const helpLine = h("p.help");
   const reveal = (isOpen) => {
@@ -71,7 +83,12 @@ export function controls(fields, help) {
     more.setAttribute("aria-expanded", isOpen);
   };
   const toggle = () => reveal(extras.hidden);
-  const more = button(".link.more", toggle, { "aria-expanded": "false", "aria-controls": extras.id }, "More");
+  const more = button(
+    ".link.more",
+    toggle,
+    { "aria-expanded": "false", "aria-controls": extras.id },
+    "More",
+  );
   const element = h(
     "div.controls",
     { role: "group", "aria-label": "Options", hidden: !fields.length },
@@ -82,7 +99,8 @@ export function controls(fields, help) {
   function follow(state) {
     for (const { field, follow: followOne } of all) {
       followOne(state);
-      if (field.isExtra && state[field.name] && state[field.name] !== initialOf(field)) reveal(true);
+      if (field.isExtra && state[field.name] && state[field.name] !== initialOf(field))
+        reveal(true);
     }
     fill(helpLine, help?.(state));
   }

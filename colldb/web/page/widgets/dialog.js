@@ -12,7 +12,10 @@ export function openDialog({ kind = "sheet", title, content, onClose }) {
     h("header", h("h2", { id }, title), button(".button.quiet", close, "Close")),
     h("div.dialog-body", content({ signal: requests.signal, close })),
   );
-  dialog.addEventListener("mousedown", (event) => event.target === dialog && close());
+  dialog.addEventListener("mousedown", ({ target, clientX: x, clientY: y }) => {
+    const { left, right, top, bottom } = dialog.getBoundingClientRect();
+    if (target === dialog && (x < left || x > right || y < top || y > bottom)) close();
+  });
   dialog.addEventListener("close", () => {
     requests.abort();
     dialog.remove();

@@ -21,9 +21,16 @@ const ofKind = (kind) => (name, label, more) => ({ kind, name, label, ...more })
 export const number = ofKind("number");
 export const text = ofKind("text");
 export const documents = ofKind("subcorpus");
-export const select = (name, label, choices, more) => ({ kind: "select", name, label, choices, ...more });
+export const select = (name, label, choices, more) => ({
+  kind: "select",
+  name,
+  label,
+  choices,
+  ...more,
+});
 export const asChoices = (names) => names.map((name) => [name, name]);
-export const extra = (...fields) => fields.flat().map((field) => field && { ...field, isExtra: true });
+export const extra = (...fields) =>
+  fields.flat().map((field) => field && { ...field, isExtra: true });
 
 export function measure(initial, names = [...corpus.measures.keys()]) {
   const choices = names.map((name) => [name, measureName(name)]);
@@ -37,18 +44,30 @@ export function measureHelp({ by }) {
 }
 
 export function minFreq(initial = 3) {
-  return number("min_freq", "Least freq.", { initial, help: "Leave out what occurs less often than this." });
+  return number("min_freq", "Least freq.", {
+    initial,
+    isMinor: true,
+    help: "Leave out what occurs less often than this.",
+  });
 }
 
 export function stopwords(initial = corpus.stopwords) {
   const choices = [["", "None"], ...Object.entries(LANGUAGES)];
-  return select("stopwords", "Stop list", choices, { initial, help: "Leave out function words." });
+  return select("stopwords", "Stop list", choices, {
+    initial,
+    isMinor: true,
+    help: "Leave out function words.",
+  });
 }
 
-export const rows = (initial) => select("top", "Rows", asChoices([10, 20, 25, 50, 100, 500]), { initial });
+export const rows = (initial) =>
+  select("top", "Rows", asChoices([10, 20, 25, 50, 100, 500]), { initial });
 
 export function subcorpus() {
-  return corpus.documents > 1 && documents("subcorpus", "Subcorpus", { placeholder: "All documents" });
+  return (
+    corpus.documents > 1 &&
+    documents("subcorpus", "Subcorpus", { placeholder: "All documents", isMinor: true })
+  );
 }
 
 export function layer() {
@@ -58,12 +77,21 @@ export function layer() {
 
 export function partOfSpeech() {
   const choices = [["", "Any"], ...asChoices(corpus.tags)];
-  return corpus.tags.length > 0 && select("pos", "Part of speech", choices, { help: "That of the collocate." });
+  return (
+    corpus.tags.length > 0 &&
+    select("pos", "Part of speech", choices, { help: "That of the collocate." })
+  );
 }
 
 export function within(when) {
-  const choices = [["", "Document"], ["sentence", "Sentence"], ["phrase", "Phrase"]];
-  return corpus.hasText && select("within", "Within", choices, { when, help: "What no pair may cross." });
+  const choices = [
+    ["", "Document"],
+    ["sentence", "Sentence"],
+    ["phrase", "Phrase"],
+  ];
+  return (
+    corpus.hasText && select("within", "Within", choices, { when, help: "What no pair may cross." })
+  );
 }
 
 export function filters() {
@@ -84,13 +112,25 @@ function firstPattern() {
 /** How two words come to be a pair: in a window, a pattern or a relation. */
 export function pairing(left, right, isInUse = () => true) {
   const { counts, relations, hasText } = corpus;
-  if (!hasText) return [counts.length > 1 && select("counts", "Counts", asChoices(counts), { initial: counts[0] })];
-  const modes = [["window", "Window"], ["pattern", "Pattern"]];
+  if (!hasText)
+    return [
+      counts.length > 1 && select("counts", "Counts", asChoices(counts), { initial: counts[0] }),
+    ];
+  const modes = [
+    ["window", "Window"],
+    ["pattern", "Pattern"],
+  ];
   if (relations.length) modes.push(["relation", "Relation"]);
   const inMode = (mode) => (state) => isInUse(state) && state.mode === mode;
-  const side = (initial, help) => ({ initial, help, max: MOST_WORDS_A_SIDE, when: inMode("window") });
+  const side = (initial, help) => ({
+    initial,
+    help,
+    isMinor: true,
+    max: MOST_WORDS_A_SIDE,
+    when: inMode("window"),
+  });
   return [
-    select("mode", "Pair by", modes, { initial: "window", when: isInUse }),
+    select("mode", "Pair by", modes, { initial: "window", isMinor: true, when: isInUse }),
     number("left", "Before", side(left, "How many words before it count as near.")),
     number("right", "After", side(right, "How many words after it count as near.")),
     text("pattern", "Pattern", {
@@ -114,5 +154,12 @@ export function counting(state) {
 }
 
 export function filtering(state) {
-  return pick(state, ["min_freq", "stopwords", "min_word_freq", "max_word_freq", "min_docs", "pos"]);
+  return pick(state, [
+    "min_freq",
+    "stopwords",
+    "min_word_freq",
+    "max_word_freq",
+    "min_docs",
+    "pos",
+  ]);
 }

@@ -8,7 +8,8 @@ const GAP = 7;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 const overlap = (a, b) =>
-  Math.abs(a.x - b.x) < (a.width + b.width) / 2 + GAP && Math.abs(a.y - b.y) < (a.height + b.height) / 2 + GAP;
+  Math.abs(a.x - b.x) < (a.width + b.width) / 2 + GAP &&
+  Math.abs(a.y - b.y) < (a.height + b.height) / 2 + GAP;
 
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
@@ -39,13 +40,31 @@ function move(a, b, amount) {
   [a.x, a.y, b.x, b.y] = [a.x - dx * share, a.y - dy * share, b.x + dx * share, b.y + dy * share];
 }
 
+/** Pushes a label off a link that would pass behind it. */
+function clear(node, { from, to }, heat) {
+  if (node === from || node === to) return;
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  const length = Math.hypot(dx, dy) || 1;
+  const along = ((node.x - from.x) * dx + (node.y - from.y) * dy) / length;
+  const aside = ((node.x - from.x) * dy - (node.y - from.y) * dx) / length;
+  const reach = (Math.abs(dy) * node.width + Math.abs(dx) * node.height) / length / 2 + GAP;
+  if (along < 0 || along > length || Math.abs(aside) > reach) return;
+  const push = (0.4 * heat * (aside < 0 ? -1 : 1) * (reach - Math.abs(aside))) / length;
+  [node.x, node.y, to.x, to.y] = [
+    node.x + push * dy,
+    node.y - push * dx,
+    to.x - push * dy,
+    to.y + push * dx,
+  ];
+}
+
 /** Links are springs, shorter for stronger pairs, and all labels repel each other. */
 function relax(nodes, links, width, height) {
   const room = Math.sqrt((width * height) / Math.max(nodes.length, 12));
   for (let round = 0; round < ROUNDS; round++) {
     const heat = 1 - round / ROUNDS;
     for (const { from, to, strength } of links) {
-      const stretch = Math.hypot(to.x - from.x, to.y - from.y) - room * (1.3 - 0.6 * strength);
+      const stretch = Math.hypot(to.x - from.x, to.y - from.y) - room * (1.3 - 0.4 * strength);
       move(from, to, -0.08 * heat * stretch);
     }
     nodes.forEach((a, i) => {
@@ -54,7 +73,10 @@ function relax(nodes, links, width, height) {
         move(a, b, heat * Math.min(8, 0.7 * (room / distance) ** 2) + (overlap(a, b) ? 2 : 0));
       }
     });
-    const drift = (axis, size) => size / 2 - nodes.reduce((sum, node) => sum + node[axis], 0) / nodes.length;
+    // Early on, labels must be free to cross links.
+    if (heat < 0.6) for (const node of nodes) for (const link of links) clear(node, link, heat);
+    const drift = (axis, size) =>
+      size / 2 - nodes.reduce((sum, node) => sum + node[axis], 0) / nodes.length;
     const [dx, dy] = [drift("x", width), drift("y", height)];
     for (const node of nodes) {
       node.x += dx;

@@ -4,7 +4,8 @@ import { h } from "../core/dom.js";
 import { panel } from "./panel.js";
 
 const MARK = "\uE000";
-const RIGHT_TO_LEFT = /[\u0590-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFC\u{10800}-\u{10FFF}\u{1E800}-\u{1EFFF}]/u;
+const RIGHT_TO_LEFT =
+  /[\u0590-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFC\u{10800}-\u{10FFF}\u{1E800}-\u{1EFFF}]/u;
 const CLOSING = /^[.,;:!?)\]”’،؛؟。，、]/;
 
 function direction(text) {
@@ -17,7 +18,8 @@ const marked = (text) => text.split(MARK).map((part, i) => (i % 2 ? h("mark", pa
 
 function line(row, shown) {
   const [before, after] = [row.left_context ?? "", row.right_context ?? ""];
-  const source = String(row[shown] ?? row.document);
+  // Documents that share a file differ only after the #.
+  const source = shown ? String(row[shown] ?? "–") : row.document.replace(/^.*#(?=\D)/, "");
   return h(
     "li",
     h("span.source", { title: `${row.document}, position ${row.position}` }, h("bdi", source)),
@@ -34,8 +36,12 @@ function line(row, shown) {
 /** A panel of the lines that `kwic` gives with these options. */
 export function linesPanel({ options, ...more }) {
   function draw({ rows, columns }) {
-    const shown = options.show ? columns.at(-1) : "document";
-    return h("ol.lines", { "aria-label": "Concordance lines" }, rows.map((row) => line(row, shown)));
+    const shown = options.show && columns.at(-1);
+    return h(
+      "ol.lines",
+      { "aria-label": "Concordance lines" },
+      rows.map((row) => line(row, shown)),
+    );
   }
   const display = { mark: options.near && MARK };
   const advice = "Try a wildcard, as in voyag*, or a wider window.";

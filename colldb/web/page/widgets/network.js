@@ -29,7 +29,8 @@ function graphOf(root, rootRows, grown, by) {
 /** The nearest node that lies in a direction. */
 function towards(nodes, from, [dx, dy]) {
   const along = (node) => (node.x - from.x) * dx + (node.y - from.y) * dy;
-  const cost = (node) => along(node) + 2 * Math.abs((node.x - from.x) * dy - (node.y - from.y) * dx);
+  const cost = (node) =>
+    along(node) + 2 * Math.abs((node.x - from.x) * dy - (node.y - from.y) * dx);
   return nodes.filter((node) => along(node) > 0).sort((a, b) => cost(a) - cost(b))[0];
 }
 
@@ -40,7 +41,8 @@ function grownInAddress() {
 export function network({ word, rows, by, collocatesOf, evidence, signal }) {
   const [root, grown, buttons] = [rows[0].word, new Map(), new Map()];
   const drawing = svg("svg", { "aria-hidden": "true" });
-  const label = "Network of collocates. Arrow keys move, and Enter adds or removes a word's collocates.";
+  const label =
+    "Network of collocates. Arrow keys move, and Enter adds or removes a word's collocates.";
   const stage = h("div.stage", { role: "group", "aria-label": label, onkeydown: onKey }, drawing);
   const status = h("span", { role: "status" }, GUIDE);
   const reset = button(".link", startOver, { hidden: true }, "Start over");
@@ -61,9 +63,18 @@ export function network({ word, rows, by, collocatesOf, evidence, signal }) {
   function buttonFor(name) {
     if (!buttons.has(name)) {
       const isRoot = name === root;
-      const onfocus = () => buttons.forEach((other, key) => (other.tabIndex = key === name ? 0 : -1));
+      const onfocus = () =>
+        buttons.forEach((other, key) => (other.tabIndex = key === name ? 0 : -1));
       const act = isRoot ? startOver : () => toggle(name);
-      buttons.set(name, button(isRoot ? ".node.root" : ".node", act, { onfocus, tabindex: isRoot ? 0 : -1 }, corpusText(name)));
+      buttons.set(
+        name,
+        button(
+          isRoot ? ".node.root" : ".node",
+          act,
+          { onfocus, tabindex: isRoot ? 0 : -1 },
+          corpusText(name),
+        ),
+      );
       stage.append(buttons.get(name));
     }
     return buttons.get(name);
@@ -83,10 +94,17 @@ export function network({ word, rows, by, collocatesOf, evidence, signal }) {
       if (node.parent) node.element.setAttribute("aria-expanded", grown.has(node.word));
       node.element.classList.toggle("is-far", Boolean(node.parent?.parent));
     }
-    for (const node of graph.nodes) [node.width, node.height] = [node.element.offsetWidth, node.element.offsetHeight];
-    const height = layOut(graph.nodes, graph.links, width, Math.min(560, 220 + 22 * graph.nodes.length));
+    for (const node of graph.nodes)
+      [node.width, node.height] = [node.element.offsetWidth, node.element.offsetHeight];
+    const height = layOut(
+      graph.nodes,
+      graph.links,
+      width,
+      Math.min(560, 220 + 22 * graph.nodes.length),
+    );
     setStyle(stage, { height: `${height}px` });
-    for (const { element, x, y } of graph.nodes) setStyle(element, { left: `${x}px`, top: `${y}px` });
+    for (const { element, x, y } of graph.nodes)
+      setStyle(element, { left: `${x}px`, top: `${y}px` });
     fill(drawing, graph.links.map(line));
     reset.hidden = !grown.size;
   }
@@ -101,7 +119,12 @@ export function network({ word, rows, by, collocatesOf, evidence, signal }) {
     buttons.get(name)?.setAttribute("aria-busy", "true");
     try {
       grown.set(name, await collocatesOf(escaped(name)));
-      fill(status, grown.get(name).length ? GUIDE : ["No collocate of ", corpusText(name), " passes the filters."]);
+      fill(
+        status,
+        grown.get(name).length
+          ? GUIDE
+          : ["No collocate of ", corpusText(name), " passes the filters."],
+      );
     } catch (error) {
       fill(status, `${error.message} Click the word to try again.`);
     }

@@ -11,7 +11,12 @@ const OFFERS = 8;
 
 /** `onChoose` gets a pattern item: an offered word escaped, or else the text as typed. */
 export function searchBox(onChoose) {
-  const list = h("ul.offers", { id: "offers", role: "listbox", "aria-label": "Words", hidden: true });
+  const list = h("ul.offers", {
+    id: "offers",
+    role: "listbox",
+    "aria-label": "Words",
+    hidden: true,
+  });
   const input = h("input", {
     type: "text",
     role: "combobox",

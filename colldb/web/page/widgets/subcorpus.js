@@ -26,7 +26,10 @@ function choices(field, chosen) {
     h("input", { type: "checkbox", value, checked: chosen("IN").includes(value) }),
   );
   return {
-    content: h("div.choices", boxes.map((box) => h("label", box, h("bdi", box.value)))),
+    content: h(
+      "div.choices",
+      boxes.map((box) => h("label", box, h("bdi", box.value))),
+    ),
     read: () => ({ IN: boxes.filter((box) => box.checked).map((box) => box.value) }),
   };
 }
@@ -43,9 +46,14 @@ function editor(condition, apply) {
   const known = clausesOf(condition) ?? [];
   const rows = [...corpus.fields, DOCUMENT].map((field) => {
     const { name } = field;
-    const chosen = (operator) => known.find((c) => c.name === name && c.operator === operator)?.values ?? [];
-    const { content, read } = (isRange(field) ? range : field.values.length ? choices : part)(field, chosen);
-    const clauses = () => Object.entries(read()).map(([operator, values]) => ({ name, operator, values }));
+    const chosen = (operator) =>
+      known.find((c) => c.name === name && c.operator === operator)?.values ?? [];
+    const { content, read } = (isRange(field) ? range : field.values.length ? choices : part)(
+      field,
+      chosen,
+    );
+    const clauses = () =>
+      Object.entries(read()).map(([operator, values]) => ({ name, operator, values }));
     return { element: h("fieldset", h("legend", h("bdi", name)), content), clauses };
   });
   const text = h("textarea", { id: newId(), rows: 2, spellcheck: "false" }, condition);
@@ -56,14 +64,24 @@ function editor(condition, apply) {
     event.preventDefault();
     apply(text.value.trim());
   }
-  const limit = corpus.allows_sql ? "any SQL condition" : "AND, OR, NOT, IN, BETWEEN, LIKE and IS NULL";
+  const limit = corpus.allows_sql
+    ? "any SQL condition"
+    : "AND, OR, NOT, IN, BETWEEN, LIKE and IS NULL";
   return h(
     "form.subcorpus",
     { onsubmit: submit },
-    h("div", { oninput: rewrite }, rows.map((row) => row.element)),
+    h(
+      "div",
+      { oninput: rewrite },
+      rows.map((row) => row.element),
+    ),
     h("div.field", h("label", { for: text.id }, "Condition"), text),
     h("p.note", `Your choices above write this condition. You may also edit it, with ${limit}.`),
-    h("div.actions", h("button.button.primary", "Apply"), button(".button", () => apply(""), "Clear")),
+    h(
+      "div.actions",
+      h("button.button.primary", "Apply"),
+      button(".button", () => apply(""), "Clear"),
+    ),
   );
 }
 

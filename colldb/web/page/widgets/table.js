@@ -20,7 +20,15 @@ const kind = (column) => (column.isNumber ? ".number" : "") + (column.isMinor ? 
 export function table({ columns, rows, label, rankedBy, name = "order" }) {
   const body = h("tbody");
   const cell = (row, column) => h(`td${kind(column)}`, column.cell(row));
-  const lines = new Map(rows.map((row) => [row, h("tr", columns.map((c) => cell(row, c)))]));
+  const lines = new Map(
+    rows.map((row) => [
+      row,
+      h(
+        "tr",
+        columns.map((c) => cell(row, c)),
+      ),
+    ]),
+  );
   const heads = columns.map((column) => {
     const title = [column.help, "Click to sort the rows shown."].filter(Boolean).join(" ");
     const control = button("", () => sortBy(column), { title }, column.label);
@@ -31,16 +39,22 @@ export function table({ columns, rows, label, rankedBy, name = "order" }) {
   function ordering() {
     const [, key, way] = order?.match(/^(.*)\.(asc|desc)$/s) ?? [];
     const isChosen = columns.some((column) => column.key === key);
-    return isChosen ? { key, isRising: way === "asc", isChosen } : { key: rankedBy, isRising: false };
+    return isChosen
+      ? { key, isRising: way === "asc", isChosen }
+      : { key: rankedBy, isRising: false };
   }
 
   function arrange() {
     const { key, isRising, isChosen } = ordering();
     columns.forEach((column, i) => {
-      if (column.key === key) heads[i].setAttribute("aria-sort", isRising ? "ascending" : "descending");
+      if (column.key === key)
+        heads[i].setAttribute("aria-sort", isRising ? "ascending" : "descending");
       else heads[i].removeAttribute("aria-sort");
     });
-    fill(body, (isChosen ? sorted(rows, key, isRising ? 1 : -1) : rows).map((row) => lines.get(row)));
+    fill(
+      body,
+      (isChosen ? sorted(rows, key, isRising ? 1 : -1) : rows).map((row) => lines.get(row)),
+    );
   }
 
   function sortBy(column) {

@@ -67,6 +67,11 @@ export function takeaway(call, signal) {
     "div.takeaway",
     h("span", "Download"),
     Object.keys(FORMATS).map((format) => downloadButton(call, format, signal)),
-    button(".link.code", () => showCode(call), { title: "As a command, in Python and in SQL" }, "Code"),
+    button(
+      ".link.code",
+      () => showCode(call),
+      { title: "As a command, in Python and in SQL" },
+      "Code",
+    ),
   );
 }

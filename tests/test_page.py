@@ -1,0 +1,245 @@
+"""The web page, in a real Chromium, on a corpus that holds markup and Hebrew."""
+
+import csv
+import shutil
+from itertools import combinations
+from urllib.parse import urlencode
+
+import pytest
+from service import serving
+
+import colldb
+
+pytestmark = pytest.mark.xdist_group("page")
+
+playwright = pytest.importorskip("playwright.sync_api", reason="the page's tests need Playwright")
+expect = playwright.expect
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+QUIET = "--disable-background-networking --disable-component-update --disable-sync --no-first-run"
+SCRIPT = "<script>"
+IMAGE = "<img/src=x/onerror=alert(1)>"
+AUTHOR = "O'Hara <img src=x onerror=alert(2)>"
+EARLY = [
+    "we drank strong tea by the harbour",
+    f"a strong {SCRIPT} runs {IMAGE} here",
+    "הילדים אמרו שלום עליכם לכל האורחים",
+]
+LATE = [
+    "they drank strong coffee at the station",
+    "they drank bitter coffee with warm milk",
+    f"a strong {SCRIPT} runs {IMAGE} here",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (path := next(filter(None, map(shutil.which, BROWSERS)), None)):
+        pytest.skip(f"the page's tests need a browser: one of {', '.join(BROWSERS)}")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path, args=QUIET.split())
+
+
+@pytest.fixture(scope="module")
+def service(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("page")
+    (texts := folder / "texts").mkdir()
+    metadata = [("file", "year", "author")]
+    for year in (1900, 1910, 1980, 1990):
+        lines, author = (EARLY, AUTHOR) if year < 1950 else (LATE, "לאה")
+        (texts / f"{year}.txt").write_text("\n".join(lines * 4), "utf-8")
+        metadata.append((f"{year}.txt", year, author))
+    with (table := folder / "metadata.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(metadata)
+    colldb.load(folder / "page.duckdb", [texts], input_format="tokens", metadata=table)
+    with serving(folder / "page.duckdb") as running:
+        yield running
+
+
+@pytest.fixture
+def page(browser, service):
+    """A page that may raise no error, run no text as a script, and ask no other origin."""
+    faults = []
+
+    def check_request(request):
+        if not request.url.removeprefix("blob:").startswith(service.url):
+            faults.append(request.url)
+
+    def check_message(message):
+        is_refusal = "status of 4" in message.text and "/api/sql" in message.location["url"]
+        if message.type == "error" and not is_refusal:
+            faults.append(message.text)
+
+    with browser.new_context(base_url=service.url, reduced_motion="reduce") as context:
+        page = context.new_page()
+        page.on("request", check_request)
+        page.on("console", check_message)
+        page.on("pageerror", faults.append)
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        expect.set_options(timeout=20_000)
+        yield page
+    assert not faults
+
+
+def settle(page):
+    page.wait_for_function(
+        "() => document.querySelector('#results > :not(noscript)')"
+        " && !document.querySelector('[aria-busy]')"
+    )
+    expect(page.locator("img, body script")).to_have_count(0)
+
+
+def visit(page, view, **parameters):
+    page.goto(f"#/{view}?{urlencode(parameters)}")
+    page.evaluate("() => new Promise(requestAnimationFrame)")
+    settle(page)
+
+
+def row_of(page, word):
+    return page.get_by_role("row").filter(has=page.get_by_role("link", name=word, exact=True))
+
+
+def test_from_search_to_collocates_to_concordance_to_download(page, service):
+    page.goto("")
+    expect(row_of(page, SCRIPT).first).to_be_visible()
+    page.get_by_role("combobox", name="Look up a word").fill("<scr")
+    page.get_by_role("option", name=SCRIPT).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(SCRIPT)
+
+    page.get_by_label("After", exact=True).fill("2")
+    page.keyboard.press("Enter")
+    expect(page.locator(".caption")).to_contain_text("5 left, 2 right")
+    rows = service.get("collocates", word=SCRIPT, left=5, right=2, by="log_dice").json()["rows"]
+    (wanted,) = (row for row in rows if row["collocate"] == IMAGE)
+    row_of(page, IMAGE).locator(".metered a").click()
+    drawer = page.get_by_role("dialog")
+    expect(drawer.locator(".result b").first).to_have_text(f"{wanted['log_dice']:.2f}")
+    expect(drawer.locator(".together b")).to_have_text(str(wanted["f12"]))
+    expect(drawer.locator("mark").first).to_have_text(IMAGE)
+
+    drawer.get_by_role("link", name="All the lines").click()
+    expect(page.locator("main .lines .match")).to_have_text([SCRIPT] * 16)
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Download all rows as CSV").click()
+    with started.value.path().open(encoding="utf-8-sig", newline="") as file:
+        lines = list(csv.DictReader(file))
+    assert {line["match"] for line in lines} == {SCRIPT}
+    assert sum(int(line["hits"]) for line in lines) == wanted["f12"]
+    assert all(line["right_context"].startswith(f"runs {IMAGE} here") for line in lines)
+
+    page.get_by_role("button", name="Code").click()
+    command = page.get_by_role("group", name="Command line")
+    expect(command).to_contain_text("colldb kwic")
+    expect(command).not_to_contain_text("--mark")
+
+
+def test_the_keyboard_reaches_words_the_network_and_scores(page):
+    visit(page, "pairs")
+    page.keyboard.press("/")
+    page.keyboard.type("str")
+    expect(page.get_by_role("listbox").get_by_role("option")).to_have_count(1)
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text("strong")
+
+    page.locator(".node.root").focus()
+    page.keyboard.press("ArrowUp")
+    page.keyboard.press("Enter")
+    expect(page.locator(".node:focus")).to_have_attribute("aria-expanded", "true")
+    boxes = page.locator(".node").evaluate_all("all => all.map(n => n.getBoundingClientRect())")
+    for a, b in combinations(boxes, 2):
+        is_beside = a["right"] <= b["left"] or b["right"] <= a["left"]
+        assert is_beside or a["bottom"] <= b["top"] or b["bottom"] <= a["top"]
+
+    (score := page.locator(".metered a").first).focus()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(score).to_be_focused()
+    assert "grown=" in page.url
+    assert "why." not in page.url
+
+
+def test_an_address_restores_the_view_and_back_undoes_each_step(page):
+    visit(page, "collocates", word="strong")
+    page.get_by_label("Rank by").select_option("pmi")
+    page.get_by_role("button", name="Subcorpus").click()
+    page.get_by_label(AUTHOR).check()
+    page.get_by_role("button", name="Apply").click()
+    expect(page.locator(".caption")).to_contain_text("in 2 documents")
+    words = page.locator("tbody .word")
+    ranked = words.all_inner_texts()
+    page.get_by_role("button", name="Collocate", exact=True).click()
+    in_order = words.all_inner_texts()
+    assert in_order != ranked
+    row_of(page, "tea").locator(".metered a").click()
+
+    page.reload()
+    expect(page.get_by_role("dialog").locator(".caption").last).to_contain_text("in 2 documents")
+    expect(words).to_have_text(in_order)
+    expect(page.get_by_label("Rank by")).to_have_value("pmi")
+    page.go_back()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    page.go_back()
+    expect(words).to_have_text(ranked)
+    page.get_by_role("button", name="Subcorpus").click()
+    expect(page.get_by_label(AUTHOR, exact=True)).to_be_checked()
+
+
+def test_every_view_and_its_evidence_fit_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.emulate_media(color_scheme="dark")
+    too_wide = """() => [document.documentElement, ...document.querySelectorAll('dialog')]
+        .some((element) => element.scrollWidth > element.clientWidth)"""
+    for view, parameters in [
+        ("pairs", {}),
+        ("collocates", {"word": "runs"}),
+        ("concordance", {"word": "runs", "show": "author"}),
+        ("sketch", {"word": "runs"}),
+        ("similar", {"word": "tea"}),
+        ("time", {"word": "strong", "follow": "tea,coffee"}),
+        ("time", {"word": "strong", "across": "author"}),
+        ("compare", {}),
+        ("compare", {"what": "collocates", "word": "the"}),
+        ("sql", {"query": "FROM documents"}),
+    ]:
+        visit(page, view, **parameters)
+        assert page.locator(".panel footer").count(), view
+        for is_opening in (True, False):
+            assert not page.locator(".failure").all_inner_texts(), page.url
+            assert not page.evaluate(too_wide), page.url
+            if is_opening and (score := page.locator("a[href*='why.']:visible").first).count():
+                score.click()
+                expect(page.get_by_role("dialog").locator(".lines")).to_be_visible()
+                settle(page)
+
+
+def test_right_to_left_lines_begin_on_the_right(page):
+    visit(page, "concordance", word="שלום", width=2)
+    line = page.locator(".line").first
+    before, match, after = (
+        line.locator(part).bounding_box()["x"] for part in (".before", ".match", ".after")
+    )
+    assert after < match < before
+
+
+def test_empty_and_error_states_say_what_to_do(page):
+    visit(page, "collocates", word="strang")
+    page.get_by_role("status").get_by_role("link", name="strong").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("strong")
+
+    visit(page, "sql")
+    page.get_by_label("SQL query").fill("SELECT nothing_here FROM words")
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_role("alert")).to_contain_text("nothing_here")
+
+
+def test_without_text_or_sql_only_what_works_is_offered(page, service):
+    overview = service.get("overview").json()
+    overview["rows"][0] |= {"tokens": 0, "documents": 0, "fields": []}
+    about = service.get("service").json() | {"allows_sql": False}
+    page.route("**/api/overview*", lambda route: route.fulfill(json=overview))
+    page.route("**/api/service*", lambda route: route.fulfill(json=about))
+    visit(page, "collocates", word="strong")
+    expect(page.locator("#sections a, .tabs a")).to_have_text(["Pairs", "Collocates", "Similar"])
