@@ -1,12 +1,14 @@
-"""Raw text to the top 25 bigrams, beside NLTK and gensim.
+"""Raw text to the top 25 bigrams, and all counts in a window, beside NLTK, gensim and quanteda.
 
 uv run benchmarks/bigrams.py FOLDER
 """
 
 import sys
+import tempfile
 from importlib.util import find_spec
+from pathlib import Path
 
-from harness import COLLDB, PEERS, compare, describe_machine, process
+from harness import COLLDB, PEERS, QUANTEDA, call, compare, describe_machine, has_quanteda, process
 
 folder = sys.argv[1]
 describe_machine()
@@ -16,7 +18,27 @@ for peer in ("nltk", "gensim"):
         runs[peer] = process([*PEERS, peer, folder])
     else:
         print(f"{peer} is not installed: skipped")
+if with_quanteda := has_quanteda():
+    runs["quanteda"] = process([*QUANTEDA, folder, "bigrams"])
+else:
+    print("quanteda is not installed: skipped")
 compare("Raw text to the top 25 bigrams, whole processes", runs)
+
+import colldb  # noqa: E402 (late, as a child's peak memory starts from this process's)
+
+with tempfile.TemporaryDirectory() as scratch:
+    colldb.load(database := Path(scratch, "c.duckdb"), folder)
+    with colldb.open(database) as corpus:
+        # The ranking's shortcut is not in play: every pair is counted, and the counts are summed.
+        query = "SELECT count(*), sum(f12) FROM pair_counts('met')"
+        met = "WITH stream AS MATERIALIZED (FROM layer_blocks()), met AS (FROM window_pairs('stream', 5, 5, 1))"
+        times = {"colldb, counted": call(lambda: len(corpus.sql(f"{met} {query}")), 3)}
+    times["colldb count, which also writes them"] = call(
+        lambda: colldb.count(database, "w5", window=5), 1
+    )
+if with_quanteda:
+    times["quanteda fcm"] = float(process([*QUANTEDA, folder, "window"]).output)
+compare("All counts at window 5, from loaded tokens", times)
 
 compare(
     "Start-up",

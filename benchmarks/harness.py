@@ -2,6 +2,7 @@
 
 import os
 import platform
+import shutil
 import statistics
 import subprocess
 import sys
@@ -14,6 +15,16 @@ from typing import NamedTuple
 
 COLLDB = [str(Path(sys.executable).with_name("colldb"))]
 PEERS = [sys.executable, str(Path(__file__).with_name("peers.py"))]
+
+
+QUANTEDA = ["Rscript", str(Path(__file__).with_name("quanteda.R"))]
+
+
+def has_quanteda() -> bool:
+    trial = ["Rscript", "-e", "library(quanteda)"]
+    return (
+        bool(shutil.which("Rscript")) and not subprocess.run(trial, capture_output=True).returncode
+    )
 
 
 class Run(NamedTuple):

@@ -63,6 +63,10 @@ class Corpus:
 
     @property
     def _database(self) -> Database:
+        return self._unindexed.indexed()
+
+    @property
+    def _unindexed(self) -> Database:
         if self._held is None:
             raise UsageError("This corpus is closed. Open it again with colldb.open.")
         return self._held
@@ -109,7 +113,8 @@ class Corpus:
     @takes(Ranking)
     def pairs(self, options: Ranking) -> Result:
         """Rank the pairs of the whole corpus: adjacent words, unless a window is given."""
-        return ranking.pairs(self._database, options)
+        uses_index = options.pattern is not None or options.counts is not None
+        return ranking.pairs(self._database if uses_index else self._unindexed, options)
 
     @takes(Ranking)
     def collocates(self, word: str, options: Ranking) -> Result:
@@ -148,7 +153,7 @@ class Corpus:
             return nullcontext(options.reference._database)
         if options.reference is None:
             return nullcontext()
-        return closing(loading.opened_like(self._database, options.reference))
+        return closing(loading.opened_like(self._database, options.reference).indexed())
 
     @takes(Evaluating)
     def evaluate(self, gold: Any, options: Evaluating) -> Result:

@@ -126,7 +126,7 @@ class _Search:
         columns += [sql("s.hits")] * len(self.near) + self.shown
         if self.most_blocks and self.read is not None:
             columns.append(rows_of(self.read, func.count()).scalar_subquery())
-        return steps.finish(rows_of(joined, *columns).order_by(sql("t.line")))
+        return steps.finish(limited(rows_of(joined, *columns).order_by(sql("t.line")), options.top))
 
 
 def _items(database: Database, query: str, text: Text) -> list[Item]:

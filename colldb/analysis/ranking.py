@@ -64,6 +64,8 @@ class _Ranking:
             node=node,
             by_document=[*needs, *["min_docs"] * (options.min_docs > 1)],
         )
+        if node:
+            self.sample.focus(node)
         self.table = Table(reader, self.sample, options)
         self.rows, self.columns = self.table.passing(options)
         if node:

@@ -14,7 +14,7 @@ from colldb.options import Loading
 from colldb.readers import objects
 from colldb.readers.files import InputFile
 from colldb.readers.piece import Piece
-from colldb.store import metadata, vectors
+from colldb.store import index, metadata, vectors
 from colldb.store.database import Database
 from colldb.store.session import Session
 from colldb.text.language import Language, check_version
@@ -68,7 +68,10 @@ def load(
             unnamed = () if texts is None else objects.unnamed(texts, options.text_column, first)
             size = sum(source.size for source in fresh) or None
             with progress.task("Loading", size) as advance, database.bounded_memory(session):
-                ingest(session, _pieces(fresh, unnamed, advance), tokeniser, language.lang)
+                pieces = _pieces(fresh, unnamed, advance)
+                first_block = ingest(session, pieces, tokeniser, language.lang)
+                if not database.lacks_index:
+                    index.add(session, first_block)
         if rows is not None:
             touched += describing.attach(session, rows, [source.name for source in sources])
         after = session.rows(_TOTALS)[0]

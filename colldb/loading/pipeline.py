@@ -18,8 +18,8 @@ def ingest(
     pieces: Iterable[tuple[str | None, Piece]],
     tokeniser: Tokeniser,
     lang: str | None,
-) -> None:
-    """Append documents. Each piece comes with the name of its source."""
+) -> int:
+    """Append documents. Each piece comes with the name of its source. Returns the first new block."""
     writer, arrivals = BlockWriter(session, lang), documents.Arrivals()
     first_block = writer.next_block
 
@@ -36,3 +36,4 @@ def ingest(
             arrivals.record(session, first_document, lengths)
     pa.default_memory_pool().release_unused()
     documents.count_new_words(session, first_block)
+    return first_block

@@ -16,11 +16,10 @@ from colldb.merging.rounds import MAX_LISTED_WORDS
 from colldb.options import Ranking
 from colldb.readers.lists import word_list
 from colldb.readers.records import well_formed
-from colldb.store.blocks import lists
 from colldb.store.lexicon import Lexicon
 from colldb.store.session import Session
 from colldb.text.language import Language
-from colldb.text.stream import DOCUMENT_END, running_total, strings, without_reserved
+from colldb.text.stream import DOCUMENT_END, lists, running_total, strings, without_reserved
 from colldb.text.tokeniser import Tokeniser
 
 _COLUMNS = ("layer", "round", "parts", "priority", "score")

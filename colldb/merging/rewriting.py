@@ -7,10 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from colldb.store.blocks import lists
 from colldb.store.lexicon import Lexicon
 from colldb.store.session import Session
-from colldb.text.stream import Numbers, running_total, runs
+from colldb.text.stream import Numbers, lists, running_total, runs
 
 _ANNOTATIONS = ("tags", "heads", "relations")
 _STARTS = ("sentence_starts", "phrase_starts")

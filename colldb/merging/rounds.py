@@ -14,7 +14,7 @@ from colldb.analysis.window import ADJACENT
 from colldb.merging.overlaps import winners
 from colldb.merging.rewriting import Tokens, unit_ids
 from colldb.options import Pairing
-from colldb.store.blocks import postings
+from colldb.store.index import postings
 from colldb.store.lexicon import Lexicon
 from colldb.store.session import Session
 from colldb.text.stream import running_total

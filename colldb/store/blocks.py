@@ -1,6 +1,4 @@
-"""Writes the token stream as rows of `blocks`, with their index."""
-
-from collections.abc import Iterable
+"""Writes the token stream as rows of `blocks`."""
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +10,7 @@ from colldb.text.stream import (
     SENTENCE,
     Numbers,
     cut_at,
+    lists,
     offsets_and_bytes,
     running_total,
     runs,
@@ -21,29 +20,6 @@ Columns = dict[str, Numbers]
 
 _END = -1  # in place of a word's id, where a document closes
 _LABELLED = {"pos": "tags", "relation": "relations"}
-
-
-def lists(values: Numbers, offsets: Numbers) -> pa.ListArray:
-    return pa.ListArray.from_arrays(offsets.astype(np.int32), values)
-
-
-def postings(entries: Iterable[tuple[Numbers, Numbers]]) -> pa.Table:
-    """The index's rows, from term ids and the id of the block that each stands in."""
-    terms, blocks = map(np.concatenate, zip(*entries, strict=True))
-    # Numbered within the batch, the terms mostly fit 16 bits, which NumPy sorts in linear time.
-    is_present = np.zeros(terms.max() + 1, bool)
-    is_present[terms] = True
-    present = np.flatnonzero(is_present)
-    numbers = np.zeros(len(is_present), np.min_scalar_type(len(present)))
-    numbers[present] = np.arange(len(present))
-    local = numbers[terms]
-    order = np.argsort(local, kind="stable")
-    blocks = blocks[order]
-    firsts = running_total(np.bincount(local))
-    is_new = np.concatenate([[True], blocks[1:] != blocks[:-1]])
-    is_new[firsts[:-1]] = True
-    offsets = running_total(np.add.reduceat(is_new, firsts[:-1], dtype=np.int32))
-    return pa.table({"term_id": present, "block_ids": lists(blocks[is_new], offsets)})
 
 
 class BlockWriter:
@@ -158,19 +134,15 @@ class BlockWriter:
             "cased": lists(tokens["cased"][cased], cased_offsets),
             "gaps": cut_at(bounds, gap_bytes).take(np.arange(0, len(bounds), 2)),
         }
-        ids = block_ids[block_of]
-        indexed = [(tokens["words"], ids), (tokens["cased"][cased], ids[cased])]
         for name in tokens.keys() - {"words", "cased", "level"}:
             values = tokens[name]
             is_bare = ~np.logical_or.reduceat(values != 0, offsets[:-1])
             if name == "lemmas":  # a token without one stands for itself
                 values = np.where(values == 0, tokens["words"], values)
-                indexed.append((values, ids))
             rows[name] = pa.ListArray.from_arrays(
                 offsets.astype(np.int32), values, mask=pa.array(is_bare)
             )
         self._session.insert("blocks", pa.table(rows))
-        self._session.insert("postings", postings(indexed))
         return int(sentences[-1] - sentences[first_block[-2]])
 
 

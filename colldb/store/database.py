@@ -16,7 +16,7 @@ from sqlalchemy import Engine, QueuePool, create_engine
 
 from colldb.errors import DataError, LockedError, UsageError
 from colldb.options import Resources
-from colldb.store import confinement, definitions, formats, metadata, vectors
+from colldb.store import confinement, definitions, formats, index, metadata, vectors
 from colldb.store.failures import explained
 from colldb.store.quantiles import BetaQuantile
 from colldb.store.session import Session, Statement, text_literal
@@ -45,7 +45,8 @@ class Database:
         self._root: duckdb.DuckDBPyConnection | None = None
         self._shadowing = ""
         self._beta_quantile = BetaQuantile()
-        self.lacks_views, self.is_confined = path is None, False
+        self.lacks_views = self.lacks_index = path is None
+        self.is_confined = False
         self._engine = create_engine(
             "duckdb://", creator=self._connection, poolclass=QueuePool, max_overflow=-1
         )
@@ -91,6 +92,14 @@ class Database:
     def engine(self) -> Engine:
         self.complete()
         return self._engine
+
+    def indexed(self) -> Self:
+        """Give a temporary database its index, which a ranking of all pairs does without."""
+        if self.lacks_index:
+            with self._transaction() as session:
+                index.add(session, 1)
+            self.lacks_index = False
+        return self
 
     def complete(self) -> None:
         """Give a temporary database its views, which only users' own SQL needs."""

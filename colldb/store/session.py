@@ -1,5 +1,7 @@
 """One connection: runs statements with bound values, and moves Arrow data in and out."""
 
+import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -18,6 +20,8 @@ Statement = str | ClauseElement
 # Queries are plain SQL, so the generic dialect renders them, with no casts around bound values.
 _BINDING = DefaultDialect(paramstyle="numeric_dollar")
 _PRINTING = DefaultDialect(paramstyle="named")
+_FEW_ROWS = re.compile(r"LIMIT \d{1,5}$")
+_BATCH_ROWS = 1 << 16
 
 
 def _with_values(statement: Statement, values: dict[str, object]) -> tuple[str, object]:
@@ -87,17 +91,26 @@ class Session:
 
     def batches(self, statement: Statement) -> Iterator[pa.RecordBatch]:
         """The rows as they come. There is at least one batch, so the columns are always known."""
-        text, bound = _with_values(statement, {})
-        relation = self._native.sql(text, params=bound)
-        if relation is None:  # a statement that gives no rows, such as COPY
-            relation = self._native.sql("SELECT true AS done")
-        with relation.to_arrow_reader(1 << 16) as reader:
+        with self._reader(statement) as reader:
             is_empty = True
             for batch in reader:
                 is_empty = False
                 yield batch
             if is_empty:
                 yield pa.RecordBatch.from_pylist([], reader.schema)
+
+    def _reader(self, statement: Statement) -> pa.RecordBatchReader:
+        text, bound = _with_values(statement, {})
+        if not isinstance(statement, str) and _FEW_ROWS.search(text[-20:]):
+            # execute() copies the rows once more, and warns of it; sql() binds the query twice.
+            done = self._native.execute(text, bound)
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Arrow output on a DB-API result")
+                return done.to_arrow_reader(_BATCH_ROWS)
+        relation = self._native.sql(text, params=bound)
+        if relation is None:  # a statement that gives no rows, such as COPY
+            relation = self._native.sql("SELECT true AS done")
+        return relation.to_arrow_reader(_BATCH_ROWS)
 
     @contextmanager
     def showing(self, name: str, data: pa.Table) -> Iterator[None]:

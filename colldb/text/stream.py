@@ -47,6 +47,10 @@ def cut_at(offsets: Numbers, data: Numbers) -> pa.Array:
     return pa.StringArray.from_buffers(len(offsets) - 1, bounds, pa.py_buffer(data))
 
 
+def lists(values: Numbers, offsets: Numbers) -> pa.ListArray:
+    return pa.ListArray.from_arrays(offsets.astype(np.int32), values)
+
+
 def running_total(sizes: Numbers) -> Numbers:
     """0, then the sum after each size: the offsets of runs of these sizes."""
     totals = np.zeros(len(sizes) + 1, np.int64)

@@ -26,8 +26,9 @@ CREATE TABLE catalogue (
     metadata MAP(VARCHAR, VARCHAR)
 );
 
--- One id for each string that is a word in any layer.
-CREATE TABLE terms (term_id INTEGER NOT NULL, term VARCHAR NOT NULL);
+-- One id for each string that is a word in any layer. Uncompressed, a word is found in a third of
+-- the time.
+CREATE TABLE terms (term_id INTEGER NOT NULL, term VARCHAR NOT NULL USING COMPRESSION uncompressed);
 
 -- One id for each part of speech and dependency relation.
 CREATE TABLE labels (label_id INTEGER NOT NULL, label VARCHAR NOT NULL);
@@ -52,7 +53,7 @@ CREATE TABLE blocks (
     relations INTEGER[]
 );
 
--- The blocks in which a term occurs, in any layer. Each batch of a load adds one row a term.
+-- The blocks in which a term occurs, in any layer. A load adds a row a term for each run of blocks.
 CREATE TABLE postings (term_id INTEGER NOT NULL, block_ids INTEGER[] NOT NULL);
 
 -- Frequencies in the `word` layer, kept so that a query about one word needs no scan.

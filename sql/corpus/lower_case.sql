@@ -4,6 +4,9 @@ CASE
     WHEN lang = 'fr' THEN replace(lower(written), 'œ', 'oe')
     WHEN lang IN ('tr', 'az') THEN lower(replace(written, 'I', 'ı'))
     WHEN contains(written, 'Σ')
-        THEN lower(regexp_replace(written, '(\pL\pM*)Σ($|[^\pL\pM])', '\1ς\2', 'g'))
+        -- Latin, Greek and Cyrillic letters and their marks. \pL would add 2 ms to each query.
+        THEN lower(regexp_replace(
+            written, '([A-Za-zÀ-ԯḀ-ῼ])Σ($|[^A-Za-zÀ-ԯḀ-ῼ])', '\1ς\2', 'g'
+        ))
     ELSE lower(written)
 END;

@@ -2,21 +2,14 @@
 -- between the two; the sides are those of the window that this edge cuts, for the token's row and
 -- for its column.
 CREATE OR REPLACE MACRO near_an_edge(stream, within, left_span, right_span) AS TABLE
-WITH edge_blocks AS (
-    SELECT unnest([min(block_id), max(block_id) - 1, max(block_id)]) AS block_id
-    FROM query_table(stream)
-    WHERE within = 'document'
-    GROUP BY document_id
-    UNION ALL
-    SELECT block_id FROM query_table(stream) WHERE within <> 'document'
-),
+WITH at_edges AS (FROM edge_blocks(stream, within)),
 edge_stretches AS (
     SELECT
         document_id, ids, own_from, own_to,
         least(own_to, greatest(left_span, right_span)) AS opening_to,
         greatest(own_from, len(ids) + 1 - greatest(left_span, right_span)) AS closing_from
     FROM stretches_at(
-        stream, 'edge_blocks', greatest(left_span, right_span), greatest(left_span, right_span)
+        stream, 'at_edges', greatest(left_span, right_span), greatest(left_span, right_span)
     )
 )
 SELECT

@@ -1,18 +1,18 @@
 -- A stream cut where units start. One row is the part of a unit that lies in one block, at
 -- ids[own_from : own_to], with up to `behind` and `ahead` more tokens of that unit around it.
 -- So every token is some row's own exactly once, and its whole window is in that row.
--- `origin + i` numbers ids[i] across the corpus.
-CREATE OR REPLACE MACRO stretches(stream, behind, ahead) AS TABLE
+-- `origin + i` numbers ids[i] across the corpus. `around` holds the neighbours of the stream's blocks.
+CREATE OR REPLACE MACRO stretches(stream, around, behind, ahead) AS TABLE
 WITH block_tails AS (
     SELECT
         block_id + 1 AS block_id,
         ids[greatest(block_size() + 1 - behind, starts[-1]) :] AS tail
-    FROM query_table(stream)
+    FROM query_table(around)
     WHERE behind > 0
 ),
 block_heads AS (
     SELECT block_id - 1 AS block_id, ids[1 : least(ahead, starts[1] - 1)] AS head
-    FROM query_table(stream)
+    FROM query_table(around)
     WHERE ahead > 0
 ),
 flanked AS (

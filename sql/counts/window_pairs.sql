@@ -3,7 +3,7 @@
 CREATE OR REPLACE MACRO window_pairs(stream, left_span, right_span, min_distance) AS TABLE
 WITH window_stretches AS (
     SELECT document_id, ids, own_from, own_to
-    FROM stretches(stream, 0, greatest(left_span, right_span)), planned_as_many()
+    FROM stretches(stream, stream, 0, greatest(left_span, right_span)), planned_as_many()
 ),
 shifted AS (
     SELECT

@@ -19,15 +19,17 @@ class TextSample(Sample):
         super().__init__(steps)
         self.text, self.is_tagged = text, is_tagged
         self.layer, self.base = text.layer, text.base
+        self._members: dict[tuple[Item, ...], Step] = {}
 
     @cached_property
     def frequencies(self) -> Step:
         return self.text.frequencies(self.steps, by_tag=self.is_tagged)
 
     def members(self, items: Sequence[Item], *, are_words: bool) -> Step:
-        return tagged_members(
-            self.steps, self.text, items, self.frequencies if self.is_tagged else None
-        )
+        if (key := tuple(items)) not in self._members:
+            tagged = self.frequencies if self.is_tagged else None
+            self._members[key] = tagged_members(self.steps, self.text, items, tagged)
+        return self._members[key]
 
 
 class PairSample(TextSample):

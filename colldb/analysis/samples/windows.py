@@ -1,11 +1,13 @@
 """Words that meet in a window."""
 
+from sqlalchemy import union_all
+
 from colldb.analysis.items import Item
 from colldb.analysis.samples.base import among, among_both
 from colldb.analysis.samples.matched import MatchedSample
 from colldb.analysis.samples.text import PairSample
 from colldb.analysis.scope import Text
-from colldb.analysis.steps import Expression, Step, Steps, macro
+from colldb.analysis.steps import Expression, Step, Steps, macro, rows_of
 from colldb.analysis.window import Window
 
 
@@ -16,10 +18,26 @@ class WindowSample(PairSample):
         super().__init__(steps, text, text.is_tagged)
         self.window, self._is_weighted = window, is_weighted
         self.caption = f"{text.caption}; {window}{text.limits}"
+        self._near_edges = text.stream
+        self._near_nodes: dict[Step, tuple[Step, Step | None]] = {}
+
+    def focus(self, node: Item) -> None:
+        """Read in one scan the blocks for a word's row and those for the margins."""
+        text, steps = self.text, self.steps
+        if text.within == "document":
+            nodes = self.members([node], are_words=True)
+            wanted = text.blocks_holding(steps, nodes)
+            assert wanted is not None
+            edges = rows_of(macro("edge_blocks", text.stream, text.within))
+            both = steps.add("wanted_or_edge", union_all(rows_of(wanted), edges))
+            self._near_edges = steps.add(
+                "read", macro("blocks_around", text.stream, both), keep=True
+            )
+            self._near_nodes[nodes] = self._near_edges, wanted
 
     def margins(self) -> Step:
-        text = self.text
-        sums = macro("window_margins", text.stream, self.frequencies, text.within, *self.window)
+        within = self.text.within
+        sums = macro("window_margins", self._near_edges, self.frequencies, within, *self.window)
         return self.steps.add("sums", sums, keep=True)
 
     def document_margins(self) -> Step:
@@ -34,10 +52,11 @@ class WindowSample(PairSample):
 
     def hits(self, nodes: Step) -> Step:
         left, right, _ = self.window
-        wanted = self.text.blocks_holding(self.steps, nodes)
-        return self.steps.add(
-            "hits", macro("node_hits", self.text.stream, nodes, wanted, left, right)
+        stream, wanted = self._near_nodes.get(nodes) or (
+            self.text.stream,
+            self.text.blocks_holding(self.steps, nodes),
         )
+        return self.steps.add("hits", macro("node_hits", stream, nodes, wanted, left, right))
 
     def meetings(self, nodes: Step | None = None) -> Step:
         if nodes is not None:
