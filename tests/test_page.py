@@ -1,6 +1,7 @@
 """The web page, in a real Chromium, on a corpus that holds markup and Hebrew."""
 
 import csv
+import re
 import shutil
 from itertools import combinations
 from urllib.parse import urlencode
@@ -190,6 +191,7 @@ def test_an_address_restores_the_view_and_back_undoes_each_step(page):
 def test_every_view_and_its_evidence_fit_a_phone(page):
     page.set_viewport_size({"width": 360, "height": 740})
     page.emulate_media(color_scheme="dark")
+    scores = page.locator("a[href*='why.']:visible").filter(has_not_text=re.compile("^0$"))
     too_wide = """() => [document.documentElement, ...document.querySelectorAll('dialog')]
         .some((element) => element.scrollWidth > element.clientWidth)"""
     for view, parameters in [
@@ -209,7 +211,7 @@ def test_every_view_and_its_evidence_fit_a_phone(page):
         for is_opening in (True, False):
             assert not page.locator(".failure").all_inner_texts(), page.url
             assert not page.evaluate(too_wide), page.url
-            if is_opening and (score := page.locator("a[href*='why.']:visible").first).count():
+            if is_opening and (score := scores.first).count():
                 score.click()
                 expect(page.get_by_role("dialog").locator(".lines")).to_be_visible()
                 settle(page)

@@ -8,7 +8,7 @@ const CLAUSE = new RegExp(
   String.raw`"((?:[^"]|"")+)" (>=|<=|<|=|IN|LIKE) (${VALUE}|\((?:(?:${VALUE})(?:, )?)+\))(?: AND |$)`,
   "gy",
 );
-const WORDING = { ">=": "from ", "<=": "to ", "<": "below ", LIKE: "has " };
+const WORDING = { ">=": "from ", "<=": "to ", "<": "until ", LIKE: "has " };
 
 const quoted = (text, mark) => mark + text.replaceAll(mark, mark + mark) + mark;
 const unquoted = (text) => (text[0] === "'" ? text.slice(1, -1).replaceAll("''", "'") : text);
@@ -33,6 +33,8 @@ export function clausesOf(condition) {
 }
 
 export function described(condition) {
+  const [, excepted] = condition.match(/^NOT \((.*)\) OR \(\1\) IS NULL$/s) ?? [];
+  if (excepted) return `all but ${described(excepted)}`;
   const clauses = clausesOf(condition);
   if (!clauses) return condition;
   const parts = clauses.map(({ name, operator, values }, i) => {

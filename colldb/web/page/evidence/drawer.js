@@ -14,6 +14,7 @@ import { panel } from "../widgets/panel.js";
 import { awaited } from "../widgets/states.js";
 import { evidenceLink } from "./address.js";
 import { explained, ofTable } from "./facts.js";
+import { widened } from "./relations.js";
 import { distances, measureWorking, otherMeasures, spread, twoByTwo, working } from "./sections.js";
 import { similarity } from "./similarity.js";
 
@@ -100,15 +101,17 @@ function textParts(evidence, facts) {
 
 function sketched(evidence, signal) {
   const own = ofTable(evidence);
+  const wanted = own.observed[0];
+  const factsOf = async (search) => explained((await ask(explanationCall(search), signal)).rows);
   async function further() {
-    const facts = explained((await ask(explanationCall(evidence), signal)).rows);
-    const [found, wanted] = [facts.observed[0], own.observed[0]];
-    const caveat = `The sketch counts ${counted(wanted, "meeting")} in this relation. The nearest search, shown here, finds ${found}.`;
-    return [
-      found !== wanted && h("p.hints", caveat),
-      lines(evidence, signal),
-      textParts(evidence, facts),
-    ];
+    // `explain` refuses a word that the search never finds.
+    const facts = await factsOf(evidence).catch((error) => {
+      if (error.status !== 400) throw error;
+    });
+    if (facts?.observed[0] === wanted) return [lines(evidence, signal), textParts(evidence, facts)];
+    const search = facts?.observed[0] > wanted ? evidence : widened(evidence);
+    const caveat = `The sketch counts ${counted(wanted, "meeting")}. These lines come from a wider search, so some may show another relation.`;
+    return [h("p.hints", caveat), lines(search, signal)];
   }
   return [scoreParts(evidence, own, ...namesOf(evidence)), awaited(further, signal)];
 }
@@ -118,7 +121,9 @@ function pair(evidence, signal) {
     const facts = explained(rows);
     return [
       scoreParts(evidence, facts, ...namesOf(evidence)),
-      facts.observed[0] > 0 && lines(evidence, signal),
+      facts.observed[0] > 0
+        ? lines(evidence, signal)
+        : h("p.hints", "The two words never meet here."),
       textParts(evidence, facts),
       otherMeasures(facts.measures.filter((measure) => measure.item !== evidence.measure)),
     ];

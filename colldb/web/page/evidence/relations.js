@@ -17,6 +17,7 @@ const DEPENDENCIES = [
   ["particles", "particle of", /^(compound:)?prt$/],
   ["complements", "complement of", /^(xcomp|acomp|attr|oprd)$/],
   ["name goes on with", "name starts with", /^flat(:name)?$/],
+  ["and/or", "and/or", /^conj(:.*)?$/],
 ];
 const NEIGHBOURS = new Map([
   ["words after", "X Y"],
@@ -43,6 +44,11 @@ function nearest(relation, word, collocate) {
     ...(name === relation ? pair : { word: collocate, collocate: word, turned: 1 }),
     relation: labels,
   };
+}
+
+/** The search that misses next to nothing: both words in one sentence. */
+export function widened(evidence) {
+  return { ...evidence, pattern: null, relation: null, left: 40, right: 40, within: "sentence" };
 }
 
 export function sketchEvidence(row, { word, by, pos, layer, subcorpus }) {
