@@ -119,6 +119,14 @@ def test_what_the_page_chooses_from(service):
     assert schema["kwic"]["usage"].startswith("kwic(phrase, width := 8")
 
 
+def test_imported_counts_have_an_overview_and_completions():
+    with colldb.open(
+        write("c.csv", "word,collocate,f12\nTea,cup,3\n"), input_format="counts"
+    ) as corpus:
+        assert corpus.overview()[0].counts == ["c"]
+        assert list(corpus.complete("T")) == [("Tea", 3)]
+
+
 @pytest.mark.parametrize("flags", ["--by pmj", "--window 0", "--subcorpus yaer>1", "--pattern X"])
 def test_a_bad_call_gets_the_command_lines_message(service, database, cli, flags):
     name, value = flags.split()

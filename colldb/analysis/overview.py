@@ -15,6 +15,7 @@ from colldb.store.database import Database
 from colldb.store.session import quoted
 from colldb.text.stopwords import LANGUAGES, function_words
 
+_KINDS = {"BIGINT": "number", "DOUBLE": "number", "DATE": "date", "TIMESTAMP": "date"}
 _MOST_VALUES = 60
 _COMMONEST = 50
 _VIEWS = (
@@ -44,7 +45,7 @@ def _field(database: Database, name: str, kind: str) -> dict[str, Any]:
     low, high, distinct = database.rows(rows_of(documents, *ends, func.count(named.distinct())))[0]
     listed = rows_of(documents, cast(named, String)).where(named.is_not(None)).group_by(named)
     values = database.rows(listed.order_by(named)) if distinct <= _MOST_VALUES else []
-    kind = {"BIGINT": "number", "DOUBLE": "number", "VARCHAR": "text"}.get(kind, "date")
+    kind = _KINDS.get(kind, "text")
     about = {"name": name, "type": kind, "low": low, "high": high, "distinct": distinct}
     return about | {"values": [text for (text,) in values]}
 

@@ -159,11 +159,11 @@ class _Ranking:
         # The slack is for rounding. With no score to beat, every count is enough.
         is_short = best_case + func.abs(best_case) * sql("1e-6") < to_beat.scalar_subquery()
         alone = macro("best_cases", self.table.margins, _HIGHEST_LEAST_COUNT, k=options.add_k or 0)
-        least = rows_of(alone, func.coalesce(func.min(column("seen")), _HIGHEST_LEAST_COUNT))
-        least = least.where(is_short.is_not(sql("true")))
         # A word with itself is counted once here, and twice in a symmetric table.
-        f12 = column("f12") * sql("2") if self.sample.is_symmetric else column("f12")
-        return steps.where("contenders", counts, [f12 >= least.scalar_subquery()])
+        seen = "(seen + 1) // 2" if self.sample.is_symmetric else "seen"
+        is_enough = is_short.is_not(sql("true")) | (column("seen") == _HIGHEST_LEAST_COUNT - 1)
+        least = rows_of(alone, func.min(sql(seen))).where(is_enough)
+        return steps.where("contenders", counts, [column("f12") >= least.scalar_subquery()])
 
     def result(self, database: Database) -> Result:
         def advise(head: pa.Table) -> list[str]:

@@ -1,36 +1,18 @@
 """Gives strings their ids, adding those that are new."""
 
-from itertools import repeat
-
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from colldb.store.session import Session
-from colldb.text.stream import Numbers
+from colldb.text.stream import Numbers, strings
 
-_REMEMBERED = 500_000
+_REMEMBERED = 200_000
 
-_SPELL = """
-CREATE OR REPLACE TEMP TABLE spelt AS
-SELECT place, written, normalise(written, lang := $lang) AS normal FROM spellings
-"""
-_ADD_TERMS = """
-INSERT INTO terms
-SELECT (SELECT coalesce(max(term_id), 0) FROM terms) + row_number() OVER (ORDER BY first), term
-FROM (
-    SELECT term, min(place) AS first
-    FROM (
-        SELECT 2 * place AS place, normal AS term FROM spelt
-        UNION ALL
-        SELECT 2 * place + 1, written FROM spelt WHERE written <> normal
-    )
-    ANTI JOIN terms USING (term)
-    GROUP BY term
-)
-"""
+_SPELL = "SELECT normalise(written, lang := $lang) AS normal FROM spellings"
 _FIND_TERMS = """
-SELECT s.place, w.term_id::BIGINT << 32 | n.term_id AS ids
-FROM spelt AS s JOIN terms AS w ON w.term = s.written JOIN terms AS n ON n.term = s.normal
+SELECT place, term_id AS ids FROM spellings JOIN terms ON term = written
+UNION ALL SELECT -1, coalesce(max(term_id), 0) FROM terms
 """
 _ADD_LABELS = """
 INSERT INTO labels
@@ -44,21 +26,39 @@ class Lexicon:
     def __init__(self, session: Session, lang: str | None) -> None:
         self._session = session
         self._lang = lang
-        self._met: dict[str, int] = {}  # both ids of a spelling, in one number
+        self._forget()
+
+    def _forget(self) -> None:
+        self._met, self._ids = strings([]), np.zeros((0, 2), np.int32)
 
     def terms(self, spellings: pa.Array) -> tuple[Numbers, Numbers]:
         """The id of each string as written, and normalised."""
         if len(self._met) > _REMEMBERED:
-            self._met.clear()
-        ids = np.fromiter(map(self._met.get, spellings.to_pylist(), repeat(0)), np.int64)
-        if len(unmet := np.flatnonzero(ids == 0)):
-            new = spellings.take(unmet)
-            with self._session.showing("spellings", _numbered(new)):
-                self._session.run(_SPELL, lang=self._lang)
-            self._session.run(_ADD_TERMS)
-            ids[unmet] = _in_order(self._session.table(_FIND_TERMS))
-            self._met.update(zip(new.to_pylist(), ids[unmet].tolist(), strict=True))
-        return (ids >> 32).astype(np.int32), ids.astype(np.int32)
+            self._forget()
+        places = pc.index_in(spellings, self._met).fill_null(-1).to_numpy().copy()
+        if len(unmet := np.flatnonzero(places < 0)):
+            new = spellings.take(unmet).cast(pa.string())
+            places[unmet] = len(self._met) + np.arange(len(new))
+            self._met = pa.concat_arrays([self._met, new])
+            self._ids = np.concatenate([self._ids, self._both_ids(new)])
+        return self._ids[places, 1], self._ids[places, 0]
+
+    def _both_ids(self, written: pa.Array) -> Numbers:
+        """A row for each string: the id of its normal form, and its own."""
+        with self._session.showing("spellings", _numbered(written)):
+            normal = self._session.table(_SPELL, lang=self._lang)["normal"].combine_chunks()
+        in_turn = np.arange(2 * len(written)).reshape(2, -1).T.ravel()
+        coded = pa.concat_arrays([normal, written]).take(in_turn).dictionary_encode()
+        with self._session.showing("spellings", _numbered(coded.dictionary)):
+            found = self._session.table(_FIND_TERMS)
+        ids = np.zeros(len(coded.dictionary) + 1, np.int32)  # and last, the highest in use
+        ids[found["place"].to_numpy()] = found["ids"].to_numpy()
+        new = np.flatnonzero(ids[:-1] == 0)
+        ids[new] = ids[-1] + 1 + np.arange(len(new))
+        self._session.insert(
+            "terms", pa.table({"term_id": ids[new], "term": coded.dictionary.take(new)})
+        )
+        return ids[coded.indices.to_numpy()].reshape(-1, 2)
 
     def labels(self, spellings: pa.Array) -> Numbers:
         with self._session.showing("spellings", _numbered(spellings)):

@@ -27,7 +27,7 @@ _BATCH_ROWS = 1 << 16
 def _with_values(statement: Statement, values: dict[str, object]) -> tuple[str, object]:
     if isinstance(statement, str):
         return statement, values or None
-    compiled: Any = statement.compile(dialect=_BINDING)
+    compiled: Any = statement.compile(dialect=_BINDING, compile_kwargs={"render_postcompile": True})
     bound = compiled.params
     return str(compiled), [bound[name] for name in compiled.positiontup] or None
 

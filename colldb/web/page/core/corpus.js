@@ -7,19 +7,10 @@ const TIME_NAMES = /year|date|time|decade|century|period|jahr|ann[eéo]|año/i;
 /** The answers of `service` and `overview`, and `measures` by name. */
 export const corpus = {};
 
-/** Imported counts can be ranked even if they cannot be described. `words` refuses just those. */
-async function withoutOverview(error) {
-  const isRefused = (failure) => failure.status === 400;
-  const call = { command: "words", options: { top: 0 } };
-  if (!isRefused(error) || !(await ask(call).then(() => false, isRefused))) throw error;
-  const lists = { layers: [], tags: [], relations: [], counts: [], fields: [] };
-  return { rows: [{ documents: 0, tokens: 0, ...lists }] };
-}
-
 export async function learnCorpus() {
   const [service, overview, measures] = await Promise.all([
     ask({ command: "service" }),
-    ask({ command: "overview" }).catch(withoutOverview),
+    ask({ command: "overview" }),
     ask({ command: "measures" }),
   ]);
   Object.assign(corpus, service, overview.rows[0]);
@@ -33,7 +24,7 @@ export async function learnCorpus() {
 }
 
 export function isRange(field) {
-  return field.type === "number" || (field.type === "date" && /^\d{4}-/.test(field.low));
+  return field.type === "number" || field.type === "date";
 }
 
 /** The least and greatest value; for dates, in years. */
