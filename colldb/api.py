@@ -14,6 +14,7 @@ from colldb.loading import LoadReport
 from colldb.options import (
     PATH_TYPES,
     Count,
+    Distributing,
     Evaluate,
     Evaluating,
     File,
@@ -23,6 +24,7 @@ from colldb.options import (
     Opening,
     Resources,
     Storing,
+    flag,
     takes,
 )
 from colldb.readers.files import format_by_extension
@@ -69,7 +71,16 @@ def remove(db: File, documents: str | Iterable[str], options: Resources) -> int:
 
 @takes(Count)
 def count(db: File, name: str, options: Count) -> int:
-    """Store a window's counts under a name, and return the number of pairs stored."""
+    """Store a window's counts under a name, and return the number of pairs stored. With `spark`, a
+    master or a SparkSession, count the documents at `input` there, and create `db` if need be."""
+    if options.spark is not None:
+        from colldb import spark
+
+        return spark.count(Path(db), name, options)
+    for option in options.given(Distributing):
+        raise UsageError(
+            f"{flag(option)} is for a count on Spark. Add --spark MASTER, or leave it out."
+        )
     return Corpus(Database(Path(db), options)).count(name, **options.given(Storing))
 
 

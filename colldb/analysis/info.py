@@ -7,6 +7,7 @@ from sqlalchemy import func, table
 from colldb.analysis.scope import has_annotation, layers, metadata_columns, text_of
 from colldb.analysis.steps import Steps, column, rows_of, sql
 from colldb.options import Scope, Subcorpus, flag
+from colldb.progress import counted
 from colldb.results import Result
 from colldb.store import formats, vectors
 from colldb.store.database import Database
@@ -49,5 +50,11 @@ def _described(name: str, options: str) -> str:
     made_with = json.loads(options)
     if "imported" in made_with:
         return f"{name} (imported from {made_with['imported']})"
+    spark = made_with.pop("spark", None)
+    if spark and spark["min_freq"] > 1:
+        made_with["min_freq"] = spark["min_freq"]
     flags = " ".join(f"{flag(key)} {value}" for key, value in made_with.items())
+    if spark:
+        sizes = ", ".join(counted(spark[f"{n}s"], n) for n in ("document", "token", "word", "pair"))
+        flags = f"{flags} on Spark, from {spark['input']}: {sizes}".lstrip()
     return f"{name} ({flags})" if flags else name

@@ -3,6 +3,7 @@
 from sqlalchemy import Double, cast, func, select
 
 from colldb.analysis.samples import ImportedSample, Sample
+from colldb.analysis.samples.stored import SparkSample
 from colldb.analysis.samples.windows import WindowSample
 from colldb.analysis.scope import Reader
 from colldb.analysis.steps import STAR, Step, column, macro, rows_of, sql, value
@@ -79,6 +80,11 @@ def _check(sample: Sample, options: Weighing) -> None:
         raise UsageError(
             "--good-turing and --distance-weighting take the sums from their own table, so they "
             "need --convention matrix."
+        )
+    if options.good_turing and isinstance(sample, SparkSample) and sample.min_freq > 1:
+        raise UsageError(
+            f"--good-turing needs the rarest pairs, and {sample.name} was counted with --min-freq "
+            f"{sample.min_freq}. Count it again without that, or use --add-k."
         )
     if isinstance(sample, ImportedSample) and not sample.is_one_table:
         raise UsageError(

@@ -1,8 +1,9 @@
 """Each command's options."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
+from typing import Any
 
 from colldb.options.declaration import option
 from colldb.options.groups import (
@@ -27,7 +28,7 @@ from colldb.options.groups import (
     Weighing,
     WordFilters,
 )
-from colldb.options.sources import Opening, Resources
+from colldb.options.sources import Opening, Resources, Tokenising
 
 PLOTS = ("arrows", "heatmap", "map", "bars", "network", "scatter")
 ABOUT_DROP = "Remove what is stored."
@@ -41,7 +42,34 @@ class Storing(Counting):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Count(Resources, Storing):
+class Distributing(Tokenising):
+    """For a count on Spark, which reads and tokenises the documents itself."""
+
+    spark: str | Any = option(
+        None, "Count --input on Spark: local[*], spark://HOST:PORT, yarn...", "MASTER"
+    )
+    input: str | PathLike[str] | None = option(
+        None, "With --spark: a folder or glob of text or Parquet files.", "PATH"
+    )
+    input_format: str | None = option(
+        None, "With --spark: the files to read. Default: by extension.", choices=("text", "parquet")
+    )
+    encoding: str = option("utf-8", "The files' encoding. A byte-order mark overrides it.", "NAME")
+    text_column: str | None = option(None, "A table's column of text. Default: text.", "NAME")
+    min_freq: int = option(1, "With --spark: store only the pairs seen this often.", low=0)
+    spark_output: str | PathLike[str] | None = option(
+        None,
+        "Where Spark writes its Parquet, for this machine to read. Default, for a local master: a "
+        "temporary folder.",
+        "FOLDER",
+    )
+    spark_conf: list[str] | tuple[str, ...] | str | Mapping[str, object] | None = option(
+        None, "A setting, such as spark.executor.memory=8g. May be repeated.", "KEY=VALUE"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Count(Resources, Distributing, Storing):
     pass
 
 

@@ -6,17 +6,36 @@ from typing import TypeVar
 
 from colldb.analysis import annotations
 from colldb.analysis.items import Item, parse_sequence
+from colldb.analysis.measures import chosen
 from colldb.analysis.samples.base import Sample, among
 from colldb.analysis.samples.documents import DocumentSample
 from colldb.analysis.samples.grammar import PatternSample, RelationSample
-from colldb.analysis.samples.stored import ImportedSample, StoredSample, imports, stored_options
+from colldb.analysis.samples.stored import (
+    FileSample,
+    ImportedSample,
+    SparkSample,
+    StoredSample,
+    imports,
+    stored_options,
+)
 from colldb.analysis.samples.text import PairSample
 from colldb.analysis.samples.windows import SpanSample, WindowSample
 from colldb.analysis.scope import Reader, Text, text_of
+from colldb.analysis.scoring import Scores
 from colldb.analysis.steps import Steps
 from colldb.analysis.window import ADJACENT, Window, window_of
 from colldb.errors import UsageError
-from colldb.options import Cells, Counting, Pairing, Weighing, flag
+from colldb.options import (
+    Candidates,
+    Cells,
+    Counting,
+    Explaining,
+    Matrices,
+    Pairing,
+    Weighing,
+    flag,
+)
+from colldb.progress import notice
 
 __all__ = [
     "ImportedSample",
@@ -129,7 +148,10 @@ def _held(
                 f"{flag([*given, *needs, 'contexts'][0])} needs running text, and {name} holds "
                 "imported counts. Leave it out."
             )
-        return ImportedSample(reader, steps, name)
+        return FileSample(reader, steps, name)
+    if "spark" in made_with:
+        needs += ["contexts"] * (contexts not in (None, "words"))
+        return _from_spark(reader, steps, name, options, needs)
     if contexts not in (None, "words"):
         raise UsageError(f"--counts {name} has words as its contexts. Leave out one of the two.")
     again = counting_again(reader, name, options)
@@ -139,9 +161,42 @@ def _held(
     return StoredSample(steps, name, sample_of(reader, Steps(), counting, ADJACENT, strict=False))
 
 
+def _from_spark(
+    reader: Reader, steps: Steps, name: str, options: Weighing, needs: Sequence[str]
+) -> Sample:
+    unserved = [*map(flag, needs), *["--subcorpus"] * (options.subcorpus is not None)]
+    for option in unserved + ["--convention span"] * (options.convention == "span"):
+        raise UsageError(
+            f"{option} needs running text, and {name} holds only counts from Spark. Leave it out."
+        )
+    about = stored_options(reader, name)["spark"]
+    sample = SparkSample(steps, name, counting_again(reader, name, options), about)
+    if sample.min_freq > 1:
+        lacks = f"{name} lacks the pairs that were seen fewer than {sample.min_freq:,} times"
+        if _takes_candidates(reader, options):
+            notice(
+                f"{lacks}, so lrc corrects for too few candidates and lies too far from 0. For "
+                "its true value, count again without --min-freq."
+            )
+        is_dense = isinstance(options, Matrices) and options.add_k
+        if is_dense or isinstance(options, Explaining):
+            notice(f"{lacks}. Here, such a pair counts as never seen.")
+    return sample
+
+
+def _takes_candidates(reader: Reader, options: Weighing) -> bool:
+    """Whether a query has a measure that depends on the number of pairs in the table."""
+    if isinstance(options, Candidates) and Scores(reader, options).takes_candidates:
+        return True
+    if isinstance(options, Explaining):
+        return any(m.takes("candidates") for m in chosen(reader, options.measures or "all"))
+    return isinstance(options, Cells) and (options.weight or "").strip().lower().startswith("lrc")
+
+
 def counting_again(reader: Reader, name: str, options: Chosen) -> Chosen:
     """The options that count the text as a stored count did."""
     made_with, given = stored_options(reader, name), options.given(Counting)
+    made_with.pop("spark", None)
     for option in given.keys() - {"convention", "subcorpus"}:
         if given[option] != made_with.get(option):
             raise UsageError(

@@ -1,4 +1,4 @@
-"""Counts that the database holds: stored by `count`, or imported."""
+"""Counts that the database holds: stored by `count`, imported, or counted on Spark."""
 
 import json
 from typing import Any
@@ -8,7 +8,9 @@ from sqlalchemy import table
 from colldb.analysis.samples.base import Sample, among_both
 from colldb.analysis.scope import Reader
 from colldb.analysis.steps import Expression, Step, Steps, column, macro, rows_of
+from colldb.analysis.window import ADJACENT, window_of
 from colldb.errors import unknown
+from colldb.options import Counting
 from colldb.progress import counted
 
 
@@ -53,6 +55,28 @@ class StoredSample(_Held):
 
 
 class ImportedSample(_Held):
+    """Counts with no text behind them in the database."""
+
+    is_one_table = True
+
+
+class SparkSample(ImportedSample):
+    def __init__(self, steps: Steps, name: str, counting: Counting, about: dict[str, Any]) -> None:
+        super().__init__(steps, name)
+        self.window = window_of(counting, ADJACENT)
+        self.layer = self.base = counting.layer or "word"
+        self.convention = counting.convention or "matrix"
+        self.min_freq: int = about["min_freq"]
+        size = f"{counted(about['tokens'], 'token')} in {counted(about['documents'], 'document')}"
+        layer = "" if self.layer == "word" else f", {self.layer} layer"
+        limits = "" if counting.within in (None, "document") else f" within a {counting.within}"
+        kept = f", pairs seen {self.min_freq:,} times or more" if self.min_freq > 1 else ""
+        self.caption = f"{size}{layer}; {self.window}{limits} (stored as {name}{kept})"
+
+
+class FileSample(ImportedSample):
+    """A table that was imported from a file."""
+
     layer = base = "form"
     has_documents = True
     is_text = False

@@ -1,10 +1,11 @@
 """The commands that make, change and describe a database."""
 
 import shlex
+import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
 import colldb
-from colldb import options
+from colldb import options, startup
 from colldb.cli.binding import command
 from colldb.cli.commands.arguments import Db, Source, argument
 from colldb.cli.feedback import say
@@ -87,7 +88,10 @@ def info(source: Source, **given: Any) -> None:
 
 @command(options.Count)
 def count(db: Db, name: Annotated[str, argument("NAME", "Such as w5.")], **given: Any) -> None:
-    """Store a window's counts. They serve --counts NAME and the SQL view `associations`."""
+    """Store a window's counts. They serve --counts NAME and the SQL view `associations`. With
+    --spark, a cluster counts the files of --input, and DB is created if it is missing."""
+    if given["spark"] is not None:  # pyspark does need pandas
+        sys.meta_path[:] = [f for f in sys.meta_path if not isinstance(f, startup._WithoutPandas)]
     stored = colldb.count(db, name, **given)
     if given["drop"]:
         say(f"Removed the stored count {name}.")

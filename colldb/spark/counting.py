@@ -1,0 +1,159 @@
+"""`count --spark`, from its options to the stored count."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import webencodings
+
+from colldb import progress
+from colldb.analysis.window import ADJACENT, Window, window_of
+from colldb.errors import UsageError, require
+from colldb.options import Count, Counting, flag
+from colldb.spark import cluster, documents, executor, storing
+from colldb.spark.folders import GLOB, Place
+from colldb.spark.statements import query
+from colldb.text.language import Language
+from colldb.text.tokeniser import Tokeniser
+from colldb.text.words import VERSION
+
+_PARTS = ("words", "pairs")
+_PARTITIONS = "spark.sql.adaptive.coalescePartitions.initialPartitionNum"
+_MEETINGS_A_PARTITION = 5_000_000
+
+
+def count(path: Path, name: str, options: Count) -> int:
+    """Count on Spark, and store the result in place of any count of that name. Returns the number
+    of pairs. The database is written, and made if it is missing, only once Spark is done."""
+    _check_served(options)
+    window = window_of(options, ADJACENT)
+    settings = cluster.settings_of(options.spark_conf)
+    _check_places(options, cluster.is_local(cluster.master_of(options.spark)))
+    language = storing.language_for(path, name, options)
+    Tokeniser(language)  # refuses a bad pattern, or a language whose extra is missing
+    with tempfile.TemporaryDirectory(prefix="colldb-counts-") as scratch:
+        with cluster.running(options.spark, settings) as session:
+            output = _output(session, options.spark_output or f"file:{scratch}")
+            sizes = _count(session, output, language, window, options)
+            folders = {part: (output / part).on_driver(Path(scratch, part)) for part in _PARTS}
+        about = {"input": os.fspath(options.input or ""), "min_freq": options.min_freq, **sizes}
+        made_with = options.given(Counting) | {"spark": about}
+        with progress.task(f"Storing {name}"):
+            storing.store(path, name, folders, made_with, language, window, options)
+    return sizes["pairs"]
+
+
+def _check_served(options: Count) -> None:
+    if options.drop:
+        raise UsageError("--drop needs no Spark. Leave out --spark and its options.")
+    given = options.given()
+    unserved = [flag(n) for n in ("pattern", "relation", "subcorpus", "tagger") if n in given]
+    unserved += [f"--layer {options.layer}"] * (options.layer not in (None, "word", "form"))
+    unserved += ["--convention span"] * (options.convention == "span")
+    if unserved:
+        raise UsageError(
+            f"Spark cannot serve {', '.join(unserved)}: it counts windows over words or forms, in "
+            "all the documents. Leave that out, or use `colldb load` and count without --spark."
+        )
+    if options.spark_conf and not isinstance(options.spark, str):
+        raise UsageError("--spark-conf cannot change a session that is running. Leave it out.")
+    if webencodings.lookup(options.encoding) is None:
+        raise UsageError(
+            f"There is no encoding named {options.encoding!r}. Try utf-8, latin1 or utf-16."
+        )
+
+
+def _check_places(options: Count, is_local: bool) -> None:
+    if not options.input:
+        raise UsageError("--spark needs --input: the text or Parquet files for it to count.")
+    if not (is_local or options.spark_output):
+        raise UsageError(
+            "A cluster needs --spark-output: a folder that its executors can write and this "
+            "machine can read, such as hdfs:///tmp/counts."
+        )
+    given = os.fspath(options.input)
+    is_plain_path = ":" not in given and not GLOB.search(given)
+    if is_local and is_plain_path and not os.path.exists(given):  # noqa: PTH110 (any length)
+        raise documents.missing(given)
+
+
+def _output(session: Any, folder: str | os.PathLike[str]) -> Place:
+    output = Place(session, os.fspath(folder))
+    for part in _PARTS:
+        if (output / part).exists():
+            raise UsageError(
+                f"--spark-output {folder} already holds {part}, which was left untouched. Remove "
+                "it, or name another folder."
+            )
+    if not output.make_folder():
+        raise UsageError(f"--spark-output {folder} cannot be made. Name another folder.")
+    return output
+
+
+def _count(
+    session: Any, output: Place, language: Language, window: Window, options: Count
+) -> dict[str, int]:
+    """Write the Parquet files. Returns the numbers of documents, tokens, words and pairs."""
+    found = documents.find(session, options)
+    notices = session.sparkContext.accumulator(set(), executor.Notices())
+    job = executor.Job(
+        language,
+        VERSION,
+        encoding=options.encoding if found.format == "text" else None,
+        layer=options.layer or "word",
+        within=options.within or "document",
+        reach=window.reach,
+        notices=notices,
+    )
+    stretches = found.frame.mapInArrow(job, executor.SCHEMA)
+    tables = {"stretches": stretches.persist(require("pyspark", "spark").StorageLevel.DISK_ONLY)}
+    try:
+        with progress.task("Tokenising"):
+            tokens = query(session, "tokens", tables).first().tokens
+        for message in sorted(notices.value):
+            progress.notice(message)
+        left, right, nearest = window
+        distances = [*range(nearest, right + 1)]
+        if not window.is_symmetric:
+            distances += range(-left, 1 - nearest)
+        sides = {"left_span": left, "right_span": right, "min_distance": nearest}
+        with progress.task("Counting words"):
+            words = _write(query(session, "words", tables, **sides), output / "words")
+        with progress.task("Counting pairs"), _partitioned(session, tokens * len(distances)):
+            counted = query(
+                session,
+                "pairs",
+                tables,
+                distances=distances,
+                is_symmetric=window.is_symmetric,
+                min_freq=options.min_freq,
+            )
+            pairs = _write(counted, output / "pairs")
+    finally:
+        stretches.unpersist()
+    return {"documents": found.count, "tokens": tokens, "words": words, "pairs": pairs}
+
+
+@contextmanager
+def _partitioned(session: Any, meetings: int) -> Iterator[None]:
+    """Shuffle into parts that fit an executor's memory, unless the user chose their number."""
+    if session.conf.get(_PARTITIONS, None) is not None:
+        yield
+        return
+    least = 2 * session.sparkContext.defaultParallelism
+    session.conf.set(_PARTITIONS, max(least, meetings // _MEETINGS_A_PARTITION))
+    try:
+        yield
+    finally:
+        session.conf.unset(_PARTITIONS)
+
+
+def _write(frame: Any, folder: Place) -> int:
+    """Returns the number of rows, as the executors counted them."""
+    watch = require("pyspark.sql", "spark").Observation()
+    number = require("pyspark.sql.functions", "spark").expr("count(*) AS written")
+    frame.observe(watch, number).write.parquet(str(folder), compression="zstd")
+    return watch.get.get("written", 0)

@@ -1,0 +1,35 @@
+"""Spells words as the `word` layer does, where there is no database."""
+
+import duckdb
+import pyarrow as pa
+
+from colldb.store import definitions
+from colldb.store.failures import explained
+
+_SETTINGS = {"threads": "1", "autoinstall_known_extensions": "false"}
+
+
+class Speller:
+    def __init__(self, lang: str | None) -> None:
+        self._lang = lang
+        self._connection = duckdb.connect(config=dict(_SETTINGS))
+        self._connection.execute("SET enable_progress_bar = false")
+        self._define("normalise")
+
+    def _define(self, name: str) -> None:
+        """Create a macro of sql/, after those that it calls."""
+        known = definitions.by_name()
+        for other in known.keys() - {name}:
+            if f"{other}(" in known[name].sql:
+                self._define(other)
+        self._connection.execute(f"CREATE OR REPLACE {known[name].sql}")
+
+    def normalised(self, spellings: pa.Array) -> pa.Array:
+        query = "SELECT normalise(written, lang := $lang) FROM spellings"
+        with explained("the executor's database"):
+            self._connection.register("spellings", pa.table({"written": spellings}))
+            found: pa.Table = self._connection.execute(query, {"lang": self._lang}).to_arrow_table()
+        return found.column(0).combine_chunks()
+
+    def close(self) -> None:
+        self._connection.close()
