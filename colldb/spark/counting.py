@@ -14,7 +14,7 @@ from colldb.analysis.window import ADJACENT, Window, window_of
 from colldb.errors import UsageError, require
 from colldb.options import Count, Counting, flag
 from colldb.spark import cluster, documents, executor, storing
-from colldb.spark.folders import GLOB, Place
+from colldb.spark.folders import GLOB, Place, has_scheme
 from colldb.spark.statements import query
 from colldb.text.language import Language
 from colldb.text.tokeniser import Tokeniser
@@ -36,7 +36,7 @@ def count(path: Path, name: str, options: Count) -> int:
     Tokeniser(language)  # refuses a bad pattern, or a language whose extra is missing
     with tempfile.TemporaryDirectory(prefix="colldb-counts-") as scratch:
         with cluster.running(options.spark, settings) as session:
-            output = _output(session, options.spark_output or f"file:{scratch}")
+            output = _output(session, options.spark_output or scratch)
             sizes = _count(session, output, language, window, options)
             folders = {part: (output / part).on_driver(Path(scratch, part)) for part in _PARTS}
         about = {"input": os.fspath(options.input or ""), "min_freq": options.min_freq, **sizes}
@@ -75,7 +75,7 @@ def _check_places(options: Count, is_local: bool) -> None:
             "machine can read, such as hdfs:///tmp/counts."
         )
     given = os.fspath(options.input)
-    is_plain_path = ":" not in given and not GLOB.search(given)
+    is_plain_path = not (has_scheme(given) or GLOB.search(given))
     if is_local and is_plain_path and not os.path.exists(given):  # noqa: PTH110 (any length)
         raise documents.missing(given)
 

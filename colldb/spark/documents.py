@@ -33,16 +33,10 @@ def missing(given: object) -> UsageError:
 
 def find(session: Any, options: Distributing) -> Documents:
     given = str(options.input)
-    place = Place(session, given)
-    is_plain = place.exists()
-    if not (is_plain or place.matches()):
-        raise missing(given)
+    top, pattern = _split(session, given)
     # Read as bytes, since Spark's reader of text replaces those that are not valid.
     reader = session.read.format("binaryFile").options(**_LISTING)
-    files = reader.load(escaped(str(place)) if is_plain else str(place))
-    top = PurePosixPath(place.path)
-    while not is_plain and GLOB.search(str(top)):
-        top = top.parent
+    files = reader.load(pattern)
     names = {
         uri: PurePosixPath(unquote(urlsplit(uri).path)).relative_to(top)
         for uri in sorted(files.inputFiles())
@@ -59,6 +53,19 @@ def find(session: Any, options: Distributing) -> Documents:
         paths = [uri.partition("/")[2].lstrip("/") for uri in others]
         files = files.where(~functions.regexp_replace(file, _SCHEME, "").isin(paths))
     return Documents(files.select(file.alias("file"), "content"), len(chosen), kind)
+
+
+def _split(session: Any, given: str) -> tuple[PurePosixPath, str]:
+    """The path that all of the input lies under, and the input as a glob."""
+    if (place := Place(session, given)).exists():
+        return PurePosixPath(place.path), escaped(str(place))
+    if wild := GLOB.search(given):
+        cut = given.rfind("/", 0, wild.start()) + 1
+        folder = Place(session, given[:cut] or ".")
+        pattern = f"{escaped(str(folder)).rstrip('/')}/{given[cut:]}"
+        if Place(session, pattern).matches():
+            return PurePosixPath(folder.path), pattern
+    raise missing(given)
 
 
 def _chosen(names: dict[str, PurePosixPath], options: Distributing) -> tuple[str, list[str]]:

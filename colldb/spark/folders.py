@@ -1,10 +1,16 @@
 """Paths as the cluster sees them, on any file system that Hadoop knows."""
 
+import os
 import re
 from pathlib import Path
 from typing import Any
 
 GLOB = re.compile(r"[*?\[\]{}\\]")
+_SCHEME = re.compile(r"[A-Za-z][\w+.-]+:/")
+
+
+def has_scheme(path: str) -> bool:
+    return bool(_SCHEME.match(path))
 
 
 def escaped(path: str) -> str:
@@ -14,6 +20,9 @@ def escaped(path: str) -> str:
 
 class Place:
     def __init__(self, session: Any, path: str) -> None:
+        """A path with no scheme is a local one, whatever Hadoop's default and Java's folder."""
+        if not has_scheme(path):
+            path = "file:" + os.path.abspath(path)  # noqa: PTH100 (links stay)
         self._session = session
         self._kind = session._jvm.org.apache.hadoop.fs.Path
         self._system = self._kind(path).getFileSystem(
