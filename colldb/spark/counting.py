@@ -15,7 +15,7 @@ from colldb.errors import UsageError, require
 from colldb.options import Count, Counting, flag
 from colldb.spark import cluster, documents, executor, storing
 from colldb.spark.folders import GLOB, Place, has_scheme
-from colldb.spark.statements import query
+from colldb.spark.statements import querying
 from colldb.text.language import Language
 from colldb.text.tokeniser import Tokeniser
 from colldb.text.words import VERSION
@@ -109,10 +109,10 @@ def _count(
         notices=notices,
     )
     stretches = found.frame.mapInArrow(job, executor.SCHEMA)
-    tables = {"stretches": stretches.persist(require("pyspark", "spark").StorageLevel.DISK_ONLY)}
-    try:
+    stretches.persist(require("pyspark", "spark").StorageLevel.DISK_ONLY)
+    with querying(session, stretches) as query:
         with progress.task("Tokenising"):
-            tokens = query(session, "tokens", tables).first().tokens
+            tokens = query("tokens").first().tokens
         for message in sorted(notices.value):
             progress.notice(message)
         left, right, nearest = window
@@ -121,19 +121,15 @@ def _count(
             distances += range(-left, 1 - nearest)
         sides = {"left_span": left, "right_span": right, "min_distance": nearest}
         with progress.task("Counting words"):
-            words = _write(query(session, "words", tables, **sides), output / "words")
+            words = _write(query("words", **sides), output / "words")
         with progress.task("Counting pairs"), _partitioned(session, tokens * len(distances)):
             counted = query(
-                session,
                 "pairs",
-                tables,
                 distances=distances,
                 is_symmetric=window.is_symmetric,
                 min_freq=options.min_freq,
             )
             pairs = _write(counted, output / "pairs")
-    finally:
-        stretches.unpersist()
     return {"documents": found.count, "tokens": tokens, "words": words, "pairs": pairs}
 
 

@@ -13,7 +13,7 @@ from colldb.readers.finding import _NEVER_TEXT, _is_clutter
 from colldb.readers.grids import key
 from colldb.spark.executor import shown
 from colldb.spark.folders import GLOB, Place, escaped
-from colldb.spark.statements import query
+from colldb.spark.statements import querying
 
 # By default, Spark would pass over names that start with an underscore too.
 _LISTING = {"recursiveFileLookup": "true", "ignoredPathSegmentRegex": r"^\."}
@@ -123,7 +123,8 @@ def _rows(session: Any, files: list[str], options: Distributing) -> Documents:
         table.metadataColumn("_metadata")["file_path"].alias("file"),
         text.cast("binary").alias("content"),
     )
-    sizes = query(session, "rows", {"documents": frame}).collect()
+    with querying(session, frame) as query:
+        sizes = query("rows").collect()
     if lacking := [shown(size.file) for size in sizes if size.missing]:
         rows = counted(sum(size.missing for size in sizes), "row")
         notice(f"{rows} with no {name}, kept as empty documents, in {some(lacking)}")

@@ -1,8 +1,8 @@
--- One row a pair that was seen at least :min_freq times. Where the sides are equal, a pair has one
--- row, and a word that meets itself does so from both sides.
+-- One row a pair that was seen at least :min_freq times in some stretches. Where the sides are
+-- equal, a pair has one row, and a word that meets itself does so from both sides.
 WITH own_tokens AS (
     SELECT words, borrowed + own.place AS place, own.later
-    FROM {stretches}
+    FROM IDENTIFIER(:source)
     LATERAL VIEW posexplode(slice(words, borrowed + 1, size(words))) own AS place, later
 ),
 meetings AS (

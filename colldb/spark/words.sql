@@ -1,8 +1,8 @@
 -- One row a word, with its frequency and the sums of its row and its column in the whole table.
--- They come from the tokens, so no pair that is dropped as rare is missing from them.
+-- They come from the stretches, so they include the pairs that are dropped as rare.
 WITH placed AS (
     SELECT t.word, t.place, borrowed, size(words) - 1 - t.place AS following
-    FROM {stretches}
+    FROM IDENTIFIER(:source)
     LATERAL VIEW posexplode(words) t AS place, word
 ),
 -- A meeting belongs to the stretch that owns its later token.
