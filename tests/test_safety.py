@@ -87,6 +87,21 @@ def test_ctrl_c_leaves_no_file(before, command):
     )
 
 
+def test_a_long_count_stops_at_ctrl_c_or_names_the_flag_that_helps(before, cli):
+    colldb.load("c.duckdb", "big.txt")
+    wide = ["c.duckdb", "--window", "100"]
+    assert "--memory-limit" in cli(["pairs", *wide, "--memory-limit", "20MB"], code=1).err
+    for command in (["pairs", *wide], ["count", "c.duckdb", "w", *wide[1:]]):
+        with start(*command, "--memory-limit", "300MB") as process:
+            while process.poll() is None and not any(Path("tmp").glob("*/*")):
+                time.sleep(0.02)  # until it spills
+            process.send_signal(signal.SIGINT)
+            assert "Traceback" not in process.stderr.read()
+        assert (process.returncode, list(Path("tmp").iterdir())) == (130, [])
+    with colldb.open("c.duckdb") as corpus:
+        assert corpus.info()[0].counts == "next"
+
+
 def test_a_load_that_may_not_grow_its_file(before):
     room = Path("c.duckdb").stat().st_size + 1_000_000
 

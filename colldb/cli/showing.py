@@ -1,8 +1,10 @@
 """Runs a command that gives rows, and sends them where the user asked."""
 
+import os
+import stat
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -103,6 +105,13 @@ def asking(
         draw(result, given.get("plot"))
 
 
+def _goes_to_a_file() -> bool:
+    try:
+        return stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+    except OSError:
+        return False
+
+
 def send(result: "Result", output: Destination) -> None:
     kind = format_of(output)
     if kind == "table":
@@ -113,5 +122,7 @@ def send(result: "Result", output: Destination) -> None:
             result.write(output.output, kind)
         return
     sys.stdout.flush()
-    result.write(sys.stdout.buffer, kind)
+    # A bar would get in among rows that go to the terminal, perhaps through a pipe.
+    with progress.task("Working") if _goes_to_a_file() else nullcontext():
+        result.write(sys.stdout.buffer, kind)
     sys.stdout.buffer.flush()

@@ -2,9 +2,10 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 import pyarrow as pa
@@ -16,6 +17,7 @@ from colldb.errors import UsageError
 from colldb.store.failures import explained
 
 Statement = str | ClauseElement
+Done = TypeVar("Done")
 
 # Queries are plain SQL, so the generic dialect renders them, with no casts around bound values.
 _BINDING = DefaultDialect(paramstyle="numeric_dollar")
@@ -78,7 +80,20 @@ class Session:
 
     def rows(self, statement: Statement, **values: object) -> list[tuple[Any, ...]]:
         with explained(self._database):
-            return self._native.execute(*_with_values(statement, values)).fetchall()
+            query = _with_values(statement, values)
+            return self._stoppably(lambda: self._native.execute(*query).fetchall())
+
+    def _stoppably(self, work: Callable[[], Done]) -> Done:
+        """DuckDB looks for Ctrl-C only between its tasks, and one may take minutes. So it works on
+        another thread, while this one waits where the signal can reach it."""
+        with ThreadPoolExecutor(1) as thread:
+            running = thread.submit(work)
+            try:
+                return running.result()
+            finally:
+                while not running.done():
+                    self._native.interrupt()
+                    wait([running], 0.05)
 
     def value(self, statement: Statement, **values: object) -> Any:
         """The first column of the first row, or None."""
@@ -87,13 +102,13 @@ class Session:
 
     def table(self, statement: Statement, **values: object) -> pa.Table:
         text, bound = _with_values(statement, values)
-        return self._native.sql(text, params=bound).to_arrow_table()
+        return self._stoppably(lambda: self._native.sql(text, params=bound).to_arrow_table())
 
     def batches(self, statement: Statement) -> Iterator[pa.RecordBatch]:
         """The rows as they come. There is at least one batch, so the columns are always known."""
-        with self._reader(statement) as reader:
+        with self._stoppably(lambda: self._reader(statement)) as reader:
             is_empty = True
-            for batch in reader:
+            while (batch := self._stoppably(lambda: next(reader, None))) is not None:
                 is_empty = False
                 yield batch
             if is_empty:
