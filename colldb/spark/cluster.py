@@ -83,6 +83,8 @@ def running(spark: Any, settings: Mapping[str, str] | None = None) -> Iterator[A
         require("pandas", "spark")
         for name in ("py4j", "SQLQueryContextLogger", "DataFrameQueryContextLogger"):
             stack.enter_context(_silenced(name))
+        logging.root.addFilter(_is_not_from_py4j)
+        stack.callback(logging.root.removeFilter, _is_not_from_py4j)
         if not isinstance(spark, str):
             with explained():
                 yield spark
@@ -137,8 +139,7 @@ def _for_master(master: str, scratch: Path) -> tuple[dict[str, str], dict[str, s
 def _start(pyspark: Any, settings: dict[str, str], log: Path, stack: ExitStack) -> Any:
     context = pyspark.SparkContext
     conf = pyspark.SparkConf(loadDefaults=False).setAll(settings.items())
-    if threading.current_thread() is threading.main_thread():  # pyspark sets a handler of its own
-        stack.callback(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
+    on_interrupt = signal.getsignal(signal.SIGINT)
     if context._gateway is None:
         with log.open("wb") as file:
             streams = {"stdout": file, "stderr": file}
@@ -147,6 +148,9 @@ def _start(pyspark: Any, settings: dict[str, str], log: Path, stack: ExitStack) 
         context._ensure_initialized(gateway=gateway)
     session = require("pyspark.sql", "spark").SparkSession(context(conf=conf))
     stack.callback(_stop, session)
+    # pyspark's own handler calls Java in the middle of another call. Stopping cancels the jobs too.
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGINT, on_interrupt)
     return session
 
 
@@ -180,6 +184,11 @@ def _environment(variables: Mapping[str, str]) -> Iterator[None]:
                 os.environ.pop(name, None)
             else:
                 os.environ[name] = value
+
+
+def _is_not_from_py4j(record: logging.LogRecord) -> bool:
+    """At Ctrl-C, it logs a traceback on the root logger."""
+    return Path(record.pathname).parent.name != "py4j"
 
 
 @contextmanager

@@ -47,12 +47,22 @@ _KNOWN: list[tuple[str, type[ColldbError], str]] = [
         "spark.jars.packages=org.apache.hadoop:hadoop-aws:VERSION.",
     ),
     (
+        r"Relative path in absolute URI: \.?([^\n]*:[^\n]*?)(?:\.crc)?\n",
+        DataError,
+        "Spark cannot read a file with a colon in its name. Rename {0}.",
+    ),
+    (
+        r"(?m)^(.+)\nError: Could not create the Java Virtual Machine",
+        UsageError,
+        "Java did not start: {0}. Check --spark-conf.",
+    ),
+    (
         r"The length of (.+?) is \d+, which exceeds the max length",
         DataError,
         "{0} is too large for one document on Spark. Split it into several files.",
     ),
     (
-        r"(file:\S+|\w+://\S+) is not a Parquet file",
+        r"(?:file:(?://)?)?(\S+) is not a Parquet file",
         DataError,
         "{0} is not a whole Parquet file.",
     ),
@@ -96,7 +106,7 @@ def _explain(message: str, logged: str) -> ColldbError:
         return getattr(errors, ours[1])(ours[2])
     for text in (message, logged):
         for pattern, kind, advice in _KNOWN:
-            if found := re.search(pattern, text):
+            if found := re.search(pattern, text + "\n"):
                 return kind(advice.format(*filter(None, found.groups())))
     if not message or "JAVA_GATEWAY_EXITED" in message:
         message = logged
