@@ -10,6 +10,12 @@ from pathlib import Path
 
 from harness import COLLDB, PEERS, QUANTEDA, call, compare, describe_machine, has_quanteda, process
 
+# Like fcm's, the result is a triangle of the matrix, by id.
+WINDOW_COUNTS = """
+WITH stream AS MATERIALIZED (FROM layer_blocks()), met AS (FROM window_pairs('stream', 5, 5, 1))
+FROM pair_counts('met')
+"""
+
 folder = sys.argv[1]
 describe_machine()
 runs = {"colldb": process([*COLLDB, "pairs", folder, "--top", 25], repeats=5)}
@@ -29,10 +35,7 @@ import colldb  # noqa: E402 (late, as a child's peak memory starts from this pro
 with tempfile.TemporaryDirectory() as scratch:
     colldb.load(database := Path(scratch, "c.duckdb"), folder)
     with colldb.open(database) as corpus:
-        # The ranking's shortcut is not in play: every pair is counted, and the counts are summed.
-        query = "SELECT count(*), sum(f12) FROM pair_counts('met')"
-        met = "WITH stream AS MATERIALIZED (FROM layer_blocks()), met AS (FROM window_pairs('stream', 5, 5, 1))"
-        times = {"colldb, counted": call(lambda: len(corpus.sql(f"{met} {query}")), 3)}
+        times = {"colldb, into an Arrow table": call(lambda: len(corpus.sql(WINDOW_COUNTS)), 3)}
     times["colldb count, which also writes them"] = call(
         lambda: colldb.count(database, "w5", window=5), 1
     )

@@ -1,7 +1,11 @@
-"""What makes colldb's own processes start sooner."""
+"""What makes colldb's own processes quicker. As a library, it changes none of this."""
 
 import gc
+import os
 import sys
+from contextlib import suppress
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 class _WithoutPandas:
@@ -11,8 +15,23 @@ class _WithoutPandas:
             raise ModuleNotFoundError("The command line does without pandas.", name=name)
 
 
-def without_pandas() -> None:
-    """No command needs pandas, but PyArrow imports it wherever it is installed, and that takes
-    longer than most queries do."""
+def prepare() -> None:
+    # PyArrow imports pandas wherever it is installed, which takes longer than most queries do.
     sys.meta_path.insert(0, _WithoutPandas())
     gc.set_threshold(100_000)  # imports make little garbage, yet set off many collections
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # or its threads spin once it is loaded
+
+
+def allow_pandas() -> None:
+    sys.meta_path[:] = [
+        finder for finder in sys.meta_path if not isinstance(finder, _WithoutPandas)
+    ]
+
+
+def reuse_memory() -> None:
+    """Have glibc keep the memory of one batch's arrays for the next, and not map it anew."""
+    import ctypes
+
+    with suppress(AttributeError, OSError, TypeError):
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 128 << 20)

@@ -1,17 +1,24 @@
 """The command line: a thin layer over the Python API."""
 
+import gc
 import os
 import sys
 
 from colldb.cli import commands  # noqa: F401 (registers them)
 from colldb.cli.binding import ReaderLeft, app
 from colldb.errors import ColldbError
-from colldb.startup import without_pandas
+from colldb.startup import prepare
 
 
 def main() -> None:
-    without_pandas()
-    run(sys.argv[1:])
+    prepare()
+    # typer would build every command's options, to run one.
+    named = [each for each in app.registered_commands if [each.name] == sys.argv[1:2]]
+    app.registered_commands = named or app.registered_commands
+    try:
+        run(sys.argv[1:])
+    finally:
+        gc.freeze()  # spares the last collection, as the process is ending
 
 
 def run(arguments: list[str]) -> None:

@@ -9,6 +9,7 @@ import typer
 
 from colldb.options import Options, flag
 from colldb.options.declaration import plain_type
+from colldb.startup import reuse_memory
 
 Command = Callable[..., None]
 
@@ -54,6 +55,7 @@ def command(*groups: type[Options]) -> Callable[[Command], Command]:
         def run(**given: Any) -> None:
             from colldb.cli.feedback import on_standard_error
 
+            reuse_memory()
             try:
                 with on_standard_error():
                     function(**given)

@@ -1,11 +1,10 @@
 """Each command's options."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
-from colldb.options.declaration import option
+from colldb.options.declaration import group, option
 from colldb.options.groups import (
     ABOUT_BY,
     ABOUT_MEASURES,
@@ -36,12 +35,12 @@ ABOUT_ROWS = "The words, such as war,peace*."
 ABOUT_SEED = "The seed for what is random."
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Storing(Counting):
     drop: bool = option(False, ABOUT_DROP)
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Distributing(Tokenising):
     """For a count on Spark, which reads and tokenises the documents itself."""
 
@@ -68,17 +67,17 @@ class Distributing(Tokenising):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Count(Resources, Distributing, Storing):
     pass
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Words(Top, Binned, WordFilters, Scope):
     rows: str | Sequence[str] | None = option(None, ABOUT_ROWS, "ITEMS")
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Ranking(Top, Candidates):
     dispersion: bool = option(False, "Add each pair's documents, its largest one's share, and DP.")
     stability: bool = option(
@@ -88,12 +87,12 @@ class Ranking(Top, Candidates):
     seed: int = option(0, ABOUT_SEED, low=0, high=2**31 - 1)
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Explaining(Weighing):
     measures: str | Sequence[str] | None = option(None, ABOUT_MEASURES, "MEASURES")
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Comparing(Top, PairFilters, Significance, Binned, Sides, Counting):
     min_freq: int = option(5, ABOUT_MIN_FREQ, low=0)
     collocates: str | Sequence[str] | None = option(
@@ -101,12 +100,12 @@ class Comparing(Top, PairFilters, Significance, Binned, Sides, Counting):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Keywords(Top, WordFilters, Significance, Measuring, Sides, Pairing):
     pairs: bool = option(False, "Look at pairs: adjacent words, unless a window is given.")
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Evaluating(PairFilters, Weighing):
     measures: str | Sequence[str] | None = option(None, ABOUT_MEASURES, "MEASURES")
     self_pairs: bool = option(False, ABOUT_SELF_PAIRS)
@@ -115,12 +114,12 @@ class Evaluating(PairFilters, Weighing):
     label: str | None = option(None, "A table's column that marks the true pairs.", "COLUMN")
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Evaluate(Opening, Evaluating):
     pass
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Cells(PairFilters, Weighing):
     contexts: str | None = option(
         None, "words (the default), documents, or a metadata column to group them by.", "NAME"
@@ -133,12 +132,12 @@ class Cells(PairFilters, Weighing):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Transposing(Cells):
     transpose: bool = option(False, "Turn the matrix, so that the contexts are its rows.")
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Matrices(Transposing):
     rows: str | Sequence[str] | None = option(None, ABOUT_ROWS, "ITEMS")
     columns: str | Sequence[str] | None = option(None, "The contexts, likewise.", "ITEMS")
@@ -149,12 +148,12 @@ class Matrices(Transposing):
     margins: bool = option(False, "Add the whole table's sums, as a row and a column Σ.")
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Similarity(Top, Transposing):
     dense: bool = option(False, "Use the vectors that `vectors --store` made.")
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Embedding(Top, Cells):
     dimensions: int = option(300, "The length of a vector.", low=1, high=2000)
     singular_weight: float = option(
@@ -168,12 +167,12 @@ class Embedding(Top, Cells):
     drop: bool = option(False, ABOUT_DROP)
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Plotting(Similarity, Matrices, Ranking):
     """Those of every command that a plot can show."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Concordance(Top, Pairing):
     width: int = option(8, "Words of context on each side.", low=0, high=MAX_SIDE)
     near: str | None = option(None, "Keep the lines that have this word in the window.", "WORD")
@@ -189,7 +188,7 @@ class Concordance(Top, Pairing):
     show: str | Sequence[str] | None = option(None, "Metadata columns to add, or all.", "COLUMNS")
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Sketching(Top, PairFilters, Measuring, Scope):
     by: str | Sequence[str] = option("log_dice", ABOUT_BY, "MEASURES")
     min_freq: int = option(3, ABOUT_MIN_FREQ, low=0)
@@ -202,12 +201,12 @@ class Sketching(Top, PairFilters, Measuring, Scope):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Choosing(Top, FrequencyFilters, Measuring, Grammar):
     """Which pairs to merge."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Merging(Choosing):
     rounds: int = option(1, "Times to merge, each on the result of the last.", low=1, high=10)
     expressions: str | PathLike[str] | Sequence[str] | None = option(
@@ -216,17 +215,17 @@ class Merging(Choosing):
     drop: bool = option(False, ABOUT_DROP)
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Merge(Resources, Merging):
     pass
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Completing(Top, Scope):
     pass
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Serve(Opening):
     host: str = option(
         "127.0.0.1", "The address to listen on. Any but loopback needs --token.", "NAME"

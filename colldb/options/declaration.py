@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from numbers import Integral, Real
 from types import UnionType
-from typing import Any, Self, TypeVar, get_args, get_origin
+from typing import Any, Self, TypeVar, dataclass_transform, get_args, get_origin
 
 from colldb.errors import UsageError, unknown
 
@@ -64,7 +64,13 @@ def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
     return value
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True)
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+def group(cls: type[Returned]) -> type[Returned]:
+    """A frozen dataclass, less the methods that would only slow each start."""
+    return dataclasses.dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True, eq=False)
 class Options:
     """A group of options. None always means "not given"."""
 

@@ -1,11 +1,10 @@
 """The options that several commands share: what to count, how to score it, and what to keep."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
-from colldb.options.declaration import Options, option
+from colldb.options.declaration import Options, group, option
 from colldb.options.sources import ABOUT_COUNTS
 
 ABOUT_BY = (
@@ -19,21 +18,21 @@ ABOUT_SELF_PAIRS = "Also list a word paired with itself in a wide window."
 MAX_SIDE = 100
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Subcorpus(Options):
     subcorpus: str | None = option(
         None, 'Use only the documents whose metadata passes, such as "year >= 1900".', "SQL"
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Scope(Subcorpus):
     layer: str | None = option(
         None, "word (lower case; the default), form (as written), lemma, or one from merge.", "NAME"
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Bounded(Scope):
     within: str | None = option(
         None,
@@ -42,7 +41,7 @@ class Bounded(Scope):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Grammar(Bounded):
     pattern: str | None = option(
         None, 'Pair X and Y in a pattern, such as "X of Y" or "X/ADJ Y/NOUN".', "ITEMS"
@@ -50,7 +49,7 @@ class Grammar(Bounded):
     relation: str | None = option(None, "Pair heads with their dependents, such as obj.", "NAME")
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Windows(Bounded):
     window: int | None = option(None, "Words on each side.", low=1, high=MAX_SIDE)
     left: int | None = option(None, "Words on the left.", low=0, high=MAX_SIDE)
@@ -60,12 +59,12 @@ class Windows(Bounded):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Pairing(Grammar, Windows):
     pass
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Counting(Pairing):
     convention: str | None = option(
         None,
@@ -76,12 +75,12 @@ class Counting(Pairing):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Top(Options):
     top: int | None = option(None, "Rows to give. Default: 25 in a table, else all.", low=0)
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class WordFilters(Options):
     min_freq: int = option(1, ABOUT_MIN_FREQ, low=0)
     stopwords: str | PathLike[str] | Sequence[str] | None = option(
@@ -89,14 +88,14 @@ class WordFilters(Options):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Significance(Options):
     significance: float = option(
         0.05, "The chance of error in lrc, and in intervals.", low=1e-12, high=1
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Weighing(Significance, Counting):
     counts: str | None = option(None, ABOUT_COUNTS, "NAME")
     alpha: float = option(0.75, "The exponent in ppmi_alpha.", low=0, high=1)
@@ -114,7 +113,7 @@ class Weighing(Significance, Counting):
         return self.fills_cells or self.distance_weighting
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Measuring(Options):
     by: str | Sequence[str] = option("ll", ABOUT_BY, "MEASURES")
     measures: str | Sequence[str] | None = option(None, ABOUT_MEASURES, "MEASURES")
@@ -123,7 +122,7 @@ class Measuring(Options):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class FrequencyFilters(WordFilters):
     min_word_freq: int | None = option(
         None, "Least corpus frequency of both words (of the collocate, in collocates).", low=0
@@ -131,14 +130,14 @@ class FrequencyFilters(WordFilters):
     max_word_freq: int | None = option(None, "Greatest corpus frequency, likewise.", low=0)
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class PairFilters(FrequencyFilters):
     pos: str | Sequence[str] | None = option(
         None, "Keep collocates of these parts of speech, such as NOUN,ADJ.", "TAGS"
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Candidates(PairFilters, Measuring, Weighing):
     """Which pairs to score, and how."""
 
@@ -146,7 +145,7 @@ class Candidates(PairFilters, Measuring, Weighing):
     min_docs: int = option(1, ABOUT_MIN_DOCS, low=0)
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Binned(Options):
     across: str | None = option(None, "Split the corpus by this metadata column.", "COLUMN")
     bin: float | None = option(
@@ -154,7 +153,7 @@ class Binned(Options):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Sides(Options):
     a: str | None = option(None, 'The documents to look at, such as "year >= 1945".', "SQL")
     b: str | None = option(None, "The documents to set against those. Default: the rest.", "SQL")

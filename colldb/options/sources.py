@@ -1,10 +1,9 @@
 """The options that say how a source is read and held."""
 
-from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
-from colldb.options.declaration import Options, option
+from colldb.options.declaration import Options, group, option
 
 File = str | PathLike[str]
 PATH_TYPES = (str, PathLike)
@@ -17,7 +16,7 @@ ABOUT_COUNTS = (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Resources(Options):
     memory_limit: str | None = option(
         None, "Memory for DuckDB, such as 2GB; past it, work spills to disk.", "SIZE"
@@ -25,7 +24,7 @@ class Resources(Options):
     threads: int | None = option(None, "Threads to use. Default: all cores.", low=1, high=1024)
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Reading(Options):
     input_format: str | None = option(
         None, f"{', '.join(INPUT_FORMATS)}. Default: by extension.", "NAME", choices=INPUT_FORMATS
@@ -38,7 +37,7 @@ class Reading(Options):
     metadata: str | Any = option(None, "A table with a `file` column and any others.", "FILE")
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Tokenising(Options):
     lang: str | None = option(None, "Add a language's own word rules: en, fr, tr, zh...", "CODE")
     token_pattern: str | None = option(None, "What a word is, in place of the rules.", "REGEX")
@@ -48,12 +47,12 @@ class Tokenising(Options):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Opening(Resources, Tokenising, Reading):
     """For a SOURCE: a database, or input files."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Loading(Opening):
     replace: bool = option(False, "Replace documents whose files have changed.")
     counts: str | None = option(None, ABOUT_COUNTS, "NAME")

@@ -24,7 +24,7 @@ from colldb.readers.files import (
 )
 
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "icon\r", "$recycle.bin", "__pycache__"}
-_NEVER_TEXT = set(
+NEVER_TEXT = set(
     ".pdf .doc .docx .odt .rtf .pages .epub .xls .ods .ppt .pptx .jpg .jpeg .png .gif .tif "
     ".tiff .mp3 .mp4 .wav .exe .7z .rar .tar .tgz .zip .duckdb .wal .db .sqlite .html .htm".split()
 )
@@ -57,7 +57,7 @@ def _at(path: Path, options: Reading, stack: ExitStack) -> list[InputFile]:
     if path.suffix.lower() == ".zip":
         return _chosen(path, _in_archive(path, "", stack), options)
     kind = options.input_format or format_by_extension(path.name)
-    if kind is None and (suffix := suffix_of(path.name)) in (*_NEVER_TEXT, ".json"):
+    if kind is None and (suffix := suffix_of(path.name)) in (*NEVER_TEXT, ".json"):
         fix = "Unpack it first" if suffix in (".tar", ".tgz", ".7z", ".rar") else "Save it as text"
         raise DataError(
             f"{path} is a {suffix} file, which colldb does not read. {fix}, "
@@ -80,7 +80,7 @@ def _piped(stream: IO[bytes], options: Reading, stack: ExitStack) -> InputFile:
     return file
 
 
-def _is_clutter(name: str) -> bool:
+def is_clutter(name: str) -> bool:
     return name.startswith((".", "~$")) or name.endswith("~") or name.lower() in _CLUTTER
 
 
@@ -91,7 +91,7 @@ def _in_folder(folder: Path, top: Path, stack: ExitStack) -> Iterator[InputFile]
         raise DataError(f"{folder} cannot be read: {error.strerror}.") from error
     for path in entries:
         name = path.relative_to(top).as_posix()
-        if _is_clutter(path.name):
+        if is_clutter(path.name):
             continue
         if path.is_dir():
             passed = (top / above for above in PurePath(name).parents)
@@ -128,7 +128,7 @@ def _in_archive(path: Path, prefix: str, stack: ExitStack) -> Iterator[InputFile
         parts = [
             p for p in PurePosixPath(member.filename.replace("\\", "/")).parts if p.strip("./")
         ]
-        if not member.is_dir() and not any(map(_is_clutter, parts)):
+        if not member.is_dir() and not any(map(is_clutter, parts)):
             name = "/".join(parts)
             yield InputFile(
                 prefix + name, f"{whole}/{name}", "", member.file_size, partial(opened, member)
@@ -151,9 +151,7 @@ def _chosen(folder: Path, candidates: Iterable[InputFile], options: Reading) -> 
         if wanted in tallies.FORMATS and not own:
             own = set(records.FORMATS) & {file.format for file in files}
         for file in files:
-            is_other = suffix_of(file.name) in _NEVER_TEXT or (
-                own and file.format not in (*own, "")
-            )
+            is_other = suffix_of(file.name) in NEVER_TEXT or (own and file.format not in (*own, ""))
             file.format = "" if is_other else wanted
     elif any(file.format not in ("", "ucs") for file in files):
         # Counts that were saved beside the documents are not among them.

@@ -9,7 +9,7 @@ from colldb.errors import DataError, UsageError, require
 from colldb.options import Distributing
 from colldb.progress import counted, notice, some
 from colldb.readers.files import format_by_extension, suffix_of
-from colldb.readers.finding import _NEVER_TEXT, _is_clutter
+from colldb.readers.finding import NEVER_TEXT, is_clutter
 from colldb.readers.grids import key
 from colldb.spark.executor import shown
 from colldb.spark.folders import GLOB, Place, escaped
@@ -73,9 +73,9 @@ def _chosen(names: dict[str, PurePosixPath], options: Distributing) -> tuple[str
     given, wanted = options.input, options.input_format
     kinds: dict[str, str | None] = {}
     for uri, name in names.items():
-        if not any(map(_is_clutter, name.parts)):
+        if not any(map(is_clutter, name.parts)):
             kinds[uri] = format_by_extension(shown(uri))
-            if suffix_of(shown(uri)) in _NEVER_TEXT:
+            if suffix_of(shown(uri)) in NEVER_TEXT:
                 continue
             if wanted and (kinds[uri] is None or not name.parts):
                 kinds[uri] = wanted

@@ -65,7 +65,7 @@ class Database:
         database = cls(None, resources)
         database._connect(read_only=False)
         with database._transaction() as session:
-            formats.migrate(session.connection)
+            formats.create_tables(session)
             definitions.install(session, macros_only=True)
             metadata.create_view(session)
             vectors.create_view(session)

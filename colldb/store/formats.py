@@ -28,6 +28,13 @@ def stored_version(session: Session, database: object) -> int:
     return int(version)
 
 
+def create_tables(session: Session) -> None:
+    """Every revision's SQL, for a database that will never be migrated, and so needs no Alembic."""
+    for path in sorted((folder("migrations") / "versions").glob("[0-9]*.sql")):
+        session.run(path.read_text("utf-8"))
+    session.run(f"CREATE TABLE colldb_format AS SELECT '{current_version()}' AS version_num")
+
+
 def migrate(connection: Connection) -> None:
     # Alembic is slow to import, and a query never needs it.
     from alembic import command

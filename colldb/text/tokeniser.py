@@ -34,8 +34,7 @@ class Tokeniser:
         else:
             self._cut = partial(cut, rules=WordRules(None if self._parse else lang))
         self._watches_script = not language.token_pattern and lang not in UNSPACED_LANGUAGES
-        # One core writes, and the others tokenise.
-        self._threads = max(1, min((threads or os.cpu_count() or 1) - 1, _MOST_THREADS))
+        self._threads = min(threads or os.cpu_count() or 1, _MOST_THREADS)
 
     def stream(self, contents: Iterable[Any]) -> Iterator[pa.Table]:
         """`contents` are pieces of running text, and `Tokens`."""

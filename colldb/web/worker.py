@@ -11,7 +11,7 @@ import traceback
 from pathlib import Path
 from typing import IO, Any
 
-from colldb.startup import without_pandas
+from colldb.startup import prepare
 from colldb.web.messages import HEAD_BYTES, packed, refusal
 
 IDLE_SECONDS = 2.0
@@ -37,7 +37,7 @@ def _watch_memory(limit: str, busy: threading.Event) -> None:
 
 
 def main() -> None:
-    without_pandas()
+    prepare()
     from colldb.web.answers import Answerer
 
     answers = os.fdopen(os.dup(1), "wb")

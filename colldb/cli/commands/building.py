@@ -1,7 +1,6 @@
 """The commands that make, change and describe a database."""
 
 import shlex
-import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
 import colldb
@@ -91,7 +90,7 @@ def count(db: Db, name: Annotated[str, argument("NAME", "Such as w5.")], **given
     """Store a window's counts. They serve --counts NAME and the SQL view `associations`. With
     --spark, a cluster counts the files of --input, and DB is created if it is missing."""
     if given["spark"] is not None:  # pyspark does need pandas
-        sys.meta_path[:] = [f for f in sys.meta_path if not isinstance(f, startup._WithoutPandas)]
+        startup.allow_pandas()
     stored = colldb.count(db, name, **given)
     if given["drop"]:
         say(f"Removed the stored count {name}.")
