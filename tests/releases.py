@@ -1,0 +1,189 @@
+"""What a release promises: its public names, and a database in its format.
+
+    uv run tests/releases.py
+
+records today's names in `released/names.txt`, and saves a database of today's format in
+`released/` unless there is one.
+"""
+
+import dataclasses
+import inspect
+import lzma
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+
+import typer.main
+from helpers import write
+
+import colldb
+from colldb import cli
+from colldb.options import Serve
+from colldb.web.app import create_app
+from colldb.web.messages import Service
+
+RELEASED = Path(__file__).with_name("released").absolute()
+NAMES = RELEASED / "names.txt"
+INTERNAL = ("has_sql", "head", "of_rows", "prepare")  # of a Result, and not in the manual
+
+# Each word is form/lemma/tag/head/relation.
+SENTENCES = {
+    "early.conllu": [
+        "She/she/PRON/2/nsubj drinks/drink/VERB/0/root strong/strong/ADJ/4/amod tea/tea/NOUN/2/obj",
+        "Strong/strong/ADJ/2/amod tea/tea/NOUN/3/nsubj helps/help/VERB/0/root ./././3/punct",
+    ]
+    * 20,
+    "late.conllu": [
+        "Zoë/Zoë/PROPN/2/nsubj drank/drink/VERB/0/root strong/strong/ADJ/4/amod café/café/NOUN/2/obj"
+    ]
+    * 3,
+}
+# A query for each kind of result, and for each thing that a database stores.
+QUERIES = {
+    "info": lambda c: c.info(),
+    "measures": lambda c: c.measures(),
+    "words": lambda c: c.words(layer="lemma"),
+    "words across": lambda c: c.words(across="year"),
+    "pairs": lambda c: c.pairs(window=2, within="sentence", subcorpus="year < 1950"),
+    "pairs in full": lambda c: c.pairs(measures="all", dispersion=True, stability=True, top=3),
+    "pairs of a relation": lambda c: c.pairs(relation="obj", layer="lemma"),
+    "pairs of a count": lambda c: c.pairs(counts="w2"),
+    "pairs of an import": lambda c: c.pairs(counts="paper"),
+    "pairs of units": lambda c: c.pairs(layer="units"),
+    "collocates": lambda c: c.collocates("strong", pos="NOUN"),
+    "kwic": lambda c: c.kwic("tea", near="strong", show="all"),
+    "kwic of units": lambda c: c.kwic("strong*", layer="units"),
+    "sketch": lambda c: c.sketch("tea"),
+    "sketch versus": lambda c: c.sketch("tea", versus="café"),
+    "explain": lambda c: c.explain("strong", "tea"),
+    "compare": lambda c: c.compare("strong", a="year < 1950"),
+    "keywords": lambda c: c.keywords(a="year < 1950"),
+    "evaluate": lambda c: c.evaluate(["strong tea"]),
+    "matrix": lambda c: c.matrix(contexts="documents"),
+    "similar": lambda c: c.similar("tea", min_word_freq=1),
+    "complete": lambda c: c.complete("dr"),
+    "overview": lambda c: c.overview(),
+    "sql pairs": lambda c: c.sql("FROM pairs() ORDER BY ALL"),
+    "sql collocates": lambda c: c.sql("FROM collocates('tea') ORDER BY ALL"),
+    "sql kwic": lambda c: c.sql("FROM kwic('tea') ORDER BY ALL"),
+    "sql tokens": lambda c: c.sql("FROM tokens ORDER BY ALL"),
+    "sql documents": lambda c: c.sql("FROM documents ORDER BY ALL"),
+    "sql units": lambda c: c.sql("FROM units ORDER BY ALL"),
+}
+
+
+def treebank(sentences):
+    def line(number, word):
+        form, lemma, tag, head, relation = word.split("/")
+        tag = "PUNCT" if relation == "punct" else tag
+        return f"{number}\t{form}\t{lemma}\t{tag}\t_\t_\t{head}\t{relation}\t_\t_\n"
+
+    return "".join(
+        "".join(line(*numbered) for numbered in enumerate(sentence.split(), 1)) + "\n"
+        for sentence in sentences
+    )
+
+
+def build(name):
+    """A database with rows in every table. Its input files are left in the current folder."""
+    texts = [write(file, treebank(sentences)) for file, sentences in SENTENCES.items()]
+    years = write("years.csv", "file,year\nearly.conllu,1900\nlate.conllu,2000\n")
+    paper = write("paper.csv", "word,collocate,f12,f1,f2,n\nred,wine,3,9,8,99\nred,tape,2,7,5,90\n")
+    colldb.load(name, texts, metadata=years)
+    colldb.load(name, paper, input_format="counts", counts="paper")
+    colldb.count(name, "w2", window=2)
+    colldb.merge(name, "units", pattern="X/ADJ Y/NOUN", min_freq=3)
+    with colldb.open(name) as corpus:
+        corpus.vectors(dimensions=2, min_word_freq=1, store=True)
+    return Path(name)
+
+
+def _parameters(function):
+    for place, given in enumerate(inspect.signature(function).parameters.values()):
+        if given.kind is not given.KEYWORD_ONLY:
+            yield f"{place}:{given.name}"
+        if isinstance(given.default, str | int | float):
+            yield f"{given.name}={given.default!r}"
+        elif given.default is not given.empty:
+            yield given.name
+
+
+def _python():
+    for name in colldb.__all__:
+        thing = getattr(colldb, name)
+        if not inspect.isclass(thing):
+            yield f"python {name}", _parameters(thing)
+        elif issubclass(thing, Exception):
+            yield f"python {name}", [f"is:{parent.__name__}" for parent in thing.__mro__[1:-1]]
+        elif dataclasses.is_dataclass(thing):
+            yield f"python {name}", [field.name for field in dataclasses.fields(thing)]
+        else:
+            members = {
+                k: v for k, v in inspect.getmembers(thing) if k[0] != "_" and k not in INTERNAL
+            }
+            yield f"python {name}", members
+            for member, method in members.items():
+                if inspect.isfunction(method):
+                    yield f"python {name}.{member}", _parameters(method)
+
+
+def _command_line():
+    for name, command in typer.main.get_command(cli.app).commands.items():
+        flags = [p for p in command.params if p.param_type_name == "option"]
+        arguments = [f"{i}:{p.name}" for i, p in enumerate(command.params) if p not in flags]
+        yield f"cli {name}", [*arguments, *(spelling for p in flags for spelling in p.opts)]
+
+
+def _http():
+    app = create_app(Service(Path(), "", Path(), Serve(), allows_sql=True), pool=None, port=0)
+    for path, methods in app.openapi()["paths"].items():
+        for method, operation in methods.items():
+            names = [parameter["name"] for parameter in operation.get("parameters", [])]
+            if body := operation.get("requestBody"):
+                names += body["content"]["application/json"]["schema"]["properties"]
+            yield f"http {method.upper()} {path}", names
+
+
+def _sql(corpus):
+    macros = dict(
+        corpus.sql("SELECT function_name, parameters FROM duckdb_functions() WHERE NOT internal")
+    )
+    for row in corpus.schema():
+        if row.kind == "view":
+            yield f"sql {row.name}", [column["name"] for column in row.columns]
+        else:
+            yield f"sql {row.name}()", [f"{i}:{name}" for i, name in enumerate(macros[row.name])]
+    for name, query in QUERIES.items():
+        yield f"columns of {name}", query(corpus).columns
+
+
+def public_names(corpus):
+    """Each public thing, with its arguments, flags or columns. `0:word` is the first argument."""
+    return {
+        name: {part.replace(" ", "") for part in parts}
+        for name, parts in (*_python(), *_command_line(), *_http(), *_sql(corpus))
+    }
+
+
+def recorded_names():
+    lines = (line.split(" ->") for line in NAMES.read_text("utf-8").splitlines())
+    return {name: set(parts.split()) for name, parts in lines}
+
+
+def record():
+    """Names are only ever added."""
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        database = build("released.duckdb")
+        saved = RELEASED / f"format-{colldb.upgrade(database)}.duckdb.xz"
+        if not saved.exists():
+            saved.write_bytes(lzma.compress(database.read_bytes()))
+        names = recorded_names()
+        with colldb.open(database) as corpus:
+            for name, parts in public_names(corpus).items():
+                names[name] = names.get(name, set()) | parts
+    lines = (" ".join([name, "->", *sorted(parts)]) + "\n" for name, parts in sorted(names.items()))
+    NAMES.write_text("".join(lines), "utf-8")
+
+
+if __name__ == "__main__":
+    record()
