@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from helpers import column, frequencies, write
+from helpers import EFFORT, column, frequencies, write
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
@@ -32,7 +32,7 @@ def everything(corpus):
     ]
 
 
-@settings(max_examples=5, stateful_step_count=8)
+@settings(max_examples=2 * EFFORT, stateful_step_count=8)
 class Living(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
@@ -41,10 +41,11 @@ class Living(RuleBasedStateMachine):
         colldb.load(self.db, [])
         for name, options in COUNTS.items():
             colldb.count(self.db, name, **options)
+        self.load("b", 130, 1)
 
     @rule(
         name=st.sampled_from(["a", "b", "c"]),
-        size=st.sampled_from([0, 4, 128, 300]),
+        size=st.sampled_from([300, 128, 4, 0]),
         seed=st.integers(0, 3),
     )
     def load(self, name, size, seed):

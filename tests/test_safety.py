@@ -7,6 +7,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import sys
 import time
 import zipfile
 from pathlib import Path
@@ -152,15 +153,21 @@ PAST_A_LIMIT = {
 }
 
 
+# A child's peak memory starts from its parent's, so the parent has to be a small process.
+PRINT_PEAK = """
+import resource, subprocess, sys
+code = subprocess.call(sys.argv[1:])
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(code)
+"""
+
+
 @pytest.mark.parametrize("name", PAST_A_LIMIT)
 def test_limits(name):
     make, message = PAST_A_LIMIT[name]
     write(name, make())
-    Path("tmp").mkdir()
-    process = start("words", name)
-    said = process.stderr.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    assert (os.waitstatus_to_exitcode(status), name in said, message in said) == (1, True, True), (
-        said
-    )
-    assert usage.ru_maxrss < 1_000_000 * (1024 if os.uname().sysname == "Darwin" else 1)
+    command = [sys.executable, "-c", PRINT_PEAK, *COLLDB, "words", name]
+    done = subprocess.run(command, capture_output=True, text=True)
+    said = done.stderr
+    assert (done.returncode, name in said, message in said) == (1, True, True), said
+    assert int(done.stdout) < 1_000_000 * (1024 if sys.platform == "darwin" else 1)

@@ -16,7 +16,7 @@ import openpyxl
 import pyarrow as pa
 import pytest
 import schemathesis
-from helpers import write
+from helpers import EFFORT, write
 from service import serving
 
 import colldb
@@ -212,10 +212,9 @@ def test_the_host_and_other_sites(service):
 
 def test_schemathesis_finds_no_server_error(service):
     schema = schemathesis.openapi.from_dict(service.client.get("openapi.json").json())
-    examples = int(os.environ.get("SCHEMATHESIS_EXAMPLES", 6))
     for operation in (result.ok() for result in schema.get_all_operations()):
 
-        @hypothesis.settings(max_examples=examples, phases=[hypothesis.Phase.generate])
+        @hypothesis.settings(max_examples=6 * EFFORT, phases=[hypothesis.Phase.generate])
         @hypothesis.given(case=operation.as_strategy())
         def check(case):
             checks = [schemathesis.checks.not_a_server_error]

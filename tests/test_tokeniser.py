@@ -3,7 +3,7 @@ import unicodedata
 from pathlib import Path
 
 import pytest
-from helpers import column, frequencies, small_batches, write
+from helpers import EFFORT, column, frequencies, small_batches, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -63,7 +63,7 @@ BITS = [
 ]
 
 
-@settings(max_examples=30)
+@settings(max_examples=12 * EFFORT)
 @given(
     st.lists(st.lists(st.sampled_from(BITS), max_size=40).map("".join), min_size=20, max_size=20)
 )

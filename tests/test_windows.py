@@ -6,7 +6,7 @@ from pathlib import Path
 
 import brute
 import pytest
-from helpers import SPEECHES, small_batches, tables, write
+from helpers import EFFORT, SPEECHES, small_batches, tables, write
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from nltk.collocations import BigramCollocationFinder
@@ -39,7 +39,7 @@ def corpus_of(lengths, seed):
     return texts, units
 
 
-@settings(max_examples=40)
+@settings(max_examples=10 * EFFORT)
 @given(
     lengths=st.lists(LENGTHS, min_size=1, max_size=4),
     seed=st.integers(0, 1000),
@@ -54,6 +54,8 @@ def corpus_of(lengths, seed):
 )
 @example([257, 128, 0, 129], 1, (100, 100, 1), "document", "word", "matrix", 150, "text")
 @example([400, 256], 2, (100, 19, 4), "sentence", "form", "matrix", 700, "tokens")
+@example([129, 1, 255], 3, (0, 1, 1), "document", "word", "tokens", 150, "text")
+@example([130, 257], 4, (5, 0, 2), "phrase", "word", "matrix", 10**6, "text")
 def test_windows(lengths, seed, window, within, layer, convention, batch, input_format):
     texts, all_units = corpus_of(lengths, seed)
     units = [[w if layer == "form" else w.lower() for w in unit] for unit in all_units[within]]

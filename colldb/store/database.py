@@ -66,7 +66,7 @@ class Database:
         database._connect(read_only=False)
         with database._transaction() as session:
             formats.create_tables(session)
-            definitions.install(session, macros_only=True)
+            definitions.install_macros(session)
             metadata.create_view(session)
             vectors.create_view(session)
         return database
@@ -106,7 +106,7 @@ class Database:
         if self.lacks_views:
             self.lacks_views = False
             with self._transaction() as session:
-                definitions.install(session)
+                definitions.install_views(session)
                 metadata.refresh(session)
 
     def confine(self) -> None:
@@ -173,10 +173,10 @@ class Database:
                 if is_new or formats.stored_version(session, self) < formats.current_version():
                     formats.migrate(session.connection)
                 if session.settings().get(definitions.HASH_SETTING) != definitions.package_hash():
-                    definitions.install(session, macros_only=True)
+                    definitions.install_macros(session)
                     metadata.create_view(session)
                     vectors.create_view(session)
-                    definitions.install(session)
+                    definitions.install_views(session)
                     metadata.refresh(session)
                 yield session
         finally:

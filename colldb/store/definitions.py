@@ -101,12 +101,14 @@ def shadowing_script() -> str:
     return "\n".join(_statement(definition, "TEMP ") for definition in _definitions())
 
 
-def install(session: Session, *, macros_only: bool = False) -> None:
-    """Put the package's views and macros into a database, with their comments."""
-    wanted = [d for d in _definitions() if not macros_only or d.kind != "VIEW"]
-    session.run("\n".join(map(_statement, wanted)))
-    if macros_only:
-        return
+def install_macros(session: Session) -> None:
+    session.run("\n".join(_statement(d) for d in _definitions() if d.kind != "VIEW"))
+
+
+def install_views(session: Session) -> None:
+    """Add the views to a database that has the macros, and the comments on both."""
+    wanted = _definitions()
+    session.run("\n".join(_statement(d) for d in wanted if d.kind == "VIEW"))
     # A bare name would find the temporary macro that hides beta_quantile.
     stored = quoted(session.value("SELECT current_database()")) + ".main"
     session.run(

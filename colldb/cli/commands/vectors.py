@@ -69,7 +69,10 @@ def plot(
     source: Source,
     word: Annotated[str | None, argument("[WORD]", "The word to look at.")] = None,
     output: Annotated[
-        str | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")
+        str | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Write to this file.", show_default=False
+        ),
     ] = None,
     **given: Any,
 ) -> None:
