@@ -42,6 +42,7 @@ class Living(RuleBasedStateMachine):
         for name, options in COUNTS.items():
             colldb.count(self.db, name, **options)
         self.load("b", 130, 1)
+        self.load("c", 300, 2)
 
     @rule(
         name=st.sampled_from(["a", "b", "c"]),
