@@ -30,6 +30,14 @@ else:
     print("quanteda is not installed: skipped")
 compare("Raw text to the top 25 bigrams, whole processes", runs)
 
+compare(
+    "Start-up",
+    {
+        "import duckdb, typer": process([sys.executable, "-c", "import duckdb, typer"], repeats=15),
+        "colldb --help": process([*COLLDB, "--help"], repeats=15),
+    },
+)
+
 import colldb  # noqa: E402 (late, as a child's peak memory starts from this process's)
 
 with tempfile.TemporaryDirectory() as scratch:
@@ -42,11 +50,3 @@ with tempfile.TemporaryDirectory() as scratch:
 if with_quanteda:
     times["quanteda fcm"] = float(process([*QUANTEDA, folder, "window"]).output)
 compare("All counts at window 5, from loaded tokens", times)
-
-compare(
-    "Start-up",
-    {
-        "import duckdb, typer": process([sys.executable, "-c", "import duckdb, typer"], repeats=15),
-        "colldb --help": process([*COLLDB, "--help"], repeats=15),
-    },
-)
