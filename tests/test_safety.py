@@ -162,12 +162,28 @@ sys.exit(code)
 """
 
 
+def with_peak_megabytes(*arguments):
+    command = [sys.executable, "-c", PRINT_PEAK, *COLLDB, *arguments]
+    done = subprocess.run(command, capture_output=True, text=True)
+    return done, int(done.stdout.split()[-1]) / (10**6 if sys.platform == "darwin" else 10**3)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [("sql", "FROM kwic('which')"), ("kwic", "wh*", "--sort", "right")],
+    ids=["sql", "kwic"],
+)
+def test_a_search_does_not_hold_the_tokens_that_it_passes_over(query, demo_file):
+    done, peak = with_peak_megabytes(query[0], demo_file, *query[1:], "--threads", "2")
+    assert done.returncode == 0, done.stderr
+    assert peak < 650
+
+
 @pytest.mark.parametrize("name", PAST_A_LIMIT)
 def test_limits(name):
     make, message = PAST_A_LIMIT[name]
     write(name, make())
-    command = [sys.executable, "-c", PRINT_PEAK, *COLLDB, "words", name]
-    done = subprocess.run(command, capture_output=True, text=True)
+    done, peak = with_peak_megabytes("words", name)
     said = done.stderr
     assert (done.returncode, name in said, message in said) == (1, True, True), said
-    assert int(done.stdout) < 1_000_000 * (1024 if sys.platform == "darwin" else 1)
+    assert peak < 1000

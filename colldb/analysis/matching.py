@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Integer, cast, func, table, union_all
+from sqlalchemy import Integer, cast, false, func, table, union_all
 
 from colldb.analysis.items import Item, Spelling
 from colldb.analysis.steps import (
@@ -55,4 +55,10 @@ def terms_of(steps: Steps, items: Sequence[Item], layer: str, names: Step | None
 
 def has_tag(tags: Sequence[Spelling], token: Expression) -> Expression:
     """The condition that a tagged id has one of these parts of speech."""
-    return call("tag_of", token).in_(rows_of(macro("matching_labels", [tag.like for tag in tags])))
+    labels = macro("matching_labels", [tag.like for tag in tags])
+    return is_among(call("tag_of", token), rows_of(labels))
+
+
+def is_among(token: Expression, wanted: Query) -> Expression:
+    # A bare IN is a semi join, which DuckDB may turn round, to hold every token with its stretch.
+    return func.coalesce(token.in_(wanted), false())

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sqlalchemy import and_, or_
 
 from colldb.analysis.items import Item
-from colldb.analysis.matching import has_tag, terms_of
+from colldb.analysis.matching import has_tag, is_among, terms_of
 from colldb.analysis.scope import Text
 from colldb.analysis.steps import STAR, Expression, Step, Steps, call, column, macro, rows_of, sql
 
@@ -38,9 +38,12 @@ def fits(steps: Steps, item: Item, layer: str, token: Expression) -> list[Expres
     """The conditions on a token's id, which may be tagged."""
     conditions = [has_tag(item.tags, token)] if item.tags else []
     if item.words:
-        terms = rows_of(terms_of(steps, [item], layer), "term_id")
-        conditions.append(call("word_of", token).in_(terms))
+        conditions.append(_is_term(token, terms_of(steps, [item], layer)))
     return conditions
+
+
+def _is_term(token: Expression, terms: Step) -> Expression:
+    return is_among(call("word_of", token), rows_of(terms, "term_id"))
 
 
 def _rarity(item: Item) -> tuple[bool, bool, int]:
@@ -90,11 +93,7 @@ def _hits(
     else:
         stretches = macro("stretches_at", text.stream, wanted, behind, ahead)
         hits = macro("own_tokens", steps.add("stretched", stretches))
-    is_node = (
-        [call("word_of", column("word_id")).in_(rows_of(nodes, "term_id"))]
-        if nodes is not None
-        else []
-    )
+    is_node = [_is_term(column("word_id"), nodes)] if nodes is not None else []
     return steps.add("hits", rows_of(hits).where(*is_node))
 
 
