@@ -27,11 +27,15 @@ FORMATS = (
 
 
 @dataclass(frozen=True, kw_only=True)
-class Destination(Options):
+class OutputFile(Options):
+    output: str | None = option(None, "Write to this file.", "FILE")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Destination(OutputFile):
     format: str | None = option(
         None, f"{', '.join(FORMATS)}. Default: by the file's extension, else table.", "NAME"
     )
-    output: str | None = option(None, "Write to this file.", "FILE")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 import colldb
 from colldb import options
 from colldb.cli.binding import command
@@ -14,6 +12,7 @@ from colldb.cli.showing import (
     TABLE_ROWS,
     Destination,
     Output,
+    OutputFile,
     ask,
     asking,
     format_of,
@@ -63,23 +62,17 @@ def vectors(source: Source, **given: Any) -> None:
     ask("vectors", source, given=given)
 
 
-@command(options.Plotting, Opening)
+@command(OutputFile, options.Plotting, Opening)
 def plot(
     kind: Annotated[str, argument("KIND", f"{', '.join(options.PLOTS)}.")],
     source: Source,
     word: Annotated[str | None, argument("[WORD]", "The word to look at.")] = None,
-    output: Annotated[
-        str | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="Write to this file.", show_default=False
-        ),
-    ] = None,
     **given: Any,
 ) -> None:
     """Draw a picture, to PNG, SVG or PDF. The kinds, with the command whose options each takes:
     arrows and heatmap (matrix), map (similar), bars, network and scatter (collocates, or pairs if
     there is no WORD)."""
-    target = output or f"{kind}.png"
+    target = given["output"] or f"{kind}.png"
     with colldb.open(source, **Opening.pick(given)) as corpus:
         corpus.plot(kind, word, output=target, **options.Plotting.pick(given))
     say(f"Wrote {target}.")
