@@ -30,7 +30,7 @@ INTERNAL = ("has_sql", "head", "of_rows", "prepare")  # of a Result, and not in 
 SENTENCES = {
     "early.conllu": [
         "She/she/PRON/2/nsubj drinks/drink/VERB/0/root strong/strong/ADJ/4/amod tea/tea/NOUN/2/obj",
-        "Strong/strong/ADJ/2/amod tea/tea/NOUN/3/nsubj helps/help/VERB/0/root ./././3/punct",
+        "Strong/strong/ADJ/2/amod tea/tea/NOUN/3/nsubj helps/help/VERB/0/root ././PUNCT/3/punct",
     ]
     * 20,
     "late.conllu": [
@@ -75,7 +75,6 @@ QUERIES = {
 def treebank(sentences):
     def line(number, word):
         form, lemma, tag, head, relation = word.split("/")
-        tag = "PUNCT" if relation == "punct" else tag
         return f"{number}\t{form}\t{lemma}\t{tag}\t_\t_\t{head}\t{relation}\t_\t_\n"
 
     return "".join(
