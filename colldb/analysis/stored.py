@@ -49,6 +49,8 @@ def drop(session: Session, name: str) -> int:
 
 def delete(session: Session, name: str) -> None:
     vectors.mark_stale(session, counts=name)
+    if session.rows("FROM stored_counts WHERE counts = $name", name=name):
+        session.mark_changed()
     for target in ("stored_counts", "stored_pairs", "stored_margins", "own_marginals"):
         session.run(table(target).delete().where(column("counts") == name))
 

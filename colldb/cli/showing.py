@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import colldb
-from colldb import progress
+from colldb import progress, staging
 from colldb.cli.feedback import say
 from colldb.errors import UsageError
 from colldb.options import Opening, Options, option
@@ -63,6 +63,17 @@ def format_of(output: Destination) -> str:
     return kind
 
 
+def check_outputs(given: dict[str, Any]) -> None:
+    """Refuse now what would otherwise fail after the work, or undo part of it."""
+    from colldb.output import plots
+
+    rows, picture = given.get("output"), given.get("plot")
+    if picture is not None:
+        plots.check_path(picture)
+    if rows and picture and Path(rows).resolve() == Path(picture).resolve():
+        raise UsageError(f"-o and --plot both name {rows}. Give each a file of its own.")
+
+
 def limit_groups(given: dict[str, Any], top: int, what: str) -> None:
     """A table's default --top, where it does not count the rows."""
     if given["top"] is None and format_of(Destination.parse(Destination.pick(given))) == "table":
@@ -85,14 +96,13 @@ def asking(
     Gives it for further remarks, if it was run. A table is cut short unless it `is_whole`."""
     output = Output.parse(Output.pick(given))
     kind = format_of(output)
-    if output.output and Path(output.output).resolve() == Path(source).resolve():
-        raise UsageError(f"-o would overwrite {source}, which is being read. Name another file.")
+    check_outputs(given)
     others = Output.pick(given) | Opening.pick(given) | Picture.pick(given)
     own = {name: value for name, value in given.items() if name not in others}
     is_cut = kind == "table" and own.get("top", 0) is None and not is_whole
     if is_cut:
         own["top"] = TABLE_ROWS
-    with colldb.open(source, **Opening.pick(given)) as corpus:
+    with colldb.open(source, **Opening.pick(given)) as corpus, staging.all_or_nothing():
         call: Callable[..., Result] = getattr(corpus, method)
         result = call(*arguments, **own)
         if output.show_sql:

@@ -45,7 +45,7 @@ def load(
 ) -> LoadReport:
     """`texts` are Python objects: a mapping from names, or any that `objects.unnamed` takes."""
     if importing.is_import(files, texts, options):
-        with database.writing() as session:
+        with database.writing(may_create=True) as session:
             imported, unchanged, replaced = importing.load(session, files, texts, options)
             totals = session.rows(_TOTALS)[0]
         return LoadReport(0, 0, unchanged, replaced, totals[0], totals[1], imported)
@@ -55,7 +55,7 @@ def load(
     if isinstance(texts, Mapping):
         sources, texts = sources + of_texts(texts), None
     rows = None if options.metadata is None else describing.read(options.metadata, options.encoding)
-    with database.writing() as session:
+    with database.writing(may_create=True) as session:
         language = _language(session, database, options)
         fresh, replaced = admit(
             session, sources, replace=options.replace, is_temporary=not database.path
@@ -93,6 +93,7 @@ def follow_change(session: Session, database: Database) -> None:
     merging.follow(session)
     stored.count_again(session)
     vectors.mark_stale(session)
+    session.mark_changed()
 
 
 def _language(session: Session, database: Database, options: Loading) -> Language:

@@ -12,7 +12,8 @@ from colldb.progress import notice
 from colldb.readers.files import InputFile
 from colldb.readers.finding import find
 from colldb.readers.objects import is_table
-from colldb.store.database import Database, is_database
+from colldb.store.database import Database
+from colldb.store.locks import is_database
 from colldb.text.language import Language
 
 _DATABASE_SUFFIXES = (".duckdb", ".ddb", ".db", ".colldb")
@@ -35,7 +36,7 @@ def inputs(paths: Any, texts: Any, options: Reading) -> Iterator[tuple[list[Inpu
 def names_a_database(source: Any) -> bool:
     if not isinstance(source, PATH_TYPES):
         return False
-    return is_database(path := Path(source)) or path.suffix.lower() in _DATABASE_SUFFIXES
+    return Path(source).suffix.lower() in _DATABASE_SUFFIXES or is_database(Path(source))
 
 
 def opened(source: Any, texts: Any, options: Opening) -> Database:

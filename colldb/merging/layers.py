@@ -64,6 +64,8 @@ def _drop(session: Session, name: str) -> None:
 
 
 def _delete(session: Session, name: str) -> None:
+    if name in merged_layers(session):
+        session.mark_changed()
     for target in ("merged_layers", "merged_units", "merged_blocks", "merged_postings"):
         session.run(f"DELETE FROM {target} WHERE layer = $name", name=name)
 

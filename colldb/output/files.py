@@ -5,13 +5,15 @@ import io
 import shutil
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
 
+from colldb import overwriting, staging
 from colldb.errors import ColldbError, UsageError, unknown
 from colldb.options import File
 from colldb.output import Listing, binary, data, documents, terminal, ucs
+from colldb.store.locks import is_database
 
 Writer = Callable[[Listing, IO[bytes]], None]
 
@@ -89,21 +91,41 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def _replacing(path: Path) -> Iterator[IO[bytes]]:
+    check_target(path)
+    if path.exists() and not path.is_file():  # a device or a pipe, such as /dev/stdout
+        with _named_errors(path), path.open("wb") as stream:
+            yield stream
+        return
+    with staging.until_the_end(_draft_of(path)) as draft, _named_errors(path), draft.open("xb") as stream:
+        yield stream
+
+
+def check_target(path: Path) -> None:
+    """Refuse to write over a database, or over anything that the command reads."""
+    overwriting.check(path)
+    if is_database(path) or (path.suffix == ".wal" and is_database(path.with_suffix(""))):
+        raise UsageError(f"{path} is a database, or part of one, and is not written over.")
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    real = path.resolve()
+    draft = real.with_name(f".colldb-{uuid.uuid4().hex[:12]}")
     try:
-        if path.exists() and not path.is_file():  # a device or a pipe, such as /dev/stdout
-            with path.open("wb") as stream:
-                yield stream
-            return
-        real = path.resolve()
-        draft = real.with_name(f".colldb-{uuid.uuid4().hex[:12]}")
-        try:
-            with draft.open("xb") as stream:
-                yield stream
+        yield draft
+        with _named_errors(path):
             if real.exists():
                 shutil.copymode(real, draft)
             draft.replace(real)
-        finally:
-            draft.unlink(missing_ok=True)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+@contextmanager
+def _named_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         raise
     except OSError as error:

@@ -13,7 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import IO, Any
 
+from colldb import overwriting
 from colldb.errors import DataError
+from colldb.store import locks
 
 DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
@@ -70,13 +72,21 @@ class InputFile:
     size: int
     opener: Callable[[], AbstractContextManager[IO[bytes]]]
     advance: Callable[[float], None] = lambda amount: None
+    path: Path | None = None  # where it is a file of its own
 
     @classmethod
     def at(cls, path: Path, format: str, name: str | None = None) -> "InputFile":
+        """Without a `format`, it is not known yet whether the file will be read."""
         size = path.stat().st_size
-        return cls(
-            printable(name or path.name), printable(path), format, size, lambda: path.open("rb")
-        )
+        if format:
+            overwriting.protect(path)
+
+        def opener() -> IO[bytes]:
+            if locks.is_open_database(path, size):
+                raise DataError(f"{printable(path)} is a database, not text. Leave it out.")
+            return path.open("rb")
+
+        return cls(printable(name or path.name), printable(path), format, size, opener, path=path)
 
     def __str__(self) -> str:
         return self.label

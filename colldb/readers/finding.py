@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO
 
+from colldb import overwriting
 from colldb.errors import DataError, UsageError
 from colldb.options import PATH_TYPES, File, Reading
 from colldb.progress import counted, notice, some
@@ -37,6 +38,8 @@ def find(paths: Sequence[File], options: Reading, stack: ExitStack) -> list[Inpu
     for path in map(Path, paths):
         for file in _at(path, options, stack):
             found.setdefault(os.path.abspath(file.label), file)  # noqa: PTH100 (links stay)
+            if file.path:
+                overwriting.protect(file.path)
     if len({file.name for file in found.values()}) < len(found):
         # Two folders hold the same name, so all names start from the folder above both.
         top = os.path.commonpath(list(found))
@@ -47,6 +50,7 @@ def find(paths: Sequence[File], options: Reading, stack: ExitStack) -> list[Inpu
 
 def _at(path: Path, options: Reading, stack: ExitStack) -> list[InputFile]:
     if str(path) == "-":
+        overwriting.protect_stream(sys.stdin, "standard input")
         return [_piped(sys.stdin.buffer, options, stack)]
     if not path.exists():
         raise UsageError(f"There is no file or folder named {printable(path)}.")
@@ -107,7 +111,7 @@ def _in_folder(folder: Path, top: Path, stack: ExitStack) -> Iterator[InputFile]
 
 def _in_archive(path: Path, prefix: str, stack: ExitStack) -> Iterator[InputFile]:
     """An archive's files, read where they are: nothing is unpacked to disk."""
-    whole = InputFile.at(path, "")
+    whole = InputFile.at(path, "zip")
     with whole.open() as stream, zipfile.ZipFile(stream) as archive:
         members = sorted(archive.infolist(), key=lambda member: member.filename)
     check_expansion(whole, whole.size, sum(member.file_size for member in members))

@@ -1,13 +1,13 @@
 """A matrix: its cells as rows, a grid, or a sparse array."""
 
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from colldb import overwriting
 from colldb.errors import UsageError, require
 from colldb.output import Listing, batches_of, files
 from colldb.results.rows import PREVIEW_ROWS, Result
@@ -42,7 +42,21 @@ class Matrix(Result):
         """`layout` takes the most cells that a grid may have, if it is for one."""
         super().__init__(database, cells, **how)
         self.weight = weight
-        self._laid_out, self._corner = cache(layout), corner
+        self._lay_out, self._corner = layout, corner
+        self._layouts: dict[int | None, Layout] = {}
+
+    def _laid_out(self, most: int | None) -> Layout:
+        if most not in self._layouts:
+            with self._as_asked():
+                self._layouts[most] = self._lay_out(most)
+        return self._layouts[most]
+
+    def _fetch(self, most_rows: int) -> None:
+        super()._fetch(most_rows)
+        if self._table is not None:
+            rows, columns, _ = layout = self._laid_out(None)
+            if len(rows) * len(columns) <= MAX_GRID_CELLS:
+                self._layouts[MAX_GRID_CELLS] = layout
 
     def to_scipy(self) -> tuple[Any, list[str], list[str]]:
         """A CSR array, the labels of its rows, and those of its columns."""
@@ -56,16 +70,16 @@ class Matrix(Result):
         rows, columns, cells = self._laid_out(MAX_GRID_CELLS)
         return _dense(cells, len(rows), len(columns)), rows, columns
 
-    @property
-    def hints(self) -> list[str]:
-        return self._advise(pa.table({})) if self._advise else []
+    def _advised_on(self) -> pa.Table:
+        return pa.table({})
 
     def prepare(self) -> None:
         self._laid_out(MAX_GRID_CELLS)
 
     def grid(self) -> Result:
         """A row for each of the matrix's rows, and a column for each of its columns."""
-        return Result(None, self._grid(self._laid_out(MAX_GRID_CELLS)), caption=self.caption)
+        with overwriting.watching(self._inputs):
+            return Result(None, self._grid(self._laid_out(MAX_GRID_CELLS)), caption=self.caption)
 
     def _grid(self, layout: Layout) -> pa.Table:
         rows, columns, cells = layout

@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager, suppress
 from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
@@ -11,15 +11,21 @@ from typing import IO, Any
 
 import pyarrow as pa
 
-from colldb.errors import UsageError, require
+from colldb import overwriting, staging
+from colldb.errors import ColldbError, UsageError, require
 from colldb.options import File
 from colldb.output import Listing, batches_of, files, plots, terminal
 from colldb.output.documents import html_preview
 from colldb.store import definitions
-from colldb.store.database import Database, is_database
+from colldb.store.database import Database
 from colldb.store.session import Statement, printed
 
 PREVIEW_ROWS = 25
+MOST_KEPT_ROWS = 1_000_000  # of a result that is unread when its corpus changes
+
+
+class _Outdated(UsageError):
+    pass
 
 
 class Row(tuple[Any, ...]):
@@ -60,7 +66,8 @@ def _row(fields: tuple[str, ...], values: tuple[Any, ...]) -> Row:
 
 
 class Result:
-    """Rows to iterate, convert or write. The query runs when they are first needed."""
+    """Rows to iterate, convert or write. The query runs when they are first needed, and they are
+    always those of the corpus as it was when they were asked for."""
 
     def __init__(
         self,
@@ -89,14 +96,51 @@ class Result:
             limit,
             advise,
         )
+        self._hints: list[str] | None = None
+        self._inputs = overwriting.current()
+        if database is not None:
+            self._revision = database.revision
+            database.before_change(self)
 
     @classmethod
     def of_rows(cls, rows: Sequence[Mapping[str, object]], **how: Any) -> "Result":
         return cls(None, pa.Table.from_pylist(rows), **how)
 
+    @contextmanager
+    def _as_asked(self) -> Iterator[None]:
+        """Read the database, which must still be as it was when the result was made."""
+        if self._database is None:
+            yield
+            return
+        with self._database.reading():
+            if self._database.revision != self._revision:
+                raise _Outdated(
+                    f"{self._database} has changed since this result was asked for, so it cannot be "
+                    "worked out any more. Ask again."
+                )
+            yield
+
+    def _fetch_before_change(self) -> None:
+        with suppress(ColldbError):  # whoever reads the result will meet that error, or another
+            self._fetch(MOST_KEPT_ROWS)
+            self._hints = self.hints
+            self._statement  # noqa: B018 (composed now, for `sql`)
+
+    def _fetch(self, most_rows: int) -> None:
+        kept, rows = [], 0
+        with closing(self._batches()) as batches:
+            for batch in batches:
+                kept.append(batch)
+                if (rows := rows + len(batch)) > most_rows and self._table is None:
+                    return
+        self._table = pa.Table.from_batches(kept)
+
     @cached_property
     def _statement(self) -> Statement | None:
-        return self._source() if callable(self._source) else self._source
+        if not callable(self._source):
+            return self._source
+        with self._as_asked():
+            return self._source()
 
     @property
     def has_sql(self) -> bool:
@@ -123,7 +167,14 @@ class Result:
     @property
     def hints(self) -> list[str]:
         """Advice on the top rows, such as a filter that would improve them."""
-        return self._advise(self._top()[:PREVIEW_ROWS]) if self._advise else []
+        if self._hints is None and self._advise:
+            head = self._advised_on()
+            with suppress(_Outdated), self._as_asked():
+                self._hints = self._advise(head)
+        return list(self._hints or [])
+
+    def _advised_on(self) -> pa.Table:
+        return self._top()[:PREVIEW_ROWS]
 
     def to_arrow(self) -> pa.Table:
         if self._table is None:
@@ -132,7 +183,8 @@ class Result:
 
     def head(self, rows: int) -> "Result":
         """The first rows."""
-        return Result(None, self.to_arrow()[:rows], caption=self.caption, hidden=self._hidden)
+        with overwriting.watching(self._inputs):
+            return Result(None, self.to_arrow()[:rows], caption=self.caption, hidden=self._hidden)
 
     def prepare(self) -> None:
         """Do now the work that showing the result would wait for."""
@@ -159,7 +211,8 @@ class Result:
             raise UsageError(" ".join(["There is nothing to draw.", *self.hints]))
         figure = self._draw(self)
         if output is not None:
-            plots.save(figure, output)
+            with overwriting.watching(self._inputs):
+                plots.save(figure, output)
         return figure
 
     def write(self, target: File | IO[bytes], format: str | None = None) -> None:
@@ -167,10 +220,13 @@ class Result:
         file is replaced only once the new one is complete."""
         if not isinstance(target, str | PathLike):
             return self._write(target, files.format_of(None, format), None)
-        if is_database(path := Path(target)):
-            raise UsageError(f"{target} is a database, and rows are not written over one.")
+        path = Path(target)
         kind = files.format_of(path, format)
-        with files.replacing(path) as stream:
+        with (
+            overwriting.watching(self._inputs),
+            staging.all_or_nothing(),  # a format may have further files
+            files.replacing(path) as stream,
+        ):
             return self._write(stream, kind, path)
 
     def _write(self, stream: IO[bytes], kind: str, path: Path | None) -> None:
@@ -222,8 +278,19 @@ class Result:
         return self._head
 
     def _batches(self) -> Generator[pa.RecordBatch, None, None]:
-        if self._shortcut:
-            self._table, self._shortcut = self._shortcut(), None
+        if self._table is None:
+            # A change in another thread may fetch the rows while this one waits for its turn.
+            assert self._database is not None
+            with self._database.reading():
+                if self._table is None:
+                    with self._as_asked():
+                        yield from self._from_database()
+                    return
+        yield from batches_of(self._table)
+
+    def _from_database(self) -> Iterator[pa.RecordBatch]:
+        if shortcut := self._shortcut:
+            self._table, self._shortcut = shortcut(), None
         if self._table is not None:
             yield from batches_of(self._table)
             return

@@ -13,9 +13,9 @@ from pyarrow import parquet
 
 from colldb.analysis import stored
 from colldb.analysis.window import Window
-from colldb.errors import DataError, LockedError, UsageError
+from colldb.errors import DataError, UsageError
 from colldb.options import Count, Weighing
-from colldb.store.database import Database, delete
+from colldb.store.database import Database
 from colldb.store.lexicon import Lexicon
 from colldb.store.session import Session
 from colldb.text.language import Language, check_version
@@ -95,34 +95,27 @@ def store(
 ) -> None:
     """In one transaction. `folders` hold the `words` and the `pairs`."""
     files = {part: _files(folder, made_with["spark"][part]) for part, folder in folders.items()}
-    if is_new := not path.exists():
-        Database.create(path, options)
     database = Database(path, options)
-    try:
-        with database.writing() as session, database.bounded_memory(session):
-            if _language(session, database, name, language) != language:
-                raise UsageError(f"{path} was tokenised in another way meanwhile. Count again.")
-            if "tokeniser" not in session.settings():
-                for setting, value in language.as_settings().items():
-                    session.set(setting, value)
-            stored.delete(session, name)
-            _name_words(session, files["words"], language)
-            session.run(
-                _STORE_MARGINS,
-                name=name,
-                convention=options.convention or "matrix",
-                alpha=Weighing.alpha,
-                **window._asdict(),
-            )
-            if pairs := [glob.escape(str(file)) for file in files["pairs"]]:
-                session.run(_STORE_PAIRS, name=name, files=pairs, is_half=window.is_symmetric)
-            session.run("DROP TABLE spark_words")
-            about = json.dumps(made_with)
-            session.run(_RECORD, name=name, made_with=about, is_symmetric=window.is_symmetric)
-    except BaseException as error:
-        if is_new and not isinstance(error, LockedError):
-            delete(path)
-        raise
+    with database.writing(may_create=True) as session, database.bounded_memory(session):
+        if _language(session, database, name, language) != language:
+            raise UsageError(f"{path} was tokenised in another way meanwhile. Count again.")
+        if "tokeniser" not in session.settings():
+            for setting, value in language.as_settings().items():
+                session.set(setting, value)
+        stored.delete(session, name)
+        _name_words(session, files["words"], language)
+        session.run(
+            _STORE_MARGINS,
+            name=name,
+            convention=options.convention or "matrix",
+            alpha=Weighing.alpha,
+            **window._asdict(),
+        )
+        if pairs := [glob.escape(str(file)) for file in files["pairs"]]:
+            session.run(_STORE_PAIRS, name=name, files=pairs, is_half=window.is_symmetric)
+        session.run("DROP TABLE spark_words")
+        about = json.dumps(made_with)
+        session.run(_RECORD, name=name, made_with=about, is_symmetric=window.is_symmetric)
 
 
 def _files(folder: Path, rows: int) -> list[Path]:

@@ -1,52 +1,60 @@
-"""Opens, creates and locks a database."""
+"""A database, and the turns that readers and a writer take at it."""
 
-import os
-import tempfile
+import threading
 import time
 import uuid
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Protocol, Self
+from weakref import WeakKeyDictionary
 
-import duckdb
 import pyarrow as pa
 from duckdb_sqlalchemy import ConnectionWrapper
 from sqlalchemy import Engine, QueuePool, create_engine
 
+from colldb import staging
 from colldb.errors import DataError, LockedError, UsageError
 from colldb.options import Resources
-from colldb.store import confinement, definitions, formats, index, metadata, vectors
-from colldb.store.failures import explained
-from colldb.store.quantiles import BetaQuantile
-from colldb.store.session import Session, Statement, text_literal
+from colldb.store import confinement, definitions, drafts, formats, index, metadata, turns, vectors
+from colldb.store.connection import Instance
+from colldb.store.failures import AlreadyOpenError, explained
+from colldb.store.locks import is_database
+from colldb.store.session import REVISION, Session, Statement, text_literal
 
 LOCK_PATIENCE_SECONDS = 5.0
 _LOADING_MEMORY = "1GB"
+_HOLDS_ANYTHING = """
+SELECT EXISTS (FROM catalogue) OR EXISTS (FROM sources) OR EXISTS (FROM stored_counts)
+"""
 
 
-def is_database(path: Path) -> bool:
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return file.read(12)[8:] == b"DUCK" and path.stat().st_size >= 4096
-    except OSError as error:
-        raise DataError(f"{path} cannot be read: {error.strerror}.") from error
+class Lazy(Protocol):
+    """Rows that have been asked for, and perhaps not yet fetched."""
+
+    def _fetch_before_change(self) -> None: ...
+
+
+_lazy: WeakKeyDictionary[Lazy, Hashable] = WeakKeyDictionary()  # each with its database's key
+_lazy_lock = threading.Lock()
 
 
 class Database:
-    """A colldb file, which is held read-only except inside `writing`; or, with no path, a
-    temporary database in memory."""
+    """A colldb file, which is read-only except inside `writing`; or, with no path, a temporary
+    database in memory. Any number of threads may use it."""
 
     def __init__(self, path: Path | None, resources: Resources) -> None:
         self.path = path
         self.resources = resources
-        self._root: duckdb.DuckDBPyConnection | None = None
-        self._shadowing = ""
-        self._beta_quantile = BetaQuantile()
+        self.revision: str | None = None  # changes whenever old queries may give new rows
         self.lacks_views = self.lacks_index = path is None
         self.is_confined = False
+        self._file = path.absolute() if path else None  # whatever the current folder becomes
+        self._key: Hashable = path.resolve() if path else uuid.uuid4()
+        self._instance: Instance | None = None
+        self._is_held = False  # whether it stays open between queries
+        self._readers, self._is_writing = 0, False
+        self._lock = threading.RLock()
         self._engine = create_engine(
             "duckdb://", creator=self._connection, poolclass=QueuePool, max_overflow=-1
         )
@@ -57,36 +65,21 @@ class Database:
     @classmethod
     def open(cls, path: Path, resources: Resources) -> Self:
         database = cls(path, resources)
-        database._open_for_reading(any_format=False)
+        with database.reading():
+            database._is_held = True
         return database
 
     @classmethod
     def temporary(cls, resources: Resources) -> Self:
         database = cls(None, resources)
-        database._connect(read_only=False)
+        database._instance = Instance(None, resources, read_only=False, label=str(database))
+        database._is_held = True
         with database._transaction() as session:
             formats.create_tables(session)
             definitions.install_macros(session)
             metadata.create_view(session)
             vectors.create_view(session)
         return database
-
-    @classmethod
-    def create(cls, path: Path, resources: Resources) -> None:
-        """Make an empty database. It appears whole or not at all."""
-        if not path.parent.is_dir():
-            raise UsageError(f"There is no folder named {path.parent} to make {path.name} in.")
-        draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}")
-        try:
-            with cls(draft, resources).writing(is_new=True):
-                pass
-            draft.rename(path)
-        finally:
-            delete(draft)
-
-    @property
-    def is_open(self) -> bool:
-        return self._root is not None
 
     @property
     def engine(self) -> Engine:
@@ -95,46 +88,56 @@ class Database:
 
     def indexed(self) -> Self:
         """Give a temporary database its index, which a ranking of all pairs does without."""
-        if self.lacks_index:
-            with self._transaction() as session:
-                index.add(session, 1)
-            self.lacks_index = False
+        with self.reading(), self._lock:
+            if self.lacks_index:
+                with self._transaction() as session:
+                    index.add(session, 1)
+                self.lacks_index = False
         return self
 
     def complete(self) -> None:
         """Give a temporary database its views, which only users' own SQL needs."""
-        if self.lacks_views:
-            self.lacks_views = False
-            with self._transaction() as session:
-                definitions.install_views(session)
-                metadata.refresh(session)
+        with self.reading(), self._lock:
+            if self.lacks_views:
+                with self._transaction() as session:
+                    definitions.install_views(session)
+                    metadata.refresh(session)
+                self.lacks_views = False
 
     def confine(self) -> None:
         """From now on, no query reaches another file or changes a setting."""
-        assert self._root is not None
+        assert self._instance is not None
         with explained(self):
-            self._root.execute(confinement.SETTINGS)
+            self._instance.root.execute(confinement.SETTINGS)
         self.is_confined = True
 
     def close(self) -> None:
-        self._engine.dispose()
-        if self._root is not None:
-            root, self._root = self._root, None
-            with explained(self), closing(root):
-                self._beta_quantile.remove(root)
+        """Let go of the file, as soon as no thread is reading it."""
+        with self._lock:
+            self._is_held = False
+            if not (self._readers or self._is_writing):
+                self._disconnect()
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Nothing changes while this lasts. A closed file is opened for that long."""
+        with turns.reading(self._key):
+            with self._lock:
+                if self._instance is None:
+                    self._connect_for_reading(any_format=False)
+                self._readers += 1
+            try:
+                yield
+            finally:
+                with self._lock:
+                    self._readers -= 1
+                    if not (self._readers or self._is_held or self._is_writing):
+                        self._disconnect()
 
     @contextmanager
     def session(self) -> Iterator[Session]:
-        """A connection for reading. A closed file is opened for as long as that lasts."""
-        if not self.is_open and self.path:
-            visitor = Database.open(self.path, self.resources)
-            try:
-                with visitor.session() as session:
-                    yield session
-            finally:
-                visitor.close()
-            return
-        with explained(self), self._engine.connect() as connection:
+        """A connection for reading."""
+        with self.reading(), explained(self), self._engine.connect() as connection:
             yield Session(connection, self)
 
     def rows(self, statement: Statement, **values: object) -> list[tuple[Any, ...]]:
@@ -156,34 +159,65 @@ class Database:
         with self.session() as session:
             yield from session.batches(statement)
 
+    def before_change(self, rows: Lazy) -> None:
+        """Have some rows fetched before this process next writes to the database."""
+        with _lazy_lock:
+            _lazy[rows] = self._key
+
     @contextmanager
-    def writing(self, *, is_new: bool = False) -> Iterator[Session]:
-        """One transaction, in which the file is first brought up to date."""
-        if self.path is None:
-            with self._transaction() as session:
+    def writing(self, *, may_create: bool = False) -> Iterator[Session]:
+        """One transaction, in which the file is first brought up to date. A file that it creates
+        is gone again if it fails."""
+        with staging.until_the_end(self._writing(may_create), is_transaction=True) as session:
+            yield session
+
+    @contextmanager
+    def _writing(self, may_create: bool) -> Iterator[Session]:
+        with turns.writing(self._key):
+            with _lazy_lock:
+                waiting = [rows for rows, key in _lazy.items() if key == self._key]
+            for rows in waiting:
+                rows._fetch_before_change()
+            with self._writing_file(may_create) if self.path else self._transaction() as session:
                 yield session
-            return
-        was_open = self.is_open
-        if not (was_open or is_new):
-            self._open_for_reading(any_format=True)  # refuses a file that is not ours, untouched
-        self.close()
+                revision = session.settings().get(REVISION)
+            self.revision = revision
+
+    @contextmanager
+    def _writing_file(self, may_create: bool) -> Iterator[Session]:
+        assert self._file is not None
+        is_ours_alone = False
         try:
-            self._connect_for_writing()
+            with self._lock:
+                self._is_writing = True
+                self._disconnect()
+            is_new = self._connect_for_writing(may_create)
             with self._transaction() as session:
-                if is_new or formats.stored_version(session, self) < formats.current_version():
-                    formats.migrate(session.connection)
-                if session.settings().get(definitions.HASH_SETTING) != definitions.package_hash():
-                    definitions.install_macros(session)
-                    metadata.create_view(session)
-                    vectors.create_view(session)
-                    definitions.install_views(session)
-                    metadata.refresh(session)
+                # Another program may have written to the new file first.
+                is_ours_alone = is_new and not session.value(_HOLDS_ANYTHING)
+                self._bring_up_to_date(session, formats.stored_version(session, self))
                 yield session
+        except BaseException:
+            if is_ours_alone:
+                drafts.delete(self._file)  # while it is still locked
+            raise
         finally:
-            self.close()
-            if was_open:
-                with suppress(LockedError, UsageError):
-                    self._open_for_reading(any_format=False)
+            with self._lock:
+                self._is_writing = False
+                self._disconnect()
+                if self._is_held:
+                    with suppress(LockedError, UsageError):  # the next query tries again
+                        self._connect_for_reading(any_format=False)
+
+    def _bring_up_to_date(self, session: Session, version: int) -> None:
+        if version < formats.current_version():
+            formats.migrate(session.connection)
+        if session.settings().get(definitions.HASH_SETTING) != definitions.package_hash():
+            definitions.install_macros(session)
+            metadata.create_view(session)
+            vectors.create_view(session)
+            definitions.install_views(session)
+            metadata.refresh(session)
 
     @contextmanager
     def _transaction(self) -> Iterator[Session]:
@@ -201,80 +235,83 @@ class Database:
         yield
         session.run(f"SET memory_limit = {text_literal(limit)}")
 
-    def _open_for_reading(self, any_format: bool) -> None:
-        assert self.path is not None
-        if not self.path.exists():
+    def _connect_for_reading(self, any_format: bool) -> None:
+        if self._file is None:
+            raise UsageError(f"The corpus in {self} is closed.")
+        if not self._file.exists():
             raise UsageError(f"There is no database named {self}. `colldb load` makes one.")
-        if not is_database(self.path):
+        if not is_database(self._file):
             raise DataError(f"{self} is not a colldb database. It was left untouched.")
-        self._connect(read_only=True)
+        self._instance = Instance(self._file, self.resources, read_only=True, label=str(self))
         try:
-            with self.session() as session:
+            with explained(self), self._engine.connect() as connection:
+                session = Session(connection, self)
                 version = formats.stored_version(session, self)
                 if version < formats.current_version() and not any_format:
                     raise UsageError(f"{self} has an older format. Run: colldb upgrade {self}")
-                stored_hash = session.settings().get(definitions.HASH_SETTING)
+                settings = session.settings()
         except BaseException:
-            self.close()
+            self._disconnect()
             raise
-        if stored_hash != definitions.package_hash() and not any_format:
-            self._shadowing = definitions.shadowing_script()
+        self.revision = settings.get(REVISION)
+        if settings.get(definitions.HASH_SETTING) != definitions.package_hash() and not any_format:
+            self._instance.preamble = definitions.shadowing_script()
             self._engine.dispose()
 
-    def _connect_for_writing(self) -> None:
-        """A reader such as the web service lets go after a moment, so wait for it."""
-        deadline = time.monotonic() + LOCK_PATIENCE_SECONDS
+    def _connect_for_writing(self, may_create: bool) -> bool:
+        """Returns whether it made the file. Another load, or a reader such as the web service, may
+        let go after a moment, so this waits for it."""
+        assert self._file is not None
+        deadline, is_new = time.monotonic() + LOCK_PATIENCE_SECONDS, False
         while True:
             try:
-                return self._connect(read_only=False)
+                if may_create and not self._file.exists():
+                    is_new = self._create()
+                self._lock_file(is_known=is_new)
+                return is_new
             except LockedError as error:
-                if time.monotonic() > deadline or "this program" in str(error):
+                if time.monotonic() > deadline or isinstance(error, AlreadyOpenError):
                     raise
                 time.sleep(0.1)
 
-    def _connect(self, *, read_only: bool) -> None:
-        # A reader passes no configuration, so that users' own read-only connections can coexist.
-        config: dict[str, Any] = {} if read_only else {"storage_compatibility_version": "v1.4.0"}
-        # An absolute path, as DuckDB gives names like `md:x` and `:memory:` a meaning.
-        name = str(self.path.absolute()) if self.path else ":memory:"
-        self._shadowing = ""
-        with explained(self):
-            self._root = duckdb.connect(name, read_only=read_only, config=config)
-        try:
-            with explained(self):
-                self._beta_quantile.register(self._root)
-                self._configure(self._root)
-        except BaseException:
-            self.close()
-            raise
+    def _lock_file(self, is_known: bool) -> None:
+        assert self._file is not None
+        found = drafts.identity(self._file)
+        if not is_known:
+            self._connect_for_reading(any_format=True)  # refuses a file that is not ours, untouched
+            self._disconnect()
+        self._instance = Instance(self._file, self.resources, read_only=False, label=str(self))
+        if drafts.identity(self._file) != found:  # a first load failed, and took its file away
+            self._disconnect()
+            raise LockedError(f"{self} was replaced by another program meanwhile. Try again.")
 
-    def _configure(self, root: duckdb.DuckDBPyConnection) -> None:
-        root.execute("SET autoinstall_known_extensions = false")
-        root.execute("SET write_buffer_row_group_count = 1")
-        # Two readers of one file would otherwise spill into the same folder beside it.
-        spill = Path(tempfile.gettempdir(), f"colldb-{uuid.uuid4().hex}")
-        with suppress(duckdb.NotImplementedException):  # another reader in this process has spilt
-            root.execute(f"SET temp_directory = {text_literal(os.fspath(spill))}")
-        if self.resources.threads:
-            root.execute(f"SET threads = {self.resources.threads:d}")
-        if limit := self.resources.memory_limit:
-            try:
-                root.execute(f"SET memory_limit = {text_literal(limit)}")
-            except (duckdb.ParserException, duckdb.InvalidInputException) as error:
-                raise UsageError(f"--memory-limit takes a size like 2GB, not {limit!r}.") from error
+    def _create(self) -> bool:
+        """Make an empty database, which appears whole or not at all. Returns False if another
+        program made one first."""
+        assert self._file is not None and self.path is not None
+        if not self._file.parent.is_dir():
+            raise UsageError(
+                f"There is no folder named {self.path.parent} to make {self.path.name} in."
+            )
+        target = self._file.resolve()
+        draft = target.with_name(f".colldb-{uuid.uuid4().hex[:12]}")
+        try:
+            self._instance = Instance(draft, self.resources, read_only=False, label=str(self))
+            with self._transaction() as session:
+                self._bring_up_to_date(session, 0)
+            self._disconnect()
+            return drafts.put_in_place(draft, target)
+        finally:
+            self._disconnect()
+            drafts.delete(draft)
+
+    def _disconnect(self) -> None:
+        self._engine.dispose()
+        if self._instance is not None:
+            instance, self._instance = self._instance, None
+            instance.close()
 
     def _connection(self) -> ConnectionWrapper:
-        if self._root is None:
+        if self._instance is None:
             raise UsageError(f"The corpus in {self} is closed.")
-        cursor = self._root.cursor()
-        cursor.execute("SET enable_progress_bar = false")
-        if self._shadowing:
-            cursor.execute(self._shadowing)
-        cursor.execute(self._beta_quantile.macro)  # last, as the script has one of that name too
-        return ConnectionWrapper(cursor)
-
-
-def delete(path: Path) -> None:
-    """Remove a database file and its log."""
-    path.unlink(missing_ok=True)
-    path.with_name(path.name + ".wal").unlink(missing_ok=True)
+        return ConnectionWrapper(self._instance.cursor())

@@ -9,6 +9,21 @@ from sqlalchemy.exc import DBAPIError
 
 from colldb.errors import ColldbError, DataError, LockedError, UsageError
 
+# POSIX systems; Windows in English; and what DuckDB adds on Windows in any language.
+_LOCKED = re.compile("Could not set lock|used by another process|File is already open in")
+_FULL = "No space left|not enough space on the disk|File too large|quota exceeded|max_temp_directory"
+
+
+class AlreadyOpenError(LockedError):
+    """The other user of the file is this program, so waiting will not help."""
+
+    @classmethod
+    def of(cls, database: object) -> "AlreadyOpenError":
+        return cls(
+            f"{database} is already open in this program. A file can have many readers or one "
+            "writer: close the other corpus or connection first."
+        )
+
 
 @contextmanager
 def explained(database: object) -> Iterator[None]:
@@ -36,18 +51,15 @@ def _explain(error: BaseException, database: object) -> BaseException:
         return UsageError(first_line.partition("UDF: UsageError: ")[2])
     if isinstance(error, duckdb.PermissionException) or "Permission Error: " in first_line:
         return UsageError("A query to this service can read the corpus, and no file.")
-    if "Could not set lock" in message or "used by another process" in message:
+    if _LOCKED.search(message):
         holder = re.search(r"\(PID \d+\)", message)
         return LockedError(
             f"{database} is locked by another program{f' {holder[0]}' if holder else ''}. A file "
             "can have many readers or one writer: close that program, or wait until it is done."
         )
     if "with a different configuration" in message or "file handle conflict" in message:
-        return LockedError(
-            f"{database} is already open in this program. A file can have many readers or one "
-            "writer: close the other corpus or connection first."
-        )
-    if re.search("No space left|File too large|quota exceeded|max_temp_directory_size", message):
+        return AlreadyOpenError.of(database)
+    if re.search(_FULL, message):
         return ColldbError(
             f"The disk is full, and {database} is as it was. Free some space. Large counts spill "
             f"into the folder that TMPDIR names; a higher --memory-limit spills less. ({first_line})"

@@ -1,7 +1,7 @@
 """One connection: runs statements with bound values, and moves Arrow data in and out."""
 
 import re
-import warnings
+import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -15,9 +15,11 @@ from sqlalchemy.sql import ClauseElement
 
 from colldb.errors import UsageError
 from colldb.store.failures import explained
+from colldb.waiting import result_of
 
 Statement = str | ClauseElement
 Done = TypeVar("Done")
+REVISION = "revision"  # the setting
 
 # Queries are plain SQL, so the generic dialect renders them, with no casts around bound values.
 _BINDING = DefaultDialect(paramstyle="numeric_dollar")
@@ -89,7 +91,7 @@ class Session:
         with ThreadPoolExecutor(1) as thread:
             running = thread.submit(work)
             try:
-                return running.result()
+                return result_of(running)
             finally:
                 while not running.done():
                     self._native.interrupt()
@@ -117,11 +119,11 @@ class Session:
     def _reader(self, statement: Statement) -> pa.RecordBatchReader:
         text, bound = _with_values(statement, {})
         if not isinstance(statement, str) and _FEW_ROWS.search(text[-20:]):
-            # execute() copies the rows once more, and warns of it; sql() binds the query twice.
-            done = self._native.execute(text, bound)
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "Arrow output on a DB-API result")
-                return done.to_arrow_reader(_BATCH_ROWS)
+            # sql() binds a query twice, and execute() warns when it is asked for Arrow.
+            self._native.execute(f"CREATE OR REPLACE TEMP TABLE few_rows AS {text}", bound)
+            rows = self._native.table("temp.few_rows").to_arrow_table()
+            self._native.execute("DROP TABLE temp.few_rows")
+            return rows.to_reader(_BATCH_ROWS)
         relation = self._native.sql(text, params=bound)
         if relation is None:  # a statement that gives no rows, such as COPY
             relation = self._native.sql("SELECT true AS done")
@@ -147,3 +149,7 @@ class Session:
         self.run("DELETE FROM settings WHERE name = $name", name=name)
         if value is not None:
             self.run("INSERT INTO settings VALUES ($name, $value)", name=name, value=value)
+
+    def mark_changed(self) -> None:
+        """Note that a query which was made before now may no longer fit its caption."""
+        self.set(REVISION, uuid.uuid4().hex)

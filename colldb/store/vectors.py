@@ -36,7 +36,8 @@ def create_view(session: Session) -> None:
 
 
 def replace(session: Session, rows: pa.Table | None, about: dict[str, Any] | None) -> None:
-    session.run("DELETE FROM stored_vectors")
+    if session.value("DELETE FROM stored_vectors"):
+        session.mark_changed()
     if rows is not None:
         session.insert("stored_vectors", rows)
     session.set(_MADE_WITH, json.dumps(about) if about else None)

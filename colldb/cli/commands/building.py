@@ -4,7 +4,7 @@ import shlex
 from typing import TYPE_CHECKING, Annotated, Any
 
 import colldb
-from colldb import options, startup
+from colldb import options, staging, startup
 from colldb.cli.binding import command
 from colldb.cli.commands.arguments import Db, Source, argument
 from colldb.cli.feedback import say
@@ -106,11 +106,13 @@ def merge(
     or those of --pattern."""
     destination = Destination.parse(Destination.pick(given))
     is_table = format_of(destination) == "table"
-    units = colldb.merge(db, name, **options.Merge.pick(given))
     if given["drop"]:
+        colldb.merge(db, name, **options.Merge.pick(given))
         say(f"Removed the layer {name}.")
         return
-    send(units.head(TABLE_ROWS) if is_table else units, destination)
+    with staging.all_or_nothing():
+        units = colldb.merge(db, name, **options.Merge.pick(given))
+        send(units.head(TABLE_ROWS) if is_table else units, destination)
     say(f"Use the units with --layer {shlex.quote(name)}.")
 
 

@@ -1,0 +1,107 @@
+"""A DuckDB instance on one file or in memory, with colldb's settings where they are its to make."""
+
+import os
+import tempfile
+import uuid
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from colldb.errors import UsageError
+from colldb.options import Resources
+from colldb.progress import notice
+from colldb.store import locks
+from colldb.store.failures import AlreadyOpenError, explained
+from colldb.store.quantiles import BetaQuantile
+from colldb.store.session import text_literal
+
+_HAS_LIMIT = "SELECT format_bytes(parse_formatted_bytes($1)::BIGINT) = current_setting('memory_limit')"
+
+
+class Instance:
+    def __init__(self, path: Path | None, resources: Resources, *, read_only: bool, label: str) -> None:
+        self._path, self._label = path, label
+        self._beta_quantile = BetaQuantile()
+        self._is_reader = read_only
+        self.preamble = ""  # SQL that each new cursor runs first
+        with locks.opening:
+            with explained(self._label):
+                self.root = self._connect()
+                self._beta_quantile.register(self.root)
+            try:
+                with explained(self._label):
+                    self._configure(resources)
+            except BaseException:
+                self.close()
+                raise
+
+    def _connect(self) -> duckdb.DuckDBPyConnection:
+        if self._path is None:
+            return duckdb.connect(":memory:")
+        # An absolute path, as DuckDB gives names like `md:x` and `:memory:` a meaning.
+        name = str(self._path.absolute())
+        if not self._is_reader:
+            # With the prefix, DuckDB sees that this process has the file before it opens it.
+            config: dict[str, Any] = {"storage_compatibility_version": "v1.4.0"}
+            return duckdb.connect(f"duckdb:{name}", config=config)
+        if locks.is_being_written_here(self._path):
+            raise AlreadyOpenError.of(self._label)
+        # With no prefix and no configuration, a reader shares the instance of users' own.
+        return duckdb.connect(name, read_only=True)
+
+    def _configure(self, resources: Resources) -> None:
+        """Settings hold for all of an instance's connections, so only the first makes any."""
+        root = self.root
+        if root.execute("FROM duckdb_connection_count()").fetchall() != [(1,)]:
+            self._say_what_is_not_set(resources)
+            return
+        # Two readers of one file would otherwise spill into the same folder beside it.
+        spill = Path(tempfile.gettempdir(), f"colldb-{uuid.uuid4().hex}")
+        root.execute(f"SET temp_directory = {text_literal(os.fspath(spill))}")
+        root.execute("SET autoinstall_known_extensions = false")
+        if not self._is_reader:
+            root.execute("SET write_buffer_row_group_count = 1")
+        if resources.threads:
+            root.execute(f"SET threads = {resources.threads:d}")
+        if resources.memory_limit:
+            self._with_limit(f"SET memory_limit = {text_literal(resources.memory_limit)}", resources)
+
+    def _say_what_is_not_set(self, resources: Resources) -> None:
+        unset = []
+        threads = self.root.execute("SELECT current_setting('threads')").fetchall()[0][0]
+        if resources.threads not in (None, threads):
+            unset.append("--threads")
+        limit = resources.memory_limit
+        if limit and self._with_limit(_HAS_LIMIT, resources, limit) != [(True,)]:
+            unset.append("--memory-limit")
+        if unset:
+            notice(
+                f"{self._label} is already open in this program, and that connection's settings "
+                f"hold, in place of {' and '.join(unset)}."
+            )
+
+    def _with_limit(self, query: str, resources: Resources, *values: str) -> list[Any]:
+        try:
+            return self.root.execute(query, values or None).fetchall()
+        except (duckdb.ParserException, duckdb.InvalidInputException) as error:
+            raise UsageError(
+                f"--memory-limit takes a size like 2GB, not {resources.memory_limit!r}."
+            ) from error
+
+    def cursor(self) -> duckdb.DuckDBPyConnection:
+        with locks.opening:
+            cursor = self.root.cursor()
+        cursor.execute("SET enable_progress_bar = false")
+        if self.preamble:
+            cursor.execute(self.preamble)
+        cursor.execute(self._beta_quantile.macro)  # last, as the preamble has one of that name too
+        return cursor
+
+    def close(self) -> None:
+        with locks.opening:
+            with explained(self._label), closing(self.root):
+                self._beta_quantile.remove(self.root)
+            if self._path and self._is_reader:
+                locks.restore_read_lock(self._path)

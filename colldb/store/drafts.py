@@ -1,0 +1,35 @@
+"""Puts a new database file in its place, where other programs may be doing the same."""
+
+import os
+from pathlib import Path
+
+
+def put_in_place(draft: Path, target: Path) -> bool:
+    """Returns False if the target is there by now. A rename would replace it without a word."""
+    try:
+        os.link(draft, target)
+    except FileExistsError:
+        return False
+    except OSError:  # a disk with no links, such as FAT: claim the name, and then fill it
+        try:
+            target.touch(exist_ok=False)
+        except FileExistsError:
+            return False
+        draft.replace(target)
+    return True
+
+
+def identity(path: Path) -> tuple[int, int] | None:
+    """What tells a file from another that later has its name."""
+    try:
+        found = path.stat()
+    except FileNotFoundError:
+        return None
+    return found.st_dev, found.st_ino
+
+
+def delete(path: Path) -> None:
+    """Remove a database file and its log."""
+    real = path.resolve()
+    real.with_name(real.name + ".wal").unlink(missing_ok=True)
+    real.unlink(missing_ok=True)

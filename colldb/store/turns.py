@@ -1,0 +1,72 @@
+"""Lets a process's threads take turns at a database: many readers at once, or one writer."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+
+from colldb.errors import LockedError
+
+_POLL_SECONDS = 0.1  # on Windows, only a wait that ends lets Ctrl-C through
+
+_changed = threading.Condition()
+_readers: Counter[tuple[Hashable, int]] = Counter()  # by database and thread
+_writers: dict[Hashable, int] = {}
+_waiting_writers: Counter[Hashable] = Counter()
+
+
+def _wait_until(is_ready: Callable[[], bool]) -> None:
+    while not is_ready():
+        _changed.wait(_POLL_SECONDS)
+
+
+@contextmanager
+def reading(database: Hashable) -> Iterator[None]:
+    """A waiting writer goes first, except of a thread that is in the middle of reading."""
+    me = threading.get_ident()
+
+    def may_read() -> bool:
+        if database in _writers:
+            return _writers[database] == me
+        return not _waiting_writers[database] or any(thread == me for _, thread in _readers)
+
+    with _changed:
+        _wait_until(may_read)
+        _readers[database, me] += 1
+    try:
+        yield
+    finally:
+        with _changed:
+            _readers[database, me] -= 1
+            if not _readers[database, me]:
+                del _readers[database, me]
+                _changed.notify_all()
+
+
+@contextmanager
+def writing(database: Hashable) -> Iterator[None]:
+    me = threading.get_ident()
+
+    def may_write() -> bool:
+        return database not in _writers and all(read != database for read, _ in list(_readers))
+
+    with _changed:
+        if _readers[database, me] or _writers.get(database) == me:
+            raise LockedError(
+                "A corpus cannot be changed from within a query of it, or another change. Let that "
+                "one end first."
+            )
+        _waiting_writers[database] += 1
+        try:
+            _wait_until(may_write)
+            _writers[database] = me
+        finally:
+            _waiting_writers.subtract([database])
+            if not _waiting_writers[database]:
+                del _waiting_writers[database]
+    try:
+        yield
+    finally:
+        with _changed:
+            del _writers[database]
+            _changed.notify_all()
