@@ -3,13 +3,13 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
-from colldb import loading
+from colldb import loading, overwriting
 from colldb.analysis.evaluate import evaluate_table
 from colldb.analysis.measures import describe_measures
 from colldb.corpus import Corpus
-from colldb.errors import DataError, LockedError, UsageError
+from colldb.errors import DataError, UsageError
 from colldb.loading import LoadReport
 from colldb.options import (
     PATH_TYPES,
@@ -25,54 +25,55 @@ from colldb.options import (
     Resources,
     Storing,
     flag,
-    takes,
+    typed,
+    with_keywords,
 )
 from colldb.readers.files import format_by_extension
 from colldb.readers.gold import TABLE_FORMATS, NoLabelError
 from colldb.readers.objects import is_table
 from colldb.results import Result
 from colldb.store import formats
-from colldb.store.database import Database, delete, is_database
+from colldb.store.database import Database
+from colldb.store.locks import is_database
 
 
-@takes(Opening)
-def open(source: Any = None, *, texts: Any = None, options: Opening) -> Corpus:
+@with_keywords
+def open(source: Any = None, *, texts: Any = None, **given: Unpack[typed.Opening]) -> Corpus:
     """Open a database read-only; or load files, folders, a table or texts into a temporary one."""
-    return Corpus(loading.opened(source, texts, options))
+    options = Opening.parse(given)
+    with overwriting.watching():
+        return Corpus(loading.opened(source, texts, options))
 
 
-@takes(Loading)
-def load(db: File, paths: Any = None, *, texts: Any = None, options: Loading) -> LoadReport:
+@with_keywords
+def load(
+    db: File, paths: Any = None, *, texts: Any = None, **given: Unpack[typed.Loading]
+) -> LoadReport:
     """Create a database from files, folders, a table or texts, or add them to one. All or nothing
     is stored."""
+    options = Loading.parse(given)
     path = Path(db)
-    is_new = not path.exists()
-    if not is_new and not is_database(path):
+    if path.exists() and not is_database(path):
         raise DataError(
             f"{path} is not a colldb database. It was left untouched. "
             "The database comes first: colldb load DB PATH..."
         )
     with loading.inputs(paths, texts, options) as (files, texts):
-        if is_new:
-            Database.create(path, options)
-        try:
-            return loading.load(Database(path, options), files, texts, options)
-        except BaseException as error:
-            if is_new and not isinstance(error, LockedError):
-                delete(path)
-            raise
+        return loading.load(Database(path, options), files, texts, options)
 
 
-@takes(Resources)
-def remove(db: File, documents: str | Iterable[str], options: Resources) -> int:
+@with_keywords
+def remove(db: File, documents: File | Iterable[File], **given: Unpack[typed.Resources]) -> int:
     """Remove documents, or all those of a file. Returns how many went."""
+    options = Resources.parse(given)
     return Corpus(Database(Path(db), options)).remove(documents)
 
 
-@takes(Count)
-def count(db: File, name: str, options: Count) -> int:
+@with_keywords
+def count(db: File, name: str, **given: Unpack[typed.Count]) -> int:
     """Store a window's counts under a name, and return the number of pairs stored. With `spark`, a
     master or a SparkSession, count the documents at `input` there, and create `db` if need be."""
+    options = Count.parse(given)
     if options.spark is not None:
         from colldb import spark
 
@@ -84,16 +85,22 @@ def count(db: File, name: str, options: Count) -> int:
     return Corpus(Database(Path(db), options)).count(name, **options.given(Storing))
 
 
-@takes(Merge)
-def merge(db: File, name: str, options: Merge) -> Result:
+@with_keywords
+def merge(db: File, name: str, **given: Unpack[typed.Merge]) -> Result:
     """Join the adjacent pairs that pass the filters into units, as a layer. Lists the units."""
+    options = Merge.parse(given)
     return Corpus(Database(Path(db), options)).merge(name, **options.given(Merging))
 
 
-@takes(Evaluate)
-def evaluate(source: Any, gold: Any = None, *, options: Evaluate) -> Result:
+@with_keywords
+def evaluate(source: Any, gold: Any = None, **given: Unpack[typed.Evaluate]) -> Result:
     """Tell which measure best finds the true collocations. Give a corpus and a `gold` list of true
     pairs; or a table of scores, and the name of its column of labels as `gold` or `label`."""
+    with overwriting.watching():
+        return _evaluate(source, gold, Evaluate.parse(given))
+
+
+def _evaluate(source: Any, gold: Any, options: Evaluate) -> Result:
     own, opening = options.given(Evaluating), options.given(Opening)
     is_file = isinstance(source, PATH_TYPES) and not loading.names_a_database(source)
     is_file = is_file and not Path(source).is_dir()

@@ -1,13 +1,14 @@
 """An open corpus. Each method is the command of the same name."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
+from functools import wraps
 from types import TracebackType
-from typing import Any, Self
+from typing import Any, Self, TypeVar, Unpack, cast
 
 from sqlalchemy import Engine
 
-from colldb import loading, merging
+from colldb import loading, merging, overwriting
 from colldb.analysis import (
     compare,
     evaluate,
@@ -49,17 +50,33 @@ from colldb.options import (
     Subcorpus,
     Top,
     Words,
-    takes,
+    typed,
+    with_keywords,
 )
 from colldb.results import Explanation, Matrix, Result, Vectors
 from colldb.store.database import Database
 
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def _query(method: Method) -> Method:
+    """No other thread changes the corpus during the call, and the result knows what was read."""
+
+    @wraps(method)
+    def call(corpus: "Corpus", *arguments: Any, **keywords: Any) -> Any:
+        with corpus._unindexed.reading(), overwriting.watching(corpus._inputs):
+            return method(corpus, *arguments, **keywords)
+
+    return cast(Method, call)
+
 
 class Corpus:
-    """What `colldb.open` gives. Methods take the command line's options as keywords."""
+    """What `colldb.open` gives. Methods take the command line's options as keywords. Any number
+    of threads may call them at once."""
 
     def __init__(self, database: Database) -> None:
         self._held: Database | None = database
+        self._inputs = overwriting.current()
 
     @property
     def _database(self) -> Database:
@@ -96,123 +113,161 @@ class Corpus:
     def __repr__(self) -> str:
         return f"<colldb.Corpus: {self._held or 'closed'}>"
 
-    @takes(Subcorpus)
-    def info(self, options: Subcorpus) -> Result:
+    @_query
+    @with_keywords
+    def info(self, **given: Unpack[typed.Subcorpus]) -> Result:
         """Describe the corpus: its size, layers, stored counts and settings."""
-        return info.info(self._database, options)
+        return info.info(self._database, Subcorpus.parse(given))
 
     def measures(self) -> Result:
         """List each measure, with its formula and its bias."""
         return measures.describe_measures()
 
-    @takes(Words)
-    def words(self, options: Words) -> Result:
+    @_query
+    @with_keywords
+    def words(self, **given: Unpack[typed.Words]) -> Result:
         """List the words by frequency."""
-        return words.words(self._database, options)
+        return words.words(self._database, Words.parse(given))
 
-    @takes(Ranking)
-    def pairs(self, options: Ranking) -> Result:
+    @_query
+    @with_keywords
+    def pairs(self, **given: Unpack[typed.Ranking]) -> Result:
         """Rank the pairs of the whole corpus: adjacent words, unless a window is given."""
+        options = Ranking.parse(given)
         uses_index = options.pattern is not None or options.counts is not None
         return ranking.pairs(self._database if uses_index else self._unindexed, options)
 
-    @takes(Ranking)
-    def collocates(self, word: str, options: Ranking) -> Result:
-        """Rank a word's collocates: five words a side, unless a window is given."""
-        return ranking.collocates(self._database, word, options)
+    @_query
+    @with_keywords
+    def collocates(self, word: str | Sequence[str], **given: Unpack[typed.Ranking]) -> Result:
+        """Rank a word's collocates: five words a side, unless a window is given. For a list of
+        words, `top` is for each."""
+        return ranking.collocates(self._database, word, Ranking.parse(given))
 
-    @takes(Concordance)
-    def kwic(self, query: str, options: Concordance) -> Result:
+    @_query
+    @with_keywords
+    def kwic(self, query: str, **given: Unpack[typed.Concordance]) -> Result:
         """Give the concordance of a word, a wildcard or a sequence of items."""
-        return kwic.kwic(self._database, query, options)
+        return kwic.kwic(self._database, query, Concordance.parse(given))
 
-    @takes(Sketching)
-    def sketch(self, word: str, options: Sketching) -> Result:
+    @_query
+    @with_keywords
+    def sketch(self, word: str, **given: Unpack[typed.Sketching]) -> Result:
         """Rank a word's collocates by grammatical relation. `top` is for each relation."""
-        return sketch.sketch(self._database, word, options)
+        return sketch.sketch(self._database, word, Sketching.parse(given))
 
-    @takes(Explaining)
-    def explain(self, word: str, collocate: str, options: Explaining) -> Explanation:
+    @_query
+    @with_keywords
+    def explain(self, word: str, collocate: str, **given: Unpack[typed.Explaining]) -> Explanation:
         """Show everything behind a pair's scores: five words a side, unless a window is given."""
-        return explain.explain(self._database, word, collocate, options)
+        return explain.explain(self._database, word, collocate, Explaining.parse(given))
 
-    @takes(Comparing)
-    def compare(self, word: str, options: Comparing) -> Result:
+    @_query
+    @with_keywords
+    def compare(self, word: str, **given: Unpack[typed.Comparing]) -> Result:
         """Compare a word's collocates in two subcorpora or corpora, or in a column's bins."""
+        options = Comparing.parse(given)
         with self._reference(options) as reference:
             return compare.compare(self._database, reference, word, options)
 
-    @takes(Keywords)
-    def keywords(self, options: Keywords) -> Result:
+    @_query
+    @with_keywords
+    def keywords(self, **given: Unpack[typed.Keywords]) -> Result:
         """List the words or pairs typical of a subcorpus, or of the corpus against a reference."""
+        options = Keywords.parse(given)
         with self._reference(options) as reference:
             return keywords.keywords(self._database, reference, options)
 
     def _reference(self, options: Sides) -> AbstractContextManager[Database | None]:
         if isinstance(options.reference, Corpus):
+            overwriting.protect_all(options.reference._inputs)
             return nullcontext(options.reference._database)
         if options.reference is None:
             return nullcontext()
         return closing(loading.opened_like(self._database, options.reference).indexed())
 
-    @takes(Evaluating)
-    def evaluate(self, gold: Any, options: Evaluating) -> Result:
+    @_query
+    @with_keywords
+    def evaluate(self, gold: Any, **given: Unpack[typed.Evaluating]) -> Result:
         """Tell which measure best finds the true collocations in `gold`."""
-        return evaluate.evaluate(self._database, gold, options)
+        return evaluate.evaluate(self._database, gold, Evaluating.parse(given))
 
-    @takes(Matrices)
-    def matrix(self, options: Matrices) -> Matrix:
+    @_query
+    @with_keywords
+    def matrix(self, **given: Unpack[typed.Matrices]) -> Matrix:
         """Give a term-term or term-document matrix, or some of its rows and columns."""
-        return matrix.matrix(self._database, options)
+        return matrix.matrix(self._database, Matrices.parse(given))
 
-    @takes(Similarity)
-    def similar(self, word: str, options: Similarity) -> Result:
+    @_query
+    @with_keywords
+    def similar(self, word: str, **given: Unpack[typed.Similarity]) -> Result:
         """List the nearest words by cosine: two words a side, unless a window is given."""
-        return similar.similar(self._database, word, options)
+        return similar.similar(self._database, word, Similarity.parse(given))
 
-    @takes(Embedding)
-    def vectors(self, options: Embedding) -> Vectors:
+    @with_keywords
+    def vectors(self, **given: Unpack[typed.Embedding]) -> Vectors:
         """Make dense word vectors by SVD: two words a side, unless a window is given."""
-        return vectors.vectors(self._database, options)
+        with overwriting.watching(self._inputs):
+            return vectors.vectors(self._database, Embedding.parse(given))
 
-    @takes(Plotting)
+    @_query
+    @with_keywords
     def plot(
-        self, kind: str, word: str | None = None, *, output: File | None = None, options: Plotting
+        self,
+        kind: str,
+        word: str | None = None,
+        *,
+        output: File | None = None,
+        **given: Unpack[typed.Plotting],
     ) -> Any:
         """Draw a command's result. Returns the matplotlib figure, and saves it to any `output`."""
-        return plot.plot(self._database, kind, word, output, options)
+        return plot.plot(self._database, kind, word, output, Plotting.parse(given))
 
-    @takes(Top)
-    def sql(self, query: str, options: Top) -> Result:
-        """Run a query on the database's views and macros."""
-        return sql.query(self._database, query, options.top)
+    @_query
+    @with_keywords
+    def sql(
+        self,
+        query: str,
+        *,
+        params: Mapping[str, Any] | Sequence[Any] | None = None,
+        tables: Mapping[str, Any] | None = None,
+        **given: Unpack[typed.Top],
+    ) -> Result:
+        """Run a query on the database's views and macros. `params` are the values of its `$name` or
+        `?` marks, and `tables` are pandas, Polars or Arrow tables that it may read by name."""
+        return sql.query(self._database, query, params, tables, Top.parse(given).top)
 
-    @takes(Completing)
-    def complete(self, prefix: str, options: Completing) -> Result:
+    @_query
+    @with_keywords
+    def complete(self, prefix: str, **given: Unpack[typed.Completing]) -> Result:
         """List the words that start so, the most frequent first."""
-        return overview.complete(self._database, prefix, options)
+        return overview.complete(self._database, prefix, Completing.parse(given))
 
+    @_query
     def overview(self) -> Result:
         """Give one row of what queries can choose from: layers, tags, metadata and its values."""
         return overview.overview(self._database)
 
+    @_query
     def schema(self) -> Result:
         """List the public views and macros, with their columns and comments."""
         return overview.schema(self._database)
 
-    def remove(self, documents: str | Iterable[str]) -> int:
+    def remove(self, documents: File | Iterable[File]) -> int:
         """Remove documents, or all those of a file. Returns how many went."""
         names = [documents] if isinstance(documents, PATH_TYPES) else documents
         return loading.remove(self._database, [str(name) for name in names])
 
-    @takes(Merging)
-    def merge(self, name: str, options: Merging) -> Result:
+    @with_keywords
+    def merge(self, name: str, **given: Unpack[typed.Merging]) -> Result:
         """Join the adjacent pairs that pass the filters into units, as a layer. Lists the units."""
-        return merging.merge(self._database, name, options)
+        with overwriting.watching(self._inputs):
+            return merging.merge(self._database, name, Merging.parse(given))
 
-    @takes(Storing)
-    def count(self, name: str, options: Storing) -> int:
+    @with_keywords
+    def count(self, name: str, **given: Unpack[typed.Storing]) -> int:
         """Store a window's counts under a name, and return the number of pairs stored."""
+        options = Storing.parse(given)
         with self._database.writing() as session:
             return (
                 stored.drop(session, name) if options.drop else stored.count(session, name, options)

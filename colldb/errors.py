@@ -5,11 +5,16 @@ from difflib import get_close_matches
 from importlib import import_module
 from typing import Any
 
+from colldb.wording import worded
+
 
 class ColldbError(Exception):
     """Base of all colldb's errors."""
 
     exit_code = 1
+
+    def __str__(self) -> str:
+        return worded(super().__str__())
 
 
 class UsageError(ColldbError, ValueError):

@@ -22,11 +22,10 @@ def watching(*known: Inputs) -> Iterator[Inputs]:
     here also counts in any `watching` around it."""
     around = _inputs.get()
     inputs = {} if around is None else around
-    for more in known:
-        if more is not inputs:
-            inputs.update(more)
     before = _inputs.set(inputs)
     try:
+        for more in known:
+            protect_all(more)
         yield inputs
     finally:
         _inputs.reset(before)
@@ -39,6 +38,12 @@ def current() -> Inputs:
 
 def protect(path: Path) -> None:
     _protect(path.stat(), str(path))
+
+
+def protect_all(known: Inputs) -> None:
+    inputs = _inputs.get()
+    if inputs is not None and inputs is not known:
+        inputs.update(known)
 
 
 def protect_stream(stream: IO[Any], name: str) -> None:

@@ -5,10 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
+from colldb.wording import worded
+
 Advance = Callable[[float], None]
 Display = Callable[[str, float | None], AbstractContextManager[Advance]]
 
-notice = logging.getLogger("colldb").warning
+
+def notice(message: str) -> None:
+    logging.getLogger("colldb").warning(worded(message))
 
 
 @contextmanager

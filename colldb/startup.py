@@ -1,8 +1,10 @@
-"""What makes colldb's own processes quicker. As a library, it changes none of this."""
+"""What makes colldb's own processes quicker and quieter. As a library, it changes none of this."""
 
 import gc
+import logging
 import os
 import sys
+import warnings
 from contextlib import suppress
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
@@ -20,6 +22,14 @@ def prepare() -> None:
     sys.meta_path.insert(0, _WithoutPandas())
     gc.set_threshold(100_000)  # imports make little garbage, yet set off many collections
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # or its threads spin once it is loaded
+    _quieten_libraries()
+
+
+def _quieten_libraries() -> None:
+    warnings.filterwarnings("ignore", module="openpyxl")  # on styles and the like
+    warnings.filterwarnings("ignore", r"Glyph \d+ .*missing|Matplotlib currently does not")
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
+    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 
 def allow_pandas() -> None:

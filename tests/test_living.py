@@ -32,7 +32,7 @@ def everything(corpus):
     ]
 
 
-@settings(max_examples=2 * EFFORT, stateful_step_count=8)
+@settings(max_examples=5 * EFFORT, stateful_step_count=8)
 class Living(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()

@@ -63,7 +63,7 @@ BITS = [
 ]
 
 
-@settings(max_examples=12 * EFFORT)
+@settings(max_examples=30 * EFFORT)
 @given(
     st.lists(st.lists(st.sampled_from(BITS), max_size=40).map("".join), min_size=20, max_size=20)
 )

@@ -8,6 +8,7 @@ from colldb.cli import commands  # noqa: F401 (registers them)
 from colldb.cli.binding import ReaderLeft, app
 from colldb.errors import ColldbError
 from colldb.startup import prepare
+from colldb.wording import speaking_to
 
 
 def main() -> None:
@@ -22,6 +23,11 @@ def main() -> None:
 
 
 def run(arguments: list[str]) -> None:
+    with speaking_to("shell"):
+        _run(arguments)
+
+
+def _run(arguments: list[str]) -> None:
     try:
         app(arguments, prog_name="colldb")
     except ColldbError as error:

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from colldb import overwriting
 from colldb.options import Options, flag
 from colldb.options.declaration import plain_type
 from colldb.startup import reuse_memory
@@ -57,7 +58,7 @@ def command(*groups: type[Options]) -> Callable[[Command], Command]:
 
             reuse_memory()
             try:
-                with on_standard_error():
+                with on_standard_error(), overwriting.watching():
                     function(**given)
             except BrokenPipeError as error:
                 raise ReaderLeft from error

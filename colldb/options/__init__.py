@@ -26,7 +26,7 @@ from colldb.options.commands import (
     Transposing,
     Words,
 )
-from colldb.options.declaration import Options, flag, option, takes
+from colldb.options.declaration import Options, flag, option, with_keywords
 from colldb.options.groups import (
     MAX_SIDE,
     Binned,
@@ -112,5 +112,5 @@ __all__ = [
     "Words",
     "flag",
     "option",
-    "takes",
+    "with_keywords",
 ]

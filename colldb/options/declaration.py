@@ -4,15 +4,17 @@ import dataclasses
 import inspect
 import math
 from collections.abc import Callable, Mapping, Sequence
-from functools import wraps
 from numbers import Integral, Real
 from types import UnionType
 from typing import Any, Self, TypeVar, dataclass_transform, get_args, get_origin
 
+from colldb import wording
 from colldb.errors import UsageError, unknown
 
 Returned = TypeVar("Returned")
+Function = TypeVar("Function", bound=Callable[..., Any])
 _NUMBERS = {int: (Integral, "a whole number"), float: (Real, "a number")}
+_GROUPS: "dict[str, type[Options]]" = {}
 
 
 def option(
@@ -67,7 +69,11 @@ def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
 @dataclass_transform(kw_only_default=True, frozen_default=True)
 def group(cls: type[Returned]) -> type[Returned]:
     """A frozen dataclass, less the methods that would only slow each start."""
-    return dataclasses.dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
+    made: Any = dataclasses.dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
+    for field in dataclasses.fields(made):
+        wording.declare(field.name, is_switch=field.type is bool)
+    _GROUPS[cls.__name__] = made
+    return made
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, eq=False)
@@ -98,25 +104,18 @@ class Options:
         }
 
 
-def takes(group: type[Options]) -> Callable[[Callable[..., Returned]], Callable[..., Returned]]:
-    """Let a function with an `options` parameter be called with that group's keywords."""
-
-    def decorate(function: Callable[..., Returned]) -> Callable[..., Returned]:
-        signature = inspect.signature(function)
-        own = {k: v for k, v in signature.parameters.items() if k != "options"}
-
-        @wraps(function)
-        def call(*args: Any, **keywords: Any) -> Returned:
-            passed = {name: keywords.pop(name) for name in own if name in keywords}
-            return function(*args, **passed, options=group.parse(keywords))
-
-        added = [
-            inspect.Parameter(
-                f.name, inspect.Parameter.KEYWORD_ONLY, default=f.default, annotation=f.type
-            )
-            for f in dataclasses.fields(group)
-        ]
-        call.__signature__ = signature.replace(parameters=[*own.values(), *added])  # type: ignore[attr-defined]
-        return call
-
-    return decorate
+def with_keywords(function: Function) -> Function:
+    """Spell out a function's `**given: Unpack[typed.Group]`, for `help` and for completion."""
+    signature = inspect.signature(function)
+    *own, given = signature.parameters.values()
+    fields = dataclasses.fields(_GROUPS[get_args(given.annotation)[0].__name__])
+    added = [
+        inspect.Parameter(
+            f.name, inspect.Parameter.KEYWORD_ONLY, default=f.default, annotation=f.type
+        )
+        for f in fields
+    ]
+    function.__signature__ = signature.replace(parameters=[*own, *added])  # type: ignore[attr-defined]
+    meanings = "".join(f"\n    {f.name}: {wording.worded(f.metadata['help'])}" for f in fields)
+    function.__doc__ = f"{inspect.cleandoc(function.__doc__ or '')}\n\nKeywords:{meanings}"
+    return function

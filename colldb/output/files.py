@@ -96,7 +96,11 @@ def _replacing(path: Path) -> Iterator[IO[bytes]]:
         with _named_errors(path), path.open("wb") as stream:
             yield stream
         return
-    with staging.until_the_end(_draft_of(path)) as draft, _named_errors(path), draft.open("xb") as stream:
+    with (
+        staging.until_the_end(_draft_of(path)) as draft,
+        _named_errors(path),
+        draft.open("xb") as stream,
+    ):
         yield stream
 
 

@@ -1,14 +1,13 @@
 """Tables with a header row, as people save them: CSV, TSV and xlsx."""
 
-import csv
 import datetime
 import json
 import math
 import unicodedata
-import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from importlib.util import find_spec, module_from_spec
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -23,6 +22,19 @@ _NO_SEPARATOR = "\x00"
 
 Numbered = tuple[int, list[str]]
 IsHeader = Callable[[list[str]], bool]
+
+
+def _own_csv() -> Any:
+    """The standard parser once more. Its limit on a cell belongs to the module, and so this one can
+    be raised without raising that of the program around us."""
+    spec = find_spec("_csv")
+    assert spec is not None and spec.loader is not None
+    spec.loader.exec_module(module := module_from_spec(spec))
+    module.field_size_limit(MAX_CELL)
+    return module
+
+
+csv = _own_csv()
 
 
 class Grid(NamedTuple):
@@ -104,7 +116,6 @@ def find(file: InputFile, encoding: str, layout: Layout) -> Grid:
     """A table whose rows are yet to be `fitted`."""
     if file.format == "xlsx":
         return _workbook(file, layout)
-    csv.field_size_limit(MAX_CELL)
     source = lines(file, encoding)
     top = list(islice(source, _HEADER_WITHIN))
     preferred = "\t" if file.format == "tsv" else ","
@@ -223,9 +234,7 @@ def _sheets(file: InputFile, text: Callable[[object], str]) -> Iterator[Iterator
     def opened(stream: Any) -> Iterator[Any]:
         with zipfile.ZipFile(stream) as archive:
             check_expansion(file, file.size, sum(part.file_size for part in archive.infolist()))
-        with warnings.catch_warnings(action="ignore"):  # on styles and the like
-            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-        yield from book.worksheets
+        yield from openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets
 
     with file.open() as stream:
         for sheet in guarded(opened(stream)):

@@ -19,6 +19,7 @@ from colldb.output.documents import html_preview
 from colldb.store import definitions
 from colldb.store.database import Database
 from colldb.store.session import Statement, printed
+from colldb.wording import worded
 
 PREVIEW_ROWS = 25
 MOST_KEPT_ROWS = 1_000_000  # of a result that is unread when its corpus changes
@@ -171,7 +172,7 @@ class Result:
             head = self._advised_on()
             with suppress(_Outdated), self._as_asked():
                 self._hints = self._advise(head)
-        return list(self._hints or [])
+        return [worded(hint) for hint in self._hints or ()]
 
     def _advised_on(self) -> pa.Table:
         return self._top()[:PREVIEW_ROWS]

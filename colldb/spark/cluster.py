@@ -9,7 +9,6 @@ import subprocess
 import sys
 import tempfile
 import threading
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -76,11 +75,8 @@ def settings_of(listed: Sequence[str] | Mapping[str, object] | str | None) -> di
 def running(spark: Any, settings: Mapping[str, str] | None = None) -> Iterator[Any]:
     """A session on a master, which ends with the block; or the caller's own, which goes on."""
     with ExitStack() as stack:
-        # pyspark passes no Arrow batches without pandas, and warns of versions that it never uses.
-        stack.enter_context(warnings.catch_warnings())
-        warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
         pyspark = require("pyspark", "spark")
-        require("pandas", "spark")
+        require("pandas", "spark")  # pyspark passes no Arrow batches without it
         for name in ("py4j", "SQLQueryContextLogger", "DataFrameQueryContextLogger"):
             stack.enter_context(_silenced(name))
         logging.root.addFilter(_is_not_from_py4j)

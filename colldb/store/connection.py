@@ -17,11 +17,15 @@ from colldb.store.failures import AlreadyOpenError, explained
 from colldb.store.quantiles import BetaQuantile
 from colldb.store.session import text_literal
 
-_HAS_LIMIT = "SELECT format_bytes(parse_formatted_bytes($1)::BIGINT) = current_setting('memory_limit')"
+_HAS_LIMIT = (
+    "SELECT format_bytes(parse_formatted_bytes($1)::BIGINT) = current_setting('memory_limit')"
+)
 
 
 class Instance:
-    def __init__(self, path: Path | None, resources: Resources, *, read_only: bool, label: str) -> None:
+    def __init__(
+        self, path: Path | None, resources: Resources, *, read_only: bool, label: str
+    ) -> None:
         self._path, self._label = path, label
         self._beta_quantile = BetaQuantile()
         self._is_reader = read_only
@@ -66,7 +70,9 @@ class Instance:
         if resources.threads:
             root.execute(f"SET threads = {resources.threads:d}")
         if resources.memory_limit:
-            self._with_limit(f"SET memory_limit = {text_literal(resources.memory_limit)}", resources)
+            self._with_limit(
+                f"SET memory_limit = {text_literal(resources.memory_limit)}", resources
+            )
 
     def _say_what_is_not_set(self, resources: Resources) -> None:
         unset = []

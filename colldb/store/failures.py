@@ -11,7 +11,9 @@ from colldb.errors import ColldbError, DataError, LockedError, UsageError
 
 # POSIX systems; Windows in English; and what DuckDB adds on Windows in any language.
 _LOCKED = re.compile("Could not set lock|used by another process|File is already open in")
-_FULL = "No space left|not enough space on the disk|File too large|quota exceeded|max_temp_directory"
+_FULL = (
+    "No space left|not enough space on the disk|File too large|quota exceeded|max_temp_directory"
+)
 
 
 class AlreadyOpenError(LockedError):

@@ -2,9 +2,10 @@
 
 import re
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import duckdb
@@ -17,7 +18,17 @@ from colldb.errors import UsageError
 from colldb.store.failures import explained
 from colldb.waiting import result_of
 
-Statement = str | ClauseElement
+
+@dataclass(frozen=True)
+class UserQuery:
+    """A user's SQL, with the values of its parameters and the tables that it brings along."""
+
+    text: str
+    params: dict[str, Any] | list[Any] | None
+    tables: Mapping[str, pa.Table]
+
+
+Statement = str | ClauseElement | UserQuery
 Done = TypeVar("Done")
 REVISION = "revision"  # the setting
 
@@ -31,6 +42,8 @@ _BATCH_ROWS = 1 << 16
 def _with_values(statement: Statement, values: dict[str, object]) -> tuple[str, object]:
     if isinstance(statement, str):
         return statement, values or None
+    if isinstance(statement, UserQuery):
+        return statement.text, statement.params or None
     compiled: Any = statement.compile(dialect=_BINDING, compile_kwargs={"render_postcompile": True})
     bound = compiled.params
     return str(compiled), [bound[name] for name in compiled.positiontup] or None
@@ -40,6 +53,8 @@ def printed(statement: Statement) -> str:
     """A statement with its values written in, to paste into any DuckDB client."""
     if isinstance(statement, str):
         return statement
+    if isinstance(statement, UserQuery):
+        return statement.text
     return str(statement.compile(dialect=_PRINTING, compile_kwargs={"literal_binds": True}))
 
 
@@ -108,7 +123,7 @@ class Session:
 
     def batches(self, statement: Statement) -> Iterator[pa.RecordBatch]:
         """The rows as they come. There is at least one batch, so the columns are always known."""
-        with self._stoppably(lambda: self._reader(statement)) as reader:
+        with self._tables_of(statement), self._stoppably(lambda: self._reader(statement)) as reader:
             is_empty = True
             while (batch := self._stoppably(lambda: next(reader, None))) is not None:
                 is_empty = False
@@ -116,9 +131,21 @@ class Session:
             if is_empty:
                 yield pa.RecordBatch.from_pylist([], reader.schema)
 
+    @contextmanager
+    def _tables_of(self, statement: Statement) -> Iterator[None]:
+        if not (isinstance(statement, UserQuery) and statement.tables):
+            yield
+            return
+        try:
+            for name, data in statement.tables.items():
+                self._native.register(name, _Loan(data))
+            yield
+        finally:
+            self.connection.invalidate()  # so that no later query finds them
+
     def _reader(self, statement: Statement) -> pa.RecordBatchReader:
         text, bound = _with_values(statement, {})
-        if not isinstance(statement, str) and _FEW_ROWS.search(text[-20:]):
+        if isinstance(statement, ClauseElement) and _FEW_ROWS.search(text[-20:]):
             # sql() binds a query twice, and execute() warns when it is asked for Arrow.
             self._native.execute(f"CREATE OR REPLACE TEMP TABLE few_rows AS {text}", bound)
             rows = self._native.table("temp.few_rows").to_arrow_table()

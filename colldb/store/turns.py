@@ -6,8 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 
 from colldb.errors import LockedError
-
-_POLL_SECONDS = 0.1  # on Windows, only a wait that ends lets Ctrl-C through
+from colldb.waiting import POLL_SECONDS
 
 _changed = threading.Condition()
 _readers: Counter[tuple[Hashable, int]] = Counter()  # by database and thread
@@ -17,7 +16,7 @@ _waiting_writers: Counter[Hashable] = Counter()
 
 def _wait_until(is_ready: Callable[[], bool]) -> None:
     while not is_ready():
-        _changed.wait(_POLL_SECONDS)
+        _changed.wait(POLL_SECONDS)
 
 
 @contextmanager

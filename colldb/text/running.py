@@ -11,6 +11,7 @@ import pyarrow as pa
 from colldb.text.breaks import break_levels, shortened
 from colldb.text.cutter import Cut, document_ends
 from colldb.text.stream import GAP_END, cut_at
+from colldb.waiting import result_of
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")
@@ -28,9 +29,9 @@ def _ahead(work: Callable[[Item], Done], items: Iterable[Item], threads: int) ->
         for item in items:
             waiting.append(pool.submit(work, item))
             if len(waiting) > threads:
-                yield waiting.popleft().result()
+                yield result_of(waiting.popleft())
         while waiting:
-            yield waiting.popleft().result()
+            yield result_of(waiting.popleft())
 
 
 def _joined(pieces: Iterable[Cut]) -> Iterator[pa.Table]:

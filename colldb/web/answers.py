@@ -18,6 +18,7 @@ from colldb.store.database import Database
 from colldb.web.calls import Call
 from colldb.web.endpoints import ENDPOINTS, MOST_PAGE_ROWS, PAGE_ROWS
 from colldb.web.messages import Answer, Service, refusal
+from colldb.wording import speaking_to, worded
 
 MOST_PAGE_BYTES = 32 << 20
 _CONDITIONS = ("subcorpus", "a", "b")
@@ -49,7 +50,7 @@ def _holding_sql(call: Call) -> str | None:
 def _counts_rows(call: Call) -> bool:
     """Whether the call's `top` is a number of rows, and changes nothing else."""
     means_more = call.name == "sketch" or call.options.keys() & {"across", "stability"}
-    return "top" in ENDPOINTS[call.name].fields and not means_more
+    return "top" in ENDPOINTS[call.name].fields and not (means_more or call.has_many_words)
 
 
 class Answerer:
@@ -82,10 +83,16 @@ class Answerer:
 
     def answer(self, call: Call, target: Path) -> Answer:
         """`target` is where a download goes, less its extension."""
+        with speaking_to("http"):
+            return self._answer(call, target)
+
+    def _answer(self, call: Call, target: Path) -> Answer:
         self._notices.seen.clear()
         try:
             if (what := _holding_sql(call)) and not self._service.allows_sql:
-                return refusal(403, f"This service takes no SQL, such as {what}. See --allow-sql.")
+                return refusal(
+                    403, worded(f"This service takes no SQL, such as {what}. See --allow-sql.")
+                )
             with self._corpus(is_confined=what is not None) as corpus:
                 return self._deliver(corpus, call, target)
         except LockedError:

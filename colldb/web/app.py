@@ -9,7 +9,6 @@ from socket import socket
 import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import FileResponse
-from fastapi.staticfiles import StaticFiles
 from starlette.background import BackgroundTask
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -22,8 +21,16 @@ from colldb.web.endpoints import ENDPOINTS, MOST_PAGE_ROWS, Endpoint
 from colldb.web.guards import MOST_REQUEST_BYTES, Guard, refused
 from colldb.web.messages import Service
 from colldb.web.pool import Pool
+from colldb.wording import speaking_to
 
 _PAGE = Path(__file__).with_name("page")
+# Left to guess, Python asks the Windows registry, which may call a script plain text.
+_PAGE_MEDIA = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+}
 
 
 async def _in_body(request: Request) -> list[tuple[str, str]]:
@@ -49,7 +56,8 @@ def _route(endpoint: Endpoint, pool: Pool) -> Callable[[Request], Awaitable[Resp
             more = await _in_body(request) if request.method == "POST" else []
             call = calls.parse(endpoint, [*request.query_params.multi_items(), *more])
         except (UsageError, ClientDisconnect) as error:
-            return refused(400, str(error))
+            with speaking_to("http"):
+                return refused(400, str(error))
         answer = await pool.answer(call, _client_left(request))
         if (file := answer.file) is None:
             later = {"Retry-After": "2"} if answer.status == 503 else None
@@ -95,7 +103,7 @@ def create_app(service: Service, pool: Pool, port: int) -> FastAPI:
             methods=["POST" if name == "sql" else "GET"],
             operation_id=name,
             summary=name,
-            description=" ".join(getattr(Corpus, name).__doc__.split()),
+            description=" ".join(getattr(Corpus, name).__doc__.partition("Keywords:")[0].split()),
             openapi_extra=openapi.operation(endpoint, in_body=name == "sql"),
         )
 
@@ -113,9 +121,16 @@ def create_app(service: Service, pool: Pool, port: int) -> FastAPI:
 
     @app.get("/", include_in_schema=False)
     async def page() -> Response:
-        return FileResponse(_PAGE / "index.html")
+        return await page_file("index.html")
 
-    app.mount("/page", StaticFiles(directory=_PAGE))
+    files = {path.relative_to(_PAGE).as_posix(): path for path in _PAGE.rglob("*.*")}
+
+    @app.api_route("/page/{name:path}", methods=["GET", "HEAD"], include_in_schema=False)
+    async def page_file(name: str) -> Response:
+        if name not in files:
+            raise HTTPException(404)
+        return FileResponse(files[name], media_type=_PAGE_MEDIA.get(files[name].suffix))
+
     return app
 
 

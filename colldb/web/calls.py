@@ -23,8 +23,14 @@ class Call:
     options: dict[str, Any]
     delivery: Delivery
 
+    @property
+    def has_many_words(self) -> bool:
+        return self.name == "collocates" and isinstance(self.arguments[0], list)
+
     def as_command(self, source: str) -> str:
-        arguments = ["GOLD.txt"] if self.name == "evaluate" else self.arguments
+        arguments: list[Any] = ["GOLD.txt"] if self.name == "evaluate" else self.arguments
+        if self.has_many_words:
+            arguments = arguments[0]
         named = (
             [*arguments[:1], source, *arguments[1:]]
             if self.name == "plot"
@@ -85,9 +91,10 @@ def parse(endpoint: Endpoint, parameters: Iterable[tuple[str, str]]) -> Call:
     arguments: list[Any] = []
     for name in (*endpoint.arguments, *endpoint.optional):
         if texts := given.pop(name, None):
-            if len(texts) > 1 and name != "gold":
+            is_list = name == "gold" or (endpoint.name == "collocates" and len(texts) > 1)
+            if len(texts) > 1 and not is_list:
                 raise UsageError(f"{name} is given more than once.")
-            arguments.append(texts if name == "gold" else texts[0])
+            arguments.append(texts if is_list else texts[0])
         elif name in endpoint.arguments:
             raise UsageError(f"`{endpoint.name}` needs the parameter {name}.")
     fields = endpoint.fields | _DELIVERY

@@ -10,11 +10,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Unpack
 
 import colldb
 from colldb import loading
 from colldb.errors import UsageError, require
-from colldb.options import File, Opening, Serve, takes
+from colldb.options import File, Opening, Serve, typed, with_keywords
 from colldb.web.messages import Service
 
 _MEMORY_A_QUERY = "2GB"
@@ -44,9 +45,12 @@ def _database(source: File, scratch: Path, options: Serve) -> Path:
     return database
 
 
-@takes(Serve)
-def serve(source: File, *, ready: Callable[[str], None] = _announce, options: Serve) -> None:
+@with_keywords
+def serve(
+    source: File, *, ready: Callable[[str], None] = _announce, **given: Unpack[typed.Serve]
+) -> None:
     """Serve a corpus as a web page and an HTTP API. `ready` is called with the page's address."""
+    options = Serve.parse(given)
     for library in ("fastapi", "uvicorn"):
         require(library, "web")
     from colldb.web.app import Server

@@ -1,6 +1,6 @@
 """The commands that list words, pairs and lines."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import colldb
 from colldb import options
@@ -16,10 +16,7 @@ from colldb.cli.showing import (
 )
 from colldb.options import Opening
 
-if TYPE_CHECKING:
-    pass
-
-
+_ROWS_A_WORD = 10
 _SKETCH_ROWS = 6
 _COURSES = 3
 
@@ -40,9 +37,16 @@ def pairs(source: Source, **given: Any) -> None:
 
 
 @command(options.Ranking, Output, Opening)
-def collocates(source: Source, word: Word, **given: Any) -> None:
-    """Rank a word's collocates. The window is five words a side, unless one is given."""
-    ask("collocates", source, word, given=given)
+def collocates(
+    source: Source,
+    word: Annotated[list[str], argument("WORD...", "The words to look at.")],
+    **given: Any,
+) -> None:
+    """Rank a word's collocates. The window is five words a side, unless one is given. With several
+    words, --top is for each."""
+    if len(word) > 1:
+        limit_groups(given, _ROWS_A_WORD, "of each word")
+    ask("collocates", source, word if len(word) > 1 else word[0], given=given)
 
 
 @command(options.Explaining, Output, Opening)

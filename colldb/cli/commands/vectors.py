@@ -1,6 +1,6 @@
 """The commands for matrices, vectors and pictures."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import colldb
 from colldb import options
@@ -18,9 +18,6 @@ from colldb.cli.showing import (
     format_of,
 )
 from colldb.options import Opening
-
-if TYPE_CHECKING:
-    pass
 
 
 @command(options.Matrices, Output, Opening)

@@ -1,9 +1,5 @@
 """Finds installed fonts for the characters that matplotlib's own font lacks."""
 
-import logging
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -47,20 +43,3 @@ def _characters(family: str) -> frozenset[int]:
         return frozenset(manager.get_font(path).get_charmap())
     except (OSError, RuntimeError, ValueError):  # removed or unreadable
         return frozenset()
-
-
-@contextmanager
-def quiet() -> Iterator[None]:
-    """Without matplotlib's warning for each missing glyph and each font weight it replaces."""
-
-    def wanted(record: logging.LogRecord) -> bool:
-        return "font weight" not in record.getMessage()
-
-    logger = logging.getLogger("matplotlib.font_manager")
-    logger.addFilter(wanted)
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", r"Glyph \d+ .*missing|Matplotlib currently does not")
-            yield
-    finally:
-        logger.removeFilter(wanted)

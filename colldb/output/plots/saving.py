@@ -1,12 +1,15 @@
 """Writes a figure to a file."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from colldb.errors import UsageError
 from colldb.options import File
 from colldb.output.files import replacing
-from colldb.output.plots.fonts import mpl, quiet
+from colldb.output.plots.fonts import mpl
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -17,8 +20,8 @@ _METADATA: dict[str, dict[str, None]] = {
     ".svg": {"Date": None},
     ".pdf": {"CreationDate": None},
 }
-# matplotlib takes these only as settings, so they hold for the length of the call.
-_SETTINGS = {"svg.hashsalt": "colldb", "svg.fonttype": "none", "savefig.bbox": None}
+_SVG_SETTINGS = {"svg.hashsalt": "colldb", "svg.fonttype": "none"}
+_writing_svg = threading.Lock()
 
 
 def check_path(path: File) -> None:
@@ -32,5 +35,24 @@ def check_path(path: File) -> None:
 def save(figure: "Figure", path: File) -> None:
     check_path(path)
     suffix = Path(path).suffix.lower()
-    with mpl().rc_context(_SETTINGS), quiet(), replacing(Path(path)) as stream:
-        figure.savefig(stream, format=suffix[1:], dpi="figure", metadata=_METADATA[suffix])
+    with _svg_settings() if suffix == ".svg" else nullcontext(), replacing(Path(path)) as stream:
+        figure.savefig(
+            stream,
+            format=suffix[1:],
+            dpi="figure",
+            bbox_inches=figure.bbox_inches,
+            metadata=_METADATA[suffix],
+        )
+
+
+@contextmanager
+def _svg_settings() -> Iterator[None]:
+    """matplotlib takes these two only as global settings. They alone are set, and put back."""
+    settings = mpl().rcParams
+    with _writing_svg:
+        before = {name: settings[name] for name in _SVG_SETTINGS}
+        settings.update(_SVG_SETTINGS)
+        try:
+            yield
+        finally:
+            settings.update(before)

@@ -149,9 +149,8 @@ def _harmless(text: object) -> str:
 
 @contextmanager
 def drawing() -> Iterator[Sheet]:
-    with fonts.quiet():
-        sheet = Sheet()
-        yield sheet
+    sheet = Sheet()
+    yield sheet
     if sheet.missing:
         notice(
             f"No installed font has {some(sorted(sheet.missing))}, so a PNG or PDF shows boxes "

@@ -1,0 +1,62 @@
+"""Puts messages in their reader's language. They are written with the command line's flags; in
+Python and over HTTP, `--min-freq 3` becomes `min_freq=3`."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Literal
+
+Caller = Literal["shell", "python", "http"]
+
+_caller: ContextVar[Caller] = ContextVar("caller", default="python")
+_is_switch: dict[str, bool] = {}  # for each option that is a keyword
+
+# The service is started with these, so a client cannot give them as parameters.
+_OF_THE_SERVICE = {"allow_sql", "allow_host", "token", "memory_limit", "threads"}
+# What may follow a flag in a sentence, and is not its value.
+_PROSE = (
+    "a|an|and|are|both|can|cannot|changes|does|each|for|gives|goes|has|if|in|is|it|must|names|needs"
+    "|nor|on|or|removes|resamples|says|share|shows|spills|take|takes|to|whose|with|works"
+)
+_PARTS = re.compile(
+    rf"""
+      ^\ \ .*$                                          # an excerpt of a query
+    | (?<!\w)'[^'\n]*'(?!\w) | "[^"\n]*" | `[^`\n]*`    # quoted text
+    | (?<=:\ )(?:colldb|uv|pip|python)\ .*$             # a command to type
+    | (?<![^\s(])--(?P<name>[a-z][a-z-]*[a-z]|[ab])(?![\w-]|\.\w)
+      (?:\ (?!(?:{_PROSE})\b)(?P<value>"[^"\n]*"|[\w*](?:[\w*=:/-]|[.,](?=\w))*))?
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+
+
+def declare(name: str, *, is_switch: bool) -> None:
+    _is_switch[name] = is_switch
+
+
+@contextmanager
+def speaking_to(caller: Caller) -> Iterator[None]:
+    before = _caller.set(caller)
+    try:
+        yield
+    finally:
+        _caller.reset(before)
+
+
+def worded(message: str) -> str:
+    """Users' own text stays as it is where the message quotes it."""
+    return message if _caller.get() == "shell" else _PARTS.sub(_as_keyword, message)
+
+
+def _as_keyword(found: re.Match[str]) -> str:
+    name, value = (found["name"] or "").replace("-", "_"), found["value"]
+    is_http = _caller.get() == "http"
+    if name not in _is_switch or (is_http and name in _OF_THE_SERVICE):
+        return found[0]
+    if _is_switch[name]:
+        return f"{name}={'true' if is_http else 'True'}" + (f" {value}" if value else "")
+    if value is None:
+        return f"{name}="
+    is_bare = is_http or re.fullmatch(r'[\d.]+|[A-Z]+|".*"', value)
+    return f"{name}={value if is_bare else repr(value)}"
