@@ -75,10 +75,12 @@ class Documents:
         given = (written or "").strip()
         condition = parsed_expression(given, option) if given else None
         sizes = func.count(), func.coalesce(func.sum(column("tokens")), sql("0"))
+        # Read first: inside a transaction, nothing can be read after an error.
+        known = metadata_columns(reader) if condition else {}
         try:
             return cls(condition, *reader.rows(cls(condition, 0, 0).rows(*sizes))[0])
         except UsageError as error:
-            described = ", ".join(f"{n} ({kind})" for n, kind in metadata_columns(reader).items())
+            described = ", ".join(f"{n} ({kind})" for n, kind in known.items())
             raise UsageError(
                 f"{option} {given}: {str(error).splitlines()[0]}\nThe columns are document, "
                 f"tokens and the metadata: {described or 'there is none; load it with --metadata'}."
