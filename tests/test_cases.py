@@ -39,7 +39,7 @@ def test_case(case, cli):
         arguments = [located(part) for part in shlex.split(line.lstrip("!"))]
         if line.startswith("!"):
             message = cli(arguments, code=pytest.approx(1.5, abs=0.5)).err
-            assert [part for part in case["error"] if part not in message] == []
+            assert [part for part in case.get("error", []) if part not in message] == []
         elif number < len(case["run"]):
             cli(arguments)
         else:

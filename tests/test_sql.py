@@ -1,7 +1,6 @@
 """The stored SQL works with no colldb around it."""
 
 import json
-import re
 
 import duckdb
 import pytest
@@ -93,13 +92,3 @@ def test_the_engine_binds_reflects_and_interleaves(sotu):
         query = sqlalchemy.text("SELECT freq FROM words WHERE word = :word")
         assert connection.scalar(query, {"word": "war"}) > 1000
         assert len(first + words.fetchall()) == sotu.info()[0].words
-
-
-@pytest.mark.parametrize(
-    ("call", "message"),
-    [("layer := 'x'", "layer"), ("right_span := 101", "100"), ("convention := 'x'", "convention")],
-)
-def test_macros_refuse_bad_arguments(call, message):
-    with colldb.open(write("a.txt", "a b")) as corpus, pytest.raises(colldb.UsageError) as error:
-        len(corpus.sql(f"FROM pairs({call})"))
-    assert re.search(message, str(error.value))

@@ -4,5 +4,4 @@ CASE
     WHEN convention IN ('matrix', 'span') THEN row_sum
     WHEN convention = 'tokens' THEN freq
     WHEN convention = 'cqpweb' THEN freq * slots
-    ELSE error('There is no convention named ' || convention)
 END;

@@ -2,10 +2,4 @@
 CREATE OR REPLACE MACRO layer_blocks(layer := 'word', within := 'document') AS TABLE
 SELECT block_id, document_id, ids, starts FROM word_blocks(layer, within) WHERE NOT is_merged(layer)
 UNION ALL
-SELECT block_id, document_id, ids, starts FROM merged_layer(layer, within) WHERE is_merged(layer)
-UNION ALL
-SELECT NULL, NULL, NULL, NULL
-WHERE is_merged(layer) AND CASE
-    WHEN layer IN (SELECT m.layer FROM merged_layers AS m) THEN false
-    ELSE error('There is no layer named ' || layer)
-END;
+SELECT block_id, document_id, ids, starts FROM merged_layer(layer, within) WHERE is_merged(layer);

@@ -4,5 +4,4 @@ CASE
     WHEN within = 'document' THEN CASE WHEN first_position = 1 THEN [1] ELSE [] END::UTINYINT[]
     WHEN within = 'sentence' THEN sentences
     WHEN within = 'phrase' THEN phrases
-    ELSE error('within is one of document, sentence and phrase')
 END;

@@ -4,7 +4,14 @@ CREATE OR REPLACE MACRO collocates(
     node, left_span := NULL, right_span := NULL, min_distance := 1, layer := 'word',
     within := 'document', convention := 'matrix', documents := NULL, alpha := 0.75
 ) AS TABLE
-WITH collocates_stream AS (FROM subcorpus_blocks(layer, within, documents)),
+WITH collocates_refused AS (
+    FROM bad_arguments(
+        layer, node := node, min_distance := min_distance, within := within,
+        left_span := window_side(left_span, right_span, 5), right_span := window_side(right_span, left_span, 5),
+        convention := convention, documents := documents, alpha := alpha
+    )
+),
+collocates_stream AS (FROM subcorpus_blocks(layer, within, documents)),
 collocates_node AS (FROM find_term(node, layer := layer)),
 collocates_blocks AS (FROM blocks_holding('collocates_node', layer)),
 collocates_hits AS (
@@ -42,5 +49,5 @@ FROM window_table(
     len(window_offsets(
         window_side(left_span, right_span, 5), window_side(right_span, left_span, 5), min_distance
     )),
-    alpha
+    alpha, 'collocates_refused'
 );

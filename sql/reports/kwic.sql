@@ -1,7 +1,8 @@
 -- A concordance, in the order of the text. `phrase` is a word, or several with spaces between, and
 -- * is a wildcard. In a merged layer it is one token.
 CREATE OR REPLACE MACRO kwic(phrase, width := 8, layer := 'word') AS TABLE
-WITH kwic_stream AS (FROM layer_blocks(layer := layer)),
+WITH kwic_refused AS (FROM bad_arguments(layer, phrase := phrase, width := width)),
+kwic_stream AS (FROM layer_blocks(layer := layer)),
 kwic_items AS (
     SELECT
         unnest(spellings_of(replace(regexp_replace(l.entry, '[%_\\]', '\\\0', 'g'), '*', '%'), b.base, b.lang))
@@ -31,9 +32,15 @@ kwic_placed AS (
     SELECT * FROM kwic_spans WHERE NOT is_merged(layer)
     UNION ALL
     SELECT * FROM in_words('kwic_spans', layer) WHERE is_merged(layer)
+),
+kwic_lines AS (
+    SELECT refusal AS opening, refusal AS document, refusal AS position,
+        refusal AS left_context, refusal AS match, refusal AS right_context
+    FROM kwic_refused
+    UNION ALL
+    SELECT s.opening, c.document, t.position, t.left_context, t.match, t.right_context
+    FROM span_texts('kwic_placed', width) AS t
+    JOIN kwic_placed AS s USING (line)
+    JOIN catalogue AS c USING (document_id)
 )
-SELECT c.document, t.position, t.left_context, t.match, t.right_context
-FROM span_texts('kwic_placed', width) AS t
-JOIN kwic_placed AS s USING (line)
-JOIN catalogue AS c USING (document_id)
-ORDER BY s.opening;
+SELECT * EXCLUDE (opening) FROM kwic_lines ORDER BY opening;

@@ -4,7 +4,14 @@ CREATE OR REPLACE MACRO pairs(
     left_span := NULL, right_span := NULL, min_distance := 1, layer := 'word',
     within := 'document', convention := 'matrix', documents := NULL, alpha := 0.75
 ) AS TABLE
-WITH pairs_stream AS (FROM subcorpus_blocks(layer, within, documents)),
+WITH pairs_refused AS (
+    FROM bad_arguments(
+        layer, has_node := false, min_distance := min_distance, within := within,
+        left_span := window_side(left_span, right_span, 0), right_span := window_side(right_span, left_span, 1),
+        convention := convention, documents := documents, alpha := alpha
+    )
+),
+pairs_stream AS (FROM subcorpus_blocks(layer, within, documents)),
 pairs_met AS (
     FROM window_pairs(
         'pairs_stream',
@@ -28,10 +35,9 @@ pairs_sums AS (
     )
 )
 FROM window_table(
-    'pairs_whole', 'pairs_sums',
-    CASE WHEN convention = 'span' THEN error('The span convention is for collocates') ELSE convention END,
+    'pairs_whole', 'pairs_sums', convention,
     len(window_offsets(
         window_side(left_span, right_span, 0), window_side(right_span, left_span, 1), min_distance
     )),
-    alpha
+    alpha, 'pairs_refused'
 );
