@@ -140,6 +140,19 @@ def test_plain_text_has_neighbours_within_a_phrase(files):
         assert "from left and right neighbours" in result.caption
 
 
+@pytest.mark.parametrize(("relation", "pattern"), [("words before", "Y X"), ("words after", "X Y")])
+def test_the_caption_names_the_collocates_call_with_the_same_scores(sotu, relation, pattern):
+    def numbers(rows):
+        return {r.collocate: (r.f12, r.f1, r.f2, r.n, round(r.log_dice, 9)) for r in rows}
+
+    sketched = sotu.sketch("war", min_freq=1)
+    assert """collocates with within='phrase' and pattern="Y X" or "X Y\"""" in sketched.caption
+    wanted = numbers(row for row in sketched if row.relation == relation)
+    assert (
+        numbers(sotu.collocates("war", by="log_dice", within="phrase", pattern=pattern)) == wanted
+    )
+
+
 def test_the_commonest_relation_comes_first_and_each_row_has_an_example(ud):
     assert [(r.relation, r.collocate, r.example) for r in ud.sketch("tea")] == [
         ("modifiers", "strong", "We drink strong tea"),

@@ -30,9 +30,14 @@ from colldb.errors import UsageError, unknown
 from colldb.options import Ranking, Sketching
 from colldb.results import Result
 from colldb.store.database import Database
+from colldb.wording import worded
 
 _METHODS = {"dependencies": "heads", "patterns": "tags", "neighbours": None}
-_SOURCES = {"patterns": "part-of-speech patterns", "neighbours": "left and right neighbours"}
+_SOURCES = {
+    "patterns": "part-of-speech patterns",
+    "neighbours": "left and right neighbours within a phrase",
+}
+_SAME_SCORES = 'scored as by collocates with --within phrase and --pattern "Y X" or "X Y"'
 _SIDES = ((1, ""), (2, "versus_"))
 _EXAMPLE_WIDTH = 3
 _MEETING = ("document_id", "address", "distance", "word_id", "collocate_id")
@@ -104,6 +109,8 @@ def sketch(database: Database, word: str, options: Sketching) -> Result:
     scored = scores.scored(steps, cells_kept, "relation", "pool", "example")
     caption = f"{' against '.join(item.label for item in items)}: {text.caption}; "
     caption += f"from {source}; by {scores.by[0]}"
+    if method == "neighbours":
+        caption += f"; {worded(_SAME_SCORES)}"
     if options.versus is None:
         listed, columns = _profile(steps, scored, scores, options)
     else:
