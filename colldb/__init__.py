@@ -39,11 +39,13 @@ _HOMES = {"Corpus": "corpus", "LoadReport": "loading", "serve": "web.server"}
 _HOMES |= dict.fromkeys(("Explanation", "Matrix", "Result", "Vectors"), "results")
 
 
-def __getattr__(name: str) -> Any:
-    # Imported on first use, so that `colldb --help` waits for neither DuckDB nor SQLAlchemy.
-    if name not in __all__:
-        raise AttributeError(f"module 'colldb' has no attribute {name!r}")
-    return getattr(import_module(f"colldb.{_HOMES.get(name, 'api')}"), name)
+if not TYPE_CHECKING:  # or a type checker would take any misspelt name for one of ours
+
+    def __getattr__(name: str) -> Any:
+        # Imported on first use, so that `colldb --help` waits for neither DuckDB nor SQLAlchemy.
+        if name not in __all__:
+            raise AttributeError(f"module 'colldb' has no attribute {name!r}")
+        return getattr(import_module(f"colldb.{_HOMES.get(name, 'api')}"), name)
 
 
 def __dir__() -> list[str]:

@@ -10,22 +10,23 @@ from typing import Literal
 Caller = Literal["shell", "python", "http"]
 
 _caller: ContextVar[Caller] = ContextVar("caller", default="python")
-_is_switch: dict[str, bool] = {}  # for each option that is a keyword
+_is_switch = {"format": False}  # for each keyword. `format` is that of `Result.write`
 
 # The service is started with these, so a client cannot give them as parameters.
 _OF_THE_SERVICE = {"allow_sql", "allow_host", "token", "memory_limit", "threads"}
 # What may follow a flag in a sentence, and is not its value.
 _PROSE = (
-    "a|an|and|are|both|can|cannot|changes|does|each|for|gives|goes|has|if|in|is|it|must|names|needs"
-    "|nor|on|or|removes|resamples|says|share|shows|spills|take|takes|to|whose|with|works"
+    "a|an|and|are|both|can|cannot|changes|does|each|for|gives|goes|has|if|in|is|it|must|named|names"
+    "|needs|nor|on|or|removes|resamples|says|share|shows|spills|take|takes|to|whose|with|works"
 )
 _PARTS = re.compile(
     rf"""
-      ^\ \ .*$                                          # an excerpt of a query
+      ^(?:\ \ |LINE\ \d+:).*$                           # an excerpt of a query
     | (?<!\w)'[^'\n]*'(?!\w) | "[^"\n]*" | `[^`\n]*`    # quoted text
     | (?<=:\ )(?:colldb|uv|pip|python)\ .*$             # a command to type
     | (?<![^\s(])--(?P<name>[a-z][a-z-]*[a-z]|[ab])(?![\w-]|\.\w)
-      (?:\ (?!(?:{_PROSE})\b)(?P<value>"[^"\n]*"|[\w*](?:[\w*=:/-]|[.,](?=\w))*))?
+      (?:\ (?!(?:{_PROSE})\b)(?P<value>"[^"\n]*"|[\w*](?:[\w*=/-]|[.,:](?=[\w/]))*))?
+      (?P<gap>\ (?=--)|:\ )?                            # before a further flag, or a problem
     """,
     re.VERBOSE | re.MULTILINE,
 )
@@ -46,14 +47,36 @@ def speaking_to(caller: Caller) -> Iterator[None]:
 
 def worded(message: str) -> str:
     """Users' own text stays as it is where the message quotes it."""
-    return message if _caller.get() == "shell" else _PARTS.sub(_as_keyword, message)
+    return message if is_for_shell() else _PARTS.sub(_as_keyword, message)
+
+
+def is_for_shell() -> bool:
+    return _caller.get() == "shell"
+
+
+def as_given(flag: str, value: object) -> str:
+    """An option with a user's value, which may be any text, as the caller would write it."""
+    if is_for_shell():
+        return flag if value is True else f"{flag} {value}"
+    if value is True:
+        return worded(flag)
+    return f"{flag.removeprefix('--').replace('-', '_')}={value!r}"
 
 
 def _as_keyword(found: re.Match[str]) -> str:
-    name, value = (found["name"] or "").replace("-", "_"), found["value"]
+    name = (found["name"] or "").replace("-", "_")
     is_http = _caller.get() == "http"
     if name not in _is_switch or (is_http and name in _OF_THE_SERVICE):
         return found[0]
+    keyword = _keyword(name, found["value"], is_http)
+    if found["gap"] == ": ":
+        return f"{keyword.removesuffix('=')}: "
+    if found["gap"]:
+        return keyword + ("&" if is_http else ", ")
+    return keyword
+
+
+def _keyword(name: str, value: str | None, is_http: bool) -> str:
     if _is_switch[name]:
         return f"{name}={'true' if is_http else 'True'}" + (f" {value}" if value else "")
     if value is None:

@@ -69,7 +69,7 @@ def test_two_subcorpora_and_two_databases(corpus):
 def test_a_bigger_copy_of_a_corpus_differs_in_nothing(corpus):
     with colldb.open(texts=TEXTS * 10) as copies:
         same = corpus.compare("strong", reference=copies)
-        assert len(same) == 0 and "--significance 1" in same.hints[0]
+        assert len(same) == 0 and "significance=1, min_freq=1" in same.hints[0]
         assert set(column(corpus.keywords(reference=copies), "log_ratio")) == {0}
 
 
@@ -133,11 +133,11 @@ def test_keywords(corpus, options):
     [
         ({}, "Say what to compare"),
         ({"a": "year > 3000"}, "no text on one side"),
-        ({"a": "yaer > 3"}, "--a yaer > 3"),
+        ({"a": "yaer > 3"}, "a='yaer > 3'"),
         ({"a": "true", "across": "year"}, "Give one of them"),
         ({"across": "kind", "bin": 2}, "neither numbers nor dates"),
         ({"across": "yaer"}, "Did you mean year"),
-        ({"a": "true", "bin": 2}, "--bin is for --across"),
+        ({"a": "true", "bin": 2}, "bin= is for across="),
     ],
 )
 def test_refusals(corpus, options, message):

@@ -174,7 +174,7 @@ def test_counts_as_typed(typed, meant):
         ("counts", HEAD, "has no counts"),
         ("counts", "", "has the columns: none"),
         ("counts", "word,x\na,1\n", "columns: word, x. Counts need word, collocate and f12"),
-        ("counts", "word,x\na,1\n", "--input-format matrix"),
+        ("counts", "word,x\na,1\n", "input_format='matrix'"),
         ("counts", "word,collocate,f12,F12\na,b,1,2\n", "line 1: two columns are called f12"),
         ("counts", FULL + "a,b,1,5,5,20\nc,d,1,5,5,\n", "line 3: n is empty"),
         ("counts", FULL + "a,b,6,5,9,20\n", "line 2: impossible counts: f12 = 6 is more than f1"),
@@ -192,7 +192,7 @@ def test_counts_as_typed(typed, meant):
         ("matrix", "word,x\na,1,819\n", "line 1: the header has one cell less"),
         ("matrix", ",x\na,0\n", "has no counts"),
         ("matrix", "", "A matrix needs words"),
-        ("matrix", HEAD + "a,b,1\n", "--input-format counts"),
+        ("matrix", HEAD + "a,b,1\n", "input_format='counts'"),
     ],
 )
 def test_refusals(kind, text, told):

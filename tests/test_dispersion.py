@@ -182,7 +182,7 @@ def test_stability_tells_even_pairs_from_one_documents_and_its_interval_covers()
         ({"stability": True, "add_k": 1}, "raw counts"),
         ({"stability": True, "top": 10**6}, "at most"),
         ({"stability": True, "subcorpus": "document = 'd0'"}, "only one"),
-        ({"seed": 3}, "is for --stability"),
+        ({"seed": 3}, "is for stability=True"),
     ],
 )
 def test_refusals(corpus, options, message):

@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 
 from colldb.errors import ColldbError, UsageError
 from colldb.output import plots
-from colldb.output.plots import fonts
 from colldb.output.plots.layout import arrange
 
-pytestmark = pytest.mark.filterwarnings("error")
+# Only a program's own filters can hide this one. test_process_state.py checks the command line's.
+pytestmark = pytest.mark.filterwarnings("error", r"ignore:Glyph \d+ .*missing")
 
 AXES = {"x_label": "across", "y_label": "up", "title": "Title"}
 VALUE = {"value_label": "score", "title": "Title"}
@@ -46,9 +46,8 @@ def texts(figure):
 
 def boxes(figure):
     renderer = figure.canvas.get_renderer()
-    with fonts.quiet():
-        shown = [text for text in figure.texts if text.get_text()]
-        return [(text.get_text(), text.get_window_extent(renderer)) for text in shown]
+    shown = [text for text in figure.texts if text.get_text()]
+    return [(text.get_text(), text.get_window_extent(renderer)) for text in shown]
 
 
 def assert_legible(figure):

@@ -220,7 +220,7 @@ def test_gold_lists_of_other_kinds(caplog):
     assert true_pairs(["new york city"], None) == [(("new", "york city"), ("new york", "city"))]
     assert len(true_pairs(pandas.DataFrame(TABLE), "good")) == 2
     assert len(true_pairs(pandas.DataFrame(TABLE), None)) == 4
-    assert "--label" in caplog.text
+    assert "label=" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -173,8 +173,8 @@ def test_the_window_of_a_sequence_lies_around_it(corpus):
     [
         ("", {}, "at least one word"),
         ("a?", {}, "at least one word"),
-        ("a", {"window": 2}, "--near"),
-        ("a", {"mark": "*"}, "--near"),
+        ("a", {"window": 2}, "near="),
+        ("a", {"mark": "*"}, "near="),
         ("a b", {"near": "a", "relation": "obj"}, "one word"),
         ("a", {"near": "b", "pattern": "X"}, "Y is missing"),
         ("a", {"near": "b", "window": 2, "min_distance": 3}, "empty"),

@@ -54,7 +54,7 @@ class Living(RuleBasedStateMachine):
         text = " ".join(random.Random(seed).choices(words, k=size))
         path = write(self.folder / f"{name}.txt", text)
         if self.files.get(path, text) != text:
-            with pytest.raises(colldb.DataError, match="--replace"):
+            with pytest.raises(colldb.DataError, match="replace=True"):
                 colldb.load(self.db, path)
         report = colldb.load(self.db, path, replace=True)
         assert report.unchanged == (self.files.get(path) == text)
@@ -122,7 +122,7 @@ def test_a_subcorpus_equals_a_corpus_of_those_documents(sotu):
     "condition", ["yeer > 1", "party = Whig", "1; DROP TABLE blocks", "true) OR (1"]
 )
 def test_a_bad_subcorpus_is_explained(sotu, condition):
-    with pytest.raises(colldb.UsageError, match="--subcorpus"):
+    with pytest.raises(colldb.UsageError, match="subcorpus="):
         sotu.pairs(subcorpus=condition)
 
 

@@ -83,8 +83,8 @@ def test_null_ranks_last():
 
 
 def test_hints_name_the_flag_that_helps(speeches):
-    assert "--stopwords en" in speeches.pairs(top=25).hints[0]
-    assert "--min-freq" in speeches.pairs(top=25, by="pmi").hints[0]
+    assert "stopwords='en'" in speeches.pairs(top=25).hints[0]
+    assert "min_freq=3" in speeches.pairs(top=25, by="pmi").hints[0]
     assert speeches.pairs(top=25, stopwords="en").hints == []
     assert "government" in speeches.collocates("goverment").hints[0]
 

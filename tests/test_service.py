@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import shlex
 import socket
 import time
@@ -128,10 +129,13 @@ def test_imported_counts_have_an_overview_and_completions():
 
 
 @pytest.mark.parametrize("flags", ["--by pmj", "--window 0", "--subcorpus yaer>1", "--pattern X"])
-def test_a_bad_call_gets_the_command_lines_message(service, database, cli, flags):
+def test_a_bad_call_gets_the_command_lines_message_with_parameters(service, database, cli, flags):
     name, value = flags.split()
     message = refusal(service.client.get("api/pairs", params={name[2:]: value}), 400)
-    assert cli(f"pairs {database} {flags}", code=2).err == f"Error: {message}\n"
+    expected = cli(f"pairs {database} {flags}", code=2).err
+    expected = expected.replace("--subcorpus yaer>1", "subcorpus='yaer>1'")
+    expected = expected.replace("--pattern:", "pattern:")
+    assert re.sub(r"--([a-z]+)", r"\1=", expected) == f"Error: {message}\n"
 
 
 def test_no_parameter_names_a_file(service):

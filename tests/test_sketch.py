@@ -257,7 +257,7 @@ def test_a_bad_call_is_explained(files):
             ({"grammar": "mine.toml"}, "no tags"),
             ({"grammar": "missing.toml"}, "missing.toml"),
             ({"by": "ll,pmi"}, "one measure"),
-            ({"versus": ""}, "--versus"),
+            ({"versus": ""}, "versus: "),
             ({"pos": "NOUN"}, "no tags"),
         ]:
             with pytest.raises(colldb.ColldbError, match=message):

@@ -205,9 +205,9 @@ def test_what_min_freq_distorts_is_flagged(counted, cli):
 
 def test_bad_input_is_named_and_leaves_no_database(spark, counted):
     write("bad/_old.txt", "fine\ncafé", "latin1")
-    with pytest.raises(DataError, match=r"bad/_old.txt, line 2: byte 0xE9 .* --encoding latin1"):
+    with pytest.raises(DataError, match=r"bad/_old.txt, line 2: byte 0xE9 .* encoding='latin1'"):
         colldb.count("new.duckdb", "w", spark=spark, input="bad")
-    with pytest.raises(DataError, match=r"body \(string\).*--text-column"):
+    with pytest.raises(DataError, match=r"body \(string\).*text_column="):
         colldb.count("new.duckdb", "w", spark=spark, input=counted / "uneven")
     with pytest.raises(UsageError, match="no file or folder named"):
         colldb.count("new.duckdb", "w", spark=spark, input="bad/*.md")

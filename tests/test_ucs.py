@@ -58,7 +58,7 @@ def test_ways_of_saving(content):
 
 def test_compression_and_encoding():
     assert read(gzip.compress(SMALL.encode("latin1")), "a.ds.gz", "latin1") == ROWS
-    with pytest.raises(DataError, match=r"a\.ds, line 4.*--encoding latin1"):
+    with pytest.raises(DataError, match=r"a\.ds, line 4.*encoding='latin1'"):
         read(SMALL.encode("latin1"))
 
 

@@ -11,6 +11,7 @@ from colldb.options import Scope, Subcorpus
 from colldb.progress import counted
 from colldb.readers.grids import key
 from colldb.store.session import Statement, parsed_expression, quoted
+from colldb.wording import as_given
 
 BASE_LAYERS = ("word", "form", "lemma")
 
@@ -82,8 +83,9 @@ class Documents:
         except UsageError as error:
             described = ", ".join(f"{n} ({kind})" for n, kind in known.items())
             raise UsageError(
-                f"{option} {given}: {str(error).splitlines()[0]}\nThe columns are document, "
-                f"tokens and the metadata: {described or 'there is none; load it with --metadata'}."
+                f"{as_given(option, given)}: {str(error).splitlines()[0]}\n"
+                "The columns are document, tokens and the metadata: "
+                f"{described or 'there is none; load it with --metadata'}."
                 " Text goes in single quotes."
             ) from error
 

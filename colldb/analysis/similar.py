@@ -110,7 +110,7 @@ def stored_vectors(database: Database) -> dict[str, str]:
     if (about := vectors.made_with(settings)) is None:
         raise UsageError("No vectors are stored. Make them with: colldb vectors DB --store")
     if vectors.is_stale(settings):
-        notice("The corpus has changed since the vectors were made. Renew them: vectors --store")
+        notice("The corpus has changed since the vectors were made. Run `vectors` with --store.")
     return about
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from colldb.analysis.scoring import limited
@@ -34,14 +35,25 @@ def query(
 
 
 def _values(params: object) -> dict[str, Any] | list[Any] | None:
-    """A copy, as the query runs later."""
     if params is None:
         return None
     if isinstance(params, Mapping):
-        return deepcopy(dict(params))
+        return {name: _copied(value) for name, value in params.items()}
     if isinstance(params, list | tuple):
-        return deepcopy(list(params))
+        return [_copied(value) for value in params]
     raise UsageError('params= takes a mapping, such as {"least": 5} for $least, or a list for ?.')
+
+
+def _copied(value: Any) -> Any:
+    """The query runs later, when the caller's own value may have changed."""
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    if isinstance(value, list | tuple):
+        return [_copied(part) for part in value]
+    try:
+        return deepcopy(value)
+    except TypeError as error:
+        raise UsageError(f"params= holds a {type(value).__name__}, which is no value.") from error
 
 
 def _tables(database: Database, tables: object) -> dict[str, pa.Table]:
@@ -49,7 +61,14 @@ def _tables(database: Database, tables: object) -> dict[str, pa.Table]:
         raise UsageError(
             'tables= takes pandas, Polars or Arrow tables by name, such as {"mine": frame}.'
         )
+    if len({str(name).lower() for name in tables if name != ""}) < len(tables):
+        raise UsageError("Each of tables= needs a name, which differs by more than its case.")
     for name in tables:
         if database.rows(_OWN_TABLE, name=str(name).lower()):
             raise UsageError(f"The corpus has a table named {name!r}. Call yours something else.")
-    return {str(name): objects.as_arrow(table) for name, table in tables.items()}
+    return {str(name): _snapshot(table) for name, table in tables.items()}
+
+
+def _snapshot(table: Any) -> pa.Table:
+    """Arrow would share a pandas table's numbers, which can be changed in place."""
+    return objects.as_arrow(table.copy() if hasattr(table, "iloc") else table)

@@ -22,7 +22,7 @@ def count(session: Session, name: str, options: Counting, *, strict: bool = True
     if not name.strip():
         raise UsageError("A stored count needs a name, such as w5.")
     if name in imports(session):
-        raise UsageError(f"{name} holds imported counts. Choose another name, or --drop it first.")
+        raise UsageError(f"{name} holds imported counts. Choose another name, or first use --drop.")
     delete(session, name)
     with progress.task(f"Counting {name}"):
         sample = sample_of(session, Steps(), options, ADJACENT, strict=strict)

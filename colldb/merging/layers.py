@@ -58,7 +58,7 @@ def _drop(session: Session, name: str) -> None:
         raise unknown("merged layer", name, merged_layers(session))
     for counts in stored.counted_from_text(session, name):
         raise UsageError(
-            f"The stored count {counts} is of this layer. First: count DB {counts} --drop"
+            f"The stored count {counts} is of this layer. First: colldb count DB {counts} --drop"
         )
     _delete(session, name)
 

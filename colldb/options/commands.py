@@ -150,7 +150,7 @@ class Matrices(Transposing):
 
 @group
 class Similarity(Top, Transposing):
-    dense: bool = option(False, "Use the vectors that `vectors --store` made.")
+    dense: bool = option(False, "Use the vectors that `vectors` made with --store.")
 
 
 @group
@@ -176,7 +176,9 @@ class Plotting(Similarity, Matrices, Ranking):
 class Concordance(Top, Pairing):
     width: int = option(8, "Words of context on each side.", low=0, high=MAX_SIDE)
     near: str | None = option(None, "Keep the lines that have this word in the window.", "WORD")
-    mark: str | None = option(None, "Put this on both sides of each --near word.", "TEXT")
+    mark: str | None = option(
+        None, "Put this on both sides of each word that matches --near.", "TEXT"
+    )
     sort: str = option(
         "position",
         "Order the lines by their place, by the words on one side, or by the match.",
@@ -184,7 +186,7 @@ class Concordance(Top, Pairing):
     )
     sample: int | None = option(None, "Draw this many lines at random.", low=1)
     seed: int = option(0, ABOUT_SEED, low=0, high=2**31 - 1)
-    page: int = option(1, "Which page of --top lines to give.", low=1)
+    page: int = option(1, "Which page to give. The lines of a page are set by --top.", low=1)
     show: str | Sequence[str] | None = option(None, "Metadata columns to add, or all.", "COLUMNS")
 
 

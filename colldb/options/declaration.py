@@ -116,6 +116,7 @@ def with_keywords(function: Function) -> Function:
         for f in fields
     ]
     function.__signature__ = signature.replace(parameters=[*own, *added])  # type: ignore[attr-defined]
-    meanings = "".join(f"\n    {f.name}: {wording.worded(f.metadata['help'])}" for f in fields)
+    with wording.speaking_to("python"):
+        meanings = "".join(f"\n    {f.name}: {wording.worded(f.metadata['help'])}" for f in fields)
     function.__doc__ = f"{inspect.cleandoc(function.__doc__ or '')}\n\nKeywords:{meanings}"
     return function

@@ -252,7 +252,7 @@ def true_pairs(gold: Any, label: str | None) -> list[Entry]:
     try:
         found = list(dict.fromkeys(entries))
     except DataError as error:
-        if "--encoding" not in str(error):
+        if "--encoding" not in error.args[0]:
             raise
         raise DataError(f"{str(error).partition('. ')[0]}. Save it as UTF-8 text.") from error
     if not found:

@@ -20,8 +20,8 @@ UNNAMED = "text"
 
 
 def is_table(given: object) -> bool:
-    has_columns = hasattr(given, "columns") or hasattr(given, "schema")
-    return has_columns and hasattr(given, "__arrow_c_stream__")
+    is_stream = hasattr(given, "__arrow_c_stream__")  # first: a lazy frame warns about `columns`
+    return is_stream and (hasattr(given, "columns") or hasattr(given, "schema"))
 
 
 def table_batches(table: Any, wanted: str) -> Iterator[records.Batch]:

@@ -13,6 +13,7 @@ from colldb.output import Listing, batches_of, files
 from colldb.results.rows import PREVIEW_ROWS, Result
 from colldb.store.database import Database
 from colldb.store.session import Statement
+from colldb.wording import is_for_shell
 
 MAX_GRID_CELLS = 10_000_000
 PREVIEW_COLUMNS = 8
@@ -100,7 +101,8 @@ class Matrix(Result):
         elif kind != "mtx":
             files.write(self._shown(self._laid_out(MAX_GRID_CELLS)), stream, kind)
         elif path is None:
-            raise UsageError("Matrix Market keeps its labels in files beside it. Give -o FILE.mtx.")
+            target = "-o FILE.mtx" if is_for_shell() else "a path that ends in .mtx"
+            raise UsageError(f"Matrix Market keeps its labels in files beside it. Give {target}.")
         else:
             array, *labels = self.to_scipy()
             require("scipy.io", "scipy").mmwrite(stream, array, symmetry="general")

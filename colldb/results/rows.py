@@ -202,8 +202,8 @@ class Result:
         """Draw the result. Returns the matplotlib figure, and saves it to any `output`."""
         if self._draw is None:
             raise UsageError(
-                "Only `compare`, `evaluate` and `words --across` draw their own rows. For other "
-                "pictures, see `plot`."
+                "Only `compare`, `evaluate` and `words` with --across can draw their own rows. "
+                "For other pictures, see `plot`."
             )
         require("matplotlib", "plot")
         if output is not None:

@@ -26,6 +26,7 @@ from colldb.text.language import Language
 from colldb.text.stream import PHRASE, SENTENCE, running_total, runs, strings
 from colldb.text.tokeniser import Tokeniser
 from colldb.text.words import VERSION
+from colldb.wording import speaking_to
 
 SCHEMA = "words array<string>, borrowed int"
 _OWN_TOKENS = 1024  # of a stretch, at most
@@ -58,7 +59,11 @@ class Job:
                 f"version {self.version}. Install the same colldb on all of them."
             )
         stretcher = Stretcher(self.within, self.reach)
-        with closing(Speller(self.language.lang)) as speller, _passed_on(self.notices.add):
+        with (
+            _unworded(),
+            closing(Speller(self.language.lang)) as speller,
+            _passed_on(self.notices.add),
+        ):
             for table in Tokeniser(self.language, threads=1).stream(self._texts(batches)):
                 forms, levels = table["form"].chunk(0), table["level"].to_numpy()
                 if self.layer == "word":
@@ -126,6 +131,18 @@ class Notices:
 
     def addInPlace(self, known: set[str], more: set[str]) -> set[str]:
         return known | more
+
+
+@contextmanager
+def _unworded() -> Iterator[None]:
+    """Messages reach the driver as text. They keep their flags, as only it knows who reads them."""
+    with speaking_to("shell"):
+        try:
+            yield
+        except ColldbError as error:
+            raise RuntimeError(
+                f"{type(error).__module__}.{type(error).__name__}: {error}"
+            ) from None
 
 
 @contextmanager

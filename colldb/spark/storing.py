@@ -70,7 +70,7 @@ def _language(session: Session, database: Database, name: str, asked: Language) 
     """All of a database's words are tokenised alike, as a query spells its words in one way."""
     held = session.value("SELECT options FROM stored_counts WHERE counts = $name", name=name)
     if "imported" in json.loads(held or "{}"):
-        raise UsageError(f"{name} holds imported counts. Choose another name, or --drop it first.")
+        raise UsageError(f"{name} holds imported counts. Choose another name, or first use --drop.")
     if "tokeniser" not in (settings := session.settings()):
         return asked
     check_version(settings, database)

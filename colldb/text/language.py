@@ -8,6 +8,7 @@ from typing import Self
 from colldb.errors import DataError, UsageError
 from colldb.options import Tokenising, flag
 from colldb.text.words import VERSION
+from colldb.wording import as_given
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Language:
         for name in (field.name for field in fields(self)):
             have, want = getattr(self, name), getattr(asked, name)
             if want and want != have:
-                was = f"with {flag(name)} {have}" if have else f"without {flag(name)}"
+                was = f"with {as_given(flag(name), have)}" if have else f"without {flag(name)}"
                 raise UsageError(
                     f"{database} was tokenised {was}, and all its text must be alike. "
                     f"Leave out {flag(name)}, or load into a new database."

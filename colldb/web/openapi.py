@@ -7,6 +7,7 @@ from colldb.options import PLOTS
 from colldb.options.declaration import plain_type
 from colldb.web.calls import takes_many
 from colldb.web.endpoints import NAMED, Delivery, Endpoint, Field
+from colldb.wording import speaking_to, worded
 
 MEDIA = {
     "json": "application/json",
@@ -29,6 +30,9 @@ _ARGUMENTS: dict[str, Json] = {
     "prefix": _TEXT | {"description": "How the words start."},
     "kind": _TEXT | {"description": "The kind of picture.", "enum": list(PLOTS)},
     "gold": _TEXTS | {"description": "A true pair, such as `strong tea`. Repeat it for each."},
+}
+_WORDS = _TEXTS | {
+    "description": "The word to look at. Repeat it for more; `top` is then for each."
 }
 
 
@@ -54,7 +58,8 @@ _REFUSALS = {
 
 def _schema(field: Field) -> Json:
     about, kind = field.metadata, _TYPES.get(plain_type(field), "string")
-    schema = {"type": kind, "description": about["help"]}
+    with speaking_to("http"):
+        schema: Json = {"type": kind, "description": worded(about["help"])}
     if kind in ("integer", "number"):
         schema |= {"minimum": about["low"], "maximum": about["high"]}
     if field.name in NAMED:
@@ -70,6 +75,8 @@ def _schema(field: Field) -> Json:
 def operation(endpoint: Endpoint, *, in_body: bool) -> Json:
     fields = [*endpoint.fields.values(), *dataclasses.fields(Delivery)]
     schemas = {name: _ARGUMENTS[name] for name in (*endpoint.arguments, *endpoint.optional)}
+    if endpoint.name == "collocates":
+        schemas["word"] = _WORDS
     schemas |= {field.name: _schema(field) for field in fields}
     schemas["format"]["enum"] = list(endpoint.formats)
     content: Json = {MEDIA[kind]: {} for kind in endpoint.formats}

@@ -36,6 +36,7 @@ from colldb.options import (
     flag,
 )
 from colldb.progress import notice
+from colldb.wording import as_given
 
 __all__ = [
     "ImportedSample",
@@ -200,8 +201,8 @@ def counting_again(reader: Reader, name: str, options: Chosen) -> Chosen:
     for option in given.keys() - {"convention", "subcorpus"}:
         if given[option] != made_with.get(option):
             raise UsageError(
-                f"--counts {name} is already counted, so {flag(option)} {given[option]} cannot "
-                "apply. Leave out one of the two."
+                f"{as_given('--counts', name)} is already counted, so "
+                f"{as_given(flag(option), given[option])} cannot apply. Leave out one of the two."
             )
     counting = made_with | given
     if "subcorpus" in made_with and counting["subcorpus"] != made_with["subcorpus"]:
