@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
 from sqlalchemy import func, or_, union_all
 
-from colldb.analysis import hints, parts
+from colldb.analysis import emptiness, parts
 from colldb.analysis.annotations import part_of_speech
 from colldb.analysis.by_document import ByDocument
 from colldb.analysis.filters import within_frequencies
@@ -102,14 +103,19 @@ def compare(
     return _across(database, node, options)
 
 
-def _advice(database: Database, node: Item, own: _Profile) -> Callable[[pa.Table], list[str]]:
+def _advice(
+    database: Database, reference: Database | None, node: Item, own: _Profile, options: Comparing
+) -> Callable[[pa.Table], list[str]]:
     def advise(head: pa.Table) -> list[str]:
         if len(head):
             return []
-        reason = "No collocate differs significantly. --significance 1 --min-freq 1 shows them all."
+        reason = "The word has no collocate that can be compared between these documents."
         if own.followed:
             reason = "The word meets none of these collocates."
-        return hints.not_a_word(database, node, own.sample.base) or [reason]
+        ask = partial(compare, database, reference, node.text)
+        return emptiness.why(
+            database, options, [node], own.sample.base, ask, reason, significance=1
+        )
 
     return advise
 
@@ -170,7 +176,7 @@ def _two_sides(
         borrowed.source(database, own.steps.finish(query)),
         caption=f"{node.label}: a is {a}, b is {b}; {own.pairing}; by {_level(options)}",
         hidden=_HIDDEN,
-        advise=_advice(database, node, own),
+        advise=_advice(database, reference, node, own, options),
         draw=draw,
     )
 
@@ -212,7 +218,7 @@ def _across(database: Database, node: Item, options: Comparing) -> Result:
         f"{own.pairing}; by {_level(options)}",
         hidden=_HIDDEN,
         grouped_by="bin",
-        advise=_advice(database, node, own),
+        advise=_advice(database, None, node, own, options),
         draw=draw,
     )
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import func, table
 
-from colldb.analysis import hints, kwic
+from colldb.analysis import emptiness, kwic
 from colldb.analysis.by_document import SPREAD, ByDocument
 from colldb.analysis.items import Item, parse_word
 from colldb.analysis.measures import NUMBERS, Measure
@@ -84,7 +84,9 @@ def explain(database: Database, word: str, collocate: str, options: Explaining) 
     everything = rows_of(macro("two_by_two", cells), STAR, *scores.calls(), *arguments)
     found = database.table(pair.steps.finish(everything)).to_pylist()
     if not found:
-        missing = [h for item in items for h in hints.not_a_word(database, item, pair.sample.base)]
+        missing = emptiness.no_text(database, options) or emptiness.absent(
+            database, options, items, pair.sample.base
+        )
         raise UsageError(" ".join(missing) or "One of the words is not in these documents.")
     numbers = found[0]
     facts = [*_counts(numbers, options), *_measures(scores.measures, numbers, options)]

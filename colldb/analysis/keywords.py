@@ -1,10 +1,12 @@
 """`keywords`: the words or pairs that are typical of one corpus against another."""
 
 from dataclasses import replace
+from functools import partial
 
+import pyarrow as pa
 from sqlalchemy import BigInteger, cast, func, table
 
-from colldb.analysis import parts
+from colldb.analysis import emptiness, parts
 from colldb.analysis.filters import stop_words
 from colldb.analysis.samples import sample_of
 from colldb.analysis.scope import check_has_text, text_of
@@ -79,9 +81,17 @@ def keywords(database: Database, reference: Database | None, options: Keywords) 
         *scores.columns[scores.columns.index("collocate_freq") + 1 :],
     ]
     query = limited(ranked.with_only_columns(*map(column, shown)), options.top)
+
+    def advise(head: pa.Table) -> list[str]:
+        if len(head):
+            return []
+        ask, cause = partial(keywords, database, reference), "The first side has no such pair."
+        return emptiness.why(database, options, [], "word", ask, cause)
+
     return Result(
         database,
         borrowed.source(database, steps.finish(query)),
         caption=f"a is {a}, b is {b}; {about}; by {' or '.join(scores.by)}",
         hidden=_TABLE,
+        advise=advise,
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pyarrow as pa
 from sqlalchemy import func, table
 
-from colldb.analysis import annotations, hints, sequences
+from colldb.analysis import annotations, emptiness, sequences
 from colldb.analysis.items import Item, parse_sequence, parse_word
 from colldb.analysis.lines import with_text
 from colldb.analysis.samples import paired
@@ -149,6 +149,16 @@ def _metadata(database: Database, options: Concordance) -> list[Expression]:
     return shown
 
 
+def _why_no_line(database: Database, query: str, options: Concordance) -> str:
+    """The cause, where each of the words does occur."""
+    if options.page > 1 and len(kwic(database, query, replace(options, page=1, top=1))):
+        return f"--page {options.page} is past the end of the lines."
+    alone = Concordance(top=1, within=options.within, **options.given(Scope))
+    if options.near is not None and len(kwic(database, query, alone)):
+        return f"There are matches, but {options.near!r} is near none of them."
+    return "Each of the words occurs, but no line has them in this sequence."
+
+
 def kwic(database: Database, query: str, options: Concordance) -> Result:
     if options.page > 1 and options.top is None:
         options = replace(options, top=PAGE_ROWS)
@@ -172,13 +182,14 @@ def kwic(database: Database, query: str, options: Concordance) -> Result:
         return _Search(database, query, options).query()
 
     def advise(head: pa.Table) -> list[str]:
-        if len(head) or options.top == 0:
+        if len(head):
             return []
-        unknown = (
-            hints.not_a_word(database, item, search.text.base)
-            for item in search.items + search.near
+        return (
+            emptiness.none_asked_for(options)
+            or emptiness.no_text(database, options)
+            or emptiness.absent(database, options, search.items + search.near, search.text.base)
+            or [_why_no_line(database, query, options)]
         )
-        return next(filter(None, unknown), ["No line matches."])
 
     is_in_order = options.top and options.sort == "position" and not options.sample
     has_shortcut = is_in_order and not sequences.is_variable(search.items) and not search.near

@@ -1,11 +1,13 @@
 """`matrix`: any rows and columns of a term-term or term-document table."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
 from sqlalchemy import FromClause, func, union_all
 
+from colldb.analysis import emptiness
 from colldb.analysis.items import Item, parse_list
 from colldb.analysis.samples import imported_name
 from colldb.analysis.scoring import limited
@@ -146,12 +148,19 @@ def matrix(database: Database, options: Matrices) -> Matrix:
         return Layout(rows, columns, database.table(steps.finish(query)))
 
     def advise(head: pa.Table) -> list[str]:
+        if not len(head) and (no_text := emptiness.no_text(database, options)):
+            return no_text
         absent = []
         for axis in axes:
             if axis.items:
                 found = database.rows(steps.finish(rows_of(axis.places, "place")))
                 absent += [i.label for p, i in enumerate(axis.items, 1) if (p,) not in found]
-        return [f"Not found: {some(absent)}."] if absent else []
+        if absent:
+            return [f"Not found: {some(absent)}."]
+        if len(head):
+            return []
+        ask, cause = partial(matrix, database), "No cell of these rows and columns has a value."
+        return emptiness.why(database, options, [], builder.table.sample.base, ask, cause)
 
     word, context = [column("word"), column("context")][::turn]
     listed = rows_of(cells, word.label("word"), context.label("context"), "value")

@@ -5,7 +5,7 @@ from functools import cached_property
 import pyarrow as pa
 from sqlalchemy import func
 
-from colldb.analysis import hints, stability
+from colldb.analysis import emptiness, hints, stability
 from colldb.analysis.annotations import part_of_speech
 from colldb.analysis.by_document import SPREAD, ByDocument, same_pair
 from colldb.analysis.items import Item, parse_word
@@ -167,8 +167,15 @@ class _Ranking:
 
     def result(self, database: Database) -> Result:
         def advise(head: pa.Table) -> list[str]:
-            if len(head) == 0 and self.options.top != 0:
-                return hints.nothing_found(database, self.node, self.sample.base)
+            if not len(head):
+                return emptiness.why(
+                    database,
+                    self.options,
+                    [self.node] if self.node else [],
+                    self.sample.base,
+                    lambda other: _Ranking(database, other, self.node).result(database),
+                    emptiness.no_pairs(database, self.options),
+                )
             chosen = ("collocate",) if self.node else ("word", "collocate")
             return hints.crowding(head, self.options, chosen)
 

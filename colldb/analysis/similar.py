@@ -1,13 +1,14 @@
 """`similar`: the nearest words, or documents, by cosine."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from sqlalchemy import table
 
-from colldb.analysis import hints
+from colldb.analysis import emptiness
 from colldb.analysis.filters import not_stopped, within_frequencies
 from colldb.analysis.items import Item, parse_word
 from colldb.analysis.matching import terms_of
@@ -64,13 +65,14 @@ def similar(database: Database, word: str, options: Similarity) -> Result:
     query = _best_first(rows_of(macro("with_shared_names", nearest, sample.names)), options)
 
     def advise(head: pa.Table) -> list[str]:
-        if len(head) or options.top == 0:
+        if len(head):
             return []
+        sought, cause = [item], f"{word!r} shares no context with another word, in cells above 0."
         if is_document and sample.is_text:
-            return [f"{word!r} names no context, or none with a cell above 0. See `matrix`."]
-        return hints.not_a_word(database, item, sample.base) or [
-            f"{word!r} has no cell that differs from 0, or no other word passes the filters."
-        ]
+            sought = []
+            cause = f"{word!r} names no context, or none with a cell above 0. See `matrix`."
+        ask = partial(similar, database, word)
+        return emptiness.why(database, options, sought, sample.base, ask, cause)
 
     return Result(database, steps.finish(query), caption=weighted.caption, advise=advise)
 
@@ -131,11 +133,16 @@ def _dense(database: Database, word: str, options: Similarity) -> Result:
     )
 
     def advise(head: pa.Table) -> list[str]:
-        if len(head) or options.top == 0:
+        if len(head):
             return []
-        return hints.not_a_word(database, item, about["base"]) or [
+        cause = (
             f"{word!r} has no stored vector. Lower --min-word-freq in `vectors`, or drop --dense."
-        ]
+        )
+        # No items: the vectors may be of another layer, or of imported counts.
+        unknown = emptiness.not_a_word(database, item, about["base"])
+        return emptiness.why(
+            database, options, [], about["base"], partial(_dense, database, word), unknown or cause
+        )
 
     query = steps.finish(_best_first(others, options))
     return Result(database, query, caption=f"Stored vectors: {about['caption']}", advise=advise)

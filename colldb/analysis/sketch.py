@@ -1,11 +1,12 @@
 """`sketch`: a word's collocates by grammatical relation."""
 
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
 from sqlalchemy import String, and_, cast, func, union_all
 
-from colldb.analysis import annotations, grammar, hints, sequences
+from colldb.analysis import annotations, emptiness, grammar, sequences
 from colldb.analysis.filters import not_stopped, within_frequencies
 from colldb.analysis.items import Item, parse_word
 from colldb.analysis.lines import with_text
@@ -120,10 +121,12 @@ def sketch(database: Database, word: str, options: Sketching) -> Result:
     shown = _with_examples(steps, text, steps.add("listed", listed, keep=True), columns)
 
     def advise(head: pa.Table) -> list[str]:
-        if missing := [h for item in items for h in hints.not_a_word(database, item, text.base)]:
+        if not len(head):
+            ask = partial(sketch, database, word)
+            cause = f"The word stands in no relation that comes from {source}."
+            return emptiness.why(database, options, items, text.base, ask, cause)
+        if len(items) > 1 and (missing := emptiness.absent(database, options, items, text.base)):
             return missing
-        if not len(head) and options.top != 0:
-            return ["No pair passes." + " Try --min-freq 1." * (options.min_freq > 1)]
         if options.layer is None and has_annotation(database, "lemmas"):
             return ["--layer lemma joins a word's forms."]
         return []

@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from colldb.analysis.emptiness import none_asked_for
 from colldb.analysis.scoring import limited
 from colldb.analysis.steps import macro, rows_of
 from colldb.errors import UsageError
+from colldb.options import Top
 from colldb.readers import objects
 from colldb.results import Result
 from colldb.store.database import Database
@@ -28,10 +30,11 @@ def query(
     if not text.strip(" \t\r\n;"):
         raise UsageError("The query is empty. Try: SELECT * FROM bigrams ORDER BY ll DESC LIMIT 10")
     database.complete()
+    advise = (lambda _: none_asked_for(Top(top=top))) if top == 0 else None
     if database.is_confined:  # DuckDB's query() takes one SELECT, and nothing else
-        return Result(database, limited(rows_of(macro("query", text)), top))
+        return Result(database, limited(rows_of(macro("query", text)), top), advise=advise)
     asked = UserQuery(text, _values(params), _tables(database, {} if tables is None else tables))
-    return Result(database, asked, limit=top)
+    return Result(database, asked, limit=top, advise=advise)
 
 
 def _values(params: object) -> dict[str, Any] | list[Any] | None:

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from colldb import progress
+from colldb.analysis import emptiness
 from colldb.analysis.samples import ImportedSample, imported_name
 from colldb.analysis.scope import Documents
 from colldb.analysis.steps import column, rows_of, sql
@@ -52,6 +53,8 @@ def vectors(database: Database, options: Embedding) -> Vectors:
     caption = f"{len(words):,} words in {array.shape[1]} dimensions; {weighted.caption}"
     if options.store:
         _store(database, weighted, words, array, caption)
+    for hint in emptiness.none_asked_for(options):
+        progress.notice(hint)
     return Vectors(words["term"].to_pylist()[: options.top], array[: options.top], caption)
 
 
@@ -63,7 +66,10 @@ def _sparse_matrix(database: Database, weighted: Weighted, sparse: Any) -> tuple
     triples = rows_of(cells, "word_id", "collocate_id", sql("value::FLOAT"))
     found = database.table(steps.finish(triples.where(sql("value <> 0"))))
     if not len(found):
-        raise UsageError("No cell differs from 0, so there are no vectors. Try fewer filters.")
+        causes = emptiness.no_text(database, weighted.options) or [
+            emptiness.untried(weighted.options)
+        ]
+        raise UsageError(f"No cell differs from 0, so there are no vectors. {causes[0]}".strip())
     row, context, values = (part.to_numpy() for part in found.columns)
     del found
     listed = rows_of(table.side_margins(rows), "term_id", "term", sql("coalesce(freq, f1) AS freq"))

@@ -1,10 +1,12 @@
 """`words`: the frequency list, for the whole corpus or along a column."""
 
+from functools import partial
 from typing import Any
 
+import pyarrow as pa
 from sqlalchemy import func, table
 
-from colldb.analysis import annotations, hints, parts
+from colldb.analysis import annotations, emptiness, parts
 from colldb.analysis.filters import not_stopped
 from colldb.analysis.items import Item, parse_list
 from colldb.analysis.samples.text import tagged_members
@@ -26,8 +28,11 @@ def words(database: Database, options: Words) -> Result:
     items = [] if options.rows is None else list(dict.fromkeys(parse_list(options.rows, "--rows")))
     text = text_of(database, steps, options).tagged(steps, annotations.check_tags(database, items))
 
-    def advise(_: object) -> list[str]:
-        return [hint for item in items for hint in hints.not_a_word(database, item, text.base)]
+    def advise(head: pa.Table) -> list[str]:
+        if len(head):
+            return emptiness.absent(database, options, items, text.base)
+        ask = partial(words, database)
+        return emptiness.why(database, options, items, text.base, ask, "No word is in any bin.")
 
     if options.across is None:
         query = _plain(text, options)

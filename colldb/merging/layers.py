@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from colldb import progress
-from colldb.analysis import annotations, stored
+from colldb.analysis import annotations, emptiness, stored
 from colldb.analysis.items import parse_sequence
 from colldb.analysis.scope import BASE_LAYERS, merged_layers, text_of
 from colldb.analysis.steps import Steps
@@ -48,9 +48,17 @@ def merge(database: Database, name: str, options: Merging) -> Result:
             stored.count_again(session, layer=name)
         vectors.mark_stale(session, layer=name)
         units = session.table(_UNITS, name=name)
-    return Result(
-        None, units, caption=f"{progress.counted(len(units), 'unit')} in the layer {name}"
-    )
+        hints = [] if len(units) or options.drop else _why_no_units(session, options)
+    caption = f"{progress.counted(len(units), 'unit')} in the layer {name}"
+    return Result(None, units, caption=caption, advise=lambda _: hints)
+
+
+def _why_no_units(session: Session, options: Merging) -> list[str]:
+    if causes := emptiness.none_asked_for(options) or emptiness.no_text(session, options):
+        return causes
+    if options.expressions is not None:
+        return [f"None of the expressions occurs within a {options.within or 'phrase'}."]
+    return [emptiness.untried(options) or "The text has no pair that could be joined."]
 
 
 def _drop(session: Session, name: str) -> None:
@@ -101,7 +109,7 @@ def _make(session: Session, name: str, options: Merging) -> None:
             rounds.append(pairing)
         Round(session, name, parent.base, number, rounds[-1]).apply(0)
         if not size:
-            progress.notice(f"No pair passes the filters in round {number}.")
+            progress.notice(f"No pair is merged in round {number}.")
             break
     update = "UPDATE merged_layers SET rounds = $rounds WHERE layer = $name"
     session.run(update, rounds=json.dumps(rounds), name=name)

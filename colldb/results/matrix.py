@@ -72,7 +72,9 @@ class Matrix(Result):
         return _dense(cells, len(rows), len(columns)), rows, columns
 
     def _advised_on(self) -> pa.Table:
-        return pa.table({})
+        if self._layouts:  # which saves counting again
+            return next(iter(self._layouts.values())).cells
+        return super()._advised_on()
 
     def prepare(self) -> None:
         self._laid_out(MAX_GRID_CELLS)

@@ -113,6 +113,8 @@ def merge(
     with staging.all_or_nothing():
         units = colldb.merge(db, name, **options.Merge.pick(given))
         send(units.head(TABLE_ROWS) if is_table else units, destination)
+    for hint in units.hints:
+        say(f"Hint: {hint}")
     say(f"Use the units with --layer {shlex.quote(name)}.")
 
 
