@@ -168,7 +168,10 @@ class Database:
     def writing(self, *, may_create: bool = False) -> Iterator[Session]:
         """One transaction, in which the file is first brought up to date. A file that it creates
         is gone again if it fails."""
-        with staging.until_the_end(self._writing(may_create), is_transaction=True) as session:
+        change = self._writing(may_create)
+        if self.path:  # a temporary database may be closed before the command ends
+            change = staging.until_the_end(change, is_transaction=True)
+        with change as session:
             yield session
 
     @contextmanager
