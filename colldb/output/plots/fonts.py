@@ -38,8 +38,18 @@ def _installed() -> list[str]:
 @cache
 def _characters(family: str) -> frozenset[int]:
     manager = mpl("font_manager")
+    faces = [font for font in manager.fontManager.ttflist if font.name == family]
+    face = min(faces, key=lambda font: (font.style != "normal", _from_regular(font.weight)))
     try:
-        path = manager.findfont(manager.FontProperties(family=[family]), fallback_to_default=False)
+        # Asked for a face that the family lacks, matplotlib logs a warning.
+        wanted = manager.FontProperties(
+            family=[family], style=face.style, weight=face.weight, stretch=face.stretch
+        )
+        path = manager.findfont(wanted, fallback_to_default=False)
         return frozenset(manager.get_font(path).get_charmap())
     except (OSError, RuntimeError, ValueError):  # removed or unreadable
         return frozenset()
+
+
+def _from_regular(weight: int | str) -> int:
+    return abs(mpl("font_manager").weight_dict.get(weight, weight) - 400)
