@@ -28,7 +28,8 @@ class ByDocument:
 
     @cached_property
     def documents(self) -> Step:
-        listed = self.sample.text.documents.rows("document_id", "document", "tokens")
+        documents = self.sample.text.documents
+        listed = documents.rows("document_id", "document", documents.size)
         return self.steps.add("sampled", listed, keep=True)
 
     def _ids(self, pairs: Step, name: str) -> Step:

@@ -132,7 +132,7 @@ def _two_sides(
             'Say what to compare: --a "year >= 1945" against the rest or --b; --across year; or '
             "the corpus against a --reference."
         )
-    a, b = parts.halves(database, reference, options.subcorpus, options)
+    a, b = parts.halves(database, reference, options)
     borrowed = parts.Borrowed()
     if reference is None:
         either = f"({a.documents.condition or 'true'}) OR ({b.documents.condition or 'true'})"

@@ -58,7 +58,7 @@ def keywords(database: Database, reference: Database | None, options: Keywords) 
             raise UsageError(f"{flag(name)} says how to pair words. Add --pairs.")
     for held in filter(None, (database, reference)):
         check_has_text(held)
-    a, b = parts.halves(database, reference, options.subcorpus, options)
+    a, b = parts.halves(database, reference, options)
     steps, borrowed = Steps(), parts.Borrowed()
     *ours, about = _listed(steps, a, options)
     if reference is None:

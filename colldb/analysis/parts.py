@@ -10,7 +10,7 @@ from sqlalchemy import BigInteger, cast, func, table, union_all
 from colldb.analysis.scope import Documents, Reader, metadata_column, metadata_columns
 from colldb.analysis.steps import Expression, Query, Step, Steps, call, rows_of, sql
 from colldb.errors import UsageError
-from colldb.options import Binned, Sides
+from colldb.options import Binned, Comparing, Keywords
 from colldb.progress import counted, notice
 from colldb.readers.grids import key
 from colldb.store.database import Database
@@ -46,7 +46,7 @@ def bins(reader: Reader, steps: Steps, documents: Documents, options: Binned) ->
     if missing := documents.count - valued:
         notice(f"Left out {counted(missing, 'document')} with no {options.across}.")
     part = func.dense_rank().over(order_by=start).label("part")
-    rows = documents.rows("document_id", "tokens", start.label("bin"), part)
+    rows = documents.rows("document_id", documents.size, start.label("bin"), part)
     return steps.add("parts", rows.where(start.is_not(None)), keep=True)
 
 
@@ -72,17 +72,17 @@ class Half:
 
 
 def halves(
-    database: Database, reference: Database | None, subcorpus: str | None, options: Sides
+    database: Database, reference: Database | None, options: Comparing | Keywords
 ) -> tuple[Half, Half]:
-    """With a reference, `b` chooses among its documents, and `subcorpus` is not about them."""
+    """With a reference, `b` chooses among its documents, and the subcorpus is not about them."""
     if options.a is None and reference is None:
         raise UsageError(
             'Say what to compare: --a "year >= 1945" against the rest or against --b, or the '
             "corpus against a --reference."
         )
-    whole = Documents.where(database, subcorpus, "--subcorpus")
-    a = Documents.where(database, options.a, "--a")
-    b = Documents.where(reference or database, options.b, "--b")
+    whole = Documents.of(database, options)
+    a = Documents.where(database, options.a, "--a", whole.layer)
+    b = Documents.where(reference or database, options.b, "--b", whole.layer)
     names = [options.a or str(database.path or "the corpus"), options.b or "the rest"]
     if reference is not None:
         names[1] = " where ".join(filter(None, [str(reference.path or "the reference"), options.b]))
@@ -102,12 +102,15 @@ def halves(
     return sides
 
 
+def as_one(documents: Documents, part: int) -> Query:
+    """Documents as a single part, in the form that `bins` gives."""
+    number = sql(f"{part:d}")
+    return documents.rows("document_id", documents.size, number.label("bin"), number.label("part"))
+
+
 def numbered(steps: Steps, sides: Mapping[int, Half]) -> Step:
     """Halves of one database, in the form that `bins` gives."""
-    rows = (
-        side.documents.rows("document_id", "tokens", sql(f"{n} AS bin"), sql(f"{n} AS part"))
-        for n, side in sides.items()
-    )
+    rows = (as_one(side.documents, part) for part, side in sides.items())
     return steps.add("parts", union_all(*rows), keep=True)
 
 

@@ -5,9 +5,9 @@ from typing import Any, Protocol
 
 from sqlalchemy import func, table
 
-from colldb.analysis.steps import Expression, Query, Step, Steps, column, macro, rows_of, sql
+from colldb.analysis.steps import Expression, Query, Step, Steps, call, column, macro, rows_of, sql
 from colldb.errors import UsageError, unknown
-from colldb.options import Scope, Subcorpus
+from colldb.options import Scope
 from colldb.progress import counted
 from colldb.readers.grids import key
 from colldb.store.session import Statement, parsed_expression, quoted
@@ -32,6 +32,15 @@ def has_annotation(reader: Reader, name: str) -> bool:
 def merged_layers(reader: Reader) -> dict[str, str]:
     """Each one's base."""
     return dict(reader.rows("SELECT layer, base FROM merged_layers ORDER BY layer"))
+
+
+def base_of(reader: Reader, layer: str) -> str:
+    """The layer whose spelling a layer has: itself, unless it is merged."""
+    if layer in BASE_LAYERS:
+        return layer
+    if (base := merged_layers(reader).get(layer)) is None:
+        raise unknown("layer", layer, layers(reader))
+    return base
 
 
 def layers(reader: Reader) -> list[str]:
@@ -66,20 +75,23 @@ class Documents:
     condition: str | None
     count: int
     tokens: int
+    layer: str = "word"  # whose tokens are counted
 
     @classmethod
-    def of(cls, reader: Reader, options: Subcorpus) -> "Documents":
-        return cls.where(reader, options.subcorpus, "--subcorpus")
+    def of(cls, reader: Reader, options: Scope) -> "Documents":
+        return cls.where(reader, options.subcorpus, "--subcorpus", options.layer or "word")
 
     @classmethod
-    def where(cls, reader: Reader, written: str | None, option: str) -> "Documents":
+    def where(cls, reader: Reader, written: str | None, option: str, layer: str) -> "Documents":
+        base_of(reader, layer)  # refuses a layer that does not exist
         given = (written or "").strip()
         condition = parsed_expression(given, option) if given else None
-        sizes = func.count(), func.coalesce(func.sum(column("tokens")), sql("0"))
         # Read first: inside a transaction, nothing can be read after an error.
         known = metadata_columns(reader) if condition else {}
+        unmeasured = cls(condition, 0, 0, layer)
+        sizes = func.count(), func.coalesce(func.sum(unmeasured.size), sql("0"))
         try:
-            return cls(condition, *reader.rows(cls(condition, 0, 0).rows(*sizes))[0])
+            ((count, tokens),) = reader.rows(unmeasured.rows(*sizes))
         except UsageError as error:
             described = ", ".join(f"{n} ({kind})" for n, kind in known.items())
             raise UsageError(
@@ -88,10 +100,18 @@ class Documents:
                 f"{described or 'there is none; load it with --metadata'}."
                 " Text goes in single quotes."
             ) from error
+        return cls(condition, count, tokens, layer)
+
+    @property
+    def size(self) -> Expression:
+        """For `rows`: a document's `tokens` in the layer. In a condition, `tokens` are words."""
+        if self.layer in BASE_LAYERS:
+            return column("tokens")
+        return call("merged_size", self.layer, sql("typed_metadata.document_id")).label("tokens")
 
     def narrowed(self, reader: Reader, other: "Documents") -> "Documents":
         conditions = (f"({each.condition})" for each in (self, other) if each.condition)
-        return self.where(reader, " AND ".join(conditions), "--subcorpus")
+        return self.where(reader, " AND ".join(conditions), "--subcorpus", self.layer)
 
     def rows(self, *columns: Any) -> Query:
         every = rows_of(table("typed_metadata"), *columns)
@@ -195,9 +215,7 @@ def text_of(
             "This corpus has no lemmas. Load annotated text, or load with "
             "--tagger simplemma --lang LANG."
         )
-    if (base := layer if layer in BASE_LAYERS else merged_layers(reader).get(layer)) is None:
-        raise unknown("layer", layer, layers(reader))
-    documents = Documents.of(reader, options)
+    base, documents = base_of(reader, layer), Documents.of(reader, options)
     if strict and not documents.count:
         check_has_text(reader)
     return Text.of(steps, layer, base, within or "document", documents)

@@ -37,7 +37,7 @@ def words(database: Database, options: Words) -> Result:
     if options.across is None:
         query = _plain(text, options)
         if options.rows is not None:
-            whole = text.documents.rows("document_id", "tokens", sql("1 AS bin"), sql("1 AS part"))
+            whole = parts.as_one(text.documents, 1)
             query = _course(steps, text, items, steps.add("parts", whole), options)
         return Result(database, steps.finish(query), caption=text.caption, advise=advise)
 
