@@ -25,9 +25,12 @@ class Smoothing:
         unseen, masses = select(cast(value(options.add_k or 0), Double).label("unseen")), margins
         if options.good_turing:
             whole = steps.add("whole_table", sample.whole(), keep=True)
-            self._estimates = steps.add(
-                "estimates", macro("good_turing", whole, margins), keep=True
-            )
+            # The fit is to the table of words, whether or not their parts of speech are apart.
+            self._of_words = whole
+            if sample.is_tagged:
+                self._of_words = steps.add("of_words", macro("untagged_counts", whole), keep=True)
+            fitted = macro("good_turing", self._of_words, margins)
+            self._estimates = steps.add("estimates", fitted, keep=True)
             _check_fit(reader.value(steps.finish(rows_of(self._estimates, "slope"))))
             unseen = rows_of(self._estimates, func.max(column("unseen")).label("unseen"))
             masses = steps.add("masses", macro("table_margins", self.with_mass(whole)))
@@ -56,13 +59,19 @@ class Smoothing:
 
     def with_mass(self, counts: Step) -> Step:
         steps = self._sample.steps
+        if self._options.good_turing and self._sample.is_tagged:
+            shared = macro("with_shared_mass", counts, self._estimated(self._of_words))
+            return steps.add("shared_mass", shared)
         if self._options.good_turing:
-            same = sql(f"{counts.name}.f12") == sql(f"{self._estimates.name}.f12")
-            joined = counts.join(self._estimates, same)
-            return steps.add("massed", rows_of(joined, sql(f"{counts.name}.*"), "mass"))
+            return self._estimated(counts)
         if self._options.distance_weighting:
             return steps.add("massed", rows_of(counts, STAR, sql("f12 * weight").label("mass")))
         return plain_mass(self._sample, counts)
+
+    def _estimated(self, counts: Step) -> Step:
+        same = sql(f"{counts.name}.f12") == sql(f"{self._estimates.name}.f12")
+        joined = counts.join(self._estimates, same)
+        return self._sample.steps.add("massed", rows_of(joined, sql(f"{counts.name}.*"), "mass"))
 
 
 def _check(sample: Sample, options: Weighing) -> None:

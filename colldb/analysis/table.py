@@ -40,7 +40,9 @@ class Table:
         with_p = macro(
             "with_probability", sample.marginals(), options.alpha, is_tagged=sample.is_tagged
         )
-        self.margins = self.steps.add("margins", with_p, keep=True)
+        sharing = "with_tagged_shares" if sample.is_tagged else "with_shares"
+        shared = macro(sharing, self.steps.add("with_p", with_p))
+        self.margins = self.steps.add("margins", shared, keep=True)
         self.smoothing = None
         if options.is_smoothed:
             self.smoothing = Smoothing(reader, sample, self.margins, options)

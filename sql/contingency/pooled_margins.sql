@@ -7,6 +7,6 @@ SELECT
     cast_to_type(sum(m.f2), any_value(m.f2)) AS f2,
     any_value(m.n) AS n,
     pow(sum(m.f2), alpha) / any_value(m.raised) AS p,
-    sum(sign(m.row_sum))::BIGINT AS own_rows, sum(sign(m.column_sum))::BIGINT AS own_columns
+    sum(m.own_rows) AS own_rows, sum(m.own_columns) AS own_columns
 FROM query_table(margins) AS m JOIN query_table(members) AS o USING (term_id)
 GROUP BY o.pool;

@@ -3,9 +3,9 @@
 -- `masses` has the sums of those, as f1, f2 and n.
 CREATE OR REPLACE MACRO smoothed_margins(margins, masses, padding) AS TABLE
 SELECT
-    COLUMNS('^(term_id|freq|row_sum|column_sum|row_place|column_place)$'),
-    coalesce(s.f1, 0) + u.unseen * t.width * sign(m.row_sum) AS f1,
-    coalesce(s.f2, 0) + u.unseen * t.height * sign(m.column_sum) AS f2,
+    COLUMNS('^(term_id|freq|row_sum|column_sum|own_rows|own_columns|row_place|column_place)$'),
+    coalesce(s.f1, 0) + u.unseen * t.width * m.own_rows AS f1,
+    coalesce(s.f2, 0) + u.unseen * t.height * m.own_columns AS f2,
     max(s.n) OVER () + u.unseen * t.height * t.width AS n
 FROM query_table(margins) AS m
 LEFT JOIN (SELECT term_id AS id, f1, f2, n FROM query_table(masses)) AS s ON s.id = m.term_id
