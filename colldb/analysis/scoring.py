@@ -83,19 +83,16 @@ class Scores:
         counts += [column("mass").label("weighted_f12")] * options.distance_weighting
         return steps.add("with_scores", rows_of(cells, *counts, *self.calls(), *more))
 
-    def ranked(self, steps: Steps, cells: Step, *more: str) -> Query:
-        """A contingency relation's rows, scored, held to the thresholds, and best first."""
-        return self.in_order(steps, self.scored(steps, cells, *more))
-
-    def in_order(self, steps: Steps, scored: Step) -> Query:
+    def in_order(self, steps: Steps, scored: Step, groups: Sequence[Expression] = ()) -> Query:
+        """Scored rows, held to the thresholds, and best first. Each of the `groups` is ranked apart."""
         scored = steps.where("passing", scored, self.thresholds)
         if self._ranks:
             ranks = [
-                func.row_number().over(order_by=_best_first(name)).label(rank)
+                func.row_number().over(partition_by=groups, order_by=_best_first(name)).label(rank)
                 for name, rank in zip(self.by, self._ranks, strict=True)
             ]
             scored = steps.add("with_ranks", rows_of(scored, STAR, *ranks))
-        return rows_of(scored).order_by(*self.order)
+        return rows_of(scored).order_by(*groups, *self.order)
 
     @property
     def order(self) -> list[Expression]:

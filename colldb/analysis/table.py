@@ -116,11 +116,15 @@ class Table:
                 counts = self.steps.add("pooled", pooled, keep=None)
         return counts
 
-    def with_candidates(self, cells: Step, node: Side | None = None) -> Step:
-        """With the number of pairs before any filter: in the whole table, or in a word's row."""
+    def with_candidates(self, cells: Step, nodes: Side | None = None) -> Step:
+        """With the number of pairs before any filter: in the whole table, or in each node's row."""
         columns = ALL if self.sample.has_documents else self.words()
-        number = rows_of(self.counts(node or self.words(), columns), func.count()).scalar_subquery()
-        return self.steps.add("with_candidates", rows_of(cells, STAR, number.label("candidates")))
+        every = self.counts(nodes or self.words(), columns)
+        number = rows_of(every.alias("every_pair"), func.count())
+        if nodes:
+            number = number.where(sql("every_pair.word_id") == sql(f"{cells.name}.word_id"))
+        candidates = number.scalar_subquery().label("candidates")
+        return self.steps.add("with_candidates", rows_of(cells, STAR, candidates))
 
     def with_unseen(self, counts: Step, rows: Side, columns: Side) -> Step:
         def chosen(side: Side) -> Step:

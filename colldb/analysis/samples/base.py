@@ -45,8 +45,8 @@ class Sample(ABC):
         """The number of places in a word's window."""
         return func.len(call("window_offsets", *self.window)) if self.window else value(1)
 
-    def focus(self, node: Item) -> None:  # noqa: B027 (most samples can make no use of it)
-        """Say, before all else, that only this word's row will be counted."""
+    def focus(self, nodes: Sequence[Item]) -> None:  # noqa: B027 (most samples have no use for it)
+        """Say, before all else, that only these words' rows will be counted."""
 
     @abstractmethod
     def margins(self) -> Step:

@@ -6,11 +6,11 @@ from functools import cached_property
 
 from sqlalchemy import and_, or_, true
 
-from colldb.analysis.items import Item
+from colldb.analysis.items import Item, Spelling
 from colldb.analysis.matching import has_tag, terms_of
 from colldb.analysis.samples.base import Sample
 from colldb.analysis.scope import Text
-from colldb.analysis.steps import Step, Steps, call, column, macro, rows_of, sql
+from colldb.analysis.steps import Expression, Step, Steps, call, column, macro, rows_of, sql
 
 
 class TextSample(Sample):
@@ -58,9 +58,12 @@ def tagged_members(steps: Steps, text: Text, items: Sequence[Item], tagged: Step
     joined = tagged.alias("t").join(
         words.alias("w"), call("word_of", sql("t.term_id")) == sql("w.term_id")
     )
+    pools_by_tags: dict[tuple[Spelling, ...], list[Expression]] = {}
+    for pool, item in enumerate(items, 1):
+        pools_by_tags.setdefault(item.tags, []).append(sql(f"{pool}"))
     fitting = (
-        and_(column("pool") == pool, has_tag(item.tags, sql("t.term_id")) if item.tags else true())
-        for pool, item in enumerate(items, 1)
+        and_(column("pool").in_(pools), has_tag(tags, sql("t.term_id")) if tags else true())
+        for tags, pools in pools_by_tags.items()
     )
     members = rows_of(joined, "pool", "label", sql("t.term_id")).where(or_(*fitting))
     return steps.add("tagged_members", members, keep=True)

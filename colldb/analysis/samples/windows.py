@@ -1,5 +1,7 @@
 """Words that meet in a window."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import union_all
 
 from colldb.analysis.items import Item
@@ -21,19 +23,19 @@ class WindowSample(PairSample):
         self._near_edges = text.stream
         self._near_nodes: dict[Step, tuple[Step, Step | None]] = {}
 
-    def focus(self, node: Item) -> None:
-        """Read in one scan the blocks for a word's row and those for the margins."""
+    def focus(self, nodes: Sequence[Item]) -> None:
+        """Read in one scan the blocks for some words' rows and those for the margins."""
         text, steps = self.text, self.steps
         if text.within == "document":
-            nodes = self.members([node], are_words=True)
-            wanted = text.blocks_holding(steps, nodes)
+            terms = self.members(nodes, are_words=True)
+            wanted = text.blocks_holding(steps, terms)
             assert wanted is not None
             edges = rows_of(macro("edge_blocks", text.stream, text.within))
             both = steps.add("wanted_or_edge", union_all(rows_of(wanted), edges))
             self._near_edges = steps.add(
                 "read", macro("blocks_around", text.stream, both), keep=True
             )
-            self._near_nodes[nodes] = self._near_edges, wanted
+            self._near_nodes[terms] = self._near_edges, wanted
 
     def margins(self) -> Step:
         within = self.text.within
