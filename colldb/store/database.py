@@ -272,6 +272,9 @@ class Database:
                     is_new = self._create()
                 self._lock_file(is_known=is_new)
                 return is_new
+            except UsageError:
+                if not may_create or self._file.exists() or not self._file.resolve().parent.is_dir():
+                    raise
             except LockedError as error:
                 if time.monotonic() > deadline or isinstance(error, AlreadyOpenError):
                     raise
@@ -280,13 +283,15 @@ class Database:
     def _lock_file(self, is_known: bool) -> None:
         assert self._file is not None
         found = drafts.identity(self._file)
-        if not is_known:
-            self._connect_for_reading(any_format=True)  # refuses a file that is not ours, untouched
-            self._disconnect()
-        self._instance = Instance(self._file, self.resources, read_only=False, label=str(self))
-        if drafts.identity(self._file) != found:  # a first load failed, and took its file away
-            self._disconnect()
-            raise LockedError(f"{self} was replaced by another program meanwhile. Try again.")
+        try:
+            if not is_known:  # this refuses a file that is not ours, untouched
+                self._connect_for_reading(any_format=True)
+                self._disconnect()
+            self._instance = Instance(self._file, self.resources, read_only=False, label=str(self))
+        finally:
+            if drafts.identity(self._file) != found:  # a first load failed, and took its file away
+                self._disconnect()
+                raise LockedError(f"{self} was replaced by another program meanwhile. Try again.")
 
     def _create(self) -> bool:
         """Make an empty database, which appears whole or not at all. Returns False if another
