@@ -8,7 +8,7 @@ from colldb.errors import ColldbError, DataError, LockedError, UsageError
 if TYPE_CHECKING:
     from colldb.api import count, evaluate, load, measures, merge, open, remove, upgrade
     from colldb.corpus import Corpus
-    from colldb.loading import LoadReport
+    from colldb.ingest.loading import LoadReport
     from colldb.results import Explanation, Matrix, Result, Vectors
     from colldb.web.server import serve
 

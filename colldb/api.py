@@ -5,12 +5,15 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Unpack
 
-from colldb import loading, overwriting
-from colldb.analysis.evaluate import evaluate_table
-from colldb.analysis.measures import describe_measures
+from colldb import overwriting
 from colldb.corpus import Corpus
+from colldb.counting.measures import describe_measures
 from colldb.errors import DataError, UsageError
-from colldb.loading import LoadReport
+from colldb.ingest import loading
+from colldb.ingest.loading import LoadReport
+from colldb.ingest.readers.files import format_by_extension
+from colldb.ingest.readers.gold import TABLE_FORMATS, NoLabelError
+from colldb.ingest.readers.objects import is_table
 from colldb.options import (
     PATH_TYPES,
     Count,
@@ -28,9 +31,7 @@ from colldb.options import (
     typed,
     with_keywords,
 )
-from colldb.readers.files import format_by_extension
-from colldb.readers.gold import TABLE_FORMATS, NoLabelError
-from colldb.readers.objects import is_table
+from colldb.reports.evaluate import evaluate_table
 from colldb.results import Result
 from colldb.store import formats
 from colldb.store.database import Database

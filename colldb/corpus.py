@@ -8,27 +8,10 @@ from typing import Any, Self, TypeVar, Unpack, cast
 
 from sqlalchemy import Engine
 
-from colldb import loading, merging, overwriting
-from colldb.analysis import (
-    compare,
-    evaluate,
-    explain,
-    info,
-    keywords,
-    kwic,
-    matrix,
-    measures,
-    overview,
-    plot,
-    ranking,
-    similar,
-    sketch,
-    sql,
-    stored,
-    vectors,
-    words,
-)
+from colldb import overwriting
+from colldb.counting import measures, stored
 from colldb.errors import UsageError
+from colldb.ingest import loading, merging
 from colldb.options import (
     PATH_TYPES,
     Comparing,
@@ -52,6 +35,23 @@ from colldb.options import (
     Words,
     typed,
     with_keywords,
+)
+from colldb.reports import (
+    compare,
+    evaluate,
+    explain,
+    info,
+    keywords,
+    kwic,
+    matrix,
+    overview,
+    plot,
+    ranking,
+    similar,
+    sketch,
+    sql,
+    vectors,
+    words,
 )
 from colldb.results import Explanation, Matrix, Result, Vectors
 from colldb.store.database import Database

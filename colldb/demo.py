@@ -7,7 +7,7 @@ import pyarrow.csv
 
 from colldb import api
 from colldb.errors import DataError, require
-from colldb.loading import LoadReport
+from colldb.ingest.loading import LoadReport
 from colldb.store.locks import is_database
 
 DATABASE = Path("demo.duckdb")

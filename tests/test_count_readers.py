@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 import colldb
 from colldb.errors import DataError
-from colldb.readers import tallies
-from colldb.readers.files import InputFile
-from colldb.readers.tallies import sheets
+from colldb.ingest.readers import tallies
+from colldb.ingest.readers.files import InputFile
+from colldb.ingest.readers.tallies import sheets
 
 HEAD = "word,collocate,f12\n"
 FULL = "word,collocate,f12,f1,f2,n\n"

@@ -13,8 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from colldb.errors import ColldbError, UsageError
-from colldb.output import plots
-from colldb.output.plots.layout import arrange
+from colldb.export import plots
+from colldb.export.plots.layout import arrange
 
 # Only a program's own filters can hide this one. test_process_state.py checks the command line's.
 pytestmark = pytest.mark.filterwarnings("error", r"ignore:Glyph \d+ .*missing")
@@ -202,7 +202,7 @@ def test_other_fonts_fill_in_and_what_none_has_is_one_notice(caplog):
 
 def test_matplotlib_is_needed_only_to_draw():
     code = (
-        "import sys; sys.modules['matplotlib'] = None; from colldb.output import plots;"
+        "import sys; sys.modules['matplotlib'] = None; from colldb.export import plots;"
         "plots.bars(['a'], [1], value_label='', title='')"
     )
     root = Path(__file__).parents[1]

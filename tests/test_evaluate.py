@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score
 
 import colldb
-from colldb.output import plots
-from colldb.readers.gold import scored_table, true_pairs
+from colldb.export import plots
+from colldb.ingest.readers.gold import scored_table, true_pairs
 from colldb.resources import folder
 
 GOLD = ["United States", ("free", "world"), "FREE World", "strong tea"]

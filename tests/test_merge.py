@@ -14,8 +14,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import colldb
-from colldb.merging import rounds
-from colldb.merging.overlaps import winners
+from colldb.ingest.merging import rounds
+from colldb.ingest.merging.overlaps import winners
 
 
 def taken(candidates):

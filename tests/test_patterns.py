@@ -15,7 +15,7 @@ from test_sql import BARE
 from treebank import Item, as_options, meetings
 
 import colldb
-from colldb.analysis.items import escaped, parse_sequence
+from colldb.query.items import escaped, parse_sequence
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,7 @@ import pytest
 from helpers import SPEECHES, column, frequencies, tables, write
 
 import colldb
-from colldb.text.stopwords import LANGUAGES, function_words
+from colldb.ingest.text.stopwords import LANGUAGES, function_words
 
 
 @pytest.fixture(scope="module")

@@ -208,5 +208,5 @@ def test_a_lock_on_windows_is_known_in_any_language():
         'IO Error: Cannot open file "C:\\c.duckdb": Der Prozess kann nicht auf die Datei zugreifen.'
         "\r\n\nFile is already open in \nC:\\Python\\python.exe (PID 9772)"
     )
-    with pytest.raises(colldb.LockedError, match="PID 9772"), failures.explained("c.duckdb"):
+    with pytest.raises(colldb.LockedError, match="PID 9772"), failures.plain_errors("c.duckdb"):
         raise duckdb.IOException(said)

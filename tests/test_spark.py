@@ -261,7 +261,7 @@ def test_executors_without_colldb_name_the_fix():
     message = "Traceback (most recent call last):\nModuleNotFoundError: No module named 'colldb'"
     with (
         pytest.raises(ColldbError, match=r"no module colldb.*PYSPARK_PYTHON"),
-        failures.explained(),
+        failures.plain_errors(),
     ):
         raise ConnectionError(message)
 

@@ -11,11 +11,11 @@ from helpers import shared, tables, write
 
 import colldb
 from colldb.errors import DataError, UsageError
-from colldb.loading import importing, sources
+from colldb.ingest.loading import importing, sources
+from colldb.ingest.readers import tallies
+from colldb.ingest.readers.files import InputFile
+from colldb.ingest.readers.finding import find
 from colldb.options import Loading
-from colldb.readers import tallies
-from colldb.readers.files import InputFile
-from colldb.readers.finding import find
 from colldb.results import Result
 
 HEAD = "id\tl1\tl2\tf\tf1\tf2\tN\n"
@@ -68,7 +68,7 @@ def test_no_row_is_a_total_or_a_comment():
 
 
 def test_missing_marginals_are_remarked_on(monkeypatch):
-    monkeypatch.setattr("colldb.readers.tallies.ucs.notice", (notices := []).append)
+    monkeypatch.setattr("colldb.ingest.readers.tallies.ucs.notice", (notices := []).append)
     assert read("l1\tl2\tf\na\tb\t2\n") == [("a", "b", 2, None, None, None)]
     assert "no column f1 or f2 or N" in notices[0]
 
@@ -170,7 +170,7 @@ def test_size_and_ids(size):
 
 
 def test_impossible_tables_are_remarked_on(monkeypatch):
-    monkeypatch.setattr("colldb.output.ucs.notice", (notices := []).append)
+    monkeypatch.setattr("colldb.export.ucs.notice", (notices := []).append)
     written(result([*ROWS, ("a", "b", 3, 9, 2, 100)]))
     assert "negative cell in 1 row" in notices[0]
 

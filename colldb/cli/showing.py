@@ -55,7 +55,7 @@ def draw(result: "Result | None", picture: str | None) -> None:
 
 
 def format_of(output: Destination) -> str:
-    from colldb.output import files
+    from colldb.export import files
 
     kind = files.format_of(output.output, output.format)
     if kind in ("parquet", "xlsx") and not output.output and sys.stdout.isatty():
@@ -65,7 +65,7 @@ def format_of(output: Destination) -> str:
 
 def check_outputs(given: dict[str, Any]) -> None:
     """Refuse now what would otherwise fail after the work, or undo part of it."""
-    from colldb.output import plots
+    from colldb.export import plots
 
     rows, picture = given.get("output"), given.get("plot")
     if picture is not None:

@@ -1,7 +1,5 @@
-"""Changes a corpus: takes documents from the readers into the store, and removes them."""
+"""The import path that `LoadReport` was released under."""
 
-from colldb.loading.load import LoadReport, load
-from colldb.loading.opening import inputs, names_a_database, opened, opened_like
-from colldb.loading.remove import remove
+from colldb.loading.load import LoadReport
 
-__all__ = ["LoadReport", "inputs", "load", "names_a_database", "opened", "opened_like", "remove"]
+__all__ = ["LoadReport"]

@@ -7,8 +7,8 @@ from typing import IO
 
 import pyarrow as pa
 
-from colldb.output import explanation
-from colldb.output.explanation import Fact
+from colldb.export import explanation
+from colldb.export.explanation import Fact
 from colldb.results.rows import Result
 from colldb.store.session import Statement
 

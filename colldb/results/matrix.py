@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from colldb import overwriting
 from colldb.errors import UsageError, require
-from colldb.output import Listing, batches_of, files
+from colldb.export import Listing, batches_of, files
 from colldb.results.rows import PREVIEW_ROWS, Result
 from colldb.store.database import Database
 from colldb.store.session import Statement

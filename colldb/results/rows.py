@@ -13,9 +13,9 @@ import pyarrow as pa
 
 from colldb import overwriting, staging
 from colldb.errors import ColldbError, UsageError, require
+from colldb.export import Listing, batches_of, files, plots, terminal
+from colldb.export.documents import html_preview
 from colldb.options import File
-from colldb.output import Listing, batches_of, files, plots, terminal
-from colldb.output.documents import html_preview
 from colldb.store import definitions
 from colldb.store.database import Database
 from colldb.store.session import Statement, printed

@@ -7,7 +7,7 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from colldb.output import Listing, batches_of, files
+from colldb.export import Listing, batches_of, files
 from colldb.results.rows import PREVIEW_ROWS, Result
 
 _PREVIEW_DIMENSIONS = 6

@@ -16,7 +16,7 @@ from typing import Any
 
 from colldb import progress
 from colldb.errors import ColldbError, UsageError, require
-from colldb.spark.failures import explained
+from colldb.spark.failures import plain_errors
 
 _LOOPBACK = "127.0.0.1"
 _THREADS = re.compile(r"local(\[(\*|[1-9]\d*)(, *\d+)?\])?")
@@ -82,7 +82,7 @@ def running(spark: Any, settings: Mapping[str, str] | None = None) -> Iterator[A
         logging.root.addFilter(_is_not_from_py4j)
         stack.callback(logging.root.removeFilter, _is_not_from_py4j)
         if not isinstance(spark, str):
-            with explained():
+            with plain_errors():
                 yield spark
             return
         if pyspark.SparkContext._active_spark_context is not None:
@@ -91,7 +91,7 @@ def running(spark: Any, settings: Mapping[str, str] | None = None) -> Iterator[A
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="colldb-spark-")))
         own, variables = _for_master(spark, scratch)
         stack.enter_context(_environment(variables))
-        with explained(scratch / "log"):
+        with plain_errors(scratch / "log"):
             with progress.task("Starting Spark"):
                 session = _start(pyspark, own | dict(settings or {}), scratch / "log", stack)
             yield session
@@ -151,7 +151,7 @@ def _start(pyspark: Any, settings: dict[str, str], log: Path, stack: ExitStack) 
 
 
 def _stop(session: Any) -> None:
-    with suppress(ColldbError), explained():  # Java may be gone already
+    with suppress(ColldbError), plain_errors():  # Java may be gone already
         session.stop()
 
 

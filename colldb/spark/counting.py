@@ -10,15 +10,15 @@ from typing import Any
 import webencodings
 
 from colldb import progress
-from colldb.analysis.window import ADJACENT, Window, window_of
+from colldb.counting.window import ADJACENT, Window, window_of
 from colldb.errors import UsageError, require
+from colldb.ingest.text.language import Language
+from colldb.ingest.text.tokeniser import Tokeniser
+from colldb.ingest.text.words import VERSION
 from colldb.options import Count, Counting, flag
 from colldb.spark import cluster, documents, executor, storing
 from colldb.spark.folders import GLOB, Place, has_scheme
 from colldb.spark.statements import querying
-from colldb.text.language import Language
-from colldb.text.tokeniser import Tokeniser
-from colldb.text.words import VERSION
 
 _PARTS = ("words", "pairs")
 _PARTITIONS = "spark.sql.adaptive.coalescePartitions.initialPartitionNum"

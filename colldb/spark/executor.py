@@ -17,15 +17,15 @@ import numpy as np
 import pyarrow as pa
 
 from colldb.errors import ColldbError, DataError
+from colldb.ingest.readers import text
+from colldb.ingest.readers.files import InputFile
+from colldb.ingest.readers.piece import CLOSE, Piece
+from colldb.ingest.text.language import Language
+from colldb.ingest.text.stream import PHRASE, SENTENCE, running_total, runs, strings
+from colldb.ingest.text.tokeniser import Tokeniser
+from colldb.ingest.text.words import VERSION
 from colldb.options import Reading
-from colldb.readers import text
-from colldb.readers.files import InputFile
-from colldb.readers.piece import CLOSE, Piece
 from colldb.store.spelling import Speller
-from colldb.text.language import Language
-from colldb.text.stream import PHRASE, SENTENCE, running_total, runs, strings
-from colldb.text.tokeniser import Tokeniser
-from colldb.text.words import VERSION
 from colldb.wording import speaking_to
 
 SCHEMA = "words array<string>, borrowed int"

@@ -82,7 +82,7 @@ _KNOWN: list[tuple[str, type[ColldbError], str]] = [
 
 
 @contextmanager
-def explained(log: Path | None = None) -> Iterator[None]:
+def plain_errors(log: Path | None = None) -> Iterator[None]:
     """`log` holds Java's output, which alone has the cause if Spark did not start."""
     try:
         yield

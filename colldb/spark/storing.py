@@ -11,14 +11,14 @@ from typing import Any
 import pyarrow as pa
 from pyarrow import parquet
 
-from colldb.analysis import stored
-from colldb.analysis.window import Window
+from colldb.counting import stored
+from colldb.counting.window import Window
 from colldb.errors import DataError, UsageError
+from colldb.ingest.text.language import Language, check_version
 from colldb.options import Count, Weighing
 from colldb.store.database import Database
 from colldb.store.lexicon import Lexicon
 from colldb.store.session import Session
-from colldb.text.language import Language, check_version
 
 _WORDS_AT_ONCE = 500_000
 

@@ -3,9 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from colldb.store.lexicon import Lexicon
-from colldb.store.session import Session
-from colldb.text.stream import (
+from colldb.ingest.text.stream import (
     PHRASE,
     SENTENCE,
     Numbers,
@@ -15,6 +13,8 @@ from colldb.text.stream import (
     running_total,
     runs,
 )
+from colldb.store.lexicon import Lexicon
+from colldb.store.session import Session
 
 Columns = dict[str, Numbers]
 

@@ -13,7 +13,7 @@ from colldb.errors import UsageError
 from colldb.options import Resources
 from colldb.progress import notice
 from colldb.store import locks
-from colldb.store.failures import AlreadyOpenError, explained
+from colldb.store.failures import AlreadyOpenError, plain_errors
 from colldb.store.quantiles import BetaQuantile
 from colldb.store.session import text_literal
 
@@ -31,11 +31,11 @@ class Instance:
         self._is_reader = read_only
         self.preamble = ""  # SQL that each new cursor runs first
         with locks.opening:
-            with explained(self._label):
+            with plain_errors(self._label):
                 self.root = self._connect()
                 self._beta_quantile.register(self.root)
             try:
-                with explained(self._label):
+                with plain_errors(self._label):
                     self._configure(resources)
             except BaseException:
                 self.close()
@@ -107,7 +107,7 @@ class Instance:
 
     def close(self) -> None:
         with locks.opening:
-            with explained(self._label), closing(self.root):
+            with plain_errors(self._label), closing(self.root):
                 self._beta_quantile.remove(self.root)
             if self._path and self._is_reader:
                 locks.restore_read_lock(self._path)

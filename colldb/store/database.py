@@ -18,7 +18,7 @@ from colldb.errors import DataError, LockedError, UsageError
 from colldb.options import Resources
 from colldb.store import confinement, definitions, drafts, formats, index, metadata, turns, vectors
 from colldb.store.connection import Instance
-from colldb.store.failures import AlreadyOpenError, explained
+from colldb.store.failures import AlreadyOpenError, plain_errors
 from colldb.store.locks import is_database
 from colldb.store.session import REVISION, Session, Statement, text_literal
 
@@ -107,7 +107,7 @@ class Database:
     def confine(self) -> None:
         """From now on, no query reaches another file or changes a setting."""
         assert self._instance is not None
-        with explained(self):
+        with plain_errors(self):
             self._instance.root.execute(confinement.SETTINGS)
         self.is_confined = True
 
@@ -137,7 +137,7 @@ class Database:
     @contextmanager
     def session(self) -> Iterator[Session]:
         """A connection for reading."""
-        with self.reading(), explained(self), self._engine.connect() as connection:
+        with self.reading(), plain_errors(self), self._engine.connect() as connection:
             yield Session(connection, self)
 
     def rows(self, statement: Statement, **values: object) -> list[tuple[Any, ...]]:
@@ -224,7 +224,7 @@ class Database:
 
     @contextmanager
     def _transaction(self) -> Iterator[Session]:
-        with explained(self), self._engine.begin() as connection:
+        with plain_errors(self), self._engine.begin() as connection:
             yield Session(connection, self)
 
     @contextmanager
@@ -247,7 +247,7 @@ class Database:
             raise DataError(f"{self} is not a colldb database. It was left untouched.")
         self._instance = Instance(self._file, self.resources, read_only=True, label=str(self))
         try:
-            with explained(self), self._engine.connect() as connection:
+            with plain_errors(self), self._engine.connect() as connection:
                 session = Session(connection, self)
                 version = formats.stored_version(session, self)
                 if version < formats.current_version() and not any_format:
@@ -273,7 +273,11 @@ class Database:
                 self._lock_file(is_known=is_new)
                 return is_new
             except UsageError:
-                if not may_create or self._file.exists() or not self._file.resolve().parent.is_dir():
+                if (
+                    not may_create
+                    or self._file.exists()
+                    or not self._file.resolve().parent.is_dir()
+                ):
                     raise
             except LockedError as error:
                 if time.monotonic() > deadline or isinstance(error, AlreadyOpenError):

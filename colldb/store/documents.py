@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from colldb.ingest.text.stream import Numbers, running_total, strings
 from colldb.store.session import Session
-from colldb.text.stream import Numbers, running_total, strings
 
 _ADJUST_FREQUENCIES = """
 MERGE INTO word_frequencies AS stored

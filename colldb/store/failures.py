@@ -28,7 +28,7 @@ class AlreadyOpenError(LockedError):
 
 
 @contextmanager
-def explained(database: object) -> Iterator[None]:
+def plain_errors(database: object) -> Iterator[None]:
     try:
         yield
     except DBAPIError as error:

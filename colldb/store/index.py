@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 import pyarrow as pa
 
+from colldb.ingest.text.stream import Numbers, lists
 from colldb.store.session import Session
-from colldb.text.stream import Numbers, lists
 
 # A term gets one row for each run of this many blocks, which takes about 20 bytes a token to sort.
 RUN_BLOCKS = 1 << 17

@@ -15,7 +15,7 @@ from sqlalchemy.engine.default import DefaultDialect
 from sqlalchemy.sql import ClauseElement
 
 from colldb.errors import UsageError
-from colldb.store.failures import explained
+from colldb.store.failures import plain_errors
 from colldb.waiting import result_of
 
 
@@ -96,7 +96,7 @@ class Session:
         self.rows(statement, **values)
 
     def rows(self, statement: Statement, **values: object) -> list[tuple[Any, ...]]:
-        with explained(self._database):
+        with plain_errors(self._database):
             query = _with_values(statement, values)
             return self._stoppably(lambda: self._native.execute(*query).fetchall())
 

@@ -4,7 +4,7 @@ import duckdb
 import pyarrow as pa
 
 from colldb.store import definitions
-from colldb.store.failures import explained
+from colldb.store.failures import plain_errors
 
 _SETTINGS = {"threads": "1", "autoinstall_known_extensions": "false"}
 
@@ -26,7 +26,7 @@ class Speller:
 
     def normalised(self, spellings: pa.Array) -> pa.Array:
         query = "SELECT normalise(written, lang := $lang) FROM spellings"
-        with explained("the executor's database"):
+        with plain_errors("the executor's database"):
             self._connection.register("spellings", pa.table({"written": spellings}))
             found: pa.Table = self._connection.execute(query, {"lang": self._lang}).to_arrow_table()
         return found.column(0).combine_chunks()

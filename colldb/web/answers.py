@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from colldb.analysis.measures import is_sql
 from colldb.corpus import Corpus
+from colldb.counting.measures import is_sql
 from colldb.errors import ColldbError, LockedError, UsageError
+from colldb.export import Listing, batches_of, data
 from colldb.options import flag
-from colldb.output import Listing, batches_of, data
 from colldb.results import Result
 from colldb.store.confinement import is_plain_filter
 from colldb.store.database import Database

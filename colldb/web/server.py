@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Unpack
 
 import colldb
-from colldb import loading
 from colldb.errors import UsageError, require
+from colldb.ingest import loading
 from colldb.options import File, Opening, Serve, typed, with_keywords
 from colldb.web.messages import Service
 

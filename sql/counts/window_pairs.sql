@@ -1,5 +1,5 @@
 -- One row for each time that two tokens of a stream meet in a window. Where the sides are equal,
--- a meeting gives one row, lower id first, and `mirrored` supplies the other order.
+-- a co-occurrence gives one row, lower id first, and `mirrored` supplies the other order.
 CREATE OR REPLACE MACRO window_pairs(stream, left_span, right_span, min_distance) AS TABLE
 WITH window_stretches AS (
     SELECT document_id, ids, own_from, own_to

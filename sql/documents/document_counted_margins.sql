@@ -1,10 +1,10 @@
 -- Each document's part of `counted_margins`.
-CREATE OR REPLACE MACRO document_counted_margins(frequencies, meetings) AS TABLE
+CREATE OR REPLACE MACRO document_counted_margins(frequencies, cooccurring) AS TABLE
 WITH as_words AS (
-    SELECT document_id, word_id AS term_id, count(*) AS total FROM query_table(meetings) GROUP BY ALL
+    SELECT document_id, word_id AS term_id, count(*) AS total FROM query_table(cooccurring) GROUP BY ALL
 ),
 as_collocates AS (
-    SELECT document_id, collocate_id AS term_id, count(*) AS total FROM query_table(meetings) GROUP BY ALL
+    SELECT document_id, collocate_id AS term_id, count(*) AS total FROM query_table(cooccurring) GROUP BY ALL
 )
 SELECT document_id, term_id, f.freq, coalesce(r.total, 0) AS row_sum, coalesce(c.total, 0) AS column_sum
 FROM query_table(frequencies) AS f

@@ -1,4 +1,4 @@
--- One row for each dependent in some of a stream's relations, as a meeting with its head.
+-- One row for each dependent in some of a stream's relations, as a co-occurrence with its head.
 CREATE OR REPLACE MACRO dependencies(annotated, relations_wanted) AS TABLE
 SELECT
     d.document_id, h.address, -d.head AS distance, h.id AS word_id, d.id AS collocate_id,

@@ -1,4 +1,4 @@
--- One row for each match, as a meeting of its places x and y.
+-- One row for each match, as a co-occurrence of its places x and y.
 CREATE OR REPLACE MACRO match_pairs(matches) AS TABLE
 SELECT
     COLUMNS('^(document_id|link_id)$'),

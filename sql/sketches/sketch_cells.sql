@@ -1,5 +1,5 @@
 -- The contingency relation of some pools of words, in which each relation is a table of its own.
--- `chosen` is `seen` less the collocates that are not wanted. `example` is the closest meeting, and
+-- `chosen` is `seen` less the collocates that are not wanted. `example` is the closest co-occurrence, and
 -- the first of those.
 CREATE OR REPLACE MACRO sketch_cells(seen, chosen, nodes, frequencies, alpha) AS TABLE
 WITH node_counts AS (

@@ -1,4 +1,4 @@
--- One row a term, with the f1, f2 and n of a window's table in which meetings are weighted by
+-- One row a term, with the f1, f2 and n of a window's table in which co-occurrences are weighted by
 -- distance. They are found as in `window_margins`.
 CREATE OR REPLACE MACRO weighted_margins(
     stream, margins, within, left_span, right_span, min_distance

@@ -19,7 +19,7 @@ from colldb.options import Opening
 from colldb.progress import counted
 
 if TYPE_CHECKING:
-    from colldb.loading import LoadReport
+    from colldb.ingest.loading import LoadReport
 
 
 _DEMO_FLAGS = {"stopwords": "en", "min_freq": 5, "top": 20}

@@ -1,1 +1,0 @@
-"""One module a command. Each composes a query from the macros in sql/, and binds its values."""

@@ -1,0 +1,1 @@
+"""From hits and tokens to pair counts, their margins and their scores."""

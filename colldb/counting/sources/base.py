@@ -1,0 +1,94 @@
+"""What every way of pairing words provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from sqlalchemy import func, table
+
+from colldb.counting.window import Window
+from colldb.query.items import Item
+from colldb.query.terms import terms_of
+from colldb.store.steps import Expression, Step, Steps, call, column, macro, rows_of, value
+
+
+def among(name: str, terms: Step | None) -> list[Expression]:
+    """The condition that a column of ids is in a step's `term_id`, if there is such a step."""
+    return [] if terms is None else [column(name).in_(rows_of(terms, "term_id"))]
+
+
+def among_both(words: Step | None, collocates: Step | None) -> list[Expression]:
+    return among("word_id", words) + among("collocate_id", collocates)
+
+
+class PairSource(ABC):
+    """A table of pair counts, as steps of a query."""
+
+    layer: str
+    base: str  # the layer whose spelling it has
+    is_tagged = False  # whether an id tells a word's parts of speech apart
+    convention = "matrix"
+    caption: str
+    window: Window | None = None
+    names: Step = table("terms")  # term_id and term, for the ids in the counts
+    has_documents = False  # whether the columns are, or may be, documents
+    is_text = True
+
+    def __init__(self, steps: Steps) -> None:
+        self.steps = steps
+
+    @property
+    def is_symmetric(self) -> bool:
+        return self.window is not None and self.window.is_symmetric
+
+    @property
+    def slots(self) -> Expression:
+        """The number of places in a word's window."""
+        return func.len(call("window_offsets", *self.window)) if self.window else value(1)
+
+    def focus(self, nodes: Sequence[Item]) -> None:  # noqa: B027 (most sources have no use for it)
+        """Say, before all else, that only these words' rows will be counted."""
+
+    @abstractmethod
+    def margins(self) -> Step:
+        """`term_id, freq, row_sum, column_sum`, over the whole table."""
+
+    def marginals(self) -> Step:
+        """The margins with `f1, f2, n`."""
+        slots = {"slots": self.slots} if self.convention == "cqpweb" else {}
+        chosen = macro("conventional_margins", self.margins(), convention=self.convention, **slots)
+        return self.steps.add("marginals", chosen, materialized=None)
+
+    @abstractmethod
+    def counts(self, words: Step | None = None, collocates: Step | None = None) -> Step:
+        """`word_id, collocate_id, f12` for pairs of these terms; one order if symmetric."""
+
+    def in_both_orders(self, counts: Step) -> Step:
+        if not self.is_symmetric:
+            return counts
+        return self.steps.add("both_orders", macro("mirrored", counts, True))
+
+    def whole(self, words: Step | None = None, collocates: Step | None = None) -> Step:
+        """The counts in both orders."""
+        if self.is_symmetric and words is not collocates:
+            return self.steps.where("wanted", self.whole(), among_both(words, collocates))
+        return self.in_both_orders(self.counts(words, collocates))
+
+    def rows(self, nodes: Step, collocates: Step | None = None) -> Step:
+        """The counts of a few words' rows."""
+        return self.whole(nodes, collocates)
+
+    def members(self, items: Sequence[Item], *, are_words: bool) -> Step:
+        """`pool, label, term_id` for items that name rows, or else columns."""
+        return terms_of(self.steps, items, self.base)
+
+    def order(self, *, are_words: bool) -> list[Expression]:
+        """How a matrix lists its rows or columns, in terms of `named_margins`."""
+        return [column("freq").desc(), column("term")]
+
+    def listed(self, *, are_words: bool) -> Expression:
+        """Which of the margins are a matrix's rows or columns."""
+        return column("own_rows" if are_words else "own_columns") > 0
+
+    def finished(self, cells: Step, alpha: float) -> Step:
+        """A last word on the contingency relation."""
+        return cells

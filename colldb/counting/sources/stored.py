@@ -1,0 +1,105 @@
+"""Counts that the database holds: stored by `count`, imported, or counted on Spark."""
+
+import json
+from typing import Any
+
+from sqlalchemy import table
+
+from colldb.counting.sources.base import PairSource, among_both
+from colldb.counting.window import ADJACENT, window_of
+from colldb.errors import unknown
+from colldb.options import Counting
+from colldb.progress import counted
+from colldb.query.view import SqlExecutor
+from colldb.store.steps import Expression, Step, Steps, column, macro, rows_of
+
+
+def stored_options(executor: SqlExecutor, name: str) -> dict[str, Any]:
+    known = dict(executor.rows("SELECT counts, options FROM stored_counts ORDER BY counts"))
+    if name not in known:
+        raise unknown("stored count", name, known)
+    return json.loads(known[name])
+
+
+def imports(executor: SqlExecutor, *, unless_text: bool = False) -> list[str]:
+    query = "SELECT counts FROM stored_counts WHERE is_imported"
+    query += " AND NOT EXISTS (FROM catalogue)" * unless_text
+    return sorted(name for (name,) in executor.rows(query))
+
+
+class _Held(PairSource):
+    def __init__(self, steps: Steps, name: str) -> None:
+        super().__init__(steps)
+        self.name = name
+
+    def _stored(self, step: str, source: str, *columns: str) -> Step:
+        return self.steps.add(
+            step, rows_of(table(source), *columns).where(column("counts") == self.name)
+        )
+
+    def margins(self, *more: str) -> Step:
+        sums = "term_id", "freq", "row_sum", "column_sum"
+        return self._stored("sums", "stored_margins", *sums, *more)
+
+    def counts(self, words: Step | None = None, collocates: Step | None = None) -> Step:
+        counts = self._stored("tallied", "stored_pairs", "word_id", "collocate_id", "f12")
+        return self.steps.where("wanted", counts, among_both(words, collocates))
+
+
+class StoredPairs(_Held):
+    def __init__(self, steps: Steps, name: str, origin: PairSource) -> None:
+        super().__init__(steps, name)
+        self.window, self.layer, self.convention = origin.window, origin.layer, origin.convention
+        self.base = origin.base
+        self.caption = f"{origin.caption} (stored as {name})"
+
+
+class ImportedPairs(_Held):
+    """Counts with no text behind them in the database."""
+
+    is_one_table = True
+
+
+class SparkPairs(ImportedPairs):
+    def __init__(self, steps: Steps, name: str, counting: Counting, about: dict[str, Any]) -> None:
+        super().__init__(steps, name)
+        self.window = window_of(counting, ADJACENT)
+        self.layer = self.base = counting.layer or "word"
+        self.convention = counting.convention or "matrix"
+        self.min_freq: int = about["min_freq"]
+        size = f"{counted(about['tokens'], 'token')} in {counted(about['documents'], 'document')}"
+        layer = "" if self.layer == "word" else f", {self.layer} layer"
+        limits = "" if counting.within in (None, "document") else f" within a {counting.within}"
+        kept = f", pairs seen {self.min_freq:,} times or more" if self.min_freq > 1 else ""
+        self.caption = f"{size}{layer}; {self.window}{limits} (stored as {name}{kept})"
+
+
+class FilePairs(ImportedPairs):
+    """A table that was imported from a file."""
+
+    layer = base = "form"
+    has_documents = True
+    is_text = False
+
+    def __init__(self, executor: SqlExecutor, steps: Steps, name: str) -> None:
+        super().__init__(steps, name)
+        made_with = stored_options(executor, name)
+        self.convention = "imported" if made_with["has_marginals"] else "matrix"
+        self.caption = f"{counted(made_with['pairs'], 'pair')} from {made_with['imported']}"
+        self.is_one_table = not executor.rows(
+            "FROM own_marginals WHERE counts = $n LIMIT 1", n=name
+        )
+
+    def marginals(self) -> Step:
+        return self.margins("f1", "f2", "n", "row_place", "column_place")
+
+    def order(self, *, are_words: bool) -> list[Expression]:
+        return [column("row_place" if are_words else "column_place")]
+
+    def listed(self, *, are_words: bool) -> Expression:
+        return self.order(are_words=are_words)[0].is_not(None)
+
+    def finished(self, cells: Step, alpha: float) -> Step:
+        if self.is_one_table:
+            return cells
+        return self.steps.add("own_cells", macro("with_own_marginals", cells, self.name, alpha))

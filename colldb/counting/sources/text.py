@@ -1,0 +1,71 @@
+"""What the sources that are counted from running text have in common."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+
+from sqlalchemy import and_, or_, true
+
+from colldb.counting.sources.base import PairSource
+from colldb.query.items import Item, Spelling
+from colldb.query.terms import has_tag, terms_of
+from colldb.query.view import CorpusView
+from colldb.store.steps import Expression, Step, Steps, call, column, macro, rows_of, sql
+
+
+class TextSource(PairSource):
+    def __init__(self, steps: Steps, view: CorpusView, is_tagged: bool) -> None:
+        """`is_tagged` says whether the counts are to tell a word's parts of speech apart."""
+        super().__init__(steps)
+        self.view, self.is_tagged = view, is_tagged
+        self.layer, self.base = view.layer, view.base
+        self._members: dict[tuple[Item, ...], Step] = {}
+
+    @cached_property
+    def frequencies(self) -> Step:
+        return self.view.frequencies(self.steps, by_tag=self.is_tagged)
+
+    def members(self, items: Sequence[Item], *, are_words: bool) -> Step:
+        if (key := tuple(items)) not in self._members:
+            tagged = self.frequencies if self.is_tagged else None
+            self._members[key] = tagged_members(self.steps, self.view, items, tagged)
+        return self._members[key]
+
+
+class TextPairs(TextSource):
+    """Tokens that meet."""
+
+    @abstractmethod
+    def cooccurrences(self, nodes: Step | None = None) -> Step:
+        """`document_id, word_id, collocate_id` for each co-occurrence, or for some words. Those
+        of some words have the word's `address` and the `distance` too, and come in both orders."""
+
+    @abstractmethod
+    def document_margins(self) -> Step:
+        """`document_id` and each document's part of the margins."""
+
+    def document_frequencies(self) -> Step:
+        stream = self.view.stream if self.is_tagged else self.view.untagged
+        whole = self.steps.add("whole_stream", stream, materialized=True)
+        return self.steps.add("document_freqs", macro("document_frequencies", whole))
+
+
+def tagged_members(
+    steps: Steps, view: CorpusView, items: Sequence[Item], tagged: Step | None
+) -> Step:
+    """Like `terms_of`, but among the `tagged` ids, if there is a step of them."""
+    words = terms_of(steps, items, view.base)
+    if tagged is None:
+        return words
+    joined = tagged.alias("t").join(
+        words.alias("w"), call("word_of", sql("t.term_id")) == sql("w.term_id")
+    )
+    pools_by_tags: dict[tuple[Spelling, ...], list[Expression]] = {}
+    for pool, item in enumerate(items, 1):
+        pools_by_tags.setdefault(item.tags, []).append(sql(f"{pool}"))
+    fitting = (
+        and_(column("pool").in_(pools), has_tag(tags, sql("t.term_id")) if tags else true())
+        for tags, pools in pools_by_tags.items()
+    )
+    members = rows_of(joined, "pool", "label", sql("t.term_id")).where(or_(*fitting))
+    return steps.add("tagged_members", members, materialized=True)

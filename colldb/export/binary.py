@@ -1,0 +1,68 @@
+"""Parquet and xlsx."""
+
+import math
+import tempfile
+from decimal import Decimal
+from typing import IO
+
+from colldb.errors import UsageError
+from colldb.export import Listing
+
+_SHEET_ROWS = 1_048_575
+_SHEET_COLUMNS = 16_384
+_CELL_CHARACTERS = 32_767
+
+
+def parquet(listing: Listing, stream: IO[bytes]) -> None:
+    from pyarrow.parquet import ParquetWriter
+
+    first = next(listing.batches)
+    with ParquetWriter(stream, first.schema, compression="zstd") as writer:
+        writer.write_batch(first)
+        for batch in listing.batches:
+            writer.write_batch(batch)
+
+
+def xlsx(listing: Listing, stream: IO[bytes]) -> None:
+    from xlsxwriter import Workbook
+
+    # A sheet is small enough to hold, and so one that is too long is refused before the slow part.
+    batches, size = [], 0
+    for batch in listing.batches:
+        batches.append(batch)
+        if batch.num_columns > _SHEET_COLUMNS:
+            raise UsageError(f"A sheet holds at most {_SHEET_COLUMNS:,} columns. Write .csv.")
+        if (size := size + len(batch)) > _SHEET_ROWS:
+            raise UsageError(
+                f"A sheet holds at most {_SHEET_ROWS:,} rows. Give --top or --min-freq, "
+                "or write .csv or .parquet."
+            )
+    with (
+        tempfile.TemporaryDirectory(prefix="colldb-") as scratch,
+        Workbook(stream, {"constant_memory": True, "tmpdir": scratch}) as book,
+    ):
+        sheet, bold = book.add_worksheet("colldb"), book.add_format({"bold": True})
+        sheet.freeze_panes(1, 0)
+        for place, name in enumerate(batches[0].schema.names):
+            sheet.set_column(place, place, max(14, len(name) + 2))
+            sheet.write_string(0, place, name, bold)
+        rows = (
+            row
+            for batch in batches
+            for row in zip(*(column.to_pylist() for column in batch.columns), strict=True)
+        )
+        for number, row in enumerate(rows, 1):
+            for place, value in enumerate(row):
+                value = listing.missing or None if value is None else value
+                if isinstance(value, bool):
+                    sheet.write_boolean(number, place, value)
+                elif isinstance(value, int | float | Decimal):
+                    if math.isfinite(value):
+                        sheet.write_number(number, place, value)
+                elif value is not None:
+                    if len(text := str(value)) > _CELL_CHARACTERS:
+                        raise UsageError(
+                            f"Row {number} has more than the {_CELL_CHARACTERS:,} characters that "
+                            "a sheet's cell holds. Write .csv or .parquet."
+                        )
+                    sheet.write_string(number, place, text)  # a string is never a formula

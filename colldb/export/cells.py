@@ -1,0 +1,81 @@
+"""Values as text: exact, a column at a time, for files; rounded, one at a time, for reading."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import regex
+
+from colldb.export import Listing
+
+Escape = Callable[[str], str]
+
+# Control characters and those that reorder a line would let a word draw on the terminal.
+_UNPRINTABLE = regex.compile(r"[\p{Cc}\u202a-\u202e\u2066-\u2069]")
+
+
+def is_number(kind: pa.DataType) -> bool:
+    return pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+
+
+def exact(column: pa.Array, escape: Escape, null: str) -> pa.Array:
+    """Numbers at full precision, and all else as escaped text."""
+    if pa.types.is_floating(column.type):
+        text = pc.if_else(pc.is_finite(column), column, None).cast(pa.string())
+        text = pc.replace_substring_regex(text, r"^(-?\d+)$", r"\1.0")
+    elif is_number(column.type) or pa.types.is_boolean(column.type):
+        text = column.cast(pa.string())
+    else:
+        if not pa.types.is_string(column.type):
+            values = [None if value is None else str(value) for value in column.to_pylist()]
+            column = pa.array(values, pa.string())
+        coded = column.dictionary_encode()
+        escaped = pa.array(map(escape, coded.dictionary.to_pylist()), pa.string())
+        text = escaped.take(coded.indices)
+    return text.fill_null(null)
+
+
+def lines(parts: Sequence[pa.Array | str]) -> str:
+    """For each row, its value in each of the parts, one after another."""
+    return "".join(pc.binary_join_element_wise(*parts, "").to_pylist())
+
+
+def delimited(
+    listing: Listing,
+    header: Callable[[pa.Schema], str],
+    escape: Escape,
+    frame: tuple[str, str, str],
+) -> Iterator[str]:
+    """A header, then each row within a frame: what comes before, between and after its cells."""
+    before, between, after = frame
+    for number, batch in enumerate(listing.batches):
+        if number == 0:
+            yield header(batch.schema)
+        texts = (exact(column, escape, listing.missing) for column in batch.columns)
+        cells = [part for text in texts for part in (between, text)]
+        yield lines([before, *cells[1:], after])
+
+
+def readable(value: object) -> str:
+    if value is None:
+        return "-"
+    if isinstance(value, float):
+        if value and math.isfinite(value) and abs(value) < 0.01:
+            return f"{value:.4f}" if abs(value) >= 0.001 else f"{value:.1e}"
+        return f"{value + 0.0:,.2f}"
+    if isinstance(value, int | Decimal) and not isinstance(value, bool):
+        return f"{value:,}"
+    return _UNPRINTABLE.sub(
+        lambda found: " " if found[0].isspace() else ascii(found[0])[1:-1], str(value)
+    )
+
+
+def readable_column(name: str, values: list[object]) -> list[str]:
+    """Whole numbers that name things, such as years, get no commas."""
+    if regex.search(r"(?i)^(bin|decade|position|id)$|year|_id$", name):
+        values = [str(value) if isinstance(value, int) else value for value in values]
+    if "precision" in name:
+        values = [f"{value:.4f}" if isinstance(value, float) else value for value in values]
+    return [readable(value) for value in values]

@@ -1,0 +1,96 @@
+"""Tables for papers and pages: Markdown, LaTeX and HTML."""
+
+import html
+import re
+from collections.abc import Iterator
+
+import pyarrow as pa
+
+from colldb.export import Listing
+from colldb.export.cells import delimited, is_number, readable_column
+
+_LATEX = str.maketrans(
+    {
+        **{special: "\\" + special for special in "&%$#_{}"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "[": "{[}",  # after a row's \\, these two would be read as its options
+        "*": "{*}",
+        "\n": " ",
+        "\r": " ",
+    }
+)
+_PAGE = """<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<title>colldb</title>
+<style>
+body { font: 15px system-ui, sans-serif; margin: 2em; color-scheme: light dark }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums }
+caption { text-align: left; padding: .6em .7em; opacity: .7 }
+th, td { padding: .25em .7em; text-align: right; unicode-bidi: plaintext }
+th { border-bottom: 1px solid }
+tbody tr:nth-child(even) { background: #8881 }
+%s
+</style>
+"""
+
+
+def _markdown_cell(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", re.sub(r"[\r\n]", " ", text))
+
+
+def markdown(listing: Listing) -> Iterator[str]:
+    def header(schema: pa.Schema) -> str:
+        # An underscore inside a name is no emphasis.
+        names = [re.sub(r"(?<=\w)\\_(?=\w)", "_", _markdown_cell(name)) for name in schema.names]
+        rules = ["---:" if is_number(field.type) else ":---" for field in schema]
+        return f"| {' | '.join(names)} |\n| {' | '.join(rules)} |\n"
+
+    return delimited(listing, header, _markdown_cell, ("| ", " | ", " |\n"))
+
+
+def latex(listing: Listing) -> Iterator[str]:
+    def header(schema: pa.Schema) -> str:
+        sides = "".join("r" if is_number(field.type) else "l" for field in schema)
+        names = " & ".join(name.translate(_LATEX) for name in schema.names)
+        return f"\\begin{{tabular}}{{{sides}}}\n\\hline\n{names} \\\\\n\\hline\n"
+
+    yield from delimited(listing, header, lambda t: t.translate(_LATEX), ("", " & ", " \\\\\n"))
+    yield "\\hline\n\\end{tabular}\n"
+
+
+def _table_head(caption: str, names: list[str]) -> str:
+    cells = "".join(f"<th>{html.escape(name)}</th>" for name in names)
+    title = f"<caption>{html.escape(caption)}</caption>\n" if caption else ""
+    return f"<table>\n{title}<thead><tr>{cells}</tr></thead>\n<tbody>\n"
+
+
+def html_page(listing: Listing) -> Iterator[str]:
+    def header(schema: pa.Schema) -> str:
+        style = "\n".join(
+            f"tr > :nth-child({place}) {{ text-align: left }}"
+            for place, field in enumerate(schema, 1)
+            if not is_number(field.type)
+        )
+        return _PAGE % style + _table_head(listing.caption, schema.names)
+
+    yield from delimited(listing, header, html.escape, ("<tr><td>", "</td><td>", "</td></tr>\n"))
+    yield "</tbody>\n</table>\n</html>\n"
+
+
+def html_preview(listing: Listing) -> str:
+    """A short table for reading, as a notebook shows it."""
+    table = pa.Table.from_batches(list(listing.batches))
+    shown = [i for i, name in enumerate(table.column_names) if name not in listing.hidden]
+    names = [table.column_names[i] for i in shown]
+    columns = [readable_column(table.column_names[i], table[i].to_pylist()) for i in shown]
+    rows = "".join(
+        "<tr>" + "".join(f"<td>{html.escape(cell)}</td>" for cell in row) + "</tr>\n"
+        for row in zip(*columns, strict=True)
+    )
+    return f"{_table_head(listing.caption, names)}{rows}</tbody>\n</table>"

@@ -1,0 +1,95 @@
+"""Words as labelled dots."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from colldb.export.plots import scales
+from colldb.export.plots.inputs import Array, Numbers, points
+from colldb.export.plots.placer import NEAR, Placer
+from colldb.export.plots.sheet import BLUE, ORANGE, SIZE, Sheet, drawing
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_LEADING = 20  # so many points of a scatter plot get a label even within a crowd
+
+
+def word_map(
+    labels: Sequence[str],
+    x: Numbers,
+    y: Numbers,
+    *,
+    focus: str | None,
+    title: str,
+    subtitle: str = "",
+) -> "Figure":
+    """Only the distances mean anything, so there are no axes."""
+    labels, xy = points(labels, x, y)
+    with drawing() as sheet:
+        sheet.open(title, subtitle, *map_size(len(labels)))
+        scales.equal(sheet, xy, 30)
+        label_dots(sheet, labels, xy, focus, np.full(len(labels), 2.6))
+    return sheet.figure
+
+
+def map_size(count: int) -> tuple[int, int]:
+    growth = np.clip(np.sqrt(count / 50), 1, 2)
+    return int(600 * growth), int(430 * growth)
+
+
+def label_dots(
+    sheet: Sheet,
+    labels: Sequence[str],
+    xy: Array,
+    focus: str | None,
+    radii: Array,
+    segments: Array | None = None,
+) -> None:
+    """Draw a dot and a label for each word, the focus first."""
+    stressed = np.array([label == focus for label in labels])
+    radii = np.where(stressed, np.maximum(radii, 5), radii)
+    colours = np.where(stressed, ORANGE, BLUE)
+    sheet.axes.scatter(*xy.T, s=(2 * radii) ** 2, c=colours, edgecolors="white", lw=0.5, zorder=3)
+    spots = sheet.locate(xy)
+    placer = Placer(sheet, spots, segments)
+    for i in np.argsort(~stressed, kind="stable"):
+        bold = bool(stressed[i])
+        size = 11.5 if bold else SIZE
+        text = sheet.fit(labels[i], size=size, bold=bold)
+        placer.add(text, spots[i], size=size, stressed=bold, radius=radii[i])
+    placer.finish()
+
+
+def scatter(
+    labels: Sequence[str],
+    x: Numbers,
+    y: Numbers,
+    *,
+    x_label: str,
+    y_label: str,
+    title: str,
+    subtitle: str = "",
+) -> "Figure":
+    """As many points as there is room for get a label, the earlier ones first."""
+    labels, xy = points(labels, x, y)
+    with drawing() as sheet:
+        sheet.open(title, subtitle, 680, 480)
+        x_ticks, x_log = scales.automatic(sheet, "x", xy[:, 0])
+        y_ticks, y_log = scales.automatic(sheet, "y", xy[:, 1])
+        sheet.frame(left=scales.beside(sheet, y_ticks), bottom=scales.BELOW)
+        scales.x_axis(sheet, x_ticks, x_label, " (log scale)" * x_log)
+        scales.y_axis(sheet, y_ticks, y_label, " (log scale)" * y_log)
+        spots = sheet.locate(xy)
+        placer = Placer(sheet, spots)
+        named = np.zeros(len(labels), bool)
+        for i, (label, spot) in enumerate(zip(labels, spots, strict=True)):
+            if i < _LEADING:
+                named[i] = placer.add(sheet.fit(label, size=8), spot, size=8)
+            elif placer.has_room(spot):
+                named[i] = placer.add(sheet.fit(label, size=8), spot, size=8, gaps=NEAR, most=22)
+        placer.finish(report=False)
+        sheet.axes.scatter(*xy[~named].T, s=9, color="#8fbcd9", alpha=0.6, lw=0, zorder=2)
+        sheet.axes.scatter(*xy[named].T, s=14, color=BLUE, lw=0, zorder=3)
+    return sheet.figure

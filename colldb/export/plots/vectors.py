@@ -1,0 +1,95 @@
+"""Words as arrows from the origin."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from colldb.export.cells import readable
+from colldb.export.plots import scales
+from colldb.export.plots.fonts import mpl
+from colldb.export.plots.inputs import Array, Numbers, points
+from colldb.export.plots.placer import Placer
+from colldb.export.plots.sheet import BLUE, MUTED, Sheet, drawing
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MOST_WITH_NUMBERS = 12
+_SHORT = 30  # a shorter arrow is continued by a dotted ray, with the label at its end
+_RAY = 130
+
+
+def arrows(
+    labels: Sequence[str],
+    x: Numbers,
+    y: Numbers,
+    *,
+    x_label: str,
+    y_label: str,
+    title: str,
+    subtitle: str = "",
+) -> "Figure":
+    """Both axes have one scale, so that the angles between the words are true."""
+    labels, xy = points(labels, x, y)
+    integers = scales.whole(xy)
+    with drawing() as sheet:
+        sheet.open(title, subtitle, 540, 480)
+        _axes(sheet, xy, integers, x_label, y_label)
+        origin, tips = sheet.locate((0, 0)), sheet.locate(xy)
+        lengths = np.hypot(*(tips - origin).T)
+        anchors = tips.copy()
+        for i, length in enumerate(lengths):
+            _arrow(sheet, xy[i], length)
+            if 0 < length < _SHORT:
+                anchors[i] = _ray(sheet, origin, (tips[i] - origin) / length)
+        left, bottom, right, top = sheet.area
+        strokes: list[Any] = [(origin, anchor) for anchor in anchors]
+        strokes += [
+            ((left, origin[1]), (right, origin[1])),
+            ((origin[0], bottom), (origin[0], top)),
+        ]
+        placer = Placer(sheet, anchors, np.array(strokes), line_cost=6)
+        for i in np.argsort(-lengths, kind="stable"):
+            text = sheet.fit(labels[i])
+            if len(labels) <= _MOST_WITH_NUMBERS:
+                a, b = (str(int(v)) if integers else readable(float(v)) for v in xy[i])
+                text += f" ({a}, {b})".replace("-", "−")
+            placer.add(text, anchors[i], towards=tips[i] - origin)
+        placer.finish()
+    return sheet.figure
+
+
+def _axes(sheet: Sheet, xy: Array, integers: bool, x_label: str, y_label: str) -> None:
+    shown = np.vstack([xy, (0, 0)])
+    left = 0.0
+    for _ in range(2):  # the ticks depend on the room that they leave
+        sheet.frame(left=left, bottom=scales.BELOW)
+        scales.equal(sheet, shown, 50)
+        limits = [sheet.axes.get_xlim(), sheet.axes.get_ylim()]
+        for axis, values, (low, high) in zip("xy", xy.T, limits, strict=True):
+            if values.min() >= 0:
+                edge = (high - low) * 0.03
+                sheet.axes.set(**{f"{axis}lim": (-edge, high - low - edge)})
+        y_ticks = scales.linear(sheet.axes.get_ylim(), integers)
+        left = scales.beside(sheet, y_ticks)
+    scales.x_axis(sheet, scales.linear(sheet.axes.get_xlim(), integers), x_label)
+    scales.y_axis(sheet, y_ticks, y_label)
+    sheet.axes.axhline(0, color=MUTED, lw=0.8, zorder=1)
+    sheet.axes.axvline(0, color=MUTED, lw=0.8, zorder=1)
+
+
+def _ray(sheet: Sheet, origin: Array, way: Array) -> Array:
+    room = np.where(way < 0, origin - sheet.area[:2], sheet.area[2:] - origin) - 8
+    end = origin + way * min(_RAY, *(room / np.maximum(np.abs(way), 1e-9)))
+    sheet.strokes([[origin, end]], colors=BLUE, lw=0.8, ls=":", zorder=1.5)
+    return end
+
+
+def _arrow(sheet: Sheet, end: Array, length: float) -> None:
+    if length < 4:
+        sheet.axes.plot([0, end[0]], [0, end[1]], "-o", color=BLUE, ms=3, markevery=[1], zorder=3)
+        return
+    style = {"arrowstyle": "-|>", "shrinkA": 0, "shrinkB": 0, "lw": 1.2, "color": BLUE, "zorder": 3}
+    head = min(12, length)
+    sheet.axes.add_artist(mpl("patches").FancyArrowPatch((0, 0), end, mutation_scale=head, **style))

@@ -1,0 +1,136 @@
+"""Tables for reading in a terminal."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import IO
+
+import pyarrow as pa
+from rich.cells import cell_len, set_cell_size
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from colldb.export import Listing
+from colldb.export.cells import is_number, readable, readable_column
+
+_GAP = 2
+_NARROWEST_TEXT = 12
+
+
+@dataclass
+class _Column:
+    name: str
+    cells: list[str]
+    is_right: bool
+    is_text: bool
+
+    def __post_init__(self) -> None:
+        widest = max(map(cell_len, self.cells), default=0)
+        # A long name over short values takes two lines: `collocate` above `freq`.
+        above, _, below = readable(self.name).rpartition("_")
+        fits = cell_len(self.name) <= max(widest, 8) or not above
+        self.heading = ("", readable(self.name)) if fits else (above, below)
+        self.width = max(widest, *map(cell_len, self.heading))
+
+    def fitted(self, text: str) -> str:
+        if (room := self.width - cell_len(text)) < 0:
+            turn = -1 if self.is_right else 1
+            return (set_cell_size(text[::turn], self.width - 1) + "…")[::turn]
+        return " " * room + text if self.is_right else text + " " * room
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # for the caller to handle; rich would end the program
+
+
+def show(listing: Listing, stream: IO[str]) -> None:
+    console = _Console(file=stream, highlight=False, markup=False, emoji=False, force_jupyter=False)
+    table = pa.Table.from_batches(list(listing.batches))
+    if listing.caption:
+        caption = readable(listing.caption)
+        if cell_len(caption) > console.width:
+            caption = caption.replace("; ", "\n", 1)
+        console.print(Text(caption, style="dim"))
+        console.print()
+    if listing.as_records:
+        _records(table, console)
+        return
+    columns = [
+        _Column(
+            f.name,
+            readable_column(f.name, c.to_pylist()),
+            is_number(f.type) or f.name == "left_context",
+            not is_number(f.type),
+        )
+        for f, c in zip(table.schema, table.columns, strict=True)
+        if f.name not in (*listing.hidden, listing.grouped_by)
+    ]
+    groups: list[str | None] = [None] * len(table)
+    if listing.grouped_by:
+        groups = [str(group) for group in table[listing.grouped_by].to_pylist()]
+    for number, panel in enumerate(_panels(columns, console.width)):
+        if number:
+            console.print()
+        _print(panel, groups, console)
+
+
+def _records(table: pa.Table, console: Console) -> None:
+    grid = Table.grid(padding=(0, _GAP))
+    grid.add_column(style="dim", no_wrap=True)
+    grid.add_column(overflow="fold")
+    for number, record in enumerate(table.to_pylist()):
+        if number:
+            grid.add_row()
+        for place, (name, value) in enumerate(record.items()):
+            if value not in (None, ""):
+                is_title = place == 0 and len(table) > 1
+                grid.add_row(name, Text(readable(value), style="bold" if is_title else ""))
+    for line in console.render_lines(grid, pad=False):
+        text = Text.assemble(*((part.text, part.style or "") for part in line))
+        text.rstrip()
+        console.print(text)
+
+
+def _width(columns: list[_Column]) -> int:
+    return sum(column.width + _GAP for column in columns) - _GAP
+
+
+def _spare(column: _Column) -> int:
+    """A concordance's line matters more than its document's name."""
+    is_spare = column.name == "document" and column.width > _NARROWEST_TEXT
+    return column.width * (3 if is_spare else 1)
+
+
+def _panels(columns: list[_Column], room: int) -> Iterator[list[_Column]]:
+    """Columns that do not fit go on in a further table, which repeats the leading words."""
+    texts = [column for column in columns if column.is_text]
+    if _width(columns) - sum(max(0, c.width - _NARROWEST_TEXT) for c in texts) <= room:
+        while _width(columns) > room:
+            max(texts, key=_spare).width -= 1
+        yield columns
+        return
+    keys = [column for column in columns[:2] if column.is_text]
+    for column in texts:
+        column.width = min(column.width, room // 4 if column in keys else room // 2 - 2 * _GAP)
+    panel = list(keys)
+    for column in (column for column in columns if column not in keys):
+        if len(panel) > len(keys) and _width([*panel, column]) > room:
+            yield panel
+            panel = list(keys)
+        panel.append(column)
+    yield panel
+
+
+def _print(columns: list[_Column], groups: list[str | None], console: Console) -> None:
+    def line(cells: tuple[str, ...]) -> str:
+        return (" " * _GAP).join(map(_Column.fitted, columns, cells)).rstrip()
+
+    for heading in zip(*(column.heading for column in columns), strict=True):
+        if any(heading):
+            console.print(line(heading), style="bold", soft_wrap=True)
+    console.print("─" * _width(columns), style="dim", soft_wrap=True)
+    for number, row in enumerate(zip(*(column.cells for column in columns), strict=True)):
+        if groups[number] is not None and (number == 0 or groups[number] != groups[number - 1]):
+            console.print("\n" * bool(number) + readable(groups[number]).upper(), style="bold")
+        console.file.write(line(row) + "\n")

@@ -1,0 +1,1 @@
+"""From files to a database: readers, word rules, loading and merging."""

@@ -1,0 +1,7 @@
+"""Changes a corpus: takes documents from the readers into the store, and removes them."""
+
+from colldb.ingest.loading.load import LoadReport, load
+from colldb.ingest.loading.opening import inputs, names_a_database, opened, opened_like
+from colldb.ingest.loading.remove import remove
+
+__all__ = ["LoadReport", "inputs", "load", "names_a_database", "opened", "opened_like", "remove"]

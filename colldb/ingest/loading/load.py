@@ -1,0 +1,119 @@
+"""One load, in one transaction."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from colldb import progress
+from colldb.counting import stored
+from colldb.errors import UsageError
+from colldb.ingest import merging
+from colldb.ingest.loading import describing, importing
+from colldb.ingest.loading.pipeline import ingest
+from colldb.ingest.loading.sources import Source, admit, of_file, of_texts
+from colldb.ingest.readers import objects
+from colldb.ingest.readers.files import InputFile
+from colldb.ingest.readers.piece import Piece
+from colldb.ingest.text.language import Language, check_version
+from colldb.ingest.text.tokeniser import Tokeniser
+from colldb.options import Loading
+from colldb.store import index, metadata, vectors
+from colldb.store.database import Database
+from colldb.store.session import Session
+
+_TOTALS = "SELECT count(*), coalesce(sum(tokens), 0) FROM catalogue"
+_LAST_UNNAMED = """
+SELECT coalesce(max(try_cast(split_part(document, '#', 2) AS BIGINT)), 0)
+FROM catalogue WHERE source IS NULL
+"""
+
+
+@dataclass(frozen=True)
+class LoadReport:
+    """What a load did."""
+
+    documents: int  # added, those that replace others included
+    tokens: int
+    unchanged: int  # files that were there already
+    replaced: int  # files
+    total_documents: int
+    total_tokens: int
+    imported: Mapping[str, int] = field(default_factory=dict)  # the pairs of each import, by name
+
+
+def load(
+    database: Database, files: Sequence[InputFile], texts: Any, options: Loading
+) -> LoadReport:
+    """`texts` are Python objects: a mapping from names, or any that `objects.unnamed` takes."""
+    if importing.is_import(files, texts, options):
+        with database.writing(may_create=True) as session:
+            imported, unchanged, replaced = importing.load(session, files, texts, options)
+            totals = session.rows(_TOTALS)[0]
+        return LoadReport(0, 0, unchanged, replaced, totals[0], totals[1], imported)
+    if options.counts is not None:
+        raise UsageError("--counts names imported counts. Add --input-format counts or matrix.")
+    sources = [of_file(file, options) for file in files]
+    if isinstance(texts, Mapping):
+        sources, texts = sources + of_texts(texts), None
+    rows = None if options.metadata is None else describing.read(options.metadata, options.encoding)
+    with database.writing(may_create=True) as session:
+        language = _language(session, database, options)
+        fresh, replaced = admit(
+            session, sources, replace=options.replace, is_temporary=not database.path
+        )
+        touched = [source.name for source in fresh]
+        before = session.rows(_TOTALS)[0]
+        if fresh or texts is not None:
+            tokeniser = Tokeniser(language, options.threads)
+            first = session.value(_LAST_UNNAMED) + 1
+            unnamed = () if texts is None else objects.unnamed(texts, options.text_column, first)
+            size = sum(source.size for source in fresh) or None
+            with progress.task("Loading", size) as advance, database.bounded_memory(session):
+                pieces = _pieces(fresh, unnamed, advance)
+                first_block = ingest(session, pieces, tokeniser, language.lang)
+                if not database.lacks_index:
+                    index.add(session, first_block)
+        if rows is not None:
+            touched += describing.attach(session, rows, [source.name for source in sources])
+        after = session.rows(_TOTALS)[0]
+        if touched or after != before:
+            describing.apply(session, touched)
+            follow_change(session, database)
+    added = after[0] - before[0], after[1] - before[1]
+    return LoadReport(*added, len(sources) - len(fresh), replaced, after[0], after[1])
+
+
+def follow_change(session: Session, database: Database) -> None:
+    """Renew all that derives from the documents."""
+    retype = metadata.create_view if database.lacks_views else metadata.refresh
+    for name in retype(session):
+        progress.notice(
+            f"The metadata column {name} stays text, as its values can be read in two ways, like "
+            "1,234 or 01/02/2024. Write numbers as 1234.5 and dates as 2024-02-01."
+        )
+    merging.follow(session)
+    stored.count_again(session)
+    vectors.mark_stale(session)
+    session.mark_changed()
+
+
+def _language(session: Session, database: Database, options: Loading) -> Language:
+    asked, settings = Language.asked(options), session.settings()
+    if "tokeniser" in settings:
+        check_version(settings, database)
+        recorded = Language.recorded(settings)
+        recorded.check_fits(asked, database)
+        return recorded
+    for name, value in asked.as_settings().items():
+        session.set(name, value)
+    return asked
+
+
+def _pieces(
+    sources: Sequence[Source], unnamed: Any, advance: progress.Advance
+) -> Iterator[tuple[str | None, Piece]]:
+    for source in sources:
+        for piece in source.read(advance):
+            yield source.name, piece
+    for piece in unnamed:
+        yield None, piece

@@ -1,0 +1,76 @@
+"""From a SOURCE to a database: the file itself, or a temporary one."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from colldb.errors import UsageError
+from colldb.ingest.loading.load import load
+from colldb.ingest.readers.files import InputFile
+from colldb.ingest.readers.finding import find
+from colldb.ingest.readers.objects import is_table
+from colldb.ingest.text.language import Language
+from colldb.options import PATH_TYPES, Loading, Opening, Reading, Resources, flag
+from colldb.progress import notice
+from colldb.store.database import Database
+from colldb.store.locks import is_database
+
+_DATABASE_SUFFIXES = (".duckdb", ".ddb", ".db", ".colldb")
+
+
+@contextmanager
+def inputs(paths: Any, texts: Any, options: Reading) -> Iterator[tuple[list[InputFile], Any]]:
+    if is_table(paths) and texts is None:
+        paths, texts = None, paths
+    if paths is None and texts is None:
+        raise UsageError("Give paths, texts= or a table.")
+    listed = [] if paths is None else [paths] if isinstance(paths, PATH_TYPES) else paths
+    listed = list(listed) if isinstance(listed, Iterable) else [listed]
+    if not all(isinstance(path, PATH_TYPES) for path in listed):
+        raise UsageError("Paths are strings or Path objects. For the text itself, use texts=.")
+    with ExitStack() as stack:
+        yield find(listed, options, stack), texts
+
+
+def names_a_database(source: Any) -> bool:
+    if not isinstance(source, PATH_TYPES):
+        return False
+    return Path(source).suffix.lower() in _DATABASE_SUFFIXES or is_database(Path(source))
+
+
+def opened(source: Any, texts: Any, options: Opening) -> Database:
+    if texts is None and names_a_database(source):
+        return _loaded(Path(source), options)
+    with inputs(source, texts, options) as (files, texts):
+        database = Database.temporary(options)
+        load(database, files, texts, Loading(**options.given()))
+    return database
+
+
+def opened_like(database: Database, source: Any) -> Database:
+    """A second corpus. Input files are tokenised as the first one was."""
+    language, resources = (
+        Language.recorded(database.settings()),
+        database.resources.given(Resources),
+    )
+    if not names_a_database(source):
+        return opened(source, None, Opening(**resources, **vars(language)))
+    other = opened(source, None, Opening(**resources))
+    if Language.recorded(other.settings()) != language:
+        notice(f"{other} was tokenised with other options, which may itself make words differ.")
+    return other
+
+
+def _loaded(path: Path, options: Opening) -> Database:
+    for name in options.given(Reading):
+        raise UsageError(f"{path} is already loaded, so {flag(name)} cannot apply to it.")
+    asked = Language.asked(options)
+    database = Database.open(path, options)
+    try:
+        if asked != Language():
+            Language.recorded(database.settings()).check_fits(asked, path)
+    except UsageError:
+        database.close()
+        raise
+    return database

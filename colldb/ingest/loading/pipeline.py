@@ -1,0 +1,39 @@
+"""Passes readers' pieces through the tokeniser to the block writer."""
+
+from collections.abc import Iterable, Iterator
+
+import pyarrow as pa
+
+from colldb.ingest.readers.grids import key
+from colldb.ingest.readers.piece import Piece
+from colldb.ingest.text.tokeniser import Tokeniser
+from colldb.store import documents
+from colldb.store.blocks import BlockWriter
+from colldb.store.metadata import field_names
+from colldb.store.session import Session
+
+
+def ingest(
+    session: Session,
+    pieces: Iterable[tuple[str | None, Piece]],
+    tokeniser: Tokeniser,
+    lang: str | None,
+) -> int:
+    """Append documents. Each piece comes with the name of its source. Returns the first new block."""
+    writer, arrivals = BlockWriter(session, lang), documents.Arrivals()
+    first_block = writer.next_block
+
+    def contents() -> Iterator[object]:
+        for source, piece in pieces:
+            if piece.names:
+                fields = field_names(map(key, piece.fields)) if piece.fields else []
+                arrivals.expect(source, piece.names, fields, piece.metadata)
+            yield piece.content
+
+    for table in tokeniser.stream(contents()):
+        first_document = writer.next_document
+        if len(lengths := writer.write(table)):
+            arrivals.record(session, first_document, lengths)
+    pa.default_memory_pool().release_unused()
+    documents.count_new_words(session, first_block)
+    return first_block

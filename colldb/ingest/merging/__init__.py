@@ -1,0 +1,5 @@
+"""Layers in which chosen pairs and expressions are single tokens."""
+
+from colldb.ingest.merging.layers import follow, merge
+
+__all__ = ["follow", "merge"]

@@ -1,0 +1,19 @@
+"""One module a format. A reader takes an input file and yields pieces of documents."""
+
+from collections.abc import Callable, Iterator
+
+from colldb.ingest.readers import conllu, records, tei, text, tokens, vrt
+from colldb.ingest.readers.files import InputFile
+from colldb.ingest.readers.piece import Piece
+from colldb.options import Reading
+
+Reader = Callable[[InputFile, Reading], Iterator[Piece]]
+
+READERS: dict[str, Reader] = {
+    "text": text.read,
+    "tokens": tokens.read,
+    "conllu": conllu.read,
+    "vrt": vrt.read,
+    "tei": tei.read,
+    **dict.fromkeys(records.FORMATS, records.read),
+}

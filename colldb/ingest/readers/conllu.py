@@ -1,0 +1,92 @@
+"""CoNLL-U: syntactic words, with lemma, part of speech, head and relation."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from colldb.errors import bad_line
+from colldb.ingest.readers.decoding import lines
+from colldb.ingest.readers.files import InputFile
+from colldb.ingest.readers.piece import Collector, Piece
+from colldb.ingest.text.given import Tokens
+from colldb.options import Reading
+
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:[\s_]+id\s*=\s*(.*))?", re.IGNORECASE)
+_METADATA = re.compile(r"#\s*meta::(\S+)\s*=\s*(.*)")
+_RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
+_EMPTY_NODE = re.compile(r"\d+\.\d+")
+
+
+class _Sentence:
+    def __init__(self, file: InputFile) -> None:
+        self.file = file
+        self.words: list[list[str]] = []
+        self.lines: list[int] = []
+        self.ranges: list[tuple[int, int, list[str]]] = []
+
+    def move_to(self, tokens: Tokens) -> None:
+        if not self.words:
+            return
+        _, forms, lemmas, upos, xpos, _, heads, relations, _, notes = zip(*self.words, strict=True)
+        spaces = ["" if "SpaceAfter=No" in note else " " for note in notes]
+        for first, last, fields in self.ranges:
+            if 1 <= first <= last <= len(forms):
+                if "".join(forms[first - 1 : last]) == fields[1]:  # do + n't, but not de + le
+                    spaces[first - 1 : last] = [""] * (last - first + 1)
+                spaces[last - 1] = "" if "SpaceAfter=No" in fields[9] else " "
+        tokens.add(
+            forms,
+            lemma=[_given(lemma) for lemma in lemmas],
+            pos=[_given(u) or _given(x) for u, x in zip(upos, xpos, strict=True)],
+            relation=[_given(relation) for relation in relations],
+            head=[self._offset(place, head) for place, head in enumerate(heads, 1)],
+            space=spaces,
+        )
+        self.words, self.lines, self.ranges = [], [], []
+
+    def _offset(self, place: int, head: str) -> int:
+        if head in ("_", "0", ""):
+            return 0
+        if not head.isdecimal() or len(head) > 9 or int(head) > len(self.words):
+            problem = f"HEAD is {head!r}, but it must be 0, _ or the ID of a word in the sentence."
+            raise bad_line(self.file, self.lines[place - 1], problem)
+        return int(head) - place
+
+
+def _given(field: str) -> str | None:
+    return None if field in ("_", "") else field
+
+
+def read(file: InputFile, options: Reading) -> Iterator[Piece]:
+    out, sentence, is_open = Collector(file.name), _Sentence(file), False
+    for number, raw in enumerate(chain(lines(file, options.encoding), [""]), 1):
+        line = raw.strip("\ufeff \t")  # files that were joined have byte-order marks inside
+        if not line or line.startswith("#"):
+            if not line or _NEW_DOCUMENT.match(line):
+                sentence.move_to(out.tokens)
+                yield from out.if_full()
+            if found := _NEW_DOCUMENT.match(line):
+                if is_open:
+                    out.close_document()
+                out.open_document(found[1])
+                is_open = True
+            elif found := _METADATA.match(line):
+                out.metadata[found[1]] = found[2]
+            continue
+        fields = line.split("\t")
+        if len(fields) != 10:
+            problem = f"a CoNLL-U line has 10 fields with tabs between, and this has {len(fields)}."
+            raise bad_line(file, number, problem)
+        is_open = True
+        if fields[0] == "1" or fields[0].startswith("1-"):
+            sentence.move_to(out.tokens)  # the blank line before it may be missing
+        if fields[0] == str(len(sentence.words) + 1):
+            sentence.words.append(fields)
+            sentence.lines.append(number)
+        elif found := _RANGE.fullmatch(fields[0]):
+            sentence.ranges.append((int(found[1]), int(found[2]), fields))
+        elif not _EMPTY_NODE.fullmatch(fields[0]):
+            problem = f"the ID should be {len(sentence.words) + 1}, and is {fields[0][:20]!r}."
+            raise bad_line(file, number, problem)
+    out.close_document()
+    yield from out.rest()

@@ -1,0 +1,58 @@
+"""Bytes to text, for every reader."""
+
+from collections.abc import Iterator
+
+import webencodings
+
+from colldb.errors import UsageError, bad_line
+from colldb.ingest.readers.files import InputFile
+
+BLOCK_BYTES = 1 << 20
+MAX_LINE = 64_000_000
+
+
+def decoded(file: InputFile, encoding: str) -> Iterator[str]:
+    """A file's text, a block at a time."""
+    if webencodings.lookup(encoding) is None:
+        raise UsageError(f"There is no encoding named {encoding!r}. Try utf-8, latin1 or utf-16.")
+    line = 1
+    try:
+        blocks, _ = webencodings.iter_decode(file.blocks(BLOCK_BYTES), encoding, errors="strict")
+        for text in blocks:
+            if line == 1 and text.startswith(("%PDF-", "{\\rtf")):
+                raise bad_line(file, 1, "this is a PDF or RTF file. Save it as plain text.")
+            if "\0" in text:
+                raise bad_line(
+                    file,
+                    line + text.count("\n", 0, text.index("\0")),
+                    "this is not text (it holds a NUL). If it is UTF-16, give --encoding utf-16.",
+                )
+            line += text.count("\n")
+            yield text
+    except UnicodeDecodeError as error:
+        raise bad_line(
+            file,
+            line + error.object.count(b"\n", 0, error.start),
+            f"byte 0x{error.object[error.start]:02X} is not valid {encoding}. Name the file's "
+            "encoding, such as --encoding latin1 for Western text saved on Windows.",
+        ) from error
+
+
+def lines(file: InputFile, encoding: str) -> Iterator[str]:
+    """A file's lines without their ends, which may be LF, CRLF or CR."""
+    rest, number, after_return = "", 1, False
+    for block in decoded(file, encoding):
+        text = block.removeprefix("\n") if after_return else block
+        after_return = block.endswith("\r")
+        *whole, last = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        if whole:
+            whole[0], rest = rest + whole[0], ""
+            number += len(whole)
+            yield from whole
+        rest += last
+        if len(rest) > MAX_LINE:
+            raise bad_line(
+                file, number, f"a line holds at most {MAX_LINE:,} characters in this format."
+            )
+    if rest:
+        yield rest

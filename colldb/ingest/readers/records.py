@@ -1,0 +1,181 @@
+"""Tables in which a row is a document, and the other columns are its metadata."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+import pyarrow as pa
+
+from colldb.errors import DataError, bad_line
+from colldb.ingest.readers import grids
+from colldb.ingest.readers.decoding import lines
+from colldb.ingest.readers.files import InputFile, check_expansion
+from colldb.ingest.readers.grids import MAX_CELL, NoHeaderError, as_text, key
+from colldb.ingest.readers.piece import CLOSE, Piece
+from colldb.ingest.text.stream import without_reserved
+from colldb.options import Reading
+from colldb.progress import counted, notice, some
+
+FORMATS = ("csv", "tsv", "xlsx", "jsonl", "parquet")
+_BATCH_ROWS = 10_000
+_BATCH_CHARACTERS = 2_000_000
+
+# Column names, and for each the cells of some rows.
+Batch = tuple[Sequence[str], Sequence[Sequence[str]]]
+
+
+def read(file: InputFile, options: Reading) -> Iterator[Piece]:
+    wanted = options.text_column or "text"
+    return documents(batches(file, options.encoding, wanted), wanted, file.name)
+
+
+def has_text(file: InputFile, options: Reading) -> bool:
+    try:
+        quiet = replace(file, advance=lambda amount: None)
+        return any(True for _ in batches(quiet, options.encoding, "text"))
+    except DataError as error:
+        return not isinstance(error, NoHeaderError)
+
+
+def documents(
+    table: Iterable[Batch], text_column: str, name: str, first: int = 1
+) -> Iterator[Piece]:
+    """Rows are named by their number among the rows with content."""
+    empty: list[str] = []
+    try:
+        for header, columns in table:
+            keys = list(map(key, header))
+            at = keys.index(key(text_column)) if key(text_column) in keys else None
+            size = len(columns[0])
+            texts = [""] * size if at is None else columns[at]
+            others = [i for i in range(len(header)) if i != at]
+            yield Piece(
+                CLOSE.join(map(without_reserved, texts)) + CLOSE,
+                [f"{name}#{number}" for number in range(first, first + size)],
+                [header[i] for i in others],
+                [columns[i] for i in others],
+            )
+            empty += [f"{name}#{number}" for number, text in enumerate(texts, first) if not text]
+            first += size
+    except NoHeaderError as error:
+        raise DataError(
+            f"{error}. None is called {text_column}: name the one with the text by --text-column."
+        ) from error
+    if empty:
+        notice(f"{counted(len(empty), 'row')} with no text, kept as empty documents: {some(empty)}")
+
+
+def batches(file: InputFile, encoding: str, wanted: str) -> Iterator[Batch]:
+    """A table of any of the formats, which must have the wanted column."""
+    if file.format == "parquet":
+        yield from _parquet(file, wanted)
+    elif file.format == "jsonl":
+        yield from _json_lines(file, encoding, wanted)
+    else:
+        grid = grids.read(file, encoding, lambda row: key(wanted) in map(key, row))
+        for rows in _grouped((row, sum(map(len, row))) for _, row in grid.rows):
+            yield grid.header, list(zip(*rows, strict=True))
+
+
+def _grouped(sized: Iterable[tuple[Any, int]]) -> Iterator[list[Any]]:
+    rows, characters = [], 0
+    for row, size in sized:
+        rows.append(row)
+        characters += size
+        if len(rows) >= _BATCH_ROWS or characters >= _BATCH_CHARACTERS:
+            yield rows
+            rows, characters = [], 0
+    if rows:
+        yield rows
+
+
+def well_formed(text: str) -> str:
+    """JSON and Python can hold half of a surrogate pair, as in a tweet that was cut short."""
+    return (
+        text
+        if text.isascii()
+        else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    )
+
+
+def _json_lines(file: InputFile, encoding: str, wanted: str) -> Iterator[Batch]:
+    def records() -> Iterator[tuple[dict[str, Any], int]]:
+        for number, line in enumerate(lines(file, encoding), 1):
+            if not line or line.isspace():
+                continue
+            if len(line) > 2 * MAX_CELL:
+                raise bad_line(file, number, f"a line holds at most {2 * MAX_CELL:,} characters.")
+            try:
+                record = json.loads(line.lstrip("\ufeff"))
+                if "\\ud" in line or "\\uD" in line:
+                    record = json.loads(well_formed(json.dumps(record, ensure_ascii=False)))
+            except (ValueError, RecursionError) as error:
+                reason = getattr(error, "msg", "nested too deeply, or a number too long")
+                problem = f"not JSON ({reason}). Each line must be one whole object."
+                raise bad_line(file, number, problem) from error
+            if not isinstance(record, dict):
+                raise bad_line(file, number, 'each line must be an object, like {"text": "..."}.')
+            yield record, len(line)
+
+    seen: dict[str, None] = {}
+    for rows in _grouped(records()):
+        columns: dict[str, list[str]] = {}
+        for name in dict.fromkeys(chain.from_iterable(rows)):
+            cells = [as_text(row.get(name)) for row in rows]
+            earlier = columns.get(key(name))  # the same key in another case
+            columns[key(name)] = (
+                [a or b for a, b in zip(earlier, cells, strict=True)] if earlier else cells
+            )
+        columns = columns or {"": [""] * len(rows)}
+        seen |= dict.fromkeys(columns)
+        yield list(columns), list(columns.values())
+    if seen and key(wanted) not in seen:
+        raise NoHeaderError(file, seen)
+
+
+def arrow_batches(source: Iterable[pa.RecordBatch]) -> Iterator[Batch]:
+    for whole in source:
+        for start in range(0, len(whole), _BATCH_ROWS):
+            batch = whole.slice(start, _BATCH_ROWS)
+            yield batch.schema.names, [_cells(column) for column in batch.columns]
+
+
+def _cells(column: pa.Array) -> list[str]:
+    if pa.types.is_dictionary(column.type):  # a repeated value is held once, however long
+        values = _cells(column.dictionary)
+        return ["" if code is None else values[code] for code in column.indices.to_pylist()]
+    if pa.types.is_timestamp(column.type):
+        column = column.cast(pa.timestamp("us"), safe=False)
+    return list(map(as_text, column.to_pylist()))
+
+
+def _parquet(file: InputFile, wanted: str) -> Iterator[Batch]:
+    from pyarrow import parquet
+
+    with file.open() as stream:
+        try:
+            about = parquet.read_metadata(stream)
+            names = about.schema.to_arrow_schema().names
+            if key(wanted) not in map(key, names):
+                raise NoHeaderError(file, names)
+            size = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
+            check_expansion(file, file.size, size)
+            table = parquet.ParquetFile(
+                stream, read_dictionary=names, buffer_size=2**20, pre_buffer=False
+            )
+            rows = max(1, min(_BATCH_ROWS, _BATCH_CHARACTERS * about.num_rows // max(size, 1)))
+            characters = 0
+            for header, columns in arrow_batches(table.iter_batches(rows)):
+                sizes = [list(map(len, cells)) for cells in columns]
+                if max(map(max, sizes)) > MAX_CELL:
+                    raise DataError(
+                        f"{file} has a cell above the limit of {MAX_CELL:,} characters."
+                    )
+                characters += sum(map(sum, sizes))
+                check_expansion(file, file.size, characters)
+                file.advance(file.size * len(sizes[0]) / about.num_rows)
+                yield header, columns
+        except pa.ArrowException as error:
+            raise DataError(f"{file} is not a whole Parquet file ({error}).") from error

@@ -1,0 +1,100 @@
+"""`ucs` input: a data set of Evert's UCS toolkit. It has no quoting, nulls or row of totals."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+
+from colldb.errors import DataError, bad_line
+from colldb.ingest.readers.decoding import lines
+from colldb.ingest.readers.files import InputFile
+from colldb.ingest.readers.grids import filled, key
+from colldb.ingest.readers.tallies.sheets import Block, Sheet
+from colldb.ingest.readers.tallies.tally import MARGINALS
+from colldb.progress import notice
+
+_NAMES = {"word": "l1", "collocate": "l2", "f12": "f", "f1": "f1", "f2": "f2", "n": "N"}
+_BLOCK_ROWS = 65_536
+_LAYOUT = (
+    "A UCS data set has comments that start with #, then the header id, l1, l2, f, f1, f2, N, "
+    "with tabs between its cells and no quotes."
+)
+
+
+@dataclass
+class _DataSet(Sheet):
+    """Its header has colldb's names for the columns that are read, and no others."""
+
+    line: int  # the header's
+    rest: Iterator[tuple[int, str]]
+
+    may_have_total = False
+
+    def blocks(self, labels: Sequence[int], counts: Sequence[int]) -> Iterator[Block]:
+        rows = self._rows()
+        while True:
+            numbers, words, values = [], [], []
+            for line, row in islice(rows, _BLOCK_ROWS):
+                numbers.append(line)
+                words += [row[at] for at in labels]
+                values += [row[at] for at in counts]
+            if not numbers:
+                return
+            yield Block(np.array(numbers), pa.array(words), pa.array(values))
+
+    def _rows(self) -> Iterator[tuple[int, list[str]]]:
+        width = len(self.header)
+        for line, text in self.rest:
+            row = text.split("\t")
+            if not text.strip() or (text.startswith("#") and filled(row) == 1):
+                continue
+            if len(row) < width or (len(row) > width and filled(row[width:])):
+                raise self.fault(
+                    line,
+                    f"{len(row)} cell{'s' * (len(row) > 1)}, but the header has {width}. "
+                    "Put one tab between cells, and none inside a word.",
+                )
+            yield line, row
+
+    def called(self, name: str) -> str:
+        return _NAMES[name]
+
+    def place(self, line: int) -> str:
+        return f"line {line}"
+
+    def fault(self, line: int, problem: str) -> DataError:
+        return bad_line(self.source, line or self.line, problem)
+
+
+def sheet(file: InputFile, encoding: str) -> Sheet:
+    rest = enumerate(lines(file, encoding), 1)
+    for line, text in rest:
+        if text.strip() and not text.lstrip().startswith("#"):
+            return _DataSet(str(file), _header(file, line, text), line, rest)
+    raise DataError(f"{file} has no header. {_LAYOUT}")
+
+
+def _header(file: InputFile, line: int, text: str) -> list[str]:
+    cells = [cell.strip() for cell in text.rstrip().split("\t")]
+    header = [""] * len(cells)
+    for ours, theirs in _NAMES.items():
+        # Case counts in UCS, so a further column may be called n or F.
+        places = [at for at, cell in enumerate(cells) if cell == theirs] or [
+            at for at, cell in enumerate(cells) if key(cell) == key(theirs)
+        ]
+        if not places and ours not in MARGINALS:
+            raise bad_line(
+                file,
+                line,
+                f"the header has no column {theirs}. {_LAYOUT} For a table with word, collocate "
+                "and f12, give --input-format counts.",
+            )
+        if len(places) > 1:
+            raise bad_line(file, line, f"two columns are called {theirs}. Rename or remove one.")
+        if places:
+            header[places[0]] = ours
+    if lacking := [_NAMES[name] for name in MARGINALS if name not in header]:
+        notice(f"{file} has no column {' or '.join(lacking)}, so the table's own sums are used.")
+    return header

@@ -1,0 +1,110 @@
+"""Cuts megabytes of text into words at once, running the word rules on each distinct chunk once."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import regex
+
+from colldb.errors import UsageError
+from colldb.ingest.text.stream import (
+    DOCUMENT_END,
+    GAP_END,
+    Numbers,
+    cut_at,
+    offsets_and_bytes,
+    running_total,
+    strings,
+)
+from colldb.ingest.text.words import WordRules, clean, plain
+
+# At the end of a chunk these belong to no word and change none, so "tea", "tea," and "tea?\n"
+# need the rules only once.
+_TRAILING = "".join(map(chr, range(33))) + ',;:!?")]'
+
+
+class Cut(NamedTuple):
+    """Words, and the text with `GAP_END` where each word stood."""
+
+    spellings: pa.Array
+    codes: Numbers  # each word's index in `spellings`
+    skeleton: Numbers  # UTF-8
+
+
+def cut(text: str, rules: WordRules) -> Cut:
+    chunks = _chunks(text).dictionary_encode()
+    cores, tails = _cores_and_tails(chunks.dictionary)
+    distinct = cores.dictionary_encode()
+
+    # A core of ASCII letters alone is one word under any rules. These go first, the others after.
+    is_simple = pc.ascii_is_alpha(distinct.dictionary)
+    simple, others = (
+        distinct.dictionary.filter(is_simple),
+        distinct.dictionary.filter(pc.invert(is_simple)),
+    )
+    order = np.argsort(~is_simple.to_numpy(zero_copy_only=False), kind="stable")
+    place = np.empty(len(order), np.int32)
+    place[order] = np.arange(len(order))
+    core_of_chunk = place[distinct.indices.to_numpy()]
+
+    parts = rules.split("\n".join(others.to_pylist()))
+    found = strings(plain("\n".join(parts[1::2])).split("\n") if len(parts) > 1 else [])
+    words = pa.concat_arrays([simple, found]).dictionary_encode()
+    skeletons = pa.concat_arrays(
+        [pa.repeat(GAP_END, len(simple)), strings(GAP_END.join(parts[::2]).split("\n"))]
+    )
+
+    sizes = pc.count_substring(skeletons, GAP_END).to_numpy()
+    words_of_core = pa.ListArray.from_arrays(running_total(sizes).astype(np.int32), words.indices)
+    codes = words_of_core.take(core_of_chunk).take(chunks.indices).flatten().to_numpy()
+    whole = pc.binary_join_element_wise(skeletons.take(core_of_chunk), tails, "")
+    offsets, skeleton = offsets_and_bytes(whole.take(chunks.indices))
+    return Cut(words.dictionary, codes, skeleton[: offsets[-1]])
+
+
+def cut_by_pattern(text: str, pattern: "regex.Pattern[str]") -> Cut:
+    """The slower way for `--token-pattern`, whose words may hold anything."""
+    words, gaps = [], []
+    for document in plain(clean(text)).split(DOCUMENT_END):
+        end = 0
+        try:
+            for found in pattern.finditer(document, timeout=10 + len(document) / 10_000):
+                if word := found[0].strip():
+                    start = found.start() + found[0].index(word)
+                    words.append(" ".join(word.split()))
+                    gaps.append(document[end:start])
+                    end = start + len(word)
+        except TimeoutError as error:
+            raise UsageError(
+                "--token-pattern takes too long. Avoid a repeat in a repeat."
+            ) from error
+        words.append(DOCUMENT_END)
+        gaps.append(document[end:])
+    coded = strings(words[:-1]).dictionary_encode()
+    skeleton = np.frombuffer(GAP_END.join(gaps).encode(), np.uint8)
+    return Cut(coded.dictionary, coded.indices.to_numpy(), skeleton)
+
+
+def document_ends(piece: Cut) -> Numbers:
+    """Which words are the marks that close documents."""
+    return piece.codes == piece.spellings.index(DOCUMENT_END).as_py()
+
+
+def _chunks(text: str) -> pa.Array:
+    """The runs between white space, each with the white space after it."""
+    data = np.frombuffer(text.encode(), np.uint8)
+    space = data <= 32
+    starts = np.flatnonzero(space[:-1] > space[1:]) + 1
+    return cut_at(np.concatenate([[0], starts, [len(data)]]), data)
+
+
+def _cores_and_tails(chunks: pa.Array) -> tuple[pa.Array, pa.Array]:
+    cores = pc.ascii_rtrim(chunks, _TRAILING)
+    # A dot is trailing too after plain letters, which one dot cannot make into initials.
+    undotted = pc.ascii_rtrim(cores, _TRAILING + ".")
+    cores = pc.if_else(pc.ascii_is_alpha(undotted), undotted, cores)
+    offsets, data = offsets_and_bytes(chunks)
+    bounds = np.repeat(offsets, 2)[:-1]
+    bounds[1::2] += pc.binary_length(cores).to_numpy()
+    return cores, cut_at(bounds, data).take(np.arange(1, 2 * len(chunks), 2))

@@ -1,0 +1,88 @@
+"""Turns what readers give into the token stream, by a corpus's own settings."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from colldb.ingest.text import given, running, tagging
+from colldb.ingest.text.cutter import cut, cut_by_pattern
+from colldb.ingest.text.language import Language
+from colldb.ingest.text.punctuation import with_marks
+from colldb.ingest.text.words import UNSPACED, UNSPACED_LANGUAGES, WordRules, user_pattern
+from colldb.progress import notice
+
+# Larger batches repeat less work on common words; each one in flight takes about 100 MB.
+BATCH_CHARACTERS = 6_000_000
+BATCH_TOKENS = 400_000
+_MOST_THREADS = 3
+
+
+class Tokeniser:
+    def __init__(self, language: Language, threads: int | None = None) -> None:
+        lang, tagger = language.lang, language.tagger or ""
+        tagging.check(language.tagger, lang, language.token_pattern)
+        self._keeps_marks = language.keep_punctuation
+        self._add_lemmas = tagging.lemmatiser(lang or "") if tagger == "simplemma" else None
+        self._parse = tagging.parser(tagger[6:]) if tagger.startswith("spacy:") else None
+        if language.token_pattern:
+            self._cut = partial(cut_by_pattern, pattern=user_pattern(language.token_pattern))
+        else:
+            self._cut = partial(cut, rules=WordRules(None if self._parse else lang))
+        self._watches_script = not language.token_pattern and lang not in UNSPACED_LANGUAGES
+        self._threads = min(threads or os.cpu_count() or 1, _MOST_THREADS)
+
+    def stream(self, contents: Iterable[Any]) -> Iterator[pa.Table]:
+        """`contents` are pieces of running text, and `Tokens`."""
+        for kind, run in groupby(contents, type):
+            tables = (self._of_running_text if kind is str else self._of_tokens)(run)
+            yield from map(self._add_lemmas, tables) if self._add_lemmas else tables
+
+    def _of_tokens(self, tokens: Iterable[Any]) -> Iterator[pa.Table]:
+        return given.as_stream(_token_batches(tokens), self._keeps_marks)
+
+    def _of_running_text(self, texts: Iterable[Any]) -> Iterator[pa.Table]:
+        if self._parse:
+            yield from self._of_tokens(self._parse(texts))
+            return
+        tables = running.tokenise(_text_batches(texts), self._cut, self._threads)
+        for table in with_marks(tables) if self._keeps_marks else tables:
+            spellings = table["form"].chunk(0).dictionary
+            if (
+                self._watches_script
+                and pc.any(pc.match_substring_regex(spellings, UNSPACED + "{3}")).as_py()
+            ):
+                self._watches_script = False
+                notice(
+                    "Some text is in a script that has no spaces, and was not cut into words. "
+                    "For Chinese, Japanese or Thai, give --lang zh, ja or th."
+                )
+            yield table
+
+
+def _text_batches(texts: Iterable[str]) -> Iterator[str]:
+    batch: list[str] = []
+    size = 0
+    for text in texts:
+        batch.append(text)
+        size += len(text)
+        if size >= BATCH_CHARACTERS:
+            yield "".join(batch)
+            batch, size = [], 0
+    if size:
+        yield "".join(batch)
+
+
+def _token_batches(pieces: Iterable[given.Tokens]) -> Iterator[given.Tokens]:
+    batch = given.Tokens()
+    for tokens in pieces:
+        batch.extend(tokens)
+        if len(batch) >= BATCH_TOKENS:
+            yield batch
+            batch = given.Tokens()
+    if len(batch):
+        yield batch

@@ -1,0 +1,95 @@
+"""What a word is in plain text."""
+
+import unicodedata
+from typing import Any
+
+import regex
+
+from colldb.errors import UsageError, require
+from colldb.ingest.text.stream import DOCUMENT_END
+
+# Recorded in each database. It goes up whenever the same text would give other tokens.
+VERSION = "1"
+
+_ELIDED = (
+    "c d j l m n s t qu jusqu lorsqu puisqu quoiqu un dell all dall nell sull coll quell quest"
+)
+_VOWELS = "æœ" + "".join(
+    letter
+    for letter in map(chr, [*range(0x41, 0x250), *range(0x1E00, 0x1F00)])
+    if unicodedata.normalize("NFD", letter)[0].lower() in "aeiouy"
+)
+_PART = r"[\p{L}\p{M}\p{N}]"
+_APOSTROPHE = "['’]"
+_JOINER = r"(?:[-\u2010\u2011'’_&\u200c\u200d]|(?<=\d)[.,](?=\d))"
+_INITIALS = r"(?:\p{L}\p{M}*\.){2,}"
+_ELISION = rf"(?i:(?:{_ELIDED.replace(' ', '|')}){_APOSTROPHE}(?=[h{_VOWELS}]))"
+# Most words are plain letters with nothing more to them, and this finds those at once.
+_QUICK = r"[a-zA-Z]{2,}+(?=[\n.,;!?”\"]|--)"
+
+_HYPHEN = r"[-\u2010\u2011]"
+_ENDS = rf"(?!{_PART}|{_JOINER}{_PART})"
+
+_PRONOUNS = "je tu il elle on nous vous ils elles ce le la les lui leur moi toi en y"
+# Where each language cuts a word that the general rules would keep whole.
+_CUT_BEFORE = {
+    "en": rf"(?i:{_APOSTROPHE}s){_ENDS}",
+    "fr": rf"(?i:(?:{_HYPHEN}(?:t(?={_HYPHEN})|[mt]{_APOSTROPHE}(?:en|y)|"
+    rf"{_PRONOUNS.replace(' ', '|')}))+){_ENDS}",
+}
+_FRENCH_COMPOUNDS = "rendez-vous garde-à-vous chez-moi chez-nous sur-moi sot-l'y-laisse dira-t-on"
+_OWN_WORDS = {
+    "en": rf"(?<={_PART}\.?){_CUT_BEFORE['en']}",
+    "fr": f"(?i:{_FRENCH_COMPOUNDS.replace(' ', '|').replace('-', _HYPHEN)}){_ENDS}",
+}
+
+UNSPACED_LANGUAGES = ("zh", "ja", "th", "lo", "km", "my", "yue")
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+
+
+def clean(text: str) -> str:
+    """Text in NFC, without soft hyphens and byte-order marks."""
+    return unicodedata.normalize("NFC", text.replace("\xad", "").replace("\ufeff", ""))
+
+
+def plain(word: str) -> str:
+    """A word with its curly apostrophes and special hyphens made plain."""
+    return word.replace("’", "'").replace("\u2010", "-").replace("\u2011", "-")
+
+
+class WordRules:
+    """Splits text into words and the gaps between them. No word holds white space."""
+
+    def __init__(self, lang: str | None = None) -> None:
+        stop = f"(?!{_CUT_BEFORE[lang]})" if lang in _CUT_BEFORE else ""
+        # A word cannot start with a mark: the variation selector after an emoji is one.
+        word = rf"[\p{{L}}\p{{N}}]{_PART}*+(?:{stop}{_JOINER}{_PART}++)*+"
+        own = [_OWN_WORDS[lang]] if lang in _OWN_WORDS else []
+        choices = [_QUICK, DOCUMENT_END, _INITIALS, _ELISION, *own, word]
+        self._pattern = regex.compile(f"({'|'.join(choices)})")
+        self._lang = lang
+        self._icu = require("icu4py.breakers", "icu") if lang in UNSPACED_LANGUAGES else None
+
+    def split(self, text: str) -> list[str]:
+        """Gap, word, gap, ..., gap."""
+        parts = self._pattern.split(clean(text))
+        return self._segmented(parts, self._icu.WordBreaker) if self._icu else parts
+
+    def _segmented(self, parts: list[str], breaker: Any) -> list[str]:
+        is_unspaced = regex.compile(UNSPACED).search
+        finer = parts[:1]
+        for run, gap in zip(parts[1::2], parts[2::2], strict=True):
+            for piece in breaker(run, self._lang) if is_unspaced(run) else [run]:
+                if piece == run or any(map(str.isalnum, piece)):
+                    finer += [piece, ""]
+                else:
+                    finer[-1] += piece
+            finer[-1] += gap
+        return finer
+
+
+def user_pattern(pattern: str) -> "regex.Pattern[str]":
+    try:
+        return regex.compile(pattern)
+    except regex.error as error:
+        raise UsageError(f"--token-pattern is no regular expression: {error}.") from error

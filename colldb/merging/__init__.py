@@ -1,5 +1,0 @@
-"""Layers in which chosen pairs and expressions are single tokens."""
-
-from colldb.merging.layers import follow, merge
-
-__all__ = ["follow", "merge"]

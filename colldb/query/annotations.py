@@ -1,0 +1,57 @@
+"""Holds the parts of speech and relations in a query against those that the corpus has."""
+
+from collections.abc import Sequence
+
+from colldb.errors import UsageError, unknown
+from colldb.query.items import Item, Spelling, parse_word
+from colldb.query.view import SqlExecutor, has_annotation
+
+_HOW = "Load annotated text such as CoNLL-U, or load with --tagger spacy:MODEL."
+_OTHER_NAMES = {"obj": "dobj", "dobj": "obj"}  # in Universal Dependencies, and spaCy's English
+
+
+def _exists(executor: SqlExecutor, labels: Sequence[Spelling], annotation: str) -> bool:
+    """Tags and relations share one table of labels, so the text has to tell them apart."""
+    used = f"FROM (SELECT unnest({annotation}) AS label_id FROM blocks)"
+    query = f"{used} WHERE label_id IN (FROM matching_labels($likes)) LIMIT 1"
+    return bool(executor.rows(query, likes=[label.like for label in labels]))
+
+
+def _in_use(executor: SqlExecutor, annotation: str) -> list[str]:
+    used = f"SELECT unnest({annotation}) FROM blocks"
+    return [
+        r[0]
+        for r in executor.rows(f"SELECT label FROM labels WHERE label_id IN ({used}) ORDER BY 1")
+    ]
+
+
+def check_tags(executor: SqlExecutor, items: Sequence[Item]) -> bool:
+    """Returns whether any item has a part of speech."""
+    tagged = [item for item in items if item.tags]
+    if tagged and not has_annotation(executor, "tags"):
+        raise UsageError(
+            f"{tagged[0].text} asks for a part of speech, and this corpus has no tags. {_HOW} "
+            r"For a slash in a word, write \/."
+        )
+    for item in tagged:
+        if not _exists(executor, item.tags, "tags"):
+            raise unknown("part of speech", "*".join(item.tags[0].parts), _in_use(executor, "tags"))
+    return bool(tagged)
+
+
+def part_of_speech(given: str | Sequence[str] | None) -> list[Item]:
+    """--pos, as the item that stands for any word of those parts of speech."""
+    if not given:
+        return []
+    names = given.split(",") if isinstance(given, str) else given
+    return [parse_word("/" + "|".join(str(name).strip() for name in names), "--pos")]
+
+
+def relations(executor: SqlExecutor | None, written: str) -> list[Spelling]:
+    labels = list(parse_word(written, "--relation", has_tags=False).words or [Spelling(("", ""))])
+    labels += [Spelling((b,)) for a, b in _OTHER_NAMES.items() if Spelling((a,)) in labels]
+    if executor and not has_annotation(executor, "heads"):
+        raise UsageError(f"--relation needs dependencies, and this corpus has none. {_HOW}")
+    if executor and not _exists(executor, labels, "relations"):
+        raise unknown("relation", written, _in_use(executor, "relations"))
+    return labels

@@ -1,0 +1,235 @@
+"""The text that a query runs on: a layer, some documents, and the units that no pair may cross."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
+
+from sqlalchemy import func, table
+
+from colldb.errors import UsageError, unknown
+from colldb.ingest.readers.grids import key
+from colldb.options import Scope
+from colldb.progress import counted
+from colldb.store.session import Statement, parsed_expression, quoted
+from colldb.store.steps import Expression, Query, Step, Steps, call, column, macro, rows_of, sql
+from colldb.wording import as_given
+
+BASE_LAYERS = ("word", "form", "lemma")
+
+
+class SqlExecutor(Protocol):
+    """A database, or a session in one."""
+
+    def rows(self, statement: Statement, **values: object) -> list[tuple[Any, ...]]: ...
+
+    def value(self, statement: Statement, **values: object) -> Any: ...
+
+
+def has_annotation(executor: SqlExecutor, name: str) -> bool:
+    """Whether any document has `lemmas`, `tags` or `heads`."""
+    return bool(executor.rows(f"SELECT 1 FROM blocks WHERE {name} IS NOT NULL LIMIT 1"))
+
+
+def merged_layers(executor: SqlExecutor) -> dict[str, str]:
+    """Each one's base."""
+    return dict(executor.rows("SELECT layer, base FROM merged_layers ORDER BY layer"))
+
+
+def base_of(executor: SqlExecutor, layer: str) -> str:
+    """The layer whose spelling a layer has: itself, unless it is merged."""
+    if layer in BASE_LAYERS:
+        return layer
+    if (base := merged_layers(executor).get(layer)) is None:
+        raise unknown("layer", layer, layers(executor))
+    return base
+
+
+def layers(executor: SqlExecutor) -> list[str]:
+    return [
+        "word",
+        "form",
+        *["lemma"] * has_annotation(executor, "lemmas"),
+        *merged_layers(executor),
+    ]
+
+
+def metadata_columns(executor: SqlExecutor) -> dict[str, str]:
+    """Each metadata column's type."""
+    return {name: kind for name, kind, *_ in executor.rows("DESCRIBE typed_metadata")[3:]}
+
+
+def metadata_column(
+    executor: SqlExecutor, option: str, name: str | None, *others: str
+) -> Expression:
+    """The column that an option names. `others` are the option's own values, for the message."""
+    known = metadata_columns(executor)
+    if (found := key(str(name))) not in known:
+        raise unknown(f"metadata column for {option}", name, [*others, *known])
+    return sql(quoted(found))
+
+
+def check_has_text(executor: SqlExecutor) -> None:
+    if executor.rows("FROM stored_counts WHERE is_imported AND NOT EXISTS (FROM catalogue)"):
+        raise UsageError(
+            "This needs running text, and here are only imported counts. `pairs`, `collocates`, "
+            "`matrix`, `similar` and `vectors` work on those."
+        )
+
+
+@dataclass(frozen=True)
+class Documents:
+    """The documents of a subcorpus, or all."""
+
+    condition: str | None
+    count: int
+    tokens: int
+    layer: str = "word"  # whose tokens are counted
+
+    @classmethod
+    def of(cls, executor: SqlExecutor, options: Scope) -> "Documents":
+        return cls.where(executor, options.subcorpus, "--subcorpus", options.layer or "word")
+
+    @classmethod
+    def where(
+        cls, executor: SqlExecutor, written: str | None, option: str, layer: str
+    ) -> "Documents":
+        base_of(executor, layer)  # refuses a layer that does not exist
+        given = (written or "").strip()
+        condition = parsed_expression(given, option) if given else None
+        # Read first: inside a transaction, nothing can be read after an error.
+        known = metadata_columns(executor) if condition else {}
+        unmeasured = cls(condition, 0, 0, layer)
+        sizes = func.count(), func.coalesce(func.sum(unmeasured.size), sql("0"))
+        try:
+            ((count, tokens),) = executor.rows(unmeasured.rows(*sizes))
+        except UsageError as error:
+            described = ", ".join(f"{n} ({kind})" for n, kind in known.items())
+            raise UsageError(
+                f"{as_given(option, given)}: {str(error).splitlines()[0]}\n"
+                "The columns are document, tokens and the metadata: "
+                f"{described or 'there is none; load it with --metadata'}."
+                " Text goes in single quotes."
+            ) from error
+        return cls(condition, count, tokens, layer)
+
+    @property
+    def size(self) -> Expression:
+        """For `rows`: a document's `tokens` in the layer. In a condition, `tokens` are words."""
+        if self.layer in BASE_LAYERS:
+            return column("tokens")
+        return call("merged_size", self.layer, sql("typed_metadata.document_id")).label("tokens")
+
+    def narrowed(self, executor: SqlExecutor, other: "Documents") -> "Documents":
+        conditions = (f"({each.condition})" for each in (self, other) if each.condition)
+        return self.where(executor, " AND ".join(conditions), "--subcorpus", self.layer)
+
+    def rows(self, *columns: Any) -> Query:
+        every = rows_of(table("typed_metadata"), *columns)
+        return every.where(sql(f"({self.condition})")) if self.condition else every
+
+    def __str__(self) -> str:
+        where = f" where {self.condition}" if self.condition else ""
+        return f"{counted(self.tokens, 'token')} in {counted(self.count, 'document')}{where}"
+
+
+@dataclass(frozen=True)
+class CorpusView:
+    layer: str
+    base: str  # the layer whose spelling it has
+    within: str
+    documents: Documents
+    annotated: Step  # the stream, with tags, heads and relations
+    stream: Step
+    untagged: Step
+    is_indexed: bool = True
+
+    @classmethod
+    def of(
+        cls,
+        steps: Steps,
+        layer: str,
+        base: str,
+        within: str,
+        documents: Documents,
+        *only: Expression,
+    ) -> "CorpusView":
+        """`only` are conditions on the blocks, for which the index is not used."""
+        rows = rows_of(macro("word_blocks" if layer == base else "merged_layer", layer, within))
+        if documents.condition:
+            chosen = steps.add("subcorpus", documents.rows("document_id"), materialized=True)
+            rows = rows.where(column("document_id").in_(rows_of(chosen)))
+        annotated = steps.add("annotated", rows.where(*only))
+        stream = _bare(steps, annotated)
+        return cls(layer, base, within, documents, annotated, stream, stream, not only)
+
+    @property
+    def is_merged(self) -> bool:
+        return self.layer != self.base
+
+    @property
+    def is_tagged(self) -> bool:
+        return self.stream is not self.untagged
+
+    @property
+    def caption(self) -> str:
+        return f"{self.documents}" + ("" if self.layer == "word" else f", {self.layer} layer")
+
+    @property
+    def limits(self) -> str:
+        return "" if self.within == "document" else f" within a {self.within}"
+
+    def tagged(self, steps: Steps, is_wanted: bool) -> "CorpusView":
+        """The same text, in which each id holds the part of speech too."""
+        if not is_wanted or self.is_tagged:
+            return self
+        annotated = steps.add("tagged", macro("tagged_blocks", self.annotated))
+        return replace(self, annotated=annotated, stream=_bare(steps, annotated))
+
+    def whole_stream(self, steps: Steps) -> Step:
+        """DuckDB gives a table of so few rows one thread, and a materialised step all of them."""
+        return steps.add("whole_stream", self.stream, materialized=True)
+
+    def blocks_holding(
+        self, steps: Steps, terms: Step | None, most: int | None = None
+    ) -> Step | None:
+        """The ids of the blocks, or of the first ones, that may hold some terms. None means all."""
+        if terms is None or not self.is_indexed:
+            if most is None:
+                return None
+            blocks = rows_of(self.stream, "block_id")
+        else:
+            blocks = rows_of(macro("blocks_holding", terms, self.layer))
+        if most is not None:
+            blocks = blocks.order_by(column("block_id")).limit(sql(f"{most:d}"))
+        return steps.add("wanted_blocks", blocks, materialized=True)
+
+    def frequencies(self, steps: Steps, *, by_tag: bool = False) -> Step:
+        is_all = self.layer == "word" and not self.documents.condition and not by_tag
+        found = macro(
+            "term_frequencies", self.stream if by_tag else self.untagged, is_all_words=is_all
+        )
+        return steps.add("term_freqs", found, materialized=None)
+
+
+def _bare(steps: Steps, annotated: Step) -> Step:
+    return steps.add("stream", rows_of(annotated, "block_id", "document_id", "ids", "starts"))
+
+
+def view_of(
+    executor: SqlExecutor,
+    steps: Steps,
+    options: Scope,
+    within: str | None = None,
+    *,
+    strict: bool = True,
+) -> CorpusView:
+    """Without `strict`, the corpus may have lost its last lemmas, as under a stored count."""
+    layer = options.layer or "word"
+    if layer == "lemma" and strict and not has_annotation(executor, "lemmas"):
+        raise UsageError(
+            "This corpus has no lemmas. Load annotated text, or load with "
+            "--tagger simplemma --lang LANG."
+        )
+    base, documents = base_of(executor, layer), Documents.of(executor, options)
+    if strict and not documents.count:
+        check_has_text(executor)
+    return CorpusView.of(steps, layer, base, within or "document", documents)

@@ -1,0 +1,198 @@
+"""`explain`: everything behind one pair's scores."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import func, table
+
+from colldb.counting.by_document import SPREAD, ByDocument
+from colldb.counting.measures import NUMBERS, Measure
+from colldb.counting.scoring import Scores
+from colldb.counting.sources import TextPairs, counting_again, imported_name, source_of
+from colldb.counting.sources.base import among
+from colldb.counting.table import Table
+from colldb.counting.window import WIDE
+from colldb.errors import UsageError
+from colldb.options import Candidates, Concordance, Explaining, Pairing, Weighing
+from colldb.query.items import Item, parse_word
+from colldb.reports import emptiness, kwic
+from colldb.results import Explanation
+from colldb.results.explanation import Fact
+from colldb.store.database import Database
+from colldb.store.steps import STAR, Query, Step, Steps, column, macro, rows_of, sql
+
+_MOST_DOCUMENTS = 5
+_LINES = 5
+_CELLS = ("11", "12", "21", "22")
+_SYMBOL = re.compile(r"\b[A-Za-z_]\w*\b(?!\()")
+
+
+class _Pair:
+    """The steps to one pair's numbers. Each query starts from a new one."""
+
+    def __init__(self, database: Database, items: list[Item], options: Explaining) -> None:
+        self.steps = Steps()
+        self.source = source_of(database, self.steps, options, WIDE, items, node=items[0])
+        self.table = Table(database, self.source, options)
+        self.rows, self.columns = self.table.pooled(items[:1]), self.table.pooled(items[1:])
+
+    def cells(self, scores: Scores) -> Step:
+        table, sides = self.table, (self.rows, self.columns)
+        cells = table.cells(table.with_unseen(table.counts(*sides), *sides), *sides, min_freq=0)
+        return table.with_candidates(cells, self.rows) if scores.takes_candidates else cells
+
+    def distances(self) -> Query:
+        assert isinstance(self.source, TextPairs)
+        met = rows_of(self.source.cooccurrences(self.rows.terms), "distance", func.count())
+        met = met.where(*among("collocate_id", self.columns.terms))
+        return self.steps.finish(met.group_by(column("distance")))
+
+    def documents(self) -> Query:
+        """The documents that hold the pair most, each with the pair's whole spread."""
+        documents = ByDocument(self.table, self.rows, self.columns)
+        counts = self.steps.add("in_documents", documents.counts(), materialized=True)
+        named = counts.join(
+            table("catalogue").alias("d"), sql(f"d.document_id = {counts.name}.document_id")
+        )
+        rows = rows_of(
+            named.join(documents.spread(counts), sql("true")), "document", "f12", *SPREAD
+        )
+        rows = rows.order_by(column("f12").desc(), column("document"))
+        return self.steps.finish(rows.limit(sql(f"{_MOST_DOCUMENTS}")))
+
+
+def explain(database: Database, word: str, collocate: str, options: Explaining) -> Explanation:
+    is_text = imported_name(database, options.counts) is None
+    if is_text and options.counts is not None:
+        options = counting_again(database, options.counts, options)
+    items = [
+        parse_word(word, has_tags=is_text),
+        parse_word(collocate, "COLLOCATE", has_tags=is_text),
+    ]
+    asked = Candidates(by="f12", measures=options.measures or "all", **options.given(Weighing))
+    scores, pair = Scores(database, asked), _Pair(database, items, options)
+    cells = pair.cells(scores)
+    query = pair.steps.finish(rows_of(scores.scored(pair.steps, cells)))
+    arguments = [
+        sql(f"[{', '.join(f'({p})::DOUBLE' for p in m.definition.parameters[:4])}]").label(
+            f"of_{m.name}"
+        )
+        for m in scores.measures
+        if m.definition
+    ]
+    everything = rows_of(macro("two_by_two", cells), STAR, *scores.calls(), *arguments)
+    found = database.table(pair.steps.finish(everything)).to_pylist()
+    if not found:
+        missing = emptiness.no_text(database, options) or emptiness.absent(
+            database, options, items, pair.source.base
+        )
+        raise UsageError(" ".join(missing) or "One of the words is not in these documents.")
+    numbers = found[0]
+    facts = [*_counts(numbers, options), *_measures(scores.measures, numbers, options)]
+    if is_text and numbers.get("raw_f12", numbers["f12"]):
+        facts += _in_text(database, items, options)
+        facts += _lines(database, word, collocate, options)
+        query = _in_public_names(pair, items, numbers["collocate"], scores, options, query)
+    is_default = is_text and not options.given(Pairing).keys() - {"layer", "subcorpus", "within"}
+    return Explanation(
+        query,
+        facts,
+        words=(numbers["word"], numbers["collocate"]),
+        caption=pair.table.caption,
+        hints=["These are the scores of `collocates`. For those of `pairs`, add --right 1."]
+        * is_default,
+    )
+
+
+def _in_public_names(
+    pair: _Pair,
+    items: list[Item],
+    collocate: str,
+    scores: Scores,
+    options: Explaining,
+    query: Query,
+) -> Query:
+    """A short query through the macro `collocates`, if that takes all the options."""
+    given = options.given()
+    passed = {k: given[k] for k in ("layer", "within", "convention", "alpha") if k in given}
+    is_plain = given.keys() <= {*passed, "window", "left", "right", "min_distance", "measures"}
+    is_plain = is_plain and all(measure.definition for measure in scores.measures)
+    if not (pair.source.window and is_plain and all(item.word for item in items)):
+        return query
+    window = dict(zip(("left_span", "right_span", "min_distance"), pair.source.window, strict=True))
+    rows = rows_of(macro("collocates", items[0].word, **window, **passed))
+    return rows.where(column("collocate") == collocate)
+
+
+def _counts(numbers: dict[str, Any], options: Explaining) -> Iterator[Fact]:
+    for name in NUMBERS[:-1]:
+        yield Fact("counts", name, numbers.get(f"raw_{name}", numbers[name]))
+    smoothed = "smoothed" if options.is_smoothed else None
+    for section in ("observed", "expected"):
+        for cell in _CELLS:
+            yield Fact(section, section[0].upper() + cell, numbers[section[0] + cell], smoothed)
+
+
+def _figure(number: float | None) -> str:
+    if number is None:
+        return "NULL"
+    text = f"{number:.0f}" if number == round(number) and abs(number) < 1e18 else f"{number:.7g}"
+    if "e+" in text:
+        text = f"{number:.1f}"
+    return f"({text})" if number < 0 else text
+
+
+def _measures(
+    measures: list[Measure], numbers: dict[str, Any], options: Explaining
+) -> Iterator[Fact]:
+    for measure in measures:
+        formula = worked = measure.formula.partition(";")[0]
+        values = numbers | {"o": numbers["f12"], "e": numbers["expected"]}
+        values["significance"] = options.significance
+        if measure.definition:
+            values |= dict(zip(NUMBERS, numbers[f"of_{measure.name}"], strict=False))
+            if measure.takes("shift") and options.shift != 1:
+                shifted = rf"\g<0> - log2({options.shift:g})"
+                formula = worked = re.sub(r"log2\(.*\)(?=, 0\)$)|^log2\(.*\)$", shifted, formula)
+        if summed := re.search("sum of (.*)", worked):
+            seen = [cell for cell in _CELLS if numbers[f"o{cell}"]]
+            terms = " + ".join(summed[1].replace("ij", cell) for cell in seen)
+            worked = worked.replace(summed[0], f"({terms or 0})")
+
+        def put(symbol: re.Match[str], values: dict[str, Any] = values) -> str:
+            name = symbol[0].lower()
+            is_number = name in values and not isinstance(values[name], str)
+            return _figure(values[name]) if is_number else symbol[0]
+
+        yield Fact(
+            "measures", measure.name, numbers[measure.name], formula, _SYMBOL.sub(put, worked)
+        )
+
+
+def _in_text(database: Database, items: list[Item], options: Explaining) -> Iterator[Fact]:
+    pair = _Pair(database, items, options)
+    seen = dict(database.rows(pair.distances()))
+    places = list(seen)
+    if pair.source.window:
+        places = database.value(
+            "SELECT window_offsets($left, $right, $min_distance)", **pair.source.window._asdict()
+        )
+    for distance in sorted(places):
+        yield Fact("distances", f"{distance:+d}", seen.get(distance, 0))
+    pair = _Pair(database, items, options)
+    assert isinstance(pair.source, TextPairs)
+    documents = database.rows(pair.documents())
+    yield Fact("dispersion", "documents", pair.source.view.documents.count)
+    for name, number in zip(SPREAD, documents[0][2:], strict=True):
+        yield Fact("dispersion", name, number)
+    for name, count, *_ in documents:
+        yield Fact("documents", name, count)
+
+
+def _lines(database: Database, word: str, collocate: str, options: Explaining) -> Iterator[Fact]:
+    wanted = Concordance(near=collocate, sample=_LINES, width=6, **options.given(Pairing))
+    for row in kwic.kwic(database, word, wanted):
+        gap = "" if row.right_context.startswith(tuple(".,;:!?)")) else " "
+        line = f"{row.left_context} [{row.match}]{gap}{row.right_context}".strip()
+        yield Fact("lines", row.document, row.position, line)

@@ -1,0 +1,60 @@
+"""`info`: what a database holds."""
+
+import json
+
+from sqlalchemy import func, table
+
+from colldb.ingest.text.language import Language
+from colldb.options import Scope, Subcorpus, flag
+from colldb.progress import counted
+from colldb.query.view import has_annotation, layers, metadata_columns, view_of
+from colldb.results import Result
+from colldb.store import formats, vectors
+from colldb.store.database import Database
+from colldb.store.steps import Steps, column, rows_of, sql
+
+_ANNOTATIONS = {"lemmas": "lemmas", "tags": "parts of speech", "heads": "dependencies"}
+
+
+def info(database: Database, options: Subcorpus) -> Result:
+    with database.session() as session:
+        steps = Steps()
+        view = view_of(session, steps, Scope(subcorpus=options.subcorpus), strict=False)
+        sentences = rows_of(table("blocks"), sql("coalesce(sum(len(sentence_starts)), 0)"))
+        chosen = column("document_id").in_(view.documents.rows("document_id"))
+        counts = session.rows("SELECT counts, options FROM stored_counts ORDER BY counts")
+        settings = session.settings()
+        facts = {
+            "documents": view.documents.count,
+            "sentences": session.value(sentences.where(chosen)),
+            "tokens": view.documents.tokens,
+            "words": session.value(steps.finish(rows_of(view.frequencies(steps), func.count()))),
+            "layers": ", ".join(layers(session)),
+            "annotations": ", ".join(
+                v for k, v in _ANNOTATIONS.items() if has_annotation(session, k)
+            ),
+            "metadata": ", ".join(
+                f"{k} ({v.lower()})" for k, v in metadata_columns(session).items()
+            ),
+            "counts": "; ".join(_described(name, options) for name, options in counts),
+            "vectors": vectors.described(session),
+            **vars(Language.recorded(settings)),
+            "tokeniser": settings.get("tokeniser"),
+            "format_version": formats.stored_version(session, database),
+            "file_bytes": database.path.stat().st_size if database.path else None,
+        }
+    return Result.of_rows([facts], as_records=True)
+
+
+def _described(name: str, options: str) -> str:
+    made_with = json.loads(options)
+    if "imported" in made_with:
+        return f"{name} (imported from {made_with['imported']})"
+    spark = made_with.pop("spark", None)
+    if spark and spark["min_freq"] > 1:
+        made_with["min_freq"] = spark["min_freq"]
+    flags = " ".join(f"{flag(key)} {value}" for key, value in made_with.items())
+    if spark:
+        sizes = ", ".join(counted(spark[f"{n}s"], n) for n in ("document", "token", "word", "pair"))
+        flags = f"{flags} on Spark, from {spark['input']}: {sizes}".lstrip()
+    return f"{name} ({flags})" if flags else name

@@ -1,0 +1,271 @@
+"""`pairs` and `collocates`."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property, partial
+
+import pyarrow as pa
+from sqlalchemy import func
+
+from colldb.counting import stability
+from colldb.counting.by_document import SPREAD, ByDocument, same_pair
+from colldb.counting.scoring import Scores, limited
+from colldb.counting.sources import imported_name, source_of
+from colldb.counting.table import Table
+from colldb.counting.window import ADJACENT, WIDE
+from colldb.errors import UsageError
+from colldb.options import Ranking
+from colldb.progress import some
+from colldb.query.annotations import part_of_speech
+from colldb.query.items import Item, parse_word
+from colldb.query.terms import terms_of
+from colldb.query.view import SqlExecutor
+from colldb.reports import emptiness, hints
+from colldb.results import Result
+from colldb.results.rows import PREVIEW_ROWS
+from colldb.store.database import Database
+from colldb.store.steps import (
+    STAR,
+    Expression,
+    Query,
+    Step,
+    Steps,
+    column,
+    macro,
+    rows_of,
+    sql,
+)
+
+_LONGEST_SHORTCUT = 10_000
+_HIGHEST_LEAST_COUNT = 5_000
+_MOST_EXPLAINED = 5  # words of a list that have no rows; each takes further queries
+_HIDDEN = ("f1", "f2", "n")
+
+
+def pairs(database: Database, options: Ranking) -> Result:
+    return _Ranking(database, options).result(database)
+
+
+def ranked_pairs(executor: SqlExecutor, options: Ranking) -> tuple[Steps, Query, list[str]]:
+    """The query behind `pairs`, and the measures that it ranks by."""
+    ranking = _Ranking(executor, options)
+    return ranking.steps, ranking.query(), ranking.scores.by
+
+
+def collocates(database: Database, word: str | Sequence[str], options: Ranking) -> Result:
+    words = list(word) if isinstance(word, Iterable) and not isinstance(word, str) else [word]
+    if not words:
+        raise UsageError("The list of words is empty. Give at least one.")
+    has_tags = imported_name(database, options.counts) is None
+    nodes = [parse_word(each, has_tags=has_tags) for each in words]
+    if len(nodes) == 1 or _can_share_a_query(nodes, options):
+        return _Ranking(database, options, nodes).result(database)
+    rankings = [_Ranking(database, options, [node]) for node in nodes]
+    tables = [ranking.result(database).to_arrow() for ranking in rankings]
+    return rankings[0].result_for_many(database, nodes, pa.concat_tables(tables))
+
+
+def _can_share_a_query(nodes: Sequence[Item], options: Ranking) -> bool:
+    """A span is one word's table, and a resample ranks one word's rivals. One word's tags would
+    split all the smoothed sums, whose rounding may then turn another word's ties."""
+    if options.convention == "span" or options.stability:
+        return False
+    return not options.is_smoothed or len({bool(node.tags) for node in nodes}) == 1
+
+
+class _ManyWords(Result):
+    def _advised_on(self) -> pa.Table:
+        """All the rows, since any of the words may have none."""
+        return self.to_arrow()
+
+
+class _Ranking:
+    def __init__(self, executor: SqlExecutor, options: Ranking, nodes: Sequence[Item] = ()) -> None:
+        self.scores, self.steps, self.nodes = Scores(executor, options), Steps(), nodes
+        self.node = node = nodes[0] if nodes else None
+        # Several words are ranked apart. A word's id is then its place in the list.
+        self._groups = [column("word_id")] if len(nodes) > 1 else []
+        self.options = options = stability.checked(options, self.scores)
+        # How far down the ranking is needed.
+        self.depth = options.top and options.top * (stability.RIVALS if options.stability else 1)
+        needs = [name for name in ("dispersion", "stability") if getattr(options, name)]
+        self.source = source_of(
+            executor,
+            self.steps,
+            options,
+            WIDE if node else ADJACENT,
+            [*nodes, *part_of_speech(options.pos)],
+            node=node,
+            by_document=[*needs, *["min_docs"] * (options.min_docs > 1)],
+        )
+        if node:
+            self.source.focus(nodes)
+        self.table = Table(executor, self.source, options)
+        self.rows, self.columns = self.table.passing(options)
+        if node:
+            self.rows = self.table.pooled(nodes)
+        self._more = ["word_id", "collocate_id"] if needs or self._groups else []
+        self._more += ["p", "in_window"] * options.stability
+        self._more += ["candidates"] * (options.stability and self.scores.takes_candidates)
+        self._more += ["docs"] * (options.min_docs > 1 and not options.dispersion)
+
+    @cached_property
+    def _documents(self) -> ByDocument:
+        return ByDocument(self.table, self.rows, self.columns)
+
+    @cached_property
+    def _widespread(self) -> Step:
+        spread = macro("widespread", self._documents.counts(), self.options.min_docs)
+        return self.steps.add("well_spread", spread, materialized=None)
+
+    def query(self) -> Query:
+        ranked = (
+            self._rank(self.table.counts(self.rows, self.columns)) if self.node else self._pairs()
+        )
+        steps, options, order = self.steps, self.options, [*self._groups, *self.scores.order]
+        if not (options.dispersion or options.stability):
+            if self._groups:
+                return ranked.with_only_columns(sql("* EXCLUDE (word_id, collocate_id)"))
+            return ranked
+        place = func.row_number().over(order_by=order).label("place")
+        leaders = steps.add(
+            "leaders", rows_of(steps.add("best", ranked), STAR, place), materialized=True
+        )
+        counts = steps.add("leaders_counts", self._documents.counts(leaders), materialized=None)
+        joined, shown = leaders, [*self.scores.columns, *["docs"] * ("docs" in self._more)]
+        if options.dispersion:
+            joined = same_pair(steps, joined, self._documents.spread(counts), *SPREAD)
+            shown += SPREAD
+        if options.stability:
+            stays, names = stability.resampled(
+                self._documents, leaders, counts, self.scores, options
+            )
+            joined = same_pair(steps, joined, stays, *names)
+            shown += names
+        listed = rows_of(joined, *shown).order_by(column("place"))
+        # Only stability ranks further down than the top.
+        return limited(listed, options.top) if options.stability else listed
+
+    def _pairs(self) -> Query:
+        source = self.source
+        listed: list[Expression] = []
+        if source.window and source.window.reach > 1 and not self.options.self_pairs:
+            listed.append(column("word_id") != column("collocate_id"))
+        if source.is_symmetric and not source.is_tagged and not self.scores.is_directional:
+            listed.append(column("word") <= column("collocate"))
+        if source.is_tagged:
+            return self._rank(self.table.counts(self.rows, self.columns), *listed)
+        counts = source.counts(self.rows.terms, self.columns.terms)
+        return self._rank_all(self._contenders(counts, listed), listed)
+
+    def _rank_all(self, counts: Step, listed: list[Expression]) -> Query:
+        return self._rank(self.table.prepared(self.source.in_both_orders(counts)), *listed)
+
+    def _rank(self, counts: Step, *listed: Expression) -> Query:
+        steps, options = self.steps, self.options
+        cells = self.table.cells(counts, self.rows, self.columns, options.min_freq)
+        if options.min_docs > 1:
+            cells = same_pair(steps, cells, self._widespread, "docs")
+        if self.scores.takes_candidates:
+            cells = self.table.with_candidates(cells, self.rows if self.node else None)
+        scored = self.scores.scored(steps, steps.where("listed", cells, listed), *self._more)
+        ranked = self.scores.in_order(steps, scored, self._groups)
+        if self._groups and self.depth is not None:
+            return self._best_of_each(ranked, self.depth)
+        return limited(ranked, self.depth)
+
+    def _best_of_each(self, ranked: Query, top: int) -> Query:
+        place = func.row_number().over(partition_by=self._groups, order_by=self.scores.order)
+        placed = self.steps.add("placed", ranked.order_by(None).add_columns(place.label("nth")))
+        best = rows_of(placed, sql("* EXCLUDE (nth)")).where(column("nth") <= sql(f"{top:d}"))
+        return rows_of(self.steps.add("best_of_each", best)).order_by(
+            *self._groups, *self.scores.order
+        )
+
+    def _contenders(self, counts: Step, listed: list[Expression]) -> Step:
+        """The counts less those too low to reach the top, which then need no scoring.
+
+        The most frequent pairs are ranked first, and the last place there sets a score to beat.
+        A pair scores best when its words occur nowhere else; where even that falls short, it is out.
+        """
+        steps, options, best_case = self.steps, self.options, self.scores.capped_by_count
+        top, is_counted = self.depth, not (options.good_turing or options.distance_weighting)
+        is_matrix = self.source.convention == "matrix"
+        if (
+            not top
+            or top > _LONGEST_SHORTCUT
+            or best_case is None
+            or not is_counted
+            or not is_matrix
+        ):
+            return counts
+        commonest = limited(rows_of(counts).order_by(column("f12").desc()), 1000 + 20 * top)
+        first_round = self._rank_all(steps.add("commonest", commonest), listed)
+        by = column(self.scores.by[0])
+        to_beat = rows_of(steps.add("first_round", first_round), func.min(by))
+        to_beat = to_beat.having(func.count(by) == sql(f"{top:d}"))
+
+        # The slack is for rounding. With no score to beat, every count is enough.
+        is_short = best_case + func.abs(best_case) * sql("1e-6") < to_beat.scalar_subquery()
+        alone = macro("best_cases", self.table.margins, _HIGHEST_LEAST_COUNT, k=options.add_k or 0)
+        # A word with itself is counted once here, and twice in a symmetric table.
+        seen = "(seen + 1) // 2" if self.source.is_symmetric else "seen"
+        is_enough = is_short.is_not(sql("true")) | (column("seen") == _HIGHEST_LEAST_COUNT - 1)
+        least = rows_of(alone, func.min(sql(seen))).where(is_enough)
+        return steps.where("contenders", counts, [column("f12") >= least.scalar_subquery()])
+
+    @property
+    def caption(self) -> str:
+        ranked_by = " or ".join(self.scores.by)
+        return f"{self.table.caption}; by {ranked_by}{stability.described(self.options)}"
+
+    def _why_empty(self, database: Database, nodes: Sequence[Item]) -> list[str]:
+        return emptiness.why(
+            database,
+            self.options,
+            nodes,
+            self.source.base,
+            lambda other: _Ranking(database, other, nodes).result(database),
+            emptiness.no_pairs(database, self.options),
+        )
+
+    def _advice_on_many(
+        self, database: Database, nodes: Sequence[Item], rows: pa.Table
+    ) -> list[str]:
+        """Why each word that has no rows has none, and what crowds the top of the others."""
+        options, base = self.options, self.source.base
+        if cause := emptiness.none_asked_for(options) or emptiness.no_text(database, options):
+            return cause
+        steps, shown = Steps(), set(rows["word"].unique().to_pylist())
+        spelt = rows_of(terms_of(steps, nodes, base), "pool", "label").distinct()
+        labels = dict(database.rows(steps.finish(spelt)))
+        rowless = [node for pool, node in enumerate(nodes, 1) if labels.get(pool) not in shown]
+        advice, present = [], []
+        for node in dict.fromkeys(rowless):
+            if lines := emptiness.absent(database, options, [node], base):
+                advice += lines
+            else:
+                present.append(node)
+        for node in present[:_MOST_EXPLAINED]:
+            advice += [f"{node.label}: {line}" for line in self._why_empty(database, [node])]
+        if others := [node.label for node in present[_MOST_EXPLAINED:]]:
+            advice.append(f"No rows either for {some(others)}. Ask for one alone to see why.")
+        return advice + hints.crowding(rows[:PREVIEW_ROWS], options, ("collocate",))
+
+    def result_for_many(
+        self, database: Database, nodes: Sequence[Item], rows: Query | pa.Table
+    ) -> Result:
+        advise = partial(self._advice_on_many, database, nodes)
+        return _ManyWords(database, rows, caption=self.caption, hidden=_HIDDEN, advise=advise)
+
+    def result(self, database: Database) -> Result:
+        query = self.steps.finish(self.query())
+        if self._groups:
+            return self.result_for_many(database, self.nodes, query)
+
+        def advise(head: pa.Table) -> list[str]:
+            if not len(head):
+                return self._why_empty(database, self.nodes)
+            chosen = ("collocate",) if self.node else ("word", "collocate")
+            return hints.crowding(head, self.options, chosen)
+
+        return Result(database, query, caption=self.caption, hidden=_HIDDEN, advise=advise)

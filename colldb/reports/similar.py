@@ -1,0 +1,150 @@
+"""`similar`: the nearest words, or documents, by cosine."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from sqlalchemy import table
+
+from colldb.counting.filters import not_stopped, within_frequencies
+from colldb.counting.scoring import limited
+from colldb.counting.sources import among, imported_name
+from colldb.counting.table import ALL, Side
+from colldb.counting.weights import Weighted
+from colldb.counting.window import NEAR
+from colldb.errors import UsageError
+from colldb.options import PairFilters, Similarity, Top, flag
+from colldb.progress import notice
+from colldb.query.items import Item, parse_word
+from colldb.query.terms import terms_of
+from colldb.reports import emptiness
+from colldb.results import Result
+from colldb.store import vectors
+from colldb.store.database import Database
+from colldb.store.steps import Query, Step, Steps, call, column, macro, rows_of, sql
+
+
+def space(database: Database, word: str, options: Similarity) -> tuple[Weighted, Item]:
+    """The matrix whose rows, or with --transpose whose columns, are compared; and the word."""
+    has_text = options.counts is None and imported_name(database) is None
+    if options.transpose and options.contexts is None and has_text:
+        options = replace(options, contexts="documents")
+    is_document = options.transpose and options.contexts not in (None, "words")
+    is_text = imported_name(database, options.counts) is None
+    item = parse_word(word, has_tags=is_text and not is_document)
+    return Weighted(database, options, NEAR, "ppmi_alpha", [item]), item
+
+
+def as_vectors(weighted: Weighted, chosen: Side, turned: bool) -> Step:
+    """`vector_id, dimension_id, value`"""
+    cells = weighted.cells(ALL, chosen) if turned else weighted.cells(chosen)
+    vector, dimension = [column("word_id"), column("collocate_id")][:: -1 if turned else 1]
+    parts = vector.label("vector_id"), dimension.label("dimension_id")
+    rows = rows_of(cells, *parts, sql("value::DOUBLE").label("value")).where(column("value") != 0)
+    return weighted.steps.add("vectors", rows)
+
+
+def similar(database: Database, word: str, options: Similarity) -> Result:
+    if options.dense:
+        return _dense(database, word, options)
+    (weighted, item), turned = space(database, word, options), options.transpose
+    steps, source = weighted.steps, weighted.source
+    is_document = turned and source.has_documents
+    node = weighted.table.pooled([item], are_words=not turned)
+    candidates = weighted.table.passing(options)[turned or not source.has_documents]
+    every, one = as_vectors(weighted, candidates, turned), as_vectors(weighted, node, turned)
+    cosines = steps.add(
+        "cosine_rows", macro("cosines", every, steps.add("node", one, materialized=True))
+    )
+    named = cosines.join(source.names, sql("vector_id = term_id"))
+    others = rows_of(named, column("term").label("word"), "vector_id", "cosine", "shared")
+    assert node.terms is not None
+    own = call("word_of", column("term_id")) if source.is_tagged and not is_document else "term_id"
+    others = others.where(column("vector_id").not_in(rows_of(node.terms, own)))
+    nearest = steps.add("nearest", _best_first(others, options), materialized=True)
+    query = _best_first(rows_of(macro("with_shared_names", nearest, source.names)), options)
+
+    def advise(head: pa.Table) -> list[str]:
+        if len(head):
+            return []
+        sought, cause = [item], f"{word!r} shares no context with another word, in cells above 0."
+        if is_document and source.is_text:
+            sought = []
+            cause = f"{word!r} names no context, or none with a cell above 0. See `matrix`."
+        ask = partial(similar, database, word)
+        return emptiness.why(database, options, sought, source.base, ask, cause)
+
+    return Result(database, steps.finish(query), caption=weighted.caption, advise=advise)
+
+
+def cosines_among(database: Database, word: str, others: list[str], options: Similarity) -> Any:
+    """The square array of cosines among a word and its neighbours."""
+    items = [parse_word(word, has_tags=False), *map(Item.literal, others)]
+    if options.dense:
+        steps = Steps()
+        members = terms_of(steps, items, stored_vectors(database)["base"]).alias("m")
+        parts = "pool", sql("generate_subscripts(vector, 1)"), sql("unnest(vector)")
+        cells = rows_of(
+            members.join(table("stored_vectors").alias("v"), sql("m.term_id = v.term_id")), *parts
+        )
+    else:
+        weighted, items[0] = space(database, word, options)
+        steps, chosen = (
+            weighted.steps,
+            weighted.table.pooled(items, are_words=not options.transpose),
+        )
+        cells = rows_of(as_vectors(weighted, chosen, options.transpose))
+    pools, dimensions, values = (part.to_numpy() for part in database.table(steps.finish(cells)))
+    _, places = np.unique(dimensions, return_inverse=True)
+    array = np.zeros((len(items), places.max() + 1))
+    np.add.at(array, (pools - 1, places), values)
+    array /= np.linalg.norm(array, axis=1, keepdims=True)
+    return array @ array.T
+
+
+def _best_first(query: Query, options: Top) -> Query:
+    return limited(query.order_by(column("cosine").desc(), column("word")), options.top)
+
+
+def stored_vectors(database: Database) -> dict[str, str]:
+    """How the stored vectors were made."""
+    settings = database.settings()
+    if (about := vectors.made_with(settings)) is None:
+        raise UsageError("No vectors are stored. Make them with: colldb vectors DB --store")
+    if vectors.is_stale(settings):
+        notice("The corpus has changed since the vectors were made. Run `vectors` with --store.")
+    return about
+
+
+def _dense(database: Database, word: str, options: Similarity) -> Result:
+    usable = {*options.given(PairFilters), "top", "dense"} - {"min_freq", "pos"}
+    for name in sorted(options.given().keys() - usable):
+        raise UsageError(f"The stored vectors are already made, so {flag(name)} cannot apply.")
+    about, steps = stored_vectors(database), Steps()
+    item: Item = parse_word(word, has_tags=False)
+    node = terms_of(steps, [item], about["base"])
+    cosines = steps.add("cosine_rows", macro("dense_cosines", node))
+    words = steps.add("names", rows_of(table("terms"), column("term_id").label("id"), "term"))
+    others = rows_of(cosines.join(words, sql("id = term_id")), sql("term").label("word"), "cosine")
+    others = others.where(
+        ~among("term_id", node)[0],
+        *not_stopped(options),
+        *within_frequencies(options, column("freq")),
+    )
+
+    def advise(head: pa.Table) -> list[str]:
+        if len(head):
+            return []
+        cause = (
+            f"{word!r} has no stored vector. Lower --min-word-freq in `vectors`, or drop --dense."
+        )
+        # No items: the vectors may be of another layer, or of imported counts.
+        unknown = emptiness.not_a_word(database, item, about["base"])
+        return emptiness.why(
+            database, options, [], about["base"], partial(_dense, database, word), unknown or cause
+        )
+
+    query = steps.finish(_best_first(others, options))
+    return Result(database, query, caption=f"Stored vectors: {about['caption']}", advise=advise)
