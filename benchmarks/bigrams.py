@@ -12,8 +12,9 @@ from harness import COLLDB, PEERS, QUANTEDA, call, compare, describe_machine, ha
 
 # Like fcm's, the result is a triangle of the matrix, by id.
 WINDOW_COUNTS = """
-WITH stream AS MATERIALIZED (FROM layer_blocks()), met AS (FROM window_pairs('stream', 5, 5, 1))
-FROM pair_counts('met')
+WITH stream AS MATERIALIZED (FROM _internal.layer_blocks()),
+met AS (FROM _internal.window_pairs('stream', 5, 5, 1))
+FROM _internal.pair_counts('met')
 """
 
 folder = sys.argv[1]

@@ -75,7 +75,7 @@ def test_older_stored_sql_is_overridden_until_upgrade_replaces_it(small):
     with colldb.open(small) as corpus:
         right = column(corpus.pairs(by="pmi"), "pmi")
     change("""
-        CREATE OR REPLACE MACRO expected(f1, f2, n) AS 1; DROP VIEW words;
+        CREATE OR REPLACE MACRO _internal.expected(f1, f2, n) AS 1; DROP VIEW words;
         UPDATE settings SET value = 'older' WHERE name = 'sql_hash'
     """)
     with colldb.open(small) as corpus:

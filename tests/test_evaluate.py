@@ -51,8 +51,10 @@ def speech(tmp_path_factory):
 @pytest.fixture(scope="module")
 def formulas():
     with duckdb.connect() as connection:
-        for name in ("true_ties", "average_precisions", "n_best"):
-            connection.execute((folder("sql") / "evaluation" / f"{name}.sql").read_text("utf-8"))
+        connection.execute("CREATE SCHEMA _internal")
+        for path in (folder("sql") / "internal" / "evaluation").iterdir():
+            if path.stem in ("true_ties", "average_precisions", "n_best"):
+                connection.execute(path.read_text("utf-8"))
         yield connection
 
 
@@ -61,9 +63,9 @@ def figures(connection, rows):
     return connection.execute(
         """
         WITH j AS (SELECT 'm' AS measure, unnest($1::BOOL[]) AS is_true, unnest($2::DOUBLE[]) AS score),
-            t AS (FROM true_ties('j')), c AS (SELECT row_number() OVER () AS n FROM j)
+            t AS (FROM _internal.true_ties('j')), c AS (SELECT row_number() OVER () AS n FROM j)
         SELECT any_value(average_precision), list(precision ORDER BY n), max(recall)
-        FROM average_precisions('t'), n_best('t', 'c')
+        FROM _internal.average_precisions('t'), _internal.n_best('t', 'c')
         """,
         [labels, scores],
     ).fetchone()

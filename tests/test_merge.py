@@ -94,7 +94,7 @@ def stored(corpus, layer="u"):
         SELECT list(term ORDER BY block_id, place) AS terms
         FROM (
             SELECT *, unnest(ids) AS term_id, generate_subscripts(ids, 1) AS place
-            FROM layer_blocks('{layer}')
+            FROM _internal.layer_blocks('{layer}')
         ) JOIN terms USING (term_id) GROUP BY document_id ORDER BY document_id"""
     return column(corpus.sql(query), "terms")
 

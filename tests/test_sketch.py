@@ -123,8 +123,8 @@ def test_the_triples_are_the_same_in_old_duckdb(files):
         "print(json.dumps(c.sql(sys.argv[2]).fetchall()))"
     )
     query = """
-        WITH parsed AS (FROM word_blocks('word', 'sentence'))
-        SELECT w.term, c.term, count(*) FROM dependency_triples('parsed')
+        WITH parsed AS (FROM _internal.word_blocks('word', 'sentence'))
+        SELECT w.term, c.term, count(*) FROM _internal.dependency_triples('parsed')
         JOIN terms AS w ON w.term_id = word_id JOIN terms AS c ON c.term_id = collocate_id
         GROUP BY ALL"""
     rows = json.loads(in_old_duckdb(script, str(files["spacy"]), query))

@@ -97,7 +97,7 @@ class Table:
         if side.is_pooled:
             pooled = macro("pooled_margins", margins, side.terms, self.options.alpha)
             return self.steps.add("pool_margins", pooled)
-        return self.steps.add("named", macro("named_margins", margins, names=self.source.names))
+        return self.steps.add("named", macro("named_margins", margins, self.source.names))
 
     def counts(self, rows: Side = ALL, columns: Side = ALL) -> Step:
         if rows.is_named and rows.terms is not None:

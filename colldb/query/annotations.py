@@ -13,7 +13,7 @@ _OTHER_NAMES = {"obj": "dobj", "dobj": "obj"}  # in Universal Dependencies, and 
 def _exists(executor: SqlExecutor, labels: Sequence[Spelling], annotation: str) -> bool:
     """Tags and relations share one table of labels, so the text has to tell them apart."""
     used = f"FROM (SELECT unnest({annotation}) AS label_id FROM blocks)"
-    query = f"{used} WHERE label_id IN (FROM matching_labels($likes)) LIMIT 1"
+    query = f"{used} WHERE label_id IN (FROM _internal.matching_labels($likes)) LIMIT 1"
     return bool(executor.rows(query, likes=[label.like for label in labels]))
 
 

@@ -1,14 +1,17 @@
 """The text that a query runs on: a layer, some documents, and the units that no pair may cross."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
+import pyarrow as pa
 from sqlalchemy import func, table
 
 from colldb.errors import UsageError, unknown
 from colldb.ingest.readers.grids import key
 from colldb.options import Scope
 from colldb.progress import counted
+from colldb.store.memory import Kept
 from colldb.store.session import Statement, parsed_expression, quoted
 from colldb.store.steps import Expression, Query, Step, Steps, call, column, macro, rows_of, sql
 from colldb.wording import as_given
@@ -23,15 +26,23 @@ class SqlExecutor(Protocol):
 
     def value(self, statement: Statement, **values: object) -> Any: ...
 
+    def table(self, statement: Statement, **values: object) -> pa.Table: ...
+
+    def facts(self, query: str, **values: Hashable) -> list[tuple[Any, ...]]: ...
+
+    def remembered(self, key: Hashable, work_out: Callable[[], Kept]) -> Kept: ...
+
+    def settings(self) -> dict[str, str]: ...
+
 
 def has_annotation(executor: SqlExecutor, name: str) -> bool:
     """Whether any document has `lemmas`, `tags` or `heads`."""
-    return bool(executor.rows(f"SELECT 1 FROM blocks WHERE {name} IS NOT NULL LIMIT 1"))
+    return bool(executor.facts(f"SELECT 1 FROM blocks WHERE {name} IS NOT NULL LIMIT 1"))
 
 
 def merged_layers(executor: SqlExecutor) -> dict[str, str]:
     """Each one's base."""
-    return dict(executor.rows("SELECT layer, base FROM merged_layers ORDER BY layer"))
+    return dict(executor.facts("SELECT layer, base FROM merged_layers ORDER BY layer"))
 
 
 def base_of(executor: SqlExecutor, layer: str) -> str:
@@ -54,7 +65,7 @@ def layers(executor: SqlExecutor) -> list[str]:
 
 def metadata_columns(executor: SqlExecutor) -> dict[str, str]:
     """Each metadata column's type."""
-    return {name: kind for name, kind, *_ in executor.rows("DESCRIBE typed_metadata")[3:]}
+    return {name: kind for name, kind, *_ in executor.facts("DESCRIBE typed_metadata")[3:]}
 
 
 def metadata_column(
@@ -68,7 +79,7 @@ def metadata_column(
 
 
 def check_has_text(executor: SqlExecutor) -> None:
-    if executor.rows("FROM stored_counts WHERE is_imported AND NOT EXISTS (FROM catalogue)"):
+    if executor.facts("FROM stored_counts WHERE is_imported AND NOT EXISTS (FROM catalogue)"):
         raise UsageError(
             "This needs running text, and here are only imported counts. `pairs`, `collocates`, "
             "`matrix`, `similar` and `vectors` work on those."
@@ -100,7 +111,9 @@ class Documents:
         unmeasured = cls(condition, 0, 0, layer)
         sizes = func.count(), func.coalesce(func.sum(unmeasured.size), sql("0"))
         try:
-            ((count, tokens),) = executor.rows(unmeasured.rows(*sizes))
+            ((count, tokens),) = executor.remembered(
+                unmeasured, lambda: executor.rows(unmeasured.rows(*sizes))
+            )
         except UsageError as error:
             described = ", ".join(f"{n} ({kind})" for n, kind in known.items())
             raise UsageError(

@@ -176,7 +176,8 @@ def _in_text(database: Database, items: list[Item], options: Explaining) -> Iter
     places = list(seen)
     if pair.source.window:
         places = database.value(
-            "SELECT window_offsets($left, $right, $min_distance)", **pair.source.window._asdict()
+            "SELECT _internal.window_offsets($left, $right, $min_distance)",
+            **pair.source.window._asdict(),
         )
     for distance in sorted(places):
         yield Fact("distances", f"{distance:+d}", seen.get(distance, 0))

@@ -132,7 +132,10 @@ class _Search:
 
 def _items(database: Database, query: str, view: CorpusView) -> list[Item]:
     """In a merged layer, words that make up a unit stand for it."""
-    unit = "WITH unit AS (FROM find_term($q, layer := $l)) FROM blocks_holding('unit', $l) LIMIT 1"
+    unit = """
+    WITH unit AS (FROM _internal.find_term($q, layer := $l))
+    FROM _internal.blocks_holding('unit', $l) LIMIT 1
+    """
     if view.is_merged and database.rows(unit, q=query, l=view.layer):
         return [Item.literal(query)]
     return parse_sequence(query, "QUERY")

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 import pyarrow as pa
+from sqlalchemy import ClauseElement
 
 from colldb import overwriting, staging
 from colldb.errors import ColldbError, UsageError, require
@@ -18,11 +19,12 @@ from colldb.export.documents import html_preview
 from colldb.options import File
 from colldb.store import definitions
 from colldb.store.database import Database
-from colldb.store.session import Statement, printed
+from colldb.store.session import Statement, UserQuery, printed, without_schema
 from colldb.wording import worded
 
 PREVIEW_ROWS = 25
 MOST_KEPT_ROWS = 1_000_000  # of a result that is unread when its corpus changes
+_UPGRADE = "-- After `colldb upgrade`, the file has these macros itself."
 
 
 class _Outdated(UsageError):
@@ -98,6 +100,10 @@ class Result:
             advise,
         )
         self._hints: list[str] | None = None
+        self._printed: str | None = None
+        self._is_shadowed = bool(database and database.is_shadowed) and not isinstance(
+            rows, UserQuery
+        )
         self._inputs = overwriting.current()
         if database is not None:
             self._revision = database.revision
@@ -152,14 +158,25 @@ class Result:
         """A query that gives these rows in any DuckDB client that has the file open."""
         if self._statement is None:
             raise UsageError("This result does not come from one SQL query.")
-        text = printed(self._statement)
+        if self._printed is None:
+            self._printed = self._print(self._statement)
+        text = self._printed
         remarks = [
             f"-- {name} needs {measure.notes['Needs']}, so this runs only through colldb. "
             f"{name}_normal is its approximation in plain SQL.\n"
             for name, measure in definitions.measures().items()
             if "Needs" in measure.notes and re.search(rf"\b{name}\(", text)
         ]
+        if self._is_shadowed and (needed := definitions.shadowing_script(text)):
+            remarks.append(f"{_UPGRADE}\n{needed}\n")
+            text = without_schema(text)
         return "".join(remarks) + text
+
+    def _print(self, statement: Statement) -> str:
+        if isinstance(statement, ClauseElement) and self._database is not None:
+            with self._as_asked():  # hits may have to be found, to be listed
+                return printed(statement)
+        return printed(statement)
 
     @property
     def columns(self) -> list[str]:

@@ -30,13 +30,13 @@ CREATE TEMP TABLE spark_words (
 _STORE_MARGINS = """
 INSERT INTO stored_margins BY NAME
 WITH spark_marginals AS (
-    FROM conventional_margins(
+    FROM _internal.conventional_margins(
         'spark_words', convention := $convention,
-        slots := len(window_offsets($left, $right, $min_distance))
+        slots := len(_internal.window_offsets($left, $right, $min_distance))
     )
 )
 SELECT $name AS counts, term_id, freq, row_sum, column_sum, f1, f2, n, p
-FROM with_probability('spark_marginals', $alpha)
+FROM _internal.with_probability('spark_marginals', $alpha)
 """
 # Half a symmetric table is stored with the lower id first, and its diagonal halved.
 _STORE_PAIRS = """

@@ -28,7 +28,7 @@ class BlockWriter:
     def __init__(self, session: Session, lang: str | None) -> None:
         self._session = session
         self._lexicon = Lexicon(session, lang)
-        self._size: int = session.value("SELECT block_size()")
+        self._size: int = session.value("SELECT _internal.block_size()")
         self.next_block: int = session.value("SELECT coalesce(max(block_id), 0) + 1 FROM blocks")
         self.next_document: int = session.value(
             "SELECT coalesce(max(document_id), 0) + 1 FROM catalogue"

@@ -20,6 +20,9 @@ from colldb.store.session import text_literal
 _HAS_LIMIT = (
     "SELECT format_bytes(parse_formatted_bytes($1)::BIGINT) = current_setting('memory_limit')"
 )
+_SPARE = """
+SELECT least(try(parse_formatted_bytes(current_setting('memory_limit'))) // 4, 2e9)::BIGINT
+"""
 
 
 class Instance:
@@ -37,6 +40,8 @@ class Instance:
             try:
                 with plain_errors(self._label):
                     self._configure(resources)
+                    # For what colldb itself keeps between queries.
+                    self.spare_bytes: int = self.root.execute(_SPARE).fetchall()[0][0]
             except BaseException:
                 self.close()
                 raise

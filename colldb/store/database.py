@@ -3,7 +3,7 @@
 import threading
 import time
 import uuid
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Protocol, Self
@@ -20,6 +20,7 @@ from colldb.store import confinement, definitions, drafts, formats, index, metad
 from colldb.store.connection import Instance
 from colldb.store.failures import AlreadyOpenError, plain_errors
 from colldb.store.locks import is_database
+from colldb.store.memory import Kept, Memory
 from colldb.store.session import REVISION, Session, Statement, text_literal
 
 LOCK_PATIENCE_SECONDS = 5.0
@@ -53,6 +54,7 @@ class Database:
         self._key: Hashable = path.resolve() if path else uuid.uuid4()
         self._instance: Instance | None = None
         self._is_held = False  # whether it stays open between queries
+        self._memory = Memory()
         self._readers, self._is_writing = 0, False
         self._lock = threading.RLock()
         self._engine = create_engine(
@@ -93,6 +95,7 @@ class Database:
                 with self._transaction() as session:
                     index.add(session, 1)
                 self.lacks_index = False
+                self._forget()
         return self
 
     def complete(self) -> None:
@@ -138,7 +141,21 @@ class Database:
     def session(self) -> Iterator[Session]:
         """A connection for reading."""
         with self.reading(), plain_errors(self), self._engine.connect() as connection:
-            yield Session(connection, self)
+            yield Session(connection, self, self._memory, is_shadowed=self.is_shadowed)
+
+    @property
+    def is_shadowed(self) -> bool:
+        """Whether the file's own macros are those of another colldb, and so are hidden."""
+        return self._instance is not None and bool(self._instance.preamble)
+
+    def remembered(self, key: Hashable, work_out: Callable[[], Kept]) -> Kept:
+        """A value that is kept while the database is open and unchanged, if there is room."""
+        with self.reading():
+            return self._memory.get(key, work_out)
+
+    def facts(self, query: str, **values: Hashable) -> list[tuple[Any, ...]]:
+        """The few rows of a query that many calls ask."""
+        return self.remembered((query, *values.items()), lambda: self.rows(query, **values))
 
     def rows(self, statement: Statement, **values: object) -> list[tuple[Any, ...]]:
         with self.session() as session:
@@ -149,11 +166,13 @@ class Database:
             return session.value(statement, **values)
 
     def settings(self) -> dict[str, str]:
-        with self.session() as session:
-            return session.settings()
+        return dict(self.facts("SELECT name, value FROM settings"))
 
-    def table(self, statement: Statement) -> pa.Table:
-        return pa.Table.from_batches(self.batches(statement))
+    def table(self, statement: Statement, **values: object) -> pa.Table:
+        if not isinstance(statement, str):
+            return pa.Table.from_batches(self.batches(statement))
+        with self.session() as session:
+            return session.table(statement, **values)
 
     def batches(self, statement: Statement) -> Iterator[pa.RecordBatch]:
         with self.session() as session:
@@ -181,10 +200,18 @@ class Database:
                 waiting = [rows for rows, key in _lazy.items() if key == self._key]
             for rows in waiting:
                 rows._fetch_before_change()
-            with self._writing_file(may_create) if self.path else self._transaction() as session:
-                yield session
-                revision = session.settings().get(REVISION)
-            self.revision = revision
+            try:
+                with (
+                    self._writing_file(may_create) if self.path else self._transaction() as session
+                ):
+                    yield session
+                    revision = session.settings().get(REVISION)
+                self.revision = revision
+            finally:
+                self._forget()
+
+    def _forget(self) -> None:
+        self._memory = Memory(self._instance.spare_bytes if self._instance else 0)
 
     @contextmanager
     def _writing_file(self, may_create: bool) -> Iterator[Session]:
@@ -257,6 +284,7 @@ class Database:
             self._disconnect()
             raise
         self.revision = settings.get(REVISION)
+        self._forget()
         if settings.get(definitions.HASH_SETTING) != definitions.package_hash() and not any_format:
             self._instance.preamble = definitions.shadowing_script()
             self._engine.dispose()
@@ -321,6 +349,7 @@ class Database:
         self._engine.dispose()
         if self._instance is not None:
             instance, self._instance = self._instance, None
+            self._forget()
             instance.close()
 
     def _connection(self) -> ConnectionWrapper:

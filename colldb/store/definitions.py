@@ -3,13 +3,14 @@
 import hashlib
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 from colldb.resources import folder
-from colldb.store.session import Session, quoted, text_literal
+from colldb.store.session import INTERNAL, Session, quoted, text_literal, without_schema
 
 HASH_SETTING = "sql_hash"
 _CREATE = "CREATE OR REPLACE "
@@ -20,6 +21,7 @@ _MEASURES_GO_HERE = "/* a column for each file in measures/ */"
 @dataclass(frozen=True)
 class Definition:
     name: str
+    is_internal: bool
     kind: str  # as COMMENT ON calls it
     sql: str
     description: str
@@ -40,7 +42,12 @@ class Definition:
         listed = notes.get("Arguments") or body.partition("(")[2].partition(")")[0]
         parameters = tuple(name.strip() for name in listed.split(",") if ":=" not in name)
         options = tuple(re.findall(r"(\w+) :=", listed))
-        return cls(path.stem, kind, body, " ".join(prose), notes, parameters, options)
+        is_internal = f" {INTERNAL}.{path.stem}(" in body.partition("\n")[0]
+        return cls(path.stem, is_internal, kind, body, " ".join(prose), notes, parameters, options)
+
+    @property
+    def full_name(self) -> str:
+        return f"{INTERNAL}.{self.name}" if self.is_internal else self.name
 
     @property
     def call(self) -> str:
@@ -61,24 +68,40 @@ class Definition:
 
 @cache
 def measures() -> dict[str, Definition]:
-    found = map(Definition.read, sorted((folder("sql") / "measures").glob("*.sql")))
+    found = map(Definition.read, sorted((folder("sql") / "public" / "measures").glob("*.sql")))
     return {measure.name: measure for measure in found}
 
 
 @cache
 def by_name() -> dict[str, Definition]:
-    return {path.stem: Definition.read(path) for path in sorted(folder("sql").glob("*/*.sql"))}
+    return {path.stem: Definition.read(path) for path in sorted(folder("sql").rglob("*.sql"))}
+
+
+def full_name(name: str) -> str:
+    """A macro's name as a query must write it. Any other name stays as it is."""
+    return by_name()[name].full_name if name in by_name() else name
+
+
+def _named_in(code: str) -> list[str]:
+    code = re.sub(r"--.*", "", code)
+    named = re.findall(r"(\w+)\(", code) + re.findall(r"(?:FROM|JOIN) (?:main\.)?(\w+)", code)
+    return sorted(set(named) & by_name().keys())
 
 
 @cache
-def _definitions() -> list[Definition]:
-    """All of them, each after those that it uses."""
-    found, uses = by_name(), {}
-    for name, definition in found.items():
-        code = re.sub(r"--.*", "", _statement(definition))
-        named = re.findall(r"(\w+)\(", code) + re.findall(r"(?:FROM|JOIN) (\w+)", code)
-        uses[name] = sorted(set(named) & set(found) - {name})
-    return [found[name] for name in TopologicalSorter(uses).static_order()]
+def _uses(name: str) -> list[str]:
+    return [other for other in _named_in(_statement(by_name()[name])) if other != name]
+
+
+def _definitions(names: Iterable[str] | None = None) -> list[Definition]:
+    """Some definitions with all that they use, or else all. Each comes after those that it uses."""
+    uses: dict[str, list[str]] = {}
+    waiting = list(by_name() if names is None else names)
+    for name in waiting:
+        if name not in uses:
+            uses[name] = _uses(name)
+            waiting += uses[name]
+    return [by_name()[name] for name in TopologicalSorter(uses).static_order()]
 
 
 def _statement(definition: Definition, scope: str = "") -> str:
@@ -96,12 +119,16 @@ def package_hash() -> str:
     return hashlib.sha256("".join(path.read_text("utf-8") for path in files).encode()).hexdigest()
 
 
-def shadowing_script() -> str:
-    """Temporary copies, which hide the older ones in a file that may not be written to."""
-    return "\n".join(_statement(definition, "TEMP ") for definition in _definitions())
+def shadowing_script(query: str | None = None) -> str:
+    """Temporary copies of the definitions, or of those that a query needs. They hide the older ones
+    in a file that may not be written to."""
+    needed = _definitions(None if query is None else _named_in(query))
+    return without_schema("\n".join(_statement(definition, "TEMP ") for definition in needed))
 
 
 def install_macros(session: Session) -> None:
+    """Internal macros that an earlier colldb had, and this one lacks, go with their schema."""
+    session.run(f"DROP SCHEMA IF EXISTS {INTERNAL} CASCADE; CREATE SCHEMA {INTERNAL}")
     session.run("\n".join(_statement(d) for d in _definitions() if d.kind != "VIEW"))
 
 
@@ -110,10 +137,12 @@ def install_views(session: Session) -> None:
     wanted = _definitions()
     session.run("\n".join(_statement(d) for d in wanted if d.kind == "VIEW"))
     # A bare name would find the temporary macro that hides beta_quantile.
-    stored = quoted(session.value("SELECT current_database()")) + ".main"
+    file = quoted(session.value("SELECT current_database()"))
     session.run(
         "\n".join(
-            f"COMMENT ON {d.kind} {stored}.{d.name} IS {text_literal(d.comment)};" for d in wanted
+            f"COMMENT ON {d.kind} {file}.{INTERNAL if d.is_internal else 'main'}.{d.name}"
+            f" IS {text_literal(d.comment)};"
+            for d in wanted
         )
     )
     comment_columns(session, ["sized_vectors", *(d.name for d in wanted if d.kind == "VIEW")])
@@ -122,14 +151,14 @@ def install_views(session: Session) -> None:
 
 def reinstall_view(session: Session, name: str) -> None:
     """Make a view anew, after the columns of what it reads have changed."""
-    view = next(definition for definition in _definitions() if definition.name == name)
+    view = by_name()[name]
     session.run(f"{_statement(view)}\nCOMMENT ON VIEW {name} IS {text_literal(view.comment)}")
     comment_columns(session, [name])
 
 
 def comment_columns(session: Session, views: list[str]) -> None:
     meanings = {name: measure.comment for name, measure in measures().items()}
-    meanings |= tomllib.loads((folder("sql") / "columns.toml").read_text("utf-8"))
+    meanings |= tomllib.loads((folder("sql") / "public" / "columns.toml").read_text("utf-8"))
     columns = session.rows(
         "SELECT table_name, column_name FROM duckdb_columns()"
         " WHERE NOT internal AND list_contains($views, table_name)",

@@ -13,8 +13,8 @@ from colldb.store.session import Session
 _ADJUST_FREQUENCIES = """
 MERGE INTO word_frequencies AS stored
 USING (
-    WITH changed_blocks AS MATERIALIZED (SELECT ids FROM layer_blocks() WHERE {which})
-    SELECT term_id, $sign * freq AS freq FROM term_frequencies('changed_blocks')
+    WITH changed_blocks AS MATERIALIZED (SELECT ids FROM _internal.layer_blocks() WHERE {which})
+    SELECT term_id, $sign * freq AS freq FROM _internal.term_frequencies('changed_blocks')
 ) AS change USING (term_id)
 WHEN MATCHED AND stored.freq + change.freq = 0 THEN DELETE
 WHEN MATCHED THEN UPDATE SET freq = stored.freq + change.freq

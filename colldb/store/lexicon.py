@@ -9,7 +9,7 @@ from colldb.store.session import Session
 
 _REMEMBERED = 200_000
 
-_SPELL = "SELECT normalise(written, lang := $lang) AS normal FROM spellings"
+_SPELL = "SELECT _internal.normalise(written, lang := $lang) AS normal FROM spellings"
 _FIND_TERMS = """
 SELECT place, term_id AS ids FROM spellings JOIN terms ON term = written
 UNION ALL SELECT -1, coalesce(max(term_id), 0) FROM terms

@@ -1,11 +1,13 @@
 """One connection: runs statements with bound values, and moves Arrow data in and out."""
 
 import re
+import threading
 import uuid
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, TypeVar
 
 import duckdb
@@ -16,6 +18,8 @@ from sqlalchemy.sql import ClauseElement
 
 from colldb.errors import UsageError
 from colldb.store.failures import plain_errors
+from colldb.store.memory import Memory
+from colldb.store.supplied import supplied_to
 from colldb.waiting import result_of
 
 
@@ -31,22 +35,19 @@ class UserQuery:
 Statement = str | ClauseElement | UserQuery
 Done = TypeVar("Done")
 REVISION = "revision"  # the setting
+INTERNAL = "_internal"  # the schema of the macros that the manual does not name
 
 # Queries are plain SQL, so the generic dialect renders them, with no casts around bound values.
 _BINDING = DefaultDialect(paramstyle="numeric_dollar")
 _PRINTING = DefaultDialect(paramstyle="named")
 _FEW_ROWS = re.compile(r"LIMIT \d{1,5}$")
 _BATCH_ROWS = 1 << 16
+_MOST_HELD_BYTES = 256 << 20  # of supplied rows; more go into a table, which can spill
 
 
-def _with_values(statement: Statement, values: dict[str, object]) -> tuple[str, object]:
-    if isinstance(statement, str):
-        return statement, values or None
-    if isinstance(statement, UserQuery):
-        return statement.text, statement.params or None
-    compiled: Any = statement.compile(dialect=_BINDING, compile_kwargs={"render_postcompile": True})
-    bound = compiled.params
-    return str(compiled), [bound[name] for name in compiled.positiontup] or None
+def without_schema(text: str) -> str:
+    """SQL for temporary copies of the internal macros, which cannot have a schema of their own."""
+    return re.sub(rf"\b{INTERNAL}\.(?=\w+\()", f"{INTERNAL}_", text)
 
 
 def printed(statement: Statement) -> str:
@@ -83,12 +84,21 @@ class _Loan:
         self.data = data
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self.data.__arrow_c_stream__(requested_schema)
+        # DuckDB shares the rows among its threads batch by batch.
+        return self.data.to_reader(2 * _BATCH_ROWS).__arrow_c_stream__(requested_schema)
 
 
 class Session:
-    def __init__(self, connection: Connection, database: object) -> None:
-        self._database = database
+    def __init__(
+        self,
+        connection: Connection,
+        database: object,
+        memory: Memory | None = None,
+        *,
+        is_shadowed: bool = False,
+    ) -> None:
+        """One that writes has no `memory`. It `is_shadowed` if its macros are temporary copies."""
+        self._database, self._memory, self._is_shadowed = database, memory or Memory(), is_shadowed
         self.connection = connection
         self._native: Any = connection.connection.driver_connection
 
@@ -96,13 +106,64 @@ class Session:
         self.rows(statement, **values)
 
     def rows(self, statement: Statement, **values: object) -> list[tuple[Any, ...]]:
-        with plain_errors(self._database):
-            query = _with_values(statement, values)
+        with plain_errors(self._database), self._ready(statement, values) as query:
             return self._stoppably(lambda: self._native.execute(*query).fetchall())
+
+    def remembered(self, key: Hashable, work_out: Callable[[], Done]) -> Done:
+        return self._memory.get(key, work_out)
+
+    def facts(self, query: str, **values: Hashable) -> list[tuple[Any, ...]]:
+        """The few rows of a query that many calls ask."""
+        return self.remembered((query, *values.items()), lambda: self.rows(query, **values))
+
+    @contextmanager
+    def _ready(self, statement: Statement, values: dict[str, object]) -> Iterator[tuple[str, Any]]:
+        """A statement's text and its values, while the rows that it brings along can be read."""
+        with ExitStack() as stack:
+            bound: Any = values
+            if isinstance(statement, str):
+                text = statement
+            elif isinstance(statement, UserQuery):
+                text, bound = statement.text, statement.params
+                if statement.tables:
+                    stack.callback(self.connection.invalidate)  # so that no later query finds them
+                for name, data in statement.tables.items():
+                    self._native.register(name, _Loan(data))
+            else:
+                how = {"render_postcompile": True}
+                compiled: Any = statement.compile(dialect=_BINDING, compile_kwargs=how)
+                text, given = str(compiled), compiled.params
+                bound = [given[name] for name in compiled.positiontup]
+                for name, supplied in supplied_to(compiled).items():
+                    stack.enter_context(self._supplying(name, supplied.parts()))
+            yield without_schema(text) if self._is_shadowed else text, bound or None
+
+    @contextmanager
+    def _supplying(self, name: str, parts: Iterable[pa.Table]) -> Iterator[None]:
+        held, size, rest = [], 0, iter(parts)
+        for part in rest:
+            held.append(part)
+            if (size := size + part.nbytes) > _MOST_HELD_BYTES:
+                break
+        else:
+            with self.showing(name, pa.concat_tables(held)):
+                yield
+            return
+        try:
+            with self.showing("new_rows", held[0]):
+                self.run(f"CREATE OR REPLACE TEMP TABLE {name} AS FROM new_rows LIMIT 0")
+            for part in chain((held.pop(0) for _ in range(len(held))), rest):
+                self.insert(name, part)
+            yield
+        finally:
+            with suppress(duckdb.Error):  # a transaction that has failed takes it along
+                self._native.execute(f"DROP TABLE IF EXISTS temp.{name}")
 
     def _stoppably(self, work: Callable[[], Done]) -> Done:
         """DuckDB looks for Ctrl-C only between its tasks, and one may take minutes. So it works on
         another thread, while this one waits where the signal can reach it."""
+        if threading.current_thread() is not threading.main_thread():
+            return work()  # no signal comes here
         with ThreadPoolExecutor(1) as thread:
             running = thread.submit(work)
             try:
@@ -118,12 +179,15 @@ class Session:
         return found[0][0] if found else None
 
     def table(self, statement: Statement, **values: object) -> pa.Table:
-        text, bound = _with_values(statement, values)
-        return self._stoppably(lambda: self._native.sql(text, params=bound).to_arrow_table())
+        with plain_errors(self._database), self._ready(statement, values) as (text, bound):
+            return self._stoppably(lambda: self._native.sql(text, params=bound).to_arrow_table())
 
     def batches(self, statement: Statement) -> Iterator[pa.RecordBatch]:
         """The rows as they come. There is at least one batch, so the columns are always known."""
-        with self._tables_of(statement), self._stoppably(lambda: self._reader(statement)) as reader:
+        with (
+            self._ready(statement, {}) as (text, bound),
+            self._stoppably(lambda: self._reader(statement, text, bound)) as reader,
+        ):
             is_empty = True
             while (batch := self._stoppably(lambda: next(reader, None))) is not None:
                 is_empty = False
@@ -131,20 +195,7 @@ class Session:
             if is_empty:
                 yield pa.RecordBatch.from_pylist([], reader.schema)
 
-    @contextmanager
-    def _tables_of(self, statement: Statement) -> Iterator[None]:
-        if not (isinstance(statement, UserQuery) and statement.tables):
-            yield
-            return
-        try:
-            for name, data in statement.tables.items():
-                self._native.register(name, _Loan(data))
-            yield
-        finally:
-            self.connection.invalidate()  # so that no later query finds them
-
-    def _reader(self, statement: Statement) -> pa.RecordBatchReader:
-        text, bound = _with_values(statement, {})
+    def _reader(self, statement: Statement, text: str, bound: Any) -> pa.RecordBatchReader:
         if isinstance(statement, ClauseElement) and _FEW_ROWS.search(text[-20:]):
             # sql() binds a query twice, and execute() warns when it is asked for Arrow.
             self._native.execute(f"CREATE OR REPLACE TEMP TABLE few_rows AS {text}", bound)
@@ -161,16 +212,19 @@ class Session:
         """Let statements read Arrow data under a name."""
         loan = _Loan(data)
         self._native.register(name, loan)
-        yield
-        self._native.unregister(name)
-        del loan.data
+        try:
+            yield
+        finally:
+            with suppress(duckdb.Error):  # a transaction that has failed takes it along
+                self._native.unregister(name)
+            del loan.data
 
     def insert(self, table: str, data: pa.Table) -> None:
         with self.showing("new_rows", data):
             self.run(f"INSERT INTO {quoted(table)} BY NAME FROM new_rows")
 
     def settings(self) -> dict[str, str]:
-        return dict(self.rows("SELECT name, value FROM settings"))
+        return dict(self.facts("SELECT name, value FROM settings"))
 
     def set(self, name: str, value: str | None) -> None:
         self.run("DELETE FROM settings WHERE name = $name", name=name)

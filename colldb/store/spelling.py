@@ -5,8 +5,10 @@ import pyarrow as pa
 
 from colldb.store import definitions
 from colldb.store.failures import plain_errors
+from colldb.store.session import without_schema
 
 _SETTINGS = {"threads": "1", "autoinstall_known_extensions": "false"}
+_SPELL = "SELECT _internal.normalise(written, lang := $lang) FROM spellings"
 
 
 class Speller:
@@ -14,18 +16,10 @@ class Speller:
         self._lang = lang
         self._connection = duckdb.connect(config=dict(_SETTINGS))
         self._connection.execute("SET enable_progress_bar = false")
-        self._define("normalise")
-
-    def _define(self, name: str) -> None:
-        """Create a macro of sql/, after those that it calls."""
-        known = definitions.by_name()
-        for other in known.keys() - {name}:
-            if f"{other}(" in known[name].sql:
-                self._define(other)
-        self._connection.execute(f"CREATE OR REPLACE {known[name].sql}")
+        self._connection.execute(definitions.shadowing_script(_SPELL))
 
     def normalised(self, spellings: pa.Array) -> pa.Array:
-        query = "SELECT normalise(written, lang := $lang) FROM spellings"
+        query = without_schema(_SPELL)
         with plain_errors("the executor's database"):
             self._connection.register("spellings", pa.table({"written": spellings}))
             found: pa.Table = self._connection.execute(query, {"lang": self._lang}).to_arrow_table()

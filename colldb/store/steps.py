@@ -1,6 +1,7 @@
 """A query as a series of named steps, which read top to bottom when it is printed."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
 import sqlalchemy
@@ -18,6 +19,8 @@ from sqlalchemy import (
 )
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.expression import SelectBase
+
+from colldb.store import definitions
 
 Expression = ColumnElement[Any]
 Query = Select[*tuple[Any, ...]]
@@ -76,7 +79,7 @@ def value(given: object) -> Expression:
 
 def call(name: str, *arguments: object, **named: object) -> Expression:
     keywords = [sql(key).op(":=")(value(given)) for key, given in named.items()]
-    return getattr(func, name)(*map(value, arguments), *keywords)
+    return attrgetter(definitions.full_name(name))(func)(*map(value, arguments), *keywords)
 
 
 def macro(name: str, *arguments: object, **named: object) -> FromClause:

@@ -15,7 +15,7 @@ from colldb.store.steps import Expression, Step, Steps, column, macro, rows_of
 
 
 def stored_options(executor: SqlExecutor, name: str) -> dict[str, Any]:
-    known = dict(executor.rows("SELECT counts, options FROM stored_counts ORDER BY counts"))
+    known = dict(executor.facts("SELECT counts, options FROM stored_counts ORDER BY counts"))
     if name not in known:
         raise unknown("stored count", name, known)
     return json.loads(known[name])
@@ -24,7 +24,7 @@ def stored_options(executor: SqlExecutor, name: str) -> dict[str, Any]:
 def imports(executor: SqlExecutor, *, unless_text: bool = False) -> list[str]:
     query = "SELECT counts FROM stored_counts WHERE is_imported"
     query += " AND NOT EXISTS (FROM catalogue)" * unless_text
-    return sorted(name for (name,) in executor.rows(query))
+    return sorted(name for (name,) in executor.facts(query))
 
 
 class _Held(PairSource):

@@ -18,17 +18,19 @@ from colldb.store.lexicon import Lexicon
 from colldb.store.session import Session
 
 _MAX_TOTAL = 10**18
-_COMPLETE = "CREATE OR REPLACE TEMP TABLE import_lines AS FROM imported_lines('import_cells')"
+_COMPLETE = (
+    "CREATE OR REPLACE TEMP TABLE import_lines AS FROM _internal.imported_lines('import_cells')"
+)
 _IMPOSSIBLE = """
 SELECT w.term, k.term, f12, f1, f2, n
 FROM import_lines JOIN terms AS w ON w.term_id = word_id JOIN terms AS k ON k.term_id = collocate_id
-WHERE if_possible(f12, f1, f2, n) IS NULL ORDER BY ALL LIMIT 1
+WHERE _internal.if_possible(f12, f1, f2, n) IS NULL ORDER BY ALL LIMIT 1
 """
 _STORE_PAIRS = "INSERT INTO stored_pairs SELECT $name, word_id, collocate_id, f12 FROM import_cells"
 _STORE_MARGINS = """
 INSERT INTO stored_margins BY NAME
-WITH import_margins AS (FROM imported_margins('import_lines', 'import_terms'))
-SELECT $name AS counts, * EXCLUDE (raised) FROM with_probability('import_margins', $alpha)
+WITH import_margins AS (FROM _internal.imported_margins('import_lines', 'import_terms'))
+SELECT $name AS counts, * EXCLUDE (raised) FROM _internal.with_probability('import_margins', $alpha)
 """
 _STORE_EXCEPTIONS = """
 INSERT INTO own_marginals

@@ -25,8 +25,8 @@ _EVERY_DOCUMENT = Documents(None, 0, 0)
 _OF_WORDS = """
 SELECT
     block_id, document_id, w.ids, b.sentence_starts, b.phrase_starts, w.tags, w.heads, w.relations,
-    block_id::BIGINT * block_size() + 1 AS word_address, NULL::INTEGER[] AS offsets
-FROM word_blocks($name, 'document') AS w JOIN blocks AS b USING (block_id, document_id)
+    block_id::BIGINT * _internal.block_size() + 1 AS word_address, NULL::INTEGER[] AS offsets
+FROM _internal.word_blocks($name, 'document') AS w JOIN blocks AS b USING (block_id, document_id)
 WHERE block_id BETWEEN $first AND $last
 """
 _OF_UNITS = "FROM merged_blocks WHERE layer = $name AND block_id BETWEEN $first AND $last"
@@ -43,9 +43,9 @@ class Round:
         self._is_listed = how.get("listed", False)
         self._pairing = Pairing.parse(Pairing.pick(how))
         self._source = layer if number > 1 else base
-        self._size = session.value("SELECT block_size()")
+        self._size = session.value("SELECT _internal.block_size()")
         self._lexicon = Lexicon(session, session.settings().get("lang"))
-        ranked = session.rows("SELECT 0, 0 UNION ALL FROM headedness() ORDER BY 1")
+        ranked = session.rows("SELECT 0, 0 UNION ALL FROM _internal.headedness() ORDER BY 1")
         self._strengths = np.array([strength for _, strength in ranked])
 
     def apply(self, after_document: int) -> None:

@@ -1,0 +1,157 @@
+"""The tree that every query becomes, whichever language it was written in."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, is_dataclass, replace
+from typing import Any
+
+from colldb.query.items import Spelling
+
+OWN = ""  # as an attribute's name: the layer that the query runs on
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """A value of the token that is being tested, or of a labelled one; or of its head's."""
+
+    name: str  # as --layer has it: form, word, lemma, cased_lemma, pos, deprel...
+    label: str | None = None
+    heads: int = 0  # steps up from that token
+
+
+@dataclass(frozen=True)
+class Regex:
+    """The whole value fits a regular expression."""
+
+    attribute: Attribute
+    pattern: str
+    ignores_case: bool = False
+    ignores_accents: bool = False
+    is_literal: bool = False
+
+
+@dataclass(frozen=True)
+class Spelt:
+    """The value is one of an item's words or tags, as the layer would spell them."""
+
+    attribute: Attribute
+    spellings: tuple[Spelling, ...]
+
+
+@dataclass(frozen=True)
+class Same:
+    one: Attribute
+    other: Attribute
+
+
+@dataclass(frozen=True)
+class Contraction:
+    """The token is the first of `size` that are written as one word, such as du."""
+
+    term_id: int
+    size: int
+
+
+@dataclass(frozen=True)
+class Not:
+    condition: "Condition"
+
+
+@dataclass(frozen=True)
+class And:
+    conditions: tuple["Condition", ...]
+
+
+@dataclass(frozen=True)
+class Or:
+    conditions: tuple["Condition", ...]
+
+
+@dataclass(frozen=True)
+class Head:
+    token: "Token"
+
+
+@dataclass(frozen=True)
+class Dependent:
+    """Some dependent of the token fits."""
+
+    token: "Token"
+
+
+Condition = Regex | Spelt | Same | Contraction | Not | And | Or | Head | Dependent
+
+
+@dataclass(frozen=True)
+class Token:
+    condition: Condition | None = None  # None: any token
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class SentenceEdge:
+    is_start: bool
+
+
+@dataclass(frozen=True)
+class Series:
+    parts: tuple["Node", ...]
+
+
+@dataclass(frozen=True)
+class Choice:
+    parts: tuple["Node", ...]
+
+
+@dataclass(frozen=True)
+class Repeat:
+    part: "Node"
+    least: int
+    most: int | None  # None: any number
+
+
+@dataclass(frozen=True)
+class Cuts:
+    """The ways to cut a text into tokens: any chain of pieces from place 0 to `length`. A piece is
+    where it starts, where it ends, and its token, or None if it takes no position."""
+
+    pieces: tuple[tuple[int, int, Token | None], ...]
+    length: int
+
+
+Node = Token | SentenceEdge | Series | Choice | Repeat | Cuts
+
+
+@dataclass(frozen=True)
+class Query:
+    root: Node
+    text: str  # as results name it
+    constraint: Condition | None = None  # between labels, on a whole match
+    within_sentence: bool = False
+
+
+def walk(part: Any) -> Iterator[Any]:
+    """A part of a tree, and all that is below it."""
+    if isinstance(part, tuple):
+        for each in part:
+            yield from walk(each)
+    elif is_dataclass(part):
+        yield part
+        for field in fields(part):
+            yield from walk(getattr(part, field.name))
+
+
+def labels_in(part: Any) -> list[str]:
+    return list(dict.fromkeys(t.label for t in walk(part) if isinstance(t, Token) and t.label))
+
+
+def narrowed(part: Any, label: str, condition: Condition) -> Any:
+    """The same tree, in which the tokens of one label must pass a further condition."""
+    if isinstance(part, tuple):
+        return tuple(narrowed(each, label, condition) for each in part)
+    if not is_dataclass(part) or isinstance(part, type):
+        return part
+    below = {f.name: narrowed(getattr(part, f.name), label, condition) for f in fields(part)}
+    if isinstance(part, Token) and part.label == label:
+        own = below["condition"]
+        below["condition"] = condition if own is None else And((condition, own))
+    return replace(part, **below)

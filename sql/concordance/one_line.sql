@@ -1,3 +1,0 @@
--- Text on one line, with single spaces.
-CREATE OR REPLACE MACRO one_line(written) AS
-trim(regexp_replace(coalesce(written, ''), '[\s\v\x{85}\x{2028}\x{2029}]+', ' ', 'g'), ' ');

@@ -1,2 +1,0 @@
--- A score as a DOUBLE, or NULL if it is infinite or not a number.
-CREATE OR REPLACE MACRO finite(score) AS CASE WHEN isfinite(score::DOUBLE) THEN score::DOUBLE END;

@@ -1,4 +1,0 @@
--- Margins with each term's name.
-CREATE OR REPLACE MACRO named_margins(margins, names := 'terms') AS TABLE
-SELECT t.term, m.*
-FROM query_table(margins) AS m JOIN query_table(names) AS t USING (term_id);

@@ -1,9 +1,0 @@
--- Pair counts with the words (if `are_words`) or the collocates added up by pool.
-CREATE OR REPLACE MACRO pooled_counts(counted, members, are_words) AS TABLE
-SELECT
-    CASE WHEN are_words THEN o.pool ELSE c.word_id END AS word_id,
-    CASE WHEN are_words THEN c.collocate_id ELSE o.pool END AS collocate_id,
-    sum(c.f12)::BIGINT AS f12, sum(c.mass) AS mass
-FROM query_table(counted) AS c
-JOIN query_table(members) AS o ON o.term_id = CASE WHEN are_words THEN c.word_id ELSE c.collocate_id END
-GROUP BY 1, 2;

@@ -1,4 +1,0 @@
--- One row: the layer whose spelling a layer has, and the corpus's language.
-CREATE OR REPLACE MACRO base_layer(layer_name) AS TABLE
-SELECT coalesce((SELECT m.base FROM merged_layers AS m WHERE m.layer = layer_name), layer_name) AS base, c.lang
-FROM corpus_language() AS c;

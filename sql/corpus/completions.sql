@@ -1,7 +1,0 @@
--- One row for each word of `frequencies` that starts as a layer would spell `written`.
-CREATE OR REPLACE MACRO completions(written, layer, frequencies) AS TABLE
-SELECT t.term AS word, f.freq
-FROM terms AS t JOIN query_table(frequencies) AS f USING (term_id)
-WHERE f.freq > 0 AND starts_with(
-    t.term, (SELECT spellings_of(written, layer, c.lang)[-1] FROM corpus_language() AS c)
-);

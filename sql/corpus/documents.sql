@@ -1,3 +1,0 @@
--- One row a document, with its metadata as further columns.
-CREATE OR REPLACE VIEW documents AS
-SELECT * EXCLUDE (document_id) FROM typed_metadata;

@@ -1,2 +1,0 @@
--- Whether a layer is one that `merge` made.
-CREATE OR REPLACE MACRO is_merged(layer) AS layer NOT IN ('word', 'form', 'lemma');

@@ -1,6 +1,0 @@
--- A word in NFC, without soft hyphens and byte-order marks, with plain apostrophes and hyphens.
-CREATE OR REPLACE MACRO plain_spelling(written) AS
-nfc_normalize(regexp_replace(
-    regexp_replace(regexp_replace(written, '[\x{AD}\x{FEFF}]', '', 'g'), '\x{2019}', '''', 'g'),
-    '[\x{2010}\x{2011}]', '-', 'g'
-));

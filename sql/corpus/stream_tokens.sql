@@ -1,3 +1,0 @@
--- One row a token of a stream.
-CREATE OR REPLACE MACRO stream_tokens(stream) AS TABLE
-SELECT document_id, unnest(ids) AS word_id FROM query_table(stream), planned_as_many();

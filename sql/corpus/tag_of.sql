@@ -1,2 +1,0 @@
--- The part of speech in an id from `tagged_blocks`; 0 for none.
-CREATE OR REPLACE MACRO tag_of(id) AS (id::BIGINT >> 32)::INTEGER;

@@ -1,8 +1,0 @@
--- One row a term of a stream, with its frequency. For the whole `word` layer the stored
--- frequencies answer, and `is_all_words` says that the stream is that one.
-CREATE OR REPLACE MACRO term_frequencies(stream, is_all_words := false) AS TABLE
-SELECT term_id, freq FROM word_frequencies WHERE is_all_words
-UNION ALL
-SELECT term_id, count(*) AS freq
-FROM (SELECT unnest(ids) AS term_id FROM query_table(stream) WHERE NOT is_all_words)
-GROUP BY term_id;

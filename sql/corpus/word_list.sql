@@ -1,9 +1,0 @@
--- One row a word of a stream, with its frequency and the number of documents that hold it.
-CREATE OR REPLACE MACRO word_list(stream) AS TABLE
-WITH by_term AS (
-    SELECT term_id, sum(freq)::BIGINT AS freq, count(*) AS docs
-    FROM document_frequencies(stream)
-    GROUP BY term_id
-)
-SELECT term_id, t.term AS word, w.freq, 1e6 * w.freq / sum(w.freq) OVER () AS per_million, w.docs
-FROM by_term AS w JOIN terms AS t USING (term_id);

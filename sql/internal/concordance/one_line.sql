@@ -1,0 +1,3 @@
+-- Text on one line, with single spaces.
+CREATE OR REPLACE MACRO _internal.one_line(written) AS
+trim(regexp_replace(coalesce(written, ''), '[\s\v\x{85}\x{2028}\x{2029}]+', ' ', 'g'), ' ');

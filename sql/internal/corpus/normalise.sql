@@ -1,0 +1,7 @@
+-- A word as the `word` and `lemma` layers spell it. Loading and queries both go through here.
+CREATE OR REPLACE MACRO _internal.normalise(written, lang := NULL) AS
+CASE
+    WHEN strlen(written) = length(written) AND coalesce(lang, '') NOT IN ('tr', 'az')
+        THEN lower(written)  -- ASCII needs no more
+    ELSE _internal.lower_case(_internal.plain_spelling(written), lang)
+END;

@@ -1,0 +1,36 @@
+-- One row for each time that two tokens of a stream meet in a window. Where the sides are equal,
+-- a co-occurrence gives one row, lower id first, and `mirrored` supplies the other order.
+CREATE OR REPLACE MACRO _internal.window_pairs(stream, left_span, right_span, min_distance) AS TABLE
+WITH window_stretches AS (
+    SELECT document_id, ids, own_from, own_to
+    FROM _internal.stretches(stream, stream, 0, greatest(left_span, right_span)), _internal.planned_as_many()
+),
+shifted AS (
+    SELECT
+        *,
+        unnest(_internal.window_offsets(
+            CASE WHEN left_span = right_span THEN 0 ELSE left_span END, right_span, min_distance
+        )) AS distance
+    FROM window_stretches
+),
+met AS (
+    SELECT
+        document_id, distance,
+        unnest(ids[own_from : least(own_to, len(ids) - abs(distance))]) AS earlier,
+        unnest(ids[own_from + abs(distance) : own_to + abs(distance)]) AS later
+    FROM shifted
+    WHERE own_from + abs(distance) <= len(ids)
+)
+SELECT
+    document_id, distance,
+    CASE
+        WHEN left_span = right_span THEN least(earlier, later)
+        WHEN left_span = 0 OR distance > 0 THEN earlier
+        ELSE later
+    END AS word_id,
+    CASE
+        WHEN left_span = right_span THEN greatest(earlier, later)
+        WHEN left_span = 0 OR distance > 0 THEN later
+        ELSE earlier
+    END AS collocate_id
+FROM met;

@@ -1,5 +1,0 @@
--- One row for each word of each context. `contexts` gives each document_id its context's term_id.
-CREATE OR REPLACE MACRO context_counts(tokens_seen, contexts) AS TABLE
-SELECT s.word_id, c.term_id AS collocate_id, count(*) AS f12
-FROM query_table(tokens_seen) AS s JOIN query_table(contexts) AS c USING (document_id)
-GROUP BY ALL;

@@ -1,2 +1,0 @@
--- A count over a total, or NULL for an empty total.
-CREATE OR REPLACE MACRO share(part, total) AS part / nullif(total, 0);

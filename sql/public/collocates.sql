@@ -1,0 +1,53 @@
+-- One row for every collocate of a word, with its scores: five words a side unless one is named.
+-- `documents` is a list of names.
+CREATE OR REPLACE MACRO collocates(
+    node, left_span := NULL, right_span := NULL, min_distance := 1, layer := 'word',
+    within := 'document', convention := 'matrix', documents := NULL, alpha := 0.75
+) AS TABLE
+WITH collocates_refused AS (
+    FROM _internal.bad_arguments(
+        layer, node := node, min_distance := min_distance, within := within,
+        left_span := _internal.window_side(left_span, right_span, 5), right_span := _internal.window_side(right_span, left_span, 5),
+        convention := convention, documents := documents, alpha := alpha
+    )
+),
+collocates_stream AS (FROM _internal.subcorpus_blocks(layer, within, documents)),
+collocates_node AS (FROM _internal.find_term(node, layer := layer)),
+collocates_blocks AS (FROM _internal.blocks_holding('collocates_node', layer)),
+collocates_hits AS (
+    FROM _internal.node_hits(
+        'collocates_stream', 'collocates_node', 'collocates_blocks',
+        _internal.window_side(left_span, right_span, 5), _internal.window_side(right_span, left_span, 5)
+    )
+),
+collocates_met AS (
+    FROM _internal.node_pairs(
+        'collocates_hits',
+        _internal.window_side(left_span, right_span, 5), _internal.window_side(right_span, left_span, 5), min_distance
+    )
+),
+collocates_kept AS (
+    FROM collocates_met WHERE convention <> 'span'
+    UNION ALL
+    FROM _internal.span_pairs('collocates_met') WHERE convention = 'span'
+),
+collocates_counted AS (FROM _internal.pair_counts('collocates_kept')),
+collocates_frequencies AS (
+    FROM _internal.term_frequencies('collocates_stream', is_all_words := layer = 'word' AND documents IS NULL)
+),
+collocates_sums AS (
+    FROM _internal.window_margins(
+        'collocates_stream', 'collocates_frequencies', within,
+        _internal.window_side(left_span, right_span, 5), _internal.window_side(right_span, left_span, 5), min_distance
+    )
+    WHERE convention <> 'span'
+    UNION ALL
+    FROM _internal.counted_margins('collocates_counted', 'collocates_frequencies') WHERE convention = 'span'
+)
+FROM _internal.window_table(
+    'collocates_counted', 'collocates_sums', convention,
+    len(_internal.window_offsets(
+        _internal.window_side(left_span, right_span, 5), _internal.window_side(right_span, left_span, 5), min_distance
+    )),
+    alpha, 'collocates_refused'
+);

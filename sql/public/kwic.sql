@@ -1,0 +1,46 @@
+-- A concordance, in the order of the text. `phrase` is a word, or several with spaces between, and
+-- * is a wildcard. In a merged layer it is one token.
+CREATE OR REPLACE MACRO kwic(phrase, width := 8, layer := 'word') AS TABLE
+WITH kwic_refused AS (FROM _internal.bad_arguments(layer, phrase := phrase, width := width)),
+kwic_stream AS (FROM _internal.layer_blocks(layer := layer)),
+kwic_items AS (
+    SELECT
+        unnest(_internal.spellings_of(replace(regexp_replace(l.entry, '[%_\\]', '\\\0', 'g'), '*', '%'), b.base, b.lang))
+            AS shape,
+        l.number
+    FROM
+        unnest(CASE WHEN _internal.is_merged(layer) THEN [phrase] ELSE regexp_extract_all(phrase, '\S+') END)
+            WITH ORDINALITY AS l(entry, number),
+        _internal.base_layer(layer) AS b
+),
+kwic_terms AS (
+    SELECT DISTINCT i.number, t.term_id FROM kwic_items AS i JOIN main.terms AS t ON t.term LIKE i.shape ESCAPE '\'
+),
+kwic_first AS (SELECT term_id FROM kwic_terms WHERE number = 1),
+kwic_blocks AS (FROM _internal.blocks_holding('kwic_first', layer)),
+kwic_tokens AS (
+    SELECT h.document_id, h.origin + h.place AS opening, i.number, h.ids[h.place + i.number - 1] AS term_id
+    FROM _internal.node_hits('kwic_stream', 'kwic_first', 'kwic_blocks', 0, 20) AS h, (SELECT DISTINCT number FROM kwic_items) AS i
+),
+kwic_spans AS (
+    SELECT opening AS line, document_id, opening, opening + count(*) - 1 AS closing, []::BIGINT[] AS near
+    FROM kwic_tokens LEFT JOIN (SELECT *, true AS fits FROM kwic_terms) USING (number, term_id)
+    GROUP BY document_id, opening
+    HAVING count(fits) = count(*)
+),
+kwic_placed AS (
+    SELECT * FROM kwic_spans WHERE NOT _internal.is_merged(layer)
+    UNION ALL
+    SELECT * FROM _internal.in_words('kwic_spans', layer) WHERE _internal.is_merged(layer)
+),
+kwic_lines AS (
+    SELECT refusal AS opening, refusal AS document, refusal AS position,
+        refusal AS left_context, refusal AS match, refusal AS right_context
+    FROM kwic_refused
+    UNION ALL
+    SELECT s.opening, c.document, t.position, t.left_context, t.match, t.right_context
+    FROM _internal.span_texts('kwic_placed', width) AS t
+    JOIN kwic_placed AS s USING (line)
+    JOIN main.catalogue AS c USING (document_id)
+)
+SELECT * EXCLUDE (opening) FROM kwic_lines ORDER BY opening;

@@ -1,2 +1,0 @@
--- What a co-occurrence at a distance counts for, as in GloVe.
-CREATE OR REPLACE MACRO distance_weight(distance) AS 1 / abs(distance);

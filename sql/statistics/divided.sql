@@ -1,2 +1,0 @@
--- above / below, or NULL unless `below` is positive.
-CREATE OR REPLACE MACRO divided(above, below) AS CASE WHEN below > 0 THEN above::DOUBLE / below END;
