@@ -5,10 +5,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from rich.cells import cell_len
-
 from colldb.errors import UsageError
-from colldb.export.cells import readable
+from colldb.query.mistakes import check_is_text, mistake
 
 MAX_ITEMS = 12
 MAX_TOKENS = 20  # that a sequence can match
@@ -58,18 +56,10 @@ class Item:
 class _Parser:
     def __init__(self, text: str, what: str, special: str) -> None:
         self.text, self.what, self.special, self.at = text, what, special, 0
-        if not isinstance(text, str):
-            raise UsageError(f"{what} takes text, not {text!r}.")
-        if found := re.search("[\0\x1f\ud800-\udfff]", text):
-            raise self.mistake("no word holds this character", found.start())
+        check_is_text(text, what)
 
     def mistake(self, problem: str, at: int | None = None) -> UsageError:
-        at = self.at if at is None else at
-        text = self.text.encode(errors="replace").decode()
-        before, after = readable(text[max(0, at - 60) : at]), readable(text[at : at + 30])
-        return UsageError(
-            f"{self.what}: {problem}.\n  {before}{after}\n  {' ' * cell_len(before)}^"
-        )
+        return mistake(self.text, self.what, problem, self.at if at is None else at)
 
     @property
     def next(self) -> str:

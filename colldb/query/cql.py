@@ -1,0 +1,238 @@
+"""The parser of CQL, the Corpus Query Language of CQP and Sketch Engine. cql.lark is its grammar."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from colldb.errors import UsageError
+from colldb.query import tree
+from colldb.query.cql_errors import explained
+from colldb.query.mistakes import check_is_text, mistake
+
+if TYPE_CHECKING:
+    from lark import Lark
+
+MAX_CHARACTERS = 20_000
+MAX_DEPTH = 40  # of groups, repeats and conditions inside one another
+MAX_HEADS = 10  # in head.head.lemma
+MAX_REPEAT = 10_000
+LAYERS = {"word": "form", "lc": "word", "lemma": "cased_lemma", "lemma_lc": "lemma"}
+
+_MARKS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
+_RESERVED = ("head", "dependent", "match", "matchend", "target", "keyword", "_")
+_LOOKS_LIKE_CQL = re.compile(
+    r"""\[[\s(!]*+[\w.]++\s*!?=\s*(?:["'“‘\[]|\w+\s*[:&|\]])"""  # [lemma="go"]
+    r"""|(?:^|[\s"':])\[\](?:[\s?*+{"']|$)"""  # []
+    r"""|"\s*%[cdl]{1,3}\b"""  # "the"%c
+    r"""|^\s*(?:"[^"\s]+"\s+)+"[^"\s]+"\s*$"""  # "of" "the"
+)
+
+# A node of Lark's parse tree, or a piece of the text that knows its place.
+Parsed = Any
+
+
+def looks_like_cql(text: str) -> bool:
+    return bool(_LOOKS_LIKE_CQL.search(text[:500]))
+
+
+def parse(text: str, what: str = "QUERY") -> tree.Query:
+    check_is_text(text, what)
+    if len(text) > MAX_CHARACTERS:
+        raise mistake(text, what, f"the limit is {MAX_CHARACTERS:,} characters", MAX_CHARACTERS)
+    return _Builder(text, what).query(_parsed(text, what))
+
+
+@cache
+def _parser() -> "Lark":
+    from lark import Lark
+
+    return Lark.open("cql.lark", __file__, parser="lalr", start="query", propagate_positions=True)
+
+
+def _parsed(text: str, what: str) -> Parsed:
+    from lark import UnexpectedInput
+
+    reading = _parser().parse_interactive(text)
+    try:
+        reading.exhaust_lexer()
+        return reading.feed_eof()
+    except UnexpectedInput as error:
+        is_end = getattr(getattr(error, "token", None), "type", None) == "$END"
+        at = len(text.rstrip()) if is_end else error.pos_in_stream or 0
+        raise mistake(text, what, *explained(text, at, reading.accepts())) from None
+
+
+class _Builder:
+    """Makes a query tree of a parse tree, and refuses what the grammar alone lets through."""
+
+    def __init__(self, text: str, what: str) -> None:
+        self.text, self.what = text, what
+        self.placed: set[str] = set()  # the labels so far in this alternative
+        self.used: list[tuple[str, int]] = []  # each a.lemma: its label, and its place
+        self.negations = 0
+        self.is_constraint = False
+
+    def mistake(self, problem: str, at: int) -> UsageError:
+        return mistake(self.text, self.what, problem, at)
+
+    def query(self, parsed: Parsed) -> tree.Query:
+        self.check_depth(parsed)
+        body, constraint, within = parsed.children
+        root = self.node(body)
+        if not _takes_a_token(root):
+            raise self.mistake("it must match at least one token", body.meta.start_pos)
+        self.is_constraint = True
+        condition = None if constraint is None else self.condition(constraint)
+        for label, at in self.used:
+            if label not in self.placed:
+                raise self.mistake(f"no token has the label {label}, as {label}:[] would", at)
+        return tree.Query(root, self.text, condition, within_sentence=within is not None)
+
+    def check_depth(self, parsed: Parsed) -> None:
+        level = [parsed]
+        for _ in range(MAX_DEPTH):
+            level = [child for each in level for child in each.children if hasattr(child, "data")]
+        if level:
+            problem = f"the limit is {MAX_DEPTH} levels of groups, repeats and conditions"
+            raise self.mistake(problem, level[0].meta.start_pos)
+
+    def alternatives(self, parts: list[Parsed], build: Any) -> tuple[Any, ...]:
+        """Each may place the same labels as the others."""
+        before, after, built = self.placed, set[str](), []
+        for part in parts:
+            self.placed = set(before)
+            built.append(build(part))
+            after |= self.placed
+        self.placed = after
+        return tuple(built)
+
+    def node(self, parsed: Parsed) -> tree.Node:
+        parts = parsed.children
+        match parsed.data:
+            case "choice":
+                return tree.Choice(self.alternatives(parts, self.node))
+            case "series":
+                return tree.Series(tuple(self.node(part) for part in parts))
+            case "repeat":
+                return tree.Repeat(self.node(parts[0]), *self.count(parts[1]))
+            case "edge":
+                return tree.SentenceEdge(is_start=parts[0].type == "SENTENCE_START")
+        return self.token(parsed)
+
+    def count(self, parsed: Parsed) -> tuple[int, int | None]:
+        if isinstance(parsed, str):
+            return _MARKS[str(parsed)]
+        brace, low, comma, high = parsed.children
+        if low is None and high is None:
+            raise self.mistake("expected a number, as in {2}, {1,3} or {2,}", brace.end_pos)
+        least = 0 if low is None else self.number(low)
+        if comma is None:
+            return least, least
+        if high is None:
+            return least, None
+        if self.number(high) < least:
+            raise self.mistake("in {m,n}, n is at least m", high.start_pos)
+        return least, self.number(high)
+
+    def number(self, digits: Parsed) -> int:
+        if len(digits) > 9 or int(digits) > MAX_REPEAT:
+            problem = f"the limit is {MAX_REPEAT:,} repeats. For any number, write * or +"
+            raise self.mistake(problem, digits.start_pos)
+        return int(digits)
+
+    def token(self, parsed: Parsed) -> tree.Token:
+        label, body = parsed.children
+        name = None if label is None else self.label(label)
+        if body.data == "value":
+            return tree.Token(self.regex(tree.Attribute(LAYERS["word"]), body), name)
+        (inside,) = body.children
+        return tree.Token(None if inside is None else self.condition(inside), name)
+
+    def label(self, label: Parsed) -> str:
+        name, at = str(label), label.start_pos
+        if name in _RESERVED:
+            raise self.mistake(f"{name} cannot be a label. Choose another name", at)
+        if name in self.placed:
+            raise self.mistake(f"the label {name} is here twice", at)
+        if self.negations:
+            raise self.mistake("a label cannot stand under ! or !=, as no token is found there", at)
+        self.placed.add(name)
+        return name
+
+    def condition(self, parsed: Parsed) -> tree.Condition:
+        parts = parsed.children
+        match parsed.data:
+            case "any_of":
+                return tree.Or(self.alternatives(parts, self.condition))
+            case "all_of":
+                return tree.And(tuple(self.condition(part) for part in parts))
+            case "negation":
+                return self.negated(self.condition, parts[1])
+        build = self.link if parsed.data == "link" else self.comparison
+        return self.negated(build, parsed) if parts[1].type == "IS_NOT" else build(parsed)
+
+    def negated(self, build: Any, parsed: Parsed) -> tree.Not:
+        self.negations += 1
+        condition = build(parsed)
+        self.negations -= 1
+        return tree.Not(condition)
+
+    def link(self, parsed: Parsed) -> tree.Condition:
+        name, _, token = parsed.children
+        if self.is_constraint:
+            raise self.mistake(f"{name}= belongs inside a token's brackets", name.start_pos)
+        if token.children[0] is None and token.children[1].data == "value":
+            problem = f'expected a token in brackets, as in {name}=[lemma="go"]'
+            raise self.mistake(problem, token.meta.start_pos)
+        return tree.Head(self.token(token)) if name == "head" else tree.Dependent(self.token(token))
+
+    def comparison(self, parsed: Parsed) -> tree.Condition:
+        left, _, right = parsed.children
+        if isinstance(right, str):
+            return tree.Same(self.attribute(left), self.attribute(right))
+        return self.regex(self.attribute(left), right)
+
+    def attribute(self, written: Parsed) -> tree.Attribute:
+        *steps, name = written.split(".")
+        at, label = written.start_pos, None
+        if "dependent" in steps:
+            problem = f'a token may have several dependents, so write dependent=[{name}="..."]'
+            raise self.mistake(problem, at)
+        if steps and steps[0] != "head":
+            label = steps.pop(0)
+            if label in _RESERVED:
+                raise self.mistake(f"{label}.{name} is not supported. Give the token a label", at)
+            self.used.append((label, at))
+        if set(steps) - {"head"} or name in ("head", "dependent"):
+            raise self.mistake("expected an attribute such as lemma, a.lemma or head.lemma", at)
+        if len(steps) > MAX_HEADS:
+            raise self.mistake(f"the limit is {MAX_HEADS} steps from head to head", at)
+        if self.is_constraint and label is None:
+            raise self.mistake("expected a label and its attribute, such as a.lemma", at)
+        return tree.Attribute(LAYERS.get(name, name), label, heads=len(steps))
+
+    def regex(self, attribute: tree.Attribute, parsed: Parsed) -> tree.Regex:
+        string, *flags = parsed.children
+        for flag in flags:
+            if set(flag) - set("%cdl"):
+                raise self.mistake("expected %c, %d or %l, or several as in %cd", flag.start_pos)
+        letters = "".join(flags)
+        pattern = _unquoted(str(string), is_literal="l" in letters)
+        return tree.Regex(attribute, pattern, "c" in letters, "d" in letters, "l" in letters)
+
+
+def _unquoted(string: str, *, is_literal: bool) -> str:
+    """A quote is written twice or after a backslash. Other escapes are the regular expression's."""
+    quote = string[0]
+    plain = {quote * 2: quote, '\\"': '"', "\\'": "'"}
+    if is_literal:
+        plain["\\\\"] = "\\"
+    return re.sub(rf"(?s)\\.|{quote}{quote}", lambda m: plain.get(m[0], m[0]), string[1:-1])
+
+
+def _takes_a_token(node: tree.Node) -> bool:
+    if isinstance(node, tree.Series | tree.Choice):
+        return any(_takes_a_token(part) for part in node.parts)
+    if isinstance(node, tree.Repeat):
+        return node.most != 0 and _takes_a_token(node.part)
+    return isinstance(node, tree.Token)

@@ -1,0 +1,70 @@
+"""Plain words for the place where a text stops being CQL that colldb reads."""
+
+import re
+from collections.abc import Collection
+
+# Other tools' CQL: how it begins, and its name if that is not just what was written.
+_UNSUPPORTED = [
+    (r"!?\s*(?:containing|within)\b", None),
+    (r"(?:meet|union|MU|TAB|ws|term|swap|ccoll|cut|expand|sort|contains|matches|not)\b", None),
+    (r"<\s*/?\s*\w[^<>]{0,40}>", None),
+    (r"@", "the target marker @"),
+    (r"!?==|[<>]=|->|~|#|\$\w+|/\w+(?=\[)", None),
+    (r"\(\?\w+\)", None),
+]
+_EXPECTED = {
+    "LSQB": 'a token such as [lemma="go"]',
+    "STRING": "a value in quotes",
+    "ATTRIBUTE": "an attribute such as lemma",
+    "IS": "=",
+    "IS_NOT": "!=",
+    "NUMBER": "a number",
+    "COMMA": "a comma",
+    "RBRACE": "}",
+    "AMPERSAND": "&",
+    "VBAR": "|",
+    "RSQB": "]",
+    "RPAR": ")",
+    "$END": "the end of the query",
+}
+
+
+def explained(text: str, at: int, expected: Collection[str]) -> tuple[str, int]:
+    """The problem and its place. `expected` names the terminals of cql.lark that could stand there."""
+    before, rest = text[:at].rstrip(), text[at:]
+    if re.match("[“”„‟‘’‚‛«»]", rest):
+        return "this is a curly quote, as a word processor makes. Type a straight one, \" or '", at
+    if rest.startswith(('"', "'")) and not re.match(r"""(["'])(?:\\.|[^\\])*?\1""", rest, re.S):
+        return f"this quote is never closed. Inside quotes, \\{rest[0]} is the character itself", at
+    if "SENTENCE" in expected:
+        if other := re.match(r"<[^<>]{0,40}>|\w{1,40}|[\[(]", rest):
+            return f"within {other[0]} is not supported, only within s", at
+        return "expected s, as in within s", at
+    if name := _unsupported(before, rest):
+        return f"{name} is not supported", at
+    if rest.startswith("(") and "IS" in expected and (call := re.search(r"\w{1,40}$", before)):
+        return f"the function {call[0]}() is not supported", call.start()
+    if rest.startswith("(") and before.endswith(":"):
+        return "a label on a group is not supported. Put it on one token", at
+    if rest.startswith("?") and before.endswith(("*", "+", "?", "}")):
+        return "a lazy repeat is not supported. --matching standard takes the shortest match", at
+    return f"expected {_listed(expected)}", at
+
+
+def _unsupported(before: str, rest: str) -> str | None:
+    if before.endswith("("):
+        rest = "(" + rest if rest.startswith("?") else rest
+    if re.match(r"within\s+s\b|<\s*/?\s*s\s*>", rest):  # supported, in another place
+        return None
+    for start, name in _UNSUPPORTED:
+        if found := re.match(start, rest):
+            return name or " ".join(found[0].split())
+    return None
+
+
+def _listed(expected: Collection[str]) -> str:
+    names = set(expected)
+    if "LSQB" in names and names & {"$END", "RPAR"}:
+        names -= {"STRING", "AMPERSAND", "VBAR"}
+    *others, last = [words for name, words in _EXPECTED.items() if name in names] or ["no more"]
+    return f"{', '.join(others)} or {last}" if others else last
