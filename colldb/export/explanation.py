@@ -27,7 +27,7 @@ def text(words: tuple[str, str], caption: str, facts: Sequence[Fact]) -> str:
         sections.setdefault(fact.section, []).append(fact)
     word, collocate = map(readable, words)
     counts = {fact.item: readable(fact.value) for fact in sections["counts"]}
-    smoothed = ", smoothed" * bool(sections["observed"][0].detail)
+    smoothed = ", smoothed" if sections["observed"][0].detail else ""
     parts = {
         f"{word} + {collocate}": [
             *textwrap.wrap(readable(caption), width - 2),

@@ -132,5 +132,6 @@ def _print(columns: list[_Column], groups: list[str | None], console: Console) -
     console.print("─" * _width(columns), style="dim", soft_wrap=True)
     for number, row in enumerate(zip(*(column.cells for column in columns), strict=True)):
         if groups[number] is not None and (number == 0 or groups[number] != groups[number - 1]):
-            console.print("\n" * bool(number) + readable(groups[number]).upper(), style="bold")
+            gap = "\n" if number else ""
+            console.print(gap + readable(groups[number]).upper(), style="bold")
         console.file.write(line(row) + "\n")

@@ -51,8 +51,10 @@ def _check_served(options: Count) -> None:
         raise UsageError("--drop needs no Spark. Leave out --spark and its options.")
     given = options.given()
     unserved = [flag(n) for n in ("pattern", "relation", "subcorpus", "tagger") if n in given]
-    unserved += [f"--layer {options.layer}"] * (options.layer not in (None, "word", "form"))
-    unserved += ["--convention span"] * (options.convention == "span")
+    if options.layer not in (None, "word", "form"):
+        unserved.append(f"--layer {options.layer}")
+    if options.convention == "span":
+        unserved.append("--convention span")
     if unserved:
         raise UsageError(
             f"Spark cannot serve {', '.join(unserved)}: it counts windows over words or forms, in "

@@ -98,7 +98,8 @@ def parse(endpoint: Endpoint, parameters: Iterable[tuple[str, str]]) -> Call:
         elif name in endpoint.arguments:
             raise UsageError(f"`{endpoint.name}` needs the parameter {name}.")
     fields = endpoint.fields | _DELIVERY
-    for name in sorted(given.keys() - fields.keys()):
+    if unexpected := given.keys() - fields.keys():
+        name = min(unexpected)
         if name in {field.name for field in dataclasses.fields(endpoint.group)}:
             raise UsageError(
                 f"{flag(name)} names a file or writes, so the service does not take it."

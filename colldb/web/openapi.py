@@ -64,7 +64,8 @@ def _schema(field: Field) -> Json:
         schema |= {"minimum": about["low"], "maximum": about["high"]}
     if field.name in NAMED:
         schema["description"] = f"One of {', '.join(NAMED[field.name])}."
-        schema["description"] += " Or repeat it, a word each time." * takes_many(field)
+        if takes_many(field):
+            schema["description"] += " Or repeat it, a word each time."
     if about["choices"]:
         schema["enum"] = list(about["choices"])
     if field.name == "min":

@@ -66,7 +66,9 @@ def precision_curves(
             for curve, style in zip(curves, styles, strict=True):
                 sheet.axes.plot(getattr(curve, field), curve.precision, **style)
             sheet.axes.axhline(baseline, **chance)
-        notes = [f"and {len(curves) - MOST_LISTED:,} more"] * (len(curves) > MOST_LISTED)
+        notes = []
+        if len(curves) > MOST_LISTED:
+            notes.append(f"and {len(curves) - MOST_LISTED:,} more")
         coloured = [family for family in families if family < 2 * len(COLOURS)]
         if len({*coloured}) < len(coloured):
             notes += ["", "Curves that nearly", "coincide share a colour."]
@@ -85,7 +87,8 @@ def _families(curves: Sequence[Curve], highest: float) -> list[int]:
     families = []
     for curve in curves:
         family = next((at for at, one in enumerate(leaders) if is_like(one, curve)), len(leaders))
-        leaders += [curve] * (family == len(leaders))
+        if family == len(leaders):
+            leaders.append(curve)
         families.append(family)
     return families
 

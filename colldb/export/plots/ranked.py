@@ -28,7 +28,8 @@ def bars(
         _rows(sheet, labels, title, subtitle)
         room = min(max(sheet.measure(text, 8)[0] for text in texts), 90) + 8
         low, high = min(lengths.min(), 0), max(lengths.max(), 0)
-        before, after = room * (low < 0), room * (lengths.max() >= 0)
+        before = room if low < 0 else 0
+        after = room if lengths.max() >= 0 else 0
         unit = (high - low or 1) / (sheet.extent[0] - before - after)
         start = low - before * unit
         limits = sheet.axes.set_xlim(start, start + sheet.extent[0] * unit)

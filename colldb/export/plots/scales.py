@@ -31,7 +31,8 @@ def whole(values: Array) -> bool:
 
 
 def number(value: float, commas: bool = True) -> str:
-    return f"{value + 0.0:{',' * commas}.11g}".replace("-", "−")
+    separator = "," if commas else ""
+    return f"{value + 0.0:{separator}.11g}".replace("-", "−")
 
 
 def linear(limits: tuple[float, float], integers: bool = False, commas: bool = True) -> Ticks:

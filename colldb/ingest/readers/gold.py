@@ -58,7 +58,9 @@ class _Layout(grids.Layout):
 
     def __init__(self, label: str | None) -> None:
         self.label = label
-        self.separators = grids.Layout.separators + " " * (label is not None)
+        self.separators = grids.Layout.separators
+        if label is not None:
+            self.separators += " "
 
     def is_header(self, row: list[str]) -> bool:
         return bool(_named(row)) if self.label is None else key(self.label) in map(key, row)

@@ -51,9 +51,10 @@ class _DataSet(Sheet):
             if not text.strip() or (text.startswith("#") and filled(row) == 1):
                 continue
             if len(row) < width or (len(row) > width and filled(row[width:])):
+                noun = "cells" if len(row) > 1 else "cell"
                 raise self.fault(
                     line,
-                    f"{len(row)} cell{'s' * (len(row) > 1)}, but the header has {width}. "
+                    f"{len(row)} {noun}, but the header has {width}. "
                     "Put one tab between cells, and none inside a word.",
                 )
             yield line, row
