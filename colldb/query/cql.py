@@ -52,14 +52,19 @@ def _parser() -> "Lark":
 def _parsed(text: str, what: str) -> Parsed:
     from lark import UnexpectedInput
 
-    reading = _parser().parse_interactive(text)
     try:
-        reading.exhaust_lexer()
-        return reading.feed_eof()
+        return _parser().parse(text)
     except UnexpectedInput as error:
         is_end = getattr(getattr(error, "token", None), "type", None) == "$END"
         at = len(text.rstrip()) if is_end else error.pos_in_stream or 0
-        raise mistake(text, what, *explained(text, at, reading.accepts())) from None
+        raise mistake(text, what, *explained(text, at, _expected_after(text[:at]))) from None
+
+
+def _expected_after(start: str) -> set[str]:
+    """Read afresh, since a parser that has met a mistake may already have closed a condition."""
+    reading = _parser().parse_interactive(start)
+    reading.exhaust_lexer()
+    return reading.accepts()
 
 
 class _Builder:

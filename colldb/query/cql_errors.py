@@ -10,8 +10,8 @@ _UNSUPPORTED = [
     (r"<\s*/?\s*\w[^<>]{0,40}>", None),
     (r"@", "the target marker @"),
     (r"!?==|[<>]=|->|~|#|\$\w+|/\w+(?=\[)", None),
-    (r"\(\?\w+\)", None),
 ]
+_CURLY = re.compile("[“”„‟‘’‚‛«»]")
 _EXPECTED = {
     "LSQB": 'a token such as [lemma="go"]',
     "STRING": "a value in quotes",
@@ -32,15 +32,17 @@ _EXPECTED = {
 def explained(text: str, at: int, expected: Collection[str]) -> tuple[str, int]:
     """The problem and its place. `expected` names the terminals of cql.lark that could stand there."""
     before, rest = text[:at].rstrip(), text[at:]
-    if re.match("[“”„‟‘’‚‛«»]", rest):
-        return "this is a curly quote, as a word processor makes. Type a straight one, \" or '", at
-    if rest.startswith(('"', "'")) and not re.match(r"""(["'])(?:\\.|[^\\])*?\1""", rest, re.S):
+    is_unclosed = re.match(r"""(["'])(?:\\.?|(?!\1)[^\\]|\1\1)*+\Z""", rest, re.DOTALL)
+    if curly := (_CURLY.search(rest) if is_unclosed else _CURLY.match(rest)):
+        problem = "this is a curly quote, as a word processor makes. Type a straight one, \" or '"
+        return problem, at + curly.start()
+    if is_unclosed:
         return f"this quote is never closed. Inside quotes, \\{rest[0]} is the character itself", at
     if "SENTENCE" in expected:
         if other := re.match(r"<[^<>]{0,40}>|\w{1,40}|[\[(]", rest):
             return f"within {other[0]} is not supported, only within s", at
         return "expected s, as in within s", at
-    if name := _unsupported(before, rest):
+    if name := _unsupported(rest):
         return f"{name} is not supported", at
     if rest.startswith("(") and "IS" in expected and (call := re.search(r"\w{1,40}$", before)):
         return f"the function {call[0]}() is not supported", call.start()
@@ -51,9 +53,7 @@ def explained(text: str, at: int, expected: Collection[str]) -> tuple[str, int]:
     return f"expected {_listed(expected)}", at
 
 
-def _unsupported(before: str, rest: str) -> str | None:
-    if before.endswith("("):
-        rest = "(" + rest if rest.startswith("?") else rest
+def _unsupported(rest: str) -> str | None:
     if re.match(r"within\s+s\b|<\s*/?\s*s\s*>", rest):  # supported, in another place
         return None
     for start, name in _UNSUPPORTED:
