@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from colldb.errors import ColldbError, UsageError
 from colldb.export import plots
-from colldb.export.plots.layout import arrange
+from colldb.export.plots.graph import arrange
 
 # Only a program's own filters can hide this one. test_process_state.py checks the command line's.
 pytestmark = pytest.mark.filterwarnings("error", r"ignore:Glyph \d+ .*missing")
@@ -162,6 +162,14 @@ def test_components_are_laid_out_apart():
     assert not ((xy[30:] >= xy[:30].min(axis=0)) & (xy[30:] <= xy[:30].max(axis=0))).all(1).any()
 
 
+def test_a_large_component_keeps_neighbours_close_and_is_the_same_each_time():
+    pairs = np.array([(i // 4, i) for i in range(1, 210)])
+    xy = arrange(210, pairs, 1.4)
+    apart = np.linalg.norm(xy[:, None] - xy, axis=2)
+    assert apart[tuple(pairs.T)].mean() < apart.mean() / 3
+    np.testing.assert_array_equal(arrange(210, pairs, 1.4), xy)
+
+
 def test_heavier_edges_are_wider():
     edges = [("a", "b", -1), ("b", "c", 2), ("c", "d", 0), ("d", "c", 9)]
     figure = plots.network(edges, focus="b", title="Title")
@@ -198,6 +206,19 @@ def test_other_fonts_fill_in_and_what_none_has_is_one_notice(caplog):
     assert len(label.get_fontfamily()) == 2
     [message] = caplog.messages
     assert "No installed font has \u0378, \u0379, so" in message
+
+
+def test_labels_that_do_not_fit_print_nothing_and_leave_the_process_alone():
+    code = (
+        "import multiprocessing, sys, threading; from colldb.export import plots;"
+        "plots.word_map(['W' * 20] * 60, [0] * 60, [0] * 60, focus=None, title='');"
+        "plots.network([('a', 'b', 1), ('b', 'c', 1)], focus=None, title='');"
+        "print(threading.active_count(), multiprocessing.get_start_method(allow_none=True),"
+        "'matplotlib.pyplot' in sys.modules)"
+    )
+    root = Path(__file__).parents[1]
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=root)
+    assert done.stdout == "1 None False\n", done.stderr
 
 
 def test_matplotlib_is_needed_only_to_draw():

@@ -7,7 +7,7 @@ import numpy as np
 
 from colldb.export.plots import scales
 from colldb.export.plots.inputs import Array, Numbers, points
-from colldb.export.plots.placer import NEAR, Placer
+from colldb.export.plots.labels import Labels
 from colldb.export.plots.sheet import BLUE, ORANGE, SIZE, Sheet, drawing
 
 if TYPE_CHECKING:
@@ -53,13 +53,13 @@ def label_dots(
     colours = np.where(stressed, ORANGE, BLUE)
     sheet.axes.scatter(*xy.T, s=(2 * radii) ** 2, c=colours, edgecolors="white", lw=0.5, zorder=3)
     spots = sheet.locate(xy)
-    placer = Placer(sheet, spots, segments)
+    names = Labels(sheet, spots, segments)
     for i in np.argsort(~stressed, kind="stable"):
         bold = bool(stressed[i])
         size = 11.5 if bold else SIZE
         text = sheet.fit(labels[i], size=size, bold=bold)
-        placer.add(text, spots[i], size=size, stressed=bold, radius=radii[i])
-    placer.finish()
+        names.add(text, spots[i], size=size, stressed=bold, radius=radii[i])
+    names.finish()
 
 
 def scatter(
@@ -82,14 +82,14 @@ def scatter(
         scales.x_axis(sheet, x_ticks, x_label, " (log scale)" if x_log else "")
         scales.y_axis(sheet, y_ticks, y_label, " (log scale)" if y_log else "")
         spots = sheet.locate(xy)
-        placer = Placer(sheet, spots)
+        names = Labels(sheet, spots)
         named = np.zeros(len(labels), bool)
         for i, (label, spot) in enumerate(zip(labels, spots, strict=True)):
             if i < _LEADING:
-                named[i] = placer.add(sheet.fit(label, size=8), spot, size=8)
-            elif placer.has_room(spot):
-                named[i] = placer.add(sheet.fit(label, size=8), spot, size=8, gaps=NEAR, most=22)
-        placer.finish(report=False)
+                named[i] = names.add(sheet.fit(label, size=8), spot, size=8)
+            elif names.has_room(spot):
+                named[i] = names.add(sheet.fit(label, size=8), spot, size=8, optional=True)
+        names.finish(report=False)
         sheet.axes.scatter(*xy[~named].T, s=9, color="#8fbcd9", alpha=0.6, lw=0, zorder=2)
         sheet.axes.scatter(*xy[named].T, s=14, color=BLUE, lw=0, zorder=3)
     return sheet.figure

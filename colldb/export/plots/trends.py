@@ -11,7 +11,6 @@ import numpy as np
 from colldb.export.plots import scales
 from colldb.export.plots.fonts import mpl
 from colldb.export.plots.inputs import Array, Numbers, check_count, floats
-from colldb.export.plots.placer import stack
 from colldb.export.plots.sheet import COLOURS, FAINT, Sheet, drawing
 
 if TYPE_CHECKING:
@@ -54,7 +53,7 @@ def lines(
         ]
         _, bottom, right, top = sheet.area
         wishes = np.array([bottom if end is None else end[1] for end in ends])
-        heights = stack(wishes, height + 2, bottom + height / 2, top - height / 2)
+        heights = _stack(wishes, height + 2, bottom + height / 2, top - height / 2)
         for number, (name, end, y) in enumerate(zip(names, ends, heights, strict=True)):
             if end is not None:
                 leader = [end, (right, end[1]), (right + 14, y)]
@@ -119,3 +118,12 @@ def _dates(places: Array, low: float, high: float) -> scales.Ticks:
             break
         texts = [text.removesuffix(ending) for text in texts]
     return list(zip(days, texts, strict=True))
+
+
+def _stack(wishes: Array, step: float, low: float, high: float) -> Array:
+    """Heights for a column of labels: near their wishes, in the same order, a step apart."""
+    order = np.argsort(wishes, kind="stable")
+    steps = np.arange(len(wishes)) * step
+    slack = wishes[order] - steps
+    pushed_up, pushed_down = np.maximum.accumulate(slack), np.minimum.accumulate(slack[::-1])[::-1]
+    return (np.clip((pushed_up + pushed_down) / 2, low, high - steps[-1]) + steps)[order.argsort()]

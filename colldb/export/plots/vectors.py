@@ -9,7 +9,7 @@ from colldb.export.cells import readable
 from colldb.export.plots import scales
 from colldb.export.plots.fonts import mpl
 from colldb.export.plots.inputs import Array, Numbers, points
-from colldb.export.plots.placer import Placer
+from colldb.export.plots.labels import Labels
 from colldb.export.plots.sheet import BLUE, MUTED, Sheet, drawing
 
 if TYPE_CHECKING:
@@ -49,14 +49,14 @@ def arrows(
             ((left, origin[1]), (right, origin[1])),
             ((origin[0], bottom), (origin[0], top)),
         ]
-        placer = Placer(sheet, anchors, np.array(strokes), line_cost=6)
+        names = Labels(sheet, anchors, np.array(strokes), line_detour=90)
         for i in np.argsort(-lengths, kind="stable"):
             text = sheet.fit(labels[i])
             if len(labels) <= _MOST_WITH_NUMBERS:
                 a, b = (str(int(v)) if integers else readable(float(v)) for v in xy[i])
                 text += f" ({a}, {b})".replace("-", "−")
-            placer.add(text, anchors[i], towards=tips[i] - origin)
-        placer.finish()
+            names.add(text, anchors[i])
+        names.finish()
     return sheet.figure
 
 
