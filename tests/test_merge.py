@@ -164,7 +164,7 @@ def test_the_longest_expression_wins_and_a_layer_outlives_its_parent(corpus):
     with pytest.raises(colldb.ColldbError, match="listed"):
         corpus.words(layer="listed")
     corpus.merge("u", drop=True)
-    for name in ("layers", "units", "blocks", "postings"):
+    for name in ("layers", "units", "blocks"):
         assert not len(corpus.sql(f"FROM merged_{name}"))
     check(corpus, TEXTS, "word")
 

@@ -1,5 +1,6 @@
 """The text that a query runs on: a layer, some documents, and the units that no pair may cross."""
 
+import json
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
@@ -11,16 +12,39 @@ from colldb.errors import UsageError, unknown
 from colldb.ingest.readers.grids import key
 from colldb.options import Scope
 from colldb.progress import counted
+from colldb.store import attributes
 from colldb.store.memory import Kept
 from colldb.store.session import Statement, parsed_expression, quoted
 from colldb.store.steps import Expression, Query, Step, Steps, call, column, macro, rows_of, sql
 from colldb.wording import as_given
 
 BASE_LAYERS = ("word", "form", "lemma")
+_ATTRIBUTES = ("cased_lemma", "pos", "upos", "xpos", "tag", "feats", "deprel")
+# The column of `blocks` that holds an attribute, or that a document must have to have it.
+_ANNOTATIONS = {
+    "lemma": "lemmas",
+    "lemma_lc": "lemmas",
+    "pos": "tags",
+    "deprel": "relations",
+    "head": "heads",
+}
+_NOT_IN_FORMAT_1 = {
+    "cased_lemma": "lemmas",
+    "upos": "tags",
+    "xpos": "tags",
+    "tag": "tags",
+    "feats": "tags",
+}
+LOAD_AGAIN = (
+    "Load the same files again with --replace (remove and add any texts that have no name)."
+)
 
 
 class SqlExecutor(Protocol):
     """A database, or a session in one."""
+
+    @property
+    def has_positions(self) -> bool: ...
 
     def rows(self, statement: Statement, **values: object) -> list[tuple[Any, ...]]: ...
 
@@ -49,18 +73,90 @@ def base_of(executor: SqlExecutor, layer: str) -> str:
     """The layer whose spelling a layer has: itself, unless it is merged."""
     if layer in BASE_LAYERS:
         return layer
-    if (base := merged_layers(executor).get(layer)) is None:
-        raise unknown("layer", layer, layers(executor))
-    return base
+    merged = merged_layers(executor)
+    if layer in merged:
+        return merged[layer]
+    if layer in _ATTRIBUTES or layer in attributes.stored(executor.settings()):
+        return layer
+    # What was made from an attribute outlives the last document that had it.
+    counts = executor.facts("SELECT options FROM stored_counts")
+    if layer in merged.values() or any(json.loads(how).get("layer") == layer for (how,) in counts):
+        return layer
+    raise unknown("layer", layer, layers(executor))
+
+
+def stream_macro(base: str) -> str:
+    """The macro that gives the blocks of a layer that is not merged."""
+    return "word_blocks" if base in BASE_LAYERS else "attribute_blocks"
+
+
+def word_layers(executor: SqlExecutor) -> list[str]:
+    """The layers whose tokens are words, or units of words."""
+    found = ["word", "form"]
+    if has_annotation(executor, "lemmas"):
+        found.append("lemma")
+    return [*found, *merged_layers(executor)]
+
+
+def token_attributes(executor: SqlExecutor) -> list[str]:
+    """The attributes that can be asked for, besides the word layers."""
+    known = [*_ATTRIBUTES, *attributes.further(executor.settings())]
+    return [name for name in known if _has(executor, name) and not _is_outdated(executor, name)]
 
 
 def layers(executor: SqlExecutor) -> list[str]:
-    return [
-        "word",
-        "form",
-        *["lemma"] * has_annotation(executor, "lemmas"),
-        *merged_layers(executor),
-    ]
+    return list(dict.fromkeys([*word_layers(executor), *token_attributes(executor)]))
+
+
+def outdated_documents(executor: SqlExecutor) -> int:
+    """How many annotated documents were loaded in format 1, which kept only some annotations."""
+    return int(executor.facts("SELECT count(*) FROM outdated_documents")[0][0])
+
+
+def _has(executor: SqlExecutor, name: str) -> bool:
+    if name == "tag":
+        return _has(executor, "xpos") or _has(executor, "pos")
+    if name in _ANNOTATIONS:
+        return has_annotation(executor, _ANNOTATIONS[name])
+    return name in ("word", "form", "lc", *attributes.stored(executor.settings()))
+
+
+def _is_outdated(executor: SqlExecutor, name: str) -> bool:
+    """Whether some documents may have had an attribute that was not stored."""
+    if name not in _NOT_IN_FORMAT_1 or not outdated_documents(executor):
+        return False
+    annotated = f"SELECT document_id FROM blocks WHERE {_NOT_IN_FORMAT_1[name]} IS NOT NULL"
+    return bool(
+        executor.facts(f"FROM outdated_documents WHERE document_id IN ({annotated}) LIMIT 1")
+    )
+
+
+def check_attribute(executor: SqlExecutor, name: str) -> None:
+    """Refuse an attribute that the corpus lacks. `lemma` is the layer here, in lower case."""
+    if _is_outdated(executor, name):
+        what = "lemmas in their own case" if name == "cased_lemma" else name
+        raise UsageError(
+            f"This text was loaded by an earlier colldb, which did not store {what}. {LOAD_AGAIN} "
+            "Until then, lemma_lc (the layer lemma) and pos work."
+        )
+    if _has(executor, name):
+        return
+    if name in ("lemma", "lemma_lc", "cased_lemma"):
+        raise UsageError(
+            "This corpus has no lemmas. Load annotated text, or load with "
+            "--tagger simplemma --lang LANG."
+        )
+    if name in (*_ATTRIBUTES, "head"):
+        column = "" if name == "head" else f", a vertical file with {name} in --vrt-columns"
+        raise UsageError(
+            f"This corpus has no {name}. Load CoNLL-U{column}, or load with --tagger spacy:MODEL."
+        )
+    known = ", ".join(token_attributes(executor)) or "none but its words"
+    again = f" An earlier colldb stored none. {LOAD_AGAIN}" if outdated_documents(executor) else ""
+    raise UsageError(
+        f"This corpus has no attribute {name!r}; it has {known}. A vertical file's further columns "
+        f"are named by --vrt-columns.{again}"
+    )
 
 
 def metadata_columns(executor: SqlExecutor) -> dict[str, str]:
@@ -94,6 +190,7 @@ class Documents:
     count: int
     tokens: int
     layer: str = "word"  # whose tokens are counted
+    is_merged: bool = False
 
     @classmethod
     def of(cls, executor: SqlExecutor, options: Scope) -> "Documents":
@@ -103,12 +200,12 @@ class Documents:
     def where(
         cls, executor: SqlExecutor, written: str | None, option: str, layer: str
     ) -> "Documents":
-        base_of(executor, layer)  # refuses a layer that does not exist
+        is_merged = base_of(executor, layer) != layer  # refuses a layer that does not exist
         given = (written or "").strip()
         condition = parsed_expression(given, option) if given else None
         # Read first: inside a transaction, nothing can be read after an error.
         known = metadata_columns(executor) if condition else {}
-        unmeasured = cls(condition, 0, 0, layer)
+        unmeasured = cls(condition, 0, 0, layer, is_merged)
         sizes = func.count(), func.coalesce(func.sum(unmeasured.size), sql("0"))
         try:
             ((count, tokens),) = executor.remembered(
@@ -122,12 +219,12 @@ class Documents:
                 f"{described or 'there is none; load it with --metadata'}."
                 " Text goes in single quotes."
             ) from error
-        return cls(condition, count, tokens, layer)
+        return cls(condition, count, tokens, layer, is_merged)
 
     @property
     def size(self) -> Expression:
         """For `rows`: a document's `tokens` in the layer. In a condition, `tokens` are words."""
-        if self.layer in BASE_LAYERS:
+        if not self.is_merged:
             return column("tokens")
         return call("merged_size", self.layer, sql("typed_metadata.document_id")).label("tokens")
 
@@ -166,7 +263,9 @@ class CorpusView:
         *only: Expression,
     ) -> "CorpusView":
         """`only` are conditions on the blocks, for which the index is not used."""
-        rows = rows_of(macro("word_blocks" if layer == base else "merged_layer", layer, within))
+        rows = rows_of(
+            macro(stream_macro(layer) if layer == base else "merged_layer", layer, within)
+        )
         if documents.condition:
             chosen = steps.add("subcorpus", documents.rows("document_id"), materialized=True)
             rows = rows.where(column("document_id").in_(rows_of(chosen)))
@@ -235,13 +334,10 @@ def view_of(
     *,
     strict: bool = True,
 ) -> CorpusView:
-    """Without `strict`, the corpus may have lost its last lemmas, as under a stored count."""
+    """Without `strict`, the corpus may have lost the layer, as under a stored count."""
     layer = options.layer or "word"
-    if layer == "lemma" and strict and not has_annotation(executor, "lemmas"):
-        raise UsageError(
-            "This corpus has no lemmas. Load annotated text, or load with "
-            "--tagger simplemma --lang LANG."
-        )
+    if strict and layer in ("lemma", *_ATTRIBUTES) and base_of(executor, layer) == layer:
+        check_attribute(executor, layer)
     base, documents = base_of(executor, layer), Documents.of(executor, options)
     if strict and not documents.count:
         check_has_text(executor)

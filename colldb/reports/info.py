@@ -7,7 +7,15 @@ from sqlalchemy import func, table
 from colldb.ingest.text.language import Language
 from colldb.options import Scope, Subcorpus, flag
 from colldb.progress import counted
-from colldb.query.view import has_annotation, layers, metadata_columns, view_of
+from colldb.query.view import (
+    LOAD_AGAIN,
+    has_annotation,
+    metadata_columns,
+    outdated_documents,
+    token_attributes,
+    view_of,
+    word_layers,
+)
 from colldb.results import Result
 from colldb.store import formats, vectors
 from colldb.store.database import Database
@@ -29,7 +37,7 @@ def info(database: Database, options: Subcorpus) -> Result:
             "sentences": session.value(sentences.where(chosen)),
             "tokens": view.documents.tokens,
             "words": session.value(steps.finish(rows_of(view.frequencies(steps), func.count()))),
-            "layers": ", ".join(layers(session)),
+            "layers": ", ".join(word_layers(session)),
             "annotations": ", ".join(
                 v for k, v in _ANNOTATIONS.items() if has_annotation(session, k)
             ),
@@ -42,8 +50,15 @@ def info(database: Database, options: Subcorpus) -> Result:
             "tokeniser": settings.get("tokeniser"),
             "format_version": formats.stored_version(session, database),
             "file_bytes": database.path.stat().st_size if database.path else None,
+            "attributes": ", ".join(token_attributes(session)),
         }
-    return Result.of_rows([facts], as_records=True)
+        hints = []
+        if outdated := outdated_documents(session):
+            hints.append(
+                f"An earlier colldb loaded {counted(outdated, 'annotated document')}, and did not "
+                f"store cased_lemma, upos, xpos, feats, further columns or contractions. {LOAD_AGAIN}"
+            )
+    return Result.of_rows([facts], as_records=True, advise=lambda _: hints)
 
 
 def _described(name: str, options: str) -> str:

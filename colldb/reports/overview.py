@@ -8,7 +8,13 @@ from colldb.counting.scoring import limited
 from colldb.counting.sources import imports
 from colldb.ingest.text.stopwords import LANGUAGES, function_words
 from colldb.options import Completing
-from colldb.query.view import has_annotation, layers, metadata_columns, view_of
+from colldb.query.view import (
+    has_annotation,
+    metadata_columns,
+    token_attributes,
+    view_of,
+    word_layers,
+)
 from colldb.results import Result
 from colldb.store import definitions
 from colldb.store.database import Database
@@ -72,7 +78,7 @@ def overview(database: Database) -> Result:
     facts = {
         "documents": documents,
         "tokens": tokens,
-        "layers": layers(database),
+        "layers": word_layers(database),
         "tags": labels("tags"),
         "relations": labels("relations"),
         "counts": [
@@ -81,6 +87,7 @@ def overview(database: Database) -> Result:
         "has_vectors": bool(database.rows("FROM stored_vectors LIMIT 1")),
         "stopwords": _likely_stop_list(database),
         "fields": [_field(database, *field) for field in metadata_columns(database).items()],
+        "attributes": token_attributes(database),
     }
     return Result.of_rows([facts], as_records=True)
 

@@ -104,6 +104,7 @@ class Result:
         self._is_shadowed = bool(database and database.is_shadowed) and not isinstance(
             rows, UserQuery
         )
+        self._stand_ins = database.stand_ins if database else ""
         self._inputs = overwriting.current()
         if database is not None:
             self._revision = database.revision
@@ -167,7 +168,7 @@ class Result:
             for name, measure in definitions.measures().items()
             if "Needs" in measure.notes and re.search(rf"\b{name}\(", text)
         ]
-        if self._is_shadowed and (needed := definitions.shadowing_script(text)):
+        if self._is_shadowed and (needed := self._stand_ins + definitions.shadowing_script(text)):
             remarks.append(f"{_UPGRADE}\n{needed}\n")
             text = without_schema(text)
         return "".join(remarks) + text

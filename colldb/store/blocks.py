@@ -1,9 +1,11 @@
-"""Writes the token stream as rows of `blocks`."""
+"""Writes the token stream as rows of `blocks`, `token_attributes` and `contractions`."""
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from colldb.ingest.text.stream import (
+    ATTRIBUTE,
     PHRASE,
     SENTENCE,
     Numbers,
@@ -20,6 +22,8 @@ Columns = dict[str, Numbers]
 
 _END = -1  # in place of a word's id, where a document closes
 _LABELLED = {"pos": "tags", "relation": "relations"}
+_CONTRACTION = ("size", "form_id", "word_id")
+_NO_VALUE = pa.array(["", "_"])
 
 
 class BlockWriter:
@@ -71,18 +75,31 @@ class BlockWriter:
         def spellings(name: str) -> pa.Array:
             return table[name].chunk(0).dictionary
 
-        forms, words = self._lexicon.terms(spellings("form"))
-        columns = {
-            "words": ids("form", words, _END),
-            "cased": ids("form", np.where(forms == words, np.int32(0), forms), 0),
-            "level": table["level"].to_numpy(),
-        }
-        if "lemma" in table.column_names:
-            _, lemmas = self._lexicon.terms(spellings("lemma"))
-            columns["lemmas"] = ids("lemma", lemmas, 0)
+        # These go first, so that their few values get low ids, which take less room.
+        columns = {}
+        for name in table.column_names:
+            if name.startswith(ATTRIBUTE):
+                is_missing = pc.is_in(spellings(name), _NO_VALUE).to_numpy(zero_copy_only=False)
+                values = np.zeros(len(is_missing), np.int32)
+                values[~is_missing] = self._lexicon.exact(spellings(name).filter(~is_missing))
+                columns[name] = ids(name, values, 0)
         for name, stored_as in _LABELLED.items():
             if name in table.column_names:
                 columns[stored_as] = ids(name, self._lexicon.labels(spellings(name)), 0)
+
+        forms, words = self._lexicon.terms(spellings("form"))
+        columns["words"] = ids("form", words, _END)
+        columns["cased"] = ids("form", np.where(forms == words, np.int32(0), forms), 0)
+        columns["level"] = table["level"].to_numpy()
+        if "lemma" in table.column_names:
+            cased_lemmas, lemmas = self._lexicon.terms(spellings("lemma"))
+            columns["lemmas"] = ids("lemma", lemmas, 0)
+            columns[ATTRIBUTE + "cased_lemma"] = ids("lemma", cased_lemmas, 0)
+        if "contraction" in table.column_names:
+            forms, words = self._lexicon.terms(spellings("contraction"))
+            columns["form_id"] = ids("contraction", forms, 0)
+            columns["word_id"] = ids("contraction", words, 0)
+            columns["size"] = table["contraction_size"].to_numpy()
         if "head" in table.column_names:
             columns["heads"] = table["head"].to_numpy()
         return columns
@@ -134,16 +151,40 @@ class BlockWriter:
             "cased": lists(tokens["cased"][cased], cased_offsets),
             "gaps": cut_at(bounds, gap_bytes).take(np.arange(0, len(bounds), 2)),
         }
-        for name in tokens.keys() - {"words", "cased", "level"}:
+        for name in tokens.keys() & {"lemmas", "tags", "heads", "relations"}:
             values = tokens[name]
-            is_bare = ~np.logical_or.reduceat(values != 0, offsets[:-1])
+            is_bare = ~_has_value(values, offsets)
             if name == "lemmas":  # a token without one stands for itself
                 values = np.where(values == 0, tokens["words"], values)
             rows[name] = pa.ListArray.from_arrays(
                 offsets.astype(np.int32), values, mask=pa.array(is_bare)
             )
         self._session.insert("blocks", pa.table(rows))
+        self._insert_attributes(tokens, block_ids, offsets)
+        if "size" in tokens:
+            opening = np.flatnonzero(tokens["size"])
+            addresses = block_ids[block_of[opening]] * np.int64(self._size) + places(opening)[0]
+            contractions = {name: tokens[name][opening] for name in _CONTRACTION}
+            self._session.insert("contractions", pa.table({"address": addresses, **contractions}))
         return int(sentences[-1] - sentences[first_block[-2]])
+
+    def _insert_attributes(self, tokens: Columns, block_ids: Numbers, offsets: Numbers) -> None:
+        parts = []
+        for name, values in tokens.items():
+            if name.startswith(ATTRIBUTE):
+                rows = {
+                    "attribute": pa.repeat(name.removeprefix(ATTRIBUTE), len(block_ids)),
+                    "block_id": block_ids,
+                    "ids": lists(values, offsets),
+                }
+                parts.append(pa.table(rows).filter(_has_value(values, offsets)))
+        if parts:
+            self._session.insert("token_attributes", pa.concat_tables(parts))
+
+
+def _has_value(values: Numbers, offsets: Numbers) -> Numbers:
+    """For each block, whether any of its values is not 0."""
+    return np.logical_or.reduceat(values != 0, offsets[:-1])
 
 
 def _joined(earlier: Columns, later: Columns) -> Columns:

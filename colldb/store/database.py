@@ -16,7 +16,18 @@ from sqlalchemy import Engine, QueuePool, create_engine
 from colldb import staging
 from colldb.errors import DataError, LockedError, UsageError
 from colldb.options import Resources
-from colldb.store import confinement, definitions, drafts, formats, index, metadata, turns, vectors
+from colldb.store import (
+    attributes,
+    confinement,
+    definitions,
+    drafts,
+    format1,
+    formats,
+    index,
+    metadata,
+    turns,
+    vectors,
+)
 from colldb.store.connection import Instance
 from colldb.store.failures import AlreadyOpenError, plain_errors
 from colldb.store.locks import is_database
@@ -50,6 +61,7 @@ class Database:
         self.revision: str | None = None  # changes whenever old queries may give new rows
         self.lacks_views = self.lacks_index = path is None
         self.is_confined = False
+        self.stand_ins = ""  # the script that shows a file of an older format as a current one
         self._file = path.absolute() if path else None  # whatever the current folder becomes
         self._key: Hashable = path.resolve() if path else uuid.uuid4()
         self._instance: Instance | None = None
@@ -141,12 +153,23 @@ class Database:
     def session(self) -> Iterator[Session]:
         """A connection for reading."""
         with self.reading(), plain_errors(self), self._engine.connect() as connection:
-            yield Session(connection, self, self._memory, is_shadowed=self.is_shadowed)
+            yield Session(
+                connection,
+                self,
+                self._memory,
+                is_shadowed=self.is_shadowed,
+                has_positions=self.has_positions,
+            )
 
     @property
     def is_shadowed(self) -> bool:
         """Whether the file's own macros are those of another colldb, and so are hidden."""
         return self._instance is not None and bool(self._instance.preamble)
+
+    @property
+    def has_positions(self) -> bool:
+        """Whether `positions` gives each token's address. If not, a search must read the blocks."""
+        return not (self.lacks_index or self.stand_ins)
 
     def remembered(self, key: Hashable, work_out: Callable[[], Kept]) -> Kept:
         """A value that is kept while the database is open and unchanged, if there is room."""
@@ -248,11 +271,14 @@ class Database:
             vectors.create_view(session)
             definitions.install_views(session)
             metadata.refresh(session)
+        if version == 1:
+            with self.bounded_memory(session):
+                index.add_all(session)
 
     @contextmanager
     def _transaction(self) -> Iterator[Session]:
         with plain_errors(self), self._engine.begin() as connection:
-            yield Session(connection, self)
+            yield Session(connection, self, has_positions=not self.lacks_index)
 
     @contextmanager
     def bounded_memory(self, session: Session) -> Iterator[None]:
@@ -277,16 +303,17 @@ class Database:
             with plain_errors(self), self._engine.connect() as connection:
                 session = Session(connection, self)
                 version = formats.stored_version(session, self)
-                if version < formats.current_version() and not any_format:
-                    raise UsageError(f"{self} has an older format. Run: colldb upgrade {self}")
                 settings = session.settings()
+                if not any_format:
+                    self.stand_ins = format1.stand_ins(session) if version == 1 else ""
         except BaseException:
             self._disconnect()
             raise
         self.revision = settings.get(REVISION)
         self._forget()
         if settings.get(definitions.HASH_SETTING) != definitions.package_hash() and not any_format:
-            self._instance.preamble = definitions.shadowing_script()
+            shadows = definitions.shadowing_script(further=attributes.further(settings))
+            self._instance.preamble = self.stand_ins + shadows
             self._engine.dispose()
 
     def _connect_for_writing(self, may_create: bool) -> bool:
@@ -320,6 +347,7 @@ class Database:
                 self._connect_for_reading(any_format=True)
                 self._disconnect()
             self._instance = Instance(self._file, self.resources, read_only=False, label=str(self))
+            self.stand_ins = ""
         finally:
             if drafts.identity(self._file) != found:  # a first load failed, and took its file away
                 self._disconnect()

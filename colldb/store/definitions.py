@@ -3,19 +3,21 @@
 import hashlib
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 from colldb.resources import folder
+from colldb.store import attributes
 from colldb.store.session import INTERNAL, Session, quoted, text_literal, without_schema
 
 HASH_SETTING = "sql_hash"
 _CREATE = "CREATE OR REPLACE "
 _NOTES = ("Formula", "Bias", "Directional", "Capped", "Arguments", "On request", "Needs")
 _MEASURES_GO_HERE = "/* a column for each file in measures/ */"
+_FOR_EACH_FURTHER = re.compile(r"/\* for each further attribute: (.*?) \*/")
 
 
 @dataclass(frozen=True)
@@ -104,13 +106,22 @@ def _definitions(names: Iterable[str] | None = None) -> list[Definition]:
     return [by_name()[name] for name in TopologicalSorter(uses).static_order()]
 
 
-def _statement(definition: Definition, scope: str = "") -> str:
+def _statement(definition: Definition, scope: str = "", further: Sequence[str] = ()) -> str:
+    """`further` are the attributes that the view `tokens` has further columns for."""
+
+    def repeated(found: re.Match[str]) -> str:
+        return " ".join(
+            found[1].format(n=number, name=quoted(name), text=text_literal(name))
+            for number, name in enumerate(further, 1)
+        )
+
     columns = "".join(
         f", {measure.call} AS {name}"
         for name, measure in measures().items()
         if name != "f12" and "On request" not in measure.notes
     )
-    return _CREATE + scope + definition.sql.replace(_MEASURES_GO_HERE, columns)
+    code = definition.sql.replace(_MEASURES_GO_HERE, columns)
+    return _CREATE + scope + _FOR_EACH_FURTHER.sub(repeated, code)
 
 
 @cache
@@ -119,11 +130,13 @@ def package_hash() -> str:
     return hashlib.sha256("".join(path.read_text("utf-8") for path in files).encode()).hexdigest()
 
 
-def shadowing_script(query: str | None = None) -> str:
+def shadowing_script(query: str | None = None, further: Sequence[str] = ()) -> str:
     """Temporary copies of the definitions, or of those that a query needs. They hide the older ones
     in a file that may not be written to."""
     needed = _definitions(None if query is None else _named_in(query))
-    return without_schema("\n".join(_statement(definition, "TEMP ") for definition in needed))
+    return without_schema(
+        "\n".join(_statement(definition, "TEMP ", further) for definition in needed)
+    )
 
 
 def install_macros(session: Session) -> None:
@@ -134,8 +147,8 @@ def install_macros(session: Session) -> None:
 
 def install_views(session: Session) -> None:
     """Add the views to a database that has the macros, and the comments on both."""
-    wanted = _definitions()
-    session.run("\n".join(_statement(d) for d in wanted if d.kind == "VIEW"))
+    wanted, further = _definitions(), attributes.further(session.settings())
+    session.run("\n".join(_statement(d, further=further) for d in wanted if d.kind == "VIEW"))
     # A bare name would find the temporary macro that hides beta_quantile.
     file = quoted(session.value("SELECT current_database()"))
     session.run(
@@ -152,7 +165,8 @@ def install_views(session: Session) -> None:
 def reinstall_view(session: Session, name: str) -> None:
     """Make a view anew, after the columns of what it reads have changed."""
     view = by_name()[name]
-    session.run(f"{_statement(view)}\nCOMMENT ON VIEW {name} IS {text_literal(view.comment)}")
+    statement = _statement(view, further=attributes.further(session.settings()))
+    session.run(f"{statement}\nCOMMENT ON VIEW {name} IS {text_literal(view.comment)}")
     comment_columns(session, [name])
 
 
@@ -164,10 +178,14 @@ def comment_columns(session: Session, views: list[str]) -> None:
         " WHERE NOT internal AND list_contains($views, table_name)",
         views=views,
     )
-    statements = []
+    statements, further = [], attributes.further(session.settings())
     for view, column in columns:
-        is_metadata = view in ("documents", "typed_metadata") and column not in RESERVED_FIELDS
-        meaning = "Metadata, as it was loaded" if is_metadata else meanings[column]
+        if view in ("documents", "typed_metadata") and column not in RESERVED_FIELDS:
+            meaning = "Metadata, as it was loaded"
+        elif view == "tokens" and column in further:
+            meaning = "A further column of a vertical file"
+        else:
+            meaning = meanings[column]
         statements.append(f"COMMENT ON COLUMN {view}.{quoted(column)} IS {text_literal(meaning)};")
     session.run("\n".join(statements))
 

@@ -8,32 +8,25 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from colldb.ingest.text.stream import Numbers, running_total, strings
+from colldb.store import index
 from colldb.store.session import Session
 
 _ADJUST_FREQUENCIES = """
 MERGE INTO word_frequencies AS stored
 USING (
-    WITH changed_blocks AS MATERIALIZED (SELECT ids FROM _internal.layer_blocks() WHERE {which})
+    WITH changed_blocks AS MATERIALIZED (SELECT words AS ids FROM blocks WHERE {which})
     SELECT term_id, $sign * freq AS freq FROM _internal.term_frequencies('changed_blocks')
 ) AS change USING (term_id)
 WHEN MATCHED AND stored.freq + change.freq = 0 THEN DELETE
 WHEN MATCHED THEN UPDATE SET freq = stored.freq + change.freq
 WHEN NOT MATCHED THEN INSERT
 """
-_PRUNE_INDEX = """
-CREATE OR REPLACE TEMP TABLE pruned AS
-WITH gone AS (SELECT block_id FROM blocks SEMI JOIN leaving USING (document_id)),
-entries AS NOT MATERIALIZED (SELECT rowid AS row, term_id, unnest(block_ids) AS block_id FROM postings)
-SELECT row, term_id, list(block_id) FILTER (block_id NOT IN (FROM gone)) AS block_ids
-FROM entries
-WHERE row IN (SELECT row FROM entries SEMI JOIN gone USING (block_id))
-GROUP BY row, term_id;
-DELETE FROM postings WHERE rowid IN (SELECT row FROM pruned);
-INSERT INTO postings
-SELECT term_id, list_sort(block_ids) FROM pruned WHERE block_ids IS NOT NULL ORDER BY term_id;
-DROP TABLE pruned
-"""
 _DELETE = """
+DELETE FROM token_attributes
+WHERE block_id IN (SELECT block_id FROM blocks SEMI JOIN leaving USING (document_id));
+DELETE FROM contractions WHERE _internal.block_of(address)
+IN (SELECT block_id FROM blocks SEMI JOIN leaving USING (document_id));
+DELETE FROM outdated_documents WHERE document_id IN (FROM leaving);
 DELETE FROM blocks WHERE document_id IN (FROM leaving);
 DELETE FROM merged_blocks WHERE document_id IN (FROM leaving);
 UPDATE sources SET whole = false
@@ -95,5 +88,6 @@ def remove(session: Session, document_ids: pa.Table) -> None:
     """Take out the documents in a table with the one column `document_id`."""
     with session.showing("leaving", document_ids):
         session.run(_ADJUST_FREQUENCIES.format(which="document_id IN (FROM leaving)"), sign=-1)
-        session.run(_PRUNE_INDEX)
+        touched = index.touched_runs(session)
         session.run(_DELETE)
+        index.renew(session, touched)

@@ -49,18 +49,25 @@ class Lexicon:
             normal = self._session.table(_SPELL, lang=self._lang)["normal"].combine_chunks()
         in_turn = np.arange(2 * len(written)).reshape(2, -1).T.ravel()
         coded = pa.concat_arrays([normal, written]).take(in_turn).dictionary_encode()
+        return self.exact(coded.dictionary)[coded.indices.to_numpy()].reshape(-1, 2)
+
+    def exact(self, spellings: pa.Array) -> Numbers:
+        """The id of each string as written. Its normal form gets none."""
+        coded = spellings.dictionary_encode()
         with self._session.showing("spellings", _numbered(coded.dictionary)):
             found = self._session.table(_FIND_TERMS)
         ids = np.zeros(len(coded.dictionary) + 1, np.int32)  # and last, the highest in use
         ids[found["place"].to_numpy()] = found["ids"].to_numpy()
-        new = np.flatnonzero(ids[:-1] == 0)
-        ids[new] = ids[-1] + 1 + np.arange(len(new))
-        self._session.insert(
-            "terms", pa.table({"term_id": ids[new], "term": coded.dictionary.take(new)})
-        )
-        return ids[coded.indices.to_numpy()].reshape(-1, 2)
+        if len(new := np.flatnonzero(ids[:-1] == 0)):
+            ids[new] = ids[-1] + 1 + np.arange(len(new))
+            self._session.insert(
+                "terms", pa.table({"term_id": ids[new], "term": coded.dictionary.take(new)})
+            )
+        return ids[coded.indices.to_numpy()]
 
     def labels(self, spellings: pa.Array) -> Numbers:
+        """The id of each part of speech or relation. Each becomes a term too."""
+        self.exact(spellings)
         with self._session.showing("spellings", _numbered(spellings)):
             self._session.run(_ADD_LABELS)
             return _in_order(self._session.table(_FIND_LABELS)).astype(np.int32)

@@ -96,9 +96,11 @@ class Session:
         memory: Memory | None = None,
         *,
         is_shadowed: bool = False,
+        has_positions: bool = True,
     ) -> None:
         """One that writes has no `memory`. It `is_shadowed` if its macros are temporary copies."""
         self._database, self._memory, self._is_shadowed = database, memory or Memory(), is_shadowed
+        self.has_positions = has_positions  # as for a Database
         self.connection = connection
         self._native: Any = connection.connection.driver_connection
 

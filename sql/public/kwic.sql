@@ -9,8 +9,10 @@ kwic_items AS (
             AS shape,
         l.number
     FROM
-        unnest(CASE WHEN _internal.is_merged(layer) THEN [phrase] ELSE regexp_extract_all(phrase, '\S+') END)
-            WITH ORDINALITY AS l(entry, number),
+        (
+            SELECT unnest(entries) AS entry, generate_subscripts(entries, 1) AS number
+            FROM (SELECT CASE WHEN _internal.is_merged(layer) THEN [phrase] ELSE regexp_extract_all(phrase, '\S+') END AS entries)
+        ) AS l,
         _internal.base_layer(layer) AS b
 ),
 kwic_terms AS (

@@ -17,7 +17,7 @@ from colldb.ingest.readers.piece import Piece
 from colldb.ingest.text.language import Language, check_version
 from colldb.ingest.text.tokeniser import Tokeniser
 from colldb.options import Loading
-from colldb.store import index, metadata, vectors
+from colldb.store import attributes, definitions, index, metadata, vectors
 from colldb.store.database import Database
 from colldb.store.session import Session
 
@@ -85,6 +85,8 @@ def load(
 
 def follow_change(session: Session, database: Database) -> None:
     """Renew all that derives from the documents."""
+    if attributes.record(session) and not database.lacks_views:
+        definitions.reinstall_view(session, "tokens")
     retype = metadata.create_view if database.lacks_views else metadata.refresh
     for name in retype(session):
         progress.notice(

@@ -35,5 +35,7 @@ def ingest(
         if len(lengths := writer.write(table)):
             arrivals.record(session, first_document, lengths)
     pa.default_memory_pool().release_unused()
+    if tokeniser.was_given_tokens:
+        session.set("given_tokens", "true")
     documents.count_new_words(session, first_block)
     return first_block

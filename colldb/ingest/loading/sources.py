@@ -22,6 +22,9 @@ MERGE INTO sources USING arriving USING (source)
 WHEN MATCHED THEN UPDATE SET digest = arriving.digest, whole = true
 WHEN NOT MATCHED THEN INSERT (source, digest, whole) VALUES (arriving.source, arriving.digest, true)
 """
+_OF_FORMAT_1 = (
+    "SELECT DISTINCT source FROM catalogue SEMI JOIN outdated_documents USING (document_id)"
+)
 
 
 @dataclass(slots=True)
@@ -65,6 +68,7 @@ def admit(
         name: (digest, whole)
         for name, digest, whole in session.rows("SELECT source, digest, whole FROM sources")
     }
+    of_format_1 = {name for (name,) in session.rows(_OF_FORMAT_1)}
     holders: dict[str, list[str]] = {}
     for name, (digest, _) in known.items():
         holders.setdefault(digest, []).append(name)
@@ -79,10 +83,13 @@ def admit(
             )
             source.name = next(aliases, source.name)
             named.add(source.name)
-        if known.get(source.name) == (digest, True):
-            continue
         if source.name in known:
-            if known[source.name][0] != digest and not replace:
+            recorded, is_whole = known[source.name]
+            is_of_format_1 = source.name in of_format_1
+            is_same = recorded == (digest.partition(":")[0] if is_of_format_1 else digest)
+            if is_same and is_whole and not (replace and is_of_format_1):
+                continue
+            if not is_same and not replace:
                 raise DataError(
                     f"{source.label} differs from the {source.name} that is already loaded. Give "
                     "--replace to put it in that one's place; to keep both, load the folder above it."

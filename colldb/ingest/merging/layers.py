@@ -76,12 +76,14 @@ def _drop(session: Session, name: str) -> None:
 def _delete(session: Session, name: str) -> None:
     if name in merged_layers(session):
         session.mark_changed()
-    for target in ("merged_layers", "merged_units", "merged_blocks", "merged_postings"):
+    for target in ("merged_layers", "merged_units", "merged_blocks", "positions"):
         session.run(f"DELETE FROM {target} WHERE layer = $name", name=name)
 
 
 def _make(session: Session, name: str, options: Merging) -> None:
     parent = view_of(session, Steps(), options)
+    if name == parent.base or name in merged_layers(session).values():
+        raise UsageError(f"A layer is merged from {name}, so this one needs another name.")
     _check(session, options)
     # A layer takes over its parent's lists, and so outlives it.
     recipe = session.value("SELECT rounds FROM merged_layers WHERE layer = $n", n=parent.layer)

@@ -73,7 +73,7 @@ def from_expressions(
     rows = {
         "layer": pa.repeat(layer, len(sizes)),
         "round": pa.repeat(number, len(sizes)),
-        "parts": lists(written if base == "form" else normal, running_total(sizes)),
+        "parts": lists(normal if base in ("word", "lemma") else written, running_total(sizes)),
         "priority": sizes.max() + 1 - sizes,
     }
     session.insert("merged_units", pa.table(rows))

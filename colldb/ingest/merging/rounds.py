@@ -13,8 +13,8 @@ from colldb.ingest.merging.overlaps import winners
 from colldb.ingest.merging.rewriting import Tokens, unit_ids
 from colldb.ingest.text.stream import running_total
 from colldb.options import Pairing
-from colldb.query.view import CorpusView, Documents
-from colldb.store.index import postings
+from colldb.query.view import CorpusView, Documents, stream_macro
+from colldb.store import index
 from colldb.store.lexicon import Lexicon
 from colldb.store.session import Session
 from colldb.store.steps import Query, Steps, column, macro, rows_of, sql
@@ -26,7 +26,7 @@ _OF_WORDS = """
 SELECT
     block_id, document_id, w.ids, b.sentence_starts, b.phrase_starts, w.tags, w.heads, w.relations,
     block_id::BIGINT * _internal.block_size() + 1 AS word_address, NULL::INTEGER[] AS offsets
-FROM _internal.word_blocks($name, 'document') AS w JOIN blocks AS b USING (block_id, document_id)
+FROM _internal.{macro}($name, 'document') AS w JOIN blocks AS b USING (block_id, document_id)
 WHERE block_id BETWEEN $first AND $last
 """
 _OF_UNITS = "FROM merged_blocks WHERE layer = $name AND block_id BETWEEN $first AND $last"
@@ -65,11 +65,7 @@ class Round:
         if documents and self._number > 1:
             old = {"name": self._layer, "first": documents[0][0], "last": documents[-1][1]}
             session.run(f"DELETE {_OF_UNITS}", **old)
-            session.run(
-                "DELETE FROM merged_postings WHERE layer = $name"
-                " AND block_ids[1] >= $first AND block_ids[-1] <= $last",
-                **old,
-            )
+            index.delete(session, self._layer, documents[0][0], documents[-1][1])
 
     def _text(self, steps: Steps, *only: Any) -> CorpusView:
         within = self._pairing.within or "document"
@@ -93,7 +89,8 @@ class Round:
         return steps.finish(rows_of(macro("unit_candidates", met, listed)))
 
     def _rewrite(self, first: int, last: int) -> None:
-        session, query = self._session, _OF_UNITS if self._number > 1 else _OF_WORDS
+        session = self._session
+        query = _OF_UNITS if self._number > 1 else _OF_WORDS.format(macro=stream_macro(self._base))
         blocks = session.table(query, name=self._source, first=first, last=last)
         blocks = blocks.sort_by("block_id")
         tokens = Tokens.of(blocks)
@@ -113,10 +110,9 @@ class Round:
         last = session.value(
             "SELECT max(block_id) FROM merged_blocks WHERE layer = $n", n=self._layer
         )
-        rows = tokens.as_blocks((last or 0) + 1, self._size)
-        block_of = np.repeat(
-            rows["block_id"].to_numpy(), pc.list_value_length(rows["ids"]).to_numpy()
+        first = (last or 0) + 1
+        rows = tokens.as_blocks(first, self._size)
+        session.insert(
+            "merged_blocks", rows.append_column("layer", pa.repeat(self._layer, len(rows)))
         )
-        index = postings([(tokens.columns["ids"], block_of)])
-        for target, added in (("merged_blocks", rows), ("merged_postings", index)):
-            session.insert(target, added.append_column("layer", pa.repeat(self._layer, len(added))))
+        index.add(session, first, self._layer)

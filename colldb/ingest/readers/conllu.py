@@ -1,7 +1,7 @@
-"""CoNLL-U: syntactic words, with lemma, part of speech, head and relation."""
+"""CoNLL-U: syntactic words, with their annotations, and the contractions that they are written as."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from colldb.errors import bad_line
@@ -15,6 +15,7 @@ _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:[\s_]+id\s*=\s*(.*))?", re.IGNORECAS
 _METADATA = re.compile(r"#\s*meta::(\S+)\s*=\s*(.*)")
 _RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
 _EMPTY_NODE = re.compile(r"\d+\.\d+")
+_NO_VALUE = frozenset(("_", ""))
 
 
 class _Sentence:
@@ -27,20 +28,29 @@ class _Sentence:
     def move_to(self, tokens: Tokens) -> None:
         if not self.words:
             return
-        _, forms, lemmas, upos, xpos, _, heads, relations, _, notes = zip(*self.words, strict=True)
+        _, forms, lemmas, upos, xpos, feats, heads, relations, _, notes = zip(
+            *self.words, strict=True
+        )
         spaces = ["" if "SpaceAfter=No" in note else " " for note in notes]
+        covered = 0
         for first, last, fields in self.ranges:
             if 1 <= first <= last <= len(forms):
                 if "".join(forms[first - 1 : last]) == fields[1]:  # do + n't, but not de + le
                     spaces[first - 1 : last] = [""] * (last - first + 1)
                 spaces[last - 1] = "" if "SpaceAfter=No" in fields[9] else " "
+                if first > covered and fields[1].strip() not in _NO_VALUE:
+                    start, size = len(tokens) + first - 1, last - first + 1
+                    tokens.contractions.append((start, size, fields[1]))
+                    covered = last
+        tags = [x if u in _NO_VALUE else u for u, x in zip(upos, xpos, strict=True)]
         tokens.add(
             forms,
-            lemma=[_given(lemma) for lemma in lemmas],
-            pos=[_given(u) or _given(x) for u, x in zip(upos, xpos, strict=True)],
-            relation=[_given(relation) for relation in relations],
+            lemma=_given(lemmas),
+            pos=_given(tags),
+            relation=_given(relations),
             head=[self._offset(place, head) for place, head in enumerate(heads, 1)],
             space=spaces,
+            attributes={"upos": upos, "xpos": xpos, "feats": feats},
         )
         self.words, self.lines, self.ranges = [], [], []
 
@@ -53,8 +63,8 @@ class _Sentence:
         return int(head) - place
 
 
-def _given(field: str) -> str | None:
-    return None if field in ("_", "") else field
+def _given(fields: Sequence[str]) -> list[str | None]:
+    return [None if field in _NO_VALUE else field for field in fields]
 
 
 def read(file: InputFile, options: Reading) -> Iterator[Piece]:

@@ -14,6 +14,7 @@ from colldb.ingest.readers.piece import CLOSE, Piece
 from colldb.ingest.readers.records import well_formed
 from colldb.ingest.readers.text import running_text
 from colldb.ingest.text.given import Tokens
+from colldb.ingest.text.stream import ATTRIBUTE
 from colldb.ingest.text.tagging import add_doc
 
 UNNAMED = "text"
@@ -103,4 +104,20 @@ def _tokens(name: str, content: Any) -> Tokens:
 
 
 def digest(pieces: Iterable[Piece]) -> str:
-    return hashlib.sha256(repr([piece.content for piece in pieces]).encode()).hexdigest()
+    """A hash of all that format 1 stored, which stays as its files record it. A second one follows
+    a colon if there are token attributes too."""
+    described, attributes = [], []
+    for content in (piece.content for piece in pieces):
+        if isinstance(content, str):
+            described.append(repr(content))
+            continue
+        columns = {k: v for k, v in content.columns.items() if not k.startswith(ATTRIBUTE)}
+        attributes += [v for k, v in content.columns.items() if k not in columns and any(v)]
+        described.append(
+            f"Tokens(forms={content.forms}, sentence_starts={content.sentence_starts}, "
+            f"columns={columns})"
+        )
+    hashed = [f"[{', '.join(described)}]"]
+    if attributes:
+        hashed.append(repr(attributes))
+    return ":".join(hashlib.sha256(text.encode()).hexdigest() for text in hashed)

@@ -99,15 +99,17 @@ def _tidy(parts: list[str]) -> str:
 
 def _tokens(file: InputFile, body: Iterator[Event]) -> Iterator[Piece]:
     out, rules = Collector(file.name), WordRules()
-    rows: list[tuple[str, str | None, str | None]] = []
+    rows: list[tuple[str, str | None, str | None, str | None]] = []
     token: tuple[str, dict[str, str], list[str]] | None = None
     in_sentence, continues, texts = False, False, 0
 
     def flush(*, ends_sentence: bool = True) -> None:
         nonlocal continues
         if rows:
-            forms, lemmas, tags = zip(*rows, strict=True)
-            out.tokens.add(forms, continues=continues, lemma=lemmas, pos=tags)
+            forms, lemmas, tags, feats = zip(*rows, strict=True)
+            out.tokens.add(
+                forms, continues=continues, lemma=lemmas, pos=tags, attributes={"feats": feats}
+            )
             rows.clear()
         continues = not ends_sentence
 
@@ -116,7 +118,7 @@ def _tokens(file: InputFile, body: Iterator[Event]) -> Iterator[Piece]:
         if (has_ended and form[0].isalnum()) or len(rows) >= PIECE_TOKENS:
             flush(ends_sentence=bool(has_ended))
         tag = attributes.get("pos") or attributes.get("type")
-        rows.append((form, attributes.get("lemma") or None, tag or None))
+        rows.append((form, attributes.get("lemma") or None, tag or None, attributes.get("msd")))
 
     for event in body:
         kind, content, attributes = event

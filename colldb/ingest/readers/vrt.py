@@ -8,6 +8,7 @@ from colldb.errors import UsageError, bad_line
 from colldb.ingest.readers.decoding import lines
 from colldb.ingest.readers.files import InputFile
 from colldb.ingest.readers.piece import PIECE_TOKENS, Collector, Piece
+from colldb.ingest.text.stream import ATTRIBUTE
 from colldb.options import Reading
 
 _ATTRIBUTE = re.compile(r"""([^\s=<>"']+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")
@@ -15,7 +16,27 @@ _TAG = re.compile(r"<(/?)([A-Za-z_][\w.:-]*)( [^\t]*?)?(/?)>")
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _DOCUMENTS = ("text", "doc")
 _SENTENCES = ("s", "sentence")
-_ROLES = {"word": "word", "form": "word", "pos": "pos", "tag": "pos", "lemma": "lemma"}
+_ROLES = {
+    "word": "word",
+    "form": "word",
+    "pos": "pos",
+    "tag": "pos",
+    "lemma": "lemma",
+    "deprel": "relation",
+}
+# These names skip a column: the view `tokens`, or CQL, has its own use for most of them.
+_SKIPPED = (
+    "",
+    "_",
+    "-",
+    "document",
+    "position",
+    "sentence",
+    "head",
+    "cased_lemma",
+    "lc",
+    "lemma_lc",
+)
 _NO_VALUE = ("", "_", "<unknown>")
 
 
@@ -24,7 +45,9 @@ def _unescaped(text: str) -> str:
 
 
 def _places(columns: str) -> dict[str, int]:
-    names = [_ROLES.get(name.strip().lower()) for name in columns.split(",")]
+    """Where each of the stream's columns stands in a line."""
+    given = [name.strip().lower() for name in columns.split(",")]
+    names = [None if name in _SKIPPED else _ROLES.get(name, ATTRIBUTE + name) for name in given]
     if "word" not in names:
         raise UsageError("--vrt-columns must name the word's column, as in word,pos,lemma.")
     return {name: names.index(name) for name in names if name}
@@ -53,7 +76,7 @@ class _Parser:
                 columns["space"] = [None] * len(forms)
                 for place in self.glued:
                     columns["space"][place] = ""
-            self.out.tokens.add(forms, continues=self.continues, **columns)
+            self.out.tokens.add(forms, self.continues, None, **columns)
             self.rows, self.glued, self.continues = [], [], True
         self.continues = self.continues and not ends_sentence
 

@@ -1,7 +1,7 @@
 """From ready-made tokens to the token stream."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from colldb.ingest.text.stream import (
+    ATTRIBUTE,
     GAP_END,
     NO_BREAK,
     PHRASE,
@@ -17,6 +18,7 @@ from colldb.ingest.text.stream import (
     Numbers,
     cut_at,
     offsets_and_bytes,
+    running_total,
     strings,
     without_reserved,
 )
@@ -33,15 +35,24 @@ class Tokens:
     forms: list[str | None] = field(default_factory=list)
     sentence_starts: list[int] = field(default_factory=list)
     columns: dict[str, list[object]] = field(default_factory=dict)
+    contractions: list[tuple[int, int, str]] = field(default_factory=list)  # start, size and form
 
     def __len__(self) -> int:
         return len(self.forms)
 
-    def add(self, forms: Sequence[str | None], continues: bool = False, **columns: Any) -> None:
+    def add(
+        self,
+        forms: Sequence[str | None],
+        continues: bool = False,
+        attributes: Mapping[str, Sequence[str | None]] | None = None,
+        **columns: Any,
+    ) -> None:
         """Add a sentence, or more of the last. The columns are `ANNOTATIONS`, `head` (as in the
         stream), and `space`: the white space after each token, where that is known."""
         if not continues:
             self.sentence_starts.append(len(self.forms))
+        for name, values in (attributes or {}).items():
+            columns[ATTRIBUTE + name] = values
         self._extend(forms, columns)
 
     def close_document(self) -> None:
@@ -49,6 +60,7 @@ class Tokens:
 
     def extend(self, other: "Tokens") -> None:
         self.sentence_starts += [start + len(self) for start in other.sentence_starts]
+        self.contractions += [(at + len(self), size, form) for at, size, form in other.contractions]
         self._extend(other.forms, dict(other.columns))
 
     def _extend(
@@ -103,14 +115,33 @@ def _table(
 
     gaps, open_gap = _gaps(tokens, forms, dropped, open_gap)
     columns = {"form": forms.take(kept), "gap": gaps, "level": levels[:-1]}
-    for name in ANNOTATIONS:
-        if any(tokens.columns.get(name, ())):
+    for name, values in tokens.columns.items():
+        if (name in ANNOTATIONS or name.startswith(ATTRIBUTE)) and any(values):
             columns[name] = _encoded(tokens.column(name)).take(kept)
+    if tokens.contractions:
+        columns |= _contractions(tokens, dropped, kept)
     if "head" in tokens.columns:
         heads = kept + pa.array(tokens.column("head"), pa.int32()).fill_null(0).to_numpy()[kept]
         row = np.cumsum(~dropped)
         columns["head"] = np.where(dropped[heads], 0, row[heads] - row[kept]).astype(np.int32)
     return pa.table(columns), open_gap, levels[-1]
+
+
+def _contractions(tokens: Tokens, dropped: Numbers, kept: Numbers) -> dict[str, Any]:
+    """The stream's columns for those whose tokens all take a position."""
+    codes, sizes = np.full(len(tokens), -1, np.int32), np.zeros(len(tokens), np.int32)
+    starts, lengths, forms = map(list, zip(*tokens.contractions, strict=True))
+    dropped_before = running_total(dropped)
+    is_whole = dropped_before[np.add(starts, lengths)] == dropped_before[starts]
+    written = _encoded(forms)
+    codes[starts] = np.where(is_whole, written.indices.to_numpy(), -1)
+    sizes[starts] = np.where(is_whole, lengths, 0)
+    return {
+        "contraction": pa.DictionaryArray.from_arrays(
+            codes[kept], written.dictionary, mask=codes[kept] < 0
+        ),
+        "contraction_size": sizes[kept],
+    }
 
 
 def _gaps(

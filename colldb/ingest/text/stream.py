@@ -8,6 +8,10 @@ end of each document. A document may run on from one table into the next. The co
 - `level`: the largest unit that starts with it (`NO_BREAK`, `PHRASE` or `SENTENCE`)
 - where the input has them, `lemma`, `pos` and `relation`, dictionary-encoded, and `head`: the
   head's row less the token's own, or 0
+- any other attribute, dictionary-encoded, under its name with `ATTRIBUTE` before it. There `_` and
+  the empty string are missing values, like null
+- at the first token of a contraction, its form as `contraction`, dictionary-encoded, and its number
+  of tokens as `contraction_size`
 """
 
 from collections.abc import Sequence
@@ -20,6 +24,7 @@ from numpy.typing import NDArray
 Numbers = NDArray[Any]
 
 NO_BREAK, PHRASE, SENTENCE = 0, 1, 2
+ATTRIBUTE = "attribute:"
 
 # Two control characters are reserved; in users' text they count as spaces.
 GAP_END = "\x1f"

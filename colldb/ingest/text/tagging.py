@@ -111,4 +111,9 @@ def add_doc(tokens: Tokens, doc: Any) -> None:
             relation=[token.dep_ or None for token in words] if is_parsed else None,
             head=[place.get(t.head.i, i) - i for i, t in enumerate(words)] if is_parsed else None,
             space=[token.whitespace_ or " " * (token.i + 1 not in place) for token in words],
+            attributes={
+                "upos": [token.pos_ for token in words],
+                "xpos": [token.tag_ for token in words],
+                "feats": [str(token.morph) for token in words],
+            },
         )

@@ -35,6 +35,7 @@ class Tokeniser:
             self._cut = partial(cut, rules=WordRules(None if self._parse else lang))
         self._watches_script = not language.token_pattern and lang not in UNSPACED_LANGUAGES
         self._threads = min(threads or os.cpu_count() or 1, _MOST_THREADS)
+        self.was_given_tokens = False  # whether any text was cut by others than the word rules
 
     def stream(self, contents: Iterable[Any]) -> Iterator[pa.Table]:
         """`contents` are pieces of running text, and `Tokens`."""
@@ -43,6 +44,7 @@ class Tokeniser:
             yield from map(self._add_lemmas, tables) if self._add_lemmas else tables
 
     def _of_tokens(self, tokens: Iterable[Any]) -> Iterator[pa.Table]:
+        self.was_given_tokens = True
         return given.as_stream(_token_batches(tokens), self._keeps_marks)
 
     def _of_running_text(self, texts: Iterable[Any]) -> Iterator[pa.Table]:
