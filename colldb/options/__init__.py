@@ -2,7 +2,9 @@
 
 from colldb.options.commands import (
     PLOTS,
+    Breakdown,
     Cells,
+    Collocates,
     Choosing,
     Comparing,
     Completing,
@@ -33,6 +35,8 @@ from colldb.options.groups import (
     Bounded,
     Candidates,
     Counting,
+    Cql,
+    Matching,
     FrequencyFilters,
     Grammar,
     Measuring,
@@ -67,6 +71,7 @@ __all__ = [
     "Bounded",
     "Candidates",
     "Cells",
+"Breakdown","Collocates","Cql","Matching",
     "Choosing",
     "Comparing",
     "Completing",

@@ -6,7 +6,10 @@ from typing import Any
 
 from colldb.options.declaration import group, option
 from colldb.options.groups import (
+    ABOUT_BIN,
     ABOUT_BY,
+    Bounded,
+    Matching,
     ABOUT_MEASURES,
     ABOUT_MIN_DOCS,
     ABOUT_MIN_FREQ,
@@ -88,12 +91,28 @@ class Ranking(Top, Candidates):
 
 
 @group
-class Explaining(Weighing):
+class Collocates(Matching, Ranking):
+    pass
+
+
+@group
+class Breakdown(Top, Matching, Bounded):
+    group: str | Sequence[str] = option(
+        "match",
+        "What to count by, with commas between: match, length, match.pos, a label's a.lemma, a "
+        "neighbour such as L1 or R2.pos, document, a metadata column, or none.",
+        "NAMES",
+    )
+    bin: float | None = option(None, ABOUT_BIN, low=1e-9)
+
+
+@group
+class Explaining(Matching, Weighing):
     measures: str | Sequence[str] | None = option(None, ABOUT_MEASURES, "MEASURES")
 
 
 @group
-class Comparing(Top, PairFilters, Significance, Binned, Sides, Counting):
+class Comparing(Top, Matching, PairFilters, Significance, Binned, Sides, Counting):
     min_freq: int = option(5, ABOUT_MIN_FREQ, low=0)
     collocates: str | Sequence[str] | None = option(
         None, "Follow just these, significant or not, such as cold,civil.", "ITEMS"
@@ -168,12 +187,12 @@ class Embedding(Top, Cells):
 
 
 @group
-class Plotting(Similarity, Matrices, Ranking):
+class Plotting(Similarity, Matrices, Collocates):
     """Those of every command that a plot can show."""
 
 
 @group
-class Concordance(Top, Pairing):
+class Concordance(Top, Matching, Pairing):
     width: int = option(8, "Words of context on each side.", low=0, high=MAX_SIDE)
     near: str | None = option(None, "Keep the lines that have this word in the window.", "WORD")
     mark: str | None = option(
@@ -191,7 +210,7 @@ class Concordance(Top, Pairing):
 
 
 @group
-class Sketching(Top, PairFilters, Measuring, Scope):
+class Sketching(Top, Matching, PairFilters, Measuring, Scope):
     by: str | Sequence[str] = option("log_dice", ABOUT_BY, "MEASURES")
     min_freq: int = option(3, ABOUT_MIN_FREQ, low=0)
     versus: str | None = option(None, "A second word, to contrast with the first.", "WORD")

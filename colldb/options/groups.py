@@ -11,6 +11,7 @@ ABOUT_BY = (
     "The measure to rank by: a name, or your own as in 'my=f12 / expected'. With two (ll,pmi), a "
     "pair's better rank."
 )
+ABOUT_BIN = "Join the column's values into bins this wide; for dates, in years."
 ABOUT_MIN_FREQ = "Least frequency of a row: f12, for pairs."
 ABOUT_MEASURES = "The measures to show, such as pmi,ll, or all."
 ABOUT_MIN_DOCS = "Least number of documents that hold the pair."
@@ -42,7 +43,21 @@ class Bounded(Scope):
 
 
 @group
-class Grammar(Bounded):
+class Cql(Options):
+    cql: bool = option(False, "Read queries and patterns as CQL, the language of CQP.")
+
+
+@group
+class Matching(Cql):
+    matching: str = option(
+        "longest",
+        "Which matches are hits: the longest from each start, or the shortest, as in CQP.",
+        choices=("longest", "standard"),
+    )
+
+
+@group
+class Grammar(Cql, Bounded):
     pattern: str | None = option(
         None, 'Pair X and Y in a pattern, such as "X of Y" or "X/ADJ Y/NOUN".', "ITEMS"
     )
@@ -148,9 +163,7 @@ class Candidates(PairFilters, Measuring, Weighing):
 @group
 class Binned(Options):
     across: str | None = option(None, "Split the corpus by this metadata column.", "COLUMN")
-    bin: float | None = option(
-        None, "Join the column's values into bins this wide; for dates, in years.", low=1e-9
-    )
+    bin: float | None = option(None, ABOUT_BIN, low=1e-9)
 
 
 @group

@@ -49,7 +49,11 @@ class Significance(TypedDict, total=False):
     significance: float | None
 
 
-class Grammar(Bounded, total=False):
+class Cql(TypedDict, total=False):
+    cql: bool | None
+
+
+class Grammar(Cql, Bounded, total=False):
     pattern: str | None
     relation: str | None
 
@@ -92,6 +96,26 @@ class Top(TypedDict, total=False):
     top: int | None
 
 
+class Matching(Cql, total=False):
+    matching: str | None
+
+
+class Breakdown(Top, Matching, Bounded, total=False):
+    group: str | Sequence[str] | Set[str] | None
+    bin: float | None
+
+
+class Ranking(Top, Candidates, total=False):
+    dispersion: bool | None
+    stability: bool | None
+    resamples: int | None
+    seed: int | None
+
+
+class Collocates(Matching, Ranking, total=False):
+    pass
+
+
 class Choosing(Top, FrequencyFilters, Measuring, Grammar, total=False):
     pass
 
@@ -102,7 +126,7 @@ class Sides(TypedDict, total=False):
     reference: str | Any | None
 
 
-class Comparing(Top, PairFilters, Significance, Binned, Sides, Counting, total=False):
+class Comparing(Top, Matching, PairFilters, Significance, Binned, Sides, Counting, total=False):
     collocates: str | Sequence[str] | Set[str] | None
 
 
@@ -110,7 +134,7 @@ class Completing(Top, Scope, total=False):
     pass
 
 
-class Concordance(Top, Pairing, total=False):
+class Concordance(Top, Matching, Pairing, total=False):
     width: int | None
     near: str | None
     mark: str | None
@@ -185,7 +209,7 @@ class Evaluate(Opening, Evaluating, total=False):
     pass
 
 
-class Explaining(Weighing, total=False):
+class Explaining(Matching, Weighing, total=False):
     measures: str | Sequence[str] | Set[str] | None
 
 
@@ -226,14 +250,7 @@ class Similarity(Top, Transposing, total=False):
     dense: bool | None
 
 
-class Ranking(Top, Candidates, total=False):
-    dispersion: bool | None
-    stability: bool | None
-    resamples: int | None
-    seed: int | None
-
-
-class Plotting(Similarity, Matrices, Ranking, total=False):
+class Plotting(Similarity, Matrices, Collocates, total=False):
     pass
 
 
@@ -248,7 +265,7 @@ class Serve(Opening, total=False):
     max_rows: int | None
 
 
-class Sketching(Top, PairFilters, Measuring, Scope, total=False):
+class Sketching(Top, Matching, PairFilters, Measuring, Scope, total=False):
     versus: str | None
     grammar: str | PathLike[str] | None
 

@@ -14,7 +14,8 @@ def _exists(executor: SqlExecutor, labels: Sequence[Spelling], annotation: str) 
     """Tags and relations share one table of labels, so the text has to tell them apart."""
     used = f"FROM (SELECT unnest({annotation}) AS label_id FROM blocks)"
     query = f"{used} WHERE label_id IN (FROM _internal.matching_labels($likes)) LIMIT 1"
-    return bool(executor.rows(query, likes=[label.like for label in labels]))
+    likes = tuple(label.like for label in labels)
+    return bool(executor.facts(query, likes=likes))
 
 
 def _in_use(executor: SqlExecutor, annotation: str) -> list[str]:
@@ -23,6 +24,10 @@ def _in_use(executor: SqlExecutor, annotation: str) -> list[str]:
         r[0]
         for r in executor.rows(f"SELECT label FROM labels WHERE label_id IN ({used}) ORDER BY 1")
     ]
+
+
+def has_any(executor: SqlExecutor) -> bool:
+    return has_annotation(executor, "tags") or has_annotation(executor, "heads")
 
 
 def check_tags(executor: SqlExecutor, items: Sequence[Item]) -> bool:

@@ -1,6 +1,5 @@
 """The parser of pattern items: `di`, `di|della`, `voyag*`, `light/NOUN`, `/ADJ{0,2}`, `X`."""
 
-import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -8,9 +7,6 @@ from dataclasses import dataclass, replace
 from colldb.errors import UsageError
 from colldb.query.mistakes import check_is_text, mistake
 
-MAX_ITEMS = 12
-MAX_TOKENS = 20  # that a sequence can match
-MAX_WAYS = 64  # in which its optional and repeated items can be chosen
 _REPEAT = re.compile(r"\?|\{(\d{1,6})(?:,(\d{1,6}))?\}", re.ASCII)
 
 
@@ -149,11 +145,6 @@ def parse_sequence(text: str, what: str, *, marks: str = "") -> list[Item]:
                 raise parser.mistake(f"{mark} is here twice; \\{mark} is the letter", start)
             item = replace(item, words=(), mark=mark)
         items.append(parser.repeated(item))
-        if len(items) > MAX_ITEMS or sum(item.most for item in items) > MAX_TOKENS:
-            problem = f"the limit is {MAX_ITEMS} items, which match at most {MAX_TOKENS} words"
-            raise parser.mistake(problem, start)
-        if math.prod(item.most - item.least + 1 for item in items) > MAX_WAYS:
-            raise parser.mistake(f"the repeats may combine in at most {MAX_WAYS} ways", start)
     if marks and (missing := {"X", "Y"} - {item.mark for item in items}):
         problem = f"{min(missing)} is missing. X marks the word and Y the collocate, as in X of Y"
         raise parser.mistake(problem)

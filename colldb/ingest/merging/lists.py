@@ -15,7 +15,7 @@ from colldb.ingest.readers.lists import word_list
 from colldb.ingest.readers.records import well_formed
 from colldb.ingest.text.language import Language
 from colldb.ingest.text.stream import DOCUMENT_END, lists, running_total, strings, without_reserved
-from colldb.ingest.text.tokeniser import Tokeniser
+from colldb.ingest.text.tokeniser import words_of
 from colldb.options import Ranking
 from colldb.reports.ranking import ranked_pairs
 from colldb.store.lexicon import Lexicon
@@ -54,7 +54,7 @@ def from_expressions(
     entries = word_list(Path(given)) if isinstance(given, str | PathLike) else map(str, given)
     texts = [without_reserved(well_formed(entry)) for entry in entries]
     language = Language.recorded(session.settings())
-    cut = {tuple(text.split()) for text in texts} | _tokenised(texts, language)
+    cut = {tuple(text.split()) for text in texts} | set(words_of(texts, language))
     expressions = sorted(words for words in cut if len(words) > 1)
     if not expressions:
         raise UsageError(
@@ -78,16 +78,3 @@ def from_expressions(
     }
     session.insert("merged_units", pa.table(rows))
     return len(sizes)
-
-
-def _tokenised(texts: list[str], language: Language) -> set[tuple[str, ...]]:
-    plain = Language(language.lang, language.token_pattern, language.keep_punctuation)
-    found, words = set(), list[str]()
-    for tokens in Tokeniser(plain, 1).stream(text + DOCUMENT_END for text in texts):
-        for form in tokens["form"].to_pylist():
-            if form is None:
-                found.add(tuple(words))
-                words = []
-            else:
-                words.append(form)
-    return found

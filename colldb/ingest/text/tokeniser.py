@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -13,6 +14,7 @@ from colldb.ingest.text import given, running, tagging
 from colldb.ingest.text.cutter import cut, cut_by_pattern
 from colldb.ingest.text.language import Language
 from colldb.ingest.text.punctuation import with_marks
+from colldb.ingest.text.stream import DOCUMENT_END, without_reserved
 from colldb.ingest.text.words import UNSPACED, UNSPACED_LANGUAGES, WordRules, user_pattern
 from colldb.progress import notice
 
@@ -64,6 +66,20 @@ class Tokeniser:
                     "For Chinese, Japanese or Thai, give --lang zh, ja or th."
                 )
             yield table
+
+
+def words_of(texts: Iterable[str], language: Language) -> list[tuple[str, ...]]:
+    """Short texts, each cut by a corpus's word rules. No tagger is asked."""
+    found, words = [], list[str]()
+    closed = (f"{without_reserved(text)} {DOCUMENT_END} " for text in texts)
+    for tokens in Tokeniser(replace(language, tagger=None), 1).stream(closed):
+        for form in tokens["form"].to_pylist():
+            if form is None:
+                found.append(tuple(words))
+                words = []
+            else:
+                words.append(form)
+    return found
 
 
 def _text_batches(texts: Iterable[str]) -> Iterator[str]:

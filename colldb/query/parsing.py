@@ -1,0 +1,115 @@
+"""The two doors to the tree: a query, and a pattern with X and Y."""
+
+from dataclasses import dataclass, replace
+
+from colldb.errors import UsageError
+from colldb.query import cql
+from colldb.query.items import Item, parse_sequence, parse_word
+from colldb.query.plain import PlainReader
+from colldb.query.tree import Query, Token, labels_in
+from colldb.query.view import CorpusView, SqlExecutor
+
+CQL_HINT = "This looks like CQL. If it is, add --cql."
+_SPELLING = "SELECT _internal.spellings_of($text, $layer, $lang)[1]"
+
+
+@dataclass(frozen=True)
+class Parsed:
+    query: Query
+    items: tuple[Item, ...] = ()  # as it was written, unless in CQL
+    hints: tuple[str, ...] = ()
+
+    @property
+    def item(self) -> Item | None:
+        """The item, if each hit is one token that fits it. It then names a table's rows too."""
+        is_one = len(self.items) == 1 and isinstance(self.query.root, Token)
+        return self.items[0] if is_one else None
+
+
+def parse_query(
+    executor: SqlExecutor,
+    view: CorpusView,
+    text: str,
+    is_cql: bool = False,
+    what: str = "QUERY",
+    *,
+    is_node: bool = False,
+) -> Parsed:
+    """As a node, one item may hold `?`, or in a merged layer both a space and a wildcard."""
+    if not isinstance(text, str):
+        raise UsageError(f"{what} takes text, not {text!r}.")
+    if is_cql:
+        return Parsed(cql.parse(text, what))
+    hints = (CQL_HINT,) if cql.looks_like_cql(text) else ()
+    reader = PlainReader(executor, view)
+    try:
+        items = _as_one_token(reader, view, text, is_node) or parse_sequence(text, what)
+        root = reader.tree(items)
+    except UsageError as error:
+        if not hints:
+            raise
+        raise UsageError(f"{CQL_HINT}\n{error.args[0]}") from error
+    return Parsed(Query(root, _label(executor, view, text, items)), tuple(items), hints)
+
+
+def _as_one_token(reader: PlainReader, view: CorpusView, text: str, is_node: bool) -> list[Item]:
+    """A merged unit, or another token with a space in it, stands for itself."""
+    if len(text.split()) < 2 and not (is_node and set(text) & set("?{")):
+        return []
+    try:
+        item = parse_word(text)
+    except UsageError:
+        return []
+    is_wild = any(word.is_wild for word in item.words)
+    if not item.words or (is_wild and not (is_node and view.is_merged)):
+        return []
+    # `a b|c` is a, then b or c, unless each alternative is a token.
+    if len(text.split()) > 1 and not view.is_merged and len(item.words) > 1:
+        return []
+    spaced = [word for word in item.words if " " in "".join(word.parts)] or item.words
+    return [item] if reader.has(replace(item, words=tuple(spaced), tags=())) else []
+
+
+def _label(executor: SqlExecutor, view: CorpusView, text: str, items: list[Item]) -> str:
+    if not all(item.word and item.least == item.most == 1 for item in items):
+        return items[0].label if len(items) == 1 and items[0].most == 1 else " ".join(text.split())
+    written = " ".join(item.label for item in items)
+    lang = executor.settings().get("lang")
+    return executor.facts(_SPELLING, text=written, layer=view.base, lang=lang)[0][0]
+
+
+def parse_pattern(
+    executor: SqlExecutor,
+    view: CorpusView,
+    text: str,
+    is_cql: bool = False,
+    what: str = "--pattern",
+    *,
+    strict: bool = True,
+) -> Query:
+    """Without `strict`, its tags need not be in the corpus."""
+    if is_cql:
+        query = cql.parse(text, what)
+        if missing := {"X", "Y"} - set(labels_in(query.root)):
+            raise UsageError(
+                f"{what}: the label {min(missing)}: is missing. X: marks the word and Y: the "
+                'collocate, as in X:[] "of" Y:[].'
+            )
+        return query
+    try:
+        items = _trimmed(parse_sequence(text, what, marks="XY"))
+    except UsageError as error:
+        if not cql.looks_like_cql(text):
+            raise
+        raise UsageError(f"{CQL_HINT}\n{error.args[0]}") from error
+    root = PlainReader(executor, view).tree(items, check_tags=strict)
+    return Query(root, " ".join(text.split()))
+
+
+def _trimmed(items: list[Item]) -> list[Item]:
+    """A pattern that finds the same pairs: what it may have at its ends, it need not look for."""
+    required = [place for place, item in enumerate(items) if item.least]
+    kept = items[required[0] : required[-1] + 1]
+    for end in (0, -1):
+        kept[end] = replace(kept[end], most=kept[end].least)
+    return kept

@@ -1,0 +1,163 @@
+"""A query on a view of the corpus. It begins at the query's rarest item, and gives its hits a
+segment at a time."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc
+
+from colldb.ingest.text.stream import Numbers
+from colldb.query import checks
+from colldb.query.automaton import Automaton
+from colldb.query.conditions import NONE, Tester
+from colldb.query.hits import Hits
+from colldb.query.matcher import FIRST, LAST, Matcher
+from colldb.query.segments import Segment, block_size, missing_value, segments
+from colldb.query.tree import OWN, Query, Regex, Spelt, walk
+from colldb.query.view import CorpusView, SqlExecutor
+from colldb.query.vocabulary import Vocabulary
+
+INDEX_FROM_TOKENS = 4_000_000  # a smaller corpus is sooner scanned than the index is asked
+_MOST_LOOKED_UP = 32  # terms; more are found in one pass over the tokens
+_INDEXED = ("word", "form", "lemma")
+_ROWS = "SELECT count(*) FROM positions WHERE layer = $layer AND term_id = {term_id}"
+_POSITIONS = "SELECT first_block, offsets FROM positions WHERE layer = $layer AND term_id = {term_id}"
+
+
+class _Start(NamedTuple):
+    """A condition that holds of some token of every match, so far from its start."""
+
+    condition: Regex | Spelt
+    offsets: range
+
+
+class Search:
+    """`rule` is `longest` or `standard`; or `every`, for each distinct placing of the labels in
+    `kept`, in their order."""
+
+    def __init__(
+        self,
+        executor: SqlExecutor,
+        view: CorpusView,
+        query: Query,
+        rule: str = "longest",
+        kept: Sequence[str] = ("X", "Y"),
+    ) -> None:
+        self._executor, self.view, self.query = executor, view, query
+        self._rule, self._kept = rule, kept if rule == "every" else ()
+        checks.check_attributes(executor, view, query)
+        self._automaton = Automaton(query.root)
+        self._vocabulary = Vocabulary(executor, view.base)
+        for part in walk(query):
+            if isinstance(part, Regex | Spelt):
+                self._vocabulary.terms(part)
+        checks.check_punctuation(executor, self._vocabulary, query)
+        self._within = view.within
+        if query.within_sentence and view.within == "document":
+            self._within = "sentence"
+
+    def __iter__(self) -> Iterator[Hits]:
+        """The hits in the order of the text, for each segment that has any."""
+        for segment in segments(self._executor, self.view):
+            if len(hits := self.in_segment(segment)):
+                yield hits
+
+    def in_segment(self, segment: Segment) -> Hits:
+        tester = Tester(segment, self._vocabulary)
+        starts = self._starts(tester)
+        if segment.is_chosen is not None:
+            starts = starts[segment.is_chosen[segment.documents(starts)]]
+        matcher = Matcher(self.query, self._automaton, self._within, self._rule, self._kept)
+        found = matcher.run(tester, starts)
+        hits = Hits(segment, found.pop(FIRST), found.pop(LAST), found)
+        for label in self._kept[:2]:  # one that stands in an optional part may be unplaced
+            if (is_unplaced := hits.labels[label] == NONE).any():
+                hits = hits[~is_unplaced]
+        return hits
+
+    def _starts(self, tester: Tester) -> Numbers:
+        """The positions at which a match may start."""
+        segment, anchor = tester.segment, self._anchor
+        if anchor is None:
+            return np.arange(len(segment), dtype=np.int32)
+        if not len(self._vocabulary.terms(anchor.condition).ids):
+            return np.zeros(0, np.int32)
+        if self._addresses is None:
+            found = tester.everywhere(anchor.condition)
+        else:
+            ends = np.searchsorted(self._addresses, [segment.first_address, segment.last_address + 1])
+            found = segment.positions(self._addresses[ends[0] : ends[1]])
+        if len(anchor.offsets) == 1:
+            starts = found - anchor.offsets[0]
+        else:
+            may_start = np.zeros(len(segment), bool)
+            for offset in anchor.offsets:
+                may_start[found[found >= offset] - offset] = True
+            starts = np.flatnonzero(may_start).astype(np.int32)
+        return starts[np.searchsorted(starts, 0) :]
+
+    @cached_property
+    def _anchor(self) -> _Start | None:
+        options = [
+            _Start(condition, anchor.offsets)
+            for anchor in self._automaton.anchors
+            for condition in checks.own_conditions(anchor.token)
+            if isinstance(condition, Regex | Spelt)
+            and not (condition.attribute.label or condition.attribute.heads)
+        ]
+        if len(options) < 2:
+            return options[0] if options else None
+        return min(options[:12], key=self._cost)
+
+    def _cost(self, start: _Start) -> tuple[int, float]:
+        """What the index can find comes first, by how often it occurs."""
+        ids, ways = self._vocabulary.terms(start.condition).ids, len(start.offsets)
+        if not len(ids):
+            return 0, 0
+        if self._is_indexed(start.condition):
+            counted = self._executor.rows(_for_each(_ROWS, ids), layer=self._index_layer)
+            return 1, ways * sum(rows for (rows,) in counted)
+        is_a_tag = start.condition.attribute.name not in (OWN, "cased_lemma", *_INDEXED)
+        # Ids are given as words first appear, so a high one is likely to be rare.
+        return 2 + is_a_tag, ways * float(np.sum(1 / ids))
+
+    def _is_indexed(self, condition: Regex | Spelt) -> bool:
+        ids, name = self._vocabulary.terms(condition).ids, condition.attribute.name
+        if self.view.is_merged:
+            has_index = name not in ("pos", "tag", "deprel")
+        else:
+            has_index = (name or self.view.layer) in _INDEXED
+        return (
+            has_index
+            and self._executor.has_positions
+            and self._executor.facts("SELECT sum(tokens) FROM catalogue")[0][0] >= INDEX_FROM_TOKENS
+            and len(ids) <= _MOST_LOOKED_UP
+            and missing_value(self._executor) not in ids
+        )
+
+    @property
+    def _index_layer(self) -> str:
+        return self.view.layer if self.view.is_merged else ""
+
+    @cached_property
+    def _addresses(self) -> Numbers | None:
+        """Where the anchor's terms stand, if the index tells."""
+        assert self._anchor is not None
+        if not self._is_indexed(self._anchor.condition):
+            return None
+        ids = self._vocabulary.terms(self._anchor.condition).ids
+        rows = self._executor.table(_for_each(_POSITIONS, ids), layer=self._index_layer)
+        origins = rows["first_block"].to_numpy().astype(np.int64) * block_size(self._executor)
+        addresses = np.repeat(origins, pc.list_value_length(rows["offsets"]).to_numpy())
+        addresses += pc.list_flatten(rows["offsets"]).to_numpy()
+        if (addresses[1:] > addresses[:-1]).all():
+            return addresses
+        addresses.sort(kind="stable")
+        return addresses[np.diff(addresses, prepend=0) > 0]
+
+
+def _for_each(query: str, ids: Numbers) -> str:
+    """DuckDB passes over other terms' rows for an equality, and reads them for a list."""
+    return " UNION ALL ".join(query.format(term_id=term_id) for term_id in ids.tolist())

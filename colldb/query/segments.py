@@ -1,0 +1,273 @@
+"""A layer's tokens in memory, a run of whole documents at a time.
+
+In a segment, a token's *position* is its index in the arrays. In the database, its *address* is its
+block's id times the block size, plus its place in the block.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from colldb.ingest.text.stream import Numbers, running_total, runs
+from colldb.query.tree import OWN
+from colldb.query.view import CorpusView, SqlExecutor
+
+SEGMENT_TOKENS = 1 << 22
+
+_DOCUMENTS = """
+SELECT document_id, block_id, tokens FROM blocks JOIN catalogue USING (document_id)
+WHERE position = 1 ORDER BY block_id
+"""
+_MERGED_DOCUMENTS = """
+SELECT document_id, min(block_id) AS block_id, sum(len(ids))::BIGINT AS tokens
+FROM merged_blocks WHERE layer = $layer GROUP BY document_id ORDER BY block_id
+"""
+_LABEL_TERMS = "SELECT label_id, term_id FROM labels JOIN terms ON term = label"
+_CONTRACTIONS = """
+SELECT address FROM contractions
+WHERE $term IN (word_id, form_id) AND size = $size AND address BETWEEN $first AND $last
+ORDER BY address
+"""
+_LABELLED = {"pos": "tags", "deprel": "relations"}
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where documents lie, in the order of their blocks."""
+
+    ids: Numbers
+    addresses: Numbers  # of each one's first token
+    sizes: Numbers
+
+    @classmethod
+    def of(cls, executor: SqlExecutor, view: CorpusView) -> Self:
+        if view.is_merged:
+            found = executor.table(_MERGED_DOCUMENTS, layer=view.layer)
+        else:
+            found = executor.table(_DOCUMENTS)
+        ids, blocks, sizes = (part.to_numpy() for part in found.columns)
+        return cls(ids, blocks.astype(np.int64) * block_size(executor) + 1, sizes)
+
+    def __getitem__(self, chosen: slice) -> "Layout":
+        return Layout(self.ids[chosen], self.addresses[chosen], self.sizes[chosen])
+
+    @property
+    def nbytes(self) -> int:
+        return self.ids.nbytes + self.addresses.nbytes + self.sizes.nbytes
+
+
+def block_size(executor: SqlExecutor) -> int:
+    return executor.facts("SELECT _internal.block_size()")[0][0]
+
+
+def missing_value(executor: SqlExecutor) -> int:
+    """The id of `_`."""
+    return executor.facts("SELECT coalesce(max(term_id), 0) FROM terms WHERE term = '_'")[0][0]
+
+
+def segments(executor: SqlExecutor, view: CorpusView, after_document: int = 0) -> Iterator["Segment"]:
+    """Those that hold any of the view's documents. Each reads its tokens when they are needed."""
+    key = "layout", view.layer if view.is_merged else ""
+    layout = executor.remembered(key, lambda: Layout.of(executor, view))
+    layout = layout[np.searchsorted(layout.ids, after_document, "right") :]
+    is_chosen = None
+    if view.documents.condition:
+        listed = view.documents.rows("document_id")
+        chosen = executor.remembered(("chosen", view.documents), lambda: executor.table(listed))
+        is_chosen = np.isin(layout.ids, chosen[0].to_numpy())
+    numbers = running_total(layout.sizes)[:-1] // SEGMENT_TOKENS
+    cuts = [*np.flatnonzero(np.diff(numbers, prepend=-1)).tolist(), len(numbers)]
+    for part in map(slice, cuts, cuts[1:]):
+        if is_chosen is None or is_chosen[part].all():
+            yield Segment(executor, view, layout[part], None)
+        elif is_chosen[part].any():
+            yield Segment(executor, view, layout[part], is_chosen[part])
+
+
+class Segment:
+    def __init__(
+        self, executor: SqlExecutor, view: CorpusView, layout: Layout, is_chosen: Numbers | None
+    ) -> None:
+        """`is_chosen` tells which of its documents are in the subcorpus, if not all are."""
+        self._executor, self._view, self.layout, self.is_chosen = executor, view, layout, is_chosen
+        self.firsts = running_total(layout.sizes)  # each document's first position, and the length
+        self._shifts = layout.addresses - self.firsts[:-1]
+        self.first_address = int(layout.addresses[0])
+        self.last_address = int(layout.addresses[-1] + layout.sizes[-1] - 1)
+        self._held: dict[tuple[str, ...], Numbers] = {}
+
+    def __len__(self) -> int:
+        return int(self.firsts[-1])
+
+    @property
+    def blocks(self) -> tuple[int, int]:
+        """The ids of the first and the last."""
+        size = block_size(self._executor)
+        return (self.first_address - 1) // size, (self.last_address - 1) // size
+
+    @property
+    def missing(self) -> int:
+        return missing_value(self._executor)
+
+    def documents(self, positions: Numbers) -> Numbers:
+        """For each position, its document's place in the layout."""
+        return _places_among(self.firsts[:-1], positions)
+
+    def document_ids(self, positions: Numbers) -> Numbers:
+        return self.layout.ids[self.documents(positions)]
+
+    def addresses(self, positions: Numbers) -> Numbers:
+        return positions + self._shifts[self.documents(positions)]
+
+    def positions(self, addresses: Numbers) -> Numbers:
+        shifts = self._shifts[_places_among(self.layout.addresses, addresses)]
+        return (addresses - shifts).astype(np.int32)
+
+    def units(self, positions: Numbers, within: str) -> tuple[Numbers, Numbers]:
+        """The first and the last position of the document, sentence or phrase of each token."""
+        firsts = self.firsts if within == "document" else np.flatnonzero(self.starts(within))
+        places = _places_among(firsts[:-1], positions)
+        return firsts[:-1].astype(np.int32)[places], (firsts[1:] - 1).astype(np.int32)[places]
+
+    def starts(self, within: str) -> Numbers:
+        """Whether a document, sentence or phrase starts at each position. One does past the last."""
+        if within != "document":
+            return self._kept(("starts", within), lambda: self._read_starts(within))
+        if ("documents",) not in self._held:
+            self._held["documents",] = np.zeros(len(self) + 1, bool)
+            self._held["documents",][self.firsts] = True
+        return self._held["documents",]
+
+    def values(self, attribute: str = OWN) -> Numbers:
+        """Each token's term id."""
+        if attribute == OWN and not self._view.is_merged:
+            return self._layer(self._view.layer)
+        return self._kept(("values", attribute), lambda: self._read_values(attribute))
+
+    def ids(self, *, is_tagged: bool, at: Numbers) -> Numbers:
+        """The ids that counts go by. As in `tagged_blocks`, they may hold the part of speech."""
+        own = self.values().take(at)
+        if not is_tagged:
+            return own
+        tags = self._kept(("tags",), lambda: self._read_column("tags"))
+        return own + (tags.take(at).astype(np.int64) << 32)
+
+    def heads(self) -> Numbers:
+        """The position of each token's head less its own; 0 for none."""
+        return self._kept(("heads",), lambda: self._read_column("heads"))
+
+    def contractions(self, term_id: int, size: int) -> Numbers:
+        """The first positions of those that are written as one term, and have so many tokens."""
+        ends = {"first": self.first_address, "last": self.last_address}
+        found = self._executor.table(_CONTRACTIONS, term=term_id, size=size, **ends)
+        return self.positions(found[0].to_numpy())
+
+    def _layer(self, name: str) -> Numbers:
+        """In a layer, unlike in CQL, a token that has no lemma stands for itself."""
+        if name not in ("lemma", "cased_lemma"):
+            return self.values(name)
+
+        def read() -> Numbers:
+            lemmas = self._read_column("lemmas") if name == "lemma" else self._read_attribute(name)
+            return np.where(lemmas, lemmas, self.values("word" if name == "lemma" else "form"))
+
+        return self._kept(("layer", name), read)
+
+    def _kept(self, key: tuple[str, ...], read: Callable[[], Numbers]) -> Numbers:
+        if key not in self._held:
+            layer = self._view.layer if self._view.is_merged else ""
+            where = layer, self.first_address, self.last_address
+            self._held[key] = self._executor.remembered((*key, *where), read)
+        return self._held[key]
+
+    def _read_values(self, attribute: str) -> Numbers:
+        if attribute in _LABELLED:
+            labels, terms = (part.to_numpy() for part in self._executor.table(_LABEL_TERMS))
+            term_of = np.full(labels.max(initial=0) + 1, self.missing, np.int32)
+            term_of[labels] = terms
+            return term_of[self._read_column(_LABELLED[attribute])]
+        if self._view.is_merged and attribute == "tag":
+            return self.values("pos")
+        if self._view.is_merged:
+            return self._read_column("ids")
+        if attribute == "word":
+            return self._read_column("words")
+        if attribute == "form":
+            return self._read_forms()
+        if attribute == "lemma":
+            return self._read_lemmas()
+        if attribute == "tag":
+            fine = self._read_attribute("xpos")
+            return np.where(fine, fine, self.values("pos"))
+        ids = self._read_attribute(attribute)
+        return np.where(ids, ids, np.int32(self.missing))
+
+    def _read_forms(self) -> Numbers:
+        found = self._rows("words, cased_at, cased")
+        forms = self._spread(found, "words")
+        forms[self._places(found, "cased_at")] = _flat(found["cased"])
+        return forms
+
+    def _read_lemmas(self) -> Numbers:
+        lemmas, annotated = self._read_column("lemmas"), self._read_attribute("cased_lemma")
+        is_given = annotated if annotated.any() else lemmas  # format 1 did not tell
+        return np.where(is_given, lemmas, np.int32(self.missing))
+
+    def _read_starts(self, within: str) -> Numbers:
+        starts = self.starts("document").copy()
+        starts[self._places(self._rows(f"{within}_starts"), f"{within}_starts")] = True
+        return starts
+
+    def _read_column(self, name: str) -> Numbers:
+        return self._spread(self._rows(name), name)
+
+    def _read_attribute(self, name: str) -> Numbers:
+        return self._spread(self._rows("ids", "token_attributes", attribute=name), "ids")
+
+    def _rows(self, columns: str, table: str = "blocks", **having: str) -> pa.Table:
+        if self._view.is_merged and table == "blocks":
+            table, having = "merged_blocks", {"layer": self._view.layer}
+        first, last = self.blocks
+        query = f"SELECT block_id, {columns} FROM {table} WHERE block_id BETWEEN {first} AND {last}"
+        query += "".join(f" AND {name} = ${name}" for name in having)
+        found = self._executor.table(query, **having)
+        is_in_order = (np.diff(found["block_id"].to_numpy()) > 0).all()
+        return found if is_in_order else found.sort_by("block_id")
+
+    def _block_firsts(self, found: pa.Table) -> Numbers:
+        size = block_size(self._executor)
+        return self.positions(found["block_id"].to_numpy().astype(np.int64) * size + 1)
+
+    def _spread(self, found: pa.Table, name: str) -> Numbers:
+        """A list for each block as one array, with 0 where a block has none."""
+        given = _flat(found[name])
+        if len(given) == len(self):
+            return given
+        values = np.zeros(len(self), np.int32)
+        values[runs(self._block_firsts(found), _lengths(found[name]))] = given
+        return values
+
+    def _places(self, found: pa.Table, name: str) -> Numbers:
+        """Lists of places in blocks as positions."""
+        return np.repeat(self._block_firsts(found), _lengths(found[name])) + _flat(found[name]) - 1
+
+
+def _flat(lists: pa.ChunkedArray) -> Numbers:
+    parts = [chunk.flatten().to_numpy() for chunk in lists.chunks]
+    return np.concatenate(parts) if parts else np.zeros(0, np.int32)
+
+
+def _lengths(lists: pa.ChunkedArray) -> Numbers:
+    return pc.list_value_length(lists).fill_null(0).to_numpy()
+
+
+def _places_among(firsts: Numbers, values: Numbers) -> Numbers:
+    """For each value, the last of some ascending numbers that is not above it."""
+    if len(values) > 8 * len(firsts) and (values[1:] >= values[:-1]).all():
+        cuts = np.searchsorted(values, firsts.astype(values.dtype))
+        return np.repeat(np.arange(len(firsts)), np.diff(cuts, append=len(values)))
+    return np.searchsorted(firsts, values, "right") - 1

@@ -1,0 +1,136 @@
+"""Finds the terms that fit a condition, so that the matcher only has to compare ids."""
+
+import re
+import time
+import unicodedata
+from functools import cached_property
+
+import numpy as np
+import regex
+
+from colldb.errors import UsageError
+from colldb.ingest.text.stream import Numbers
+from colldb.query.tree import OWN, Regex, Spelt
+from colldb.query.view import SqlExecutor
+
+BACKTRACKING_SECONDS = 5.0
+
+_NAMED = "SELECT term_id FROM _internal.named_terms($words, $layer)"
+_WILD = "SELECT term_id FROM _internal.matching_terms($words, $layer)"
+_LABELS = """
+SELECT term_id
+FROM _internal.matching_labels($words) JOIN labels USING (label_id) JOIN terms ON term = label
+"""
+# What DuckDB's engine lacks, in return for never taking long: lookaround and references back.
+_BACKTRACKS = re.compile(r"\(\?<?[=!]|(?<!\\)(?:\\\\)*\\[1-9]")
+# That engine takes these for ASCII alone, and CQP does not.
+_CLASSES = {
+    r"\w": r"\pL\pM\pN_",
+    r"\d": r"\p{Nd}",
+    "[:alpha:]": r"\pL\pM",
+    "[:alnum:]": r"\pL\pM\pN",
+    "[:upper:]": r"\p{Lu}",
+    "[:lower:]": r"\p{Ll}",
+    "[:punct:]": r"\pP\pS",
+}
+
+
+class Terms:
+    def __init__(self, ids: Numbers) -> None:
+        self.ids = np.unique(ids)
+
+    def hold(self, values: Numbers) -> Numbers:
+        """Whether each value is one of these."""
+        if len(self.ids) == 1:
+            return values == self.ids[0]
+        return self._is_member.take(values, mode="clip")
+
+    @cached_property
+    def _is_member(self) -> Numbers:
+        table = np.zeros(self.ids.max(initial=0) + 2, bool)
+        table[self.ids] = True
+        return table
+
+
+class Vocabulary:
+    def __init__(self, executor: SqlExecutor, base: str) -> None:
+        """`base` is the layer that spells a query's own words."""
+        self._executor, self._base = executor, base
+        self._found: dict[Regex | Spelt, Terms] = {}
+
+    def terms(self, condition: Regex | Spelt) -> Terms:
+        if condition not in self._found:
+            is_item = isinstance(condition, Spelt)
+            find = self._spelt if is_item else self._matching
+            self._found[condition] = Terms(find(condition))  # type: ignore[arg-type]
+        return self._found[condition]
+
+    def _ids(self, query: str, **values: object) -> Numbers:
+        return np.array([row[0] for row in self._executor.rows(query, **values)], np.int32)
+
+    def _spelt(self, condition: Spelt) -> Numbers:
+        spellings = condition.spellings
+        if condition.attribute.name != OWN:  # tags and relations, in any case
+            return self._ids(_LABELS, words=[spelling.like for spelling in spellings])
+        named = [spelling.parts[0] for spelling in spellings if not spelling.is_wild]
+        wild = [spelling.like for spelling in spellings if spelling.is_wild]
+        asked = (_NAMED, named), (_WILD, wild)
+        return np.concatenate([self._ids(q, words=w, layer=self._base) for q, w in asked if w])
+
+    def _matching(self, condition: Regex) -> Numbers:
+        pattern, value = unicodedata.normalize("NFC", condition.pattern), "term"
+        if condition.ignores_accents:
+            pattern = self._executor.value("SELECT strip_accents($text)", text=pattern)
+            value = "strip_accents(term)"
+        is_literal = condition.is_literal or not re.search(r"[][\\.*+?(){}|^$]", pattern)
+        if is_literal and not condition.ignores_case:
+            return self._ids(f"SELECT term_id FROM terms WHERE {value} = $text", text=pattern)
+        if is_literal:
+            pattern = re.sub(r"[][\\.*+?(){}|^$]", r"\\\g<0>", pattern)
+        try:
+            if _BACKTRACKS.search(pattern):
+                return self._by_backtracking(pattern, value, condition.ignores_case)
+            query = f"SELECT term_id FROM terms WHERE regexp_full_match({value}, $pattern, $flags)"
+            flags = "si" if condition.ignores_case else "s"
+            return self._ids(query, pattern=_in_unicode(pattern), flags=flags)
+        except (UsageError, regex.error, RecursionError) as error:
+            problem = str(error).partition("\n")[0].removeprefix("Invalid Input Error: ")
+            raise UsageError(
+                f'The regular expression "{condition.pattern[:200]}" cannot be used: {problem[:200]}.'
+                " To take its characters literally, put %l after it."
+            ) from error
+
+    def _by_backtracking(self, pattern: str, value: str, ignores_case: bool) -> Numbers:
+        if any(len(number) > 3 for number in re.findall(r"(?<=[{,])\d+(?=[,}])", pattern)):
+            raise UsageError("a repeat is at most 999")
+        compiled = regex.compile(pattern, regex.IGNORECASE if ignores_case else 0)
+        deadline = time.monotonic() + BACKTRACKING_SECONDS
+        try:
+            ids = [
+                term_id
+                for term_id, term in self._executor.rows(f"SELECT term_id, {value} FROM terms")
+                if compiled.fullmatch(term, timeout=max(deadline - time.monotonic(), 1e-6))
+            ]
+        except TimeoutError as error:
+            raise UsageError(
+                f"it took more than the limit of {BACKTRACKING_SECONDS:g} seconds. Avoid a repeat "
+                "in a repeat"
+            ) from error
+        return np.array(ids, np.int32)
+
+
+def _in_unicode(pattern: str) -> str:
+    parts, is_in_class = [], False
+    for part in re.findall(r"\[:\w+:\]|\\.|\[\^?\]?|.", pattern, re.DOTALL):
+        if part in _CLASSES:
+            part = _CLASSES[part] if is_in_class else f"[{_CLASSES[part]}]"
+        elif part in (r"\W", r"\D") and not is_in_class:
+            part = f"[^{_CLASSES[part.lower()]}]"
+        elif part[0] == "\\" and not part[1:].isascii():
+            part = part[1:]
+        elif part[0] == "[" and not is_in_class:
+            is_in_class = True
+        elif part[-1] == "]" and part[0] != "\\" and not part.startswith("[:"):
+            is_in_class = False
+        parts.append(part)
+    return "".join(parts)
