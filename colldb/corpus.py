@@ -14,6 +14,8 @@ from colldb.errors import UsageError
 from colldb.ingest import loading, merging
 from colldb.options import (
     PATH_TYPES,
+    Breakdown,
+    Collocates,
     Comparing,
     Completing,
     Concordance,
@@ -40,6 +42,7 @@ from colldb.reports import (
     compare,
     evaluate,
     explain,
+    hits,
     info,
     keywords,
     kwic,
@@ -139,16 +142,22 @@ class Corpus:
 
     @_query
     @with_keywords
-    def collocates(self, word: str | Sequence[str], **given: Unpack[typed.Ranking]) -> Result:
-        """Rank a word's collocates: five words a side, unless a window is given. For a list of
-        words, `top` is for each."""
-        return ranking.collocates(self._database, word, Ranking.parse(given))
+    def collocates(self, word: str | Sequence[str], **given: Unpack[typed.Collocates]) -> Result:
+        """Rank the collocates of a word or any query: five words a side, unless a window is given.
+        For a list of words, `top` is for each."""
+        return ranking.collocates(self._database, word, Collocates.parse(given))
 
     @_query
     @with_keywords
     def kwic(self, query: str, **given: Unpack[typed.Concordance]) -> Result:
         """Give the concordance of a word, a wildcard or a sequence of items."""
         return kwic.kwic(self._database, query, Concordance.parse(given))
+
+    @_query
+    @with_keywords
+    def hits(self, query: str, **given: Unpack[typed.Breakdown]) -> Result:
+        """Count a query's hits: by what matched, by a neighbour, or by metadata."""
+        return hits.hits(self._database, query, Breakdown.parse(given))
 
     @_query
     @with_keywords

@@ -39,16 +39,22 @@ class ByDocument:
         """`document_id, word_id, collocate_id, f12`, for every pair or `only` for some."""
         steps, source, rows, columns = self.steps, self.source, self.rows, self.columns
         if only is not None:
-            rows = self.table.narrowed(rows, self._ids(only, "word_id"))
+            rows = rows if rows.nodes else self.table.narrowed(rows, self._ids(only, "word_id"))
             columns = self.table.narrowed(columns, self._ids(only, "collocate_id"))
         wanted = among_both(rows.terms, columns.terms)
         if self.rows.is_named:
-            met = steps.where("wanted_cooccurrences", source.cooccurrences(self.rows.terms), wanted)
+            nodes = self.rows.nodes
+            met = (
+                nodes.cooccurrences("document_id")
+                if nodes
+                else source.cooccurrences(self.rows.terms)
+            )
             counts = steps.add("by_document", macro("document_counts", met))
+            counts = steps.where("wanted", counts, wanted)
         else:
             met = self._of_pairs(source.cooccurrences(), only, wanted)
             counts = source.in_both_orders(steps.add("by_document", macro("document_counts", met)))
-            counts = steps.where("wanted", counts, wanted * source.is_symmetric)
+            counts = steps.where("wanted", counts, wanted if source.is_symmetric else [])
         for side, are_words in ((rows, True), (columns, False)):
             if side.is_pooled:
                 pooled = macro("pooled_document_counts", counts, side.terms, are_words)
@@ -82,6 +88,8 @@ class ByDocument:
     def margins(self, *, are_words: bool, only: Step | None = None) -> Step:
         """`document_id, term_id, freq, f1, f2` for the rows or the columns, or those of some pairs."""
         side = self.rows if are_words else self.columns
+        if side.nodes:
+            return side.nodes.document_margins
         if only is not None:
             side = self.table.narrowed(side, self._ids(only, _PAIR[not are_words]))
         if side.is_pooled:

@@ -19,22 +19,23 @@ from colldb.store.steps import Expression, Query, Step, Steps, call, rows_of, sq
 MOST_BINS = 1000
 
 
-def _bin(executor: SqlExecutor, options: Binned) -> Expression:
-    named = metadata_column(executor, "--across", options.across)
-    if (width := options.bin) is None:
+def binned(executor: SqlExecutor, option: str, name: str, width: float | None) -> Expression:
+    """A metadata column, or the start of the bin that its value is in."""
+    named = metadata_column(executor, option, name)
+    if width is None:
         return named
-    kind = metadata_columns(executor)[key(str(options.across))]
+    kind = metadata_columns(executor)[key(name)]
     if kind.startswith(("DATE", "TIMESTAMP")):
         named, kind = func.year(named), "BIGINT"
     if kind not in ("BIGINT", "DOUBLE"):
-        raise UsageError(f"{options.across} holds neither numbers nor dates. Leave out --bin.")
+        raise UsageError(f"{name} holds neither numbers nor dates. Leave out --bin.")
     start = call("bin_start", named, width)
     return cast(start, BigInteger) if width.is_integer() else start
 
 
 def bins(executor: SqlExecutor, steps: Steps, documents: Documents, options: Binned) -> Step:
     """`document_id, tokens, bin, part` for the documents that have a value. Parts count from 1."""
-    start = _bin(executor, options)
+    start = binned(executor, "--across", str(options.across), options.bin)
     valued, distinct = executor.rows(
         documents.rows(func.count(start), func.count(start.distinct()))
     )[0]

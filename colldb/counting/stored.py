@@ -5,7 +5,9 @@ import json
 from sqlalchemy import column, insert, literal, table
 
 from colldb import progress
-from colldb.counting.sources import imports, source_of, stored_options
+from colldb.counting.held import imports, stored_options
+from colldb.counting.plan import plan_of
+from colldb.counting.sources import source_of
 from colldb.counting.window import ADJACENT
 from colldb.errors import UsageError
 from colldb.options import Counting, Weighing
@@ -24,10 +26,11 @@ def count(session: Session, name: str, options: Counting, *, strict: bool = True
     if name in imports(session):
         raise UsageError(f"{name} holds imported counts. Choose another name, or first use --drop.")
     delete(session, name)
+    plan = plan_of(session, options, ADJACENT)
     with progress.task(f"Counting {name}"):
-        source = source_of(session, Steps(), options, ADJACENT, strict=strict)
+        source = source_of(session, Steps(), plan, strict=strict)
         pairs = _store(session, "stored_pairs", name, source.steps, source.counts(), _PAIRS)
-        source = source_of(session, Steps(), options, ADJACENT, strict=strict)
+        source = source_of(session, Steps(), plan, strict=strict)
         margins = macro("with_probability", source.marginals(), Weighing.alpha)
         marginals = source.steps.add("margins", margins)
         _store(session, "stored_margins", name, source.steps, marginals, _MARGINS)

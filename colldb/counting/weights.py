@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import Double, cast
 
 from colldb.counting.measures import Measure, check_shift, chosen, is_sql
+from colldb.counting.plan import plan_of
 from colldb.counting.sources import source_of
 from colldb.counting.table import ALL, Side, Table
 from colldb.counting.window import Window
@@ -50,7 +51,10 @@ class Weighted:
         self.weight = (options.weight or weight).partition("=")[0].strip().lower()
         check_shift(self._measures, options)
         self.source = source_of(
-            executor, self.steps, options, window, [*items, *part_of_speech(options.pos)]
+            executor,
+            self.steps,
+            plan_of(executor, options, window),
+            [*items, *part_of_speech(options.pos)],
         )
         if self.weight in ("relative", "tfidf") and not self.source.has_documents:
             raise UsageError(f"--weight {self.weight} is for documents. Add --contexts documents.")

@@ -241,3 +241,8 @@ def _takes_a_token(node: tree.Node) -> bool:
     if isinstance(node, tree.Repeat):
         return node.most != 0 and _takes_a_token(node.part)
     return isinstance(node, tree.Token)
+
+
+def layer_name(attribute: str) -> str:
+    """An attribute of CQL as --layer names it."""
+    return LAYERS.get(attribute, attribute)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from colldb.ingest.text.stream import Numbers
 from colldb.query.segments import Segment
 
@@ -28,8 +30,10 @@ class Hits:
         opening, closing = self.segment.units(self.first, within)
         return self.first - opening, closing - self.last
 
-    def beside(self, distance: int, room: tuple[Numbers, Numbers]) -> tuple[Numbers, Numbers]:
-        """Which hits have a token at a distance, and its position. A negative distance counts left
-        from a hit's first token, and a positive one right from its last."""
-        has_one = room[distance > 0] >= abs(distance)
-        return has_one, (self.last if distance > 0 else self.first)[has_one] + distance
+    def beside(self, distance: int, within: str) -> Numbers:
+        """The position at a distance from each hit, or -1. A negative distance counts left from its
+        first token, and a positive one right from its last."""
+        before, after = self.room(within)
+        if distance < 0:
+            return np.where(before >= -distance, self.first + distance, -1)
+        return np.where(after >= distance, self.last + distance, -1)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from colldb.errors import UsageError
 from colldb.query import cql
 from colldb.query.items import Item, parse_sequence, parse_word
-from colldb.query.plain import PlainReader
-from colldb.query.tree import Query, Token, labels_in
+from colldb.query.plain import PlainReader, token_of
+from colldb.query.tree import Query, Series, Token, labels_in
 from colldb.query.view import CorpusView, SqlExecutor
 
 CQL_HINT = "This looks like CQL. If it is, add --cql."
@@ -24,6 +24,13 @@ class Parsed:
         """The item, if each hit is one token that fits it. It then names a table's rows too."""
         is_one = len(self.items) == 1 and isinstance(self.query.root, Token)
         return self.items[0] if is_one else None
+
+    @property
+    def lone_items(self) -> list[Item]:
+        """Those that stand for one token each, and so can be looked for to explain a lack of hits."""
+        root = self.query.root
+        tokens = root.parts if isinstance(root, Series) and len(self.items) > 1 else (root,)
+        return [item for item in self.items if token_of(item) in tokens or len(self.items) == 1]
 
 
 def parse_query(
@@ -74,6 +81,8 @@ def _label(executor: SqlExecutor, view: CorpusView, text: str, items: list[Item]
     if not all(item.word and item.least == item.most == 1 for item in items):
         return items[0].label if len(items) == 1 and items[0].most == 1 else " ".join(text.split())
     written = " ".join(item.label for item in items)
+    if written.isascii() and written.islower():  # as every layer spells it
+        return written
     lang = executor.settings().get("lang")
     return executor.facts(_SPELLING, text=written, layer=view.base, lang=lang)[0][0]
 

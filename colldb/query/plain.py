@@ -150,5 +150,7 @@ class PlainReader:
         written = [word.parts[0] for word in words]
         return [
             Series((Token(Contraction(term_id, size)), *[Token()] * (size - 1)))
-            for term_id, size in self._executor.rows(_CONTRACTED, words=written, layer=self._view.layer)
+            for term_id, size in self._executor.rows(
+                _CONTRACTED, words=written, layer=self._view.layer
+            )
         ]

@@ -23,7 +23,9 @@ INDEX_FROM_TOKENS = 4_000_000  # a smaller corpus is sooner scanned than the ind
 _MOST_LOOKED_UP = 32  # terms; more are found in one pass over the tokens
 _INDEXED = ("word", "form", "lemma")
 _ROWS = "SELECT count(*) FROM positions WHERE layer = $layer AND term_id = {term_id}"
-_POSITIONS = "SELECT first_block, offsets FROM positions WHERE layer = $layer AND term_id = {term_id}"
+_POSITIONS = (
+    "SELECT first_block, offsets FROM positions WHERE layer = $layer AND term_id = {term_id}"
+)
 
 
 class _Start(NamedTuple):
@@ -44,16 +46,21 @@ class Search:
         query: Query,
         rule: str = "longest",
         kept: Sequence[str] = ("X", "Y"),
+        *,
+        strict: bool = True,
     ) -> None:
+        """Without `strict`, the corpus may have lost what the query asks for."""
         self._executor, self.view, self.query = executor, view, query
         self._rule, self._kept = rule, kept if rule == "every" else ()
-        checks.check_attributes(executor, view, query)
+        if strict:
+            checks.check_attributes(executor, view, query)
         self._automaton = Automaton(query.root)
         self._vocabulary = Vocabulary(executor, view.base)
         for part in walk(query):
             if isinstance(part, Regex | Spelt):
                 self._vocabulary.terms(part)
-        checks.check_punctuation(executor, self._vocabulary, query)
+        if strict:
+            checks.check_punctuation(executor, self._vocabulary, query)
         self._within = view.within
         if query.within_sentence and view.within == "document":
             self._within = "sentence"
@@ -87,7 +94,9 @@ class Search:
         if self._addresses is None:
             found = tester.everywhere(anchor.condition)
         else:
-            ends = np.searchsorted(self._addresses, [segment.first_address, segment.last_address + 1])
+            ends = np.searchsorted(
+                self._addresses, [segment.first_address, segment.last_address + 1]
+            )
             found = segment.positions(self._addresses[ends[0] : ends[1]])
         if len(anchor.offsets) == 1:
             starts = found - anchor.offsets[0]

@@ -69,7 +69,9 @@ def missing_value(executor: SqlExecutor) -> int:
     return executor.facts("SELECT coalesce(max(term_id), 0) FROM terms WHERE term = '_'")[0][0]
 
 
-def segments(executor: SqlExecutor, view: CorpusView, after_document: int = 0) -> Iterator["Segment"]:
+def segments(
+    executor: SqlExecutor, view: CorpusView, after_document: int = 0
+) -> Iterator["Segment"]:
     """Those that hold any of the view's documents. Each reads its tokens when they are needed."""
     key = "layout", view.layer if view.is_merged else ""
     layout = executor.remembered(key, lambda: Layout.of(executor, view))

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from sqlalchemy import and_, or_
 
-from colldb.query.items import Item
+from colldb.query.annotations import relations
+from colldb.query.items import Item, parse_sequence
 from colldb.query.terms import has_tag, is_among, terms_of
 from colldb.query.view import CorpusView
 from colldb.store.steps import STAR, Expression, Step, Steps, call, column, macro, rows_of, sql
@@ -105,3 +106,15 @@ def _checked(steps: Steps, found: Step, item: Item, layer: str, is_optional: boo
         return steps.where("fitting", found, conditions)
     marked = rows_of(found, STAR, column("place").label(item.mark.lower()))
     return steps.add(f"with_{item.mark.lower()}", marked.where(*conditions))
+
+
+def placed_pairs(steps: Steps, view: CorpusView, pattern: str | None, relation: str | None) -> Step:
+    """`address, distance, word_id, collocate_id` for a pattern's or a relation's pairs."""
+    if pattern is not None:
+        items = trimmed(parse_sequence(pattern, "--pattern", marks="XY"))
+        view = view.tagged(steps, any(item.tags for item in items))
+        found = rows_of(macro("match_pairs", matches(steps, view, items)))
+        return steps.add("placed_pairs", found.distinct() if is_variable(items) else found)
+    labels = macro("matching_labels", [label.like for label in relations(None, str(relation))])
+    parsed = steps.add("parsed", view.annotated, materialized=True)
+    return steps.add("placed_pairs", macro("dependencies", parsed, steps.add("labels_of", labels)))

@@ -11,20 +11,33 @@ from sqlalchemy import func, or_, union_all
 from colldb.counting import parts
 from colldb.counting.by_document import ByDocument
 from colldb.counting.filters import within_frequencies
+from colldb.counting.nodes import parse_nodes
+from colldb.counting.plan import plan_of
 from colldb.counting.scoring import limited
-from colldb.counting.sources import TextPairs, source_of
+from colldb.counting.sources import TextPairs
 from colldb.counting.table import Table
 from colldb.counting.window import WIDE
 from colldb.errors import UsageError
 from colldb.export import plots
-from colldb.options import Comparing, Counting, PairFilters, Sides, Weighing, flag
+from colldb.options import Comparing, Explaining, PairFilters, Sides, flag
 from colldb.query.annotations import part_of_speech
-from colldb.query.items import Item, escaped, parse_list, parse_word
+from colldb.query.items import Item, escaped, parse_list
 from colldb.query.view import check_has_text
 from colldb.reports import emptiness
 from colldb.results import Result
 from colldb.store.database import Database
-from colldb.store.steps import STAR, Expression, Query, Step, Steps, column, macro, rows_of, sql
+from colldb.store.steps import (
+    STAR,
+    Expression,
+    Query,
+    Step,
+    Steps,
+    column,
+    macro,
+    rows_of,
+    sql,
+    value,
+)
 
 _COUNTS = ("f12_a", "f12_b")
 _MARGINALS = tuple(f"{name}_{side}" for side in "ab" for name in ("f1", "f2", "n"))
@@ -37,17 +50,17 @@ class _Profile:
     """A word's table in the parts of one database."""
 
     def __init__(
-        self, database: Database, node: Item, options: Comparing, subcorpus: str | None
+        self, database: Database, word: str, options: Comparing, subcorpus: str | None
     ) -> None:
         check_has_text(database)
-        self.steps = Steps()
-        counting = Weighing.parse(options.given(Counting) | {"subcorpus": subcorpus})
+        counting = Explaining.parse(Explaining.pick(options.given()) | {"subcorpus": subcorpus})
+        plan, nodes = parse_nodes(database, plan_of(database, counting, WIDE), [word], options.cql)
+        self.word, self.node = word, nodes[0]
         self.followed = followed = _followed(options)
-        items = [node, *followed, *part_of_speech(options.pos)]
-        source = source_of(database, self.steps, counting, WIDE, items, node=node)
-        assert isinstance(source, TextPairs)
-        self.source, self.table = source, Table(database, source, counting)
-        self.rows = self.table.pooled([node])
+        items = [*followed, *part_of_speech(options.pos)]
+        self.table, self.rows = Table.around(database, plan, nodes, counting, items)
+        assert isinstance(self.table.source, TextPairs)
+        self.source, self.steps = self.table.source, self.table.steps
         _, self.columns = self.table.passing(
             PairFilters(stopwords=options.stopwords, pos=options.pos)
         )
@@ -64,12 +77,10 @@ class _Profile:
             "part_sizes", totals, materialized=None
         )
 
-    def contrasted(self, cells: Step, totals: Step, node: Item, options: Comparing) -> Step:
+    def contrasted(self, cells: Step, totals: Step, options: Comparing) -> Step:
         in_window = self.source.window is not None
         rows = macro("against_the_rest", cells, totals, in_window, options.significance)
-        assert self.rows.terms is not None
-        spelt = rows_of(self.rows.terms, func.min(column("label"))).scalar_subquery()
-        named = rows_of(rows, STAR, func.coalesce(spelt, node.label).label("word"))
+        named = rows_of(rows, STAR, value(self.node.query.text).label("word"))
         return self.steps.add("contrasted", named)
 
     @property
@@ -97,17 +108,16 @@ def _passing(options: Comparing, *, both_ways: bool) -> list[Expression]:
 def compare(
     database: Database, reference: Database | None, word: str, options: Comparing
 ) -> Result:
-    node = parse_word(word)
     parts.check_bin(options)
     if options.across is None:
-        return _two_sides(database, reference, node, options)
+        return _two_sides(database, reference, word, options)
     for name in options.given(Sides):
         raise UsageError(f"--across and {flag(name)} each say what to compare. Give one of them.")
-    return _across(database, node, options)
+    return _across(database, word, options)
 
 
 def _advice(
-    database: Database, reference: Database | None, node: Item, own: _Profile, options: Comparing
+    database: Database, reference: Database | None, own: _Profile, options: Comparing
 ) -> Callable[[pa.Table], list[str]]:
     def advise(head: pa.Table) -> list[str]:
         if len(head):
@@ -115,9 +125,9 @@ def _advice(
         reason = "The word has no collocate that can be compared between these documents."
         if own.followed:
             reason = "The word meets none of these collocates."
-        ask = partial(compare, database, reference, node.text)
-        return emptiness.why(
-            database, options, [node], own.source.base, ask, reason, significance=1
+        ask = partial(compare, database, reference, own.word)
+        return list(own.node.hints) + emptiness.why(
+            database, options, own.node.lone_items, own.source.base, ask, reason, significance=1
         )
 
     return advise
@@ -128,7 +138,7 @@ def _level(options: Comparing) -> str:
 
 
 def _two_sides(
-    database: Database, reference: Database | None, node: Item, options: Comparing
+    database: Database, reference: Database | None, word: str, options: Comparing
 ) -> Result:
     if options.a is None and reference is None:
         raise UsageError(
@@ -139,11 +149,11 @@ def _two_sides(
     borrowed = parts.Borrowed()
     if reference is None:
         either = f"({a.documents.condition or 'true'}) OR ({b.documents.condition or 'true'})"
-        own = _Profile(database, node, options, either)
+        own = _Profile(database, word, options, either)
         cells, totals = own.numbers(parts.numbered(own.steps, {1: a, 2: b}))
     else:
-        own = _Profile(database, node, options, a.documents.condition)
-        other = _Profile(reference, node, options, b.documents.condition)
+        own = _Profile(database, word, options, a.documents.condition)
+        other = _Profile(reference, word, options, b.documents.condition)
         ours = own.numbers(parts.numbered(own.steps, {1: a}))
         theirs = other.numbers(parts.numbered(other.steps, {2: b}))
         cells, totals = (
@@ -154,7 +164,7 @@ def _two_sides(
             )
             for here, there in zip(ours, theirs, strict=True)
         )
-    rows = own.contrasted(cells, totals, node, options)
+    rows = own.contrasted(cells, totals, options)
     query = rows_of(rows, "word", "collocate", *_COUNTS, *_MARGINALS, *_SCORES)
     query = query.where(column("part") == sql("1"), *_passing(options, both_ways=True))
     size = func.abs(column("difference")).desc().nulls_last()
@@ -177,9 +187,9 @@ def _two_sides(
     return Result(
         database,
         borrowed.source(database, own.steps.finish(query)),
-        caption=f"{node.label}: a is {a}, b is {b}; {own.pairing}; by {_level(options)}",
+        caption=f"{own.node.query.text}: a is {a}, b is {b}; {own.pairing}; by {_level(options)}",
         hidden=_HIDDEN,
-        advise=_advice(database, reference, node, own, options),
+        advise=_advice(database, reference, own, options),
         draw=draw,
     )
 
@@ -196,10 +206,10 @@ def _by_bin(rows: Step, steps: Steps, options: Comparing) -> Query:
     return query.order_by(column("part"), column("place"))
 
 
-def _across(database: Database, node: Item, options: Comparing) -> Result:
-    own = _Profile(database, node, options, options.subcorpus)
+def _across(database: Database, word: str, options: Comparing) -> Result:
+    own = _Profile(database, word, options, options.subcorpus)
     bins = parts.bins(database, own.steps, own.source.view.documents, options)
-    rows = own.contrasted(*own.numbers(bins), node, options)
+    rows = own.contrasted(*own.numbers(bins), options)
 
     def draw(result: Result) -> Any:
         titles = {"title": f"The company of {result[0].word}", "subtitle": own.pairing}
@@ -208,7 +218,7 @@ def _across(database: Database, node: Item, options: Comparing) -> Result:
             return plots.lines(series, x_label=str(options.across), y_label="logDice", **titles)
         names = _leaders(result)
         series = _courses(
-            _across(database, node, replace(options, collocates=[*map(escaped, names)]))
+            _across(database, word, replace(options, collocates=[*map(escaped, names)]))
         )
         labels = [str(label) for label in series[names[0]][0]]
         values = [[float("nan") if v is None else v for v in series[name][1]] for name in names]
@@ -217,11 +227,11 @@ def _across(database: Database, node: Item, options: Comparing) -> Result:
     return Result(
         database,
         own.steps.finish(_by_bin(rows, own.steps, options)),
-        caption=f"{node.label} {parts.described(options)}: a is the bin, b the rest; "
+        caption=f"{own.node.query.text} {parts.described(options)}: a is the bin, b the rest; "
         f"{own.pairing}; by {_level(options)}",
         hidden=_HIDDEN,
         grouped_by="bin",
-        advise=_advice(database, None, node, own, options),
+        advise=_advice(database, None, own, options),
         draw=draw,
     )
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
-from colldb.counting.sources import counting_again, imported_name
+from colldb.counting.held import imported_name
+from colldb.counting.plan import counting_again
 from colldb.errors import ColldbError
 from colldb.options import Counting, Options, Scope, Top, Weighing, flag
 from colldb.query import annotations, sequences

@@ -10,6 +10,7 @@ import pyarrow as pa
 from sqlalchemy import Double, cast, func, select, table
 
 from colldb.counting.measures import chosen
+from colldb.counting.plan import plan_of
 from colldb.counting.sources import source_of
 from colldb.counting.window import ADJACENT
 from colldb.errors import DataError, UsageError
@@ -47,7 +48,7 @@ class _Queries(NamedTuple):
 
 def evaluate(database: Database, gold: Any, options: Evaluating) -> Result:
     cuts, entries = _cuts(options.at), true_pairs(gold, options.label)
-    source = source_of(database, Steps(), options, ADJACENT)
+    source = source_of(database, Steps(), plan_of(database, options, ADJACENT))
     steps, candidates, names = _candidates(database, options, source.is_symmetric)
     readings = [(number, *pair) for number, entry in enumerate(entries) for pair in entry]
     lists = map(list, zip(*readings, strict=True))

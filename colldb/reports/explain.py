@@ -1,29 +1,37 @@
 """`explain`: everything behind one pair's scores."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from sqlalchemy import func, table
 
 from colldb.counting.by_document import SPREAD, ByDocument
 from colldb.counting.measures import NUMBERS, Measure
+from colldb.counting.nodes import parse_nodes
+from colldb.counting.plan import Plan, counting_again, plan_of
 from colldb.counting.scoring import Scores
-from colldb.counting.sources import TextPairs, counting_again, imported_name, source_of
+from colldb.counting.sources import TextPairs, WindowPairs
 from colldb.counting.sources.base import among
 from colldb.counting.table import Table
 from colldb.counting.window import WIDE
 from colldb.errors import UsageError
-from colldb.options import Candidates, Concordance, Explaining, Pairing, Weighing
-from colldb.query.items import Item, parse_word
+from colldb.options import Candidates, Concordance, Counting, Explaining, Pairing, Weighing
+from colldb.query import cql
+from colldb.query.items import Item, escaped, parse_word
+from colldb.query.parsing import Parsed
+from colldb.query.tree import Regex, Token
 from colldb.reports import emptiness, kwic
 from colldb.results import Explanation
 from colldb.results.explanation import Fact
 from colldb.store.database import Database
-from colldb.store.steps import STAR, Query, Step, Steps, column, macro, rows_of, sql
+from colldb.store.steps import STAR, Query, Step, column, macro, rows_of, sql
 
 _MOST_DOCUMENTS = 5
 _LINES = 5
+_OF_COLLOCATES = "These are the scores of `collocates`. For those of `pairs`, add --right 1."
 _CELLS = ("11", "12", "21", "22")
 _SYMBOL = re.compile(r"\b[A-Za-z_]\w*\b(?!\()")
 
@@ -31,11 +39,12 @@ _SYMBOL = re.compile(r"\b[A-Za-z_]\w*\b(?!\()")
 class _Pair:
     """The steps to one pair's numbers. Each query starts from a new one."""
 
-    def __init__(self, database: Database, items: list[Item], options: Explaining) -> None:
-        self.steps = Steps()
-        self.source = source_of(database, self.steps, options, WIDE, items, node=items[0])
-        self.table = Table(database, self.source, options)
-        self.rows, self.columns = self.table.pooled(items[:1]), self.table.pooled(items[1:])
+    def __init__(
+        self, database: Database, plan: Plan, node: Parsed, collocate: Item, options: Explaining
+    ) -> None:
+        self.table, self.rows = Table.around(database, plan, [node], options, [collocate])
+        self.source, self.steps = self.table.source, self.table.steps
+        self.columns = self.table.pooled([collocate])
 
     def cells(self, scores: Scores) -> Step:
         table, sides = self.table, (self.rows, self.columns)
@@ -43,10 +52,13 @@ class _Pair:
         return table.with_candidates(cells, self.rows) if scores.takes_candidates else cells
 
     def distances(self) -> Query:
-        assert isinstance(self.source, TextPairs)
-        met = rows_of(self.source.cooccurrences(self.rows.terms), "distance", func.count())
-        met = met.where(*among("collocate_id", self.columns.terms))
-        return self.steps.finish(met.group_by(column("distance")))
+        assert self.rows.nodes is not None
+        met = self.rows.nodes.cooccurrences("distance")
+        counts = rows_of(met, "distance", "collocate_id", func.count().label("f12"))
+        counted = self.steps.add("by_distance", counts.group_by(sql("ALL")))
+        wanted = rows_of(counted, "distance", func.sum(column("f12")))
+        wanted = wanted.where(*among("collocate_id", self.columns.terms))
+        return self.steps.finish(wanted.group_by(column("distance")))
 
     def documents(self) -> Query:
         """The documents that hold the pair most, each with the pair's whole spread."""
@@ -63,15 +75,15 @@ class _Pair:
 
 
 def explain(database: Database, word: str, collocate: str, options: Explaining) -> Explanation:
-    is_text = imported_name(database, options.counts) is None
+    plan = plan_of(database, options, WIDE)
+    if is_text := plan.has_text:
+        plan = plan.from_text("explain")
+    plan, (node,) = parse_nodes(database, plan, [word], options.cql)
+    item = _collocate(collocate, is_text, options.cql)
     if is_text and options.counts is not None:
         options = counting_again(database, options.counts, options)
-    items = [
-        parse_word(word, has_tags=is_text),
-        parse_word(collocate, "COLLOCATE", has_tags=is_text),
-    ]
     asked = Candidates(by="f12", measures=options.measures or "all", **options.given(Weighing))
-    scores, pair = Scores(database, asked), _Pair(database, items, options)
+    scores, pair = Scores(database, asked), _Pair(database, plan, node, item, options)
     cells = pair.cells(scores)
     query = pair.steps.finish(rows_of(scores.scored(pair.steps, cells)))
     arguments = [
@@ -85,29 +97,48 @@ def explain(database: Database, word: str, collocate: str, options: Explaining) 
     found = database.table(pair.steps.finish(everything)).to_pylist()
     if not found:
         missing = emptiness.no_text(database, options) or emptiness.absent(
-            database, options, items, pair.source.base
+            database, options, [*node.lone_items, item], pair.source.base
         )
-        raise UsageError(" ".join(missing) or "One of the words is not in these documents.")
+        raise UsageError(
+            " ".join([*node.hints, *missing]) or "One of the two is not in these documents."
+        )
     numbers = found[0]
     facts = [*_counts(numbers, options), *_measures(scores.measures, numbers, options)]
     if is_text and numbers.get("raw_f12", numbers["f12"]):
-        facts += _in_text(database, items, options)
+        raw = Explaining(**options.given(Counting), matching=options.matching)
+        facts += _in_text(
+            partial(_Pair, database, replace(plan, is_weighted=False), node, item, raw)
+        )
         facts += _lines(database, word, collocate, options)
-        query = _in_public_names(pair, items, numbers["collocate"], scores, options, query)
+        if node.item and node.item.word and item.word:
+            query = _in_public_names(
+                pair, node.item.word, numbers["collocate"], scores, options, query
+            )
     is_default = is_text and not options.given(Pairing).keys() - {"layer", "subcorpus", "within"}
     return Explanation(
+        database,
         query,
         facts,
         words=(numbers["word"], numbers["collocate"]),
         caption=pair.table.caption,
-        hints=["These are the scores of `collocates`. For those of `pairs`, add --right 1."]
-        * is_default,
+        hints=[_OF_COLLOCATES] if is_default and node.item else [],
     )
+
+
+def _collocate(text: str, has_tags: bool, is_cql: bool) -> Item:
+    """It names a column of the table, and so is one word or an item, also beside a node in CQL."""
+    if is_cql and isinstance(text, str) and text.lstrip().startswith(('"', "[")):
+        root = cql.parse(text, "COLLOCATE").root
+        condition = root.condition if isinstance(root, Token) else None
+        if not (isinstance(condition, Regex) and re.fullmatch(r"[\w' -]+", condition.pattern)):
+            raise UsageError("COLLOCATE is one word or an item, such as cold|hot or light/NOUN.")
+        return Item.literal(condition.pattern)
+    return parse_word(text, "COLLOCATE", has_tags=has_tags)
 
 
 def _in_public_names(
     pair: _Pair,
-    items: list[Item],
+    word: str,
     collocate: str,
     scores: Scores,
     options: Explaining,
@@ -118,10 +149,10 @@ def _in_public_names(
     passed = {k: given[k] for k in ("layer", "within", "convention", "alpha") if k in given}
     is_plain = given.keys() <= {*passed, "window", "left", "right", "min_distance", "measures"}
     is_plain = is_plain and all(measure.definition for measure in scores.measures)
-    if not (pair.source.window and is_plain and all(item.word for item in items)):
+    if not (pair.source.window and is_plain):
         return query
     window = dict(zip(("left_span", "right_span", "min_distance"), pair.source.window, strict=True))
-    rows = rows_of(macro("collocates", items[0].word, **window, **passed))
+    rows = rows_of(macro("collocates", escaped(word), **window, **passed))
     return rows.where(column("collocate") == collocate)
 
 
@@ -170,18 +201,15 @@ def _measures(
         )
 
 
-def _in_text(database: Database, items: list[Item], options: Explaining) -> Iterator[Fact]:
-    pair = _Pair(database, items, options)
+def _in_text(new_pair: Callable[[], _Pair]) -> Iterator[Fact]:
+    pair = new_pair()
+    assert isinstance(pair.source, TextPairs)
+    database = pair.source.executor
     seen = dict(database.rows(pair.distances()))
-    places = list(seen)
-    if pair.source.window:
-        places = database.value(
-            "SELECT _internal.window_offsets($left, $right, $min_distance)",
-            **pair.source.window._asdict(),
-        )
+    places = pair.source.offsets if isinstance(pair.source, WindowPairs) else list(seen)
     for distance in sorted(places):
         yield Fact("distances", f"{distance:+d}", seen.get(distance, 0))
-    pair = _Pair(database, items, options)
+    pair = new_pair()
     assert isinstance(pair.source, TextPairs)
     documents = database.rows(pair.documents())
     yield Fact("dispersion", "documents", pair.source.view.documents.count)

@@ -8,6 +8,7 @@ from sqlalchemy import BigInteger, cast, func, table
 
 from colldb.counting import parts
 from colldb.counting.filters import stop_words
+from colldb.counting.plan import plan_of
 from colldb.counting.scoring import Scores, limited
 from colldb.counting.sources import source_of
 from colldb.counting.window import ADJACENT
@@ -28,7 +29,7 @@ def _listed(steps: Steps, side: parts.Half, options: Keywords) -> tuple[Step, St
     counting = Counting.parse(options.given(Pairing) | {"subcorpus": side.documents.condition})
     w, k = table("terms").alias("w"), table("terms").alias("k")
     if options.pairs:
-        source = source_of(side.database, steps, counting, ADJACENT)
+        source = source_of(side.database, steps, plan_of(side.database, counting, ADJACENT))
         counts = steps.add("all_pairs", source.whole(), materialized=None)
         named = counts.join(w, sql("w.term_id = word_id")).join(k, sql("k.term_id = collocate_id"))
         rows = rows_of(named, sql("w.term AS word"), sql("k.term AS collocate"), sql("f12 AS freq"))

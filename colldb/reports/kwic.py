@@ -6,8 +6,6 @@ import pyarrow as pa
 from sqlalchemy import func, table
 
 from colldb.counting.scoring import limited
-from colldb.counting.sources import paired
-from colldb.counting.sources.grammar import PatternPairs
 from colldb.counting.window import WIDE, window_of
 from colldb.errors import UsageError
 from colldb.options import Concordance, Pairing, Scope, flag
@@ -78,10 +76,7 @@ class _Search:
             return rows_of(around, "opening", "near").where(*self._fits(self.near[0], "id"))
         if sum(item.most for item in self.items) > 1:
             raise UsageError("With --pattern or --relation, the QUERY is one word.")
-        sample = paired(self.database, steps, self.plain, options, WIDE, self.view.is_tagged)
-        if isinstance(sample, PatternPairs):
-            sample.narrow(self.items[0], self.near[0])
-        met = sample.cooccurrences()
+        met = sequences.placed_pairs(steps, self.view, options.pattern, options.relation)
         places = sql("address").label("opening"), sql("address + distance").label("near")
         return rows_of(met, *places).where(*self._fits(self.near[0], "collocate_id"))
 

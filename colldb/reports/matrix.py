@@ -7,8 +7,8 @@ from pathlib import Path
 import pyarrow as pa
 from sqlalchemy import FromClause, func, union_all
 
+from colldb.counting.held import imported_name
 from colldb.counting.scoring import limited
-from colldb.counting.sources import imported_name
 from colldb.counting.table import Side
 from colldb.counting.weights import Weighted
 from colldb.counting.window import WIDE

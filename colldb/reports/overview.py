@@ -4,8 +4,8 @@ from typing import Any
 
 from sqlalchemy import String, cast, func, table
 
+from colldb.counting.held import imports
 from colldb.counting.scoring import limited
-from colldb.counting.sources import imports
 from colldb.ingest.text.stopwords import LANGUAGES, function_words
 from colldb.options import Completing
 from colldb.query.view import (

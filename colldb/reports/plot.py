@@ -9,7 +9,7 @@ import numpy as np
 from colldb.counting.scoring import Scores
 from colldb.errors import UsageError, require, unknown
 from colldb.export import plots
-from colldb.options import File, Matrices, Options, Plotting, Ranking, Similarity, flag
+from colldb.options import Collocates, File, Matrices, Options, Plotting, Similarity, flag
 from colldb.progress import notice
 from colldb.query.items import escaped
 from colldb.reports import matrix, ranking, similar
@@ -49,7 +49,7 @@ class _Request:
         }
         return self.checked(matrix.matrix(self.database, self.options(Matrices, **defaults)))
 
-    def ranked(self, options: Ranking) -> tuple[Result, list[str]]:
+    def ranked(self, options: Collocates) -> tuple[Result, list[str]]:
         """The word's collocates, or else the pairs; and a label for each."""
         if self.word is None:
             rows = self.checked(ranking.pairs(self.database, options))
@@ -106,13 +106,13 @@ def _plane(cosines: Any) -> Any:
 
 
 def _bars(request: _Request) -> Any:
-    options = request.options(Ranking, top=20)
+    options = request.options(Collocates, top=20)
     (rows, labels), by = request.ranked(options), Scores(request.database, options).by[0]
     return plots.bars(labels, [row[by] for row in rows], value_label=by, **request.titles(rows))
 
 
 def _network(request: _Request) -> Any:
-    options = request.options(Ranking, top=60 if request.word is None else 10)
+    options = request.options(Collocates, top=60 if request.word is None else 10)
     (rows, labels), by = request.ranked(options), Scores(request.database, options).by[0]
     pairs = list(rows)
     if request.word is not None:
@@ -128,7 +128,7 @@ def _network(request: _Request) -> Any:
 
 
 def _scatter(request: _Request) -> Any:
-    options = request.options(Ranking, top=300, by="ll,pmi")
+    options = request.options(Collocates, top=300, by="ll,pmi")
     scores = Scores(request.database, options)
     names = list(dict.fromkeys([*scores.by, *scores.shown]))
     if len(names) != 2:

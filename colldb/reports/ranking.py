@@ -8,16 +8,18 @@ from sqlalchemy import func
 
 from colldb.counting import stability
 from colldb.counting.by_document import SPREAD, ByDocument, same_pair
+from colldb.counting.nodes import parse_nodes
+from colldb.counting.plan import Plan, plan_of
 from colldb.counting.scoring import Scores, limited
-from colldb.counting.sources import imported_name, source_of
+from colldb.counting.sources import TextPairs, source_of
 from colldb.counting.table import Table
-from colldb.counting.window import ADJACENT, WIDE
+from colldb.counting.window import ADJACENT, WIDE, Window
 from colldb.errors import UsageError
 from colldb.options import Ranking
 from colldb.progress import some
 from colldb.query.annotations import part_of_speech
-from colldb.query.items import Item, parse_word
-from colldb.query.terms import terms_of
+from colldb.query.parsing import Parsed
+from colldb.query.search import Search
 from colldb.query.view import SqlExecutor
 from colldb.reports import emptiness, hints
 from colldb.results import Result
@@ -42,12 +44,12 @@ _HIDDEN = ("f1", "f2", "n")
 
 
 def pairs(database: Database, options: Ranking) -> Result:
-    return _Ranking(database, options).result(database)
+    return _Ranking(database, _plan(database, options, ADJACENT), options).result(database)
 
 
 def ranked_pairs(executor: SqlExecutor, options: Ranking) -> tuple[Steps, Query, list[str]]:
     """The query behind `pairs`, and the measures that it ranks by."""
-    ranking = _Ranking(executor, options)
+    ranking = _Ranking(executor, _plan(executor, options, ADJACENT), options)
     return ranking.steps, ranking.query(), ranking.scores.by
 
 
@@ -55,21 +57,29 @@ def collocates(database: Database, word: str | Sequence[str], options: Ranking) 
     words = list(word) if isinstance(word, Iterable) and not isinstance(word, str) else [word]
     if not words:
         raise UsageError("The list of words is empty. Give at least one.")
-    has_tags = imported_name(database, options.counts) is None
-    nodes = [parse_word(each, has_tags=has_tags) for each in words]
+    plan, nodes = parse_nodes(database, _plan(database, options, WIDE), words, options.cql)
     if len(nodes) == 1 or _can_share_a_query(nodes, options):
-        return _Ranking(database, options, nodes).result(database)
-    rankings = [_Ranking(database, options, [node]) for node in nodes]
+        return _Ranking(database, plan, options, nodes).result(database)
+    rankings = [_Ranking(database, plan, options, [node]) for node in nodes]
     tables = [ranking.result(database).to_arrow() for ranking in rankings]
     return rankings[0].result_for_many(database, nodes, pa.concat_tables(tables))
 
 
-def _can_share_a_query(nodes: Sequence[Item], options: Ranking) -> bool:
+def _plan(executor: SqlExecutor, options: Ranking, default: Window) -> Plan:
+    needs = [name for name in ("dispersion", "stability") if getattr(options, name)]
+    if options.min_docs > 1:
+        needs.append("min_docs")
+    return plan_of(executor, options, default, needs)
+
+
+def _can_share_a_query(nodes: Sequence[Parsed], options: Ranking) -> bool:
     """A span is one word's table, and a resample ranks one word's rivals. One word's tags would
     split all the smoothed sums, whose rounding may then turn another word's ties."""
     if options.convention == "span" or options.stability:
         return False
-    return not options.is_smoothed or len({bool(node.tags) for node in nodes}) == 1
+    return (
+        not options.is_smoothed or len({node.item and bool(node.item.tags) for node in nodes}) == 1
+    )
 
 
 class _ManyWords(Result):
@@ -79,34 +89,35 @@ class _ManyWords(Result):
 
 
 class _Ranking:
-    def __init__(self, executor: SqlExecutor, options: Ranking, nodes: Sequence[Item] = ()) -> None:
-        self.scores, self.steps, self.nodes = Scores(executor, options), Steps(), nodes
-        self.node = node = nodes[0] if nodes else None
+    def __init__(
+        self, executor: SqlExecutor, plan: Plan, options: Ranking, nodes: Sequence[Parsed] = ()
+    ) -> None:
+        self.scores, self.plan, self.nodes = Scores(executor, options), plan, nodes
+        self.node = nodes[0] if nodes else None
         # Several words are ranked apart. A word's id is then its place in the list.
         self._groups = [column("word_id")] if len(nodes) > 1 else []
         self.options = options = stability.checked(options, self.scores)
         # How far down the ranking is needed.
         self.depth = options.top and options.top * (stability.RIVALS if options.stability else 1)
-        needs = [name for name in ("dispersion", "stability") if getattr(options, name)]
-        self.source = source_of(
-            executor,
-            self.steps,
-            options,
-            WIDE if node else ADJACENT,
-            [*nodes, *part_of_speech(options.pos)],
-            node=node,
-            by_document=[*needs, *["min_docs"] * (options.min_docs > 1)],
-        )
-        if node:
-            self.source.focus(nodes)
-        self.table = Table(executor, self.source, options)
-        self.rows, self.columns = self.table.passing(options)
-        if node:
-            self.rows = self.table.pooled(nodes)
-        self._more = ["word_id", "collocate_id"] if needs or self._groups else []
-        self._more += ["p", "in_window"] * options.stability
-        self._more += ["candidates"] * (options.stability and self.scores.takes_candidates)
-        self._more += ["docs"] * (options.min_docs > 1 and not options.dispersion)
+        kinds = part_of_speech(options.pos)
+        if nodes:
+            self.table, self.rows = Table.around(
+                executor, plan, nodes, options, kinds, only_seen=True
+            )
+            _, self.columns = self.table.passing(options)
+        else:
+            self.table = Table(executor, source_of(executor, Steps(), plan, kinds), options)
+            self.rows, self.columns = self.table.passing(options)
+        self.source, self.steps = self.table.source, self.table.steps
+        self._more = []  # columns that later steps need
+        if options.dispersion or options.stability or self._groups:
+            self._more += ["word_id", "collocate_id"]
+        if options.stability:
+            self._more += ["p", "in_window"]
+        if options.stability and self.scores.takes_candidates:
+            self._more.append("candidates")
+        if options.min_docs > 1 and not options.dispersion:
+            self._more.append("docs")
 
     @cached_property
     def _documents(self) -> ByDocument:
@@ -131,7 +142,9 @@ class _Ranking:
             "leaders", rows_of(steps.add("best", ranked), STAR, place), materialized=True
         )
         counts = steps.add("leaders_counts", self._documents.counts(leaders), materialized=None)
-        joined, shown = leaders, [*self.scores.columns, *["docs"] * ("docs" in self._more)]
+        joined, shown = leaders, self.scores.columns
+        if "docs" in self._more:
+            shown.append("docs")
         if options.dispersion:
             joined = same_pair(steps, joined, self._documents.spread(counts), *SPREAD)
             shown += SPREAD
@@ -218,41 +231,48 @@ class _Ranking:
         ranked_by = " or ".join(self.scores.by)
         return f"{self.table.caption}; by {ranked_by}{stability.described(self.options)}"
 
-    def _why_empty(self, database: Database, nodes: Sequence[Item]) -> list[str]:
-        return emptiness.why(
+    def _why_empty(self, database: Database, nodes: Sequence[Parsed]) -> list[str]:
+        return [hint for node in nodes for hint in node.hints] + emptiness.why(
             database,
             self.options,
-            nodes,
+            [item for node in nodes for item in node.lone_items],
             self.source.base,
-            lambda other: _Ranking(database, other, nodes).result(database),
-            emptiness.no_pairs(database, self.options),
+            lambda other: _Ranking(database, self.plan, other, nodes).result(database),
+            self._without_hits(database, nodes) or emptiness.no_pairs(database, self.options),
+        )
+
+    def _without_hits(self, database: Database, nodes: Sequence[Parsed]) -> str | None:
+        if len(nodes) != 1 or nodes[0].item or not isinstance(self.source, TextPairs):
+            return None
+        return (
+            None
+            if any(Search(database, self.source.view, nodes[0].query))
+            else "The query has no hits."
         )
 
     def _advice_on_many(
-        self, database: Database, nodes: Sequence[Item], rows: pa.Table
+        self, database: Database, nodes: Sequence[Parsed], rows: pa.Table
     ) -> list[str]:
         """Why each word that has no rows has none, and what crowds the top of the others."""
         options, base = self.options, self.source.base
         if cause := emptiness.none_asked_for(options) or emptiness.no_text(database, options):
             return cause
-        steps, shown = Steps(), set(rows["word"].unique().to_pylist())
-        spelt = rows_of(terms_of(steps, nodes, base), "pool", "label").distinct()
-        labels = dict(database.rows(steps.finish(spelt)))
-        rowless = [node for pool, node in enumerate(nodes, 1) if labels.get(pool) not in shown]
+        shown = set(rows["word"].unique().to_pylist())
+        rowless = [node for node in nodes if node.query.text not in shown]
         advice, present = [], []
         for node in dict.fromkeys(rowless):
-            if lines := emptiness.absent(database, options, [node], base):
+            if lines := emptiness.absent(database, options, node.lone_items, base):
                 advice += lines
             else:
                 present.append(node)
         for node in present[:_MOST_EXPLAINED]:
-            advice += [f"{node.label}: {line}" for line in self._why_empty(database, [node])]
-        if others := [node.label for node in present[_MOST_EXPLAINED:]]:
+            advice += [f"{node.query.text}: {line}" for line in self._why_empty(database, [node])]
+        if others := [node.query.text for node in present[_MOST_EXPLAINED:]]:
             advice.append(f"No rows either for {some(others)}. Ask for one alone to see why.")
         return advice + hints.crowding(rows[:PREVIEW_ROWS], options, ("collocate",))
 
     def result_for_many(
-        self, database: Database, nodes: Sequence[Item], rows: Query | pa.Table
+        self, database: Database, nodes: Sequence[Parsed], rows: Query | pa.Table
     ) -> Result:
         advise = partial(self._advice_on_many, database, nodes)
         return _ManyWords(database, rows, caption=self.caption, hidden=_HIDDEN, advise=advise)

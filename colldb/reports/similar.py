@@ -9,8 +9,9 @@ import pyarrow as pa
 from sqlalchemy import table
 
 from colldb.counting.filters import not_stopped, within_frequencies
+from colldb.counting.held import imported_name
 from colldb.counting.scoring import limited
-from colldb.counting.sources import among, imported_name
+from colldb.counting.sources import among
 from colldb.counting.table import ALL, Side
 from colldb.counting.weights import Weighted
 from colldb.counting.window import NEAR

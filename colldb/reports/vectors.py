@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from colldb import progress
-from colldb.counting.sources import ImportedPairs, imported_name
+from colldb.counting.held import imported_name
+from colldb.counting.sources import ImportedPairs
 from colldb.counting.weights import Weighted
 from colldb.counting.window import NEAR
 from colldb.errors import UsageError, require

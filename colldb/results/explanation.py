@@ -10,6 +10,7 @@ import pyarrow as pa
 from colldb.export import explanation
 from colldb.export.explanation import Fact
 from colldb.results.rows import Result
+from colldb.store.database import Database
 from colldb.store.session import Statement
 
 __all__ = ["Explanation", "Fact"]
@@ -22,6 +23,7 @@ class Explanation(Result):
 
     def __init__(
         self,
+        database: Database,
         query: Statement,
         facts: Sequence[Fact],
         *,
@@ -29,7 +31,8 @@ class Explanation(Result):
         caption: str,
         hints: list[str],
     ) -> None:
-        super().__init__(None, lambda: query, caption=caption, advise=lambda _: hints)
+        super().__init__(database, query, caption=caption)
+        self._hints = hints
         self.words = words
         self._facts = [*facts, Fact("sql", "query", None, self.sql)]
         rows = [f._replace(value=f.value and float(f.value))._asdict() for f in self._facts]

@@ -11,4 +11,4 @@ def argument(metavar: str, help: str) -> Any:
 
 Db = Annotated[str, argument("DB", "A colldb database file.")]
 Source = Annotated[str, argument("SOURCE", "A database, or an input file or folder.")]
-Word = Annotated[str, argument("WORD", "The word to look at.")]
+Word = Annotated[str, argument("WORD", "The word to look at, or any query.")]

@@ -36,10 +36,10 @@ def pairs(source: Source, **given: Any) -> None:
     ask("pairs", source, given=given)
 
 
-@command(options.Ranking, Output, Opening)
+@command(options.Collocates, Output, Opening)
 def collocates(
     source: Source,
-    word: Annotated[list[str], argument("WORD...", "The words to look at.")],
+    word: Annotated[list[str], argument("WORD...", "Words, phrases or other queries.")],
     **given: Any,
 ) -> None:
     """Rank a word's collocates. The window is five words a side, unless one is given. With several
@@ -69,6 +69,16 @@ def kwic(
 ) -> None:
     """Show a concordance. With --near, the lines behind a pair."""
     ask("kwic", source, query, given=given)
+
+
+@command(options.Breakdown, Output, Opening)
+def hits(
+    source: Source,
+    query: Annotated[str, argument("QUERY", "A word, a phrase, items, or CQL.")],
+    **given: Any,
+) -> None:
+    """Count a query's hits. They are grouped by what matched, unless --group says otherwise."""
+    ask("hits", source, query, given=given)
 
 
 @command(options.Sketching, Output, Opening)

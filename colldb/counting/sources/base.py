@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import func, table
 
+from colldb.counting.plan import Plan
 from colldb.counting.window import Window
 from colldb.query.items import Item
 from colldb.query.terms import terms_of
@@ -23,6 +24,7 @@ def among_both(words: Step | None, collocates: Step | None) -> list[Expression]:
 class PairSource(ABC):
     """A table of pair counts, as steps of a query."""
 
+    plan: Plan
     layer: str
     base: str  # the layer whose spelling it has
     is_tagged = False  # whether an id tells a word's parts of speech apart
@@ -44,9 +46,6 @@ class PairSource(ABC):
     def slots(self) -> Expression:
         """The number of places in a word's window."""
         return func.len(call("window_offsets", *self.window)) if self.window else value(1)
-
-    def focus(self, nodes: Sequence[Item]) -> None:  # noqa: B027 (most sources have no use for it)
-        """Say, before all else, that only these words' rows will be counted."""
 
     @abstractmethod
     def margins(self) -> Step:

@@ -6,11 +6,9 @@ from sqlalchemy import String, cast, func, table, union_all
 
 from colldb.counting.sources.base import among
 from colldb.counting.sources.text import TextSource
-from colldb.errors import UsageError
-from colldb.options import Cells, Counting, Scope, flag
 from colldb.query.items import Item
 from colldb.query.terms import terms_of
-from colldb.query.view import SqlExecutor, metadata_column, view_of
+from colldb.query.view import CorpusView, SqlExecutor, metadata_column
 from colldb.store.steps import Expression, Step, Steps, column, macro, rows_of, sql
 
 
@@ -19,21 +17,15 @@ class DocumentSource(TextSource):
 
     has_documents = True
 
-    def __init__(
-        self, executor: SqlExecutor, steps: Steps, options: Cells, is_tagged: bool
-    ) -> None:
-        unfit = options.given(Counting).keys() - options.given(Scope).keys()
-        for name in [*sorted(unfit), *["distance_weighting"] * options.distance_weighting]:
-            raise UsageError(f"With documents as contexts, {flag(name)} has no meaning.")
-        super().__init__(
-            steps, view_of(executor, steps, options).tagged(steps, is_tagged), is_tagged
-        )
+    def __init__(self, executor: SqlExecutor, steps: Steps, view: CorpusView, name: str) -> None:
+        """`name` is `documents`, or the metadata column that groups them."""
+        super().__init__(executor, steps, view)
         self.caption = self.view.caption
         key = column("document")
-        if options.contexts != "documents":
-            key = metadata_column(executor, "--contexts", options.contexts, "words", "documents")
-            self.caption += f", grouped by {options.contexts}"
-        order = [column("document_id")] if options.contexts == "documents" else [key]
+        if name != "documents":
+            key = metadata_column(executor, "--contexts", name, "words", "documents")
+            self.caption += f", grouped by {name}"
+        order = [column("document_id")] if name == "documents" else [key]
         contexts = self.view.documents.rows(
             "document_id",
             (-func.dense_rank().over(order_by=order)).label("term_id"),

@@ -1,48 +1,48 @@
 """Words that meet in a pattern, or in a dependency relation. The sums run over those alone."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-
+from colldb.counting.plan import Pattern, Relation
 from colldb.counting.sources.matched import MatchedPairs
-from colldb.query import sequences
-from colldb.query.items import Item, Spelling
-from colldb.query.view import CorpusView
-from colldb.store.steps import Step, Steps, macro, rows_of
+from colldb.errors import UsageError
+from colldb.ingest.text.stream import Numbers
+from colldb.query import annotations
+from colldb.query.parsing import parse_pattern
+from colldb.query.search import Search
+from colldb.query.segments import Segment
+from colldb.query.tree import And, Attribute, Head, Query, Spelt, Token
+from colldb.query.view import CorpusView, SqlExecutor
+from colldb.store.steps import Steps
 
 
-class PatternPairs(MatchedPairs):
+class QueryPairs(MatchedPairs):
+    """The tokens that a query labels X and Y."""
+
     def __init__(
-        self, steps: Steps, view: CorpusView, is_tagged: bool, items: Sequence[Item], written: str
+        self, executor: SqlExecutor, steps: Steps, search: Search, description: str
     ) -> None:
-        super().__init__(steps, view, is_tagged)
-        self._items = sequences.trimmed(items)
-        self.caption = f"{view.caption}; pattern {' '.join(written.split())}{view.limits}"
+        super().__init__(executor, steps, search.view)
+        self._search = search
+        self.caption = f"{self.view.caption}; {description}"
 
-    def narrow(self, word: Item, collocate: Item) -> None:
-        """Let X and Y be these words alone, which the index can find. The sums then lose their
-        meaning."""
-        words = {"X": word.words, "Y": collocate.words}
-        self._items = [replace(i, words=words.get(i.mark, i.words)) for i in self._items]
-
-    def _find(self) -> Step:
-        pairs = rows_of(macro("match_pairs", sequences.matches(self.steps, self.view, self._items)))
-        # Two positions count once, however many ways they match.
-        is_variable = sequences.is_variable(self._items)
-        return self.steps.add("cooccurrences", pairs.distinct() if is_variable else pairs)
+    def pairs_in(self, segment: Segment) -> tuple[Numbers, Numbers]:
+        labels = self._search.in_segment(segment).labels
+        return labels["X"], labels["Y"]
 
 
-class RelationPairs(MatchedPairs):
-    def __init__(
-        self, steps: Steps, view: CorpusView, labels: Sequence[Spelling], written: str
-    ) -> None:
-        super().__init__(steps, view, view.is_tagged)
-        self._labels = labels
-        self.caption = f"{view.caption}; heads and their {written} dependents"
+def pattern_pairs(
+    executor: SqlExecutor, steps: Steps, view: CorpusView, pattern: Pattern, strict: bool
+) -> QueryPairs:
+    query = parse_pattern(executor, view, pattern.text, pattern.is_cql, strict=strict)
+    search = Search(executor, view, query, "every", strict=strict)
+    return QueryPairs(executor, steps, search, f"pattern {query.text}{view.limits}")
 
-    def _find(self) -> Step:
-        wanted = macro("matching_labels", [label.like for label in self._labels])
-        parsed = self.steps.add("parsed", self.view.annotated, materialized=True)
-        return self.steps.add(
-            "cooccurrences",
-            macro("dependencies", parsed, self.steps.add("relations_wanted", wanted)),
-        )
+
+def relation_pairs(
+    executor: SqlExecutor, steps: Steps, view: CorpusView, relation: Relation, strict: bool
+) -> QueryPairs:
+    if view.within == "phrase":
+        raise UsageError("A dependency may span phrases, so --within phrase cannot apply.")
+    labels = tuple(annotations.relations(executor if strict else None, relation.name))
+    dependent = And((Spelt(Attribute("deprel"), labels), Head(Token(label="X"))))
+    query = Query(Token(dependent, "Y"), relation.name)
+    search = Search(executor, view, query, "every", strict=strict)
+    return QueryPairs(executor, steps, search, f"heads and their {relation.name} dependents")

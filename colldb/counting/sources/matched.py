@@ -1,35 +1,62 @@
 """Sources whose sums run over their own co-occurrences alone."""
 
 from abc import abstractmethod
+from collections.abc import Iterator
 from functools import cached_property
 
+import numpy as np
+import pyarrow as pa
+
 from colldb.counting.sources.base import among, among_both
-from colldb.counting.sources.text import TextPairs
-from colldb.store.steps import Step, call, column, macro, rows_of
+from colldb.counting.sources.text import Partners, TextPairs
+from colldb.ingest.text.stream import Numbers, runs
+from colldb.query.hits import Hits
+from colldb.query.segments import Segment, segments
+from colldb.store.steps import Step, macro
+from colldb.store.supplied import Supplied
 
 
 class MatchedPairs(TextPairs):
     @abstractmethod
-    def _find(self) -> Step: ...
+    def pairs_in(self, segment: Segment) -> tuple[Numbers, Numbers]:
+        """The positions of each word, ascending, and of its collocate. No pair is there twice."""
 
-    @cached_property
-    def _cooccurrences(self) -> Step:
-        found = self._find()
-        if self.is_tagged or not self.view.is_tagged:
-            return found
-        words = (call("word_of", column(name)).label(name) for name in ("word_id", "collocate_id"))
-        return self.steps.add(
-            "untagged", rows_of(found, "document_id", "address", "distance", *words)
-        )
+    def partners(self, hits: Hits) -> Iterator[Partners]:
+        """The collocates of a hit's tokens, less those that are in the hit themselves."""
+        words, collocates = self.pairs_in(hits.segment)
+        starts = np.searchsorted(words, hits.first)
+        sizes = np.searchsorted(words, hits.last, "right") - starts
+        which, paired = np.repeat(np.arange(len(hits)), sizes), runs(starts, sizes)
+        positions, first, last = collocates[paired], hits.first[which], hits.last[which]
+        is_outside = (positions < first) | (positions > last) | (first == last)
+        distances = positions - np.where(positions < first, first, last)
+        yield Partners(which[is_outside], positions[is_outside], distances[is_outside])
+
+    def _rows(self, by_document: bool) -> Iterator[pa.Table]:
+        ids = pa.int64() if self.is_tagged else pa.int32()
+        columns = {"word_id": ids, "collocate_id": ids}
+        if by_document:
+            columns["document_id"] = pa.int32()
+        schema = pa.schema(columns)
+        yield schema.empty_table()
+        for segment in segments(self.executor, self.view):
+            pairs = self.pairs_in(segment)
+            values = [segment.ids(is_tagged=self.is_tagged, at=positions) for positions in pairs]
+            if by_document:
+                values.append(segment.document_ids(pairs[0]))
+            yield pa.table(values, schema=schema)
 
     @cached_property
     def _counts(self) -> Step:
-        return self.steps.add(
-            "tallied", macro("pair_counts", self._cooccurrences), materialized=True
-        )
+        matched = self.steps.add("matched", Supplied(lambda: self._rows(by_document=False)))
+        return self.steps.add("tallied", macro("pair_counts", matched), materialized=True)
+
+    @cached_property
+    def _in_documents(self) -> Step:
+        return self.steps.add("matched", Supplied(lambda: self._rows(by_document=True)))
 
     def cooccurrences(self, nodes: Step | None = None) -> Step:
-        return self.steps.where("node_cooccurrences", self._cooccurrences, among("word_id", nodes))
+        return self.steps.where("of_nodes", self._in_documents, among("word_id", nodes))
 
     def margins(self) -> Step:
         sums = macro("counted_margins", self._counts, self.frequencies)
@@ -39,5 +66,5 @@ class MatchedPairs(TextPairs):
         return self.steps.where("wanted", self._counts, among_both(words, collocates))
 
     def document_margins(self) -> Step:
-        sums = macro("document_counted_margins", self.document_frequencies(), self._cooccurrences)
+        sums = macro("document_counted_margins", self.document_frequencies(), self._in_documents)
         return self.steps.add("document_sums", sums)

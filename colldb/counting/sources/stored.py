@@ -1,30 +1,16 @@
 """Counts that the database holds: stored by `count`, imported, or counted on Spark."""
 
-import json
 from typing import Any
 
 from sqlalchemy import table
 
+from colldb.counting.held import stored_options
+from colldb.counting.plan import Plan
 from colldb.counting.sources.base import PairSource, among_both
-from colldb.counting.window import ADJACENT, window_of
-from colldb.errors import unknown
-from colldb.options import Counting
-from colldb.progress import counted
+from colldb.counting.window import Window
+from colldb.progress import counted, notice
 from colldb.query.view import SqlExecutor
 from colldb.store.steps import Expression, Step, Steps, column, macro, rows_of
-
-
-def stored_options(executor: SqlExecutor, name: str) -> dict[str, Any]:
-    known = dict(executor.facts("SELECT counts, options FROM stored_counts ORDER BY counts"))
-    if name not in known:
-        raise unknown("stored count", name, known)
-    return json.loads(known[name])
-
-
-def imports(executor: SqlExecutor, *, unless_text: bool = False) -> list[str]:
-    query = "SELECT counts FROM stored_counts WHERE is_imported"
-    query += " AND NOT EXISTS (FROM catalogue)" * unless_text
-    return sorted(name for (name,) in executor.facts(query))
 
 
 class _Held(PairSource):
@@ -61,17 +47,29 @@ class ImportedPairs(_Held):
 
 
 class SparkPairs(ImportedPairs):
-    def __init__(self, steps: Steps, name: str, counting: Counting, about: dict[str, Any]) -> None:
+    def __init__(self, steps: Steps, plan: Plan, name: str, about: dict[str, Any]) -> None:
         super().__init__(steps, name)
-        self.window = window_of(counting, ADJACENT)
-        self.layer = self.base = counting.layer or "word"
-        self.convention = counting.convention or "matrix"
+        assert isinstance(plan.pairing, Window)
+        self.window, self.layer, self.base = plan.pairing, plan.layer, plan.layer
         self.min_freq: int = about["min_freq"]
         size = f"{counted(about['tokens'], 'token')} in {counted(about['documents'], 'document')}"
         layer = "" if self.layer == "word" else f", {self.layer} layer"
-        limits = "" if counting.within in (None, "document") else f" within a {counting.within}"
+        limits = "" if plan.within in (None, "document") else f" within a {plan.within}"
         kept = f", pairs seen {self.min_freq:,} times or more" if self.min_freq > 1 else ""
         self.caption = f"{size}{layer}; {self.window}{limits} (stored as {name}{kept})"
+
+    def say_what_is_lacking(
+        self, *, has_candidates: bool = False, has_unseen: bool = False
+    ) -> None:
+        """Where a query depends on the rare pairs, which were left out."""
+        lacks = f"{self.name} lacks the pairs that were seen fewer than {self.min_freq:,} times"
+        if self.min_freq > 1 and has_candidates:
+            notice(
+                f"{lacks}, so lrc corrects for too few candidates and lies too far from 0. For "
+                "its true value, count again without --min-freq."
+            )
+        if self.min_freq > 1 and has_unseen:
+            notice(f"{lacks}. Here, such a pair counts as never seen.")
 
 
 class FilePairs(ImportedPairs):

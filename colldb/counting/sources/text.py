@@ -1,23 +1,33 @@
 """What the sources that are counted from running text have in common."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from sqlalchemy import and_, or_, true
 
 from colldb.counting.sources.base import PairSource
+from colldb.ingest.text.stream import Numbers
+from colldb.query.hits import Hits
 from colldb.query.items import Item, Spelling
 from colldb.query.terms import has_tag, terms_of
-from colldb.query.view import CorpusView
+from colldb.query.view import CorpusView, SqlExecutor
 from colldb.store.steps import Expression, Step, Steps, call, column, macro, rows_of, sql
 
 
+class Partners(NamedTuple):
+    """Tokens that pair with some hits."""
+
+    hits: Numbers  # for each, the index of its hit
+    positions: Numbers
+    distances: Numbers  # negative from the hit's first token, or positive from its last
+
+
 class TextSource(PairSource):
-    def __init__(self, steps: Steps, view: CorpusView, is_tagged: bool) -> None:
-        """`is_tagged` says whether the counts are to tell a word's parts of speech apart."""
+    def __init__(self, executor: SqlExecutor, steps: Steps, view: CorpusView) -> None:
         super().__init__(steps)
-        self.view, self.is_tagged = view, is_tagged
+        self.executor, self.view, self.is_tagged = executor, view, view.is_tagged
         self.layer, self.base = view.layer, view.base
         self._members: dict[tuple[Item, ...], Step] = {}
 
@@ -38,15 +48,18 @@ class TextPairs(TextSource):
     @abstractmethod
     def cooccurrences(self, nodes: Step | None = None) -> Step:
         """`document_id, word_id, collocate_id` for each co-occurrence, or for some words. Those
-        of some words have the word's `address` and the `distance` too, and come in both orders."""
+        of some words come in both orders."""
+
+    @abstractmethod
+    def partners(self, hits: Hits) -> Iterator[Partners]:
+        """The tokens that pair with some hits of one segment, in one part or more."""
 
     @abstractmethod
     def document_margins(self) -> Step:
         """`document_id` and each document's part of the margins."""
 
     def document_frequencies(self) -> Step:
-        stream = self.view.stream if self.is_tagged else self.view.untagged
-        whole = self.steps.add("whole_stream", stream, materialized=True)
+        whole = self.view.whole_stream(self.steps)
         return self.steps.add("document_freqs", macro("document_frequencies", whole))
 
 

@@ -1,47 +1,55 @@
 """Words that meet in a window."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-from sqlalchemy import union_all
+import numpy as np
 
 from colldb.counting.sources.base import among, among_both
-from colldb.counting.sources.matched import MatchedPairs
-from colldb.counting.sources.text import TextPairs
+from colldb.counting.sources.text import Partners, TextPairs
 from colldb.counting.window import Window
-from colldb.query.items import Item
-from colldb.query.view import CorpusView
-from colldb.store.steps import Expression, Step, Steps, macro, rows_of
+from colldb.query.hits import Hits
+from colldb.query.view import CorpusView, SqlExecutor
+from colldb.store.steps import Expression, Step, Steps, macro
+
+_OFFSETS = "SELECT _internal.window_offsets($left, $right, $min_distance)"
+_TOKENS_AT_ONCE = 1 << 18
 
 
 class WindowPairs(TextPairs):
     window: Window
 
     def __init__(
-        self, steps: Steps, view: CorpusView, window: Window, is_weighted: bool = False
+        self,
+        executor: SqlExecutor,
+        steps: Steps,
+        view: CorpusView,
+        window: Window,
+        is_weighted: bool = False,
     ) -> None:
-        super().__init__(steps, view, view.is_tagged)
+        super().__init__(executor, steps, view)
         self.window, self._is_weighted = window, is_weighted
         self.caption = f"{view.caption}; {window}{view.limits}"
-        self._near_edges = view.stream
-        self._near_nodes: dict[Step, tuple[Step, Step | None]] = {}
 
-    def focus(self, nodes: Sequence[Item]) -> None:
-        """Read in one scan the blocks for some words' rows and those for the margins."""
-        view, steps = self.view, self.steps
-        if view.within == "document":
-            terms = self.members(nodes, are_words=True)
-            wanted = view.blocks_holding(steps, terms)
-            assert wanted is not None
-            edges = rows_of(macro("edge_blocks", view.stream, view.within))
-            both = steps.add("wanted_or_edge", union_all(rows_of(wanted), edges))
-            self._near_edges = steps.add(
-                "read", macro("blocks_around", view.stream, both), materialized=True
-            )
-            self._near_nodes[terms] = self._near_edges, wanted
+    @property
+    def offsets(self) -> list[int]:
+        return self.executor.facts(_OFFSETS, **self.window._asdict())[0][0]
+
+    def partners(self, hits: Hits) -> Iterator[Partners]:
+        """What the macro `hit_windows` gives, read from memory."""
+        offsets = np.array(self.offsets, np.int32)
+        before, after = hits.room(self.view.within)
+        size = _TOKENS_AT_ONCE // len(offsets)
+        for start in range(0, len(hits), size):
+            part = slice(start, start + size)
+            edges = np.where(offsets < 0, hits.first[part, None], hits.last[part, None])
+            is_there = (offsets >= -before[part, None]) & (offsets <= after[part, None])
+            numbers = np.arange(start, start + len(edges), dtype=np.int32)[:, None]
+            columns = np.broadcast_arrays(numbers, edges + offsets, offsets)
+            yield Partners(*(values[is_there] for values in columns))
 
     def margins(self) -> Step:
-        within = self.view.within
-        sums = macro("window_margins", self._near_edges, self.frequencies, within, *self.window)
+        view = self.view
+        sums = macro("window_margins", view.stream, self.frequencies, view.within, *self.window)
         return self.steps.add("sums", sums, materialized=True)
 
     def document_margins(self) -> Step:
@@ -54,19 +62,13 @@ class WindowPairs(TextPairs):
         sums = macro("weighted_margins", self.view.stream, margins, self.view.within, *self.window)
         return self.steps.add("weighted_sums", sums)
 
-    def hits(self, nodes: Step) -> Step:
-        left, right, _ = self.window
-        stream, wanted = self._near_nodes.get(nodes) or (
-            self.view.stream,
-            self.view.blocks_holding(self.steps, nodes),
-        )
-        return self.steps.add("hits", macro("node_hits", stream, nodes, wanted, left, right))
-
     def cooccurrences(self, nodes: Step | None = None) -> Step:
         if nodes is not None:
-            return self.steps.add(
-                "cooccurrences", macro("node_pairs", self.hits(nodes), *self.window)
-            )
+            left, right, _ = self.window
+            wanted = self.view.blocks_holding(self.steps, nodes)
+            tokens = macro("node_hits", self.view.stream, nodes, wanted, left, right)
+            paired = macro("node_pairs", self.steps.add("node_tokens", tokens), *self.window)
+            return self.steps.add("cooccurrences", paired)
         stream = self.view.whole_stream(self.steps)
         return self.steps.add("cooccurrences", macro("window_pairs", stream, *self.window))
 
@@ -81,22 +83,3 @@ class WindowPairs(TextPairs):
         wanted = self.steps.where("wanted_cooccurrences", cooccurrences, conditions)
         counter = "weighted_pair_counts" if self._is_weighted else "pair_counts"
         return self.steps.add("tallied", macro(counter, wanted), materialized=None)
-
-
-class SpanPairs(MatchedPairs):
-    """The tokens in the union of one word's windows."""
-
-    convention = "span"
-
-    def __init__(self, windows: WindowPairs, node: Item) -> None:
-        super().__init__(windows.steps, windows.view, windows.is_tagged)
-        self.window, self.caption = windows.window, windows.caption
-        self._windows, self._node = windows, node
-
-    @property
-    def is_symmetric(self) -> bool:
-        return False
-
-    def _find(self) -> Step:
-        met = self._windows.cooccurrences(self.members([self._node], are_words=True))
-        return self.steps.add("in_span", macro("span_pairs", met), materialized=None)

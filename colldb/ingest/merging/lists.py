@@ -14,7 +14,7 @@ from colldb.ingest.merging.rounds import MAX_LISTED_WORDS
 from colldb.ingest.readers.lists import word_list
 from colldb.ingest.readers.records import well_formed
 from colldb.ingest.text.language import Language
-from colldb.ingest.text.stream import DOCUMENT_END, lists, running_total, strings, without_reserved
+from colldb.ingest.text.stream import lists, running_total, strings, without_reserved
 from colldb.ingest.text.tokeniser import words_of
 from colldb.options import Ranking
 from colldb.reports.ranking import ranked_pairs

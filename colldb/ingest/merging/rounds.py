@@ -7,12 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from sqlalchemy import func, table
 
-from colldb.counting.sources import paired
-from colldb.counting.window import ADJACENT
 from colldb.ingest.merging.overlaps import winners
 from colldb.ingest.merging.rewriting import Tokens, unit_ids
 from colldb.ingest.text.stream import running_total
 from colldb.options import Pairing
+from colldb.query.sequences import placed_pairs
 from colldb.query.view import CorpusView, Documents, stream_macro
 from colldb.store import index
 from colldb.store.lexicon import Lexicon
@@ -81,7 +80,7 @@ class Round:
             return steps.finish(
                 rows_of(macro("listed_candidates", steps.add("hits", hits), listed))
             )
-        met = paired(None, steps, view, self._pairing, ADJACENT).cooccurrences()
+        met = placed_pairs(steps, view, self._pairing.pattern, self._pairing.relation)
         # A head and its dependent make a unit only side by side.
         met = steps.where(
             "touching", met, [sql("abs(distance) = 1")] * bool(self._pairing.relation)

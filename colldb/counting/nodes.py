@@ -1,0 +1,208 @@
+"""A query's hits as a row of a table. With several queries, a row's id is its query's number."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+from sqlalchemy import ClauseElement, func
+
+from colldb.counting.plan import Plan
+from colldb.counting.sources.text import TextPairs
+from colldb.ingest.text.stream import Numbers, runs
+from colldb.query.hits import Hits
+from colldb.query.items import Item, parse_word
+from colldb.query.parsing import Parsed, parse_query
+from colldb.query.plain import token_of
+from colldb.query.search import Search
+from colldb.query.segments import segments
+from colldb.query.terms import terms_of
+from colldb.query.tree import Query
+from colldb.query.view import SqlExecutor
+from colldb.store.steps import Step, Steps, column, macro, rows_of, sql, value
+from colldb.store.supplied import Supplied
+
+_HITS_AT_ONCE = 1 << 20
+_MOST_FOR_NARROWING = 50_000  # hits, whose collocates are then few of all the words
+_TYPES = {"word_id": pa.int32(), "document_id": pa.int32(), "distance": pa.int32()}
+
+
+def parse_nodes(
+    executor: SqlExecutor, plan: Plan, texts: Sequence[str], is_cql: bool, what: str = "WORD"
+) -> tuple[Plan, list[Parsed]]:
+    """With the plan for them, as stored counts have rows for single words alone."""
+    if not plan.has_text:
+        if is_cql:
+            plan.from_text("--cql")
+        items = [parse_word(text, what, has_tags=False) for text in texts]
+        return plan, [Parsed(Query(token_of(item), item.label), (item,)) for item in items]
+    view = plan.view(executor, Steps(), strict=plan.held is None)
+    nodes = [parse_query(executor, view, text, is_cql, what, is_node=True) for text in texts]
+    if not all(node.item for node in nodes):
+        plan = plan.from_text("A phrase")
+    return plan, nodes
+
+
+class NodeRows:
+    def __init__(self, source: TextPairs, nodes: Sequence[Parsed], matching: str) -> None:
+        self._source, self._steps, self._nodes = source, source.steps, nodes
+        self.labels = [node.query.text for node in nodes]
+        self._words: list[Item] = [n.item for n in nodes if n.item and not n.item.tags]
+        queries = [node.query for node in nodes]
+        self._are_words = len(nodes) > 1 and all(node.item and node.item.word for node in nodes)
+        if self._are_words:  # one search finds them all
+            every = Item("", tuple(item.words[0] for item in self._words))
+            queries = [Query(token_of(every), "")]
+        self._searches = [Search(source.executor, source.view, q, matching) for q in queries]
+        self._cooccurrences: dict[tuple[str, ...], Step] = {}
+
+    @cached_property
+    def _found(self) -> dict[int, tuple[Numbers, Numbers, Numbers]]:
+        """By a segment's first address: each hit's query, and its first and last position."""
+        found = {}
+        for segment in segments(self._source.executor, self._source.view):
+            each = [search.in_segment(segment) for search in self._searches]
+            if not any(each):
+                continue
+            if self._are_words:
+                numbers, chosen = self._numbered(each[0])
+                first = last = each[0].first[chosen]
+            else:
+                numbers = np.repeat(np.arange(1, len(each) + 1, dtype=np.int32), [*map(len, each)])
+                first = np.concatenate([hits.first for hits in each])
+                last = np.concatenate([hits.last for hits in each])
+            found[segment.first_address] = numbers, first, last
+        return found
+
+    @cached_property
+    def _terms(self) -> tuple[Numbers, Numbers]:
+        """The words' ids, ascending, and their numbers."""
+        steps = Steps()
+        listed = rows_of(terms_of(steps, self._words, self._source.base), "term_id", "pool")
+        ids, numbers = self._source.executor.table(steps.finish(listed.order_by(sql("1"))))
+        return ids.to_numpy(), numbers.to_numpy()
+
+    def _numbered(self, hits: Hits) -> tuple[Numbers, Numbers]:
+        """A word's number for each hit, and which hit that is. A word may be listed twice."""
+        ids, numbers = self._terms
+        found = hits.segment.values().take(hits.first)
+        starts = np.searchsorted(ids, found)
+        sizes = np.searchsorted(ids, found, "right") - starts
+        return numbers[runs(starts, sizes)], np.repeat(np.arange(len(hits)), sizes)
+
+    def _hits(self) -> Iterator[tuple[Numbers, Hits]]:
+        found = self._found
+        for segment in segments(self._source.executor, self._source.view):
+            if segment.first_address in found:
+                numbers, first, last = found[segment.first_address]
+                for at in range(0, len(first), _HITS_AT_ONCE):
+                    part = slice(at, at + _HITS_AT_ONCE)
+                    yield numbers[part], Hits(segment, first[part], last[part], {})
+
+    def _hit_rows(self, *, with_ends: bool = False) -> Iterator[pa.Table]:
+        columns = {"word_id": pa.int32(), "document_id": pa.int32()}
+        if with_ends:
+            columns |= {"opening": pa.int64(), "closing": pa.int64()}
+        schema = pa.schema(columns)
+        yield schema.empty_table()
+        for numbers, hits in self._hits():
+            values = [numbers, hits.segment.document_ids(hits.first)]
+            if with_ends:
+                values += [hits.segment.addresses(end) for end in (hits.first, hits.last)]
+            yield pa.table(values, schema=schema)
+
+    def _pair_rows(self, more: tuple[str, ...]) -> Iterator[pa.Table]:
+        source = self._source
+        ids = pa.int64() if source.is_tagged else pa.int32()
+        columns = {"word_id": pa.int32(), "collocate_id": ids}
+        schema = pa.schema(columns | {name: _TYPES.get(name, pa.int64()) for name in more})
+        yield schema.empty_table()
+        for numbers, hits in self._hits():
+            segment = hits.segment
+            for which, positions, distances in source.partners(hits):
+                values = [numbers[which], segment.ids(is_tagged=source.is_tagged, at=positions)]
+                for name in more:
+                    if name == "document_id":
+                        values.append(segment.document_ids(positions))
+                    elif name == "address":
+                        values.append(segment.addresses(positions) - distances)
+                    else:
+                        values.append(distances)
+                yield pa.table(values, schema=schema)
+
+    @cached_property
+    def _few_pairs(self) -> pa.Table | None:
+        if sum(len(first) for _, first, _ in self._found.values()) > _MOST_FOR_NARROWING:
+            return None
+        return pa.concat_tables(self._pair_rows(())).combine_chunks()
+
+    def collocate_ids(self) -> Numbers | None:
+        """The terms that pair with a hit, if they are quick to list."""
+        if self._few_pairs is None:
+            return None
+        return np.unique(self._few_pairs["collocate_id"].to_numpy().astype(np.int32))
+
+    def _hits_in_sql(self, steps: Steps) -> Step:
+        """A macro finds words. Other hits are listed."""
+        if len(self._words) < len(self._nodes):
+            return steps.add("hits", Supplied(lambda: self._hit_rows(with_ends=True)))
+        view = self._source.plan.view(self._source.executor, steps)
+        members = terms_of(steps, self._words, view.base)
+        return steps.add("hits", macro("word_hits", view.stream, members, view.layer))
+
+    def _printed_hits(self) -> ClauseElement:
+        steps = Steps()
+        return steps.finish(rows_of(self._hits_in_sql(steps), "word_id", "document_id"))
+
+    def _printed_windows(self) -> ClauseElement:
+        source, steps = self._source, Steps()
+        assert source.window is not None
+        stream = source.plan.view(source.executor, steps).tagged(steps, source.is_tagged).stream
+        windows = macro("hit_windows", stream, self._hits_in_sql(steps), *source.window)
+        return steps.finish(rows_of(windows))
+
+    @cached_property
+    def hits(self) -> Step:
+        """`word_id, document_id` for each hit."""
+        return self._steps.add("hits", Supplied(self._hit_rows, self._printed_hits))
+
+    def cooccurrences(self, *more: str) -> Step:
+        """`word_id, collocate_id` for each, and any of `document_id, distance, address`."""
+        source, is_span = self._source, self._source.convention == "span"
+        if is_span:
+            more = "document_id", "distance", "address"
+        if more not in self._cooccurrences:
+
+            def rows() -> Iterator[pa.Table]:
+                if more or self._few_pairs is None:
+                    return self._pair_rows(more)
+                return iter([self._few_pairs])
+
+            supplied = Supplied(rows, self._printed_windows if source.window else None)
+            step = self._steps.add("paired", supplied)
+            if is_span:
+                step = self._steps.add("in_span", macro("span_pairs", step), materialized=None)
+            self._cooccurrences[more] = step
+        return self._cooccurrences[more]
+
+    @cached_property
+    def counts(self) -> Step:
+        if self._source.plan.is_weighted:
+            tallied = macro("weighted_pair_counts", self.cooccurrences("distance"))
+        else:
+            tallied = macro("pair_counts", self.cooccurrences())
+        return self._steps.add("tallied", tallied, materialized=True)
+
+    @cached_property
+    def margins(self) -> Step:
+        """`term_id, term, freq, f1` for each query that has hits."""
+        source = self._source
+        sums = macro("node_margins", self.hits, self.counts, source.convention, source.slots)
+        label = func.list_extract(value(self.labels), column("term_id")).label("term")
+        return self._steps.add("node_sums", rows_of(sums, sql("*"), label))
+
+    @cached_property
+    def document_margins(self) -> Step:
+        source, pairs = self._source, self.cooccurrences("document_id")
+        sums = macro("document_node_margins", self.hits, pairs, source.convention, source.slots)
+        return self._steps.add("document_node_sums", sums)

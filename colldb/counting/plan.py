@@ -1,0 +1,175 @@
+"""A call's options, resolved once into a plan of what to count. No later step sees the options."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeVar
+
+from colldb.counting.held import imported_name, stored_options
+from colldb.counting.window import ADJACENT, Window, window_of
+from colldb.errors import UsageError
+from colldb.options import Cells, Counting, Pairing, Scope, Weighing, flag
+from colldb.query.view import CorpusView, SqlExecutor, view_of
+from colldb.store.steps import Steps
+from colldb.wording import as_given
+
+Chosen = TypeVar("Chosen", bound=Weighing)
+_OF_A_WINDOW = ("window", "left", "right", "min_distance")
+
+
+class Pattern(NamedTuple):
+    text: str
+    is_cql: bool
+
+
+class Relation(NamedTuple):
+    name: str
+
+
+class Contexts(NamedTuple):
+    """Words are paired with the documents that hold them, or with a metadata column's values."""
+
+    name: str
+
+
+class Held(NamedTuple):
+    """Counts that the database holds."""
+
+    name: str
+    origin: str  # text, file or spark
+
+
+@dataclass(frozen=True)
+class Plan:
+    pairing: Window | Pattern | Relation | Contexts
+    layer: str = "word"
+    subcorpus: str | None = None
+    within: str | None = None
+    convention: str = "matrix"
+    is_weighted: bool = False  # by distance
+    held: Held | None = None  # if the counts need not be made
+
+    @property
+    def has_text(self) -> bool:
+        return self.held is None or self.held.origin == "text"
+
+    def view(self, executor: SqlExecutor, steps: Steps, *, strict: bool = True) -> CorpusView:
+        scope = Scope(layer=self.layer, subcorpus=self.subcorpus)
+        return view_of(executor, steps, scope, self.within, strict=strict)
+
+    def from_text(self, needed_by: str) -> "Plan":
+        """The plan that counts again, for something that stored counts do not hold."""
+        if self.held is None or self.has_text:
+            return replace(self, held=None)
+        holds = "imported counts" if self.held.origin == "file" else "only counts from Spark"
+        raise UsageError(
+            f"{needed_by} needs running text, and {self.held.name} holds {holds}. Leave it out."
+        )
+
+
+def plan_of(
+    executor: SqlExecutor, options: Pairing, default: Window, needs: Sequence[str] = ()
+) -> Plan:
+    """`needs` names the options that must know where the pairs are."""
+    name = None
+    if isinstance(options, Weighing):
+        name = imported_name(executor) if options.counts is None else options.counts
+    if name is None:
+        return _counted(options, default)
+    assert isinstance(options, Weighing)
+    made_with = stored_options(executor, name)
+    if "imported" in made_with:
+        plan = Plan(ADJACENT, "form", held=Held(name, "file"))
+        unserved = [flag(option) for option in _counting(options)]
+        if _contexts(options) not in (None, "documents"):
+            unserved.append("--contexts")
+    else:
+        plan, unserved = _stored(executor, name, made_with, options)
+    unserved += map(flag, needs)
+    if options.distance_weighting:
+        unserved.append("--distance-weighting")
+    return plan.from_text(unserved[0]) if unserved else plan
+
+
+def _stored(
+    executor: SqlExecutor, name: str, made_with: dict[str, Any], options: Weighing
+) -> tuple[Plan, list[str]]:
+    """With the options that the stored counts cannot serve."""
+    held = Held(name, "spark" if "spark" in made_with else "text")
+    if _contexts(options) and held.origin == "text":
+        raise UsageError(f"--counts {name} has words as its contexts. Leave out one of the two.")
+    if _contexts(options):
+        return Plan(ADJACENT, held=held), ["--contexts"]
+    plan = replace(_counted(counting_again(executor, name, options), ADJACENT), held=held)
+    unserved = []
+    if plan.subcorpus != made_with.get("subcorpus"):
+        unserved.append("--subcorpus")
+    if plan.convention == "span":
+        unserved.append("--convention span")
+    return plan, unserved
+
+
+def _counting(options: Pairing) -> dict[str, Any]:
+    """The options that say how to count. Without a pattern, --cql is about a query alone."""
+    given = Counting.pick(options.given())
+    if options.pattern is None:
+        given.pop("cql", None)
+    return given
+
+
+def _contexts(options: Pairing) -> str | None:
+    if isinstance(options, Cells) and options.contexts != "words":
+        return options.contexts
+    return None
+
+
+def _counted(options: Pairing, default: Window) -> Plan:
+    plan = Plan(
+        _pairing(options, default),
+        options.layer or "word",
+        options.subcorpus,
+        options.within,
+        (options.convention if isinstance(options, Counting) else None) or "matrix",
+        isinstance(options, Weighing) and options.distance_weighting,
+    )
+    if plan.convention in ("cqpweb", "span") and not isinstance(plan.pairing, Window):
+        raise UsageError(f"--convention {plan.convention} needs a window.")
+    return plan
+
+
+def _pairing(options: Pairing, default: Window) -> Window | Pattern | Relation | Contexts:
+    given = _counting(options)
+    if contexts := _contexts(options):
+        unfit = sorted(given.keys() - {"layer", "subcorpus"})
+        if isinstance(options, Weighing) and options.distance_weighting:
+            unfit.append("distance_weighting")
+        if unfit:
+            raise UsageError(f"With documents as contexts, {flag(unfit[0])} has no meaning.")
+        return Contexts(contexts)
+    ways = [name for name in ("pattern", "relation", *_OF_A_WINDOW) if name in given]
+    if len(ways) > 1 and ways[0] not in _OF_A_WINDOW:
+        raise UsageError(f"{flag(ways[0])} and {flag(ways[1])} each pair words. Give one of them.")
+    if options.pattern is not None:
+        return Pattern(options.pattern, options.cql)
+    if options.relation is not None:
+        return Relation(options.relation)
+    return window_of(options, default)
+
+
+def counting_again(executor: SqlExecutor, name: str, options: Chosen) -> Chosen:
+    """The options that count the text as a stored count did. Their `cql` is its pattern's."""
+    made_with, given = stored_options(executor, name), _counting(options)
+    made_with.pop("spark", None)
+    for option in given.keys() - {"convention", "subcorpus"}:
+        if given[option] != made_with.get(option):
+            raise UsageError(
+                f"{as_given('--counts', name)} is already counted, so "
+                f"{as_given(flag(option), given[option])} cannot apply. Leave out one of the two."
+            )
+    counting = made_with | given
+    if "subcorpus" in made_with and counting["subcorpus"] != made_with["subcorpus"]:
+        counting["subcorpus"] = f"({made_with['subcorpus']}) AND ({given['subcorpus']})"
+    if not counting.keys() & {"pattern", "relation", "window", "left", "right"}:
+        counting["right"] = ADJACENT.right
+    if "pattern" in counting:
+        counting.setdefault("cql", False)
+    return replace(options, counts=None, **counting)

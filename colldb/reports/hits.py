@@ -1,0 +1,196 @@
+"""`hits`: a query's hits, counted by what they hold, what stands beside them, or where they are."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from sqlalchemy import FromClause, func, table
+
+from colldb.counting import parts
+from colldb.counting.scoring import limited
+from colldb.errors import UsageError, unknown
+from colldb.ingest.readers.grids import key
+from colldb.ingest.text.stream import lists, running_total, runs
+from colldb.options import MAX_SIDE, Breakdown
+from colldb.query.checks import check_token_attribute
+from colldb.query.conditions import NONE
+from colldb.query.cql import layer_name
+from colldb.query.hits import Hits
+from colldb.query.parsing import parse_query
+from colldb.query.search import Search
+from colldb.query.tree import OWN, labels_in
+from colldb.query.view import CorpusView, metadata_column, metadata_columns, view_of
+from colldb.reports import emptiness
+from colldb.results import Result
+from colldb.store.database import Database
+from colldb.store.session import quoted
+from colldb.store.steps import Expression, Query, Step, Steps, column, macro, rows_of, sql
+from colldb.store.supplied import Supplied
+
+_COUNTS = ("freq", "docs", "per_million")
+_NEIGHBOUR = re.compile(r"([LR])([1-9]\d{0,5})")
+_MOST_GROUPS = 20
+
+
+class _Group(NamedTuple):
+    name: str
+    kind: str  # match, length, label, neighbour, document or metadata
+    attribute: str = OWN
+    label: str = ""
+    distance: int = 0
+
+    @property
+    def is_of_documents(self) -> bool:
+        return self.kind in ("document", "metadata")
+
+
+def _groups(database: Database, search: Search, options: Breakdown) -> list[_Group]:
+    given = options.group.split(",") if isinstance(options.group, str) else options.group
+    names = list(dict.fromkeys(str(name).strip() for name in given))
+    if names == ["none"]:
+        return []
+    if not 0 < len(names) <= _MOST_GROUPS:
+        raise UsageError(f"--group takes from 1 to {_MOST_GROUPS} names, or none.")
+    groups = [_group(database, search, name) for name in names]
+    for group in groups:
+        check_token_attribute(database, search.view, group.attribute)
+    return groups
+
+
+def _group(database: Database, search: Search, name: str) -> _Group:
+    owner, _, attribute = name.partition(".")
+    attribute, labels = layer_name(attribute) if attribute else OWN, labels_in(search.query.root)
+    if name in ("length", "document"):
+        return _Group(name, name)
+    if owner == "match":
+        return _Group(name, "match", attribute)
+    if owner in labels:
+        return _Group(name, "label", attribute, label=owner)
+    if found := _NEIGHBOUR.fullmatch(owner):
+        if int(found[2]) > MAX_SIDE:
+            raise UsageError(f"A neighbour in --group is at most {MAX_SIDE} tokens away.")
+        distance = -int(found[2]) if found[1] == "L" else int(found[2])
+        return _Group(name, "neighbour", attribute, distance=distance)
+    if key(name) not in (known := metadata_columns(database)):
+        choices = ["match", "length", "match.pos", "L1", "R1", "document", *labels, *known, "none"]
+        raise unknown("group", name, choices)
+    return _Group(name, "metadata")
+
+
+def _type(group: _Group) -> pa.DataType:
+    return pa.list_(pa.int32()) if group.kind == "match" else pa.int32()
+
+
+def _values(group: _Group, hits: Hits, view: CorpusView) -> pa.Array:
+    """For each hit, a length, a term's id, or a list of those."""
+    if group.kind == "length":
+        return pa.array(hits.last - hits.first + 1)
+    ids = hits.segment.values(group.attribute)
+    if group.kind == "match":
+        sizes = hits.last - hits.first + 1
+        return lists(ids[runs(hits.first, sizes)], running_total(sizes))
+    if group.kind == "label":
+        positions = hits.labels[group.label]
+    else:
+        positions = hits.beside(group.distance, view.within)
+    return pa.array(ids[positions], mask=positions == NONE)
+
+
+def _rows(search: Search, groups: dict[str, _Group]) -> Iterator[pa.Table]:
+    schema = pa.schema({"document_id": pa.int32()} | {k: _type(g) for k, g in groups.items()})
+    yield schema.empty_table()
+    for found in search:
+        # A long match takes as much room as it has tokens.
+        cuts = np.flatnonzero(np.diff(np.cumsum(found.last - found.first + 1) >> 22)) + 1
+        for part in map(slice, [0, *cuts], [*cuts, len(found)]):
+            hits = found[part]
+            values = [_values(group, hits, search.view) for group in groups.values()]
+            yield pa.table([hits.segment.document_ids(hits.first), *values], schema=schema)
+
+
+def _parts(
+    database: Database,
+    steps: Steps,
+    view: CorpusView,
+    groups: dict[str, _Group],
+    width: float | None,
+) -> Step:
+    """`document_id, tokens, part`, and each document's value in the groups."""
+    fields = [name for name, group in groups.items() if group.kind == "metadata"]
+    if width is not None and not fields:
+        raise UsageError("--bin is for a metadata column in --group, as in --group year --bin 10.")
+    values: dict[str, Expression] = {}
+    for name, group in groups.items():
+        if group.kind == "document":
+            values[name] = column("document")
+        elif name == fields[-1]:
+            values[name] = parts.binned(database, "--group", group.name, width)
+        else:
+            values[name] = metadata_column(database, "--group", group.name)
+    part = func.dense_rank().over(order_by=[*values.values()]) if values else sql("1")
+    named = (value.label(name) for name, value in values.items())
+    rows = view.documents.rows("document_id", view.documents.size, part.label("part"), *named)
+    return steps.add("parts", rows, materialized=True)
+
+
+def _breakdown(
+    database: Database, steps: Steps, search: Search, listed: list[_Group], width: float | None
+) -> Query:
+    groups = {f"group_{number}": group for number, group in enumerate(listed, 1)}
+    of_hits = {name: group for name, group in groups.items() if not group.is_of_documents}
+    of_documents = {name: group for name, group in groups.items() if group.is_of_documents}
+    split = _parts(database, steps, search.view, of_documents, width)
+    found = steps.add("hits", Supplied(lambda: _rows(search, of_hits)))
+    with_empty = all(group.kind == "metadata" for group in listed)
+    counts = steps.add("counted", macro("hit_counts", found, split, with_empty), materialized=None)
+    if not groups:  # one row, also where there is no document
+        return rows_of(counts, *(sql(f"coalesce(max({name}), 0)").label(name) for name in _COUNTS))
+    joined: FromClause = counts.alias("c")
+    if of_documents:
+        named = steps.add("part_names", rows_of(split, "part", *of_documents).distinct())
+        joined = joined.join(named.alias("d"), sql("d.part = c.part"))
+    shown = []
+    for name, group in groups.items():
+        if group.is_of_documents or group.kind == "length":
+            shown.append(name)
+        elif group.kind == "match":
+            texts = macro("spelt_out", steps.add("matched", rows_of(counts, sql(f"{name} AS ids"))))
+            spelt = steps.add("spelt", texts).alias(f"{name}_text")
+            joined = joined.join(spelt, sql(f"{name}_text.ids = c.{name}"))
+            shown.append(f"{name}_text.term")
+        else:
+            terms = table("terms").alias(f"{name}_text")
+            joined = joined.outerjoin(terms, sql(f"{name}_text.term_id = c.{name}"))
+            shown.append(f"{name}_text.term")
+    names = (f"{group.name}_2" if group.name in _COUNTS else group.name for group in listed)
+    columns = (sql(f"{value} AS {quoted(name)}") for value, name in zip(shown, names, strict=True))
+    rows = rows_of(joined, *columns, *(sql(f"c.{name}") for name in _COUNTS))
+    return rows.order_by(sql("c.freq DESC"), *map(sql, shown))
+
+
+def hits(database: Database, query: str, options: Breakdown) -> Result:
+    view = view_of(database, Steps(), options, options.within)
+    parsed = parse_query(database, view, query, options.cql)
+    search, steps = Search(database, view, parsed.query, options.matching), Steps()
+    rows = _breakdown(database, steps, search, _groups(database, search, options), options.bin)
+
+    def advise(head: pa.Table) -> list[str]:
+        if any(head["freq"].to_pylist()):
+            return list(parsed.hints)
+        causes = emptiness.why(
+            database,
+            options,
+            parsed.lone_items,
+            view.base,
+            lambda other: hits(database, query, other),
+            "The query has no hits.",
+        )
+        return [*parsed.hints, *causes]
+
+    bins = "" if options.bin is None else f"; in bins of {options.bin:g}"
+    caption = f"{parsed.query.text}: {view.caption}{view.limits}{bins}"
+    return Result(
+        database, steps.finish(limited(rows, options.top)), caption=caption, advise=advise
+    )
