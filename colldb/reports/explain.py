@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from sqlalchemy import func, table
+from sqlalchemy import func, select, table
 
 from colldb.counting.by_document import SPREAD, ByDocument
-from colldb.counting.measures import NUMBERS, Measure
+from colldb.counting.measures import COUNT_COLUMNS, NUMBERS, Measure
 from colldb.counting.nodes import parse_nodes
 from colldb.counting.plan import Plan, counting_again, plan_of
 from colldb.counting.scoring import Scores
@@ -27,11 +27,12 @@ from colldb.reports import emptiness, kwic
 from colldb.results import Explanation
 from colldb.results.explanation import Fact
 from colldb.store.database import Database
-from colldb.store.steps import STAR, Query, Step, column, macro, rows_of, sql
+from colldb.store.steps import STAR, Query, Step, column, macro, rows_of, sql, value
 
 _MOST_DOCUMENTS = 5
 _LINES = 5
 _OF_COLLOCATES = "These are the scores of `collocates`. For those of `pairs`, add --right 1."
+_OF_A_CELL = (*COUNT_COLUMNS, "p", "in_window", "mass", "candidates")
 _CELLS = ("11", "12", "21", "22")
 _SYMBOL = re.compile(r"\b[A-Za-z_]\w*\b(?!\()")
 
@@ -103,6 +104,8 @@ def explain(database: Database, word: str, collocate: str, options: Explaining) 
             " ".join([*node.hints, *missing]) or "One of the two is not in these documents."
         )
     numbers = found[0]
+    if is_text and not (node.item and not node.item.tags and pair.source.window):
+        query = _on_the_counts(numbers, scores)
     facts = [*_counts(numbers, options), *_measures(scores.measures, numbers, options)]
     if is_text and numbers.get("raw_f12", numbers["f12"]):
         raw = Explaining(**options.given(Counting), matching=options.matching)
@@ -134,6 +137,15 @@ def _collocate(text: str, has_tags: bool, is_cql: bool) -> Item:
             raise UsageError("COLLOCATE is one word or an item, such as cold|hot or light/NOUN.")
         return Item.literal(condition.pattern)
     return parse_word(text, "COLLOCATE", has_tags=has_tags)
+
+
+def _on_the_counts(numbers: dict[str, Any], scores: Scores) -> Query:
+    """Where no macro finds the hits, a query from the text would list them all. This one starts
+    from the pair's counts."""
+    steps = Steps()
+    names = [name for name in numbers if name.removeprefix("raw_") in _OF_A_CELL]
+    given = (value(numbers[name]).label(name) for name in names)
+    return steps.finish(rows_of(scores.scored(steps, steps.add("counts", select(*given)))))
 
 
 def _in_public_names(
