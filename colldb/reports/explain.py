@@ -27,7 +27,7 @@ from colldb.reports import emptiness, kwic
 from colldb.results import Explanation
 from colldb.results.explanation import Fact
 from colldb.store.database import Database
-from colldb.store.steps import STAR, Query, Step, column, macro, rows_of, sql, value
+from colldb.store.steps import STAR, Query, Step, Steps, column, macro, rows_of, sql, value
 
 _MOST_DOCUMENTS = 5
 _LINES = 5
