@@ -119,6 +119,8 @@ def lengths(node: Node) -> tuple[int, float]:
             return min(least for least, _ in each), max(most for _, most in each)
         case Repeat(part, fewest, times):
             least, most = lengths(part)
+            if times == 0 or most == 0:
+                return 0, 0
             return least * fewest, float("inf") if times is None else most * times
         case Cuts(_, length):
             return 0, length

@@ -68,7 +68,7 @@ def check_punctuation(executor: SqlExecutor, vocabulary: Vocabulary, query: Quer
         for condition in own_conditions(token):
             if isinstance(condition, Regex) and _is_punctuation(executor, vocabulary, condition):
                 problem = f'"{condition.pattern}" cannot match, as {NO_PUNCTUATION}'
-                if token in _needed(query.root):
+                if token in needed(query.root):
                     raise UsageError(problem)
                 notice(problem)
 
@@ -82,14 +82,15 @@ def own_conditions(token: Token) -> list[object]:
     return waiting
 
 
-def _needed(node: Node) -> Iterator[Token]:
+def needed(node: Node) -> Iterator[Token]:
+    """The tokens that every match has."""
     if isinstance(node, Token):
         yield node
     elif isinstance(node, Repeat) and node.least:
-        yield from _needed(node.part)
+        yield from needed(node.part)
     elif isinstance(node, Series):
         for part in node.parts:
-            yield from _needed(part)
+            yield from needed(part)
 
 
 def _is_punctuation(executor: SqlExecutor, vocabulary: Vocabulary, condition: Regex) -> bool:

@@ -82,7 +82,10 @@ class Matcher:
         if token.condition is None and token.label is None:
             return matches
         fitting, placed = self._tester.fitting(token, at, matches)
-        return taken(matches, fitting) | placed
+        matches = taken(matches, fitting) | placed
+        if placed.keys() - {token.label}:  # ways that differed in a label may now be the same
+            return distinct([matches], list(matches))
+        return matches
 
     def _at_edges(self, matches: Matches, length: int, edges: frozenset[SentenceEdge]) -> Matches:
         for edge in edges:

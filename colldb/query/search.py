@@ -87,10 +87,10 @@ class Search:
     def _starts(self, tester: Tester) -> Numbers:
         """The positions at which a match may start."""
         segment, anchor = tester.segment, self._anchor
+        if self._needs_unknown_value:
+            return np.zeros(0, np.int32)
         if anchor is None:
             return np.arange(len(segment), dtype=np.int32)
-        if not len(self._vocabulary.terms(anchor.condition).ids):
-            return np.zeros(0, np.int32)
         if self._addresses is None:
             found = tester.everywhere(anchor.condition)
         else:
@@ -106,6 +106,14 @@ class Search:
                 may_start[found[found >= offset] - offset] = True
             starts = np.flatnonzero(may_start).astype(np.int32)
         return starts[np.searchsorted(starts, 0) :]
+
+    @cached_property
+    def _needs_unknown_value(self) -> bool:
+        return any(
+            isinstance(condition, Regex | Spelt) and not len(self._vocabulary.terms(condition).ids)
+            for token in checks.needed(self.query.root)
+            for condition in checks.own_conditions(token)
+        )
 
     @cached_property
     def _anchor(self) -> _Start | None:
