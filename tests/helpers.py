@@ -66,3 +66,19 @@ def in_old_duckdb(script, *arguments):
     done = subprocess.run([python, "-c", script, *arguments], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def check_index(corpus):
+    """`positions` lists exactly what the blocks hold, once each and in order."""
+    held = set()
+    for row in corpus.sql("FROM blocks"):
+        places = [*enumerate(row.words, 1), *enumerate(row.lemmas or [], 1)]
+        places += zip(row.cased_at, row.cased, strict=True)
+        held |= {("", term, row.block_id * 128 + place) for place, term in places}
+    for row in corpus.sql("FROM merged_blocks"):
+        held |= {(row.layer, term, row.block_id * 128 + i) for i, term in enumerate(row.ids, 1)}
+    listed = []
+    for layer, term, first_block, offsets in corpus.sql("FROM positions"):
+        assert offsets == sorted(offsets)
+        listed += [(layer, term, first_block * 128 + offset) for offset in offsets]
+    assert sorted(listed) == sorted(held)

@@ -84,7 +84,7 @@ def treebank(sentences):
 
 
 def build(name):
-    """A database with rows in every table. Its input files are left in the current folder."""
+    """A database with rows in every table of format 1. Its input files are left in the current folder."""
     texts = [write(file, treebank(sentences)) for file, sentences in SENTENCES.items()]
     years = write("years.csv", "file,year\nearly.conllu,1900\nlate.conllu,2000\n")
     paper = write("paper.csv", "word,collocate,f12,f1,f2,n\nred,wine,3,9,8,99\nred,tape,2,7,5,90\n")
@@ -95,6 +95,24 @@ def build(name):
     with colldb.open(name) as corpus:
         corpus.vectors(dimensions=2, min_word_freq=1, store=True)
     return Path(name)
+
+
+def add_format_2(name):
+    """Text with what format 1 did not store: a contraction, both tags, and a further column."""
+    lines = [
+        "1-2 du _ _ _ _ _ _ _ _",
+        "1 de de ADP P _ 2 case _ _",
+        "2 le le DET D Definite=Def 0 root _ _",
+    ]
+    colldb.load(name, write("french.conllu", "\n".join(lines).replace(" ", "\t")))
+    colldb.load(name, write("kinds.vrt", "milk\tfood\n"), vrt_columns="word,sem")
+    with colldb.open(name) as corpus:
+        corpus.vectors(dimensions=2, min_word_freq=1, store=True)
+    return Path(name)
+
+
+def unpacked(version, name):
+    return write(name, lzma.decompress((RELEASED / f"format-{version}.duckdb.xz").read_bytes()))
 
 
 def _parameters(function):
@@ -175,7 +193,9 @@ def record():
         database = build("released.duckdb")
         saved = RELEASED / f"format-{colldb.upgrade(database)}.duckdb.xz"
         if not saved.exists():
-            saved.write_bytes(lzma.compress(database.read_bytes()))
+            # Only a file that began in format 1 has rows in every table.
+            grown = add_format_2(unpacked(1, "grown.duckdb"))
+            saved.write_bytes(lzma.compress(grown.read_bytes()))
         names = recorded_names()
         with colldb.open(database) as corpus:
             for name, parts in public_names(corpus).items():

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from helpers import EFFORT, column, frequencies, write
+from helpers import EFFORT, check_index, column, frequencies, write
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
@@ -16,12 +16,31 @@ COUNTS = {
     "wide": {"window": 3},
     "late": {"left": 2, "within": "sentence", "layer": "form", "subcorpus": "tokens > 5"},
 }
+CONTRACTIONS = """
+SELECT document, position + (address - 1) % 128, size, term
+FROM contractions JOIN terms ON term_id = form_id
+LEFT JOIN blocks ON block_id = (address - 1) // 128 LEFT JOIN catalogue USING (document_id)
+ORDER BY ALL
+"""
+
+
+def annotated(words):
+    """A treebank in which each `of` is written together with the next word."""
+    lines = []
+    for number, word in enumerate(words, 1):
+        if word == "of" and number < len(words):
+            lines.append(f"{number}-{number + 1}\to'{words[number]}" + "\t_" * 8)
+        lines.append(f"{number}\t{word}\t{word.title()}\tX\t{word[0]}\t_\t0\tdep\t_\t_")
+    return "\n".join(lines)
 
 
 def everything(corpus):
     queries = ["documents", "tokens", "words", "bigrams", "associations", "marginals"]
     results = [corpus.sql(f"FROM {name} ORDER BY ALL") for name in queries]
     results += [
+        corpus.sql("FROM settings WHERE name = 'attributes'"),
+        corpus.sql("SELECT attribute, len(ids) FROM token_attributes ORDER BY ALL"),
+        corpus.sql(CONTRACTIONS),
         corpus.collocates("tea"),
         corpus.collocates("Tea", layer="form"),
         corpus.pairs(counts="wide"),
@@ -41,18 +60,20 @@ class Living(RuleBasedStateMachine):
         colldb.load(self.db, [])
         for name, options in COUNTS.items():
             colldb.count(self.db, name, **options)
-        self.load("b", 130, 1)
-        self.load("c", 300, 2)
+        self.load("b.conllu", 130, 1)
+        self.load("c.txt", 300, 2)
+        colldb.merge(self.db, "units", expressions=["of tea"])
 
     @rule(
-        name=st.sampled_from(["a", "b", "c"]),
+        name=st.sampled_from(["a.txt", "b.conllu", "c.txt", "d.conllu"]),
         size=st.sampled_from([300, 128, 4, 0]),
         seed=st.integers(0, 3),
     )
     def load(self, name, size, seed):
-        words = ["tea", "Tea", "cup.", "of", f"own{name}{seed}"]
-        text = " ".join(random.Random(seed).choices(words, k=size))
-        path = write(self.folder / f"{name}.txt", text)
+        words = ["tea", "Tea", "cup.", "of", f"own{name[0]}{seed}"]
+        chosen = random.Random(seed).choices(words, k=size)
+        text = annotated(chosen) if name.endswith(".conllu") else " ".join(chosen)
+        path = write(self.folder / name, text)
         if self.files.get(path, text) != text:
             with pytest.raises(colldb.DataError, match="replace=True"):
                 colldb.load(self.db, path)
@@ -73,6 +94,7 @@ class Living(RuleBasedStateMachine):
             for name, options in COUNTS.items():
                 fresh.count(name, **options)
             assert everything(lived) == everything(fresh)
+            check_index(lived)
 
 
 TestLiving = Living.TestCase

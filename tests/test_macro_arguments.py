@@ -83,12 +83,35 @@ def test_no_query_around_the_call_hides_the_error(outcomes, is_empty):
     assert unnamed(outcomes, names) == {}
 
 
+def test_a_query_that_sql_cannot_answer_is_refused_by_name(outcomes):
+    queries = {
+        "tea/NOUN": "a tag",
+        "tea|/ADJ": "a tag",
+        "tea?": "a repeat",
+        "*{0,2}": "a repeat",
+        '[word="tea"]': "CQL",
+        '"tea|and"': "CQL",
+        "tea|": "word is missing",
+        "tea\\": "backslash",
+    }
+    names = {
+        f"FROM {m}('{q}')": name for m in ("kwic", "collocates") for q, name in queries.items()
+    }
+    names["FROM collocates('strong tea')"] = "a phrase"
+    names["FROM kwic('strong [] and')"] = "CQL"
+    assert unnamed(outcomes, names) == {}
+
+
 def test_good_arguments_pass(outcomes):
     with colldb.open("c.duckdb") as corpus:
         corpus.merge("u", expressions=["strong tea"])
     rows = {
         "FROM kwic('strong tea', layer := 'u', width := 0)": 2,
         "FROM kwic('zebra')": 0,
+        "FROM kwic('and|tea str*|x')": 1,
+        "FROM kwic('tea\\?')": 0,
+        "FROM collocates('strong tea', layer := 'u')": 2,
+        "FROM collocates('tea|an*')": 3,
         "FROM (VALUES ('tea'), ('and')) AS t(w), kwic(t.w)": 3,
         "FROM (VALUES (1), (2)) AS t(w), pairs(right_span := t.w)": 3 + 6,
         "FROM pairs(documents := ['a.txt'], alpha := 0, left_span := NULL)": 3,

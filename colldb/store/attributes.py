@@ -21,7 +21,7 @@ def record(session: Session) -> bool:
     """Note which ones have a value now. Returns whether the further ones have changed."""
     before = further(session.settings())
     held = session.rows(
-        "SELECT attribute FROM token_attributes GROUP BY attribute ORDER BY min(block_id), attribute"
+        "SELECT attribute FROM token_attributes GROUP BY attribute ORDER BY min(rowid)"
     )
     found = [name for (name,) in held]
     names = dict.fromkeys(name for name in (*STANDARD, *before, *found) if name in found)

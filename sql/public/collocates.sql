@@ -1,18 +1,23 @@
 -- One row for every collocate of a word, with its scores: five words a side unless one is named.
--- `documents` is a list of names.
+-- Alternatives (war|peace) and the words that fit a wildcard * count as one. `documents` is a list
+-- of names.
 CREATE OR REPLACE MACRO collocates(
     node, left_span := NULL, right_span := NULL, min_distance := 1, layer := 'word',
     within := 'document', convention := 'matrix', documents := NULL, alpha := 0.75
 ) AS TABLE
-WITH collocates_refused AS (
+WITH collocates_item AS (SELECT 1 AS number, CASE WHEN contains(node, '\') THEN node ELSE trim(node) END AS item),
+collocates_found AS (FROM _internal.query_words('collocates_item', layer)),
+collocates_refused AS (
     FROM _internal.bad_arguments(
         layer, node := node, min_distance := min_distance, within := within,
         left_span := _internal.window_side(left_span, right_span, 5), right_span := _internal.window_side(right_span, left_span, 5),
         convention := convention, documents := documents, alpha := alpha
     )
+    UNION ALL
+    FROM _internal.bad_query(node, 'collocates_found', layer)
 ),
 collocates_stream AS (FROM _internal.subcorpus_blocks(layer, within, documents)),
-collocates_node AS (FROM _internal.find_term(node, layer := layer)),
+collocates_node AS (SELECT DISTINCT number AS pool, term_id, label FROM collocates_found WHERE term_id IS NOT NULL),
 collocates_blocks AS (FROM _internal.blocks_holding('collocates_node', layer)),
 collocates_hits AS (
     FROM _internal.node_hits(
@@ -43,11 +48,18 @@ collocates_sums AS (
     WHERE convention <> 'span'
     UNION ALL
     FROM _internal.counted_margins('collocates_counted', 'collocates_frequencies') WHERE convention = 'span'
-)
-FROM _internal.window_table(
-    'collocates_counted', 'collocates_sums', convention,
-    len(_internal.window_offsets(
-        _internal.window_side(left_span, right_span, 5), _internal.window_side(right_span, left_span, 5), min_distance
-    )),
-    alpha, 'collocates_refused'
-);
+),
+collocates_columns AS (
+    FROM _internal.window_marginals(
+        'collocates_sums', convention,
+        len(_internal.window_offsets(
+            _internal.window_side(left_span, right_span, 5), _internal.window_side(right_span, left_span, 5), min_distance
+        )),
+        alpha
+    )
+),
+collocates_shares AS (FROM _internal.with_shares('collocates_columns')),
+collocates_row AS (FROM _internal.pooled_margins('collocates_shares', 'collocates_node', alpha)),
+collocates_weighed AS (SELECT *, f12 AS mass FROM collocates_counted),
+collocates_pooled AS (SELECT * EXCLUDE (mass) FROM _internal.pooled_counts('collocates_weighed', 'collocates_node', true))
+FROM _internal.scored_table('collocates_pooled', 'collocates_row', 'collocates_columns', 'collocates_refused');

@@ -1,28 +1,28 @@
--- A concordance, in the order of the text. `phrase` is a word, or several with spaces between, and
--- * is a wildcard. In a merged layer it is one token.
+-- A concordance, in the order of the text. `phrase` is a word, or several with spaces between. Each
+-- may have alternatives (war|peace) and the wildcard *. In a merged layer it is one token.
 CREATE OR REPLACE MACRO kwic(phrase, width := 8, layer := 'word') AS TABLE
-WITH kwic_refused AS (FROM _internal.bad_arguments(layer, phrase := phrase, width := width)),
+WITH kwic_items AS (
+    SELECT unnest(items) AS item, generate_subscripts(items, 1) AS number
+    FROM (
+        SELECT CASE
+            WHEN _internal.is_merged(layer) THEN [trim(phrase)]
+            ELSE regexp_extract_all(phrase, '(?s)(?:\\.|\S)+')
+        END AS items
+    )
+),
+kwic_found AS (FROM _internal.query_words('kwic_items', layer)),
+kwic_refused AS (
+    FROM _internal.bad_arguments(layer, phrase := phrase, width := width)
+    UNION ALL
+    FROM _internal.bad_query(phrase, 'kwic_found', layer)
+),
 kwic_stream AS (FROM _internal.layer_blocks(layer := layer)),
-kwic_items AS (
-    SELECT
-        unnest(_internal.spellings_of(replace(regexp_replace(l.entry, '[%_\\]', '\\\0', 'g'), '*', '%'), b.base, b.lang))
-            AS shape,
-        l.number
-    FROM
-        (
-            SELECT unnest(entries) AS entry, generate_subscripts(entries, 1) AS number
-            FROM (SELECT CASE WHEN _internal.is_merged(layer) THEN [phrase] ELSE regexp_extract_all(phrase, '\S+') END AS entries)
-        ) AS l,
-        _internal.base_layer(layer) AS b
-),
-kwic_terms AS (
-    SELECT DISTINCT i.number, t.term_id FROM kwic_items AS i JOIN main.terms AS t ON t.term LIKE i.shape ESCAPE '\'
-),
+kwic_terms AS (SELECT DISTINCT number, term_id FROM kwic_found WHERE term_id IS NOT NULL),
 kwic_first AS (SELECT term_id FROM kwic_terms WHERE number = 1),
 kwic_blocks AS (FROM _internal.blocks_holding('kwic_first', layer)),
 kwic_tokens AS (
     SELECT h.document_id, h.origin + h.place AS opening, i.number, h.ids[h.place + i.number - 1] AS term_id
-    FROM _internal.node_hits('kwic_stream', 'kwic_first', 'kwic_blocks', 0, 20) AS h, (SELECT DISTINCT number FROM kwic_items) AS i
+    FROM _internal.node_hits('kwic_stream', 'kwic_first', 'kwic_blocks', 0, 20) AS h, kwic_items AS i
 ),
 kwic_spans AS (
     SELECT opening AS line, document_id, opening, opening + count(*) - 1 AS closing, []::BIGINT[] AS near

@@ -33,11 +33,14 @@ pairs_sums AS (
         'pairs_stream', 'pairs_frequencies', within,
         _internal.window_side(left_span, right_span, 0), _internal.window_side(right_span, left_span, 1), min_distance
     )
+),
+pairs_marginals AS (
+    FROM _internal.window_marginals(
+        'pairs_sums', convention,
+        len(_internal.window_offsets(
+            _internal.window_side(left_span, right_span, 0), _internal.window_side(right_span, left_span, 1), min_distance
+        )),
+        alpha
+    )
 )
-FROM _internal.window_table(
-    'pairs_whole', 'pairs_sums', convention,
-    len(_internal.window_offsets(
-        _internal.window_side(left_span, right_span, 0), _internal.window_side(right_span, left_span, 1), min_distance
-    )),
-    alpha, 'pairs_refused'
-);
+FROM _internal.scored_table('pairs_whole', 'pairs_marginals', 'pairs_marginals', 'pairs_refused');

@@ -1,20 +1,34 @@
 -- One row for each `line` of some spans: its text, with up to `width` words on each side, or to the
 -- sentence's end if `in_sentence`. `mark` goes on both sides of the words in the list `near`.
+-- A contraction is quoted as written, and whole where the span or the line covers a part of it.
 CREATE OR REPLACE MACRO _internal.span_texts(spans, width, mark := '', in_sentence := false) AS TABLE
-WITH line_places AS (
+WITH line_contractions AS (FROM _internal.contracted_tokens(spans, width)),
+line_spans AS (
     SELECT
-        line, document_id, opening, closing, near,
-        unnest(range(opening - width, closing + width + 1)) AS address
-    FROM query_table(spans)
+        s.line, s.document_id, s.near, s.opening AS hit,
+        coalesce(o.first_token, s.opening) AS opening, coalesce(c.last_token, s.closing) AS closing
+    FROM query_table(spans) AS s
+    LEFT JOIN line_contractions AS o ON o.address = s.opening
+    LEFT JOIN line_contractions AS c ON c.address = s.closing
 ),
+line_places AS (SELECT *, unnest(range(opening - width, closing + width + 1)) AS address FROM line_spans),
 line_tokens AS (
     SELECT
-        p.line, p.address, p.opening, p.closing, a.position, a.sentence,
-        CASE WHEN p.address = p.opening - width THEN '' ELSE a.gap END AS gap,
-        CASE WHEN mark <> '' AND list_contains(p.near, p.address) THEN mark || t.term || mark ELSE t.term END AS form
+        p.line, p.address, p.opening, p.closing, a.sentence,
+        a.position + p.hit - p.opening AS position,  -- so that the opening token has the hit's own
+        CASE WHEN p.address = p.opening - width OR p.address > c.first_token THEN '' ELSE a.gap END AS gap,
+        CASE
+            WHEN p.address > c.first_token AND p.address > p.opening - width THEN ''
+            WHEN mark = '' THEN t.term
+            WHEN c.address IS NULL AND list_contains(p.near, p.address)
+                OR c.address IS NOT NULL AND list_has_any(p.near, range(c.first_token, c.last_token + 1))
+                THEN mark || t.term || mark
+            ELSE t.term
+        END AS form
     FROM line_places AS p
-    JOIN _internal.text_around(spans, width) AS a USING (address, document_id)
-    LEFT JOIN main.terms AS t ON t.term_id = a.form_id
+    JOIN _internal.text_around('line_spans', width) AS a USING (address, document_id)
+    LEFT JOIN line_contractions AS c ON c.address = p.address
+    LEFT JOIN main.terms AS t ON t.term_id = coalesce(c.form_id, a.form_id)
 ),
 line_lists AS (
     SELECT

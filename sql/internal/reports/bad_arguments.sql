@@ -27,12 +27,14 @@ WITH argument_problems AS (
             THEN error('alpha is a number from 0 to 1')
         WHEN documents IS NOT NULL AND TRY_CAST(documents AS VARCHAR[]) IS NULL
             THEN error('documents is a list of names, such as [''a.txt'']')
-        WHEN _internal.is_word_layer(layer::VARCHAR) AND len(regexp_extract_all(phrase::VARCHAR, '\S+')) NOT BETWEEN 1 AND 21
-            THEN error('phrase has from 1 to 21 words')
         ELSE 0
     END)
     UNION ALL
     FROM _internal.layer_problem(layer::VARCHAR)
+    UNION ALL
+    SELECT 'phrase has from 1 to 21 words'
+    WHERE NOT _internal.is_merged(layer::VARCHAR)
+        AND len(regexp_extract_all(phrase::VARCHAR, '\S+')) NOT BETWEEN 1 AND 21
     UNION ALL
     SELECT 'In documents, there is no document named ' || coalesce(l.entry, 'NULL')
     FROM (SELECT unnest(documents::VARCHAR[]) AS entry) AS l
