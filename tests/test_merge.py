@@ -14,8 +14,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import colldb
-from colldb.ingest.merging import rounds
 from colldb.ingest.merging.overlaps import winners
+from colldb.query import segments
 
 
 def taken(candidates):
@@ -117,7 +117,7 @@ def text_file(tmp_path_factory):
 
 @pytest.fixture
 def corpus(text_file, monkeypatch):
-    monkeypatch.setattr(rounds, "BATCH_BLOCKS", 5)
+    monkeypatch.setattr(segments, "SEGMENT_TOKENS", 600)
     with colldb.open(shutil.copy(text_file, "c.duckdb")) as opened:
         yield opened
 

@@ -116,19 +116,17 @@ def test_each_relation_is_a_table_of_its_own(files, scheme, triples, source):
             assert found(corpus.sketch("milk", min_freq=1)) == expected(triples, "milk")
 
 
-def test_the_triples_are_the_same_in_old_duckdb(files):
+def test_the_printed_query_gives_the_same_rows_in_old_duckdb(files):
     script = (
         "import duckdb, json, sys\n"
         "c = duckdb.connect(sys.argv[1], read_only=True)\n"
-        "print(json.dumps(c.sql(sys.argv[2]).fetchall()))"
+        "print(json.dumps(c.sql(sys.argv[2]).select('relation, collocate, f12, n').fetchall()))"
     )
-    query = """
-        WITH parsed AS (FROM _internal.word_blocks('word', 'sentence'))
-        SELECT w.term, c.term, count(*) FROM _internal.dependency_triples('parsed')
-        JOIN terms AS w ON w.term_id = word_id JOIN terms AS c ON c.term_id = collocate_id
-        GROUP BY ALL"""
+    with colldb.open(files["spacy"]) as corpus:
+        query = corpus.sketch("tea", min_freq=1).sql
     rows = json.loads(in_old_duckdb(script, str(files["spacy"]), query))
-    assert sorted(rows) == sorted(list(triple[2:]) for triple in PARSED)
+    wanted = [[*key, row[0], row[3]] for key, row in expected(PARSED, "tea").items()]
+    assert sorted(rows) == sorted(wanted)
 
 
 def test_plain_text_has_neighbours_within_a_phrase(files):

@@ -8,6 +8,8 @@ from colldb.counting.held import imported_name, stored_options
 from colldb.counting.window import ADJACENT, Window, window_of
 from colldb.errors import UsageError
 from colldb.options import Cells, Counting, Pairing, Scope, Weighing, flag
+from colldb.query import annotations
+from colldb.query.grammar import SketchGrammar, grammar_of
 from colldb.query.view import CorpusView, SqlExecutor, view_of
 from colldb.store.steps import Steps
 from colldb.wording import as_given
@@ -25,6 +27,11 @@ class Relation(NamedTuple):
     name: str
 
 
+class SketchRelation(NamedTuple):
+    name: str  # as a sketch shows it
+    grammar: SketchGrammar
+
+
 class Contexts(NamedTuple):
     """Words are paired with the documents that hold them, or with a metadata column's values."""
 
@@ -40,7 +47,7 @@ class Held(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    pairing: Window | Pattern | Relation | Contexts
+    pairing: Window | Pattern | Relation | SketchRelation | Contexts
     layer: str = "word"
     subcorpus: str | None = None
     within: str | None = None
@@ -67,14 +74,20 @@ class Plan:
 
 
 def plan_of(
-    executor: SqlExecutor, options: Pairing, default: Window, needs: Sequence[str] = ()
+    executor: SqlExecutor,
+    options: Pairing,
+    default: Window,
+    needs: Sequence[str] = (),
+    *,
+    strict: bool = True,
 ) -> Plan:
-    """`needs` names the options that must know where the pairs are."""
+    """`needs` names the options that must know where the pairs are. Without `strict`, the options
+    were recorded by `as_recorded`, and the corpus may have changed since."""
     name = None
     if isinstance(options, Weighing):
         name = imported_name(executor) if options.counts is None else options.counts
     if name is None:
-        return _counted(options, default)
+        return _counted(executor, options, default, strict)
     assert isinstance(options, Weighing)
     made_with = stored_options(executor, name)
     if "imported" in made_with:
@@ -99,7 +112,8 @@ def _stored(
         raise UsageError(f"--counts {name} has words as its contexts. Leave out one of the two.")
     if _contexts(options):
         return Plan(ADJACENT, held=held), ["--contexts"]
-    plan = replace(_counted(counting_again(executor, name, options), ADJACENT), held=held)
+    again = counting_again(executor, name, options)
+    plan = replace(_counted(executor, again, ADJACENT, strict=False), held=held)
     unserved = []
     if plan.subcorpus != made_with.get("subcorpus"):
         unserved.append("--subcorpus")
@@ -122,9 +136,9 @@ def _contexts(options: Pairing) -> str | None:
     return None
 
 
-def _counted(options: Pairing, default: Window) -> Plan:
+def _counted(executor: SqlExecutor, options: Pairing, default: Window, strict: bool) -> Plan:
     plan = Plan(
-        _pairing(options, default),
+        _pairing(executor, options, default, strict),
         options.layer or "word",
         options.subcorpus,
         options.within,
@@ -136,7 +150,9 @@ def _counted(options: Pairing, default: Window) -> Plan:
     return plan
 
 
-def _pairing(options: Pairing, default: Window) -> Window | Pattern | Relation | Contexts:
+def _pairing(
+    executor: SqlExecutor, options: Pairing, default: Window, strict: bool
+) -> Window | Pattern | Relation | SketchRelation | Contexts:
     given = _counting(options)
     if contexts := _contexts(options):
         unfit = sorted(given.keys() - {"layer", "subcorpus"})
@@ -148,11 +164,38 @@ def _pairing(options: Pairing, default: Window) -> Window | Pattern | Relation |
     ways = [name for name in ("pattern", "relation", *_OF_A_WINDOW) if name in given]
     if len(ways) > 1 and ways[0] not in _OF_A_WINDOW:
         raise UsageError(f"{flag(ways[0])} and {flag(ways[1])} each pair words. Give one of them.")
+    if options.grammar is not None and options.relation is None:
+        raise UsageError("--grammar says what --relation may name. Give that too, or leave it out.")
     if options.pattern is not None:
         return Pattern(options.pattern, options.cql)
     if options.relation is not None:
-        return Relation(options.relation)
+        return _relation(executor, options.relation, options, strict)
     return window_of(options, default)
+
+
+def _relation(
+    executor: SqlExecutor, name: str, options: Pairing, strict: bool
+) -> Relation | SketchRelation:
+    """Unless a grammar is given, a dependency label goes before a sketch's relation."""
+    if options.grammar is not None:
+        return SketchRelation(name, grammar_of(executor, options.grammar, strict=strict))
+    if strict:
+        grammar = grammar_of(executor, None)
+        if grammar.find(name) and not annotations.is_relation(executor, name):
+            return SketchRelation(name, grammar)
+    return Relation(name)
+
+
+def as_recorded(plan: Plan, given: dict[str, Any]) -> dict[str, Any]:
+    """The options of a count or a merge, such that they mean the same when text is appended."""
+    if not isinstance(plan.pairing, SketchRelation):
+        return given
+    if not plan.pairing.grammar.is_built_in:
+        raise UsageError(
+            "What is stored follows the text, so it cannot depend on a file of relations. Give the "
+            "relation's query as --pattern."
+        )
+    return given | {"grammar": plan.pairing.grammar.name}
 
 
 def counting_again(executor: SqlExecutor, name: str, options: Chosen) -> Chosen:

@@ -6,7 +6,7 @@ from sqlalchemy import column, insert, literal, table
 
 from colldb import progress
 from colldb.counting.held import imports, stored_options
-from colldb.counting.plan import plan_of
+from colldb.counting.plan import as_recorded, plan_of
 from colldb.counting.sources import source_of
 from colldb.counting.window import ADJACENT
 from colldb.errors import UsageError
@@ -26,7 +26,8 @@ def count(session: Session, name: str, options: Counting, *, strict: bool = True
     if name in imports(session):
         raise UsageError(f"{name} holds imported counts. Choose another name, or first use --drop.")
     delete(session, name)
-    plan = plan_of(session, options, ADJACENT)
+    plan = plan_of(session, options, ADJACENT, strict=strict)
+    recorded = as_recorded(plan, options.given(Counting))
     with progress.task(f"Counting {name}"):
         source = source_of(session, Steps(), plan, strict=strict)
         pairs = _store(session, "stored_pairs", name, source.steps, source.counts(), _PAIRS)
@@ -38,7 +39,7 @@ def count(session: Session, name: str, options: Counting, *, strict: bool = True
         "INSERT INTO stored_counts VALUES ($name, $options, $is_symmetric, false, $in_window)",
         in_window=source.window is not None,
         name=name,
-        options=json.dumps(options.given(Counting)),
+        options=json.dumps(recorded),
         is_symmetric=source.is_symmetric,
     )
     return pairs

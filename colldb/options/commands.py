@@ -26,6 +26,7 @@ from colldb.options.groups import (
     Scope,
     Sides,
     Significance,
+    Sketched,
     Top,
     Weighing,
     WordFilters,
@@ -210,16 +211,10 @@ class Concordance(Top, Matching, Pairing):
 
 
 @group
-class Sketching(Top, Matching, PairFilters, Measuring, Scope):
+class Sketching(Sketched, Top, Matching, PairFilters, Measuring, Scope):
     by: str | Sequence[str] = option("log_dice", ABOUT_BY, "MEASURES")
     min_freq: int = option(3, ABOUT_MIN_FREQ, low=0)
     versus: str | None = option(None, "A second word, to contrast with the first.", "WORD")
-    grammar: str | PathLike[str] | None = option(
-        None,
-        "dependencies, patterns, neighbours, or a file of patterns. Default: the first that the "
-        "corpus allows.",
-        "NAME|FILE",
-    )
 
 
 @group

@@ -61,7 +61,21 @@ class Grammar(Cql, Bounded):
     pattern: str | None = option(
         None, 'Pair X and Y in a pattern, such as "X of Y" or "X/ADJ Y/NOUN".', "ITEMS"
     )
-    relation: str | None = option(None, "Pair heads with their dependents, such as obj.", "NAME")
+    relation: str | None = option(
+        None,
+        'Pair heads with their dependents, such as obj; or as a sketch does, such as "object of".',
+        "NAME",
+    )
+
+
+@group
+class Sketched(Options):
+    grammar: str | PathLike[str] | None = option(
+        None,
+        "A sketch's relations: dependencies, patterns, neighbours, or a file of them. Default: the "
+        "first that the corpus allows.",
+        "NAME|FILE",
+    )
 
 
 @group
@@ -75,7 +89,7 @@ class Windows(Bounded):
 
 
 @group
-class Pairing(Grammar, Windows):
+class Pairing(Sketched, Grammar, Windows):
     pass
 
 

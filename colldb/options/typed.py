@@ -25,6 +25,23 @@ class Bounded(Scope, total=False):
     within: str | None
 
 
+class Top(TypedDict, total=False):
+    top: int | None
+
+
+class Cql(TypedDict, total=False):
+    cql: bool | None
+
+
+class Matching(Cql, total=False):
+    matching: str | None
+
+
+class Breakdown(Top, Matching, Bounded, total=False):
+    group: str | Sequence[str] | Set[str] | None
+    bin: float | None
+
+
 class WordFilters(TypedDict, total=False):
     min_freq: int | None
     stopwords: str | PathLike[str] | Sequence[str] | Set[str] | None
@@ -49,8 +66,8 @@ class Significance(TypedDict, total=False):
     significance: float | None
 
 
-class Cql(TypedDict, total=False):
-    cql: bool | None
+class Sketched(TypedDict, total=False):
+    grammar: str | PathLike[str] | None
 
 
 class Grammar(Cql, Bounded, total=False):
@@ -65,7 +82,7 @@ class Windows(Bounded, total=False):
     min_distance: int | None
 
 
-class Pairing(Grammar, Windows, total=False):
+class Pairing(Sketched, Grammar, Windows, total=False):
     pass
 
 
@@ -92,17 +109,8 @@ class Cells(PairFilters, Weighing, total=False):
     weight: str | None
 
 
-class Top(TypedDict, total=False):
-    top: int | None
-
-
-class Matching(Cql, total=False):
-    matching: str | None
-
-
-class Breakdown(Top, Matching, Bounded, total=False):
-    group: str | Sequence[str] | Set[str] | None
-    bin: float | None
+class Choosing(Top, FrequencyFilters, Measuring, Grammar, total=False):
+    pass
 
 
 class Ranking(Top, Candidates, total=False):
@@ -113,10 +121,6 @@ class Ranking(Top, Candidates, total=False):
 
 
 class Collocates(Matching, Ranking, total=False):
-    pass
-
-
-class Choosing(Top, FrequencyFilters, Measuring, Grammar, total=False):
     pass
 
 
@@ -265,9 +269,8 @@ class Serve(Opening, total=False):
     max_rows: int | None
 
 
-class Sketching(Top, Matching, PairFilters, Measuring, Scope, total=False):
+class Sketching(Sketched, Top, Matching, PairFilters, Measuring, Scope, total=False):
     versus: str | None
-    grammar: str | PathLike[str] | None
 
 
 class Words(Top, Binned, WordFilters, Scope, total=False):

@@ -52,6 +52,10 @@ def part_of_speech(given: str | Sequence[str] | None) -> list[Item]:
     return [parse_word("/" + "|".join(str(name).strip() for name in names), "--pos")]
 
 
+def is_relation(executor: SqlExecutor, label: str) -> bool:
+    return _exists(executor, [Spelling((label,))], "relations")
+
+
 def relations(executor: SqlExecutor | None, written: str) -> list[Spelling]:
     labels = list(parse_word(written, "--relation", has_tags=False).words or [Spelling(("", ""))])
     labels += [Spelling((b,)) for a, b in _OTHER_NAMES.items() if Spelling((a,)) in labels]

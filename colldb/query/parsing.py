@@ -98,13 +98,7 @@ def parse_pattern(
 ) -> Query:
     """Without `strict`, its tags need not be in the corpus."""
     if is_cql:
-        query = cql.parse(text, what)
-        if missing := {"X", "Y"} - set(labels_in(query.root)):
-            raise UsageError(
-                f"{what}: the label {min(missing)}: is missing. X: marks the word and Y: the "
-                'collocate, as in X:[] "of" Y:[].'
-            )
-        return query
+        return parse_cql_pattern(text, what)
     try:
         items = _trimmed(parse_sequence(text, what, marks="XY"))
     except UsageError as error:
@@ -113,6 +107,16 @@ def parse_pattern(
         raise UsageError(f"{CQL_HINT}\n{error.args[0]}") from error
     root = PlainReader(executor, view).tree(items, check_tags=strict)
     return Query(root, " ".join(text.split()))
+
+
+def parse_cql_pattern(text: str, what: str) -> Query:
+    query = cql.parse(text, what)
+    if missing := {"X", "Y"} - set(labels_in(query.root)):
+        raise UsageError(
+            f"{what}: the label {min(missing)}: is missing. X: marks the word and Y: the "
+            'collocate, as in X:[] "of" Y:[].'
+        )
+    return query
 
 
 def _trimmed(items: list[Item]) -> list[Item]:

@@ -1,19 +1,20 @@
 """`sketch`: a word's collocates by grammatical relation."""
 
 from functools import partial
-from pathlib import Path
 
 import pyarrow as pa
-from sqlalchemy import String, and_, cast, func, union_all
+from sqlalchemy import and_, func
 
 from colldb.counting.filters import not_stopped, within_frequencies
 from colldb.counting.measures import COUNT_COLUMNS
 from colldb.counting.scoring import Scores
-from colldb.counting.sources.text import tagged_members
-from colldb.errors import UsageError, unknown
+from colldb.counting.sketches import SketchCounts
+from colldb.errors import UsageError
 from colldb.options import Ranking, Sketching
-from colldb.query import annotations, grammar, sequences
-from colldb.query.items import Item, parse_word
+from colldb.query import annotations
+from colldb.query.grammar import grammar_of
+from colldb.query.parsing import parse_query
+from colldb.query.search import Search
 from colldb.query.view import CorpusView, has_annotation, view_of
 from colldb.reports import emptiness
 from colldb.reports.lines import with_text
@@ -27,107 +28,61 @@ from colldb.store.steps import (
     Steps,
     call,
     column,
-    macro,
     rows_of,
     sql,
     value,
 )
 from colldb.wording import worded
 
-_METHODS = {"dependencies": "heads", "patterns": "tags", "neighbours": None}
-_SOURCES = {
-    "patterns": "part-of-speech patterns",
-    "neighbours": "left and right neighbours within a phrase",
-}
 _SAME_SCORES = 'scored as by collocates with --within phrase and --pattern "Y X" or "X Y"'
 _SIDES = ((1, ""), (2, "versus_"))
 _EXAMPLE_WIDTH = 3
-_MEETING = ("document_id", "address", "distance", "word_id", "collocate_id")
-
-
-def _method(database: Database, asked: object) -> str:
-    usable = [m for m, needs in _METHODS.items() if not needs or has_annotation(database, needs)]
-    if asked is None:
-        return usable[0]
-    if asked not in _METHODS and not Path(str(asked)).is_file():
-        raise unknown("grammar or file", asked, _METHODS)
-    method = str(asked) if asked in _METHODS else "patterns"
-    if asked in _METHODS and method not in usable:
-        raise UsageError(f"This corpus lacks the annotation for {method}. It has {usable[0]}.")
-    return method
-
-
-def _triples(steps: Steps, view: CorpusView, rules: list[grammar.Rule] | None) -> Step:
-    """`relation, inverse, link_id` and a co-occurrence's columns."""
-    if rules is None:
-        parsed = steps.add("parsed", view.annotated, materialized=True)
-        return steps.add("triples", macro("dependency_triples", parsed))
-    parts = []
-    for name, inverse, items in rules:
-        found = sequences.matches(steps, view, sequences.trimmed(items))
-        link = sql("ids[z]" if any(item.mark == "Z" for item in items) else "NULL::INTEGER")
-        names = (
-            cast(value(name), String).label("relation"),
-            cast(value(inverse), String).label("inverse"),
-        )
-        linked = steps.add("linked", rows_of(found, STAR, link.label("link_id")))
-        parts.append(rows_of(macro("match_pairs", linked), *names, "link_id", *_MEETING))
-    return steps.add("triples", union_all(*parts))
 
 
 def sketch(database: Database, word: str, options: Sketching) -> Result:
-    steps, method = Steps(), _method(database, options.grammar)
-    items = [parse_word(word)]
+    steps, grammar = Steps(), grammar_of(database, options.grammar)
+    view = view_of(database, steps, options)
+    nodes = [parse_query(database, view, word, options.cql, "WORD", is_node=True)]
     if options.versus is not None:
-        items.append(parse_word(options.versus, "--versus"))
+        versus = parse_query(database, view, options.versus, options.cql, "--versus", is_node=True)
+        nodes.append(versus)
+    labels = [node.query.text for node in nodes]
     kinds = annotations.part_of_speech(options.pos)
-    view = view_of(database, steps, options, "sentence" if method == "dependencies" else "phrase")
-    rules, source = None, _SOURCES.get(method, method)
-    if method == "patterns":
-        path = grammar.BUILT_IN
-        if options.grammar not in (None, method):
-            path, source = Path(str(options.grammar)), f"the patterns in {options.grammar}"
-        rules = grammar.read(path, database.settings().get("lang"))
-    elif method == "neighbours":
-        rules = grammar.NEIGHBOURS
-    has_tags = any(item.tags for rule in rules or () for item in rule.items)
-    if has_tags and not has_annotation(database, "tags"):
-        raise UsageError(f"This corpus has no tags, and {source} ask for parts of speech.")
-    view = view.tagged(steps, annotations.check_tags(database, items + kinds) or has_tags)
+    annotations.check_tags(database, kinds)
+    searches = [Search(database, view, node.query, options.matching) for node in nodes]
+    counts = SketchCounts(database, view, grammar, searches, kinds, options.min_freq)
 
-    frequencies = view.frequencies(steps, by_tag=view.is_tagged)
-    nodes = tagged_members(steps, view, items, frequencies if view.is_tagged else None)
-    seen = steps.add("seen", macro("both_ways", _triples(steps, view, rules)), materialized=True)
-    of_kind = [
-        c for kind in kinds for c in sequences.fits(steps, kind, view.base, column("collocate_id"))
-    ]
-    chosen = steps.where("of_kind", seen, of_kind)
-    cells = macro("sketch_cells", seen, chosen, nodes, frequencies, Ranking.alpha)
+    pools = counts.pools(steps)
     passing = not_stopped(options) + within_frequencies(options, column("collocate_freq"))
-    cells_kept = steps.add("cells", rows_of(cells).where(*passing))
+    cells = steps.where("cells", counts.cells(steps, pools), passing)
     scores = Scores(database, Ranking(by=options.by, measures=options.measures, min=options.min))
     if len(scores.by) > 1:
         raise UsageError("A sketch is ranked by one measure.")
-    scored = scores.scored(steps, cells_kept, "relation", "pool", "example")
-    caption = f"{' against '.join(item.label for item in items)}: {view.caption}; "
-    caption += f"from {source}; by {scores.by[0]}"
-    if method == "neighbours":
+    scored = scores.scored(steps, cells, "relation", "pool", "example")
+    caption = f"{' against '.join(labels)}: {view.caption}; "
+    caption += f"from {grammar.source}; by {scores.by[0]}"
+    if grammar.name == "neighbours":
         caption += f"; {worded(_SAME_SCORES)}"
     if options.versus is None:
         listed, columns = _profile(steps, scored, scores, options)
     else:
-        pools = steps.add("pools", macro("pool_frequencies", nodes, frequencies), materialized=True)
-        listed, columns = _contrast(steps, scored, scores, options, pools, items)
-        caption += f"; above 0, a collocate leans to {items[0].label}"
+        listed, columns = _contrast(steps, scored, scores, options, pools, labels)
+        caption += f"; above 0, a collocate leans to {labels[0]}"
     shown = _with_examples(steps, view, steps.add("listed", listed, materialized=True), columns)
 
     def advise(head: pa.Table) -> list[str]:
+        items = [item for node in nodes for item in node.items]
+        unmet = [node for pool, node in enumerate(nodes, 1) if not counts.has_hits(pool)]
+        hints = [hint for node in unmet for hint in node.hints]
+        no_hits = [f"{node.query.text!r} has no hits." for node in unmet]
         if not len(head):
             ask = partial(sketch, database, word)
-            cause = f"The word stands in no relation that comes from {source}."
-            return emptiness.why(database, options, items, view.base, ask, cause)
-        if len(items) > 1 and (missing := emptiness.absent(database, options, items, view.base)):
-            return missing
+            cause = f"The word stands in no relation that comes from {grammar.source}."
+            if len(unmet) == len(nodes):
+                cause = " ".join(no_hits)
+            return hints + emptiness.why(database, options, items, view.base, ask, cause)
+        if unmet:
+            return hints + (emptiness.absent(database, options, items, view.base) or no_hits)
         if options.layer is None and has_annotation(database, "lemmas"):
             return ["--layer lemma joins a word's forms."]
         return []
@@ -167,7 +122,7 @@ def _profile(
 
 
 def _contrast(
-    steps: Steps, scored: Step, scores: Scores, options: Sketching, pools: Step, items: list[Item]
+    steps: Steps, scored: Step, scores: Scores, options: Sketching, pools: Step, labels: list[str]
 ) -> tuple[Query, list[str]]:
     """The best collocates of each word, from those that only the word takes to the other's own."""
 
@@ -190,10 +145,7 @@ def _contrast(
     )
     paired = paired.group_by(relation, column("collocate")).having(func.bool_or(passes))
     leaning = call("leaning", sql("f12"), of_word(1, "freq"), sql("versus_f12"), of_word(2, "freq"))
-    names = (
-        func.coalesce(of_word(pool, "label"), value(item.label)).label(name)
-        for pool, name, item in zip((1, 2), ("word", "versus"), items, strict=True)
-    )
+    names = value(labels[0]).label("word"), value(labels[1]).label("versus")
     leant = rows_of(steps.add("paired", paired), STAR, *names, leaning.label("leaning"))
     # The two words take turns, so that --top shows the best of both.
     best: Expression = func.greatest(column(by), column(f"versus_{by}")).desc().nulls_last()
@@ -205,13 +157,12 @@ def _contrast(
 
 
 def _with_examples(steps: Steps, view: CorpusView, listed: Step, columns: list[str]) -> Query:
-    ends = "example.address", "example.address + example.distance"
     spans = rows_of(
         listed,
         "line",
         sql("example.document_id").label("document_id"),
-        func.least(*map(sql, ends)).label("opening"),
-        func.greatest(*map(sql, ends)).label("closing"),
+        sql("example.opening").label("opening"),
+        sql("example.closing").label("closing"),
         sql("[]::BIGINT[]").label("near"),
     )
     _, lines = with_text(steps, view, spans, _EXAMPLE_WIDTH, in_sentence=True)

@@ -50,7 +50,8 @@ def _check_served(options: Count) -> None:
     if options.drop:
         raise UsageError("--drop needs no Spark. Leave out --spark and its options.")
     given = options.given()
-    unserved = [flag(n) for n in ("pattern", "relation", "subcorpus", "tagger") if n in given]
+    of_text = "pattern", "relation", "grammar", "subcorpus", "tagger"
+    unserved = [flag(name) for name in of_text if name in given]
     if options.layer not in (None, "word", "form"):
         unserved.append(f"--layer {options.layer}")
     if options.convention == "span":

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from colldb.counting.held import stored_options
-from colldb.counting.plan import Contexts, Pattern, Plan, Relation
+from colldb.counting.plan import Contexts, Pattern, Plan, Relation, SketchRelation
 from colldb.counting.sources.base import PairSource, among
 from colldb.counting.sources.documents import DocumentSource
-from colldb.counting.sources.grammar import pattern_pairs, relation_pairs
+from colldb.counting.sources.grammar import SketchPairs, pattern_pairs, relation_pairs
 from colldb.counting.sources.stored import FilePairs, ImportedPairs, SparkPairs, StoredPairs
 from colldb.counting.sources.text import TextPairs
 from colldb.counting.sources.windows import WindowPairs
@@ -77,5 +77,7 @@ def paired(
         return pattern_pairs(executor, steps, view, plan.pairing, strict)
     if isinstance(plan.pairing, Relation):
         return relation_pairs(executor, steps, view, plan.pairing, strict)
+    if isinstance(plan.pairing, SketchRelation):
+        return SketchPairs(executor, steps, view, plan.pairing, plan.within)
     assert not isinstance(plan.pairing, Contexts)
     return WindowPairs(executor, steps, view, plan.pairing, plan.is_weighted)

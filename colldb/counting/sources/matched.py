@@ -16,21 +16,26 @@ from colldb.store.steps import Step, macro
 from colldb.store.supplied import Supplied
 
 
+def partners_among(hits: Hits, words: Numbers, collocates: Numbers) -> tuple[Numbers, Partners]:
+    """The collocates of a hit's tokens, less those that are in the hit themselves; and before
+    them, which of the pairs each is."""
+    starts = np.searchsorted(words, hits.first)
+    sizes = np.searchsorted(words, hits.last, "right") - starts
+    which, paired = np.repeat(np.arange(len(hits)), sizes), runs(starts, sizes)
+    positions, first, last = collocates[paired], hits.first[which], hits.last[which]
+    is_outside = (positions < first) | (positions > last) | (first == last)
+    distances = positions - np.where(positions < first, first, last)
+    partners = Partners(which[is_outside], positions[is_outside], distances[is_outside])
+    return paired[is_outside], partners
+
+
 class MatchedPairs(TextPairs):
     @abstractmethod
     def pairs_in(self, segment: Segment) -> tuple[Numbers, Numbers]:
         """The positions of each word, ascending, and of its collocate. No pair is there twice."""
 
     def partners(self, hits: Hits) -> Iterator[Partners]:
-        """The collocates of a hit's tokens, less those that are in the hit themselves."""
-        words, collocates = self.pairs_in(hits.segment)
-        starts = np.searchsorted(words, hits.first)
-        sizes = np.searchsorted(words, hits.last, "right") - starts
-        which, paired = np.repeat(np.arange(len(hits)), sizes), runs(starts, sizes)
-        positions, first, last = collocates[paired], hits.first[which], hits.last[which]
-        is_outside = (positions < first) | (positions > last) | (first == last)
-        distances = positions - np.where(positions < first, first, last)
-        yield Partners(which[is_outside], positions[is_outside], distances[is_outside])
+        yield partners_among(hits, *self.pairs_in(hits.segment))[1]
 
     def _rows(self, by_document: bool) -> Iterator[pa.Table]:
         ids = pa.int64() if self.is_tagged else pa.int32()

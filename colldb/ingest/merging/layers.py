@@ -5,12 +5,12 @@ from typing import Any
 
 from colldb import progress
 from colldb.counting import stored
+from colldb.counting.plan import as_recorded, plan_of
+from colldb.counting.window import ADJACENT
 from colldb.errors import UsageError, unknown
 from colldb.ingest.merging import lists
 from colldb.ingest.merging.rounds import Round
-from colldb.options import Choosing, Merging, Ranking, flag
-from colldb.query import annotations
-from colldb.query.items import parse_sequence
+from colldb.options import Choosing, Merging, Pairing, Ranking, flag
 from colldb.query.view import BASE_LAYERS, merged_layers, view_of
 from colldb.reports import emptiness
 from colldb.results import Result
@@ -84,7 +84,7 @@ def _make(session: Session, name: str, options: Merging) -> None:
     parent = view_of(session, Steps(), options)
     if name == parent.base or name in merged_layers(session).values():
         raise UsageError(f"A layer is merged from {name}, so this one needs another name.")
-    _check(session, options)
+    _check(options)
     # A layer takes over its parent's lists, and so outlives it.
     recipe = session.value("SELECT rounds FROM merged_layers WHERE layer = $n", n=parent.layer)
     rounds: list[How] = json.loads(recipe or "[]")
@@ -97,9 +97,7 @@ def _make(session: Session, name: str, options: Merging) -> None:
     _apply(session, name, parent.base, rounds, 0)
 
     within = options.within or (None if options.relation else "phrase")
-    # Unlike a window, a pattern gives each pair's address, and its sums need no second pass.
-    pattern = "X Y" if options.pattern is None and options.relation is None else options.pattern
-    pairing = {"pattern": pattern, "relation": options.relation, "within": within}
+    pairing = _pairing(session, options, within)
     for _ in range(options.rounds):
         number = len(rounds) + 1
         if options.expressions is not None:
@@ -119,15 +117,25 @@ def _make(session: Session, name: str, options: Merging) -> None:
     session.run(update, rounds=json.dumps(rounds), name=name)
 
 
-def _check(session: Session, options: Merging) -> None:
+def _pairing(session: Session, options: Merging, within: str | None) -> How:
+    # Unlike a window, a pattern gives each pair's place, and its sums need no second pass.
+    pattern = "X Y" if options.pattern is None and options.relation is None else options.pattern
+    how = {
+        "pattern": pattern,
+        "cql": options.cql and options.pattern is not None,
+        "relation": options.relation,
+        "within": within,
+    }
+    return as_recorded(plan_of(session, Pairing.parse(how), ADJACENT), how)
+
+
+def _check(options: Merging) -> None:
     choosing = options.given(Choosing).keys() - {"layer", "within"}
     if options.expressions is not None:
         for name in sorted(choosing) + ["rounds"] * (options.rounds > 1):
             raise UsageError(f"--expressions names the units, so {flag(name)} cannot apply.")
-    elif not choosing - {"by", "measures", "subcorpus"}:
+    elif not choosing - {"by", "measures", "subcorpus", "cql"}:
         progress.notice("With no filter, every pair is merged. Try --min-freq 10 --min pmi=7.")
-    if options.pattern is not None:
-        annotations.check_tags(session, parse_sequence(options.pattern, "--pattern", marks="XY"))
 
 
 def _apply(session: Session, name: str, base: str, rounds: list[How], after_document: int) -> None:

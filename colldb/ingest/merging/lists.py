@@ -10,7 +10,6 @@ import sqlalchemy
 from sqlalchemy import Double, cast, func, insert, table
 
 from colldb.errors import DataError, UsageError
-from colldb.ingest.merging.rounds import MAX_LISTED_WORDS
 from colldb.ingest.readers.lists import word_list
 from colldb.ingest.readers.records import well_formed
 from colldb.ingest.text.language import Language
@@ -22,6 +21,7 @@ from colldb.store.lexicon import Lexicon
 from colldb.store.session import Session
 from colldb.store.steps import Expression, column, rows_of, sql, value
 
+MAX_LISTED_WORDS = 20
 _COLUMNS = ("layer", "round", "parts", "priority", "score")
 
 

@@ -1,0 +1,119 @@
+"""A sketch's counts. Each relation is a table of its own, and each node a row in all of them."""
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+
+import numpy as np
+import pyarrow as pa
+from sqlalchemy import true
+
+from colldb.counting.sources.matched import partners_among
+from colldb.options import Ranking
+from colldb.query.grammar import SketchGrammar
+from colldb.query.hits import Hits
+from colldb.query.items import Item
+from colldb.query.matcher import Matches
+from colldb.query.relations import RelationSearch
+from colldb.query.search import Search
+from colldb.query.segments import Segment, segments
+from colldb.query.terms import has_tag
+from colldb.query.view import CorpusView, SqlExecutor
+from colldb.store.steps import Step, Steps, column, macro, rows_of
+from colldb.store.supplied import Supplied
+
+# A relation is told by its number in the grammar, and by its link's term or 0.
+_PAIRS = {"relation_id": pa.int32(), "link_id": pa.int32(), "collocate_id": pa.int64()}
+_PLACES = {"address": pa.int64(), "opening": pa.int64(), "closing": pa.int64()}
+_OF_NODES = pa.schema(_PAIRS | {"pool": pa.int32(), "document_id": pa.int32()} | _PLACES)
+_COLUMN_SUMS = pa.schema(_PAIRS | {"f2": pa.int64()})
+_HITS = pa.schema({"pool": pa.int32(), "freq": pa.int64()})
+
+
+class SketchCounts:
+    """The whole text is counted in queries of its own. So a sketch's query is given only the
+    numbers of its rows, and stays short where it is printed."""
+
+    def __init__(
+        self,
+        executor: SqlExecutor,
+        view: CorpusView,
+        grammar: SketchGrammar,
+        nodes: Sequence[Search],
+        kinds: Sequence[Item],
+        min_freq: int,
+    ) -> None:
+        """A node's `pool` is its place in the list, from 1. `kinds` are the collocates' parts of
+        speech. A collocate has cells if it reaches `min_freq` with one of the nodes."""
+        self._executor, self._view, self._grammar = executor, view, grammar
+        self._nodes, self._kinds, self._min_freq = nodes, kinds, min_freq
+        self._search = RelationSearch(executor, view, grammar, grammar.relations)
+
+    def has_hits(self, pool: int) -> bool:
+        return pool in self._counted[0]["pool"].to_pylist()
+
+    def pools(self, steps: Steps) -> Step:
+        """`pool, label, freq` for each node that has hits."""
+        hits = steps.add("hits", Supplied(lambda: [self._counted[0]]))
+        labels = [node.query.text for node in self._nodes]
+        return steps.add("pools", macro("pool_frequencies", hits, labels), materialized=True)
+
+    def cells(self, steps: Steps, pools: Step) -> Step:
+        """The contingency relation, with `relation`, `pool` and an `example`."""
+        numbers = steps.add("numbers", Supplied(lambda: [self._counted[1]]))
+        frequencies = self._view.frequencies(steps)
+        cells = macro("sketch_cells", numbers, self._grammar.relations, pools, frequencies)
+        return steps.add("all_cells", cells)
+
+    @cached_property
+    def _counted(self) -> tuple[pa.Table, pa.Table]:
+        """The nodes' hits in each segment, and the numbers of the cells."""
+        hit_counts, met, column_sums = [], [_OF_NODES.empty_table()], [_COLUMN_SUMS.empty_table()]
+        for segment in segments(self._executor, self._view):
+            relations = self._search.in_segment(segment)
+            for pool, node in enumerate(self._nodes, 1):
+                if hits := node.in_segment(segment):
+                    hit_counts.append({"pool": pool, "freq": len(hits)})
+                    met += [self._met(pool, hits, *each) for each in enumerate(relations, 1)]
+            text = self._view.layer, self._view.documents, segment.first_address
+            key = "relation sums", self._grammar, bool(self._kinds), *text
+            tally = partial(self._column_sums, segment, relations)
+            column_sums.append(self._executor.remembered(key, tally))
+        return pa.Table.from_pylist(hit_counts, _HITS), self._numbers(met, column_sums)
+
+    def _met(self, pool: int, hits: Hits, number: int, pairs: Matches) -> pa.Table:
+        """A node's pairs in one relation. `opening` and `closing` enclose the hit and the collocate."""
+        segment = hits.segment
+        chosen, (which, positions, _) = partners_among(hits, pairs["X"], pairs["Y"])
+        first, last = hits.first[which], hits.last[which]
+        places = first, np.minimum(first, positions), np.maximum(last, positions)
+        values = [
+            np.full(len(which), number),
+            pairs["link"][chosen] if "link" in pairs else np.zeros_like(which),
+            segment.ids(is_tagged=bool(self._kinds), at=positions),
+            np.full(len(which), pool),
+            segment.document_ids(first),
+            *map(segment.addresses, places),
+        ]
+        return pa.table(values, schema=_OF_NODES)
+
+    def _column_sums(self, segment: Segment, relations: list[Matches]) -> pa.Table:
+        parts = []
+        for number, pairs in enumerate(relations, 1):
+            ids = segment.ids(is_tagged=bool(self._kinds), at=pairs["Y"])
+            links = pairs["link"] if "link" in pairs else np.zeros(len(ids), np.int32)
+            parts.append(pa.table([np.full(len(ids), number, np.int8), links, ids], list(_PAIRS)))
+        steps = Steps()
+        sums = macro("relation_columns", steps.add("related", Supplied(lambda: parts)))
+        return self._executor.table(steps.finish(rows_of(sums))).cast(_COLUMN_SUMS)
+
+    def _numbers(self, met: list[pa.Table], column_sums: list[pa.Table]) -> pa.Table:
+        steps = Steps()
+        is_wanted = has_tag(self._kinds[0].tags, column("collocate_id")) if self._kinds else true()
+        marked = []
+        for name, parts in (("met", met), ("column_sums", column_sums)):
+            given = steps.add(name, Supplied(partial(list, parts)))
+            marked.append(
+                steps.add("marked", rows_of(given).add_columns(is_wanted.label("wanted")))
+            )
+        numbers = rows_of(macro("sketch_numbers", *marked, Ranking.alpha, self._min_freq))
+        return self._executor.table(steps.finish(numbers))

@@ -1,0 +1,39 @@
+-- The counts and margins of a sketch's cells, in which each relation is a table of its own. `met` has
+-- the nodes' pairs of tokens, and `column_parts` the `relation_columns` of each part of the text. A
+-- collocate that is not `wanted` counts only in f1 and n. The example is the closest pair, and the
+-- first of those.
+CREATE OR REPLACE MACRO _internal.sketch_numbers(met, column_parts, alpha, min_freq) AS TABLE
+WITH node_counts AS (
+    SELECT
+        relation_id, link_id, pool, _internal.word_of(collocate_id) AS term_id,
+        count(*) AS seen, count(*) FILTER (wanted) AS f12,
+        min({
+            'reach': closing - opening, 'address': address, 'opening': opening, 'closing': closing,
+            'document_id': document_id
+        }) FILTER (wanted) AS example
+    FROM query_table(met)
+    GROUP BY ALL
+),
+row_sums AS (
+    SELECT relation_id, link_id, pool, sum(seen)::BIGINT AS f1, count(*) AS candidates FROM node_counts GROUP BY ALL
+),
+word_sums AS (
+    SELECT
+        relation_id, link_id, _internal.word_of(collocate_id) AS term_id,
+        sum(f2) AS seen, (sum(f2) FILTER (wanted))::BIGINT AS f2
+    FROM query_table(column_parts)
+    GROUP BY ALL
+),
+relation_sums AS (
+    SELECT relation_id, link_id, sum(seen)::BIGINT AS n, fsum(pow(seen, alpha)) AS raised FROM word_sums GROUP BY ALL
+)
+SELECT
+    relation_id, link_id, pool, term_id, c.f12, q.f1, s.f2, r.n, q.candidates, pow(s.f2, alpha) / r.raised AS p,
+    c.example.document_id, c.example.opening, c.example.closing
+FROM node_counts AS c
+JOIN word_sums AS s USING (relation_id, link_id, term_id)
+JOIN row_sums AS q USING (relation_id, link_id, pool)
+JOIN relation_sums AS r USING (relation_id, link_id)
+WHERE c.f12 > 0
+QUALIFY max(c.f12) OVER (PARTITION BY relation_id, link_id, term_id) >= min_freq
+ORDER BY relation_id, link_id, pool, term_id;
