@@ -8,6 +8,7 @@ from colldb.query.items import Item, parse_sequence, parse_word
 from colldb.query.plain import PlainReader, token_of
 from colldb.query.tree import Query, Series, Token, labels_in
 from colldb.query.view import CorpusView, SqlExecutor
+from colldb.query.vocabulary import is_normal
 
 CQL_HINT = "This looks like CQL. If it is, add --cql."
 _SPELLING = "SELECT _internal.spellings_of($text, $layer, $lang)[1]"
@@ -81,7 +82,7 @@ def _label(executor: SqlExecutor, view: CorpusView, text: str, items: list[Item]
     if not all(item.word and item.least == item.most == 1 for item in items):
         return items[0].label if len(items) == 1 and items[0].most == 1 else " ".join(text.split())
     written = " ".join(item.label for item in items)
-    if written.isascii() and written.islower():  # as every layer spells it
+    if is_normal(written):
         return written
     lang = executor.settings().get("lang")
     return executor.facts(_SPELLING, text=written, layer=view.base, lang=lang)[0][0]

@@ -35,6 +35,11 @@ _CLASSES = {
 }
 
 
+def is_normal(text: str) -> bool:
+    """Whether every layer is sure to spell a text as it stands, so that SQL need not be asked."""
+    return text.isascii() and text.islower()
+
+
 class Terms:
     def __init__(self, ids: Numbers) -> None:
         self.ids = np.unique(ids)
@@ -74,6 +79,8 @@ class Vocabulary:
             return self._ids(_LABELS, words=[spelling.like for spelling in spellings])
         named = [spelling.parts[0] for spelling in spellings if not spelling.is_wild]
         wild = [spelling.like for spelling in spellings if spelling.is_wild]
+        if len(spellings) == len(named) == 1 and is_normal(named[0]):
+            return self._ids("SELECT term_id FROM terms WHERE term = $word", word=named[0])
         asked = (_NAMED, named), (_WILD, wild)
         return np.concatenate([self._ids(q, words=w, layer=self._base) for q, w in asked if w])
 
