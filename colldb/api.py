@@ -27,7 +27,7 @@ from colldb.options import (
     Opening,
     Resources,
     Storing,
-    flag,
+    refuse,
     typed,
     with_keywords,
 )
@@ -79,10 +79,10 @@ def count(db: File, name: str, **given: Unpack[typed.Count]) -> int:
         from colldb import spark
 
         return spark.count(Path(db), name, options)
-    for option in options.given(Distributing):
-        raise UsageError(
-            f"{flag(option)} is for a count on Spark. Add --spark MASTER, or leave it out."
-        )
+    refuse(
+        options.given(Distributing),
+        lambda option: f"{option} is for a count on Spark. Add --spark MASTER, or leave it out.",
+    )
     return Corpus(Database(Path(db), options)).count(name, **options.given(Storing))
 
 

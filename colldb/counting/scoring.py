@@ -69,7 +69,7 @@ class Scores:
     @property
     def columns(self) -> list[str]:
         """Those that `ranked` gives."""
-        weighted = ["weighted_f12"] * self._options.distance_weighting
+        weighted = ["weighted_f12"] if self._options.distance_weighting else []
         return [*COUNT_COLUMNS, *weighted, *self.shown, *self._ranks]
 
     def calls(self) -> list[Expression]:
@@ -82,7 +82,8 @@ class Scores:
             column(f"raw_{name}").label(name) if options.is_smoothed and name in _SMOOTHED else name
             for name in COUNT_COLUMNS
         ]
-        counts += [column("mass").label("weighted_f12")] * options.distance_weighting
+        if options.distance_weighting:
+            counts.append(column("mass").label("weighted_f12"))
         return steps.add("with_scores", rows_of(cells, *counts, *self.calls(), *more))
 
     def in_order(self, steps: Steps, scored: Step, groups: Sequence[Expression] = ()) -> Query:

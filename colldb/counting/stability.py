@@ -5,7 +5,7 @@ from dataclasses import replace
 from colldb.counting.by_document import ByDocument
 from colldb.counting.scoring import Scores
 from colldb.errors import UsageError
-from colldb.options import Ranking, flag
+from colldb.options import Ranking, refuse
 from colldb.progress import counted, notice
 from colldb.store.steps import STAR, Step, column, macro, rows_of
 
@@ -18,8 +18,10 @@ _FEW_DOCUMENTS = 20
 def checked(options: Ranking, scores: Scores) -> Ranking:
     """The options, with the top that stability is about."""
     if not options.stability:
-        for name in options.given().keys() & {"resamples", "seed"}:
-            raise UsageError(f"{flag(name)} is for --stability. Add that.")
+        refuse(
+            options.given().keys() & {"resamples", "seed"},
+            lambda option: f"{option} is for --stability. Add that.",
+        )
         return options
     if len(scores.by) > 1:
         raise UsageError("--stability is for a ranking by one measure.")

@@ -28,7 +28,7 @@ from colldb.options.commands import (
     Transposing,
     Words,
 )
-from colldb.options.declaration import Options, flag, option, with_keywords
+from colldb.options.declaration import Options, flag, option, refuse, with_keywords
 from colldb.options.groups import (
     MAX_SIDE,
     Binned,
@@ -120,5 +120,6 @@ __all__ = [
     "Words",
     "flag",
     "option",
+    "refuse",
     "with_keywords",
 ]

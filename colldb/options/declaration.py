@@ -3,7 +3,7 @@
 import dataclasses
 import inspect
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Integral, Real
 from types import UnionType
 from typing import Any, Self, TypeVar, dataclass_transform, get_args, get_origin
@@ -32,6 +32,12 @@ def option(
 
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def refuse(names: Iterable[str], message: Callable[[str], str]) -> None:
+    """Raise an error about the first of some options, if there are any. `message` gets its flag."""
+    if (name := min(names, default=None)) is not None:
+        raise UsageError(message(flag(name)))
 
 
 def _alternatives(field: dataclasses.Field[Any]) -> tuple[Any, ...]:

@@ -71,7 +71,8 @@ class _Parser:
         parts = [""]
         while self.next and (self.next == "*" or self.next not in self.special):
             if self.take("*"):
-                parts += [""] * (len(parts) == 1 or bool(parts[-1]))
+                if len(parts) == 1 or parts[-1]:  # ** is *
+                    parts.append("")
                 continue
             if self.next == "\\":
                 self.at += 1

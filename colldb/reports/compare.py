@@ -19,7 +19,7 @@ from colldb.counting.table import Table
 from colldb.counting.window import WIDE
 from colldb.errors import UsageError
 from colldb.export import plots
-from colldb.options import Comparing, Explaining, PairFilters, Sides, flag
+from colldb.options import Comparing, Explaining, PairFilters, Sides, refuse
 from colldb.query.annotations import part_of_speech
 from colldb.query.items import Item, escaped, parse_list
 from colldb.query.view import check_has_text
@@ -99,7 +99,8 @@ def _passing(options: Comparing, *, both_ways: bool) -> list[Expression]:
     if options.collocates is not None:
         return []
     leanings: list[Expression] = [(column("low") > 0) & (column("f12_a") >= options.min_freq)]
-    leanings += [(column("high") < 0) & (column("f12_b") >= options.min_freq)] * both_ways
+    if both_ways:
+        leanings.append((column("high") < 0) & (column("f12_b") >= options.min_freq))
     if options.significance == 1 and both_ways:
         leanings = [func.greatest(*map(column, _COUNTS)) >= options.min_freq]
     return [or_(*leanings), *within_frequencies(options, column("collocate_freq"))]
@@ -111,8 +112,10 @@ def compare(
     parts.check_bin(options)
     if options.across is None:
         return _two_sides(database, reference, word, options)
-    for name in options.given(Sides):
-        raise UsageError(f"--across and {flag(name)} each say what to compare. Give one of them.")
+    refuse(
+        options.given(Sides),
+        lambda option: f"--across and {option} each say what to compare. Give one of them.",
+    )
     return _across(database, word, options)
 
 

@@ -17,7 +17,7 @@ from colldb.errors import DataError, UsageError
 from colldb.export import plots
 from colldb.export.cells import readable
 from colldb.ingest.readers.gold import TABLE_FORMATS, Entry, scored_table, true_pairs
-from colldb.options import Evaluating, Opening, Ranking, Resources, flag
+from colldb.options import Evaluating, Opening, Ranking, Resources, refuse
 from colldb.progress import counted, notice, some
 from colldb.reports.ranking import ranked_pairs
 from colldb.results import Result
@@ -88,15 +88,19 @@ def evaluate(database: Database, gold: Any, options: Evaluating) -> Result:
 def evaluate_table(source: Any, label: str, options: Evaluating, opening: Opening) -> Result:
     """Judge the columns of scores in a table by its column of labels."""
     kind, usable = opening.input_format, {"measures", "at", "label", "encoding"}
-    usable |= {*opening.given(Resources), *["input_format"] * (kind in TABLE_FORMATS)}
-    for name in sorted({*options.given(), *opening.given()} - usable):
-        raise UsageError(
-            f"{flag(name)} is for a corpus or counts, and this table is judged by its own scores. "
+    usable |= opening.given(Resources).keys()
+    if kind in TABLE_FORMATS:
+        usable.add("input_format")
+    refuse(
+        {*options.given(), *opening.given()} - usable,
+        lambda option: (
+            f"{option} is for a corpus or counts, and this table is judged by its own scores. "
             "Leave it out, or name a file of true pairs as GOLD."
-        )
+        ),
+    )
     cuts, given = _cuts(options.at), options.measures
     wanted = given.split(",") if isinstance(given, str) else given or ()
-    wanted = [name for part in wanted if (name := str(part).strip())] * (given != "all")
+    wanted = [] if given == "all" else [name for part in wanted if (name := str(part).strip())]
     scored = scored_table(source, label, wanted, kind, opening.encoding)
     data = {f"score_{place}": values for place, values in enumerate(scored.scores.values())}
     scores = dict(zip(scored.scores, map(column, data), strict=True))

@@ -41,7 +41,9 @@ def _items(options: Matrices, name: str, *, has_tags: bool) -> list[Item]:
         return []
     texts = listed if file is None else word_list(Path(file))
     return list(
-        dict.fromkeys(parse_list(texts, f"--{name}" + "-file" * bool(file), has_tags=has_tags))
+        dict.fromkeys(
+            parse_list(texts, f"--{name}-file" if file else f"--{name}", has_tags=has_tags)
+        )
     )
 
 
@@ -136,7 +138,9 @@ def matrix(database: Database, options: Matrices) -> Matrix:
     axes, places = builder.axes[::turn], [column("word_place"), column("context_place")][::turn]
 
     def layout(most: int | None) -> Layout:
-        rows, columns = ([*builder.labels(axis), *[_SUM] * options.margins] for axis in axes)
+        rows, columns = (builder.labels(axis) for axis in axes)
+        if options.margins:
+            rows, columns = [*rows, _SUM], [*columns, _SUM]
         if most:
             reason = "Unlike .parquet, .json and .mtx, a grid has room for each cell"
             _check_size(len(rows), len(columns), most, reason)

@@ -9,7 +9,7 @@ import numpy as np
 from colldb.counting.scoring import Scores
 from colldb.errors import UsageError, require, unknown
 from colldb.export import plots
-from colldb.options import Collocates, File, Matrices, Options, Plotting, Similarity, flag
+from colldb.options import Collocates, File, Matrices, Options, Plotting, Similarity, refuse
 from colldb.progress import notice
 from colldb.query.items import escaped
 from colldb.reports import matrix, ranking, similar
@@ -27,8 +27,10 @@ class _Request:
         self.database, self.kind, self.word, self._given = database, kind, word, options.given()
 
     def options(self, group: type[Group], **defaults: Any) -> Group:
-        for name in sorted(self._given.keys() - group.pick(self._given).keys()):
-            raise UsageError(f"{flag(name)} does not apply to `plot {self.kind}`.")
+        refuse(
+            self._given.keys() - group.pick(self._given).keys(),
+            lambda option: f"{option} does not apply to `plot {self.kind}`.",
+        )
         return group.parse(defaults | self._given)
 
     def checked(self, result: Shown) -> Shown:

@@ -16,7 +16,7 @@ from colldb.counting.table import ALL, Side
 from colldb.counting.weights import Weighted
 from colldb.counting.window import NEAR
 from colldb.errors import UsageError
-from colldb.options import PairFilters, Similarity, Top, flag
+from colldb.options import PairFilters, Similarity, Top, refuse
 from colldb.progress import notice
 from colldb.query.items import Item, parse_word
 from colldb.query.terms import terms_of
@@ -121,8 +121,10 @@ def stored_vectors(database: Database) -> dict[str, str]:
 
 def _dense(database: Database, word: str, options: Similarity) -> Result:
     usable = {*options.given(PairFilters), "top", "dense"} - {"min_freq", "pos"}
-    for name in sorted(options.given().keys() - usable):
-        raise UsageError(f"The stored vectors are already made, so {flag(name)} cannot apply.")
+    refuse(
+        options.given().keys() - usable,
+        lambda option: f"The stored vectors are already made, so {option} cannot apply.",
+    )
     about, steps = stored_vectors(database), Steps()
     item: Item = parse_word(word, has_tags=False)
     node = terms_of(steps, [item], about["base"])

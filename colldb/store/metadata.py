@@ -69,7 +69,7 @@ def field_names(names: Iterable[str]) -> list[str]:
     for place, name in enumerate(names, 1):
         base = name or f"column_{place}"
         taken.append(
-            next(n for i in range(1, 10**6) if (n := base + f"_{i}" * (i > 1)) not in taken)
+            next(n for i in range(1, 10**6) if (n := f"{base}_{i}" if i > 1 else base) not in taken)
         )
     return taken[len(definitions.RESERVED_FIELDS) :]
 

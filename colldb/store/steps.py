@@ -101,7 +101,9 @@ class Steps:
         """Add a step. With `materialized` its rows are held; without, they are worked out wherever they
         are used; with None, they are held if they are used twice."""
         taken = {step.name for step in self._steps}
-        unique = next(n for i in range(1, 10_000) if (n := name + f"_{i}" * (i > 1)) not in taken)
+        unique = next(
+            n for i in range(1, 10_000) if (n := f"{name}_{i}" if i > 1 else name) not in taken
+        )
         query: Any = rows_of(rows) if isinstance(rows, FromClause) else rows
         hints = (
             [] if materialized is None else ["MATERIALIZED" if materialized else "NOT MATERIALIZED"]

@@ -22,7 +22,9 @@ def is_stale(settings: dict[str, str]) -> bool:
 def described(session: Session) -> str | None:
     settings = session.settings()
     about = made_with(settings)
-    return about["caption"] + " (stale)" * is_stale(settings) if about else None
+    if about is None:
+        return None
+    return f"{about['caption']} (stale)" if is_stale(settings) else about["caption"]
 
 
 def create_view(session: Session) -> None:

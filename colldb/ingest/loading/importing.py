@@ -13,7 +13,7 @@ from colldb.errors import DataError, UsageError
 from colldb.ingest.readers import objects, tallies
 from colldb.ingest.readers.files import DECOMPRESSORS, InputFile
 from colldb.ingest.text.stream import Numbers
-from colldb.options import Loading, Tokenising, Weighing, flag
+from colldb.options import Loading, Tokenising, Weighing, refuse
 from colldb.store.lexicon import Lexicon
 from colldb.store.session import Session
 
@@ -53,11 +53,13 @@ def load(
     session: Session, files: Sequence[InputFile], table: Any, options: Loading
 ) -> tuple[dict[str, int], int, int]:
     """Returns the pairs of each import, and the numbers of files passed over and replaced."""
-    for name in [*options.given(Tokenising), *["metadata"] * (options.metadata is not None)]:
-        raise UsageError(f"{flag(name)} is for text. Imported words stay as they are written.")
+    refuse(
+        options.given().keys() & {*options.given(Tokenising), "metadata"},
+        lambda option: f"{option} is for text. Imported words stay as they are written.",
+    )
     if table is not None and not objects.is_table(table):
         raise UsageError("Counts come from a file or a table, not from texts.")
-    inputs: list[InputFile | None] = [*files, *[None] * (table is not None)]
+    inputs: list[InputFile | None] = [*files] if table is None else [*files, None]
     names = [options.counts or _stem(file) for file in inputs]
     if len(set(names)) < len(names):
         raise UsageError(
@@ -117,7 +119,8 @@ def _store(session: Session, name: str, tally: tallies.Tally, about: dict[str, A
     }
     with session.showing("import_cells", cells), session.showing("import_terms", pa.table(terms)):
         session.run(_COMPLETE)
-        for word, collocate, *table in session.rows(_IMPOSSIBLE):
+        if impossible := session.rows(_IMPOSSIBLE):
+            word, collocate, *table = impossible[0]
             raise DataError(
                 f"{about['imported']}, the row of {word} and {collocate}: with the table's sums for "
                 f"the marginals that it lacks, f12, f1, f2, n are {', '.join(map(str, table))}, "

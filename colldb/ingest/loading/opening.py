@@ -11,7 +11,7 @@ from colldb.ingest.readers.files import InputFile
 from colldb.ingest.readers.finding import find
 from colldb.ingest.readers.objects import is_table
 from colldb.ingest.text.language import Language
-from colldb.options import PATH_TYPES, Loading, Opening, Reading, Resources, flag
+from colldb.options import PATH_TYPES, Loading, Opening, Reading, Resources, refuse
 from colldb.progress import notice
 from colldb.store.database import Database
 from colldb.store.locks import is_database
@@ -63,8 +63,10 @@ def opened_like(database: Database, source: Any) -> Database:
 
 
 def _loaded(path: Path, options: Opening) -> Database:
-    for name in options.given(Reading):
-        raise UsageError(f"{path} is already loaded, so {flag(name)} cannot apply to it.")
+    refuse(
+        options.given(Reading),
+        lambda option: f"{path} is already loaded, so {option} cannot apply to it.",
+    )
     asked = Language.asked(options)
     database = Database.open(path, options)
     try:

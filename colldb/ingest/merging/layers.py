@@ -10,7 +10,7 @@ from colldb.counting.window import ADJACENT
 from colldb.errors import UsageError, unknown
 from colldb.ingest.merging import lists
 from colldb.ingest.merging.rounds import Round
-from colldb.options import Choosing, Merging, Pairing, Ranking, flag
+from colldb.options import Choosing, Merging, Pairing, Ranking, flag, refuse
 from colldb.query.view import BASE_LAYERS, merged_layers, view_of
 from colldb.reports import emptiness
 from colldb.results import Result
@@ -66,7 +66,7 @@ def _why_no_units(session: Session, options: Merging) -> list[str]:
 def _drop(session: Session, name: str) -> None:
     if name not in merged_layers(session):
         raise unknown("merged layer", name, merged_layers(session))
-    for counts in stored.counted_from_text(session, name):
+    if counts := min(stored.counted_from_text(session, name), default=None):
         raise UsageError(
             f"The stored count {counts} is of this layer. First: colldb count DB {counts} --drop"
         )
@@ -132,8 +132,10 @@ def _pairing(session: Session, options: Merging, within: str | None) -> How:
 def _check(options: Merging) -> None:
     choosing = options.given(Choosing).keys() - {"layer", "within"}
     if options.expressions is not None:
-        for name in sorted(choosing) + ["rounds"] * (options.rounds > 1):
-            raise UsageError(f"--expressions names the units, so {flag(name)} cannot apply.")
+        refuse(
+            choosing | (options.given().keys() & {"rounds"}),
+            lambda option: f"--expressions names the units, so {option} cannot apply.",
+        )
     elif not choosing - {"by", "measures", "subcorpus", "cql"}:
         progress.notice("With no filter, every pair is merged. Try --min-freq 10 --min pmi=7.")
 

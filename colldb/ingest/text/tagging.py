@@ -81,7 +81,7 @@ def _paragraphs(texts: Iterable[str]) -> Iterator[tuple[str, bool]]:
         for paragraph, ending in zip(parts[::2], parts[1::2], strict=True):
             *whole, last = _shorter(" ".join(plain(clean(paragraph)).split()))
             yield from ((chunk, False) for chunk in whole)
-            yield last + " " * bool(last), ending == DOCUMENT_END
+            yield f"{last} " if last else "", ending == DOCUMENT_END
 
 
 def _shorter(text: str) -> list[str]:
@@ -110,7 +110,7 @@ def add_doc(tokens: Tokens, doc: Any) -> None:
             pos=[token.pos_ or token.tag_ or None for token in words],
             relation=[token.dep_ or None for token in words] if is_parsed else None,
             head=[place.get(t.head.i, i) - i for i, t in enumerate(words)] if is_parsed else None,
-            space=[token.whitespace_ or " " * (token.i + 1 not in place) for token in words],
+            space=[token.whitespace_ or ("" if token.i + 1 in place else " ") for token in words],
             attributes={
                 "upos": [token.pos_ for token in words],
                 "xpos": [token.tag_ for token in words],
