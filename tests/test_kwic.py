@@ -39,6 +39,11 @@ def line(first, last, width):
     return first.document, first.position, *("".join(part).strip() for part in parts)
 
 
+def in_a_dictionary(word):
+    """Unicode's collation, for this treebank: letters first, then accents, then small before capital."""
+    return word.lower().replace("é", "e"), word.lower(), word.swapcase()
+
+
 def wanted_lines(query, width=8, layer="word", within="document", since=0, sort="position"):
     found = []
     for unit in treebank.units(within, since):
@@ -51,7 +56,7 @@ def wanted_lines(query, width=8, layer="word", within="document", since=0, sort=
                 "match": unit[start:end],
                 "right": unit[end:],
             }[sort]
-            key = [getattr(token, layer) for token in beside[:3]]
+            key = [in_a_dictionary(getattr(token, layer)) for token in beside[:3]]
             found.append((key, line(unit[start], unit[end - 1], width)))
     return [text for _, text in sorted(found, key=lambda entry: entry[0])]
 
@@ -175,7 +180,7 @@ def test_the_window_of_a_sequence_lies_around_it(corpus):
         ("a?", {}, "at least one word"),
         ("a", {"window": 2}, "near="),
         ("a", {"mark": "*"}, "near="),
-        ("a b", {"near": "a", "relation": "obj"}, "one word"),
+        ("a", {"not_near": "b", "mark": "*"}, "near="),
         ("a", {"near": "b", "pattern": "X"}, "Y is missing"),
         ("a", {"near": "b", "window": 2, "min_distance": 3}, "empty"),
     ],

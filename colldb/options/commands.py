@@ -195,7 +195,10 @@ class Plotting(Similarity, Matrices, Collocates):
 @group
 class Concordance(Top, Matching, Pairing):
     width: int = option(8, "Words of context on each side.", low=0, high=MAX_SIDE)
-    near: str | None = option(None, "Keep the lines that have this word in the window.", "WORD")
+    near: str | None = option(
+        None, "Keep the lines that have a hit of this in the window.", "QUERY"
+    )
+    not_near: str | None = option(None, "Keep the lines that have no hit of this there.", "QUERY")
     mark: str | None = option(
         None, "Put this on both sides of each word that matches --near.", "TEXT"
     )

@@ -141,6 +141,7 @@ class Completing(Top, Scope, total=False):
 class Concordance(Top, Matching, Pairing, total=False):
     width: int | None
     near: str | None
+    not_near: str | None
     mark: str | None
     sort: str | None
     sample: int | None

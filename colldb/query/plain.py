@@ -80,7 +80,7 @@ class PlainReader:
     def tree(self, items: list[Item], *, check_tags: bool = True) -> Node:
         if check_tags:
             annotations.check_tags(self._executor, items)
-        nodes = [self._item(item) for item in items]
+        nodes = [self.node(item) for item in items]
         is_pasted = all(item.word for item in items) and any(nodes)
         for item, node in zip(items, nodes, strict=True):
             if node is None and item.least and not is_pasted:
@@ -91,7 +91,7 @@ class PlainReader:
         """Whether any token of the layer fits."""
         return any(Search(self._executor, self._view, Query(token_of(item), item.text)))
 
-    def _item(self, item: Item) -> Node | None:
+    def node(self, item: Item) -> Node | None:
         """None for punctuation that takes no position."""
         if not item.words:
             return token_of(item)

@@ -8,13 +8,17 @@ from typing import Any, TypeVar
 from colldb.counting.held import imported_name
 from colldb.counting.plan import counting_again
 from colldb.errors import ColldbError
-from colldb.options import Counting, Options, Scope, Top, Weighing, flag
-from colldb.query import annotations, sequences
+from colldb.options import Counting, Matching, Options, Scope, Top, Weighing, flag
+from colldb.query import checks
 from colldb.query.items import Item
+from colldb.query.parsing import Parsed
+from colldb.query.plain import PlainReader, token_of
+from colldb.query.search import Search
 from colldb.query.terms import terms_of
-from colldb.query.view import Documents, SqlExecutor, view_of
+from colldb.query.tree import Node, Query, Regex, Token
+from colldb.query.view import CorpusView, Documents, SqlExecutor, view_of
 from colldb.results import Result
-from colldb.store.steps import Steps, column, macro, rows_of
+from colldb.store.steps import Steps, rows_of
 
 Asked = TypeVar("Asked", bound=Options)
 
@@ -79,17 +83,56 @@ def no_text(executor: SqlExecutor, options: Options) -> list[str]:
 
 
 def absent(executor: SqlExecutor, options: Options, items: Sequence[Item], base: str) -> list[str]:
-    """A line for each item that no token fits, which says where it is missing."""
+    """A line for each item that nothing fits, which says where it is missing."""
     scope = _scope(executor, options)
     lines = []
     for item in items:
         if not (item.least and (item.words or item.tags)):
             continue
-        if unknown := not_a_word(executor, item, base):
+        sought: Node | None = token_of(item)
+        if scope and isinstance(options, Matching):
+            sought = _as_a_query(executor, scope, item)
+        if sought is None or (scope and _occurs(executor, scope, sought)):
+            continue
+        if scope and scope.subcorpus and _occurs(executor, Scope(layer=scope.layer), sought):
+            lines.append(f"{item.label!r} is in the corpus, but not in the subcorpus.")
+        elif unknown := not_a_word(executor, item, base):
             lines.append(unknown)
-        elif scope and not _occurs(executor, scope, item):
-            lines.append(_where_missing(executor, scope, item))
+        elif scope:
+            lines.append(_what_is_missing(executor, scope, item))
     return list(dict.fromkeys(lines))
+
+
+def lacking(executor: SqlExecutor, options: Options, parsed: Parsed, base: str) -> list[str]:
+    """Like `absent`, for a query in either language."""
+    if parsed.items:
+        return absent(executor, options, parsed.items, base)
+    if (scope := _scope(executor, options)) is None:
+        return []
+    lines = []
+    for token in checks.needed(parsed.query.root):
+        for condition in checks.own_conditions(token):
+            if not isinstance(condition, Regex) or condition.attribute.label:
+                continue
+            if not _occurs(executor, scope, Token(condition)):
+                lines.append(_no_such_value(executor, scope, condition))
+    return list(dict.fromkeys(lines))
+
+
+def _no_such_value(executor: SqlExecutor, scope: Scope, condition: Regex) -> str:
+    written = f'"{condition.pattern}"'
+    if scope.subcorpus and _occurs(executor, Scope(layer=scope.layer), Token(condition)):
+        return f"{written} is in the corpus, but not in the subcorpus."
+    if _occurs(executor, scope, Token(replace(condition, ignores_case=True))):
+        return f"No token fits {written}, as CQL tells upper from lower case. Put %c after it."
+    return f"No token fits {written}."
+
+
+def no_hit(parsed: Parsed, view: CorpusView) -> str:
+    """The cause, where no part of a query is `lacking`."""
+    if parsed.items:
+        return f"Each of the words occurs, but no line has them in this sequence{view.limits}."
+    return f"No run of tokens{view.limits} meets all the conditions of the query."
 
 
 def not_a_word(executor: SqlExecutor, item: Item, base: str) -> str | None:
@@ -109,23 +152,19 @@ def not_a_word(executor: SqlExecutor, item: Item, base: str) -> str | None:
     return f"{word!r} is not a word of this corpus.{advice}"
 
 
-def _occurs(executor: SqlExecutor, scope: Scope, item: Item) -> bool:
-    steps = Steps()
-    view = view_of(executor, steps, scope, strict=False)
-    view = view.tagged(steps, annotations.check_tags(executor, [item]))
-    stream = view.stream
-    if item.words:
-        holding = macro("blocks_holding", terms_of(steps, [item], view.base), view.layer)
-        stream = steps.where("holding", stream, [column("block_id").in_(rows_of(holding))])
-    fitting = sequences.fits(steps, item, view.base, column("word_id"))
-    tokens = rows_of(macro("stream_tokens", stream)).where(*fitting)
-    return bool(executor.rows(steps.finish(tokens.limit(1))))
+def _as_a_query(executor: SqlExecutor, scope: Scope, item: Item) -> Node | None:
+    """An item, which a query may cut into several tokens. None if it takes no position."""
+    view = view_of(executor, Steps(), scope, strict=False)
+    return PlainReader(executor, view).node(item)
 
 
-def _where_missing(executor: SqlExecutor, scope: Scope, item: Item) -> str:
-    if scope.subcorpus and _occurs(executor, Scope(layer=scope.layer), item):
-        return f"{item.label!r} is in the corpus, but not in the subcorpus."
-    if item.tags and _occurs(executor, scope, replace(item, tags=())):
+def _occurs(executor: SqlExecutor, scope: Scope, sought: Node) -> bool:
+    view = view_of(executor, Steps(), scope, strict=False)
+    return any(Search(executor, view, Query(sought, ""), strict=False))
+
+
+def _what_is_missing(executor: SqlExecutor, scope: Scope, item: Item) -> str:
+    if item.tags and _occurs(executor, scope, token_of(replace(item, tags=()))):
         return f"No token fits {item.label!r}: none has that part of speech."
     return f"{item.label!r} does not occur in the {scope.layer or 'word'} layer."
 

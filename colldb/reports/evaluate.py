@@ -1,7 +1,7 @@
 """`evaluate`: which measure finds a list of true collocations best."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from colldb.counting.plan import plan_of
 from colldb.counting.sources import source_of
 from colldb.counting.window import ADJACENT
 from colldb.errors import DataError, UsageError
-from colldb.export import plots
+from colldb.export import batches_of, plots
 from colldb.export.cells import readable
 from colldb.ingest.readers.gold import TABLE_FORMATS, Entry, scored_table, true_pairs
 from colldb.options import Evaluating, Opening, Ranking, Resources, refuse
@@ -70,16 +70,16 @@ def evaluate(database: Database, gold: Any, options: Evaluating) -> Result:
         _report_missing(entries, set(everything["found"][0].as_py() or ()))
         return everything
 
-    def figures() -> pa.Table:
+    def figures() -> Iterator[pa.RecordBatch]:
         result.caption = f"{source.caption}; {_sizes(outcome())}"
-        return _listed(outcome(), "figures")
+        return batches_of(_listed(outcome(), "figures"))
 
     result = Result(
         database,
         steps.finish(queries.figures),
         caption=source.caption,
         hidden=_IN_CAPTION,
-        shortcut=figures,
+        stream=figures,
         draw=_drawing(outcome, source.caption),
     )
     return result

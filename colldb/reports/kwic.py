@@ -1,139 +1,154 @@
 """`kwic`: the concordance."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
+import numpy as np
 import pyarrow as pa
-from sqlalchemy import func, table
+from sqlalchemy import table
 
 from colldb.counting.scoring import limited
-from colldb.counting.window import WIDE, window_of
-from colldb.errors import UsageError
-from colldb.options import Concordance, Pairing, Scope, flag
-from colldb.query import annotations, sequences
-from colldb.query.items import Item, parse_sequence, parse_word
-from colldb.query.view import CorpusView, metadata_column, metadata_columns, view_of
+from colldb.ingest.text.stream import running_total
+from colldb.options import Concordance
+from colldb.progress import counted
+from colldb.query.view import metadata_column, metadata_columns
 from colldb.reports import emptiness
+from colldb.reports.concordance import order
+from colldb.reports.concordance.spans import Spans
 from colldb.reports.lines import with_text
 from colldb.results import Result
 from colldb.store.database import Database
-from colldb.store.steps import STAR, Expression, Query, Step, Steps, column, macro, rows_of, sql
+from colldb.store.steps import STAR, Expression, Query, Steps, rows_of, sql
+from colldb.store.supplied import Supplied
 
 PAGE_ROWS = 25
-_SORT_STEPS = {"left": -1, "match": 0, "right": 1}
 _COLUMNS = ("position", "left_context", "match", "right_context")
-_SHORTCUT_BLOCKS = 20_000
+_FIRST_LINES = 256  # come by themselves, so that a preview waits for no more
+_LINES_AT_ONCE = 1 << 14
+_TOKENS_AT_ONCE = 1 << 19
 
 
-class _Search:
-    def __init__(
-        self, database: Database, query: str, options: Concordance, most_blocks: int | None = None
-    ) -> None:
-        """With `most_blocks`, only the first blocks that could hold a match are read, and a last
-        column says how many those were."""
-        self.database, self.options, self.steps = database, options, Steps()
-        self.most_blocks = most_blocks
-        self.read: Step | None = None
-        view = view_of(database, self.steps, options, options.within)
-        self.items = _items(database, query, view)
-        self.near = [] if options.near is None else [parse_word(options.near, "--near")]
-        for name in options.given(Pairing).keys() - options.given(Scope).keys() - {"within"}:
-            if not self.near:
-                raise UsageError(
-                    f"{flag(name)} says where to look for the word in --near. Add that."
-                )
-        if options.mark and not self.near:
-            raise UsageError("--mark goes around the word in --near. Add that.")
-        is_tagged = annotations.check_tags(database, self.items + self.near)
-        self.plain, self.view = view, view.tagged(self.steps, is_tagged)
-        self.shown = _metadata(database, options)
-        self.caption = view.caption
+def kwic(database: Database, query: str, options: Concordance) -> Result:
+    if options.page > 1 and options.top is None:
+        options = replace(options, top=PAGE_ROWS)
+    lines = _Lines(database, query, options)
+    return Result(
+        database,
+        lambda: lines.with_text(lines.spans),
+        caption=lines.caption,
+        hidden=("position",),
+        advise=lines.advise,
+        stream=lines.batches,
+    )
 
-    def _fits(self, item: Item, token: str) -> list[Expression]:
-        return sequences.fits(self.steps, item, self.view.base, column(token))
 
-    def _blocks(self, terms: Step | None) -> Step | None:
-        self.read = self.view.blocks_holding(self.steps, terms, self.most_blocks)
-        return self.read
+class _Lines:
+    def __init__(self, database: Database, query: str, options: Concordance) -> None:
+        self._database, self._options = database, options
+        self._found = Spans(database, query, options)
+        self._metadata = _metadata(database, options)
+        self._no_spans = self._numbered(self._found.schema.empty_table(), 0)
 
-    def _matches(self) -> Step:
-        options, steps = self.options, self.steps
-        left = right = 3 * (options.sort in ("left", "right"))
-        if self.near and options.pattern is None and options.relation is None:
-            window = window_of(options, WIDE)
-            left, right = max(left, window.left), max(right, window.right)
-        found = sequences.matches(
-            steps, self.view, self.items, margins=(left, right), blocks=self._blocks
-        )
-        if sequences.is_variable(self.items):
-            found = steps.add("longest", macro("longest_matches", found))
-        return found
-
-    def _partners(self, found: Step) -> Query:
-        """`opening`, and `near` for each token that pairs with the match there."""
-        options, steps = self.options, self.steps
-        if options.pattern is None and options.relation is None:
-            around = steps.add("around", macro("near_hits", found, *window_of(options, WIDE)))
-            return rows_of(around, "opening", "near").where(*self._fits(self.near[0], "id"))
-        if sum(item.most for item in self.items) > 1:
-            raise UsageError("With --pattern or --relation, the QUERY is one word.")
-        met = sequences.placed_pairs(steps, self.view, options.pattern, options.relation)
-        places = sql("address").label("opening"), sql("address + distance").label("near")
-        return rows_of(met, *places).where(*self._fits(self.near[0], "collocate_id"))
-
-    def _spans(self) -> Query:
-        options, steps = self.options, self.steps
-        found, keys = self._matches(), []
-        partners = steps.add("partners", self._partners(found)) if self.near else None
-        if options.sort != "position":
-            found = steps.add("sortable", macro("neighbours", found, _SORT_STEPS[options.sort]))
-            keys = [column("neighbours")]
-        ends = (sql(f"origin + {end}").label(end) for end in ("opening", "closing"))
-        spans = steps.add("located", rows_of(found, "document_id", *ends, *keys))
-        if partners is None:
-            spans = steps.add("unpaired", rows_of(spans, STAR, sql("[]::BIGINT[]").label("near")))
-        else:
-            grouped = rows_of(
-                partners, column("opening").label("start"), sql("list(near)").label("near")
-            )
-            lists = steps.add("partner_lists", grouped.group_by(column("opening")))
-            spans = steps.add("paired", spans.join(lists, sql("opening = start")))
+    def spans(self) -> Iterator[pa.Table]:
+        """Those of the page, numbered by `line`. The first table is empty."""
+        database, options = self._database, self._options
+        start, stop = 0, None
+        if options.top is not None:
+            start, stop = (options.page - 1) * options.top, options.page * options.top
+        parts: Iterable[pa.Table] = self._found
         if options.sample:
-            number = func.row_number().over(order_by=column("opening"))
-            draw = func.md5(func.concat(options.seed, sql("':'"), number))
-            spans = steps.add("drawn", limited(rows_of(spans).order_by(draw), options.sample))
-        order = [*keys, column("opening")]
-        page = limited(rows_of(spans).order_by(*order), options.top)
-        if options.page > 1:
-            page = page.offset(sql(f"{min((options.page - 1) * (options.top or 0), 2**60):d}"))
-        line = func.row_number().over(order_by=order).label("line")
-        hits = sql("len(near)").label("hits")
-        return rows_of(
-            steps.add("page", page), line, "document_id", "opening", "closing", "near", hits
-        )
+            total = self._found.tally.kept
+            parts = order.drawn(database, parts, total, options.sample, options.seed)
+        if options.sort != "position":
+            parts = order.collated(database, parts, stop)
+        yield self._no_spans
+        lines = 0
+        for part in order.sliced(parts, start, stop):
+            yield self._numbered(part, lines)
+            lines += len(part)
 
-    def query(self) -> Query:
-        options, steps = self.options, self.steps
+    def _numbered(self, spans: pa.Table, before: int) -> pa.Table:
+        if self._options.sort != "position":
+            spans = spans.drop_columns(list(order.KEYS))
+        return spans.append_column("line", pa.array(np.arange(len(spans)) + before + 1))
+
+    def with_text(self, spans: Callable[[], Iterable[pa.Table]]) -> Query:
+        options, steps = self._options, Steps()
+        listed = rows_of(steps.add("hits", Supplied(spans)), STAR)
+        if not options.mark:
+            listed = listed.add_columns(sql("[]::BIGINT[]").label("near"))
         marking = {"mark": options.mark} if options.mark else {}
-        spans, lines = with_text(steps, self.view, self._spans(), options.width, **marking)
-        documents = table("typed_metadata" if self.shown else "catalogue").alias("d")
-        joined = lines.alias("t").join(spans.alias("s"), sql("s.line = t.line"))
+        given, texts = with_text(steps, self._found.view, listed, options.width, **marking)
+        documents = table("typed_metadata" if self._metadata else "catalogue").alias("d")
+        joined = texts.alias("t").join(given.alias("s"), sql("s.line = t.line"))
         joined = joined.join(documents, sql("d.document_id = s.document_id"))
         columns = [sql("d.document"), *(sql(f"t.{name}") for name in _COLUMNS)]
-        columns += [sql("s.hits")] * len(self.near) + self.shown
-        if self.most_blocks and self.read is not None:
-            columns.append(rows_of(self.read, func.count()).scalar_subquery())
-        return steps.finish(limited(rows_of(joined, *columns).order_by(sql("t.line")), options.top))
+        if self._found.near:
+            columns.append(sql("s.hits"))
+        lines = rows_of(joined, *columns, *self._metadata).order_by(sql("t.line"))
+        return steps.finish(limited(lines, options.top))
 
+    def batches(self) -> Iterator[pa.RecordBatch]:
+        for spans in self._portions():
+            yield from self._database.batches(self.with_text(partial(list, [spans])))
 
-def _items(database: Database, query: str, view: CorpusView) -> list[Item]:
-    """In a merged layer, words that make up a unit stand for it."""
-    unit = """
-    WITH unit AS (FROM _internal.find_term($q, layer := $l))
-    FROM _internal.blocks_holding('unit', $l) LIMIT 1
-    """
-    if view.is_merged and database.rows(unit, q=query, l=view.layer):
-        return [Item.literal(query)]
-    return parse_sequence(query, "QUERY")
+    def _portions(self) -> Iterator[pa.Table]:
+        """The spans, as many at a time as are soon given their text. At least one table."""
+        waiting, most_lines = self._no_spans, max(_FIRST_LINES, self._options.top or 0)
+        for part in self.spans():
+            waiting = pa.concat_tables([waiting, part])
+            while (lines := self._fitting(waiting, most_lines)) < len(waiting):
+                yield waiting[:lines]
+                waiting, most_lines = waiting[lines:], _LINES_AT_ONCE
+        yield waiting
+
+    def _fitting(self, spans: pa.Table, most_lines: int) -> int:
+        """How many of the first spans make a portion."""
+        first = spans[: min(most_lines, _LINES_AT_ONCE)]
+        sizes = first["closing"].to_numpy() - first["opening"].to_numpy() + 1
+        before = running_total(sizes + 2 * self._options.width)[:-1]
+        return int(np.searchsorted(before, _TOKENS_AT_ONCE))
+
+    def caption(self) -> str:
+        options, (hits, kept) = self._options, self._found.tally
+        conditions = []
+        if self._found.near:
+            conditions.append(f"near {self._found.near.query.text}")
+        if self._found.not_near:
+            conditions.append(f"not near {self._found.not_near.query.text}")
+        number = counted(hits, "hit")
+        if conditions:
+            number = f"{kept:,} of {number}, {' and '.join(conditions)}"
+        if options.sample and options.sample < kept:
+            number += f"; {options.sample:,} drawn at random"
+        return f"{self._found.view.caption}; {number}"
+
+    def advise(self, head: pa.Table) -> list[str]:
+        found = self._found
+        queries = [parsed for parsed in (found.query, found.near, found.not_near) if parsed]
+        hints = list(dict.fromkeys(hint for parsed in queries for hint in parsed.hints))
+        return hints if len(head) else hints + self._why_no_line()
+
+    def _why_no_line(self) -> list[str]:
+        database, options, found = self._database, self._options, self._found
+        if cause := emptiness.none_asked_for(options) or emptiness.no_text(database, options):
+            return cause
+        if found.tally.kept:
+            return [f"--page {options.page} is past the end of the lines."]
+        missing = []
+        for parsed in filter(None, (found.query, found.near)):
+            missing += emptiness.lacking(database, options, parsed, found.view.base)
+        if missing:
+            return list(dict.fromkeys(missing))
+        if not found.tally.hits:
+            return [emptiness.no_hit(found.query, found.view)]
+        if found.near and found.not_near:
+            both = f"{options.near!r} near it without {options.not_near!r}"
+            return [f"There are matches, but none has {both}."]
+        if found.near:
+            return [f"There are matches, but {options.near!r} is near none of them."]
+        return [f"There are matches, but {options.not_near!r} is near all of them."]
 
 
 def _metadata(database: Database, options: Concordance) -> list[Expression]:
@@ -143,60 +158,8 @@ def _metadata(database: Database, options: Concordance) -> list[Expression]:
     shown = []
     for name in dict.fromkeys(names):
         quoted = str(metadata_column(database, "--show", name, "all"))
-        is_taken = quoted.strip('"') in (*_COLUMNS, "hits")
-        shown.append(sql(f"d.{quoted}" + f' AS {quoted[:-1]}_2"' * is_taken))
+        if quoted.strip('"') in (*_COLUMNS, "hits"):
+            shown.append(sql(f'd.{quoted} AS {quoted[:-1]}_2"'))
+        else:
+            shown.append(sql(f"d.{quoted}"))
     return shown
-
-
-def _why_no_line(database: Database, query: str, options: Concordance) -> str:
-    """The cause, where each of the words does occur."""
-    if options.page > 1 and len(kwic(database, query, replace(options, page=1, top=1))):
-        return f"--page {options.page} is past the end of the lines."
-    alone = Concordance(top=1, within=options.within, **options.given(Scope))
-    if options.near is not None and len(kwic(database, query, alone)):
-        return f"There are matches, but {options.near!r} is near none of them."
-    return "Each of the words occurs, but no line has them in this sequence."
-
-
-def kwic(database: Database, query: str, options: Concordance) -> Result:
-    if options.page > 1 and options.top is None:
-        options = replace(options, top=PAGE_ROWS)
-    first_blocks = (options.top or 0) * options.page + 8
-    search = _Search(database, query, options, first_blocks)
-
-    def first_page() -> pa.Table | None:
-        """The first lines lie in the first blocks that the index names, if those hold enough."""
-        attempt, most = search, first_blocks
-        while most <= _SHORTCUT_BLOCKS:
-            found = database.table(attempt.query())
-            if len(found) and (len(found) == options.top or found[-1][0].as_py() < most):
-                return found.remove_column(found.num_columns - 1)
-            if not len(found) and len(search.items) == 1 and not options.subcorpus:
-                break  # the word is rare in this layer, or unknown, so the whole search is short
-            most *= 30
-            attempt = _Search(database, query, options, most)
-        return None
-
-    def every_line() -> Query:
-        return _Search(database, query, options).query()
-
-    def advise(head: pa.Table) -> list[str]:
-        if len(head):
-            return []
-        return (
-            emptiness.none_asked_for(options)
-            or emptiness.no_text(database, options)
-            or emptiness.absent(database, options, search.items + search.near, search.view.base)
-            or [_why_no_line(database, query, options)]
-        )
-
-    is_in_order = options.top and options.sort == "position" and not options.sample
-    has_shortcut = is_in_order and not sequences.is_variable(search.items) and not search.near
-    return Result(
-        database,
-        every_line if has_shortcut else every_line(),
-        caption=search.caption,
-        hidden=("position",),
-        advise=advise,
-        shortcut=first_page if has_shortcut else None,
-    )

@@ -77,18 +77,19 @@ class Result:
         database: Database | None,
         rows: Statement | Callable[[], Statement] | pa.Table,
         *,
-        caption: str = "",
+        caption: str | Callable[[], str] = "",
         hidden: Sequence[str] = (),
         as_records: bool = False,
         limit: int | None = None,
         advise: Callable[[pa.Table], list[str]] | None = None,
         grouped_by: str | None = None,
-        shortcut: Callable[[], pa.Table | None] | None = None,
+        stream: Callable[[], Iterator[pa.RecordBatch]] | None = None,
         draw: Callable[["Result"], Any] | None = None,
     ) -> None:
-        """`shortcut` may find all the statement's rows in a quicker way. `draw` gives a figure."""
-        self.caption, self._draw = caption, draw
-        self._grouped_by, self._shortcut = grouped_by, shortcut
+        """`stream` gives the statement's rows in a way of its own, in one batch or more. A `caption`
+        that takes work waits for the rows. `draw` gives a figure."""
+        self._caption, self._draw = caption, draw
+        self._grouped_by, self._stream = grouped_by, stream
         self._database = database
         self._table: pa.Table | None = rows if isinstance(rows, pa.Table) else None
         self._source: Any = None if isinstance(rows, pa.Table) else rows
@@ -142,6 +143,19 @@ class Result:
                 if (rows := rows + len(batch)) > most_rows and self._table is None:
                     return
         self._table = pa.Table.from_batches(kept)
+
+    @property
+    def caption(self) -> str:
+        """What the rows were taken from."""
+        if callable(work_out := self._caption):
+            with self._as_asked():
+                self._caption = caption = work_out()
+            return caption
+        return work_out
+
+    @caption.setter
+    def caption(self, text: str) -> None:
+        self._caption = text
 
     @cached_property
     def _statement(self) -> Statement | None:
@@ -308,14 +322,9 @@ class Result:
         yield from batches_of(self._table)
 
     def _from_database(self) -> Iterator[pa.RecordBatch]:
-        if shortcut := self._shortcut:
-            self._table, self._shortcut = shortcut(), None
-        if self._table is not None:
-            yield from batches_of(self._table)
-            return
-        assert self._database is not None and self._statement is not None
+        self.caption  # noqa: B018 (worked out now, as the rows may outlast the corpus)
         seen, first = 0, []
-        for batch in self._database.batches(self._statement):
+        for batch in self._fresh_batches():
             batch = batch if self._limit is None else batch[: self._limit - seen]
             if seen <= PREVIEW_ROWS:
                 first.append(batch)
@@ -326,6 +335,12 @@ class Result:
                 break
         if seen <= PREVIEW_ROWS:
             self._table = self._head
+
+    def _fresh_batches(self) -> Iterator[pa.RecordBatch]:
+        if self._stream:
+            return self._stream()
+        assert self._database is not None and self._statement is not None
+        return self._database.batches(self._statement)
 
 
 def _rows(table: pa.Table) -> Iterator[Row]:

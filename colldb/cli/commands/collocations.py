@@ -64,7 +64,7 @@ def explain(
 @command(options.Concordance, Output, Opening)
 def kwic(
     source: Source,
-    query: Annotated[str, argument("QUERY", "A word, a wildcard, or a sequence of items.")],
+    query: Annotated[str, argument("QUERY", "A word, a phrase, items, or with --cql, CQL.")],
     **given: Any,
 ) -> None:
     """Show a concordance. With --near, the lines behind a pair."""

@@ -1,0 +1,1 @@
+"""The steps from a query's hits to the spans that a concordance shows."""
