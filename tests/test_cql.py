@@ -14,6 +14,7 @@ from colldb import UsageError
 from colldb.query import matcher, vocabulary
 
 RULES = "longest", "standard"
+NESTED = "(" * 40 + "a" + ")+" * 40
 BY_CQP = [line.split("\t") for line in (DATA / "cql-english.tsv").read_text().splitlines()[1:]]
 
 
@@ -93,6 +94,8 @@ def test_random_patterns_count_each_pair_of_positions_once(random_corpus):
         ('"(?i)été"', {"été", "Été"}),
         ('"(?!é|É).t."', {"ete"}),
         (r'"(.)t\1"', {"été", "ete"}),
+        (r'"\bété\b"', {"été"}),
+        (r'"[^\W\d]té"', {"été", "Été"}),
         ('"a|ete"', {"ete"}),
         ('"^ete$"', {"ete"}),
         (r'"\""', {'"'}),
@@ -117,7 +120,19 @@ def marks(tmp_path_factory):
         yield corpus
 
 
-@pytest.mark.parametrize("pattern", ["(", "*", "[a", "a{5,1}", "(?<=a", "((a{999}){999}){999}"])
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "(",
+        "*",
+        "[a",
+        "a{5,1}",
+        "(?<=a",
+        "((a{999}){999}){999}",
+        "(?=a)((a{999}){999}){999}",
+        f"(?=a){NESTED}",
+    ],
+)
 def test_a_faulty_regular_expression_is_named(marks, pattern):
     with pytest.raises(UsageError, match=r"regular expression .* cannot be used.*%l"):
         matches(marks, f'"{pattern}"')
@@ -149,6 +164,10 @@ def test_a_query_that_runs_away_is_stopped(long_text, query, monkeypatch):
 
 def test_a_word_that_the_corpus_lacks_ends_the_search(long_text):
     assert lengths(long_text, '[]* []* "zzz"') == {}
+
+
+def test_nested_repeats_are_answered_where_punctuation_is_dropped(long_text):
+    assert lengths(long_text, f'"{NESTED}"') == {1: 20_000}
 
 
 def test_a_hit_may_be_long(long_text):

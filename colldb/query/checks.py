@@ -21,7 +21,7 @@ from colldb.query.tree import (
     walk,
 )
 from colldb.query.view import CorpusView, SqlExecutor, check_attribute
-from colldb.query.vocabulary import Vocabulary
+from colldb.query.vocabulary import Vocabulary, backtracking
 
 NO_PUNCTUATION = (
     "punctuation takes no position in this corpus. To search for it, load the text with "
@@ -102,10 +102,11 @@ def _is_punctuation(executor: SqlExecutor, vocabulary: Vocabulary, condition: Re
     if condition.is_literal:
         return bool(pattern) and not any(map(str.isalnum, pattern))
     try:
-        if not any(regex.fullmatch(pattern, mark, timeout=0.1) for mark in _MARKS):
+        compiled = backtracking(pattern)
+        if not any(compiled.fullmatch(mark, timeout=0.1) for mark in _MARKS):
             return False
-        if regex.fullmatch(pattern, "a", timeout=0.1):
+        if compiled.fullmatch("a", timeout=0.1):
             return False
-    except (regex.error, TimeoutError):
+    except (regex.error, TimeoutError, RecursionError, UsageError):
         return False
     return not executor.rows(_HOLDS_A_WORD, ids=vocabulary.terms(condition).ids.tolist())

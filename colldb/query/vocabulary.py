@@ -1,5 +1,6 @@
 """Finds the terms that fit a condition, so that the matcher only has to compare ids."""
 
+import math
 import re
 import time
 import unicodedata
@@ -14,6 +15,7 @@ from colldb.query.tree import OWN, Regex, Spelt
 from colldb.query.view import SqlExecutor
 
 BACKTRACKING_SECONDS = 5.0
+_MOST_WRITTEN_OUT = 1_000_000  # characters
 
 _NAMED = "SELECT term_id FROM _internal.named_terms($words, $layer)"
 _WILD = "SELECT term_id FROM _internal.matching_terms($words, $layer)"
@@ -21,8 +23,9 @@ _LABELS = """
 SELECT term_id
 FROM _internal.matching_labels($words) JOIN labels USING (label_id) JOIN terms ON term = label
 """
-# What DuckDB's engine lacks, in return for never taking long: lookaround and references back.
-_BACKTRACKS = re.compile(r"\(\?<?[=!]|(?<!\\)(?:\\\\)*\\[1-9]")
+# What DuckDB's engine lacks, in return for never taking long: lookaround and references back;
+# and outside ASCII, \b, \B, and \W or \D in brackets.
+_BACKTRACKS = re.compile(r"\(\?<?[=!]|(?<!\\)(?:\\\\)*\\[1-9bB]|\[[^][]*\\[WD]")
 # That engine takes these for ASCII alone, and CQP does not.
 _CLASSES = {
     r"\w": r"\pL\pM\pN_",
@@ -108,9 +111,7 @@ class Vocabulary:
             ) from error
 
     def _by_backtracking(self, pattern: str, value: str, ignores_case: bool) -> Numbers:
-        if any(len(number) > 3 for number in re.findall(r"(?<=[{,])\d+(?=[,}])", pattern)):
-            raise UsageError("a repeat is at most 999")
-        compiled = regex.compile(pattern, regex.IGNORECASE if ignores_case else 0)
+        compiled = backtracking(pattern, ignores_case=ignores_case)
         deadline = time.monotonic() + BACKTRACKING_SECONDS
         try:
             ids = [
@@ -124,6 +125,15 @@ class Vocabulary:
                 "in a repeat"
             ) from error
         return np.array(ids, np.int32)
+
+
+def backtracking(pattern: str, *, ignores_case: bool = False) -> regex.Pattern[str]:
+    """This engine writes out a repeat's least number of times, so nested ones can fill the memory."""
+    counts = [int(digits[:9]) for digits in re.findall(r"\{0*(\d+)", re.sub(r"\s", "", pattern))]
+    doublings = min(pattern.count("+"), pattern.count("("))
+    if len(pattern) * math.prod(count + 1 for count in counts) * 2**doublings > _MOST_WRITTEN_OUT:
+        raise UsageError("its repeats, multiplied together, are past the limit")
+    return regex.compile(pattern, regex.IGNORECASE if ignores_case else 0)
 
 
 def _in_unicode(pattern: str) -> str:
