@@ -64,7 +64,7 @@ def _expected_after(start: str) -> set[str]:
     """Read afresh, since a parser that has met a mistake may already have closed a condition."""
     reading = _parser().parse_interactive(start)
     reading.exhaust_lexer()
-    return reading.accepts()
+    return reading.accepts()  # type: ignore[no-untyped-call]
 
 
 class _Builder:
