@@ -1,4 +1,4 @@
-"""Concordances, patterns and merging, in process.
+"""Concordances, patterns, sketches and merging, in process.
 
 uv run benchmarks/lexicography.py FOLDER
 """
@@ -27,6 +27,12 @@ with tempfile.TemporaryDirectory() as scratch:
         plain = call(lambda: len(corpus.pairs(top=25)))
         matched = call(lambda: len(corpus.pairs(pattern="X of Y", top=25)))
         compare("The top 25", {"pairs": plain, "X of Y": matched})
+
+    def first_sketch() -> int:
+        with colldb.open(database) as corpus:
+            return len(corpus.sketch("said", top=25))
+
+    compare("A sketch", {"one scan": times["one scan"], "said, just opened": call(first_sketch)})
     ours = call(lambda: colldb.merge(database, "units", min_freq=5, min="pmi=5"), 1)
 
 texts = list(documents(folder))

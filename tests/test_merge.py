@@ -319,6 +319,23 @@ def test_a_dependency_names_the_head_and_a_unit_takes_its_place():
             corpus.merge("v", relation="amud")
 
 
+@pytest.mark.parametrize(
+    "pairing",
+    [
+        {"pattern": 'X:[deprel="amod"] Y:[pos="NOUN"]', "cql": True},
+        {"relation": "modifies"},
+    ],
+)
+def test_appended_text_follows_a_cql_pattern_or_a_sketchs_relation(pairing):
+    with treebank(has_heads=True) as corpus:
+        units = corpus.merge("u", **pairing)
+        assert {r.unit: r.freq for r in units} == {"strong tea": 2, "fried rice": 1, "black tea": 1}
+    colldb.load("c.duckdb", [shutil.copy("a.conllu", "b.conllu")])
+    with colldb.open("c.duckdb") as corpus:
+        first, second = stored(corpus)
+        assert first == second
+
+
 def test_a_bad_call_changes_nothing(cities, cli):
     shutil.copy(cities, "c.duckdb")
     cli("count c.duckdb near --layer u")

@@ -134,6 +134,19 @@ def test_from_search_to_collocates_to_concordance_to_download(page, service):
     expect(command).not_to_contain_text("--mark")
 
 
+def test_a_sketchs_row_leads_to_the_lines_that_it_counted(page, service):
+    visit(page, "sketch", word="coffee")
+    rows = service.get("sketch", word="coffee").json()["rows"]
+    (wanted,) = (row for row in rows if row["collocate"] == "bitter")
+    row_of(page, "bitter").locator(".number a").last.click()
+    drawer = page.get_by_role("dialog")
+    expect(drawer.locator(".result b").first).to_have_text(f"{wanted['log_dice']:.2f}")
+    expect(drawer.locator(".together b")).to_have_text("8")
+    drawer.get_by_role("link", name="All the lines").click()
+    expect(page.locator("main .lines .match")).to_have_text(["coffee"] * 8)
+    expect(page.get_by_label("Relation", exact=True)).to_have_value("words before")
+
+
 def test_the_keyboard_reaches_words_the_network_and_scores(page):
     visit(page, "pairs")
     page.keyboard.press("/")

@@ -146,6 +146,8 @@ def test_no_parameter_names_a_file(service):
         ("pairs", {"metadata": secret}),
         ("matrix", {"rows_file": secret}),
         ("sketch", {"word": "tea", "grammar": secret}),
+        ("kwic", {"query": "tea", "near": "*", "relation": "a", "grammar": secret}),
+        ("pairs", {"relation": "a", "grammar": secret}),
         ("keywords", {"reference": secret}),
         ("evaluate", {"gold": secret}),
         ("vectors", {"store": True}),

@@ -1,13 +1,16 @@
 """`sketch`, against triples that are written out by hand."""
 
 import json
+import shutil
 from collections import Counter
 from math import log2
 
+import duckdb
 import pytest
 from helpers import column, in_old_duckdb, write
 
 import colldb
+from colldb.query import grammar, segments
 
 # How often, the tokens in Universal Dependencies, and their arcs as spaCy's English gives them.
 SENTENCES = [
@@ -220,6 +223,118 @@ def test_a_users_grammar_replaces_the_relations(ud):
     assert "mine.toml" in result.caption
 
 
+@pytest.mark.parametrize("name", grammar.BUILT_IN)
+def test_a_copy_of_a_built_in_grammar_gives_its_rows(ud, name):
+    copy = write("copy.toml", (grammar.FOLDER / f"{name}.toml").read_text("utf-8"))
+    own, copied = (found(ud.sketch("tea", grammar=g, min_freq=1)) for g in (name, copy))
+    assert own == copied != {}
+
+
+def test_the_last_preposition_and_the_first_complement_count():
+    sentences = [
+        "ran/0/root out/4/case of/4/case town/1/obl",
+        "town/2/nsubj is/0/ROOT big/2/acomp old/2/acomp",
+    ]
+    row = "{0}\t{1}\t_\t_\t_\t_\t{2}\t{3}\t_\t_\n".format
+    text = "".join(
+        "".join(row(place, *token.split("/")) for place, token in enumerate(s.split(), 1)) + "\n"
+        for s in sentences
+    )
+    with colldb.open(write("a.conllu", text)) as corpus:
+        rows = found(corpus.sketch("town", min_freq=1))
+    assert rows.keys() == {("… of ~", "ran"), ("subject of", "big")}
+
+
+def test_a_phrase_takes_the_pairs_that_lead_out_of_it(ud):
+    rows = list(ud.sketch("strong tea", min_freq=1))
+    assert [(r.relation, r.word, r.collocate, r.f12, r.f1, r.f2, r.word_freq) for r in rows] == [
+        ("object of", "strong tea", "drink", 3, 3, 4, 3)
+    ]
+    rows = ud.sketch('"strong" "tea"', versus='[pos="ADJ"] "coffee"', cql=True, min_freq=1)
+    assert [(r.collocate, r.f12, r.versus_f12) for r in rows] == [("drink", 3, 1)]
+    assert "no hits" in " ".join(ud.sketch('"tea" "strong"', cql=True).hints)
+
+
+def test_neighbours_in_a_subcorpus_of_several_segments(monkeypatch):
+    monkeypatch.setattr(segments, "SEGMENT_TOKENS", 10)
+    colldb.load("c.duckdb", texts=[" ".join(sentence) for sentence in WORDS])
+    kept = [sentence for sentence in WORDS if len(sentence) == 4]
+    pairs = [(s[i].lower(), s[i + 1]) for s in kept for i in range(len(s) - 1)]
+    triples = [("words after", "words before", *pair, 1) for pair in pairs]
+    with colldb.open("c.duckdb") as corpus:
+        assert corpus.sketch("tea", min_freq=1)
+        result = corpus.sketch("tea", subcorpus="tokens = 4", min_freq=1)
+        assert found(result) == expected(triples, "tea")
+
+
+@pytest.mark.parametrize(
+    ("scheme", "word", "options"),
+    [
+        ("ud", "tea", {}),
+        ("spacy", "cold milk", {}),
+        ("tags", '"coffee"', {"cql": True, "layer": "lemma"}),
+        ("ud", "coffee", {"grammar": "neighbours"}),
+        ("plain", "strong tea", {}),
+        ("ud", "tea", {"grammar": "mine.toml"}),
+    ],
+)
+def test_each_row_leads_to_its_numbers_and_its_lines(files, scheme, word, options):
+    write("mine.toml", GRAMMAR)
+    with colldb.open(files[scheme]) as corpus:
+        rows = found(corpus.sketch(word, min_freq=1, **options))
+        assert rows
+        again = {}
+        for relation in {relation for relation, _ in rows}:
+            for r in corpus.collocates(word, relation=relation, by="log_dice", **options):
+                again[relation, r.collocate] = r.f12, r.f1, r.f2, r.n, pytest.approx(r.log_dice)
+        assert rows == again
+        for (relation, collocate), (f12, *_) in rows.items():
+            near = f'"{collocate}"' if "cql" in options else collocate
+            lines = corpus.kwic(word, near=near, relation=relation, **options)
+            assert sum(column(lines, "hits")) == f12
+
+
+def test_pairs_and_explain_take_a_relation_by_its_name(ud):
+    pairs = {(r.word, r.collocate): r.f12 for r in ud.pairs(relation="~ with ...")}
+    assert pairs == {("tea", "milk"): 2, ("coffee", "milk"): 1}
+    facts = {r.item: r.value for r in ud.explain("tea", "drink", relation="object of")}
+    assert [facts[name] for name in ("f12", "f1", "f2", "n")] == [3, 3, 4, 4]
+
+
+def test_a_dependency_label_goes_first_unless_a_grammar_is_given(ud):
+    write("mine.toml", '[[relation]]\nname = "obj"\npatterns = ["X of Y"]')
+    assert set(column(ud.pairs(relation="obj"), "word")) == {"drink"}
+    assert column(ud.pairs(relation="obj", grammar="mine.toml"), "word") == ["cups"]
+    for options, message in [
+        ({"relation": "objet of"}, "object of"),
+        ({"relation": "obj", "grammar": "dependencies"}, "Did you mean objects"),
+        ({"relation": "objects", "within": "phrase"}, "may span phrases"),
+        ({"grammar": "patterns"}, "relation"),
+    ]:
+        with pytest.raises(colldb.ColldbError, match=message):
+            ud.pairs(**options)
+
+
+def test_a_stored_count_keeps_its_grammar_when_the_default_changes():
+    colldb.load("c.duckdb", texts=["strong tea"])
+    with colldb.open("c.duckdb") as corpus:
+        corpus.count("after", relation="words after")
+        with pytest.raises(colldb.ColldbError, match="cannot depend on a file"):
+            corpus.count("mine", relation="of what", grammar=write("mine.toml", GRAMMAR))
+    colldb.load("c.duckdb", [write("a.conllu", conllu("ud"))])
+    with colldb.open("c.duckdb") as corpus:
+        pairs = {(r.word, r.collocate): r.f12 for r in corpus.pairs(counts="after")}
+    assert pairs["strong", "tea"] == 4
+
+
+def test_the_printed_query_gives_the_same_rows_in_a_bare_duckdb(files):
+    with colldb.open(files["ud"]) as corpus:
+        result = corpus.sketch("strong tea", versus="coffee", min_freq=1)
+        rows, query = [tuple(row) for row in result], result.sql
+    with duckdb.connect(shutil.copy(files["ud"], "copy.duckdb")) as bare:
+        assert bare.sql(query).fetchall() == rows != []
+
+
 RELATION = '[[relation]]\nname = "a"\n'
 
 
@@ -231,6 +346,11 @@ RELATION = '[[relation]]\nname = "a"\n'
         (b"\xff\xfa", "mine.toml"),
         ("relation = [1]", "needs a name"),
         (RELATION + "patterns = []", "0 patterns"),
+        (RELATION + 'patterns = ["X:[] []"]\ncql = true', "Y: is missing"),
+        (RELATION + 'patterns = ["X Y"]\ncql = "yes"', "true or false"),
+        (RELATION + """patterns = ['X:[] Y:[colour="red"]']\ncql = true""", "colour"),
+        (RELATION + 'patterns = ["X Y"]\nlast = "Z"', "one of X, Y"),
+        ('within = "p"\n' + RELATION + 'patterns = ["X Y"]', "sentence"),
         (RELATION + 'patterns = "X Y"', "a list of texts"),
         (RELATION + 'patterns = ["X of"]', "Y is missing"),
         (RELATION + 'patterns = ["X Z Y"]', "both or neither"),

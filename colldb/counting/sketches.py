@@ -8,6 +8,7 @@ import pyarrow as pa
 from sqlalchemy import true
 
 from colldb.counting.sources.matched import partners_among
+from colldb.ingest.text.stream import Numbers
 from colldb.options import Ranking
 from colldb.query.grammar import SketchGrammar
 from colldb.query.hits import Hits
@@ -18,14 +19,14 @@ from colldb.query.search import Search
 from colldb.query.segments import Segment, segments
 from colldb.query.terms import has_tag
 from colldb.query.view import CorpusView, SqlExecutor
-from colldb.store.steps import Step, Steps, column, macro, rows_of
+from colldb.store.steps import STAR, Step, Steps, column, macro, rows_of
 from colldb.store.supplied import Supplied
 
 # A relation is told by its number in the grammar, and by its link's term or 0.
 _PAIRS = {"relation_id": pa.int32(), "link_id": pa.int32(), "collocate_id": pa.int64()}
 _PLACES = {"address": pa.int64(), "opening": pa.int64(), "closing": pa.int64()}
 _OF_NODES = pa.schema(_PAIRS | {"pool": pa.int32(), "document_id": pa.int32()} | _PLACES)
-_COLUMN_SUMS = pa.schema(_PAIRS | {"f2": pa.int64()})
+_TALLIES = pa.schema(_PAIRS | {"tokens": pa.int64()})
 _HITS = pa.schema({"pool": pa.int32(), "freq": pa.int64()})
 
 
@@ -47,6 +48,8 @@ class SketchCounts:
         self._executor, self._view, self._grammar = executor, view, grammar
         self._nodes, self._kinds, self._min_freq = nodes, kinds, min_freq
         self._search = RelationSearch(executor, view, grammar, grammar.relations)
+        numbered = enumerate(grammar.relations, 1)
+        self._dense = [number for number, name in numbered if grammar.is_dense(name) and not kinds]
 
     def has_hits(self, pool: int) -> bool:
         return pool in self._counted[0]["pool"].to_pylist()
@@ -67,7 +70,7 @@ class SketchCounts:
     @cached_property
     def _counted(self) -> tuple[pa.Table, pa.Table]:
         """The nodes' hits in each segment, and the numbers of the cells."""
-        hit_counts, met, column_sums = [], [_OF_NODES.empty_table()], [_COLUMN_SUMS.empty_table()]
+        hit_counts, met, tallies = [], [_OF_NODES.empty_table()], [_TALLIES.empty_table()]
         for segment in segments(self._executor, self._view):
             relations = self._search.in_segment(segment)
             for pool, node in enumerate(self._nodes, 1):
@@ -75,10 +78,10 @@ class SketchCounts:
                     hit_counts.append({"pool": pool, "freq": len(hits)})
                     met += [self._met(pool, hits, *each) for each in enumerate(relations, 1)]
             text = self._view.layer, self._view.documents, segment.first_address
-            key = "relation sums", self._grammar, bool(self._kinds), *text
-            tally = partial(self._column_sums, segment, relations)
-            column_sums.append(self._executor.remembered(key, tally))
-        return pa.Table.from_pylist(hit_counts, _HITS), self._numbers(met, column_sums)
+            key = "relation tallies", self._grammar, bool(self._kinds), *text
+            tally = partial(self._tallied, segment, relations)
+            tallies.append(self._executor.remembered(key, tally))
+        return pa.Table.from_pylist(hit_counts, _HITS), self._numbers(met, tallies)
 
     def _met(self, pool: int, hits: Hits, number: int, pairs: Matches) -> pa.Table:
         """A node's pairs in one relation. `opening` and `closing` enclose the hit and the collocate."""
@@ -96,24 +99,34 @@ class SketchCounts:
         ]
         return pa.table(values, schema=_OF_NODES)
 
-    def _column_sums(self, segment: Segment, relations: list[Matches]) -> pa.Table:
+    def _tallied(self, segment: Segment, relations: list[Matches]) -> pa.Table:
+        """What the macro `column_parts` needs of one segment."""
         parts = []
         for number, pairs in enumerate(relations, 1):
-            ids = segment.ids(is_tagged=bool(self._kinds), at=pairs["Y"])
+            tokens = _other_tokens(segment, pairs["Y"]) if number in self._dense else pairs["Y"]
+            ids = segment.ids(is_tagged=bool(self._kinds), at=tokens)
             links = pairs["link"] if "link" in pairs else np.zeros(len(ids), np.int32)
             parts.append(pa.table([np.full(len(ids), number, np.int8), links, ids], list(_PAIRS)))
         steps = Steps()
-        sums = macro("relation_columns", steps.add("related", Supplied(lambda: parts)))
-        return self._executor.table(steps.finish(rows_of(sums))).cast(_COLUMN_SUMS)
+        sums = macro("relation_tallies", steps.add("related", Supplied(lambda: parts)))
+        return self._executor.table(steps.finish(rows_of(sums))).cast(_TALLIES)
 
-    def _numbers(self, met: list[pa.Table], column_sums: list[pa.Table]) -> pa.Table:
-        steps = Steps()
+    def _numbers(self, met: list[pa.Table], tallies: list[pa.Table]) -> pa.Table:
+        steps, view = Steps(), self._view
+        view = CorpusView.of(steps, view.layer, view.base, view.within, view.documents)
+        tallied = steps.add("tallies", Supplied(lambda: tallies))
+        parts = macro("column_parts", tallied, self._dense, view.frequencies(steps))
         is_wanted = has_tag(self._kinds[0].tags, column("collocate_id")) if self._kinds else true()
-        marked = []
-        for name, parts in (("met", met), ("column_sums", column_sums)):
-            given = steps.add(name, Supplied(partial(list, parts)))
-            marked.append(
-                steps.add("marked", rows_of(given).add_columns(is_wanted.label("wanted")))
-            )
+        marked = [
+            steps.add("marked", rows_of(rows, STAR, is_wanted.label("wanted")))
+            for rows in (Supplied(lambda: met), parts)
+        ]
         numbers = rows_of(macro("sketch_numbers", *marked, Ranking.alpha, self._min_freq))
         return self._executor.table(steps.finish(numbers))
+
+
+def _other_tokens(segment: Segment, positions: Numbers) -> Numbers:
+    """The positions in the subcorpus that are not among these."""
+    is_other = segment.in_subcorpus()
+    is_other[positions] = False
+    return np.flatnonzero(is_other)

@@ -13,7 +13,7 @@ from colldb.ingest.readers.files import InputFile
 from colldb.query.items import Spelling, parse_sequence, parse_word
 from colldb.query.parsing import parse_cql_pattern
 from colldb.query.plain import in_series, repeated, token_of
-from colldb.query.tree import Query, labels_in
+from colldb.query.tree import Query, labels_in, open_tokens
 from colldb.query.view import SqlExecutor, has_annotation
 
 FOLDER = Path(__file__).with_name("grammars")
@@ -71,6 +71,11 @@ class SketchGrammar:
         """Their names, in which the link is still open."""
         names = (name for rule in self.rules for name in (rule.name, rule.inverse))
         return list(dict.fromkeys(name for name in names if name))
+
+    def is_dense(self, relation: str) -> bool:
+        """Whether each token is a collocate in it just once, unless it stands at an edge."""
+        queries = [r.query for r in self.rules for name in (r.name, r.inverse) if name == relation]
+        return len(queries) == 1 and LINK not in relation and bool(open_tokens(queries[0]))
 
     def find(self, name: str) -> tuple[str, str | None] | None:
         """The relation that has a name in a sketch, and the word that is its link."""

@@ -15,7 +15,7 @@ from colldb.query.conditions import NONE, Tester
 from colldb.query.hits import Hits
 from colldb.query.matcher import FIRST, LAST, Matcher
 from colldb.query.segments import Segment, block_size, missing_value, segments
-from colldb.query.tree import OWN, Query, Regex, Spelt, walk
+from colldb.query.tree import OWN, Query, Regex, Spelt, Token, open_tokens, walk
 from colldb.query.view import CorpusView, SqlExecutor
 from colldb.query.vocabulary import Vocabulary
 
@@ -72,6 +72,8 @@ class Search:
                 yield hits
 
     def in_segment(self, segment: Segment) -> Hits:
+        if tokens := open_tokens(self.query):
+            return self._wherever_is_room(segment, tokens)
         tester = Tester(segment, self._vocabulary)
         starts = self._starts(tester)
         if segment.is_chosen is not None:
@@ -83,6 +85,16 @@ class Search:
             if (is_unplaced := hits.labels[label] == NONE).any():
                 hits = hits[~is_unplaced]
         return hits
+
+    def _wherever_is_room(self, segment: Segment, tokens: list[Token]) -> Hits:
+        """The hits of tokens that have no conditions, and so need not be tried one by one."""
+        fits, is_cut = segment.in_subcorpus(), segment.starts(self._within)
+        for distance in range(1, len(tokens)):
+            ahead = is_cut[distance:]
+            fits[: len(ahead)] &= ~ahead
+        first = np.flatnonzero(fits).astype(np.int32)
+        labels = {token.label: first + at for at, token in enumerate(tokens) if token.label}
+        return Hits(segment, first, first + (len(tokens) - 1), labels)
 
     def _starts(self, tester: Tester) -> Numbers:
         """The positions at which a match may start."""

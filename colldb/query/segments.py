@@ -115,6 +115,12 @@ class Segment:
     def missing(self) -> int:
         return missing_value(self._executor)
 
+    def in_subcorpus(self) -> Numbers:
+        """Whether each position is, as a new array."""
+        if self.is_chosen is None:
+            return np.ones(len(self), bool)
+        return np.repeat(self.is_chosen, self.layout.sizes)
+
     def documents(self, positions: Numbers) -> Numbers:
         """For each position, its document's place in the layout."""
         return _places_among(self.firsts[:-1], positions)

@@ -144,6 +144,14 @@ def labels_in(part: Any) -> list[str]:
     return list(dict.fromkeys(t.label for t in walk(part) if isinstance(t, Token) and t.label))
 
 
+def open_tokens(query: Query) -> list[Token]:
+    """A query's tokens, if it is only a row of any tokens, such as X Y."""
+    if query.constraint is not None or not isinstance(query.root, Series):
+        return []
+    tokens = [p for p in query.root.parts if isinstance(p, Token) and p.condition is None]
+    return tokens if len(tokens) == len(query.root.parts) else []
+
+
 def narrowed(part: Any, label: str, condition: Condition) -> Any:
     """The same tree, in which the tokens of one label must pass a further condition."""
     if isinstance(part, tuple):

@@ -8,6 +8,7 @@ from colldb.counting.held import imports
 from colldb.counting.scoring import limited
 from colldb.ingest.text.stopwords import LANGUAGES, function_words
 from colldb.options import Completing
+from colldb.query.grammar import LINK, grammar_of
 from colldb.query.view import (
     has_annotation,
     metadata_columns,
@@ -88,6 +89,7 @@ def overview(database: Database) -> Result:
         "stopwords": _likely_stop_list(database),
         "fields": [_field(database, *field) for field in metadata_columns(database).items()],
         "attributes": token_attributes(database),
+        "sketch_relations": [n for n in grammar_of(database, None).relations if LINK not in n],
     }
     return Result.of_rows([facts], as_records=True)
 

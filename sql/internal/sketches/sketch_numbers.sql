@@ -1,8 +1,7 @@
 -- The counts and margins of a sketch's cells, in which each relation is a table of its own. `met` has
--- the nodes' pairs of tokens, and `column_parts` the `relation_columns` of each part of the text. A
--- collocate that is not `wanted` counts only in f1 and n. The example is the closest pair, and the
--- first of those.
-CREATE OR REPLACE MACRO _internal.sketch_numbers(met, column_parts, alpha, min_freq) AS TABLE
+-- the nodes' pairs of tokens, and `parts` is from `column_parts`. A collocate that is not `wanted`
+-- counts only in f1 and n. The example is the closest pair, and the first of those.
+CREATE OR REPLACE MACRO _internal.sketch_numbers(met, parts, alpha, min_freq) AS TABLE
 WITH node_counts AS (
     SELECT
         relation_id, link_id, pool, _internal.word_of(collocate_id) AS term_id,
@@ -20,8 +19,8 @@ row_sums AS (
 word_sums AS (
     SELECT
         relation_id, link_id, _internal.word_of(collocate_id) AS term_id,
-        sum(f2) AS seen, (sum(f2) FILTER (wanted))::BIGINT AS f2
-    FROM query_table(column_parts)
+        sum(f2)::BIGINT AS seen, (sum(f2) FILTER (wanted))::BIGINT AS f2
+    FROM query_table(parts)
     GROUP BY ALL
 ),
 relation_sums AS (

@@ -1,20 +1,18 @@
 // The drawer that a score opens: how it was worked out, and the lines behind it.
 
-import { ask, given } from "../core/api.js";
+import { given } from "../core/api.js";
 import { described } from "../core/conditions.js";
 import { corpus } from "../core/corpus.js";
 import { corpusText, h } from "../core/dom.js";
-import { counted, score } from "../core/format.js";
+import { score } from "../core/format.js";
 import { unescaped } from "../core/items.js";
 import { link, visit } from "../core/router.js";
 import { openDialog } from "../widgets/dialog.js";
 import { counting } from "../widgets/fields.js";
 import { linesPanel } from "../widgets/lines.js";
 import { panel } from "../widgets/panel.js";
-import { awaited } from "../widgets/states.js";
 import { evidenceLink } from "./address.js";
 import { explained, ofTable } from "./facts.js";
-import { widened } from "./relations.js";
 import { distances, measureWorking, otherMeasures, spread, twoByTwo, working } from "./sections.js";
 import { similarity } from "./similarity.js";
 
@@ -24,11 +22,6 @@ const LRC =
 let open = null;
 
 const named = (item) => corpusText(unescaped(item));
-
-/** The pair as its row had it. A sketch's word may be the dependent, which `kwic` takes second. */
-function pairOf({ word, collocate, turned }) {
-  return turned ? [collocate, word] : [word, collocate];
-}
 
 function lines(evidence, signal) {
   if (!corpus.hasText)
@@ -92,28 +85,11 @@ const explanationCall = ({ word, collocate, ...rest }) => ({
   options: { word, collocate, ...counting(rest) },
 });
 
-const namesOf = (evidence) => pairOf(evidence).map((item) => [named(item), "others"]);
+const namesOf = ({ word, collocate }) => [word, collocate].map((item) => [named(item), "others"]);
 
 function textParts(evidence, facts) {
   const [word, collocate] = [evidence.word, evidence.collocate].map(named);
   return h("div.parts", distances(facts.distances, word, collocate), spread(facts));
-}
-
-function sketched(evidence, signal) {
-  const own = ofTable(evidence);
-  const wanted = own.observed[0];
-  const factsOf = async (search) => explained((await ask(explanationCall(search), signal)).rows);
-  async function further() {
-    // `explain` refuses a word that the search never finds.
-    const facts = await factsOf(evidence).catch((error) => {
-      if (error.status !== 400) throw error;
-    });
-    if (facts?.observed[0] === wanted) return [lines(evidence, signal), textParts(evidence, facts)];
-    const search = facts?.observed[0] > wanted ? evidence : widened(evidence);
-    const caveat = `The sketch counts ${counted(wanted, "meeting")}. These lines come from a wider search, so some may show another relation.`;
-    return [h("p.hints", caveat), lines(search, signal)];
-  }
-  return [scoreParts(evidence, own, ...namesOf(evidence)), awaited(further, signal)];
 }
 
 function pair(evidence, signal) {
@@ -140,12 +116,12 @@ function body(evidence, signal) {
     const alone = { word: collocate, layer: evidence.layer, subcorpus: evidence.subcorpus };
     return [similarity(evidence, signal), lines(alone, signal)];
   }
-  if (evidence.table) return (from === "keywords" ? keyword : sketched)(evidence, signal);
+  if (evidence.table) return keyword(evidence, signal);
   return (collocate ? pair : lines)(evidence, signal);
 }
 
 function titleOf(evidence) {
-  const [word, collocate] = pairOf(evidence);
+  const { word, collocate } = evidence;
   const scope = [evidence.about, evidence.subcorpus && described(evidence.subcorpus)].filter(
     Boolean,
   );

@@ -4,7 +4,7 @@ import { corpus } from "../core/corpus.js";
 import { corpusText, h } from "../core/dom.js";
 import { count, measureName, measureValue } from "../core/format.js";
 import { pick } from "../core/router.js";
-import { sketchEvidence } from "../evidence/relations.js";
+import { pairEvidence } from "../evidence/address.js";
 import { scoreLink, wordLink } from "../widgets/columns.js";
 import * as field from "../widgets/fields.js";
 import { panel } from "../widgets/panel.js";
@@ -15,11 +15,13 @@ const MEASURES = ["log_dice", "ll", "pmi", "t_score", "f12"];
 function relationCard(relation, rows, state) {
   const { by } = state;
   function entry(row) {
-    const evidence = sketchEvidence(row, state);
+    const counted = { ...pick(state, ["pos", "layer", "subcorpus"]), relation };
+    const pair = pairEvidence(state.word, row.collocate, counted);
+    const evidence = { ...pair, about: relation, measure: by };
     const numbers = h(
       "tr",
       h("td", wordLink(row.collocate, "sketch")),
-      h("td.number", scoreLink(count(row.f12), { ...evidence, measure: "f12", score: row.f12 })),
+      h("td.number", scoreLink(count(row.f12), { ...evidence, measure: "f12" })),
       by !== "f12" && h("td.number", scoreLink(measureValue(by, row[by]), evidence)),
     );
     const example = h("td.example", { colspan: numbers.children.length }, corpusText(row.example));

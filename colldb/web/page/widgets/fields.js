@@ -119,8 +119,9 @@ export function pairing(left, right, isInUse = () => true) {
   const modes = [
     ["window", "Window"],
     ["pattern", "Pattern"],
+    ["relation", "Relation"],
   ];
-  if (relations.length) modes.push(["relation", "Relation"]);
+  const named = [...relations, ...corpus.sketch_relations];
   const inMode = (mode) => (state) => isInUse(state) && state.mode === mode;
   const side = (initial, help) => ({
     initial,
@@ -138,12 +139,11 @@ export function pairing(left, right, isInUse = () => true) {
       when: inMode("pattern"),
       help: "X is the word and Y its collocate. * is any word, a|b is either, and ? makes a word optional.",
     }),
-    relations.length > 0 &&
-      select("relation", "Relation", asChoices(relations), {
-        initial: relations.includes("amod") ? "amod" : relations[0],
-        when: inMode("relation"),
-        help: "The word is the head, and the collocate its dependent.",
-      }),
+    select("relation", "Relation", asChoices(named), {
+      initial: named.includes("amod") ? "amod" : named[0],
+      when: inMode("relation"),
+      help: "A relation of the sketch; or a dependency, in which the word is the head.",
+    }),
   ];
 }
 
