@@ -1,8 +1,11 @@
-"""Waits that Ctrl-C can end."""
+"""Work on other threads, and waits for it that Ctrl-C can end."""
 
-from concurrent.futures import Future, wait
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
+Item = TypeVar("Item")
 Done = TypeVar("Done")
 
 POLL_SECONDS = 0.1  # on Windows, only a wait that ends lets Ctrl-C through
@@ -12,3 +15,15 @@ def result_of(future: Future[Done]) -> Done:
     while not wait([future], POLL_SECONDS).done:
         pass
     return future.result()
+
+
+def ahead(work: Callable[[Item], Done], items: Iterable[Item], threads: int) -> Iterator[Done]:
+    """`map`, on threads that stay a few items ahead of the consumer."""
+    with ThreadPoolExecutor(threads) as pool:
+        waiting: deque[Future[Done]] = deque()
+        for item in items:
+            waiting.append(pool.submit(work, item))
+            if len(waiting) > threads:
+                yield result_of(waiting.popleft())
+        while waiting:
+            yield result_of(waiting.popleft())

@@ -1,6 +1,6 @@
 """A query's hits as a row of a table. With several queries, a row's id is its query's number."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -15,15 +15,15 @@ from colldb.query.items import Item, parse_word
 from colldb.query.parsing import Parsed, parse_query
 from colldb.query.plain import token_of
 from colldb.query.search import Search
-from colldb.query.segments import segments
+from colldb.query.segments import Segment, segments
 from colldb.query.terms import terms_of
 from colldb.query.tree import Query
 from colldb.query.view import SqlExecutor
 from colldb.store.steps import Step, Steps, column, macro, rows_of, sql, value
 from colldb.store.supplied import Supplied
 
-_HITS_AT_ONCE = 1 << 20
-_MOST_FOR_NARROWING = 50_000  # hits, whose collocates are then few of all the words
+_PAIRS_AT_ONCE = 1 << 22
+_MOST_FOR_NARROWING = 500_000  # pairs, whose collocates are then few of all the words
 _TYPES = {"word_id": pa.int32(), "document_id": pa.int32(), "distance": pa.int32()}
 
 
@@ -35,7 +35,7 @@ def parse_nodes(
         if is_cql:
             plan.from_text("--cql")
         items = [parse_word(text, what, has_tags=False) for text in texts]
-        return plan, [Parsed(Query(token_of(item), item.label), (item,)) for item in items]
+        return plan, [*map(Parsed.of_item, items)]
     view = plan.view(executor, Steps(), strict=plan.held is None)
     nodes = [parse_query(executor, view, text, is_cql, what, is_node=True) for text in texts]
     if not all(node.item for node in nodes):
@@ -54,25 +54,29 @@ class NodeRows:
             every = Item("", tuple(item.words[0] for item in self._words))
             queries = [Query(token_of(every), "")]
         self._searches = [Search(source.executor, source.view, q, matching) for q in queries]
+        self._slots = source.window.left + source.window.right if source.window else 1
         self._cooccurrences: dict[tuple[str, ...], Step] = {}
 
     @cached_property
     def _found(self) -> dict[int, tuple[Numbers, Numbers, Numbers]]:
         """By a segment's first address: each hit's query, and its first and last position."""
-        found = {}
-        for segment in segments(self._source.executor, self._source.view):
-            each = [search.in_segment(segment) for search in self._searches]
-            if not any(each):
-                continue
-            if self._are_words:
-                numbers, chosen = self._numbered(each[0])
-                first = last = each[0].first[chosen]
-            else:
-                numbers = np.repeat(np.arange(1, len(each) + 1, dtype=np.int32), [*map(len, each)])
-                first = np.concatenate([hits.first for hits in each])
-                last = np.concatenate([hits.last for hits in each])
-            found[segment.first_address] = numbers, first, last
-        return found
+        executor, view = self._source.executor, self._source.view
+        for search in self._searches:
+            search.look_up()
+        return dict(filter(None, executor.each(self._in_segment, segments(executor, view))))
+
+    def _in_segment(self, segment: Segment) -> tuple[int, tuple[Numbers, Numbers, Numbers]] | None:
+        each = [search.in_segment(segment) for search in self._searches]
+        if not any(each):
+            return None
+        if self._are_words:
+            numbers, chosen = self._numbered(each[0])
+            first = last = each[0].first[chosen]
+        else:
+            numbers = np.repeat(np.arange(1, len(each) + 1, dtype=np.int32), [*map(len, each)])
+            first = np.concatenate([hits.first for hits in each])
+            last = np.concatenate([hits.last for hits in each])
+        return segment.first_address, (numbers, first, last)
 
     @cached_property
     def _terms(self) -> tuple[Numbers, Numbers]:
@@ -91,12 +95,12 @@ class NodeRows:
         return numbers[runs(starts, sizes)], np.repeat(np.arange(len(hits)), sizes)
 
     def _hits(self) -> Iterator[tuple[Numbers, Hits]]:
-        found = self._found
+        found, size = self._found, _PAIRS_AT_ONCE // self._slots
         for segment in segments(self._source.executor, self._source.view):
             if segment.first_address in found:
                 numbers, first, last = found[segment.first_address]
-                for at in range(0, len(first), _HITS_AT_ONCE):
-                    part = slice(at, at + _HITS_AT_ONCE)
+                for at in range(0, len(first), size):
+                    part = slice(at, at + size)
                     yield numbers[part], Hits(segment, first[part], last[part], {})
 
     def _hit_rows(self, *, with_ends: bool = False) -> Iterator[pa.Table]:
@@ -111,13 +115,15 @@ class NodeRows:
                 values += [hits.segment.addresses(end) for end in (hits.first, hits.last)]
             yield pa.table(values, schema=schema)
 
-    def _pair_rows(self, more: tuple[str, ...]) -> Iterator[pa.Table]:
+    def _pair_rows(
+        self, parts: Iterable[tuple[Numbers, Hits]], more: tuple[str, ...] = ()
+    ) -> Iterator[pa.Table]:
         source = self._source
         ids = pa.int64() if source.is_tagged else pa.int32()
         columns = {"word_id": pa.int32(), "collocate_id": ids}
         schema = pa.schema(columns | {name: _TYPES.get(name, pa.int64()) for name in more})
         yield schema.empty_table()
-        for numbers, hits in self._hits():
+        for numbers, hits in parts:
             segment = hits.segment
             for which, positions, distances in source.partners(hits):
                 values = [numbers[which], segment.ids(is_tagged=source.is_tagged, at=positions)]
@@ -132,9 +138,28 @@ class NodeRows:
 
     @cached_property
     def _few_pairs(self) -> pa.Table | None:
-        if sum(len(first) for _, first, _ in self._found.values()) > _MOST_FOR_NARROWING:
+        if (
+            sum(len(first) for _, first, _ in self._found.values()) * self._slots
+            > _MOST_FOR_NARROWING
+        ):
             return None
-        return pa.concat_tables(self._pair_rows(())).combine_chunks()
+        return pa.concat_tables(self._pair_rows(self._hits())).combine_chunks()
+
+    def _in_parts(self) -> Iterable[pa.Table]:
+        """Pair counts to add up. Many pairs are counted a part at a time, and never all held."""
+        if (few := self._few_pairs) is not None:
+            return [few.append_column("f12", pa.array(np.ones(len(few), np.int64)))]
+        return self._source.executor.each(self._counted, self._hits())
+
+    def _counted(self, part: tuple[Numbers, Hits]) -> pa.Table:
+        steps = Steps()
+        paired = steps.add("paired", Supplied(lambda: self._pair_rows([part])))
+        return self._source.executor.table(steps.finish(rows_of(macro("pair_counts", paired))))
+
+    def _printed_counts(self) -> ClauseElement:
+        steps = Steps()
+        windows = self._windows_in_sql(steps)
+        return steps.finish(rows_of(macro("pair_counts", windows)))
 
     def collocate_ids(self) -> Numbers | None:
         """The terms that pair with a hit, if they are quick to list."""
@@ -155,11 +180,15 @@ class NodeRows:
         return steps.finish(rows_of(self._hits_in_sql(steps), "word_id", "document_id"))
 
     def _printed_windows(self) -> ClauseElement:
-        source, steps = self._source, Steps()
+        steps = Steps()
+        return steps.finish(rows_of(self._windows_in_sql(steps)))
+
+    def _windows_in_sql(self, steps: Steps) -> Step:
+        source = self._source
         assert source.window is not None
         stream = source.plan.view(source.executor, steps).tagged(steps, source.is_tagged).stream
         windows = macro("hit_windows", stream, self._hits_in_sql(steps), *source.window)
-        return steps.finish(rows_of(windows))
+        return steps.add("windows", windows)
 
     @cached_property
     def hits(self) -> Step:
@@ -172,13 +201,8 @@ class NodeRows:
         if is_span:
             more = "document_id", "distance", "address"
         if more not in self._cooccurrences:
-
-            def rows() -> Iterator[pa.Table]:
-                if more or self._few_pairs is None:
-                    return self._pair_rows(more)
-                return iter([self._few_pairs])
-
-            supplied = Supplied(rows, self._printed_windows if source.window else None)
+            in_sql = self._printed_windows if source.window else None
+            supplied = Supplied(lambda: self._pair_rows(self._hits(), more), in_sql)
             step = self._steps.add("paired", supplied)
             if is_span:
                 step = self._steps.add("in_span", macro("span_pairs", step), materialized=None)
@@ -187,10 +211,16 @@ class NodeRows:
 
     @cached_property
     def counts(self) -> Step:
-        if self._source.plan.is_weighted:
+        source = self._source
+        if source.plan.is_weighted:
             tallied = macro("weighted_pair_counts", self.cooccurrences("distance"))
-        else:
+        elif source.convention == "span":
             tallied = macro("pair_counts", self.cooccurrences())
+        else:
+            in_sql = self._printed_counts if source.window else None
+            tallied = macro(
+                "added_counts", self._steps.add("paired", Supplied(self._in_parts, in_sql))
+            )
         return self._steps.add("tallied", tallied, materialized=True)
 
     @cached_property

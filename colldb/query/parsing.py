@@ -20,6 +20,11 @@ class Parsed:
     items: tuple[Item, ...] = ()  # as it was written, unless in CQL
     hints: tuple[str, ...] = ()
 
+    @classmethod
+    def of_item(cls, item: Item) -> "Parsed":
+        """An item as one token, whatever the corpus has."""
+        return cls(Query(token_of(item), item.label), (item,))
+
     @property
     def item(self) -> Item | None:
         """The item, if each hit is one token that fits it. It then names a table's rows too."""

@@ -67,9 +67,15 @@ class Search:
 
     def __iter__(self) -> Iterator[Hits]:
         """The hits in the order of the text, for each segment that has any."""
-        for segment in segments(self._executor, self.view):
-            if len(hits := self.in_segment(segment)):
-                yield hits
+        self.look_up()
+        return filter(
+            len, self._executor.each(self.in_segment, segments(self._executor, self.view))
+        )
+
+    def look_up(self) -> None:
+        """Ask the index now, so that threads need not each do so."""
+        if self._anchor is not None and len(self._vocabulary.terms(self._anchor.condition).ids):
+            self._addresses  # noqa: B018
 
     def in_segment(self, segment: Segment) -> Hits:
         if tokens := open_tokens(self.query):

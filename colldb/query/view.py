@@ -1,7 +1,7 @@
 """The text that a query runs on: a layer, some documents, and the units that no pair may cross."""
 
 import json
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
@@ -16,6 +16,7 @@ from colldb.store import attributes
 from colldb.store.memory import Kept
 from colldb.store.session import Statement, parsed_expression, quoted
 from colldb.store.steps import Expression, Query, Step, Steps, call, column, macro, rows_of, sql
+from colldb.waiting import Done, Item
 from colldb.wording import as_given
 
 BASE_LAYERS = ("word", "form", "lemma")
@@ -55,6 +56,8 @@ class SqlExecutor(Protocol):
     def facts(self, query: str, **values: Hashable) -> list[tuple[Any, ...]]: ...
 
     def remembered(self, key: Hashable, work_out: Callable[[], Kept]) -> Kept: ...
+
+    def each(self, work: Callable[[Item], Done], items: Iterable[Item]) -> Iterator[Done]: ...
 
     def settings(self) -> dict[str, str]: ...
 

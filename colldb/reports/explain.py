@@ -112,7 +112,7 @@ def explain(database: Database, word: str, collocate: str, options: Explaining) 
         facts += _in_text(
             partial(_Pair, database, replace(plan, is_weighted=False), node, item, raw)
         )
-        facts += _lines(database, word, collocate, options)
+        facts += _lines(database, node, item, raw)
         if node.item and node.item.word and item.word:
             query = _in_public_names(
                 pair, node.item.word, numbers["collocate"], scores, options, query
@@ -231,9 +231,11 @@ def _in_text(new_pair: Callable[[], _Pair]) -> Iterator[Fact]:
         yield Fact("documents", name, count)
 
 
-def _lines(database: Database, word: str, collocate: str, options: Explaining) -> Iterator[Fact]:
-    wanted = Concordance(near=collocate, sample=_LINES, width=6, **options.given(Pairing))
-    for row in kwic.kwic(database, word, wanted):
+def _lines(database: Database, node: Parsed, item: Item, options: Explaining) -> Iterator[Fact]:
+    wanted = Concordance(
+        near=item.text, sample=_LINES, width=6, **Concordance.pick(options.given())
+    )
+    for row in kwic.kwic(database, node, wanted, Parsed.of_item(item)):
         gap = "" if row.right_context.startswith(tuple(".,;:!?)")) else " "
         line = f"{row.left_context} [{row.match}]{gap}{row.right_context}".strip()
         yield Fact("lines", row.document, row.position, line)

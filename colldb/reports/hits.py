@@ -179,13 +179,11 @@ def hits(database: Database, query: str, options: Breakdown) -> Result:
     def advise(head: pa.Table) -> list[str]:
         if any(head["freq"].to_pylist()):
             return list(parsed.hints)
-        causes = emptiness.why(
-            database,
-            options,
-            parsed.lone_items,
-            view.base,
-            lambda other: hits(database, query, other),
-            "The query has no hits.",
+        causes = (
+            emptiness.none_asked_for(options)
+            or emptiness.no_text(database, options)
+            or emptiness.lacking(database, options, parsed, view.base)
+            or [emptiness.no_hit(parsed, view)]
         )
         return [*parsed.hints, *causes]
 

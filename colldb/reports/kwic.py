@@ -12,6 +12,7 @@ from colldb.counting.scoring import limited
 from colldb.ingest.text.stream import running_total
 from colldb.options import Concordance
 from colldb.progress import counted
+from colldb.query.parsing import Parsed
 from colldb.query.view import metadata_column, metadata_columns
 from colldb.reports import emptiness
 from colldb.reports.concordance import order
@@ -29,10 +30,12 @@ _LINES_AT_ONCE = 1 << 14
 _TOKENS_AT_ONCE = 1 << 19
 
 
-def kwic(database: Database, query: str, options: Concordance) -> Result:
+def kwic(
+    database: Database, query: str | Parsed, options: Concordance, partner: Parsed | None = None
+) -> Result:
     if options.page > 1 and options.top is None:
         options = replace(options, top=PAGE_ROWS)
-    lines = _Lines(database, query, options)
+    lines = _Lines(database, Spans(database, query, options, partner), options)
     return Result(
         database,
         lambda: lines.with_text(lines.spans),
@@ -44,9 +47,9 @@ def kwic(database: Database, query: str, options: Concordance) -> Result:
 
 
 class _Lines:
-    def __init__(self, database: Database, query: str, options: Concordance) -> None:
+    def __init__(self, database: Database, found: Spans, options: Concordance) -> None:
         self._database, self._options = database, options
-        self._found = Spans(database, query, options)
+        self._found = found
         self._metadata = _metadata(database, options)
         self._no_spans = self._numbered(self._found.schema.empty_table(), 0)
 

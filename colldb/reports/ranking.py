@@ -232,22 +232,23 @@ class _Ranking:
         return f"{self.table.caption}; by {ranked_by}{stability.described(self.options)}"
 
     def _why_empty(self, database: Database, nodes: Sequence[Parsed]) -> list[str]:
-        return [hint for node in nodes for hint in node.hints] + emptiness.why(
+        options, source = self.options, self.source
+        advice = [hint for node in nodes for hint in node.hints]
+        if cause := emptiness.none_asked_for(options) or emptiness.no_text(database, options):
+            return advice + cause
+        for node in nodes:
+            if node.item or not isinstance(source, TextPairs):
+                continue
+            if not any(Search(database, source.view, node.query)):
+                missing = emptiness.lacking(database, options, node, source.base)
+                return advice + (missing or [emptiness.no_hit(node, source.view)])
+        return advice + emptiness.why(
             database,
-            self.options,
-            [item for node in nodes for item in node.lone_items],
-            self.source.base,
+            options,
+            [node.item for node in nodes if node.item],
+            source.base,
             lambda other: _Ranking(database, self.plan, other, nodes).result(database),
-            self._without_hits(database, nodes) or emptiness.no_pairs(database, self.options),
-        )
-
-    def _without_hits(self, database: Database, nodes: Sequence[Parsed]) -> str | None:
-        if len(nodes) != 1 or nodes[0].item or not isinstance(self.source, TextPairs):
-            return None
-        return (
-            None
-            if any(Search(database, self.source.view, nodes[0].query))
-            else "The query has no hits."
+            emptiness.no_pairs(database, options),
         )
 
     def _advice_on_many(

@@ -1,10 +1,12 @@
 """A database, and the turns that readers and a writer take at it."""
 
+import os
 import threading
 import time
 import uuid
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Protocol, Self
 from weakref import WeakKeyDictionary
@@ -33,7 +35,9 @@ from colldb.store.failures import AlreadyOpenError, plain_errors
 from colldb.store.locks import is_database
 from colldb.store.memory import Kept, Memory
 from colldb.store.session import REVISION, Session, Statement, text_literal
+from colldb.waiting import Done, Item, ahead
 
+_MOST_THREADS = 4
 LOCK_PATIENCE_SECONDS = 5.0
 _LOADING_MEMORY = "1GB"
 _HOLDS_ANYTHING = """
@@ -175,6 +179,15 @@ class Database:
         """A value that is kept while the database is open and unchanged, if there is room."""
         with self.reading():
             return self._memory.get(key, work_out)
+
+    def each(self, work: Callable[[Item], Done], items: Iterable[Item]) -> Iterator[Done]:
+        """`map`, on several threads, for work that reads the database."""
+        threads = min(self.resources.threads or os.cpu_count() or 1, _MOST_THREADS)
+        rest = iter(items)
+        first = list(islice(rest, 2))
+        if len(first) < 2 or threads == 1:
+            return map(work, chain(first, rest))
+        return ahead(turns.on_my_turn(work), chain(first, rest), threads)
 
     def facts(self, query: str, **values: Hashable) -> list[tuple[Any, ...]]:
         """The few rows of a query that many calls ask."""

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 import duckdb
 import pyarrow as pa
@@ -20,7 +20,7 @@ from colldb.errors import UsageError
 from colldb.store.failures import plain_errors
 from colldb.store.memory import Memory
 from colldb.store.supplied import supplied_to
-from colldb.waiting import result_of
+from colldb.waiting import Done, Item, result_of
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,6 @@ class UserQuery:
 
 
 Statement = str | ClauseElement | UserQuery
-Done = TypeVar("Done")
 REVISION = "revision"  # the setting
 INTERNAL = "_internal"  # the schema of the macros that the manual does not name
 
@@ -113,6 +112,10 @@ class Session:
 
     def remembered(self, key: Hashable, work_out: Callable[[], Done]) -> Done:
         return self._memory.get(key, work_out)
+
+    def each(self, work: Callable[[Item], Done], items: Iterable[Item]) -> Iterator[Done]:
+        """One connection does one thing at a time."""
+        return map(work, items)
 
     def facts(self, query: str, **values: Hashable) -> list[tuple[Any, ...]]:
         """The few rows of a query that many calls ask."""

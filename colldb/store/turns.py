@@ -4,14 +4,27 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
 
 from colldb.errors import LockedError
-from colldb.waiting import POLL_SECONDS
+from colldb.waiting import POLL_SECONDS, Done, Item
 
 _changed = threading.Condition()
 _readers: Counter[tuple[Hashable, int]] = Counter()  # by database and thread
 _writers: dict[Hashable, int] = {}
 _waiting_writers: Counter[Hashable] = Counter()
+_acting_for: ContextVar[int | None] = ContextVar("acting_for", default=None)
+
+
+def _me() -> int:
+    return _acting_for.get() or threading.get_ident()
+
+
+def on_my_turn(work: Callable[[Item], Done]) -> Callable[[Item], Done]:
+    """Work for another thread, which reads as part of this one's turn and so waits for no writer."""
+    context = copy_context()
+    context.run(_acting_for.set, _me())
+    return lambda item: context.copy().run(work, item)
 
 
 def _wait_until(is_ready: Callable[[], bool]) -> None:
@@ -22,7 +35,7 @@ def _wait_until(is_ready: Callable[[], bool]) -> None:
 @contextmanager
 def reading(database: Hashable) -> Iterator[None]:
     """A waiting writer goes first, except of a thread that is in the middle of reading."""
-    me = threading.get_ident()
+    me = _me()
 
     def may_read() -> bool:
         if database in _writers:
@@ -44,7 +57,7 @@ def reading(database: Hashable) -> Iterator[None]:
 
 @contextmanager
 def writing(database: Hashable) -> Iterator[None]:
-    me = threading.get_ident()
+    me = _me()
 
     def may_write() -> bool:
         return database not in _writers and all(read != database for read, _ in list(_readers))

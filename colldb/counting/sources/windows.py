@@ -38,14 +38,18 @@ class WindowPairs(TextPairs):
         """What the macro `hit_windows` gives, read from memory."""
         offsets = np.array(self.offsets, np.int32)
         before, after = hits.room(self.view.within)
+        has_all = (before >= self.window.left) & (after >= self.window.right)
         size = _TOKENS_AT_ONCE // len(offsets)
-        for start in range(0, len(hits), size):
-            part = slice(start, start + size)
-            edges = np.where(offsets < 0, hits.first[part, None], hits.last[part, None])
-            is_there = (offsets >= -before[part, None]) & (offsets <= after[part, None])
-            numbers = np.arange(start, start + len(edges), dtype=np.int32)[:, None]
-            columns = np.broadcast_arrays(numbers, edges + offsets, offsets)
-            yield Partners(*(values[is_there] for values in columns))
+        for chosen, is_cut in ((np.flatnonzero(has_all), False), (np.flatnonzero(~has_all), True)):
+            for start in range(0, len(chosen), size):
+                part = chosen[start : start + size, None]
+                positions = np.where(offsets < 0, hits.first[part], hits.last[part]) + offsets
+                columns = np.broadcast_arrays(part, positions, offsets)
+                if is_cut:
+                    is_there = (offsets >= -before[part]) & (offsets <= after[part])
+                    yield Partners(*(values[is_there] for values in columns))
+                else:
+                    yield Partners(*(values.ravel() for values in columns))
 
     def margins(self) -> Step:
         view = self.view

@@ -1,9 +1,6 @@
 """From running text to the token stream."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -11,27 +8,12 @@ import pyarrow as pa
 from colldb.ingest.text.breaks import break_levels, shortened
 from colldb.ingest.text.cutter import Cut, document_ends
 from colldb.ingest.text.stream import GAP_END, cut_at
-from colldb.waiting import result_of
-
-Item = TypeVar("Item")
-Done = TypeVar("Done")
+from colldb.waiting import ahead
 
 
 def tokenise(texts: Iterable[str], cut: Callable[[str], Cut], threads: int) -> Iterator[pa.Table]:
     """The stream of a text that comes in batches, cut between words, with `DOCUMENT_END` marks."""
-    return _joined(_ahead(cut, texts, threads))
-
-
-def _ahead(work: Callable[[Item], Done], items: Iterable[Item], threads: int) -> Iterator[Done]:
-    """`map`, on threads that stay a few items ahead of the consumer."""
-    with ThreadPoolExecutor(threads) as pool:
-        waiting: deque[Future[Done]] = deque()
-        for item in items:
-            waiting.append(pool.submit(work, item))
-            if len(waiting) > threads:
-                yield result_of(waiting.popleft())
-        while waiting:
-            yield result_of(waiting.popleft())
+    return _joined(ahead(cut, texts, threads))
 
 
 def _joined(pieces: Iterable[Cut]) -> Iterator[pa.Table]:

@@ -30,12 +30,21 @@ class Spans:
     """Tables of `document_id, opening, closing`, in the order of the text. Further columns are
     `hits` for --near, `near` for --mark, and the words for --sort."""
 
-    def __init__(self, executor: SqlExecutor, query: str, options: Concordance) -> None:
+    def __init__(
+        self,
+        executor: SqlExecutor,
+        query: str | Parsed,
+        options: Concordance,
+        partner: Parsed | None = None,
+    ) -> None:
+        """A `partner` is --near, parsed already."""
         _check_nearness(options)
         self._executor, self._options = executor, options
         self.view = view_of(executor, Steps(), options, options.within)
-        self.query = parse_query(executor, self.view, query, options.cql)
-        self.near = self._parsed(options.near, "--near")
+        if not isinstance(query, Parsed):
+            query = parse_query(executor, self.view, query, options.cql)
+        self.query = query
+        self.near = partner or self._parsed(options.near, "--near")
         self.not_near = self._parsed(options.not_near, "--not-near")
         self._search = self._search_for(self.query)
         self._wanted = self.near and self._search_for(self.near)
