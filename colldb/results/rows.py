@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from functools import cache, cached_property
+from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
@@ -157,12 +157,12 @@ class Result:
     def caption(self, text: str) -> None:
         self._caption = text
 
-    @cached_property
+    @property
     def _statement(self) -> Statement | None:
-        if not callable(self._source):
-            return self._source
-        with self._as_asked():
-            return self._source()
+        if callable(source := self._source):
+            with self._as_asked():
+                self._source = source()
+        return self._source
 
     @property
     def has_sql(self) -> bool:
