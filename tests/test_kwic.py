@@ -10,6 +10,9 @@ from test_patterns import check_shown_sql
 from treebank import Item, as_options, meetings
 
 import colldb
+from colldb.query import segments
+from colldb.reports import kwic
+from colldb.reports.concordance import order, spans
 
 DOCUMENTS = {unit[0].document: unit for unit in treebank.units()}
 
@@ -40,15 +43,15 @@ def line(first, last, width):
 
 
 def in_a_dictionary(word):
-    """Unicode's collation, for this treebank: letters first, then accents, then small before capital."""
+    """Unicode's collation of this treebank: letters, then accents, then small before capital."""
     return word.lower().replace("é", "e"), word.lower(), word.swapcase()
 
 
 def wanted_lines(query, width=8, layer="word", within="document", since=0, sort="position"):
     found = []
     for unit in treebank.units(within, since):
-        spans = sorted((m["start"], m["end"]) for m in treebank.matches(query, unit, layer))
-        longest = {end: start for start, end in reversed(dict(spans).items())}
+        ends = sorted((m["start"], m["end"]) for m in treebank.matches(query, unit, layer))
+        longest = {end: start for start, end in reversed(dict(ends).items())}
         for start, end in sorted((start, end) for end, start in longest.items()):
             beside = {
                 "position": [],
@@ -218,3 +221,99 @@ def test_the_shown_sql_gives_the_same_rows_in_any_duckdb(database, corpus):
         corpus.sql("FROM kwic('a b*')"),
     ]
     check_shown_sql(database, results)
+
+
+def spans_of(query, unit):
+    return {(m["start"], m["end"]) for m in treebank.matches(query, unit, "word")}
+
+
+@pytest.mark.parametrize(("query", "near"), [("of", "a a"), ("a b", "b * a"), ("a", "of a")])
+def test_a_phrase_is_near_if_any_of_its_words_is(corpus, query, near):
+    together, apart = [], []
+    for unit in treebank.units():
+        others = spans_of(near, unit)
+        for start, end in sorted(spans_of(query, unit)):
+            window = {*range(start - 2, start), *range(end, end + 2)}
+            found = line(unit[start], unit[end - 1], 8)
+            if hits := sum(not window.isdisjoint(range(*other)) for other in others):
+                together.append((*found, hits))
+            else:
+                apart.append(found)
+    result = corpus.kwic(query, near=near, window=2)
+    assert rows(result) == together != []
+    assert result.caption.endswith(f"{len(together)} of {len(together + apart)} hits, near {near}")
+    assert rows(corpus.kwic(query, not_near=near, window=2)) == apart != []
+
+
+def test_all_of_a_near_phrase_is_marked():
+    with colldb.open(write("a.txt", "tea in Hong Kong or Hong Kong, and hot tea")) as plain:
+        marked = plain.kwic("tea", near="hong kong", right=2, mark="*", width=5)
+        assert column(marked, "right_context") == ["in *Hong* *Kong* or Hong"]
+        assert column(plain.kwic("tea", near="kong", not_near="hot"), "position") == [1]
+
+
+@pytest.mark.parametrize("how", [{"relation": "obj|amod"}, {"pattern": "X *{0,2} Y"}], ids=str)
+def test_the_hits_of_a_phrase_add_up_to_f12_in_a_grammar(corpus, how):
+    f12 = {row.collocate: row.f12 for row in corpus.collocates("b *", **how)}
+    assert sum(column(corpus.kwic("b *", near="a", **how), "hits")) == f12["a"]
+
+
+def test_cql_under_both_rules():
+    with colldb.open(write("a.txt", "As old as time, as ever")) as plain:
+        query = '"as"%c []+ "as"'
+        assert column(plain.kwic(query, cql=True), "match") == ["As old as time, as"]
+        shortest = plain.kwic(query, cql=True, matching="standard")
+        assert column(shortest, "match") == ["As old as", "as time, as"]
+        assert column(plain.kwic('"as"', cql=True, near='"e.*"', right=1), "position") == [5]
+
+
+@pytest.mark.parametrize(
+    ("lang", "wanted"), [(None, "år är ost zebra"), ("sv", "ost zebra år är")], ids=str
+)
+def test_lines_sort_by_the_language(lang, wanted):
+    with colldb.open(write("a.txt", "en zebra en är en ost en år"), lang=lang) as plain:
+        assert column(plain.kwic("en", sort="right", width=1), "right_context") == wanted.split()
+
+
+def test_lines_are_the_same_in_small_portions(monkeypatch, database):
+    monkeypatch.setattr(segments, "SEGMENT_TOKENS", 100)
+    monkeypatch.setattr(kwic, "_TOKENS_AT_ONCE", 1000)
+    monkeypatch.setattr(order, "_ROWS_AT_ONCE", 10)
+    monkeypatch.setattr(spans, "_MOST_HELD_BYTES", 0)
+    with colldb.open(database) as fresh:
+        every = wanted_lines("of", sort="right")
+        assert rows(fresh.kwic("of", sort="right")) == every
+        page = fresh.kwic("of", sort="right", top=4, page=3)
+        assert rows(page) == every[8:12]
+        assert page.caption.endswith(f"; {len(every)} hits")
+        assert rows(fresh.kwic("of", top=50, page=2)) == wanted_lines("of")[50:100]
+        test_a_sample_follows_its_seed(fresh)
+
+
+def test_lines_that_were_read_outlast_their_corpus():
+    with colldb.open(write("a.txt", "strong tea")) as plain:
+        result = plain.kwic("tea")
+        assert len(result) == 1
+    assert "; 1 hit\n" in repr(result)
+
+
+@pytest.mark.parametrize(
+    ("query", "how", "cause"),
+    [
+        ("l'homme zebra", {}, "'zebra' is not a word"),
+        ("dit l'homme", {}, "no line has them in this sequence"),
+        ("dit", {"not_near": "homme"}, "'homme' is near all of them"),
+        ('"Dit"', {"cql": True}, "Put %c after it"),
+        ('"dit" "z.*"', {"cql": True}, 'No token fits "z.*"'),
+        ('"dit" "dit"', {"cql": True}, "No run of tokens"),
+    ],
+    ids=str,
+)
+def test_no_lines_have_one_cause(query, how, cause):
+    with colldb.open(write("a.txt", "L'homme dit oui"), lang="fr") as plain:
+        (hint,) = plain.kwic(query, **how).hints
+        assert cause in hint
+
+
+def test_cql_without_its_flag_gets_a_hint(corpus):
+    assert "looks like CQL" in corpus.kwic('[word="a"]').hints[0]
