@@ -1,19 +1,33 @@
--- One row for each token of the blocks within `width` words of some spans, with the text before
--- it. A document's closing text is one more row, with no word.
+-- One row for each token within `width` words of some spans, with the text before it, and for those
+-- between two such in a block. A document's closing text is one more row, with no word.
 CREATE OR REPLACE MACRO _internal.text_around(spans, width) AS TABLE
-WITH shown_blocks AS (
-    SELECT *, string_split(gaps, chr(31))[:-2] AS texts
-    FROM main.blocks
-    WHERE block_id IN (
-        SELECT unnest(range(_internal.block_of(opening - width), _internal.block_of(closing + width) + 1))::INTEGER
-        FROM query_table(spans)
-    )
+WITH span_blocks AS (
+    SELECT
+        opening - width AS low, closing + width AS high,
+        unnest(range(_internal.block_of(low), _internal.block_of(high) + 1))::INTEGER AS block_id
+    FROM query_table(spans)
+),
+shown_places AS (
+    SELECT
+        block_id, block_id::BIGINT * _internal.block_size() AS origin,
+        greatest(min(low) - origin, 1) AS first_place, max(high) - origin AS last_place
+    FROM span_blocks
+    GROUP BY block_id
+),
+shown_blocks AS (
+    SELECT *, string_split(gaps, chr(31))[:-2][first_place : last_place] AS texts
+    FROM main.blocks JOIN shown_places USING (block_id)
+),
+shown_tokens AS (
+    SELECT
+        document_id, origin, position, sentences_before, sentence_starts, cased_at, cased,
+        unnest(range(first_place, first_place + len(texts))) AS place,
+        unnest(texts) AS gap,
+        unnest(words[first_place : last_place]) AS word_id
+    FROM shown_blocks
 )
 SELECT
-    document_id,
-    unnest(_internal.addresses_in(block_id, len(texts))) AS address,
-    unnest(range(position, position + len(texts))) AS position,
-    sentences_before + unnest(_internal.sentence_numbers(sentence_starts, len(texts))) AS sentence,
-    unnest(texts) AS gap,
-    unnest(_internal.block_forms(words, cased_at, cased)) AS form_id
-FROM shown_blocks;
+    document_id, origin + place AS address, position + place - 1 AS position,
+    sentences_before + len(list_filter(sentence_starts, lambda start: start <= place)) AS sentence,
+    gap, coalesce(cased[list_position(cased_at, place::UTINYINT)], word_id) AS form_id
+FROM shown_tokens;
