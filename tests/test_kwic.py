@@ -265,6 +265,11 @@ def test_cql_under_both_rules():
         shortest = plain.kwic(query, cql=True, matching="standard")
         assert column(shortest, "match") == ["As old as", "as time, as"]
         assert column(plain.kwic('"as"', cql=True, near='"e.*"', right=1), "position") == [5]
+        assert column(plain.kwic('"as"', cql=True, near="ever", right=1), "position") == [5]
+        facts = plain.explain(query, "time", cql=True, matching="standard", right=1)
+        assert [row.detail for row in facts if row.section == "lines"] == [
+            "[As old as] time, as ever"
+        ]
 
 
 @pytest.mark.parametrize(

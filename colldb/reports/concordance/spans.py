@@ -1,5 +1,6 @@
 """The hits that a concordance keeps, as rows that say where each stands."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from colldb.reports.concordance import near, order
 from colldb.store.steps import Steps
 
 _MOST_HELD_BYTES = 32 << 20  # more rows than this are searched for again
+_CQL_TOKEN = re.compile(r"[\"\[]|'.*'")
 
 
 class Tally(NamedTuple):
@@ -54,9 +56,11 @@ class Spans:
         self._held: list[pa.Table] | None = None
 
     def _parsed(self, text: str | None, what: str) -> Parsed | None:
+        """Beside a query in CQL, a collocate may still be a plain word."""
         if text is None:
             return None
-        return parse_query(self._executor, self.view, text, self._options.cql, what, is_node=True)
+        is_cql = self._options.cql and bool(_CQL_TOKEN.search(text))
+        return parse_query(self._executor, self.view, text, is_cql, what, is_node=True)
 
     def _search_for(self, parsed: Parsed) -> Search:
         return Search(self._executor, self.view, parsed.query, self._options.matching)
