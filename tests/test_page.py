@@ -258,3 +258,20 @@ def test_without_text_or_sql_only_what_works_is_offered(page, service):
     page.route("**/api/service*", lambda route: route.fulfill(json=about))
     visit(page, "collocates", word="strong")
     expect(page.locator("#sections a, .tabs a")).to_have_text(["Pairs", "Collocates", "Similar"])
+
+
+def test_a_query_in_cql_has_lines_and_collocates(page):
+    page.goto("")
+    page.get_by_role("checkbox", name="CQL").check()
+    page.get_by_role("combobox", name="Look up a word").fill('"drank" "strong|bitter"')
+    page.keyboard.press("Enter")
+    expect(page.locator(".tally")).to_contain_text("; 24 hits")
+    page.get_by_role("link", name="Collocates").click()
+    row_of(page, "tea").locator(".metered a").click()
+    drawer = page.get_by_role("dialog")
+    expect(drawer.locator(".together b")).to_have_text("8")
+    expect(drawer.locator(".tally")).to_contain_text("8 of 24 hits")
+
+    visit(page, "collocates", word="drank bitter", left=0, right=1)
+    expect(page.get_by_role("checkbox", name="CQL")).not_to_be_checked()
+    expect(row_of(page, "coffee")).to_be_visible()

@@ -23,7 +23,8 @@ import { controls, stateOf } from "./widgets/controls.js";
 import { searchBox } from "./widgets/search.js";
 import { awaited, empty } from "./widgets/states.js";
 
-const WORD_VIEWS = { collocates, concordance, sketch, similar, time };
+const CQL_VIEWS = { collocates, concordance };
+const WORD_VIEWS = { ...CQL_VIEWS, sketch, similar, time };
 const SECTIONS = { pairs, compare, sql };
 const VIEWS = new Map(Object.entries({ ...SECTIONS, ...WORD_VIEWS }));
 
@@ -55,11 +56,11 @@ function showView(name, params) {
   const state = stateOf(shown.fields, params);
   shown.controls.follow(state);
   document.title = `${view.title(state)} · ${corpus.source}`;
-  const heading = view.tab
-    ? wordHeading(name, offered(WORD_VIEWS), state, signal)
-    : view.heading?.(state);
+  const tabs = offered(state.cql ? CQL_VIEWS : WORD_VIEWS);
+  const heading = view.tab ? wordHeading(name, tabs, state, signal) : view.heading?.(state);
   fill(part("heading"), heading);
   fill(part("results"), view.show(state, signal));
+  if (params.word !== shown.word && part("cql")) part("cql").checked = Boolean(state.cql);
   if (view !== shown.view || params.word !== shown.word || params.page !== shown.page)
     scrollTo(0, 0);
   if (!focused.isConnected) (part(focused.id) ?? part("results")).focus({ preventScroll: true });
@@ -90,10 +91,12 @@ function render({ isShown }) {
   showEvidence(evidence);
 }
 
-function lookUp(word) {
+function lookUp(word, isCql) {
   const { view, params } = current();
-  const isSequence = isPhrase(word) && corpus.hasText && !isMerged(params.layer);
-  visit(link(isSequence ? "concordance" : VIEWS.get(view)?.tab ? view : "collocates", { word }));
+  const isSequence = isCql || (isPhrase(word) && corpus.hasText && !isMerged(params.layer));
+  const takesIt = isSequence ? view === "collocates" : VIEWS.get(view)?.tab;
+  const usual = isSequence ? "concordance" : "collocates";
+  visit(link(takesIt ? view : usual, { word, cql: isCql || null }));
   part("results").focus({ preventScroll: true });
 }
 

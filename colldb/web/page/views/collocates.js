@@ -17,9 +17,14 @@ const FURTHER_LINKS = 7;
 function show(state, signal) {
   const { word, by } = state;
   const call = { command: "collocates", options: { word, ...rankingOptions(state) } };
-  const evidence = (node, row) => ({ ...pairEvidence(node, row.collocate, state), measure: by });
+  // The network's further nodes are plain words.
+  const cqlOf = (node) => (node === word ? state.cql : null);
+  const evidence = (node, row) => ({
+    ...pairEvidence(node, row.collocate, { ...state, cql: cqlOf(node) }),
+    measure: by,
+  });
   async function collocatesOf(node) {
-    const further = changed(call, { word: node, top: FURTHER_LINKS, page: null });
+    const further = changed(call, { word: node, cql: cqlOf(node), top: FURTHER_LINKS, page: null });
     return (await ask(further, signal)).rows;
   }
   function draw({ rows }) {

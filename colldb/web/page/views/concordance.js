@@ -20,7 +20,7 @@ function fields() {
     field.select("sort", "Sort by", ORDERS, { initial: "position" }),
     field.text("near", "Near", {
       placeholder: "any word",
-      help: "Keep the lines that have this word nearby.",
+      help: "Keep the lines that have this word or phrase nearby.",
     }),
     field.pairing(5, 5, isNear),
     corpus.fields.length > 0 && field.select("show", "Label by", sources),

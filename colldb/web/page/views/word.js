@@ -7,7 +7,9 @@ import { count, counted, score } from "../core/format.js";
 import { isPhrase, unescaped } from "../core/items.js";
 import { link, pick } from "../core/router.js";
 
-export const wordTitle = (what) => (state) => `${unescaped(state.word)}: ${what}`;
+const named = ({ word, cql }) => (cql ? word : unescaped(word));
+
+export const wordTitle = (what) => (state) => `${named(state)}: ${what}`;
 
 export const needsText = () =>
   !corpus.hasText && "This needs running text, and the database holds only imported counts.";
@@ -23,7 +25,7 @@ function frequency(state, signal) {
     ];
     fill(line, joined(facts, " · "));
   }
-  if (corpus.hasText && !isPhrase(state.word)) {
+  if (corpus.hasText && !state.cql && !isPhrase(state.word)) {
     const rows = state.word.replace(/\\.|,/gs, (found) => (found === "," ? "\\," : found));
     const options = { rows, ...pick(state, ["layer", "subcorpus"]) };
     // What goes wrong here goes wrong in the results too, and is told there.
@@ -38,13 +40,13 @@ export function wordHeading(active, views, state, signal) {
       "a",
       {
         id: `to-${name}`,
-        href: link(name, { word: state.word }),
+        href: link(name, pick(state, ["word", "cql"])),
         "aria-current": name === active && "page",
       },
       view.tab(),
     );
   return [
-    h("div.title", h("h1.headword", corpusText(unescaped(state.word))), frequency(state, signal)),
+    h("div.title", h("h1.headword", corpusText(named(state))), frequency(state, signal)),
     h("nav.tabs", { "aria-label": "Views of the word" }, views.map(tab)),
   ];
 }

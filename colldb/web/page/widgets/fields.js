@@ -150,7 +150,8 @@ export function pairing(left, right, isInUse = () => true) {
 /** The options that decide a pair's counts. Its explanation and its lines need the same. */
 export function counting(state) {
   if (!corpus.hasText) return pick(state, ["counts"]);
-  return pick(state, ["left", "right", "pattern", "relation", "within", "layer", "subcorpus"]);
+  const pairing = ["left", "right", "pattern", "relation", "within"];
+  return pick(state, [...pairing, "layer", "subcorpus", "cql"]);
 }
 
 export function filtering(state) {

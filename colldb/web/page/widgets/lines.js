@@ -35,15 +35,19 @@ function line(row, shown) {
 
 /** A panel of the lines that `kwic` gives with these options. */
 export function linesPanel({ options, ...more }) {
-  function draw({ rows, columns }) {
+  function draw({ rows, columns, caption }) {
     const shown = options.show && columns.at(-1);
-    return h(
-      "ol.lines",
-      { "aria-label": "Concordance lines" },
-      rows.map((row) => line(row, shown)),
-    );
+    return [
+      h("p.caption.tally", caption),
+      h(
+        "ol.lines",
+        { "aria-label": "Concordance lines" },
+        rows.map((row) => line(row, shown)),
+      ),
+    ];
   }
   const display = { mark: options.near && MARK };
   const advice = "Try a wildcard, as in voyag*, or a wider window.";
-  return panel({ call: { command: "kwic", options }, display, draw, advice, ...more });
+  const call = { command: "kwic", options };
+  return panel({ call, display, draw, advice, hasCaption: false, ...more });
 }

@@ -1,6 +1,7 @@
 // The search box: an ARIA combobox that completes the corpus's words.
 
 import { ask } from "../core/api.js";
+import { corpus } from "../core/corpus.js";
 import { button, corpusText, fill, h } from "../core/dom.js";
 import { count } from "../core/format.js";
 import { escaped } from "../core/items.js";
@@ -9,8 +10,9 @@ import { current } from "../core/router.js";
 const PAUSE_MS = 90;
 const OFFERS = 8;
 
-/** `onChoose` gets a pattern item: an offered word escaped, or else the text as typed. */
+/** `onChoose` gets the text as typed or an offered word escaped, and whether it is CQL. */
 export function searchBox(onChoose) {
+  const cql = h("input", { id: "cql", type: "checkbox", onchange: () => dismiss() });
   const list = h("ul.offers", {
     id: "offers",
     role: "listbox",
@@ -71,7 +73,7 @@ export function searchBox(onChoose) {
 
   function complete() {
     const options = { prefix: input.value.trim(), top: OFFERS, layer: current().params.layer };
-    if (!options.prefix) return dismiss();
+    if (!options.prefix || cql.checked) return dismiss();
     stop();
     activate(-1);
     const { signal } = (requests = new AbortController());
@@ -82,8 +84,9 @@ export function searchBox(onChoose) {
 
   function choose(item) {
     dismiss();
-    input.value = "";
-    onChoose(item);
+    // A query in CQL stays in the box, to be refined.
+    if (!cql.checked) input.value = "";
+    onChoose(item, cql.checked);
   }
 
   function submit(event) {
@@ -109,5 +112,9 @@ export function searchBox(onChoose) {
     event.preventDefault();
     input.focus();
   });
-  return h("form.search", { onsubmit: submit }, input, button("", submit, "Search"), list);
+  const about = 'Search in the Corpus Query Language, as in "as" [] "as"';
+  return [
+    h("form.search", { onsubmit: submit }, input, button("", submit, "Search"), list),
+    corpus.hasText && h("label.cql", { title: about }, cql, "CQL"),
+  ];
 }

@@ -11,6 +11,7 @@ const CONTROLS = {
   "--across": "Across",
   "--bin": "Bin width",
   "--collocates": "Follow",
+  "--cql": "CQL",
   "--layer": "Count as",
   "--left": "Before",
   "--max-word-freq": "Most word freq.",
