@@ -84,7 +84,7 @@ def treebank(sentences):
 
 
 def build(name):
-    """A database with rows in every table of format 1. Its input files are left in the current folder."""
+    """A database with rows in each of format 1's tables. Its input files stay in the current folder."""
     texts = [write(file, treebank(sentences)) for file, sentences in SENTENCES.items()]
     years = write("years.csv", "file,year\nearly.conllu,1900\nlate.conllu,2000\n")
     paper = write("paper.csv", "word,collocate,f12,f1,f2,n\nred,wine,3,9,8,99\nred,tape,2,7,5,90\n")

@@ -50,6 +50,7 @@ def rows(result):
     return [
         {k: f"{v:.9g}" if isinstance(v, float) else v for k, v in row.items() if k not in HISTORY}
         for row in result.to_arrow().to_pylist()
+        if row.get("section") != "sql"  # for an older file, it begins with the macros that it needs
     ]
 
 

@@ -79,25 +79,27 @@ def _add_run(session: Session, layer: str, first: int, last: int) -> None:
     if not len(blocks):
         return
     size = session.value("SELECT _internal.block_size()")
-    keys = np.concatenate(
-        [
-            (terms.astype(np.int64) << 32) | offsets
-            for batch in blocks.to_batches()
-            for terms, offsets in _entries(batch, (batch["block_id"].to_numpy() - first) * size)
-        ]
-    )
-    del blocks
-    keys.sort()
-    terms = (keys >> 32).astype(np.int32)
+    entries = [
+        entry
+        for batch in blocks.to_batches()
+        for entry in _entries(batch, (batch["block_id"].to_numpy() - first) * size)
+    ]
+    # An offset and its term lie side by side, to be sorted as the halves of one number.
+    pairs = np.empty((sum(len(terms) for terms, _ in entries), 2), "<i4")
+    offsets, terms = pairs[:, 0], pairs[:, 1]
+    np.concatenate([entry[0] for entry in entries], out=terms)
+    np.concatenate([entry[1] for entry in entries], out=offsets)
+    del blocks, entries
+    pairs.view("<i8").ravel().sort()
     term_starts = np.flatnonzero(np.concatenate([[True], terms[1:] != terms[:-1]]))
-    row_counts = -(-np.diff(term_starts, append=len(keys)) // ROW_OFFSETS)
+    row_counts = -(-np.diff(term_starts, append=len(terms)) // ROW_OFFSETS)
     row_numbers = runs(np.zeros_like(row_counts), row_counts)
     row_starts = np.repeat(term_starts, row_counts) + row_numbers * ROW_OFFSETS
     rows = {
         "layer": pa.repeat(layer, len(row_starts)),
         "term_id": terms[row_starts],
         "first_block": np.full(len(row_starts), first, np.int32),
-        "offsets": lists(keys.astype(np.int32), np.append(row_starts, len(keys))),
+        "offsets": lists(offsets.astype(np.int32), np.append(row_starts, len(terms))),
     }
     session.insert("positions", pa.table(rows))
 
@@ -110,11 +112,12 @@ def _entries(blocks: pa.RecordBatch, origins: Numbers) -> Iterator[tuple[Numbers
         return blocks[name].flatten().to_numpy(), sizes
 
     ids, sizes = flat("ids")
-    offsets = runs(origins + 1, sizes)
+    firsts = np.cumsum(sizes, dtype=np.int32) - sizes
+    offsets = np.repeat(origins + 1 - firsts, sizes)
+    offsets += np.arange(len(ids), dtype=np.int32)
     yield ids, offsets
     if "cased" not in blocks.schema.names:
         return
-    firsts = np.cumsum(sizes) - sizes
     places, cased_sizes = flat("cased_at")
     cased, cased_rows = flat("cased")[0], np.repeat(firsts, cased_sizes) + places - 1
     yield cased, offsets[cased_rows]

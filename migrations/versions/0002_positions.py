@@ -56,6 +56,8 @@ towards_zero unit_starts weight_of_slots window_offsets window_side word_margina
 def upgrade() -> None:
     run = op.get_bind().exec_driver_sql
     run(Path(__file__).with_suffix(".sql").read_text("utf-8"))
+    if not run("SELECT 1 FROM settings WHERE name = 'sql_hash'").fetchall():
+        return  # a new file
     run(_NOTE_WHAT_IS_MISSING)
     run("".join(f'DROP MACRO TABLE IF EXISTS main."{name}";' for name in _TABLE_MACROS.split()))
     run("".join(f'DROP MACRO IF EXISTS main."{name}";' for name in _SCALAR_MACROS.split()))

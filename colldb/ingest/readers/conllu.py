@@ -16,6 +16,7 @@ _METADATA = re.compile(r"#\s*meta::(\S+)\s*=\s*(.*)")
 _RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
 _EMPTY_NODE = re.compile(r"\d+\.\d+")
 _NO_VALUE = frozenset(("_", ""))
+_NUMBERS = {str(number): number for number in range(1000)}
 
 
 class _Sentence:
@@ -48,11 +49,17 @@ class _Sentence:
             lemma=_given(lemmas),
             pos=_given(tags),
             relation=_given(relations),
-            head=[self._offset(place, head) for place, head in enumerate(heads, 1)],
+            head=self._offsets(heads),
             space=spaces,
             attributes={"upos": upos, "xpos": xpos, "feats": feats},
         )
         self.words, self.lines, self.ranges = [], [], []
+
+    def _offsets(self, heads: Sequence[str]) -> list[int]:
+        numbers = [_NUMBERS.get(head, -1) for head in heads]
+        if min(numbers) >= 0 and max(numbers) <= len(heads):  # as nearly always
+            return [number - place if number else 0 for place, number in enumerate(numbers, 1)]
+        return [self._offset(place, head) for place, head in enumerate(heads, 1)]
 
     def _offset(self, place: int, head: str) -> int:
         if head in ("_", "0", ""):
@@ -71,7 +78,7 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
     out, sentence, is_open = Collector(file.name), _Sentence(file), False
     for number, raw in enumerate(chain(lines(file, options.encoding), [""]), 1):
         line = raw.strip("\ufeff \t")  # files that were joined have byte-order marks inside
-        if not line or line.startswith("#"):
+        if not line or line[0] == "#":
             if not line or _NEW_DOCUMENT.match(line):
                 sentence.move_to(out.tokens)
                 yield from out.if_full()
@@ -88,9 +95,10 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
             problem = f"a CoNLL-U line has 10 fields with tabs between, and this has {len(fields)}."
             raise bad_line(file, number, problem)
         is_open = True
-        if fields[0] == "1" or fields[0].startswith("1-"):
+        is_next = _NUMBERS.get(fields[0]) == len(sentence.words) + 1
+        if not is_next and (fields[0] == "1" or fields[0].startswith("1-")):
             sentence.move_to(out.tokens)  # the blank line before it may be missing
-        if fields[0] == str(len(sentence.words) + 1):
+        if is_next or fields[0] == str(len(sentence.words) + 1):
             sentence.words.append(fields)
             sentence.lines.append(number)
         elif found := _RANGE.fullmatch(fields[0]):

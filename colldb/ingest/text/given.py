@@ -74,7 +74,8 @@ class Tokens:
     def column(self, name: str) -> list[object]:
         """A column, filled up with None for the sentences that came without it."""
         values = self.columns.setdefault(name, [])
-        values.extend([None] * (len(self.forms) - len(values)))
+        if missing := len(self.forms) - len(values):
+            values.extend([None] * missing)
         return values
 
 
