@@ -28,6 +28,7 @@ from colldb.options.groups import (
     Significance,
     Sketched,
     Top,
+    TwoLayers,
     Weighing,
     WordFilters,
 )
@@ -82,7 +83,7 @@ class Words(Top, Binned, WordFilters, Scope):
 
 
 @group
-class Ranking(Top, Candidates):
+class Ranking(TwoLayers, Top, Candidates):
     dispersion: bool = option(False, "Add each pair's documents, its largest one's share, and DP.")
     stability: bool = option(
         False, "Resample the documents: add the score's interval, and how often the pair stays."
@@ -108,7 +109,7 @@ class Breakdown(Top, Matching, Bounded):
 
 
 @group
-class Explaining(Matching, Weighing):
+class Explaining(TwoLayers, Matching, Weighing):
     measures: str | Sequence[str] | None = option(None, ABOUT_MEASURES, "MEASURES")
 
 

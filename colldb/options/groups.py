@@ -90,7 +90,20 @@ class Windows(Bounded):
 
 @group
 class Pairing(Sketched, Grammar, Windows):
-    pass
+    segment: str | None = option(
+        None,
+        "In place of a window: count the sentences or the documents that hold both words.",
+        choices=("sentence", "document"),
+    )
+
+
+@group
+class TwoLayers(Options):
+    collocate_layer: str | None = option(
+        None,
+        "Show collocates in another layer or attribute, such as pos. Default: --layer.",
+        "NAME",
+    )
 
 
 @group

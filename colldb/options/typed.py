@@ -83,7 +83,7 @@ class Windows(Bounded, total=False):
 
 
 class Pairing(Sketched, Grammar, Windows, total=False):
-    pass
+    segment: str | None
 
 
 class Counting(Pairing, total=False):
@@ -113,7 +113,11 @@ class Choosing(Top, FrequencyFilters, Measuring, Grammar, total=False):
     pass
 
 
-class Ranking(Top, Candidates, total=False):
+class TwoLayers(TypedDict, total=False):
+    collocate_layer: str | None
+
+
+class Ranking(TwoLayers, Top, Candidates, total=False):
     dispersion: bool | None
     stability: bool | None
     resamples: int | None
@@ -214,7 +218,7 @@ class Evaluate(Opening, Evaluating, total=False):
     pass
 
 
-class Explaining(Matching, Weighing, total=False):
+class Explaining(TwoLayers, Matching, Weighing, total=False):
     measures: str | Sequence[str] | Set[str] | None
 
 
