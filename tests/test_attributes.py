@@ -136,6 +136,7 @@ def test_a_contraction_is_quoted_as_written(french, query, width, line):
 
 def test_a_mark_goes_around_a_whole_contraction(french):
     span = "SELECT 1 AS line, 1 AS document_id, 130 AS opening, 130 AS closing, [132] AS near"
+    span += ", NULL::BIGINT AS sentence_first, NULL::BIGINT AS sentence_last"
     rows = french.sql(f"WITH s AS ({span}) FROM _internal.span_texts('s', 5, mark := '*')")
     assert column(rows, "whole") == ["Le Tour *du* Monde."]
 

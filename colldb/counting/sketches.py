@@ -1,11 +1,11 @@
 """A sketch's counts. Each relation is a table of its own, and each node a row in all of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
 import numpy as np
 import pyarrow as pa
-from sqlalchemy import true
+from sqlalchemy import FromClause, true
 
 from colldb.counting.sources.matched import partners_among
 from colldb.ingest.text.stream import Numbers
@@ -24,8 +24,7 @@ from colldb.store.supplied import Supplied
 
 # A relation is told by its number in the grammar, and by its link's term or 0.
 _PAIRS = {"relation_id": pa.int32(), "link_id": pa.int32(), "collocate_id": pa.int64()}
-_PLACES = {"address": pa.int64(), "opening": pa.int64(), "closing": pa.int64()}
-_OF_NODES = pa.schema(_PAIRS | {"pool": pa.int32(), "document_id": pa.int32()} | _PLACES)
+_OF_NODES = pa.schema(_PAIRS | {"pool": pa.int32()})
 _TALLIES = pa.schema(_PAIRS | {"tokens": pa.int64()})
 _HITS = pa.schema({"pool": pa.int32(), "freq": pa.int64()})
 
@@ -42,11 +41,14 @@ class SketchCounts:
         nodes: Sequence[Search],
         kinds: Sequence[Item],
         min_freq: int,
+        describe: Callable[[Hits], pa.Table],
     ) -> None:
         """A node's `pool` is its place in the list, from 1. `kinds` are the collocates' parts of
-        speech. A collocate has cells if it reaches `min_freq` with one of the nodes."""
+        speech. A collocate has cells if it reaches `min_freq` with one of the nodes. `describe` gives a
+        row for each hit, from which to choose examples."""
         self._executor, self._view, self._grammar = executor, view, grammar
         self._nodes, self._kinds, self._min_freq = nodes, kinds, min_freq
+        self._describe = describe
         self._search = RelationSearch(executor, view, grammar, grammar.relations)
         numbered = enumerate(grammar.relations, 1)
         self._dense = [number for number, name in numbered if grammar.is_dense(name) and not kinds]
@@ -61,43 +63,52 @@ class SketchCounts:
         return steps.add("pools", macro("pool_frequencies", hits, labels), materialized=True)
 
     def cells(self, steps: Steps, pools: Step) -> Step:
-        """The contingency relation, with `relation`, `pool` and an `example`."""
+        """The contingency relation, with `relation`, `pool` and the key `cell`."""
         numbers = steps.add("numbers", Supplied(lambda: [self._counted[1]]))
         frequencies = self._view.frequencies(steps)
         cells = macro("sketch_cells", numbers, self._grammar.relations, pools, frequencies)
         return steps.add("all_cells", cells)
 
+    def candidates(self, steps: Steps, lines: pa.Table) -> FromClause:
+        """The pairs of tokens that some `lines` count, each described as its hit is. `lines` has
+        `line` and the parts of `cell`."""
+        met = self._marked(steps, Supplied(lambda: self._counted[2]))
+        return macro("sketch_candidates", met, steps.add("shown", Supplied(lambda: [lines])))
+
     @cached_property
-    def _counted(self) -> tuple[pa.Table, pa.Table]:
-        """The nodes' hits in each segment, and the numbers of the cells."""
-        hit_counts, met, tallies = [], [_OF_NODES.empty_table()], [_TALLIES.empty_table()]
+    def _counted(self) -> tuple[pa.Table, pa.Table, list[pa.Table]]:
+        """The nodes' hits in each segment, the numbers of the cells, and the pairs."""
+        hit_counts, met, tallies = [], [], [_TALLIES.empty_table()]
         for segment in segments(self._executor, self._view):
             relations = self._search.in_segment(segment)
             for pool, node in enumerate(self._nodes, 1):
                 if hits := node.in_segment(segment):
                     hit_counts.append({"pool": pool, "freq": len(hits)})
-                    met += [self._met(pool, hits, *each) for each in enumerate(relations, 1)]
+                    about = self._describe(hits)
+                    met += [self._met(pool, hits, about, *each) for each in enumerate(relations, 1)]
             text = self._view.layer, self._view.documents, segment.first_address
             key = "relation tallies", self._grammar, bool(self._kinds), *text
             tally = partial(self._tallied, segment, relations)
             tallies.append(self._executor.remembered(key, tally))
-        return pa.Table.from_pylist(hit_counts, _HITS), self._numbers(met, tallies)
+        pairs = [_OF_NODES.empty_table(), *(part.select(_OF_NODES.names) for part in met)]
+        return pa.Table.from_pylist(hit_counts, _HITS), self._numbers(pairs, tallies), met
 
-    def _met(self, pool: int, hits: Hits, number: int, pairs: Matches) -> pa.Table:
-        """A node's pairs in one relation. `opening` and `closing` enclose the hit and the collocate."""
+    def _met(self, pool: int, hits: Hits, about: pa.Table, number: int, pairs: Matches) -> pa.Table:
+        """A node's pairs in one relation."""
         segment = hits.segment
         chosen, (which, positions, _) = partners_among(hits, pairs["X"], pairs["Y"])
-        first, last = hits.first[which], hits.last[which]
-        places = first, np.minimum(first, positions), np.maximum(last, positions)
         values = [
             np.full(len(which), number),
             pairs["link"][chosen] if "link" in pairs else np.zeros_like(which),
             segment.ids(is_tagged=bool(self._kinds), at=positions),
             np.full(len(which), pool),
-            segment.document_ids(first),
-            *map(segment.addresses, places),
         ]
-        return pa.table(values, schema=_OF_NODES)
+        met = pa.table(values, schema=_OF_NODES).append_column(
+            "collocate_address", pa.array(segment.addresses(positions), pa.int64())
+        )
+        for name, described in zip(about.column_names, about.take(which).columns, strict=True):
+            met = met.append_column(name, described)
+        return met
 
     def _tallied(self, segment: Segment, relations: list[Matches]) -> pa.Table:
         """What the macro `column_parts` needs of one segment."""
@@ -116,13 +127,13 @@ class SketchCounts:
         view = CorpusView.of(steps, view.layer, view.base, view.within, view.documents)
         tallied = steps.add("tallies", Supplied(lambda: tallies))
         parts = macro("column_parts", tallied, self._dense, view.frequencies(steps))
-        is_wanted = has_tag(self._kinds[0].tags, column("collocate_id")) if self._kinds else true()
-        marked = [
-            steps.add("marked", rows_of(rows, STAR, is_wanted.label("wanted")))
-            for rows in (Supplied(lambda: met), parts)
-        ]
+        marked = [self._marked(steps, rows) for rows in (Supplied(lambda: met), parts)]
         numbers = rows_of(macro("sketch_numbers", *marked, Ranking.alpha, self._min_freq))
         return self._executor.table(steps.finish(numbers))
+
+    def _marked(self, steps: Steps, rows: FromClause) -> Step:
+        is_wanted = has_tag(self._kinds[0].tags, column("collocate_id")) if self._kinds else true()
+        return steps.add("marked", rows_of(rows, STAR, is_wanted.label("wanted")))
 
 
 def _other_tokens(segment: Segment, positions: Numbers) -> Numbers:

@@ -6,7 +6,7 @@ from sqlalchemy import String, cast, func, table
 
 from colldb.counting.held import imports
 from colldb.counting.scoring import limited
-from colldb.ingest.text.stopwords import LANGUAGES, function_words
+from colldb.ingest.text.stopwords import likely_language
 from colldb.options import Completing
 from colldb.query.grammar import LINK, grammar_of
 from colldb.query.view import (
@@ -58,10 +58,8 @@ def _field(database: Database, name: str, kind: str) -> dict[str, Any]:
 
 
 def _likely_stop_list(database: Database) -> str | None:
-    commonest = {row.word for row in complete(database, "", Completing(top=_COMMONEST))}
-    shared = {name: len(commonest & set(function_words(name))) for name in LANGUAGES}
-    best = max(shared, key=shared.__getitem__)
-    return best if 3 * shared[best] > len(commonest) else None
+    commonest = complete(database, "", Completing(top=_COMMONEST))
+    return likely_language([row.word for row in commonest])
 
 
 def overview(database: Database) -> Result:

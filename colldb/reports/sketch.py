@@ -1,6 +1,6 @@
 """`sketch`: a word's collocates by grammatical relation."""
 
-from functools import partial
+from functools import cache, partial
 
 import pyarrow as pa
 from sqlalchemy import and_, func
@@ -15,9 +15,9 @@ from colldb.query import annotations
 from colldb.query.grammar import grammar_of
 from colldb.query.parsing import parse_query
 from colldb.query.search import Search
-from colldb.query.view import CorpusView, has_annotation, view_of
+from colldb.query.view import has_annotation, view_of
 from colldb.reports import emptiness
-from colldb.reports.lines import with_text
+from colldb.reports.examples import EXAMPLES, Judge
 from colldb.results import Result
 from colldb.store.database import Database
 from colldb.store.steps import (
@@ -32,11 +32,12 @@ from colldb.store.steps import (
     sql,
     value,
 )
+from colldb.store.supplied import Supplied
 from colldb.wording import worded
 
 _SAME_SCORES = 'scored as by collocates with --within phrase and --pattern "Y X" or "X Y"'
 _SIDES = ((1, ""), (2, "versus_"))
-_EXAMPLE_WIDTH = 3
+_EXAMPLE_WIDTH = 10
 
 
 def sketch(database: Database, word: str, options: Sketching) -> Result:
@@ -50,7 +51,10 @@ def sketch(database: Database, word: str, options: Sketching) -> Result:
     kinds = annotations.part_of_speech(options.pos)
     annotations.check_tags(database, kinds)
     searches = [Search(database, view, node.query, options.matching) for node in nodes]
-    counts = SketchCounts(database, view, grammar, searches, kinds, options.min_freq)
+    judge = Judge(database, view)
+    counts = SketchCounts(
+        database, view, grammar, searches, kinds, options.min_freq, judge.candidates
+    )
 
     pools = counts.pools(steps)
     passing = not_stopped(options) + within_frequencies(options, column("collocate_freq"))
@@ -58,7 +62,7 @@ def sketch(database: Database, word: str, options: Sketching) -> Result:
     scores = Scores(database, Ranking(by=options.by, measures=options.measures, min=options.min))
     if len(scores.by) > 1:
         raise UsageError("A sketch is ranked by one measure.")
-    scored = scores.scored(steps, cells, "relation", "pool", "example")
+    scored = scores.scored(steps, cells, "relation", "pool", "cell")
     caption = f"{' against '.join(labels)}: {view.caption}; "
     caption += f"from {grammar.source}; by {scores.by[0]}"
     if grammar.name == "neighbours":
@@ -68,7 +72,7 @@ def sketch(database: Database, word: str, options: Sketching) -> Result:
     else:
         listed, columns = _contrast(steps, scored, scores, options, pools, labels)
         caption += f"; above 0, a collocate leans to {labels[0]}"
-    shown = _with_examples(steps, view, steps.add("listed", listed, materialized=True), columns)
+    shown = _with_examples(database, steps, counts, judge, steps.add("listed", listed), columns)
 
     def advise(head: pa.Table) -> list[str]:
         items = [item for node in nodes for item in node.items]
@@ -141,7 +145,7 @@ def _contrast(
         *(func.coalesce(of(pool, "f12"), sql("0")).label(f"{side}f12") for pool, side in _SIDES),
         *(of(pool, name).label(side + name) for pool, side in _SIDES for name in scores.shown),
         func.sum(func.sum(column("f12"))).over(partition_by=relation).label("cooccurrences"),
-        func.max_by(column("example"), sql("(f12, -pool)")).label("example"),
+        func.max_by(column("cell"), sql("(f12, -pool)")).label("cell"),
     )
     paired = paired.group_by(relation, column("collocate")).having(func.bool_or(passes))
     leaning = call("leaning", sql("f12"), of_word(1, "freq"), sql("versus_f12"), of_word(2, "freq"))
@@ -156,16 +160,24 @@ def _contrast(
     return _lines(placed, order, options), ["word", "versus", "collocate", *numbers, "leaning"]
 
 
-def _with_examples(steps: Steps, view: CorpusView, listed: Step, columns: list[str]) -> Query:
-    spans = rows_of(
-        listed,
-        "line",
-        sql("example.document_id").label("document_id"),
-        sql("example.opening").label("opening"),
-        sql("example.closing").label("closing"),
-        sql("[]::BIGINT[]").label("near"),
-    )
-    _, lines = with_text(steps, view, spans, _EXAMPLE_WIDTH, in_sentence=True)
-    joined = listed.alias("r").join(lines.alias("t"), sql("t.line = r.line"))
-    example = sql("t.whole").label("example")
-    return rows_of(joined, "relation", *columns, example).order_by(sql("r.line"))
+def _with_examples(
+    database: Database,
+    steps: Steps,
+    counts: SketchCounts,
+    judge: Judge,
+    listed: Step,
+    columns: list[str],
+) -> Query:
+    """The examples are chosen in a query of their own, for just the rows that are listed."""
+    cells = steps.finish(rows_of(listed, "line", sql("cell.*")))
+
+    @cache
+    def examples() -> list[pa.Table]:
+        lines, own = database.table(cells), Steps()
+        if not len(lines):
+            return [EXAMPLES.empty_table()]
+        return [judge.best(own, counts.candidates(own, lines), _EXAMPLE_WIDTH)]
+
+    chosen = steps.add("examples", Supplied(examples))
+    joined = listed.join(chosen, sql("group_id = line"))
+    return rows_of(joined, "relation", *columns, "example").order_by(column("line"))

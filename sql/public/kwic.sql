@@ -25,7 +25,9 @@ kwic_tokens AS (
     FROM _internal.node_hits('kwic_stream', 'kwic_first', 'kwic_blocks', 0, 20) AS h, kwic_items AS i
 ),
 kwic_spans AS (
-    SELECT opening AS line, document_id, opening, opening + count(*) - 1 AS closing, []::BIGINT[] AS near
+    SELECT
+        opening AS line, document_id, opening, opening + count(*) - 1 AS closing, []::BIGINT[] AS near,
+        NULL::BIGINT AS sentence_first, NULL::BIGINT AS sentence_last
     FROM kwic_tokens LEFT JOIN (SELECT *, true AS fits FROM kwic_terms) USING (number, term_id)
     GROUP BY document_id, opening
     HAVING count(fits) = count(*)

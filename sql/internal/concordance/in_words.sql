@@ -1,7 +1,7 @@
--- Spans of a merged layer, with `opening`, `closing` and the list `near` as addresses of the words.
+-- Spans of a merged layer, with their addresses as those of the words.
 CREATE OR REPLACE MACRO _internal.in_words(spans, layer_name) AS TABLE
 WITH span_tokens AS (
-    SELECT DISTINCT unnest([opening, closing] || near) AS address FROM query_table(spans)
+    SELECT DISTINCT unnest([opening, closing, sentence_first, sentence_last] || near) AS address FROM query_table(spans)
 ),
 span_words AS (
     SELECT
@@ -17,8 +17,13 @@ near_words AS (
     JOIN span_words AS w USING (address)
     GROUP BY s.line
 )
-SELECT s.* REPLACE (o.first_word AS opening, c.last_word AS closing, coalesce(n.near, []) AS near)
+SELECT s.* REPLACE (
+    o.first_word AS opening, c.last_word AS closing, coalesce(n.near, []) AS near,
+    f.first_word AS sentence_first, l.last_word AS sentence_last
+)
 FROM query_table(spans) AS s
 JOIN span_words AS o ON o.address = s.opening
 JOIN span_words AS c ON c.address = s.closing
+LEFT JOIN span_words AS f ON f.address = s.sentence_first
+LEFT JOIN span_words AS l ON l.address = s.sentence_last
 LEFT JOIN near_words AS n USING (line);

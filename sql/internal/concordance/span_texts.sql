@@ -1,24 +1,40 @@
--- One row for each `line` of some spans: its text, with up to `width` words on each side, or to the
--- sentence's end if `in_sentence`. `mark` goes on both sides of the words in the list `near`.
+-- One row for each `line` of some spans: its text, with up to `width` words on each side. Where the
+-- addresses `sentence_first` and `sentence_last` are not NULL, the line ends there, with its sentence's
+-- own marks, or else with an ellipsis. `mark` goes on both sides of the words in the list `near`.
 -- A contraction is quoted as written, and whole where the span or the line covers a part of it.
-CREATE OR REPLACE MACRO _internal.span_texts(spans, width, mark := '', in_sentence := false) AS TABLE
+CREATE OR REPLACE MACRO _internal.span_texts(spans, width, mark := '') AS TABLE
 WITH line_contractions AS (FROM _internal.contracted_tokens(spans, width)),
-line_spans AS (
+whole_spans AS (
     SELECT
-        s.line, s.document_id, s.near, s.opening AS hit,
+        s.line, s.document_id, s.near, s.sentence_first, s.sentence_last, s.opening AS hit,
         coalesce(o.first_token, s.opening) AS opening, coalesce(c.last_token, s.closing) AS closing
     FROM query_table(spans) AS s
     LEFT JOIN line_contractions AS o ON o.address = s.opening
     LEFT JOIN line_contractions AS c ON c.address = s.closing
 ),
-line_places AS (SELECT *, unnest(range(opening - width, closing + width + 1)) AS address FROM line_spans),
+line_spans AS (
+    SELECT
+        *, greatest(opening - width, sentence_first) AS low,
+        -- A sentence's closing marks stand before the next token.
+        least(closing + width, sentence_last) + (sentence_last IS NOT NULL)::INTEGER AS high
+    FROM whole_spans
+),
+line_places AS (SELECT *, unnest(range(low, high + 1)) AS address FROM line_spans),
 line_tokens AS (
     SELECT
-        p.line, p.address, p.opening, p.closing, a.sentence,
+        p.line, p.address, p.opening, p.closing,
         a.position + p.hit - p.opening AS position,  -- so that the opening token has the hit's own
-        CASE WHEN p.address = p.opening - width OR p.address > c.first_token THEN '' ELSE a.gap END AS gap,
+        p.address = p.high AND p.sentence_last IS NOT NULL AS is_past_end,
         CASE
-            WHEN p.address > c.first_token AND p.address > p.opening - width THEN ''
+            WHEN p.address = p.sentence_first THEN _internal.opening_marks(a.gap, a.position = 1)
+            WHEN p.address > p.sentence_last THEN _internal.closing_marks(a.gap, a.form_id IS NULL)
+            WHEN p.address = p.low AND p.sentence_first IS NOT NULL THEN '… '
+            WHEN is_past_end THEN ' …'
+            WHEN p.address = p.low OR p.address > c.first_token THEN ''
+            ELSE a.gap
+        END AS gap,
+        CASE
+            WHEN is_past_end OR p.address > c.first_token AND p.address > p.low THEN ''
             WHEN mark = '' THEN t.term
             WHEN c.address IS NULL AND list_contains(p.near, p.address)
                 OR c.address IS NOT NULL AND list_has_any(p.near, range(c.first_token, c.last_token + 1))
@@ -26,7 +42,7 @@ line_tokens AS (
             ELSE t.term
         END AS form
     FROM line_places AS p
-    JOIN _internal.text_around('line_spans', width) AS a USING (address, document_id)
+    JOIN _internal.text_around('line_spans') AS a USING (address, document_id)
     LEFT JOIN line_contractions AS c ON c.address = p.address
     LEFT JOIN main.terms AS t ON t.term_id = coalesce(c.form_id, a.form_id)
 ),
@@ -34,27 +50,23 @@ line_lists AS (
     SELECT
         line, max(opening - address) AS before,
         max(closing - opening) + 1 AS size,
-        list((address, position, sentence, gap, form)::STRUCT(
-            address BIGINT, position BIGINT, sentence BIGINT, gap VARCHAR, form VARCHAR
+        list((address, position, gap, form)::STRUCT(
+            address BIGINT, position BIGINT, gap VARCHAR, form VARCHAR
         )) AS unsorted
     FROM line_tokens
     GROUP BY line
 ),
 line_rows AS (SELECT line, before, size, list_sort(unsorted) AS row_tokens FROM line_lists),
-line_openers AS (SELECT *, row_tokens[before + 1] AS opener FROM line_rows),
 line_parts AS (
     SELECT
-        line, before, size, opener,
-        list_transform(row_tokens, lambda t: CASE
-            WHEN in_sentence AND t.sentence <> opener.sentence THEN ''
-            ELSE concat(t.gap, t.form)
-        END) AS pieces
-    FROM line_openers
+        line, before, size, row_tokens[before + 1] AS opener,
+        list_transform(row_tokens, lambda t: concat(t.gap, t.form)) AS pieces
+    FROM line_rows
 )
 SELECT
     line, opener.position AS position,
     _internal.one_line(concat(array_to_string(pieces[1 : before], ''), opener.gap)) AS left_context,
     _internal.one_line(concat(opener.form, array_to_string(pieces[before + 2 : before + size], ''))) AS match,
     _internal.one_line(array_to_string(pieces[before + size + 1 :], '')) AS right_context,
-    regexp_replace(_internal.one_line(array_to_string(pieces, '')), '^[^\pL\pN]+', '') AS whole
+    _internal.one_line(array_to_string(pieces, '')) AS whole
 FROM line_parts;

@@ -1,9 +1,9 @@
--- One row for each token within `width` words of some spans, with the text before it, and for those
+-- One row for each token from the address `low` to `high` of some spans, with the text before it, and for those
 -- between two such in a block. A document's closing text is one more row, with no word.
-CREATE OR REPLACE MACRO _internal.text_around(spans, width) AS TABLE
+CREATE OR REPLACE MACRO _internal.text_around(spans) AS TABLE
 WITH span_blocks AS (
     SELECT
-        opening - width AS low, closing + width AS high,
+        low, high,
         unnest(range(_internal.block_of(low), _internal.block_of(high) + 1))::INTEGER AS block_id
     FROM query_table(spans)
 ),
@@ -20,7 +20,7 @@ shown_blocks AS (
 ),
 shown_tokens AS (
     SELECT
-        document_id, origin, position, sentences_before, sentence_starts, cased_at, cased,
+        document_id, origin, position, cased_at, cased,
         unnest(range(first_place, first_place + len(texts))) AS place,
         unnest(texts) AS gap,
         unnest(words[first_place : last_place]) AS word_id
@@ -28,6 +28,5 @@ shown_tokens AS (
 )
 SELECT
     document_id, origin + place AS address, position + place - 1 AS position,
-    sentences_before + len(list_filter(sentence_starts, lambda start: start <= place)) AS sentence,
     gap, coalesce(cased[list_position(cased_at, place::UTINYINT)], word_id) AS form_id
 FROM shown_tokens;

@@ -5,7 +5,7 @@ SELECT
     replace(names[c.relation_id], '{}', coalesce(k.term, '')) AS relation, c.pool, w.label AS word,
     t.term AS collocate, c.term_id, c.f12, c.f1, c.f2, c.n, c.candidates, c.p,
     w.freq AS word_freq, f.freq::BIGINT AS collocate_freq,
-    {'document_id': c.document_id, 'opening': c.opening, 'closing': c.closing} AS example,
+    {'relation_id': c.relation_id, 'link_id': c.link_id, 'pool': c.pool, 'term_id': c.term_id} AS cell,
     _internal.expected(c.f1, c.f2, c.n) AS expected, false AS in_window
 FROM query_table(numbers) AS c
 JOIN query_table(pools) AS w ON w.pool = c.pool

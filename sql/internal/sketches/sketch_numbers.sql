@@ -1,15 +1,11 @@
 -- The counts and margins of a sketch's cells, in which each relation is a table of its own. `met` has
 -- the nodes' pairs of tokens, and `parts` is from `column_parts`. A collocate that is not `wanted`
--- counts only in f1 and n. The example is the closest pair, and the first of those.
+-- counts only in f1 and n.
 CREATE OR REPLACE MACRO _internal.sketch_numbers(met, parts, alpha, min_freq) AS TABLE
 WITH node_counts AS (
     SELECT
         relation_id, link_id, pool, _internal.word_of(collocate_id) AS term_id,
-        count(*) AS seen, count(*) FILTER (wanted) AS f12,
-        min({
-            'reach': closing - opening, 'address': address, 'opening': opening, 'closing': closing,
-            'document_id': document_id
-        }) FILTER (wanted) AS example
+        count(*) AS seen, count(*) FILTER (wanted) AS f12
     FROM query_table(met)
     GROUP BY ALL
 ),
@@ -27,8 +23,7 @@ relation_sums AS (
     SELECT relation_id, link_id, sum(seen)::BIGINT AS n, fsum(pow(seen, alpha)) AS raised FROM word_sums GROUP BY ALL
 )
 SELECT
-    relation_id, link_id, pool, term_id, c.f12, q.f1, s.f2, r.n, q.candidates, pow(s.f2, alpha) / r.raised AS p,
-    c.example.document_id, c.example.opening, c.example.closing
+    relation_id, link_id, pool, term_id, c.f12, q.f1, s.f2, r.n, q.candidates, pow(s.f2, alpha) / r.raised AS p
 FROM node_counts AS c
 JOIN word_sums AS s USING (relation_id, link_id, term_id)
 JOIN row_sums AS q USING (relation_id, link_id, pool)

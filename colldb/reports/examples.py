@@ -1,0 +1,129 @@
+"""Good examples: for many groups of hits at once, the sentence that shows each best.
+
+    found = ((hits, group_ids) for ...)     # a `Hits` for each segment, and an integer for each hit
+    table = best_sentences(database, view, found)       # columns: group_id, example
+
+`Hits(segment, first, last, {})` makes hits of any positions, in any order. Give only the groups
+that will be shown, as each costs the text of a few sentences. The table joins a query as
+`steps.add("examples", Supplied(lambda: [table]))`.
+
+Every hit gets a rough score from its segment's arrays. Only the best get their text, and then the
+full score. Both formulas are in sql/internal/examples.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pyarrow as pa
+from sqlalchemy import FromClause
+
+from colldb.ingest.text.stopwords import likely_language
+from colldb.ingest.text.stream import Numbers, running_total, runs
+from colldb.query.hits import Hits
+from colldb.query.segments import Segment
+from colldb.query.view import CorpusView, SqlExecutor
+from colldb.reports.lines import SENTENCE_ENDS, SENTENCE_WIDTH, sentences_of, with_text
+from colldb.store.steps import STAR, Step, Steps, macro, rows_of, sql
+from colldb.store.supplied import Supplied
+
+FEATURES = {
+    "size": pa.int32(),
+    "rare": pa.int32(),
+    "repeats": pa.int32(),
+    "points_back": pa.bool_(),
+}
+CANDIDATES = pa.schema(
+    {"group_id": pa.int64(), "document_id": pa.int32()}
+    | dict.fromkeys(("opening", "closing", *SENTENCE_ENDS), pa.int64())
+    | FEATURES
+)
+EXAMPLES = pa.schema({"group_id": pa.int64(), "example": pa.string()})
+_READ_FOR_EACH = 8
+_RARE, _COMMON, _MARK, _POINTING = range(4)
+_COMMONEST = (
+    "SELECT term FROM _internal.common_words() WHERE NOT is_mark ORDER BY freq DESC, term LIMIT 50"
+)
+_KINDS = f"""
+SELECT term_id, CASE WHEN is_mark THEN {_MARK} ELSE {_COMMON} END AS kind
+FROM _internal.common_words()
+UNION ALL
+SELECT term_id, {_POINTING} FROM terms WHERE term IN (SELECT unnest(_internal.pointing_words($lang)))
+ORDER BY kind
+"""
+
+
+def best_sentences(
+    executor: SqlExecutor,
+    view: CorpusView,
+    found: Iterable[tuple[Hits, Numbers]],
+    width: int = SENTENCE_WIDTH,
+) -> pa.Table:
+    """`group_id, example` for each group that has a hit. A sentence is cut, with an ellipsis,
+    `width` words from the hit."""
+    judge = Judge(executor, view)
+    parts = [judge.candidates(hits, group_ids) for hits, group_ids in found if len(hits)]
+    return judge.best(Steps(), Supplied(lambda: [CANDIDATES.empty_table(), *parts]), width)
+
+
+class Judge:
+    """Reads what the rough score needs from hits' sentences, and chooses among them."""
+
+    def __init__(self, executor: SqlExecutor, view: CorpusView) -> None:
+        self._executor, self._view = executor, view
+        commonest = [word for (word,) in executor.facts(_COMMONEST)]
+        self.lang = executor.settings().get("lang") or likely_language(commonest) or ""
+        self._kinds = executor.remembered("kinds of words", lambda: _kinds(executor, self.lang))
+
+    def candidates(self, hits: Hits, group_ids: Numbers | None = None) -> pa.Table:
+        """Rows of `CANDIDATES`. Without `group_ids`, the hits are one group."""
+        if group_ids is None:
+            group_ids = np.zeros(len(hits), np.int64)
+        places = map(hits.segment.addresses, (hits.first, hits.last, *sentences_of(hits)))
+        columns = [group_ids, hits.segment.document_ids(hits.first), *places]
+        return pa.table([*columns, *self.features(hits, group_ids)], schema=CANDIDATES)
+
+    def best(self, steps: Steps, candidates: FromClause, width: int) -> pa.Table:
+        """`group_id, example`, from rows of `CANDIDATES`."""
+        shortlist, texts = self._shortlist(steps, candidates, _READ_FOR_EACH, width)
+        best = macro("best_examples", shortlist, texts, self.lang)
+        return self._executor.table(steps.finish(rows_of(best)))
+
+    def _shortlist(
+        self, steps: Steps, candidates: FromClause, most: int, width: int
+    ) -> tuple[Step, Step]:
+        listed = macro("shortlisted", steps.add("candidates", candidates), most)
+        spans = rows_of(listed, STAR, sql("[]::BIGINT[]").label("near"))
+        return with_text(steps, self._view, spans, width, in_sentence=True)
+
+    def features(self, hits: Hits, group_ids: Numbers) -> list[Numbers]:
+        """The `FEATURES`. Each sentence is read once, however many hits it has."""
+        segment = hits.segment
+        first, last = segment.units(hits.first, "sentence")
+        openings, one_hit, sentence = np.unique(first, return_index=True, return_inverse=True)
+        sizes = last[one_hit] - openings + 1
+        starts = running_total(sizes)[:-1]
+        kinds = self._kinds_at(segment, runs(openings, sizes))
+        marks = np.add.reduceat(kinds == _MARK, starts, dtype=np.int32)
+        rare = np.add.reduceat(kinds == _RARE, starts, dtype=np.int32)
+        first_word = starts + ((kinds[starts] == _MARK) & (sizes > 1))
+        together = np.asarray(group_ids, np.int64) * len(openings) + sentence
+        _, which, counts = np.unique(together, return_inverse=True, return_counts=True)
+        return [
+            (sizes - marks)[sentence] + np.maximum(hits.last - last, 0),
+            rare[sentence] - (self._kinds_at(segment, hits.first) == _RARE),
+            counts[which] - 1,
+            (kinds[first_word] == _POINTING)[sentence],
+        ]
+
+    def _kinds_at(self, segment: Segment, positions: Numbers) -> Numbers:
+        """A merged layer has only its own terms. Those that are no common word count as rare."""
+        ids = segment.values() if self._view.is_merged else segment.values("word")
+        return self._kinds.take(ids[positions], mode="clip")
+
+
+def _kinds(executor: SqlExecutor, lang: str) -> Numbers:
+    """The kind of each term id. The last stands for all that are higher."""
+    ids, found = (part.to_numpy() for part in executor.table(_KINDS, lang=lang).columns)
+    kinds = np.full(ids.max(initial=0) + 2, _RARE, np.int8)
+    kinds[ids] = found
+    return kinds
