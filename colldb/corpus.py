@@ -26,6 +26,7 @@ from colldb.options import (
     Keywords,
     Matrices,
     Merging,
+    Ngrams,
     Plotting,
     Ranking,
     Sides,
@@ -47,6 +48,7 @@ from colldb.reports import (
     keywords,
     kwic,
     matrix,
+    ngrams,
     overview,
     plot,
     ranking,
@@ -158,6 +160,14 @@ class Corpus:
     def hits(self, query: str, **given: Unpack[typed.Breakdown]) -> Result:
         """Count a query's hits: by what matched, by a neighbour, or by metadata."""
         return hits.hits(self._database, query, Breakdown.parse(given))
+
+    @_query
+    @with_keywords
+    def ngrams(self, **given: Unpack[typed.Ngrams]) -> Result:
+        """List sequences of words, or frames with an open slot: three words, unless told."""
+        options = Ngrams.parse(given)
+        uses_index = options.containing is not None
+        return ngrams.ngrams(self._database if uses_index else self._unindexed, options)
 
     @_query
     @with_keywords

@@ -109,6 +109,23 @@ class Breakdown(Top, Matching, Bounded):
 
 
 @group
+class Ngrams(Top, Matching, WordFilters, Significance, Measuring, Bounded):
+    length: str | int = option("3", "Words in a sequence, up to 12: such as 4, or 3-5.", "N|M-N")
+    within: str = option(
+        "phrase", "What no sequence may cross.", choices=("document", "sentence", "phrase")
+    )
+    by: str | Sequence[str] = option(
+        "freq", "What to rank by: freq, or a measure at the weakest split.", "MEASURES"
+    )
+    min_docs: int = option(1, "Least number of documents that hold the sequence.", low=0)
+    containing: str | None = option(None, "Keep the sequences that hold a hit of this.", "QUERY")
+    maximal: bool = option(False, "Drop a sequence that a longer one, as frequent, holds.")
+    open_slots: bool = option(False, "List frames with one inner word open, such as at the * of.")
+    alpha: float = option(0.75, "The exponent in ppmi_alpha.", low=0, high=1)
+    shift: float = option(1, "Take log2 K from PMI, before any clipping.", "K", low=1e-9)
+
+
+@group
 class Explaining(TwoLayers, Matching, Weighing):
     measures: str | Sequence[str] | None = option(None, ABOUT_MEASURES, "MEASURES")
 

@@ -255,6 +255,16 @@ class Merge(Resources, Merging, total=False):
     pass
 
 
+class Ngrams(Top, Matching, WordFilters, Significance, Measuring, Bounded, total=False):
+    length: str | int | None
+    min_docs: int | None
+    containing: str | None
+    maximal: bool | None
+    open_slots: bool | None
+    alpha: float | None
+    shift: float | None
+
+
 class Similarity(Top, Transposing, total=False):
     dense: bool | None
 

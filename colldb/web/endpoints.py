@@ -57,6 +57,7 @@ ENDPOINTS = {
         Endpoint("pairs", options.Ranking),
         Endpoint("collocates", options.Collocates, ["word"]),
         Endpoint("hits", options.Breakdown, ["query"]),
+        Endpoint("ngrams", options.Ngrams),
         Endpoint("kwic", options.Concordance, ["query"]),
         Endpoint("explain", options.Explaining, ["word", "collocate"]),
         Endpoint("sketch", options.Sketching, ["word"]),

@@ -81,6 +81,13 @@ def hits(
     ask("hits", source, query, given=given)
 
 
+@command(options.Ngrams, Output, Opening)
+def ngrams(source: Source, **given: Any) -> None:
+    """List sequences of words, or frames with an open slot. --stopwords drops those that begin or
+    end with one."""
+    ask("ngrams", source, given=given)
+
+
 @command(options.Sketching, Output, Opening)
 def sketch(source: Source, word: Word, **given: Any) -> None:
     """Rank a word's collocates by grammatical relation. --top is for each relation."""

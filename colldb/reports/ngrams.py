@@ -1,0 +1,131 @@
+"""`ngrams`: sequences of words, or frames with an open slot, by frequency or by any measure."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import pyarrow as pa
+
+from colldb.counting.filters import stop_words
+from colldb.counting.ngrams import Sequences, Shape
+from colldb.counting.scoring import Scores, limited
+from colldb.errors import UsageError
+from colldb.options import Candidates, Ngrams
+from colldb.query.parsing import parse_query
+from colldb.query.search import Search
+from colldb.query.view import view_of
+from colldb.reports import emptiness
+from colldb.results import Result
+from colldb.store.database import Database
+from colldb.store.steps import STAR, Query, Steps, column, macro, rows_of, sql
+
+_COUNTS = ("ngram", "length", "freq", "per_million", "docs")
+_OF_FRAMES = ("variants", "fillers")
+_FREQ = re.compile(r"(^|,)\s*freq\s*(?=,|$)", re.IGNORECASE)
+SAMPLE_TOKENS = 200_000
+
+
+def _scores(database: Database, options: Ngrams) -> Scores:
+    """To the measures, `freq` is `f12`."""
+    by = options.by if isinstance(options.by, str) else ",".join(map(str, options.by))
+    asked = Candidates(**Candidates.pick(options.given()) | {"by": _FREQ.sub(r"\1f12", by)})
+    scores = Scores(database, asked)
+    if taken := set(scores.shown) & {*_COUNTS, *_OF_FRAMES, "ids", "scored_ids"}:
+        raise UsageError(f"The name {min(taken)} is taken. Call your measure something else.")
+    return scores
+
+
+class _Listing:
+    def __init__(self, database: Database, options: Ngrams) -> None:
+        self._database, self._options = database, options
+        self.shape = Shape.parse(options.length, options.open_slots)
+        self.view = view_of(database, Steps(), options, options.within)
+        self.scores = _scores(database, options)
+        if self.shape.longest == 1 and self.scores.shown:
+            raise UsageError("One word cannot be split, and so has no score. Try --length 2.")
+        self._stopped = stop_words(options)
+        self.parsed = self.search = None
+        if options.containing is not None:
+            self.parsed = parse_query(database, self.view, options.containing, options.cql)
+            self.search = Search(database, self.view, self.parsed.query, options.matching)
+
+    def query(self, min_freq: int, one_block_in: int = 1) -> Query:
+        options, scores, steps = self._options, self.scores, Steps()
+        view = view_of(self._database, steps, options, options.within)
+        sequences = Sequences(steps, view, self.shape, one_block_in)
+        among = sequences.holding(self.search) if self.search else None
+        listed = sequences.counted(min_freq, options.min_docs, among)
+        if self._stopped:
+            unstopped = macro("unstopped_ngrams", listed, self._stopped)
+            listed = steps.add("unstopped", unstopped, materialized=None)
+        listed = sequences.scored(listed, scores, options.alpha)
+        passing = rows_of(listed, STAR, sql("freq AS f12")).where(*scores.thresholds)
+        listed = steps.add("listed", passing, materialized=None)
+        if options.maximal:
+            maximal = macro("maximal_ngrams", listed, self.shape.shortest)
+            listed = steps.add("maximal", maximal, materialized=None)
+        # Ties are ordered as those of pairs are.
+        as_pairs = rows_of(sequences.named(listed), STAR, sql("ngram AS word, '' AS collocate"))
+        ranked = scores.in_order(steps, steps.add("as_pairs", as_pairs))
+        measures = scores.columns[scores.columns.index("collocate_freq") + 1 :]
+        shown = [*_COUNTS, *(_OF_FRAMES if options.open_slots else ()), *measures]
+        return steps.finish(limited(ranked.with_only_columns(*map(column, shown)), options.top))
+
+    def rows(self) -> Iterator[pa.RecordBatch]:
+        """If as many rows as were asked for reach a higher floor, they are the top ones."""
+        for floor in self._floors():
+            found = self._database.table(self.query(floor))
+            if len(found) == self._options.top:
+                return iter(found.to_batches())
+        return self._database.batches(self.query(self._options.min_freq))
+
+    def _floors(self) -> Iterator[int]:
+        """Ever lower guesses at the frequency of the last of the top rows, from a sample."""
+        options, share = self._options, self.view.documents.tokens // SAMPLE_TOKENS
+        if not options.top or self.scores.by != ["f12"] or self.search or share < 2:
+            return
+        rough = _Listing(self._database, replace(options, min_docs=1, min=None, measures=None))
+        seen = self._database.table(rough.query(2, share))["freq"].to_pylist()
+        floor = share * (seen[-1] if len(seen) == options.top else 1) // 2
+        while floor > max(options.min_freq, 1):
+            yield floor
+            floor //= 4
+
+    def cause(self) -> str:
+        """Why there are no rows, if no filter is to blame."""
+        if self.shape.open_slots:
+            return f"No {self.shape}{self.view.limits} have two different fillers."
+        wider = "" if self.view.within == "document" else " or --within document"
+        return f"There are no {self.shape}{self.view.limits}. Try a lower --length{wider}."
+
+
+def ngrams(database: Database, options: Ngrams) -> Result:
+    listing = _Listing(database, options)
+    view, parsed = listing.view, listing.parsed
+
+    def advise(head: pa.Table) -> list[str]:
+        hints = list(parsed.hints) if parsed else []
+        if len(head):
+            return hints
+        causes = emptiness.none_asked_for(options) or emptiness.no_text(database, options)
+        if parsed and listing.search and not causes and not any(listing.search):
+            causes = emptiness.lacking(database, options, parsed, view.base)
+            causes = causes or [emptiness.no_hit(parsed, view)]
+        ask = partial(ngrams, database)
+        return hints + (
+            causes
+            or emptiness.why(
+                database, options, [], view.base, ask, listing.cause(), containing=None
+            )
+        )
+
+    by = " or ".join("freq" if name == "f12" else name for name in listing.scores.by)
+    split = "; scores at the weakest split" if listing.scores.shown else ""
+    return Result(
+        database,
+        listing.query(options.min_freq),
+        caption=f"{view.caption}; {listing.shape}{view.limits}; by {by}{split}",
+        advise=advise,
+        stream=listing.rows,
+    )

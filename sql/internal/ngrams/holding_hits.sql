@@ -1,0 +1,23 @@
+-- The `ids` of the n-grams or frames that hold one of some hits, each time that they do. A hit runs from
+-- the address `opening` to `closing`. It may pass over a frame's slot, but not begin or end there.
+CREATE OR REPLACE MACRO _internal.holding_hits(padded, slots, shortest, longest, hits) AS TABLE
+WITH hit_reach AS (
+    SELECT opening, closing, unnest(range(greatest(closing - longest + 1, 1), opening + 1)) AS address
+    FROM query_table(hits)
+),
+hit_places AS (
+    SELECT
+        _internal.block_of(address) AS block_id, (address - 1) % _internal.block_size() + 1 AS place,
+        opening - address + 1 AS hit_from, closing - address + 1 AS hit_to
+    FROM hit_reach
+),
+hit_starts AS (
+    SELECT b.block_id, b.document_id, b.ids, b.ends, h.place, unnest(slots) AS slot
+    FROM query_table(padded) AS b
+    JOIN (SELECT DISTINCT block_id, place FROM hit_places) AS h USING (block_id)
+    WHERE h.place <= b.size
+)
+SELECT s.ids
+FROM _internal.ngrams_at('hit_starts', shortest, longest) AS s
+JOIN hit_places AS h USING (block_id, place)
+WHERE h.hit_to <= s.size AND s.slot NOT IN (h.hit_from, h.hit_to);
