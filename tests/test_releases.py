@@ -138,6 +138,7 @@ def test_what_format_1_did_not_store_comes_with_loading_again(old, fresh):
             with pytest.raises(colldb.UsageError, match="again with"):
                 corpus.sql("FROM pairs(layer := 'upos')").to_arrow()
             assert "contractions" in " ".join(corpus.info().hints)
+            assert "contractions" in corpus.kwic("du").hints[-1]
 
     check_is_refused()
     assert colldb.load(old, treebanks()).unchanged == 2

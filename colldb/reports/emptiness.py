@@ -16,7 +16,15 @@ from colldb.query.plain import PlainReader, token_of
 from colldb.query.search import Search
 from colldb.query.terms import terms_of
 from colldb.query.tree import Node, Query, Regex, Token
-from colldb.query.view import CorpusView, Documents, SqlExecutor, view_of
+from colldb.query.view import (
+    LOAD_AGAIN,
+    CorpusView,
+    Documents,
+    SqlExecutor,
+    has_annotation,
+    outdated_documents,
+    view_of,
+)
 from colldb.results import Result
 from colldb.store.steps import Steps, rows_of
 
@@ -100,6 +108,11 @@ def absent(executor: SqlExecutor, options: Options, items: Sequence[Item], base:
             lines.append(unknown)
         elif scope:
             lines.append(_what_is_missing(executor, scope, item))
+    if lines and scope and outdated_documents(executor) and has_annotation(executor, "tags"):
+        lines.append(
+            "An earlier colldb loaded this text, and did not store a treebank's contractions, "
+            f"such as du or don't. {LOAD_AGAIN}"
+        )
     return list(dict.fromkeys(lines))
 
 
