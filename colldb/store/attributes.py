@@ -1,8 +1,9 @@
 """The names of the token attributes that a database stores."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 
-from colldb.store.session import Session
+from colldb.store.session import Session, quoted, text_literal
 
 STANDARD = ("cased_lemma", "upos", "xpos", "feats")
 _SETTING = "attributes"
@@ -18,12 +19,29 @@ def further(settings: Mapping[str, str]) -> list[str]:
 
 
 def record(session: Session) -> bool:
-    """Note which ones have a value now. Returns whether the further ones have changed."""
-    before = further(session.settings())
+    """Note which ones have a value now. Returns whether that has changed."""
+    before = stored(session.settings())
     held = session.rows(
         "SELECT attribute FROM token_attributes GROUP BY attribute ORDER BY min(rowid)"
     )
     found = [name for (name,) in held]
     names = dict.fromkeys(name for name in (*STANDARD, *before, *found) if name in found)
     session.set(_SETTING, ",".join(names) or None)
-    return further(session.settings()) != before
+    return list(names) != before
+
+
+def written_into(code: str, names: Sequence[str]) -> str:
+    """Fill in the comments of sql/public/tokens.sql, so that it joins only what is stored."""
+
+    def repeated(found: re.Match[str]) -> str:
+        return " ".join(
+            found[2].format(n=number, name=quoted(name), text=text_literal(name))
+            for number, name in enumerate(names)
+            if found[1] == "stored" or name not in STANDARD
+        )
+
+    def value(found: re.Match[str]) -> str:
+        return f"value_{names.index(found[1])}.term" if found[1] in names else "NULL::VARCHAR"
+
+    code = re.sub(r"/\* the value of (\w+) \*/", value, code)
+    return re.sub(r"/\* for each (stored|further) attribute: (.*?) \*/", repeated, code)

@@ -325,7 +325,7 @@ class Database:
         self.revision = settings.get(REVISION)
         self._forget()
         if settings.get(definitions.HASH_SETTING) != definitions.package_hash() and not any_format:
-            shadows = definitions.shadowing_script(further=attributes.further(settings))
+            shadows = definitions.shadowing_script(stored=attributes.stored(settings))
             self._instance.preamble = self.stand_ins + shadows
             self._engine.dispose()
 

@@ -17,7 +17,6 @@ HASH_SETTING = "sql_hash"
 _CREATE = "CREATE OR REPLACE "
 _NOTES = ("Formula", "Bias", "Directional", "Capped", "Arguments", "On request", "Needs")
 _MEASURES_GO_HERE = "/* a column for each file in measures/ */"
-_FOR_EACH_FURTHER = re.compile(r"/\* for each further attribute: (.*?) \*/")
 
 
 @dataclass(frozen=True)
@@ -106,22 +105,15 @@ def _definitions(names: Iterable[str] | None = None) -> list[Definition]:
     return [by_name()[name] for name in TopologicalSorter(uses).static_order()]
 
 
-def _statement(definition: Definition, scope: str = "", further: Sequence[str] = ()) -> str:
-    """`further` are the attributes that the view `tokens` has further columns for."""
-
-    def repeated(found: re.Match[str]) -> str:
-        return " ".join(
-            found[1].format(n=number, name=quoted(name), text=text_literal(name))
-            for number, name in enumerate(further, 1)
-        )
-
+def _statement(definition: Definition, scope: str = "", stored: Sequence[str] = ()) -> str:
+    """`stored` are the database's token attributes."""
     columns = "".join(
         f", {measure.call} AS {name}"
         for name, measure in measures().items()
         if name != "f12" and "On request" not in measure.notes
     )
     code = definition.sql.replace(_MEASURES_GO_HERE, columns)
-    return _CREATE + scope + _FOR_EACH_FURTHER.sub(repeated, code)
+    return _CREATE + scope + attributes.written_into(code, stored)
 
 
 @cache
@@ -130,12 +122,12 @@ def package_hash() -> str:
     return hashlib.sha256("".join(path.read_text("utf-8") for path in files).encode()).hexdigest()
 
 
-def shadowing_script(query: str | None = None, further: Sequence[str] = ()) -> str:
+def shadowing_script(query: str | None = None, stored: Sequence[str] = ()) -> str:
     """Temporary copies of the definitions, or of those that a query needs. They hide the older ones
     in a file that may not be written to."""
     needed = _definitions(None if query is None else _named_in(query))
     return without_schema(
-        "\n".join(_statement(definition, "TEMP ", further) for definition in needed)
+        "\n".join(_statement(definition, "TEMP ", stored) for definition in needed)
     )
 
 
@@ -147,8 +139,8 @@ def install_macros(session: Session) -> None:
 
 def install_views(session: Session) -> None:
     """Add the views to a database that has the macros, and the comments on both."""
-    wanted, further = _definitions(), attributes.further(session.settings())
-    session.run("\n".join(_statement(d, further=further) for d in wanted if d.kind == "VIEW"))
+    wanted, stored = _definitions(), attributes.stored(session.settings())
+    session.run("\n".join(_statement(d, stored=stored) for d in wanted if d.kind == "VIEW"))
     # A bare name would find the temporary macro that hides beta_quantile.
     file = quoted(session.value("SELECT current_database()"))
     session.run(
@@ -165,7 +157,7 @@ def install_views(session: Session) -> None:
 def reinstall_view(session: Session, name: str) -> None:
     """Make a view anew, after the columns of what it reads have changed."""
     view = by_name()[name]
-    statement = _statement(view, further=attributes.further(session.settings()))
+    statement = _statement(view, stored=attributes.stored(session.settings()))
     session.run(f"{statement}\nCOMMENT ON VIEW {name} IS {text_literal(view.comment)}")
     comment_columns(session, [name])
 
