@@ -78,8 +78,14 @@ class Count(Resources, Distributing, Storing):
 
 
 @group
-class Words(Top, Binned, WordFilters, Scope):
+class Words(Top, Matching, Binned, WordFilters, Scope):
     rows: str | Sequence[str] | None = option(None, ABOUT_ROWS, "ITEMS")
+    query: str | None = option(
+        None, 'List each word or phrase that matches this, such as "*ness".', "QUERY"
+    )
+    pos: str | Sequence[str] | None = option(
+        None, "Count only the words of these parts of speech, such as ADJ,ADV.", "TAGS"
+    )
 
 
 @group
@@ -213,6 +219,9 @@ class Plotting(Similarity, Matrices, Collocates):
 @group
 class Concordance(Top, Matching, Pairing):
     width: int = option(8, "Words of context on each side.", low=0, high=MAX_SIDE)
+    sentence: bool = option(
+        False, "Show the rest of the hit's sentence, in place of --width words."
+    )
     near: str | None = option(
         None, "Keep the lines that have a hit of this in the window.", "QUERY"
     )
@@ -222,8 +231,9 @@ class Concordance(Top, Matching, Pairing):
     )
     sort: str = option(
         "position",
-        "Order the lines by their place, by the words on one side, or by the match.",
-        choices=("position", "left", "right", "match"),
+        "Order the lines by their place, by the words on one side, by the match, or with the best "
+        "examples first.",
+        choices=("position", "left", "right", "match", "good"),
     )
     sample: int | None = option(None, "Draw this many lines at random.", low=1)
     seed: int = option(0, ABOUT_SEED, low=0, high=2**31 - 1)

@@ -144,6 +144,7 @@ class Completing(Top, Scope, total=False):
 
 class Concordance(Top, Matching, Pairing, total=False):
     width: int | None
+    sentence: bool | None
     near: str | None
     not_near: str | None
     mark: str | None
@@ -288,5 +289,7 @@ class Sketching(Sketched, Top, Matching, PairFilters, Measuring, Scope, total=Fa
     versus: str | None
 
 
-class Words(Top, Binned, WordFilters, Scope, total=False):
+class Words(Top, Matching, Binned, WordFilters, Scope, total=False):
     rows: str | Sequence[str] | Set[str] | None
+    query: str | None
+    pos: str | Sequence[str] | Set[str] | None
