@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 
-from colldb.ingest.text.stream import Numbers
+from colldb.ingest.text.stream import Numbers, lists, running_total, runs
 from colldb.query.segments import Segment
+from colldb.query.tree import OWN
 
 
 @dataclass(frozen=True)
@@ -37,3 +39,13 @@ class Hits:
         if distance < 0:
             return np.where(before >= -distance, self.first + distance, -1)
         return np.where(after >= distance, self.last + distance, -1)
+
+    def terms(self, attribute: str = OWN) -> pa.Array:
+        """For each hit, the list of its tokens' term ids."""
+        sizes = self.last - self.first + 1
+        return lists(self.segment.values(attribute)[runs(self.first, sizes)], running_total(sizes))
+
+    def in_parts(self) -> list["Hits"]:
+        """Runs of hits that have about four million tokens, to bound the room that those take."""
+        cuts = np.flatnonzero(np.diff(np.cumsum(self.last - self.first + 1) >> 22)) + 1
+        return [self[part] for part in map(slice, [0, *cuts], [*cuts, len(self)])]

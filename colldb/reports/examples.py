@@ -11,7 +11,7 @@ Every hit gets a rough score from its segment's arrays. Only the best get their 
 full score. Both formulas are in sql/internal/examples.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -31,6 +31,7 @@ FEATURES = {
     "rare": pa.int32(),
     "repeats": pa.int32(),
     "points_back": pa.bool_(),
+    "neighbours": pa.int64(),
 }
 CANDIDATES = pa.schema(
     {"group_id": pa.int64(), "document_id": pa.int32()}
@@ -39,6 +40,8 @@ CANDIDATES = pa.schema(
 )
 EXAMPLES = pa.schema({"group_id": pa.int64(), "example": pa.string()})
 _READ_FOR_EACH = 8
+_READ_FOR_A_CONCORDANCE = 1000
+_ROWS_AT_ONCE = 1 << 20
 _RARE, _COMMON, _MARK, _POINTING = range(4)
 _COMMONEST = (
     "SELECT term FROM _internal.common_words() WHERE NOT is_mark ORDER BY freq DESC, term LIMIT 50"
@@ -84,14 +87,38 @@ class Judge:
 
     def best(self, steps: Steps, candidates: FromClause, width: int) -> pa.Table:
         """`group_id, example`, from rows of `CANDIDATES`."""
-        shortlist, texts = self._shortlist(steps, candidates, _READ_FOR_EACH, width)
+        listed = macro("shortlisted", steps.add("candidates", candidates), _READ_FOR_EACH)
+        shortlist, texts = self._with_sentences(steps, listed, width)
         best = macro("best_examples", shortlist, texts, self.lang)
         return self._executor.table(steps.finish(rows_of(best)))
 
-    def _shortlist(
-        self, steps: Steps, candidates: FromClause, most: int, width: int
-    ) -> tuple[Step, Step]:
-        listed = macro("shortlisted", steps.add("candidates", candidates), most)
+    def best_first(self, parts: Iterable[pa.Table], most: int | None) -> Iterator[pa.Table]:
+        """A concordance's spans, which have the `FEATURES`, or its first `most`. The best by their
+        rough scores are read, and ordered anew. The rest follow."""
+        held = list(parts)
+        if not any(map(len, held)):
+            return
+        spans = pa.concat_tables(held)
+        wanted = len(spans) if most is None else max(most, _READ_FOR_A_CONCORDANCE)
+        ranking = self._roughly_ranked(spans, min(wanted, len(spans)))
+        read, rest = np.split(ranking, [_READ_FOR_A_CONCORDANCE])
+        yield spans.take(read[self._ranked(spans.take(read))])
+        for start in range(0, len(rest), _ROWS_AT_ONCE):
+            yield spans.take(rest[start : start + _ROWS_AT_ONCE])
+
+    def _roughly_ranked(self, spans: pa.Table, most: int) -> Numbers:
+        steps, rows = Steps(), _numbered(spans.select(list(FEATURES)))
+        ranked = macro("rough_ranking", steps.add("candidates", Supplied(lambda: [rows])), most)
+        return self._executor.table(steps.finish(rows_of(ranked)))["line"].to_numpy()
+
+    def _ranked(self, spans: pa.Table) -> Numbers:
+        names = [name for name in CANDIDATES.names if name != "group_id"]
+        steps, rows = Steps(), _numbered(spans.select(names))
+        shortlist, texts = self._with_sentences(steps, Supplied(lambda: [rows]), SENTENCE_WIDTH)
+        ranked = macro("example_ranking", shortlist, texts, self.lang)
+        return self._executor.table(steps.finish(rows_of(ranked)))["line"].to_numpy()
+
+    def _with_sentences(self, steps: Steps, listed: FromClause, width: int) -> tuple[Step, Step]:
         spans = rows_of(listed, STAR, sql("[]::BIGINT[]").label("near"))
         return with_text(steps, self._view, spans, width, in_sentence=True)
 
@@ -113,12 +140,26 @@ class Judge:
             rare[sentence] - (self._kinds_at(segment, hits.first) == _RARE),
             counts[which] - 1,
             (kinds[first_word] == _POINTING)[sentence],
+            self._neighbours(hits, first, last),
         ]
 
+    def _neighbours(self, hits: Hits, first: Numbers, last: Numbers) -> Numbers:
+        """A hash of each hit's first word, and the two words on each side of it in its sentence."""
+        ids, hashed = self._words(hits.segment), np.zeros(len(hits), np.int64)
+        for at in (hits.first - 2, hits.first - 1, hits.first, hits.last + 1, hits.last + 2):
+            hashed = hashed * 1_000_003 + ids[np.clip(at, first, last)]
+        return hashed
+
     def _kinds_at(self, segment: Segment, positions: Numbers) -> Numbers:
+        return self._kinds.take(self._words(segment)[positions], mode="clip")
+
+    def _words(self, segment: Segment) -> Numbers:
         """A merged layer has only its own terms. Those that are no common word count as rare."""
-        ids = segment.values() if self._view.is_merged else segment.values("word")
-        return self._kinds.take(ids[positions], mode="clip")
+        return segment.values() if self._view.is_merged else segment.values("word")
+
+
+def _numbered(rows: pa.Table) -> pa.Table:
+    return rows.append_column("line", pa.array(np.arange(len(rows))))
 
 
 def _kinds(executor: SqlExecutor, lang: str) -> Numbers:

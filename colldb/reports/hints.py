@@ -1,9 +1,13 @@
-"""One-line advice on a ranking whose top rows show a well-known trap."""
+"""One-line advice on a result that shows a well-known trap."""
 
 import pyarrow as pa
 
 from colldb.ingest.text.stopwords import LANGUAGES, function_words
 from colldb.options import Ranking
+from colldb.progress import counted
+from colldb.query.parsing import Parsed
+from colldb.query.view import CorpusView, SqlExecutor, has_annotation
+from colldb.store.steps import Steps, macro, rows_of
 
 _ROWS_NEEDED = 5
 
@@ -26,3 +30,21 @@ def crowding(head: pa.Table, options: Ranking, columns: tuple[str, ...]) -> list
     if 2 * sum(map(bool, found[language])) >= len(head):
         return [f"Function words crowd the top. Try --stopwords {language}."]
     return []
+
+
+def other_forms(executor: SqlExecutor, view: CorpusView, parsed: Parsed) -> list[str]:
+    """For a query that is one word form, whose lemma has further forms."""
+    item, form = parsed.item, parsed.query.text
+    if item is None or not item.word or view.layer not in ("word", "form"):
+        return []
+    if not has_annotation(executor, "lemmas"):
+        return []
+    steps = Steps()
+    documents = steps.add("chosen", view.documents.rows("document_id"))
+    found = executor.rows(steps.finish(rows_of(macro("lemma_of", item.word, documents))))
+    if not found or not found[0][2]:
+        return []
+    lemma, hits = found[0][0], counted(found[0][1], "hit")
+    if lemma == form:
+        return [f"The lemma {lemma} has further forms, and {hits} in all: --layer lemma"]
+    return [f"{form} is a form of {lemma}, which has {hits}: --layer lemma"]

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
 import pyarrow as pa
 from sqlalchemy import FromClause, func, table
 
@@ -12,7 +11,6 @@ from colldb.counting import parts
 from colldb.counting.scoring import limited
 from colldb.errors import UsageError, unknown
 from colldb.ingest.readers.grids import key
-from colldb.ingest.text.stream import lists, running_total, runs
 from colldb.options import MAX_SIDE, Breakdown
 from colldb.query.checks import check_token_attribute
 from colldb.query.conditions import NONE
@@ -22,7 +20,7 @@ from colldb.query.parsing import parse_query
 from colldb.query.search import Search
 from colldb.query.tree import OWN, labels_in
 from colldb.query.view import CorpusView, metadata_column, metadata_columns, view_of
-from colldb.reports import emptiness
+from colldb.reports import emptiness, hints
 from colldb.results import Result
 from colldb.store.database import Database
 from colldb.store.session import quoted
@@ -87,10 +85,9 @@ def _values(group: _Group, hits: Hits, view: CorpusView) -> pa.Array:
     """For each hit, a length, a term's id, or a list of those."""
     if group.kind == "length":
         return pa.array(hits.last - hits.first + 1)
-    ids = hits.segment.values(group.attribute)
     if group.kind == "match":
-        sizes = hits.last - hits.first + 1
-        return lists(ids[runs(hits.first, sizes)], running_total(sizes))
+        return hits.terms(group.attribute)
+    ids = hits.segment.values(group.attribute)
     if group.kind == "label":
         positions = hits.labels[group.label]
     else:
@@ -102,10 +99,7 @@ def _rows(search: Search, groups: dict[str, _Group]) -> Iterator[pa.Table]:
     schema = pa.schema({"document_id": pa.int32()} | {k: _type(g) for k, g in groups.items()})
     yield schema.empty_table()
     for found in search:
-        # A long match takes as much room as it has tokens.
-        cuts = np.flatnonzero(np.diff(np.cumsum(found.last - found.first + 1) >> 22)) + 1
-        for part in map(slice, [0, *cuts], [*cuts, len(found)]):
-            hits = found[part]
+        for hits in found.in_parts():
             values = [_values(group, hits, search.view) for group in groups.values()]
             yield pa.table([hits.segment.document_ids(hits.first), *values], schema=schema)
 
@@ -178,7 +172,7 @@ def hits(database: Database, query: str, options: Breakdown) -> Result:
 
     def advise(head: pa.Table) -> list[str]:
         if any(head["freq"].to_pylist()):
-            return list(parsed.hints)
+            return [*parsed.hints, *hints.other_forms(database, view, parsed)]
         causes = (
             emptiness.none_asked_for(options)
             or emptiness.no_text(database, options)

@@ -17,7 +17,9 @@ from colldb.query.view import metadata_column, metadata_columns
 from colldb.reports import emptiness
 from colldb.reports.concordance import order
 from colldb.reports.concordance.spans import Spans
-from colldb.reports.lines import with_text
+from colldb.reports.examples import FEATURES
+from colldb.reports.hints import other_forms
+from colldb.reports.lines import SENTENCE_ENDS, SENTENCE_WIDTH, with_text
 from colldb.results import Result
 from colldb.store.database import Database
 from colldb.store.steps import STAR, Expression, Query, Steps, rows_of, sql
@@ -50,6 +52,7 @@ class _Lines:
     def __init__(self, database: Database, found: Spans, options: Concordance) -> None:
         self._database, self._options = database, options
         self._found = found
+        self._width = SENTENCE_WIDTH if options.sentence else options.width
         self._metadata = _metadata(database, options)
         self._no_spans = self._numbered(self._found.schema.empty_table(), 0)
 
@@ -63,7 +66,9 @@ class _Lines:
         if options.sample:
             total = self._found.tally.kept
             parts = order.drawn(database, parts, total, options.sample, options.seed)
-        if options.sort != "position":
+        if options.sort == "good":
+            parts = self._found.judge.best_first(parts, stop)
+        elif options.sort != "position":
             parts = order.collated(database, parts, stop)
         yield self._no_spans
         lines = 0
@@ -72,8 +77,8 @@ class _Lines:
             lines += len(part)
 
     def _numbered(self, spans: pa.Table, before: int) -> pa.Table:
-        if self._options.sort != "position":
-            spans = spans.drop_columns(list(order.KEYS))
+        unused = [*order.KEYS, *FEATURES, *(() if self._options.sentence else SENTENCE_ENDS)]
+        spans = spans.drop_columns([name for name in unused if name in spans.column_names])
         return spans.append_column("line", pa.array(np.arange(len(spans)) + before + 1))
 
     def with_text(self, spans: Callable[[], Iterable[pa.Table]]) -> Query:
@@ -82,7 +87,9 @@ class _Lines:
         if not options.mark:
             listed = listed.add_columns(sql("[]::BIGINT[]").label("near"))
         marking = {"mark": options.mark} if options.mark else {}
-        given, texts = with_text(steps, self._found.view, listed, options.width, **marking)
+        given, texts = with_text(
+            steps, self._found.view, listed, self._width, in_sentence=options.sentence, **marking
+        )
         documents = table("typed_metadata" if self._metadata else "catalogue").alias("d")
         joined = texts.alias("t").join(given.alias("s"), sql("s.line = t.line"))
         joined = joined.join(documents, sql("d.document_id = s.document_id"))
@@ -110,7 +117,7 @@ class _Lines:
         """How many of the first spans make a portion."""
         first = spans[: min(most_lines, _LINES_AT_ONCE)]
         sizes = first["closing"].to_numpy() - first["opening"].to_numpy() + 1
-        before = running_total(sizes + 2 * self._options.width)[:-1]
+        before = running_total(sizes + 2 * self._width)[:-1]
         return int(np.searchsorted(before, _TOKENS_AT_ONCE))
 
     def caption(self) -> str:
@@ -125,13 +132,19 @@ class _Lines:
             number = f"{kept:,} of {number}, {' and '.join(conditions)}"
         if options.sample and options.sample < kept:
             number += f"; {options.sample:,} drawn at random"
+        if options.sort == "good":
+            number += "; best examples first"
+        if options.sentence:
+            number += f"; sentences, up to {SENTENCE_WIDTH} words on each side"
         return f"{self._found.view.caption}; {number}"
 
     def advise(self, head: pa.Table) -> list[str]:
         found = self._found
         queries = [parsed for parsed in (found.query, found.near, found.not_near) if parsed]
         hints = list(dict.fromkeys(hint for parsed in queries for hint in parsed.hints))
-        return hints if len(head) else hints + self._why_no_line()
+        if not len(head):
+            return hints + self._why_no_line()
+        return hints + other_forms(self._database, found.view, found.query)
 
     def _why_no_line(self) -> list[str]:
         database, options, found = self._database, self._options, self._found

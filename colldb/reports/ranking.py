@@ -287,6 +287,9 @@ class _Ranking:
             if not len(head):
                 return self._why_empty(database, self.nodes)
             chosen = ("collocate",) if self.node else ("word", "collocate")
-            return hints.crowding(head, self.options, chosen)
+            advice = hints.crowding(head, self.options, chosen)
+            if self.node and isinstance(self.source, TextPairs):
+                advice += hints.other_forms(database, self.source.view, self.node)
+            return advice
 
         return Result(database, query, caption=self.caption, hidden=_HIDDEN, advise=advise)

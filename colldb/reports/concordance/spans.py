@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from colldb.counting.plan import plan_of
@@ -17,6 +18,8 @@ from colldb.query.parsing import Parsed, parse_query
 from colldb.query.search import Search
 from colldb.query.view import SqlExecutor, view_of
 from colldb.reports.concordance import near, order
+from colldb.reports.examples import FEATURES, Judge
+from colldb.reports.lines import SENTENCE_ENDS, sentences_of
 from colldb.store.steps import Steps
 
 _MOST_HELD_BYTES = 32 << 20  # more rows than this are searched for again
@@ -30,7 +33,7 @@ class Tally(NamedTuple):
 
 class Spans:
     """Tables of `document_id, opening, closing`, in the order of the text. Further columns are
-    `hits` for --near, `near` for --mark, and the words for --sort."""
+    `hits` for --near, `near` for --mark, the sentence's ends, and what --sort goes by."""
 
     def __init__(
         self,
@@ -66,13 +69,21 @@ class Spans:
         return Search(self._executor, self.view, parsed.query, self._options.matching)
 
     @cached_property
+    def judge(self) -> Judge:
+        return Judge(self._executor, self.view)
+
+    @cached_property
     def schema(self) -> pa.Schema:
         columns = {"document_id": pa.int32(), "opening": pa.int64(), "closing": pa.int64()}
         if self.near:
             columns["hits"] = pa.int64()
         if self._options.mark:
             columns["near"] = pa.list_(pa.int64())
-        if self._options.sort != "position":
+        if self._options.sentence or self._options.sort == "good":
+            columns |= dict.fromkeys(SENTENCE_ENDS, pa.int64())
+        if self._options.sort == "good":
+            columns |= FEATURES
+        elif self._options.sort != "position":
             columns |= dict.fromkeys(order.KEYS, pa.int32())
         return pa.schema(columns)
 
@@ -114,7 +125,11 @@ class Spans:
         opening = segment.addresses(hits.first)
         closing = opening + (hits.last - hits.first)
         columns = [segment.document_ids(hits.first), opening, closing, *nearness]
-        if self._options.sort != "position":
+        if self._options.sentence or self._options.sort == "good":
+            columns += map(segment.addresses, sentences_of(hits))
+        if self._options.sort == "good":
+            columns += self.judge.features(hits, np.zeros(len(hits), np.int64))
+        elif self._options.sort != "position":
             columns += order.words_beside(hits, self._options.sort, self.view.within)
         return pa.table(columns, schema=self.schema)
 

@@ -1,0 +1,75 @@
+"""The words and phrases that `words` lists for --query and --pos."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+
+from colldb.counting.filters import stop_words
+from colldb.ingest.text.stream import running_total
+from colldb.options import Words
+from colldb.query import annotations
+from colldb.query.hits import Hits
+from colldb.query.parsing import Parsed, parse_query
+from colldb.query.search import Search
+from colldb.query.view import CorpusView
+from colldb.reports import emptiness
+from colldb.store.database import Database
+from colldb.store.steps import Query, Steps, macro, rows_of
+from colldb.store.supplied import Supplied
+
+_ROWS = pa.schema({"document_id": pa.int32(), "ids": pa.list_(pa.int32())})
+
+
+class Matches:
+    """With both options, each word of a hit must have one of the parts of speech."""
+
+    def __init__(self, database: Database, view: CorpusView, options: Words) -> None:
+        self._database, self._view, self._options = database, view, options
+        kinds = annotations.part_of_speech(options.pos)
+        annotations.check_tags(database, kinds)
+        self._queries = [Parsed.of_item(kind) for kind in kinds]
+        if options.query is not None:
+            self._queries.insert(
+                0, parse_query(database, view, options.query, options.cql, "--query")
+            )
+        self._search, *self._tagged = (
+            Search(database, view, parsed.query, options.matching) for parsed in self._queries
+        )
+        self.label = " as ".join(parsed.query.text for parsed in self._queries)
+
+    def counted(self, steps: Steps) -> Query:
+        """`document_id, word, freq`."""
+        found = steps.add("hits", Supplied(self._rows))
+        return rows_of(macro("match_frequencies", found, stop_words(self._options)))
+
+    def why_none(self) -> list[str]:
+        """Nothing, if there are matches."""
+        if any(map(len, self._hits())):
+            return []
+        database, options, parsed = self._database, self._options, self._queries[0]
+        if next(iter(self._search), None):
+            return ["There are matches, but none is made of the parts of speech in --pos."]
+        causes = (
+            emptiness.no_text(database, options)
+            or emptiness.lacking(database, options, parsed, self._view.base)
+            or [emptiness.no_hit(parsed, self._view)]
+        )
+        return [*parsed.hints, *causes]
+
+    def _hits(self) -> Iterator[Hits]:
+        for hits in self._search:
+            if not self._tagged:
+                yield hits
+                continue
+            is_other = np.ones(len(hits.segment), bool)
+            is_other[self._tagged[0].in_segment(hits.segment).first] = False
+            others_before = running_total(is_other)
+            yield hits[others_before[hits.last + 1] == others_before[hits.first]]
+
+    def _rows(self) -> Iterator[pa.Table]:
+        yield _ROWS.empty_table()
+        for found in self._hits():
+            for hits in found.in_parts():
+                columns = [hits.segment.document_ids(hits.first), hits.terms()]
+                yield pa.table(columns, schema=_ROWS)
