@@ -16,6 +16,7 @@ from colldb.store.steps import Expression, Step, Steps, call, column, macro, row
 from colldb.store.supplied import Supplied
 
 MOST_WORDS = 12
+_SIFTED_BELOW = 1e-5  # of the tokens; a higher floor leaves too few starts for a second pass to pay
 _EDGES = pa.schema({"opening": pa.int64(), "closing": pa.int64()})
 
 
@@ -60,7 +61,7 @@ class Sequences:
         self._shortest, self._longest = _constant(shape.shortest), _constant(shape.longest)
         self._sizes = self._shortest, self._longest
         self._slots = call("open_places", self._longest, shape.open_slots)
-        stream = view.stream
+        stream, self._tokens = view.stream, view.documents.tokens // one_block_in
         if one_block_in > 1:
             stream = steps.where("sample", stream, [sql(f"block_id % {one_block_in:d} = 0")])
         padded = macro("ngram_blocks", stream, self._longest)
@@ -72,17 +73,22 @@ class Sequences:
         steps, floor = self._steps, _constant(max(min_freq, min_docs))
         opening = self._blocks, self._slots, self._shortest
         if among is None:
-            starts = steps.add("starts", macro("frequent_starts", *opening, floor))
+            bins = call("bins_for", _constant(self._tokens), self._slots, floor)
+            full = macro("frequent_bins", *opening, floor, bins)
+            frequent = steps.add("frequent_bins", full, materialized=True)
+            starts = steps.add("starts", macro("frequent_starts", *opening, floor, bins, frequent))
         else:
             starts = steps.add("starts", macro("starts_of", *opening, among))
-        counts = rows_of(macro("ngram_counts", starts, *self._sizes, floor, _constant(min_docs)))
+        sifts = 1 < max(min_freq, min_docs) < self._tokens * _SIFTED_BELOW
+        least = floor, _constant(min_docs)
+        counts = rows_of(macro("ngram_counts", starts, *self._sizes, *least, sifts))
         if among is not None:
             counts = counts.where(column("ids").in_(rows_of(among, "ids")))
-        counted = steps.add("counted", counts, materialized=None)
+        counted = steps.add("counted", counts, materialized=True)
         if not self._shape.open_slots:
             return counted
         frames = macro("with_fillers", counted, starts, *self._sizes)
-        return steps.add("frames", frames, materialized=None)
+        return steps.add("frames", frames, materialized=True)
 
     def holding(self, search: Search) -> Step:
         """The sequences that hold a hit somewhere."""
@@ -117,7 +123,7 @@ class Sequences:
         least = (func.min(column(name)).label(name) for name in scores.shown)
         weakest = rows_of(each, "scored_ids", *least).group_by(column("scored_ids"))
         joined = counted.outerjoin(steps.add("weakest", weakest), sql("scored_ids = ids"))
-        return steps.add("scored", joined, materialized=None)
+        return steps.add("scored", joined, materialized=True)
 
     def named(self, counted: Step) -> Step:
         """Adds `ngram, length, per_million`."""

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 import pyarrow as pa
+from sqlalchemy import func
 
 from colldb.counting.filters import stop_words
 from colldb.counting.ngrams import Sequences, Shape
@@ -18,7 +18,7 @@ from colldb.query.view import view_of
 from colldb.reports import emptiness
 from colldb.results import Result
 from colldb.store.database import Database
-from colldb.store.steps import STAR, Query, Steps, column, macro, rows_of, sql
+from colldb.store.steps import STAR, Query, Step, Steps, column, macro, rows_of, sql
 
 _COUNTS = ("ngram", "length", "freq", "per_million", "docs")
 _OF_FRAMES = ("variants", "fillers")
@@ -50,21 +50,33 @@ class _Listing:
             self.parsed = parse_query(database, self.view, options.containing, options.cql)
             self.search = Search(database, self.view, self.parsed.query, options.matching)
 
-    def query(self, min_freq: int, one_block_in: int = 1) -> Query:
-        options, scores, steps = self._options, self.scores, Steps()
+    def _counted(
+        self, steps: Steps, min_freq: int, one_block_in: int = 1
+    ) -> tuple[Sequences, Step]:
+        options = self._options
         view = view_of(self._database, steps, options, options.within)
         sequences = Sequences(steps, view, self.shape, one_block_in)
         among = sequences.holding(self.search) if self.search else None
-        listed = sequences.counted(min_freq, options.min_docs, among)
+        listed = sequences.counted(min_freq, options.min_docs if one_block_in == 1 else 1, among)
         if self._stopped:
             unstopped = macro("unstopped_ngrams", listed, self._stopped)
-            listed = steps.add("unstopped", unstopped, materialized=None)
+            listed = steps.add("unstopped", unstopped, materialized=True)
+        return sequences, listed
+
+    def query(self, min_freq: int) -> Query:
+        options, scores, steps = self._options, self.scores, Steps()
+        sequences, listed = self._counted(steps, min_freq)
         listed = sequences.scored(listed, scores, options.alpha)
         passing = rows_of(listed, STAR, sql("freq AS f12")).where(*scores.thresholds)
-        listed = steps.add("listed", passing, materialized=None)
+        listed = steps.add("listed", passing, materialized=True)
         if options.maximal:
             maximal = macro("maximal_ngrams", listed, self.shape.shortest)
-            listed = steps.add("maximal", maximal, materialized=None)
+            listed = steps.add("maximal", maximal, materialized=True)
+        if options.top is not None and len(scores.by) == 1:  # only these need their text
+            place = func.rank().over(order_by=column(scores.by[0]).desc().nulls_last())
+            placed = steps.add("placed", rows_of(listed, STAR, place.label("place")))
+            best = rows_of(placed).where(column("place") <= options.top)
+            listed = steps.add("best", best, materialized=True)
         # Ties are ordered as those of pairs are.
         as_pairs = rows_of(sequences.named(listed), STAR, sql("ngram AS word, '' AS collocate"))
         ranked = scores.in_order(steps, steps.add("as_pairs", as_pairs))
@@ -85,8 +97,11 @@ class _Listing:
         options, share = self._options, self.view.documents.tokens // SAMPLE_TOKENS
         if not options.top or self.scores.by != ["f12"] or self.search or share < 2:
             return
-        rough = _Listing(self._database, replace(options, min_docs=1, min=None, measures=None))
-        seen = self._database.table(rough.query(2, share))["freq"].to_pylist()
+        _, sampled = self._counted(steps := Steps(), 3, share)
+        commonest = rows_of(sampled, "freq").order_by(column("freq").desc())
+        seen = [
+            freq for (freq,) in self._database.rows(steps.finish(limited(commonest, options.top)))
+        ]
         floor = share * (seen[-1] if len(seen) == options.top else 1) // 2
         while floor > max(options.min_freq, 1):
             yield floor

@@ -1,4 +1,4 @@
--- The `ids` of the n-grams or frames that hold one of some hits, each time that they do. A hit runs from
+-- The `ids` of the n-grams or frames that hold one of some hits somewhere. A hit runs from
 -- the address `opening` to `closing`. It may pass over a frame's slot, but not begin or end there.
 CREATE OR REPLACE MACRO _internal.holding_hits(padded, slots, shortest, longest, hits) AS TABLE
 WITH hit_reach AS (
@@ -12,12 +12,15 @@ hit_places AS (
     FROM hit_reach
 ),
 hit_starts AS (
-    SELECT b.block_id, b.document_id, b.ids, b.ends, h.place, unnest(slots) AS slot
+    SELECT b.block_id, b.document_id, b.ids, b.cuts, h.place, unnest(slots) AS slot
     FROM query_table(padded) AS b
     JOIN (SELECT DISTINCT block_id, place FROM hit_places) AS h USING (block_id)
     WHERE h.place <= b.size
+),
+hit_holders AS (
+    SELECT DISTINCT COLUMNS('^w\d')
+    FROM _internal.ngrams_at('hit_starts', shortest, longest) AS s
+    JOIN hit_places AS h USING (block_id, place)
+    WHERE h.hit_to <= s.size AND s.slot NOT IN (h.hit_from, h.hit_to)
 )
-SELECT s.ids
-FROM _internal.ngrams_at('hit_starts', shortest, longest) AS s
-JOIN hit_places AS h USING (block_id, place)
-WHERE h.hit_to <= s.size AND s.slot NOT IN (h.hit_from, h.hit_to);
+FROM _internal.as_ids('hit_holders');

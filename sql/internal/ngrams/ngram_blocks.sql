@@ -1,5 +1,5 @@
--- A stream in which each block's `size` tokens are followed by those of the next block that a
--- sequence of `longest` words can reach. `ends` are the places just after the last token of a unit.
+-- A stream in which each block's `size` tokens are followed by those of the next block that a sequence
+-- of `longest` words can reach. In `cuts`, the bit 2^(i - 1) is set if a unit starts at place i.
 CREATE OR REPLACE MACRO _internal.ngram_blocks(stream, longest) AS TABLE
 WITH next_heads AS (
     SELECT block_id - 1 AS block_id, ids[1 : least(longest - 1, starts[1] - 1)] AS head
@@ -7,6 +7,6 @@ WITH next_heads AS (
 )
 SELECT
     block_id, b.document_id, len(b.ids) AS size, list_concat(b.ids, h.head) AS ids,
-    list_append(b.starts::INTEGER[], (len(b.ids) + coalesce(len(h.head), 0) + 1)::INTEGER) AS ends
+    coalesce(list_bit_or(list_transform(b.starts, lambda i: 1::UHUGEINT << (i - 1)::UHUGEINT)), 0) AS cuts
 FROM query_table(stream) AS b
 LEFT JOIN next_heads AS h USING (block_id);

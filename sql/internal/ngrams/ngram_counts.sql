@@ -1,15 +1,23 @@
--- One row for each n-gram or frame that begins at some `ngram_starts` at least `min_freq` times, in
--- at least `min_docs` documents. Lists are slow to group, so the rare ones are first told by a hash.
-CREATE OR REPLACE MACRO _internal.ngram_counts(started, shortest, longest, min_freq, min_docs) AS TABLE
+-- One row for each n-gram or frame that begins at some `ngram_starts` at least `min_freq` times, in at
+-- least `min_docs` documents. With `sifts`, a pass over their hashes first spares memory for the rare ones.
+CREATE OR REPLACE MACRO _internal.ngram_counts(started, shortest, longest, min_freq, min_docs, sifts) AS TABLE
 WITH frequent_hashes AS (
-    SELECT hash(ids) AS hashed
+    SELECT hashed
     FROM _internal.ngrams_at(started, shortest, longest)
-    WHERE min_freq > 1
+    WHERE sifts
     GROUP BY hashed
     HAVING count(*) >= min_freq
+),
+counts_by_document AS (
+    SELECT COLUMNS('^w\d'), document_id, count(*) AS seen
+    FROM _internal.ngrams_at(started, shortest, longest)
+    WHERE NOT sifts OR hashed IN (FROM frequent_hashes)
+    GROUP BY ALL
+),
+sequence_counts AS (
+    SELECT COLUMNS('^w\d'), sum(seen)::BIGINT AS freq, count(*) AS docs
+    FROM counts_by_document
+    GROUP BY ALL
+    HAVING sum(seen) >= min_freq AND count(*) >= min_docs
 )
-SELECT ids, count(*) AS freq, count(DISTINCT document_id) AS docs
-FROM _internal.ngrams_at(started, shortest, longest)
-WHERE min_freq <= 1 OR hash(ids) IN (FROM frequent_hashes)
-GROUP BY ids
-HAVING count(*) >= min_freq AND count(DISTINCT document_id) >= min_docs;
+FROM _internal.as_ids('sequence_counts');

@@ -10,13 +10,16 @@ long_parts AS (
     FROM (SELECT unnest([first_ids, second_ids]) AS ids FROM split_parts) WHERE len(ids) > 1
 ),
 part_starts AS (FROM _internal.starts_of(padded, slots, 2, 'long_parts')),
+long_counts AS (
+    SELECT COLUMNS('^w\d'), count(*) AS freq
+    FROM _internal.sequences_at('part_starts', 2, greatest(longest - 1, 2))
+    WHERE hashed IN (SELECT _internal.hash_of_ids(ids) FROM long_parts)
+    GROUP BY ALL
+),
 part_counts AS (
     SELECT [term_id] AS ids, freq FROM query_table(frequencies)
     UNION ALL
-    SELECT ids, count(*)
-    FROM _internal.sequences_at('part_starts', 2, longest - 1)
-    WHERE hash(ids) IN (SELECT hash(ids) FROM long_parts)
-    GROUP BY ids
+    FROM _internal.as_ids('long_counts')
 ),
 word_totals AS (SELECT sum(freq)::BIGINT AS n, fsum(pow(freq, alpha)) AS raised FROM query_table(frequencies))
 SELECT

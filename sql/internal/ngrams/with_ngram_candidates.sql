@@ -3,5 +3,7 @@ CREATE OR REPLACE MACRO _internal.with_ngram_candidates(splits, started, shortes
 SELECT s.*, c.candidates
 FROM query_table(splits) AS s
 JOIN (
-    SELECT size, count(DISTINCT ids) AS candidates FROM _internal.ngrams_at(started, shortest, longest) GROUP BY size
+    SELECT size, count(*) AS candidates
+    FROM (SELECT DISTINCT size, COLUMNS('^w\d') FROM _internal.ngrams_at(started, shortest, longest))
+    GROUP BY size
 ) AS c ON c.size = len(s.ids);
