@@ -43,6 +43,7 @@ from colldb.reports import (
     compare,
     evaluate,
     explain,
+    explain_ngram,
     hits,
     info,
     keywords,
@@ -177,9 +178,15 @@ class Corpus:
 
     @_query
     @with_keywords
-    def explain(self, word: str, collocate: str, **given: Unpack[typed.Explaining]) -> Explanation:
-        """Show everything behind a pair's scores: five words a side, unless a window is given."""
-        return explain.explain(self._database, word, collocate, Explaining.parse(given))
+    def explain(
+        self, word: str, collocate: str | None = None, **given: Unpack[typed.Explaining]
+    ) -> Explanation:
+        """Show everything behind a pair's scores: five words a side, unless a window is given.
+        With no collocate, `word` is a phrase, which is scored at its weakest split."""
+        options = Explaining.parse(given)
+        if collocate is None:
+            return explain_ngram.explain_ngram(self._database, word, options)
+        return explain.explain(self._database, word, collocate, options)
 
     @_query
     @with_keywords

@@ -14,6 +14,10 @@ Escape = Callable[[str], str]
 
 # Control characters and those that reorder a line would let a word draw on the terminal.
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\u202a-\u202e\u2066-\u2069]")
+# Between two tokens that are written as one word: l' homme, dit -il, do n't. Not in goin' out.
+_INSIDE_A_WORD = regex.compile(
+    r"(?i)(?<=\pL['’])(?<!in['’]) (?=\pL)|(?<=\pL) (?=-\pL|['’]s\b|n['’]t\b)"
+)
 
 
 def is_number(kind: pa.DataType) -> bool:
@@ -73,9 +77,12 @@ def readable(value: object) -> str:
 
 
 def readable_column(name: str, values: list[object]) -> list[str]:
-    """Whole numbers that name things, such as years, get no commas."""
+    """Whole numbers that name things, such as years, get no commas. An n-gram is spaced as it
+    is written."""
     if regex.search(r"(?i)^(bin|decade|position|id)$|year|_id$", name):
         values = [str(value) if isinstance(value, int) else value for value in values]
+    if name == "ngram":
+        values = [_INSIDE_A_WORD.sub("", v) if isinstance(v, str) else v for v in values]
     if "precision" in name:
         values = [f"{value:.4f}" if isinstance(value, float) else value for value in values]
     return [readable(value) for value in values]

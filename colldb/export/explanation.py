@@ -35,16 +35,21 @@ def text(words: tuple[str, str], caption: str, facts: Sequence[Fact]) -> str:
             f"In the corpus: {word} {counts['word_freq']}, {collocate} {counts['collocate_freq']}",
         ],
         f"Observed{smoothed} (expected)": _table(word, collocate, sections),
-        "Measures": _measures(sections["measures"], width - 2),
+        "Measures": _measures(_at_their_splits(sections, f"{words[0]} | {words[1]}"), width - 2),
     }
+    if "splits" in sections:
+        splits = sections["splits"]
+        heads = _aligned([[readable(fact.item), readable(fact.value)] for fact in splits])
+        parts["Splits"] = [f"{head}  {f.detail}" for head, f in zip(heads, splits, strict=True)]
     if "distances" in sections:
         parts[f"Where {collocate} stands, from {word}"] = _bars(sections["distances"], width)
         spread = {fact.item: fact.value for fact in sections["dispersion"]}
         summary = "In {docs:,} of {documents:,}; {top_doc_share:.0%} in one of them; DP {dp:.2f}"
         parts["Documents"] = [summary.format_map(spread), *_bars(sections["documents"], width)]
+    if "lines" in sections:
         parts["Some lines"] = [
             part
-            for fact in sections.get("lines", [])
+            for fact in sections["lines"]
             for part in _wrapped(readable(f"{fact.item}: {fact.detail}"), width - 2, 2)
         ]
     parts["SQL"] = [readable(line).rstrip() for line in str(sections["sql"][0].detail).split("\n")]
@@ -52,6 +57,17 @@ def text(words: tuple[str, str], caption: str, facts: Sequence[Fact]) -> str:
         "\n".join([title, *(f"  {line}".rstrip() for line in lines)])
         for title, lines in parts.items()
     )
+
+
+def _at_their_splits(sections: dict[str, list[Fact]], shown: str) -> list[Fact]:
+    """The measures. One that is weakest at another split than that `shown` says so."""
+    others = {f.item: f.detail for f in sections.get("weakest", []) if f.detail != shown}
+    return [
+        fact._replace(worked=f"{fact.worked}, at {others[fact.item]}")
+        if fact.item in others
+        else fact
+        for fact in sections["measures"]
+    ]
 
 
 def _wrapped(line: str, width: int, indent: int) -> list[str]:

@@ -147,6 +147,9 @@ class Comparing(Top, Matching, PairFilters, Significance, Binned, Sides, Countin
 @group
 class Keywords(Top, WordFilters, Significance, Measuring, Sides, Pairing):
     pairs: bool = option(False, "Look at pairs: adjacent words, unless a window is given.")
+    length: str | int | None = option(
+        None, "Look at sequences of so many words within a phrase, such as 3 or 2-4.", "N|M-N"
+    )
 
 
 @group

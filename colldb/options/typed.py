@@ -225,6 +225,7 @@ class Explaining(TwoLayers, Matching, Weighing, total=False):
 
 class Keywords(Top, WordFilters, Significance, Measuring, Sides, Pairing, total=False):
     pairs: bool | None
+    length: str | int | None
 
 
 class Loading(Opening, total=False):

@@ -24,10 +24,21 @@ from colldb.query.items import Item, escaped, parse_word
 from colldb.query.parsing import Parsed
 from colldb.query.tree import Regex, Token
 from colldb.reports import emptiness, kwic
-from colldb.results import Explanation
+from colldb.results import Explanation, Result
 from colldb.results.explanation import Fact
 from colldb.store.database import Database
-from colldb.store.steps import STAR, Query, Step, Steps, column, macro, rows_of, sql, value
+from colldb.store.steps import (
+    STAR,
+    Expression,
+    Query,
+    Step,
+    Steps,
+    column,
+    macro,
+    rows_of,
+    sql,
+    value,
+)
 
 _MOST_DOCUMENTS = 5
 _LINES = 5
@@ -87,14 +98,7 @@ def explain(database: Database, word: str, collocate: str, options: Explaining) 
     scores, pair = Scores(database, asked), _Pair(database, plan, node, item, options)
     cells = pair.cells(scores)
     query = pair.steps.finish(rows_of(scores.scored(pair.steps, cells)))
-    arguments = [
-        sql(f"[{', '.join(f'({p})::DOUBLE' for p in m.definition.parameters[:4])}]").label(
-            f"of_{m.name}"
-        )
-        for m in scores.measures
-        if m.definition
-    ]
-    everything = rows_of(macro("two_by_two", cells), STAR, *scores.calls(), *arguments)
+    everything = rows_of(macro("two_by_two", cells), STAR, *scores.calls(), *arguments_of(scores))
     found = database.table(pair.steps.finish(everything)).to_pylist()
     if not found:
         missing = emptiness.no_text(database, options) or emptiness.absent(
@@ -106,7 +110,7 @@ def explain(database: Database, word: str, collocate: str, options: Explaining) 
     numbers = found[0]
     if is_text and not (node.item and not node.item.tags and pair.source.window):
         query = _on_the_counts(numbers, scores)
-    facts = [*_counts(numbers, options), *_measures(scores.measures, numbers, options)]
+    facts = [*count_facts(numbers, options), *measure_facts(scores.measures, numbers, options)]
     if is_text and numbers.get("raw_f12", numbers["f12"]):
         raw = Explaining(**options.given(Counting), matching=options.matching)
         facts += _in_text(
@@ -126,6 +130,17 @@ def explain(database: Database, word: str, collocate: str, options: Explaining) 
         caption=pair.table.caption,
         hints=[_OF_COLLOCATES] if is_default and node.item else [],
     )
+
+
+def arguments_of(scores: Scores) -> list[Expression]:
+    """The four counts that each measure is called with, for `measure_facts`."""
+    return [
+        sql(f"[{', '.join(f'({p})::DOUBLE' for p in m.definition.parameters[:4])}]").label(
+            f"of_{m.name}"
+        )
+        for m in scores.measures
+        if m.definition
+    ]
 
 
 def _collocate(text: str, has_tags: bool, is_cql: bool) -> Item:
@@ -168,7 +183,7 @@ def _in_public_names(
     return rows.where(column("collocate") == collocate)
 
 
-def _counts(numbers: dict[str, Any], options: Explaining) -> Iterator[Fact]:
+def count_facts(numbers: dict[str, Any], options: Explaining) -> Iterator[Fact]:
     for name in NUMBERS[:-1]:
         yield Fact("counts", name, numbers.get(f"raw_{name}", numbers[name]))
     smoothed = "smoothed" if options.is_smoothed else None
@@ -186,7 +201,7 @@ def _figure(number: float | None) -> str:
     return f"({text})" if number < 0 else text
 
 
-def _measures(
+def measure_facts(
     measures: list[Measure], numbers: dict[str, Any], options: Explaining
 ) -> Iterator[Fact]:
     for measure in measures:
@@ -235,7 +250,11 @@ def _lines(database: Database, node: Parsed, item: Item, options: Explaining) ->
     wanted = Concordance(
         near=item.text, sample=_LINES, width=6, **Concordance.pick(options.given())
     )
-    for row in kwic.kwic(database, node, wanted, Parsed.of_item(item)):
+    return line_facts(kwic.kwic(database, node, wanted, Parsed.of_item(item)))
+
+
+def line_facts(concordance: Result) -> Iterator[Fact]:
+    for row in concordance:
         gap = "" if row.right_context.startswith(tuple(".,;:!?)")) else " "
         line = f"{row.left_context} [{row.match}]{gap}{row.right_context}".strip()
         yield Fact("lines", row.document, row.position, line)

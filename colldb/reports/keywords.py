@@ -1,4 +1,4 @@
-"""`keywords`: the words or pairs that are typical of one corpus against another."""
+"""`keywords`: the words, pairs or n-grams that are typical of one corpus against another."""
 
 from dataclasses import replace
 from functools import partial
@@ -16,6 +16,7 @@ from colldb.errors import UsageError
 from colldb.options import Candidates, Counting, Keywords, Measuring, Pairing, Scope, flag
 from colldb.query.view import check_has_text, view_of
 from colldb.reports import emptiness
+from colldb.reports.key_ngrams import KeyNgrams
 from colldb.results import Result
 from colldb.store.database import Database
 from colldb.store.steps import Expression, Query, Step, Steps, call, column, macro, rows_of, sql
@@ -56,25 +57,28 @@ def _not_stopped(options: Keywords, names: list[str]) -> list[Expression]:
 
 def keywords(database: Database, reference: Database | None, options: Keywords) -> Result:
     for name in options.given(Pairing).keys() - options.given(Scope).keys():
-        if not options.pairs:
+        if not options.pairs and options.length is None:
             raise UsageError(f"{flag(name)} says how to pair words. Add --pairs.")
     for held in filter(None, (database, reference)):
         check_has_text(held)
     a, b = parts.halves(database, reference, options)
     steps, borrowed = Steps(), parts.Borrowed()
-    *ours, about = _listed(steps, a, options)
-    if reference is None:
-        *theirs, _ = _listed(steps, b, options)
-    else:
-        *theirs, _ = _listed(other := Steps(), b, options)
-        theirs = [borrowed.add(reference, other, step) for step in theirs]
     asked = Candidates(significance=options.significance, **options.given(Measuring))
     scores = Scores(database, replace(asked, measures=asked.measures or "ll,log_ratio"))
+    ngrams = None if options.length is None else KeyNgrams(options, scores.takes_candidates)
+    listed = ngrams.listed if ngrams else _listed
+    *ours, about = listed(steps, a, options)
+    if reference is None:
+        *theirs, _ = listed(steps, b, options)
+    else:
+        *theirs, _ = listed(other := Steps(), b, options)
+        theirs = [borrowed.add(reference, other, step) for step in theirs]
     names = ["word", "collocate"][: 1 + options.pairs]
     cells = rows_of(
         macro("key_cells", *ours, *theirs), "word", "collocate", *_COUNTS, *_TABLE, *scores.calls()
     )
-    cells = cells.where(column("f12") >= options.min_freq, *_not_stopped(options, names))
+    kept = ngrams.not_stopped(ours[0], theirs[0]) if ngrams else _not_stopped(options, names)
+    cells = cells.where(column("f12") >= options.min_freq, *kept)
     ranked: Query = scores.in_order(steps, steps.add("with_scores", cells))
     shown = [
         *names,
@@ -82,12 +86,16 @@ def keywords(database: Database, reference: Database | None, options: Keywords) 
         *_TABLE,
         *scores.columns[scores.columns.index("collocate_freq") + 1 :],
     ]
-    query = limited(ranked.with_only_columns(*map(column, shown)), options.top)
+    columns = list(map(column, shown))
+    if ngrams:
+        columns[0] = column("word").label("ngram")
+    query = limited(ranked.with_only_columns(*columns), options.top)
 
     def advise(head: pa.Table) -> list[str]:
         if len(head):
             return []
-        ask, cause = partial(keywords, database, reference), "The first side has no such pair."
+        ask = partial(keywords, database, reference)
+        cause = f"The first side has no {about if ngrams else 'such pair'}."
         return emptiness.why(database, options, [], "word", ask, cause)
 
     return Result(

@@ -26,12 +26,12 @@ _FREQ = re.compile(r"(^|,)\s*freq\s*(?=,|$)", re.IGNORECASE)
 SAMPLE_TOKENS = 200_000
 
 
-def _scores(database: Database, options: Ngrams) -> Scores:
+def scores_of(database: Database, options: Ngrams) -> Scores:
     """To the measures, `freq` is `f12`."""
     by = options.by if isinstance(options.by, str) else ",".join(map(str, options.by))
     asked = Candidates(**Candidates.pick(options.given()) | {"by": _FREQ.sub(r"\1f12", by)})
     scores = Scores(database, asked)
-    if taken := set(scores.shown) & {*_COUNTS, *_OF_FRAMES, "ids", "scored_ids"}:
+    if taken := set(scores.shown) & {*_COUNTS, *_OF_FRAMES, "ids", "scored_ids", "cut"}:
         raise UsageError(f"The name {min(taken)} is taken. Call your measure something else.")
     return scores
 
@@ -41,7 +41,7 @@ class _Listing:
         self._database, self._options = database, options
         self.shape = Shape.parse(options.length, options.open_slots)
         self.view = view_of(database, Steps(), options, options.within)
-        self.scores = _scores(database, options)
+        self.scores = scores_of(database, options)
         if self.shape.longest == 1 and self.scores.shown:
             raise UsageError("One word cannot be split, and so has no score. Try --length 2.")
         self._stopped = stop_words(options)

@@ -59,7 +59,7 @@ ENDPOINTS = {
         Endpoint("hits", options.Breakdown, ["query"]),
         Endpoint("ngrams", options.Ngrams),
         Endpoint("kwic", options.Concordance, ["query"]),
-        Endpoint("explain", options.Explaining, ["word", "collocate"]),
+        Endpoint("explain", options.Explaining, ["word"], ["collocate"]),
         Endpoint("sketch", options.Sketching, ["word"]),
         Endpoint("compare", options.Comparing, ["word"]),
         Endpoint("keywords", options.Keywords),

@@ -53,11 +53,11 @@ def collocates(
 def explain(
     source: Source,
     word: Word,
-    collocate: Annotated[str, argument("COLLOCATE", "The word in its window.")],
+    collocate: Annotated[str | None, argument("[COLLOCATE]", "The word in its window.")] = None,
     **given: Any,
 ) -> None:
     """Show everything behind one pair's scores. The window is five words a side, unless one is
-    given."""
+    given. With no COLLOCATE, WORD is a phrase, which is scored at its weakest split."""
     ask("explain", source, word, collocate, given=given)
 
 

@@ -1,4 +1,3 @@
 -- The n-grams that neither begin nor end with one of a list of words.
 CREATE OR REPLACE MACRO _internal.unstopped_ngrams(counted, stopped) AS TABLE
-WITH stopped_terms AS (FROM _internal.listed_terms(stopped))
-FROM query_table(counted) WHERE ids[1] NOT IN (FROM stopped_terms) AND ids[-1] NOT IN (FROM stopped_terms);
+SELECT * EXCLUDE (is_stopped) FROM _internal.with_stopped_edges(counted, stopped) WHERE NOT is_stopped;

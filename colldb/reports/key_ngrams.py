@@ -1,0 +1,55 @@
+"""The two lists of n-grams that `keywords --length` sets against each other."""
+
+from sqlalchemy import select, union_all
+
+from colldb.counting.filters import stop_words
+from colldb.counting.ngrams import Sequences, Shape
+from colldb.counting.parts import Half
+from colldb.options import Keywords, Pairing, Scope, refuse
+from colldb.query.view import view_of
+from colldb.store.steps import STAR, Expression, Step, Steps, column, macro, rows_of, sql
+
+
+class KeyNgrams:
+    def __init__(self, options: Keywords, counts_candidates: bool) -> None:
+        for_pairs = options.given(Pairing).keys() - options.given(Scope).keys() - {"within"}
+        refuse(
+            for_pairs | ({"pairs"} if options.pairs else set()),
+            lambda name: f"{name} is for pairs, and --length for n-grams. Give one of them.",
+        )
+        self._options, self._shape = options, Shape.parse(options.length)
+        self._stopped = stop_words(options)
+        # Otherwise only those of the first side that pass the filters are needed.
+        self._needs_all = counts_candidates or options.min_freq == 0
+        self._first: tuple[Steps, Step] | None = None
+
+    def listed(self, steps: Steps, side: Half, options: Keywords) -> tuple[Step, Step, str]:
+        """`word, collocate, freq` of one side, its `size` in tokens, and what the items are."""
+        scope = Scope(layer=options.layer, subcorpus=side.documents.condition)
+        view = view_of(side.database, steps, scope, options.within or "phrase")
+        sequences = Sequences(steps, view, self._shape)
+        counted = self._counted(steps, sequences)
+        if self._stopped and self._needs_all:
+            counted = steps.add("flagged", macro("with_stopped_edges", counted, self._stopped))
+        rows = rows_of(sequences.named(counted), STAR, sql("ngram AS word, '' AS collocate"))
+        size = select(sql(f"{view.documents.tokens:d}::BIGINT AS size"))
+        return steps.add("listed", rows), steps.add("size", size), f"{self._shape}{view.limits}"
+
+    def _counted(self, steps: Steps, sequences: Sequences) -> Step:
+        if self._needs_all:
+            return sequences.counted()
+        if self._first and self._first[0] is steps:  # one database, and so the same ids
+            return sequences.counted(among=self._first[1])
+        counted = sequences.counted(1 if self._first else self._options.min_freq)
+        if self._stopped:
+            unstopped = macro("unstopped_ngrams", counted, self._stopped)
+            counted = steps.add("unstopped", unstopped, materialized=True)
+        self._first = steps, counted
+        return counted
+
+    def not_stopped(self, *lists: Step) -> list[Expression]:
+        """For lists that kept the stopped n-grams, which count among the candidates."""
+        if not (self._stopped and self._needs_all):
+            return []
+        stopped = (rows_of(listed, "word").where(column("is_stopped")) for listed in lists)
+        return [column("word").not_in(union_all(*stopped))]
