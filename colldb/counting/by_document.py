@@ -4,7 +4,7 @@ from functools import cached_property
 
 from sqlalchemy import and_, tuple_
 
-from colldb.counting.sources import TextPairs
+from colldb.counting.sources import TextPairs, UnitPairs
 from colldb.counting.sources.base import among, among_both
 from colldb.counting.table import Side, Table
 from colldb.store.steps import Expression, Step, Steps, column, macro, rows_of, sql
@@ -41,6 +41,20 @@ class ByDocument:
         if only is not None:
             rows = rows if rows.nodes else self.table.narrowed(rows, self._ids(only, "word_id"))
             columns = self.table.narrowed(columns, self._ids(only, "collocate_id"))
+        if isinstance(source, UnitPairs):
+            is_few = only is not None or rows.nodes is not None
+            met = source.meetings(rows.holdings(source), columns.holdings(source), is_few=is_few)
+            counts = steps.add("by_document", macro("document_counts", met))
+        else:
+            counts = self._added_up(rows, columns, only)
+        if only is None:
+            return counts
+        is_wanted = tuple_(*map(column, _PAIR)).in_(rows_of(only, *_PAIR))
+        return steps.where("of_pairs", counts, [is_wanted])
+
+    def _added_up(self, rows: Side, columns: Side, only: Step | None) -> Step:
+        """The counts where a pool's is the sum of its words'."""
+        steps, source = self.steps, self.source
         wanted = among_both(rows.terms, columns.terms)
         if self.rows.is_named:
             nodes = self.rows.nodes
@@ -59,10 +73,7 @@ class ByDocument:
             if side.is_pooled:
                 pooled = macro("pooled_document_counts", counts, side.terms, are_words)
                 counts = steps.add("pooled", pooled)
-        if only is None:
-            return counts
-        is_wanted = tuple_(*map(column, _PAIR)).in_(rows_of(only, *_PAIR))
-        return steps.where("of_pairs", counts, [is_wanted])
+        return counts
 
     def _of_pairs(self, met: Step, only: Step | None, wanted: list[Expression]) -> Step:
         """Co-occurrences less those that are sure to be unwanted. They may be in the other order."""
@@ -88,10 +99,12 @@ class ByDocument:
     def margins(self, *, are_words: bool, only: Step | None = None) -> Step:
         """`document_id, term_id, freq, f1, f2` for the rows or the columns, or those of some pairs."""
         side = self.rows if are_words else self.columns
+        if only is not None and not side.nodes:
+            side = self.table.narrowed(side, self._ids(only, _PAIR[not are_words]))
+        if isinstance(self.source, UnitPairs):
+            return self.source.in_documents(side.holdings(self.source))
         if side.nodes:
             return side.nodes.document_margins
-        if only is not None:
-            side = self.table.narrowed(side, self._ids(only, _PAIR[not are_words]))
         if side.is_pooled:
             pooled = macro("pooled_document_margins", self._marginals, side.terms)
             return self.steps.add("pooled_sums", pooled)
@@ -100,4 +113,6 @@ class ByDocument:
     @cached_property
     def totals(self) -> Step:
         """`document_id, n`."""
+        if isinstance(self.source, UnitPairs):
+            return self.source.totals
         return self.steps.add("totals", macro("document_totals", self._marginals))

@@ -9,6 +9,7 @@ from sqlalchemy import ClauseElement, func
 
 from colldb.counting.plan import Plan
 from colldb.counting.sources.text import TextPairs
+from colldb.counting.sources.units import UnitPairs
 from colldb.ingest.text.stream import Numbers, runs
 from colldb.query.hits import Hits
 from colldb.query.items import Item, parse_word
@@ -25,6 +26,10 @@ from colldb.store.supplied import Supplied
 _PAIRS_AT_ONCE = 1 << 22
 _MOST_FOR_NARROWING = 500_000  # pairs, whose collocates are then few of all the words
 _TYPES = {"word_id": pa.int32(), "document_id": pa.int32(), "distance": pa.int32()}
+_HOLDINGS = pa.schema(
+    {"document_id": pa.int32(), "unit_id": pa.int64()}
+    | dict.fromkeys(("pool", "term_id", "freq"), pa.int32())
+)
 
 
 def parse_nodes(
@@ -115,6 +120,26 @@ class NodeRows:
                 values += [hits.segment.addresses(end) for end in (hits.first, hits.last)]
             yield pa.table(values, schema=schema)
 
+    def _holding_rows(self) -> Iterator[pa.Table]:
+        yield _HOLDINGS.empty_table()
+        for numbers, hits in self._hits():
+            segment, sizes = hits.segment, hits.last - hits.first + 1
+            which, tokens = np.repeat(np.arange(len(hits)), sizes), runs(hits.first, sizes)
+            opening, _ = segment.units(tokens, self._source.view.within)
+            values = [
+                segment.document_ids(tokens),
+                segment.addresses(opening),
+                numbers[which],
+                segment.values().take(tokens),
+                (tokens == hits.first[which]).astype(np.int32),
+            ]
+            yield pa.table(values, schema=_HOLDINGS)
+
+    @cached_property
+    def holdings(self) -> Step:
+        """For `UnitPairs`: a row for each token of a hit."""
+        return self._steps.add("hit_holdings", Supplied(self._holding_rows), materialized=None)
+
     def _pair_rows(
         self, parts: Iterable[tuple[Numbers, Hits]], more: tuple[str, ...] = ()
     ) -> Iterator[pa.Table]:
@@ -163,7 +188,7 @@ class NodeRows:
 
     def collocate_ids(self) -> Numbers | None:
         """The terms that pair with a hit, if they are quick to list."""
-        if self._few_pairs is None:
+        if isinstance(self._source, UnitPairs) or self._few_pairs is None:
             return None
         return np.unique(self._few_pairs["collocate_id"].to_numpy().astype(np.int32))
 
@@ -227,7 +252,11 @@ class NodeRows:
     def margins(self) -> Step:
         """`term_id, term, freq, f1` for each query that has hits."""
         source = self._source
-        sums = macro("node_margins", self.hits, self.counts, source.convention, source.slots)
+        if isinstance(source, UnitPairs):
+            held = self._steps.add("held", macro("unit_margins", source.once_each(self.holdings)))
+            sums = macro("with_shares", held)
+        else:
+            sums = macro("node_margins", self.hits, self.counts, source.convention, source.slots)
         label = func.list_extract(value(self.labels), column("term_id")).label("term")
         return self._steps.add("node_sums", rows_of(sums, sql("*"), label))
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 from colldb.counting.held import imported_name, stored_options
 from colldb.counting.window import ADJACENT, Window, window_of
 from colldb.errors import UsageError
-from colldb.options import Cells, Counting, Pairing, Scope, Weighing, flag
+from colldb.options import Cells, Counting, Pairing, Scope, Weighing, flag, refuse
 from colldb.query import annotations
 from colldb.query.grammar import SketchGrammar, grammar_of
 from colldb.query.view import CorpusView, SqlExecutor, view_of
@@ -32,6 +32,12 @@ class SketchRelation(NamedTuple):
     grammar: SketchGrammar
 
 
+class Units(NamedTuple):
+    """Words are paired where one sentence or document holds both."""
+
+    name: str
+
+
 class Contexts(NamedTuple):
     """Words are paired with the documents that hold them, or with a metadata column's values."""
 
@@ -47,7 +53,7 @@ class Held(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    pairing: Window | Pattern | Relation | SketchRelation | Contexts
+    pairing: Window | Pattern | Relation | SketchRelation | Units | Contexts
     layer: str = "word"
     subcorpus: str | None = None
     within: str | None = None
@@ -141,7 +147,7 @@ def _counted(executor: SqlExecutor, options: Pairing, default: Window, strict: b
         _pairing(executor, options, default, strict),
         options.layer or "word",
         options.subcorpus,
-        options.within,
+        options.segment or options.within,
         (options.convention if isinstance(options, Counting) else None) or "matrix",
         isinstance(options, Weighing) and options.distance_weighting,
     )
@@ -152,7 +158,7 @@ def _counted(executor: SqlExecutor, options: Pairing, default: Window, strict: b
 
 def _pairing(
     executor: SqlExecutor, options: Pairing, default: Window, strict: bool
-) -> Window | Pattern | Relation | SketchRelation | Contexts:
+) -> Window | Pattern | Relation | SketchRelation | Units | Contexts:
     given = _counting(options)
     if contexts := _contexts(options):
         unfit = sorted(given.keys() - {"layer", "subcorpus"})
@@ -161,16 +167,35 @@ def _pairing(
         if unfit:
             raise UsageError(f"With documents as contexts, {flag(unfit[0])} has no meaning.")
         return Contexts(contexts)
-    ways = [name for name in ("pattern", "relation", *_OF_A_WINDOW) if name in given]
+    ways = [name for name in ("segment", "pattern", "relation", *_OF_A_WINDOW) if name in given]
     if len(ways) > 1 and ways[0] not in _OF_A_WINDOW:
         raise UsageError(f"{flag(ways[0])} and {flag(ways[1])} each pair words. Give one of them.")
     if options.grammar is not None and options.relation is None:
         raise UsageError("--grammar says what --relation may name. Give that too, or leave it out.")
+    if options.segment is not None:
+        _check_units(options)
+        return Units(options.segment)
     if options.pattern is not None:
         return Pattern(options.pattern, options.cql)
     if options.relation is not None:
         return _relation(executor, options.relation, options, strict)
     return window_of(options, default)
+
+
+def _check_units(options: Pairing) -> None:
+    given = options.given()
+    refuse(
+        given.keys() & {"convention", "distance_weighting", "add_k", "good_turing"},
+        lambda option: (
+            f"--segment counts the {options.segment}s that hold each word and both, so {option} "
+            "cannot apply. Leave out one of the two."
+        ),
+    )
+    if options.within not in (None, "document", options.segment):
+        raise UsageError(
+            f"--segment {options.segment} pairs all the words of a {options.segment}, so --within "
+            f"{options.within} cannot apply. Leave out one of the two."
+        )
 
 
 def _relation(
@@ -211,7 +236,7 @@ def counting_again(executor: SqlExecutor, name: str, options: Chosen) -> Chosen:
     counting = made_with | given
     if "subcorpus" in made_with and counting["subcorpus"] != made_with["subcorpus"]:
         counting["subcorpus"] = f"({made_with['subcorpus']}) AND ({given['subcorpus']})"
-    if not counting.keys() & {"pattern", "relation", "window", "left", "right"}:
+    if not counting.keys() & {"segment", "pattern", "relation", "window", "left", "right"}:
         counting["right"] = ADJACENT.right
     if "pattern" in counting:
         counting.setdefault("cql", False)

@@ -9,9 +9,9 @@ from sqlalchemy import func
 
 from colldb.counting.filters import not_stopped, within_frequencies
 from colldb.counting.nodes import NodeRows
-from colldb.counting.plan import Plan
+from colldb.counting.plan import Plan, Units
 from colldb.counting.smoothing import Smoothing, plain_mass
-from colldb.counting.sources import PairSource, TextPairs, source_of
+from colldb.counting.sources import PairSource, TextPairs, UnitPairs, source_of
 from colldb.counting.sources.base import among
 from colldb.counting.sources.stored import SparkPairs
 from colldb.errors import UsageError
@@ -39,6 +39,11 @@ class Side:
     def wanted(self) -> list[Expression]:
         """The conditions on the side's margins."""
         return among("term_id", None if self.is_pooled else self.terms)
+
+    def holdings(self, source: UnitPairs) -> Step:
+        if self.nodes:
+            return self.nodes.holdings
+        return source.holdings(self.terms, is_pooled=self.is_pooled)
 
 
 ALL = Side()
@@ -105,6 +110,8 @@ class Table:
 
     @property
     def caption(self) -> str:
+        if isinstance(self.source.plan.pairing, Units):
+            return self.source.caption
         convention = self.source.convention
         sums = "its own marginals" if convention == "imported" else f"{convention} convention"
         return f"{self.source.caption}; {sums}{Smoothing.described(self.options)}"
@@ -121,10 +128,14 @@ class Table:
         members = rows_of(pools, sql("term_id AS pool"), "label", sql("member AS term_id"))
         return Side(self.steps.add("by_words", members.where(*conditions), materialized=True), True)
 
-    def passing(self, options: PairFilters) -> tuple[Side, Side]:
-        """The rows and the columns that pass the filters on words."""
+    def passing(self, options: PairFilters, least: int = 1) -> tuple[Side, Side]:
+        """The rows and the columns that pass the filters on words. Units are slow to pair, so there
+        a word also goes if it is too rare for `least` of them to hold it."""
+        is_narrowed = isinstance(self.source, UnitPairs) and least > 1
         if self.source.is_tagged:
             conditions = not_stopped(options) + within_frequencies(options, column("freq"))
+            if is_narrowed:
+                conditions.append(column("freq") >= least)
             kinds = annotations.part_of_speech(options.pos)
             if self.source.has_documents:
                 return self.words(kinds, conditions), ALL
@@ -132,7 +143,10 @@ class Table:
 
         def side(marginal: str) -> Side:
             freq = func.coalesce(column("freq"), column(marginal))
-            if not (conditions := not_stopped(options) + within_frequencies(options, freq)):
+            conditions = not_stopped(options) + within_frequencies(options, freq)
+            if is_narrowed:
+                conditions.append(column(marginal) >= least)
+            if not conditions:
                 return ALL
             kept = rows_of(self.margins, "term_id").where(*conditions)
             return Side(self.steps.add("kept", kept, materialized=True))
@@ -167,6 +181,10 @@ class Table:
         if side.nodes:
             return side.nodes.margins
         margins = smoothing.margins if smoothing else self.margins
+        if side.is_pooled and isinstance(self.source, UnitPairs):
+            members = self.source.once_each(side.holdings(self.source))
+            pooled = macro("pooled_unit_margins", members, side.terms, margins, self.options.alpha)
+            return self.steps.add("pool_margins", pooled, materialized=None)
         if side.is_pooled:
             pooled = macro("pooled_margins", margins, side.terms, self.options.alpha)
             return self.steps.add("pool_margins", pooled)
@@ -175,6 +193,11 @@ class Table:
         return self.steps.add("named", macro("named_margins", margins, self.source.names))
 
     def counts(self, rows: Side = ALL, columns: Side = ALL) -> Step:
+        source = self.source
+        if isinstance(source, UnitPairs) and (rows.nodes or rows.is_pooled or columns.is_pooled):
+            sides = rows.holdings(source), columns.holdings(source)
+            met = source.meetings(*sides, is_few=rows.nodes is not None)
+            return plain_mass(source, source.tallied(met))
         if rows.nodes:
             counts = self.steps.where(
                 "wanted", rows.nodes.counts, among("collocate_id", columns.terms)

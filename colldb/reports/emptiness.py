@@ -243,4 +243,6 @@ def no_pairs(executor: SqlExecutor, options: Counting) -> str:
         return "No such pair matches the pattern."
     if options.relation is not None:
         return "No such pair stands in that relation."
+    if options.segment is not None:
+        return f"No {options.segment} holds such a pair."
     return "No such pair lies within the window. Try a wider window."

@@ -13,7 +13,7 @@ from colldb.counting.measures import COUNT_COLUMNS, NUMBERS, Measure
 from colldb.counting.nodes import parse_nodes
 from colldb.counting.plan import Plan, counting_again, plan_of
 from colldb.counting.scoring import Scores
-from colldb.counting.sources import TextPairs, WindowPairs
+from colldb.counting.sources import TextPairs, UnitPairs, WindowPairs
 from colldb.counting.sources.base import among
 from colldb.counting.table import Table
 from colldb.counting.window import WIDE
@@ -232,7 +232,7 @@ def _in_text(new_pair: Callable[[], _Pair]) -> Iterator[Fact]:
     pair = new_pair()
     assert isinstance(pair.source, TextPairs)
     database = pair.source.executor
-    seen = dict(database.rows(pair.distances()))
+    seen = {} if isinstance(pair.source, UnitPairs) else dict(database.rows(pair.distances()))
     places = pair.source.offsets if isinstance(pair.source, WindowPairs) else list(seen)
     for distance in sorted(places):
         yield Fact("distances", f"{distance:+d}", seen.get(distance, 0))

@@ -9,7 +9,7 @@ from sqlalchemy import func
 from colldb.counting import stability
 from colldb.counting.by_document import SPREAD, ByDocument, same_pair
 from colldb.counting.nodes import parse_nodes
-from colldb.counting.plan import Plan, plan_of
+from colldb.counting.plan import Plan, Units, plan_of
 from colldb.counting.scoring import Scores, limited
 from colldb.counting.sources import TextPairs, source_of
 from colldb.counting.table import Table
@@ -92,6 +92,8 @@ class _Ranking:
     def __init__(
         self, executor: SqlExecutor, plan: Plan, options: Ranking, nodes: Sequence[Parsed] = ()
     ) -> None:
+        if options.self_pairs and isinstance(plan.pairing, Units):
+            raise UsageError("--segment never pairs a word with itself. Leave out --self-pairs.")
         self.scores, self.plan, self.nodes = Scores(executor, options), plan, nodes
         self.node = nodes[0] if nodes else None
         # Several words are ranked apart. A word's id is then its place in the list.
@@ -107,7 +109,8 @@ class _Ranking:
             _, self.columns = self.table.passing(options)
         else:
             self.table = Table(executor, source_of(executor, Steps(), plan, kinds), options)
-            self.rows, self.columns = self.table.passing(options)
+            least = max(options.min_freq, options.min_docs)
+            self.rows, self.columns = self.table.passing(options, least)
         self.source, self.steps = self.table.source, self.table.steps
         self._more = []  # columns that later steps need
         if options.dispersion or options.stability or self._groups:

@@ -50,7 +50,7 @@ def _check_served(options: Count) -> None:
     if options.drop:
         raise UsageError("--drop needs no Spark. Leave out --spark and its options.")
     given = options.given()
-    of_text = "pattern", "relation", "grammar", "subcorpus", "tagger"
+    of_text = "pattern", "relation", "grammar", "segment", "subcorpus", "tagger"
     unserved = [flag(name) for name in of_text if name in given]
     if options.layer not in (None, "word", "form"):
         unserved.append(f"--layer {options.layer}")

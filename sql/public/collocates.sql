@@ -1,9 +1,9 @@
 -- One row for every collocate of a word, with its scores: five words a side unless one is named.
 -- Alternatives (war|peace) and the words that fit a wildcard * count as one. `documents` is a list
--- of names.
+-- of names. With `segment`, the sentences or documents that hold both are counted in place of a window.
 CREATE OR REPLACE MACRO collocates(
     node, left_span := NULL, right_span := NULL, min_distance := 1, layer := 'word',
-    within := 'document', convention := 'matrix', documents := NULL, alpha := 0.75
+    within := 'document', convention := 'matrix', documents := NULL, alpha := 0.75, segment := NULL
 ) AS TABLE
 WITH collocates_item AS (SELECT 1 AS number, CASE WHEN contains(node, '\') THEN node ELSE trim(node) END AS item),
 collocates_found AS (FROM _internal.query_words('collocates_item', layer)),
@@ -11,12 +11,16 @@ collocates_refused AS (
     FROM _internal.bad_arguments(
         layer, node := node, min_distance := min_distance, within := within,
         left_span := _internal.window_side(left_span, right_span, 5), right_span := _internal.window_side(right_span, left_span, 5),
-        convention := convention, documents := documents, alpha := alpha
+        convention := convention, documents := documents, alpha := alpha,
+        segment := segment, has_window := left_span IS NOT NULL OR right_span IS NOT NULL
     )
     UNION ALL
     FROM _internal.bad_query(node, 'collocates_found', layer)
 ),
-collocates_stream AS (FROM _internal.subcorpus_blocks(layer, within, documents)),
+collocates_stream AS (FROM _internal.subcorpus_blocks(layer, coalesce(segment::VARCHAR, within::VARCHAR), documents)),
+collocates_segmented AS (FROM collocates_stream WHERE segment IS NOT NULL),
+collocates_holdings AS (FROM _internal.unit_tokens('collocates_segmented')),
+collocates_members AS (FROM _internal.unit_members('collocates_holdings')),
 collocates_node AS (SELECT DISTINCT number AS pool, term_id, label FROM collocates_found WHERE term_id IS NOT NULL),
 collocates_blocks AS (FROM _internal.blocks_holding('collocates_node', layer)),
 collocates_hits AS (
@@ -57,9 +61,28 @@ collocates_columns AS (
         )),
         alpha
     )
+    WHERE segment IS NULL
+    UNION ALL BY NAME
+    FROM _internal.named_unit_marginals('collocates_members', 'collocates_segmented', documents, segment, alpha)
+    WHERE segment IS NOT NULL
 ),
+collocates_held AS (FROM _internal.pooled_holdings('collocates_holdings', 'collocates_node')),
+collocates_units AS (FROM _internal.unit_members('collocates_held')),
+collocates_in_units AS (FROM _internal.unit_meetings('collocates_held', 'collocates_holdings')),
 collocates_shares AS (FROM _internal.with_shares('collocates_columns')),
-collocates_row AS (FROM _internal.pooled_margins('collocates_shares', 'collocates_node', alpha)),
+collocates_row AS (
+    FROM _internal.pooled_margins('collocates_shares', 'collocates_node', alpha) WHERE segment IS NULL
+    UNION ALL BY NAME
+    FROM _internal.pooled_unit_margins('collocates_units', 'collocates_node', 'collocates_columns', alpha)
+    WHERE segment IS NOT NULL
+),
 collocates_weighed AS (SELECT *, f12 AS mass FROM collocates_counted),
-collocates_pooled AS (SELECT * EXCLUDE (mass) FROM _internal.pooled_counts('collocates_weighed', 'collocates_node', true))
-FROM _internal.scored_table('collocates_pooled', 'collocates_row', 'collocates_columns', 'collocates_refused');
+collocates_pooled AS (
+    SELECT * EXCLUDE (mass) FROM _internal.pooled_counts('collocates_weighed', 'collocates_node', true)
+    WHERE segment IS NULL
+    UNION ALL
+    FROM _internal.pair_counts('collocates_in_units') WHERE segment IS NOT NULL
+)
+FROM _internal.scored_table(
+    'collocates_pooled', 'collocates_row', 'collocates_columns', 'collocates_refused', segment IS NULL
+);

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from colldb.counting.held import stored_options
-from colldb.counting.plan import Contexts, Pattern, Plan, Relation, SketchRelation
+from colldb.counting.plan import Contexts, Pattern, Plan, Relation, SketchRelation, Units
 from colldb.counting.sources.base import PairSource, among
 from colldb.counting.sources.documents import DocumentSource
 from colldb.counting.sources.grammar import SketchPairs, pattern_pairs, relation_pairs
 from colldb.counting.sources.stored import FilePairs, ImportedPairs, SparkPairs, StoredPairs
 from colldb.counting.sources.text import TextPairs
+from colldb.counting.sources.units import UnitPairs
 from colldb.counting.sources.windows import WindowPairs
 from colldb.errors import UsageError
 from colldb.query import annotations
@@ -20,6 +21,7 @@ __all__ = [
     "ImportedPairs",
     "PairSource",
     "TextPairs",
+    "UnitPairs",
     "WindowPairs",
     "among",
     "paired",
@@ -46,6 +48,8 @@ def source_of(
         )
     if is_tagged := annotations.check_tags(executor, items):
         plan = plan.from_text("--pos")
+    if isinstance(plan.pairing, Units) and not all(item.word for item in items):
+        plan = plan.from_text("A pool of words")  # whose units are no sum of its words'
     source = _source(executor, steps, plan, is_tagged, strict)
     source.plan = plan
     if not isinstance(source, FilePairs):
@@ -79,5 +83,7 @@ def paired(
         return relation_pairs(executor, steps, view, plan.pairing, strict)
     if isinstance(plan.pairing, SketchRelation):
         return SketchPairs(executor, steps, view, plan.pairing, plan.within)
+    if isinstance(plan.pairing, Units):
+        return UnitPairs(executor, steps, view, plan.pairing)
     assert not isinstance(plan.pairing, Contexts)
     return WindowPairs(executor, steps, view, plan.pairing, plan.is_weighted)

@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import table
 
 from colldb.counting.held import stored_options
-from colldb.counting.plan import Plan
+from colldb.counting.plan import Plan, Units
 from colldb.counting.sources.base import PairSource, among_both
 from colldb.counting.window import Window
 from colldb.progress import counted, notice
@@ -36,8 +36,17 @@ class StoredPairs(_Held):
     def __init__(self, steps: Steps, name: str, origin: PairSource) -> None:
         super().__init__(steps, name)
         self.window, self.layer, self.convention = origin.window, origin.layer, origin.convention
-        self.base = origin.base
+        self.base, self._is_symmetric = origin.base, origin.is_symmetric
         self.caption = f"{origin.caption} (stored as {name})"
+
+    @property
+    def is_symmetric(self) -> bool:
+        return self._is_symmetric
+
+    def marginals(self) -> Step:
+        if isinstance(self.plan.pairing, Units):
+            return self.margins("f1", "f2", "n")
+        return super().marginals()
 
 
 class ImportedPairs(_Held):

@@ -54,6 +54,10 @@ class TextPairs(TextSource):
     def partners(self, hits: Hits) -> Iterator[Partners]:
         """The tokens that pair with some hits of one segment, in one part or more."""
 
+    def partners_where(self, hits: Hits, is_wanted: Numbers) -> Iterator[Partners]:
+        """Like `partners`, but it may leave out the tokens of the segment that are not wanted."""
+        return self.partners(hits)
+
     @abstractmethod
     def document_margins(self) -> Step:
         """`document_id` and each document's part of the margins."""

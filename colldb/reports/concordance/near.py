@@ -30,7 +30,7 @@ def meetings(pairs: TextPairs, hits: Hits, others: Hits) -> Iterator[Meetings]:
     partners. One that is a single token counts as it does in f12."""
     is_covered = _covered(others)
     reach = np.maximum.accumulate(others.last)
-    for partners in pairs.partners(hits):
+    for partners in pairs.partners_where(hits, is_covered):
         is_met = is_covered[partners.positions]
         positions = partners.positions[is_met]
         # A token may lie in several of the others.
@@ -51,7 +51,7 @@ def meetings(pairs: TextPairs, hits: Hits, others: Hits) -> Iterator[Meetings]:
 def apart(pairs: TextPairs, hits: Hits, others: Hits) -> Hits:
     """The hits that have none of the `others` near them."""
     is_covered, is_apart = _covered(others), np.ones(len(hits), bool)
-    for partners in pairs.partners(hits):
+    for partners in pairs.partners_where(hits, is_covered):
         is_apart[partners.hits[is_covered[partners.positions]]] = False
     return hits[is_apart]
 

@@ -45,7 +45,7 @@ class Spans:
         """A `partner` is --near, parsed already."""
         _check_nearness(options)
         self._executor, self._options = executor, options
-        self.view = view_of(executor, Steps(), options, options.within)
+        self.view = view_of(executor, Steps(), options, options.segment or options.within)
         if not isinstance(query, Parsed):
             query = parse_query(executor, self.view, query, options.cql)
         self.query = query

@@ -3,7 +3,8 @@
 -- where there are no rows, and a branch of NULLs under a caller's WHERE.
 CREATE OR REPLACE MACRO _internal.bad_arguments(
     layer, node := 'a', phrase := 'a', width := 0, left_span := 1, right_span := 1, min_distance := 1,
-    within := 'document', convention := 'matrix', documents := NULL, alpha := 1, has_node := true
+    within := 'document', convention := 'matrix', documents := NULL, alpha := 1, has_node := true,
+    segment := NULL, has_window := false
 ) AS TABLE
 WITH argument_problems AS (
     -- DuckDB works out range's argument as it binds the query, before it can trip over a bad value.
@@ -23,6 +24,13 @@ WITH argument_problems AS (
         WHEN coalesce(convention::VARCHAR, '') NOT IN ('matrix', 'tokens', 'cqpweb', 'span')
             THEN error('convention is one of matrix, tokens, cqpweb and span')
         WHEN convention::VARCHAR = 'span' AND NOT has_node THEN error('The span convention is for collocates')
+        WHEN segment::VARCHAR NOT IN ('sentence', 'document') THEN error('segment is sentence or document')
+        WHEN segment IS NOT NULL AND (has_window OR min_distance::INTEGER > 1)
+            THEN error('segment takes the place of a window: leave out left_span, right_span and min_distance')
+        WHEN segment IS NOT NULL AND convention::VARCHAR <> 'matrix'
+            THEN error('segment has its own f1, f2 and n: leave out convention')
+        WHEN segment IS NOT NULL AND within::VARCHAR NOT IN ('document', segment::VARCHAR)
+            THEN error('segment pairs all the words of a sentence or document: leave out within')
         WHEN NOT coalesce(TRY_CAST(alpha AS DOUBLE) BETWEEN 0 AND 1, false)
             THEN error('alpha is a number from 0 to 1')
         WHEN documents IS NOT NULL AND TRY_CAST(documents AS VARCHAR[]) IS NULL
