@@ -134,6 +134,25 @@ def test_from_search_to_collocates_to_concordance_to_download(page, service):
     expect(command).not_to_contain_text("--mark")
 
 
+def test_sentences_as_the_unit_lead_to_their_lines(page):
+    visit(page, "collocates", word="drank")
+    page.get_by_label("Pair by").select_option("Same sentence")
+    expect(page.locator(".caption")).to_contain_text("sentences that hold both words")
+    row_of(page, "coffee").locator(".metered a").click()
+    drawer = page.get_by_role("dialog")
+    expect(drawer.locator(".together b")).to_have_text("16")
+    drawer.get_by_role("link", name="All the lines").click()
+    expect(page.locator("main .lines .match")).to_have_count(16)
+    expect(page.get_by_label("Pair by")).to_have_value("sentence")
+
+
+def test_collocates_in_another_layer(page):
+    visit(page, "collocates", word="drank", collocate_layer="form")
+    expect(page.locator(".caption")).to_contain_text("collocates as form")
+    page.get_by_role("row").filter(has_text="bitter").locator(".metered a").click()
+    expect(page.get_by_role("dialog")).to_contain_text("[drank] bitter")
+
+
 def test_a_sketchs_row_leads_to_the_lines_that_it_counted(page, service):
     visit(page, "sketch", word="coffee")
     rows = service.get("sketch", word="coffee").json()["rows"]

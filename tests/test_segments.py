@@ -158,7 +158,11 @@ def test_documents_add_up(corpus):
             counts = [part[pair][0] for part in each if (pair := (row.word, row.collocate)) in part]
             assert row.docs == len(counts) >= 3
             assert row.top_doc_share == pytest.approx(max(counts) / sum(counts))
-    assert all(row.ll_low <= row.ll <= row.ll_high for row in result)
+    assert all(row.ll <= row.ll_high for row in result)
+    # A pair that has only three of the documents is missing from too many resamples for a low end.
+    assert [row.ll_low is not None and row.ll_low <= row.ll for row in result] == [
+        row.docs > 3 for row in result
+    ]
 
     names = [*DOCUMENTS]
     a, b = (all_pairs(units_of("sentence", part)) for part in (names[:9], names[9:]))

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, TypeVar
 from colldb.counting.held import imported_name, stored_options
 from colldb.counting.window import ADJACENT, Window, window_of
 from colldb.errors import UsageError
-from colldb.options import Cells, Counting, Pairing, Scope, Weighing, flag, refuse
+from colldb.options import Cells, Counting, Pairing, Scope, TwoLayers, Weighing, flag, refuse
 from colldb.query import annotations
 from colldb.query.grammar import SketchGrammar, grammar_of
-from colldb.query.view import CorpusView, SqlExecutor, view_of
+from colldb.query.view import CorpusView, SqlExecutor, merged_layers, view_of
 from colldb.store.steps import Steps
 from colldb.wording import as_given
 
@@ -60,6 +60,7 @@ class Plan:
     convention: str = "matrix"
     is_weighted: bool = False  # by distance
     held: Held | None = None  # if the counts need not be made
+    collocate_layer: str | None = None  # if it is not `layer`
 
     @property
     def has_text(self) -> bool:
@@ -67,7 +68,8 @@ class Plan:
 
     def view(self, executor: SqlExecutor, steps: Steps, *, strict: bool = True) -> CorpusView:
         scope = Scope(layer=self.layer, subcorpus=self.subcorpus)
-        return view_of(executor, steps, scope, self.within, strict=strict)
+        view = view_of(executor, steps, scope, self.within, strict=strict)
+        return replace(view, collocate_layer=self.collocate_layer)
 
     def from_text(self, needed_by: str) -> "Plan":
         """The plan that counts again, for something that stored counts do not hold."""
@@ -93,7 +95,7 @@ def plan_of(
     if isinstance(options, Weighing):
         name = imported_name(executor) if options.counts is None else options.counts
     if name is None:
-        return _counted(executor, options, default, strict)
+        return _in_two_layers(executor, _counted(executor, options, default, strict), options)
     assert isinstance(options, Weighing)
     made_with = stored_options(executor, name)
     if "imported" in made_with:
@@ -106,7 +108,26 @@ def plan_of(
     unserved += map(flag, needs)
     if options.distance_weighting:
         unserved.append("--distance-weighting")
-    return plan.from_text(unserved[0]) if unserved else plan
+    return _in_two_layers(executor, plan.from_text(unserved[0]) if unserved else plan, options)
+
+
+def _in_two_layers(executor: SqlExecutor, plan: Plan, options: Pairing) -> Plan:
+    """The plan with its --collocate-layer, if there is one."""
+    layer = options.collocate_layer if isinstance(options, TwoLayers) else None
+    if layer is None or layer == plan.layer:
+        return plan
+    plan = plan.from_text("--collocate-layer")
+    view_of(executor, Steps(), Scope(layer=layer))  # refuses a layer that the corpus lacks
+    if merged := sorted({layer, plan.layer} & merged_layers(executor).keys()):
+        raise UsageError(
+            f"--collocate-layer shows the same tokens in two ways, and the merged layer "
+            f"{merged[0]!r} has tokens of its own. Use layers that are not merged."
+        )
+    refuse(
+        options.given().keys() & {"add_k", "good_turing", "distance_weighting"},
+        lambda option: f"{option} is for a table of one layer. Leave it out, or --collocate-layer.",
+    )
+    return replace(plan, collocate_layer=layer)
 
 
 def _stored(

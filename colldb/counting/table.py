@@ -21,7 +21,7 @@ from colldb.query import annotations
 from colldb.query.items import Item
 from colldb.query.parsing import Parsed
 from colldb.query.terms import has_tag
-from colldb.query.view import SqlExecutor
+from colldb.query.view import SPELT_LAYERS, SqlExecutor
 from colldb.store.steps import STAR, Expression, Query, Step, Steps, column, macro, rows_of, sql
 from colldb.store.supplied import Supplied
 
@@ -50,7 +50,9 @@ ALL = Side()
 
 
 def _margins(source: PairSource, alpha: float) -> Step:
-    with_p = macro("with_probability", source.marginals(), alpha, is_tagged=source.is_tagged)
+    other = {"is_other": True} if source.plan.collocate_layer else {}
+    marginals = source.marginals()
+    with_p = macro("with_probability", marginals, alpha, is_tagged=source.is_tagged, **other)
     sharing = "with_tagged_shares" if source.is_tagged else "with_shares"
     shared = macro(sharing, source.steps.add("with_p", with_p))
     return source.steps.add("margins", shared, materialized=True)
@@ -119,12 +121,21 @@ class Table:
     def pooled(self, items: Sequence[Item], *, are_words: bool = True) -> Side:
         return Side(self.source.members(items, are_words=are_words), True, True)
 
-    def words(self, kinds: Sequence[Item] = (), conditions: Sequence[Expression] = ()) -> Side:
+    def words(
+        self,
+        kinds: Sequence[Item] = (),
+        conditions: Sequence[Expression] = (),
+        *,
+        are_words: bool = True,
+    ) -> Side:
         """Every word, with its parts of speech, or those of `kinds`, pooled if they were apart."""
         if not self.source.is_tagged:
             return ALL
         of_kind = [has_tag(kind.tags, column("term_id")) for kind in kinds]
-        pools = macro("by_word", self.steps.where("of_kind", self.margins, of_kind))
+        is_other = not are_words and bool(self.source.plan.collocate_layer)
+        pools = macro(
+            "by_word", self.steps.where("of_kind", self.margins, of_kind), is_other=is_other
+        )
         members = rows_of(pools, sql("term_id AS pool"), "label", sql("member AS term_id"))
         return Side(self.steps.add("by_words", members.where(*conditions), materialized=True), True)
 
@@ -133,13 +144,16 @@ class Table:
         a word also goes if it is too rare for `least` of them to hold it."""
         is_narrowed = isinstance(self.source, UnitPairs) and least > 1
         if self.source.is_tagged:
-            conditions = not_stopped(options) + within_frequencies(options, column("freq"))
+            stops, conditions = not_stopped(options), within_frequencies(options, column("freq"))
             if is_narrowed:
                 conditions.append(column("freq") >= least)
             kinds = annotations.part_of_speech(options.pos)
             if self.source.has_documents:
-                return self.words(kinds, conditions), ALL
-            return self.words((), conditions), self.words(kinds, conditions)
+                return self.words(kinds, stops + conditions), ALL
+            rows = self.words((), stops + conditions)
+            if self.source.plan.collocate_layer not in (None, *SPELT_LAYERS):
+                stops = []  # the tags IN and TO are no function words
+            return rows, self.words(kinds, stops + conditions, are_words=False)
 
         def side(marginal: str) -> Side:
             freq = func.coalesce(column("freq"), column(marginal))
@@ -223,7 +237,7 @@ class Table:
         """With the number of pairs before any filter: in the whole table, or in each node's row."""
         if isinstance(self.source, SparkPairs):
             self.source.say_what_is_lacking(has_candidates=True)
-        columns = ALL if self.source.has_documents else self.words()
+        columns = ALL if self.source.has_documents else self.words(are_words=False)
         every = self.counts(nodes or self.words(), columns)
         number = rows_of(every.alias("every_pair"), func.count())
         if nodes:

@@ -157,11 +157,14 @@ class Segment:
         return self._kept(("values", attribute), lambda: self._read_values(attribute))
 
     def ids(self, *, is_tagged: bool, at: Numbers) -> Numbers:
-        """The ids that counts go by. As in `tagged_blocks`, they may hold the part of speech."""
+        """The ids that counts go by. They may hold more, as in `CorpusView.tagged`."""
         own = self.values().take(at)
         if not is_tagged:
             return own
-        tags = self._kept(("tags",), lambda: self._read_column("tags"))
+        if self._view.collocate_layer:
+            tags = self._layer(self._view.collocate_layer)
+        else:
+            tags = self._kept(("tags",), lambda: self._read_column("tags"))
         return own + (tags.take(at).astype(np.int64) << 32)
 
     def heads(self) -> Numbers:

@@ -20,6 +20,7 @@ from colldb.waiting import Done, Item
 from colldb.wording import as_given
 
 BASE_LAYERS = ("word", "form", "lemma")
+SPELT_LAYERS = (*BASE_LAYERS, "cased_lemma")  # whose terms are words, and not tags
 _ATTRIBUTES = ("cased_lemma", "pos", "upos", "xpos", "tag", "feats", "deprel")
 # The column of `blocks` that holds an attribute, or that a document must have to have it.
 _ANNOTATIONS = {
@@ -254,6 +255,7 @@ class CorpusView:
     stream: Step
     untagged: Step
     is_indexed: bool = True
+    collocate_layer: str | None = None  # if it is not `layer`
 
     @classmethod
     def of(
@@ -286,17 +288,24 @@ class CorpusView:
 
     @property
     def caption(self) -> str:
-        return f"{self.documents}" + ("" if self.layer == "word" else f", {self.layer} layer")
+        layer = "" if self.layer == "word" else f", {self.layer} layer"
+        other = f", collocates as {self.collocate_layer}" if self.collocate_layer else ""
+        return f"{self.documents}{layer}{other}"
 
     @property
     def limits(self) -> str:
         return "" if self.within == "document" else f" within a {self.within}"
 
     def tagged(self, steps: Steps, is_wanted: bool) -> "CorpusView":
-        """The same text, in which each id holds the part of speech too."""
+        """The same text, in which each id holds the part of speech too, or else the token's term in
+        the `collocate_layer`."""
         if not is_wanted or self.is_tagged:
             return self
-        annotated = steps.add("tagged", macro("tagged_blocks", self.annotated))
+        blocks = macro("tagged_blocks", self.annotated)
+        if layer := self.collocate_layer:
+            other = steps.add("other_layer", macro(stream_macro(layer), layer, self.within))
+            blocks = macro("two_layer_blocks", self.annotated, other)
+        annotated = steps.add("tagged", blocks)
         return replace(self, annotated=annotated, stream=_bare(steps, annotated))
 
     def whole_stream(self, steps: Steps) -> Step:

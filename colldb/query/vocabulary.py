@@ -77,15 +77,16 @@ class Vocabulary:
         return np.array([row[0] for row in self._executor.rows(query, **values)], np.int32)
 
     def _spelt(self, condition: Spelt) -> Numbers:
-        spellings = condition.spellings
-        if condition.attribute.name != OWN:  # tags and relations, in any case
+        spellings, name = condition.spellings, condition.attribute.name
+        if name in ("pos", "deprel"):  # in any case
             return self._ids(_LABELS, words=[spelling.like for spelling in spellings])
         named = [spelling.parts[0] for spelling in spellings if not spelling.is_wild]
         wild = [spelling.like for spelling in spellings if spelling.is_wild]
         if len(spellings) == len(named) == 1 and is_normal(named[0]):
             return self._ids("SELECT term_id FROM terms WHERE term = $word", word=named[0])
         asked = (_NAMED, named), (_WILD, wild)
-        return np.concatenate([self._ids(q, words=w, layer=self._base) for q, w in asked if w])
+        layer = self._base if name == OWN else name
+        return np.concatenate([self._ids(q, words=w, layer=layer) for q, w in asked if w])
 
     def _matching(self, condition: Regex) -> Numbers:
         pattern, value = unicodedata.normalize("NFC", condition.pattern), "term"

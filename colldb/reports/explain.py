@@ -22,7 +22,7 @@ from colldb.options import Candidates, Concordance, Counting, Explaining, Pairin
 from colldb.query import cql
 from colldb.query.items import Item, escaped, parse_word
 from colldb.query.parsing import Parsed
-from colldb.query.tree import Regex, Token
+from colldb.query.tree import Attribute, Regex, Spelt, Token
 from colldb.reports import emptiness, kwic
 from colldb.results import Explanation, Result
 from colldb.results.explanation import Fact
@@ -56,7 +56,7 @@ class _Pair:
     ) -> None:
         self.table, self.rows = Table.around(database, plan, [node], options, [collocate])
         self.source, self.steps = self.table.source, self.table.steps
-        self.columns = self.table.pooled([collocate])
+        self.columns = self.table.pooled([collocate], are_words=False)
 
     def cells(self, scores: Scores) -> Step:
         table, sides = self.table, (self.rows, self.columns)
@@ -101,9 +101,14 @@ def explain(database: Database, word: str, collocate: str, options: Explaining) 
     everything = rows_of(macro("two_by_two", cells), STAR, *scores.calls(), *arguments_of(scores))
     found = database.table(pair.steps.finish(everything)).to_pylist()
     if not found:
+        sought = [*node.lone_items, *([] if plan.collocate_layer else [item])]
         missing = emptiness.no_text(database, options) or emptiness.absent(
-            database, options, [*node.lone_items, item], pair.source.base
+            database, options, sought, pair.source.base
         )
+        if plan.collocate_layer and not missing:
+            missing = [
+                f"The word has no hits, or no token's {plan.collocate_layer} is {item.label!r}."
+            ]
         raise UsageError(
             " ".join([*node.hints, *missing]) or "One of the two is not in these documents."
         )
@@ -116,7 +121,7 @@ def explain(database: Database, word: str, collocate: str, options: Explaining) 
         facts += _in_text(
             partial(_Pair, database, replace(plan, is_weighted=False), node, item, raw)
         )
-        facts += _lines(database, node, item, raw)
+        facts += _lines(database, node, _partner(item, plan), raw)
         if node.item and node.item.word and item.word:
             query = _in_public_names(
                 pair, node.item.word, numbers["collocate"], scores, options, query
@@ -246,11 +251,22 @@ def _in_text(new_pair: Callable[[], _Pair]) -> Iterator[Fact]:
         yield Fact("documents", name, count)
 
 
-def _lines(database: Database, node: Parsed, item: Item, options: Explaining) -> Iterator[Fact]:
+def _partner(item: Item, plan: Plan) -> Parsed:
+    """The collocate as a query."""
+    parsed = Parsed.of_item(item)
+    if not (plan.collocate_layer and item.words):
+        return parsed
+    token = Token(Spelt(Attribute(plan.collocate_layer), item.words))
+    return replace(parsed, query=replace(parsed.query, root=token))
+
+
+def _lines(
+    database: Database, node: Parsed, partner: Parsed, options: Explaining
+) -> Iterator[Fact]:
     wanted = Concordance(
-        near=item.text, sample=_LINES, width=6, **Concordance.pick(options.given())
+        near=partner.items[0].text, sample=_LINES, width=6, **Concordance.pick(options.given())
     )
-    return line_facts(kwic.kwic(database, node, wanted, Parsed.of_item(item)))
+    return line_facts(kwic.kwic(database, node, wanted, partner))
 
 
 def line_facts(concordance: Result) -> Iterator[Fact]:

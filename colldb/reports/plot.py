@@ -117,7 +117,7 @@ def _network(request: _Request) -> Any:
     options = request.options(Collocates, top=60 if request.word is None else 10)
     (rows, labels), by = request.ranked(options), Scores(request.database, options).by[0]
     pairs = list(rows)
-    if request.word is not None:
+    if request.word is not None and options.collocate_layer in (None, options.layer or "word"):
         if len(labels) > _MOST_BRANCHES:
             raise UsageError(
                 f"A word's network has at most {_MOST_BRANCHES} branches. Lower --top."

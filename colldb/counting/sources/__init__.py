@@ -48,9 +48,14 @@ def source_of(
         )
     if is_tagged := annotations.check_tags(executor, items):
         plan = plan.from_text("--pos")
+    if is_tagged and plan.collocate_layer:
+        raise UsageError(
+            "With --collocate-layer, a collocate's part of speech is chosen by a pattern and not "
+            'by --pos or a tag. Try one like --pattern "Y/ADJ X".'
+        )
     if isinstance(plan.pairing, Units) and not all(item.word for item in items):
         plan = plan.from_text("A pool of words")  # whose units are no sum of its words'
-    source = _source(executor, steps, plan, is_tagged, strict)
+    source = _source(executor, steps, plan, is_tagged or bool(plan.collocate_layer), strict)
     source.plan = plan
     if not isinstance(source, FilePairs):
         source.convention = plan.convention

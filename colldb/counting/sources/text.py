@@ -36,6 +36,12 @@ class TextSource(PairSource):
         return self.view.frequencies(self.steps, by_tag=self.is_tagged)
 
     def members(self, items: Sequence[Item], *, are_words: bool) -> Step:
+        if self.view.collocate_layer and not are_words:
+            words = terms_of(self.steps, items, self.view.collocate_layer)
+            is_member = call("tag_of", sql("t.term_id")) == sql("w.term_id")
+            joined = self.frequencies.alias("t").join(words.alias("w"), is_member)
+            members = rows_of(joined, "pool", "label", sql("t.term_id"))
+            return self.steps.add("other_members", members, materialized=True)
         if (key := tuple(items)) not in self._members:
             tagged = self.frequencies if self.is_tagged else None
             self._members[key] = tagged_members(self.steps, self.view, items, tagged)

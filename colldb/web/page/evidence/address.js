@@ -35,6 +35,7 @@ export function pairEvidence(word, collocate, state) {
   return {
     word,
     collocate: escaped(collocate) + (state.pos ? `/${state.pos}` : ""),
+    collocate_layer: state.collocate_layer,
     ...counting(state),
   };
 }

@@ -13,7 +13,15 @@ import { linesPanel } from "../widgets/lines.js";
 import { panel } from "../widgets/panel.js";
 import { evidenceLink } from "./address.js";
 import { explained, ofTable } from "./facts.js";
-import { distances, measureWorking, otherMeasures, spread, twoByTwo, working } from "./sections.js";
+import {
+  distances,
+  measureWorking,
+  otherMeasures,
+  sampleLines,
+  spread,
+  twoByTwo,
+  working,
+} from "./sections.js";
 import { similarity } from "./similarity.js";
 
 const LINES = 8;
@@ -26,10 +34,10 @@ const named = (item) => corpusText(unescaped(item));
 function lines(evidence, signal) {
   if (!corpus.hasText)
     return h("p.note", "These counts were imported, so there are no lines to show.");
-  const { word, collocate: near, pattern, relation } = evidence;
+  const { word, collocate: near, pattern, relation, segment } = evidence;
   const options = { ...given(counting(evidence)), near };
-  const mode = pattern ? "pattern" : relation ? "relation" : null;
-  const all = link("concordance", { word, subcorpus: null, ...options, mode });
+  const mode = pattern ? "pattern" : relation ? "relation" : segment;
+  const all = link("concordance", { word, subcorpus: null, ...options, segment: null, mode });
   return h(
     "div.part",
     linesPanel({
@@ -80,9 +88,9 @@ function keyword(evidence, signal) {
   return [scoreParts(evidence, ofTable(evidence), ...names), lines(evidence, signal)];
 }
 
-const explanationCall = ({ word, collocate, ...rest }) => ({
+const explanationCall = ({ word, collocate, collocate_layer, ...rest }) => ({
   command: "explain",
-  options: { word, collocate, ...counting(rest) },
+  options: { word, collocate, collocate_layer, ...counting(rest) },
 });
 
 const namesOf = ({ word, collocate }) => [word, collocate].map((item) => [named(item), "others"]);
@@ -95,11 +103,11 @@ function textParts(evidence, facts) {
 function pair(evidence, signal) {
   function draw({ rows }) {
     const facts = explained(rows);
+    // A concordance reads both words in one layer.
+    const shown = () => (evidence.collocate_layer ? sampleLines(facts) : lines(evidence, signal));
     return [
       scoreParts(evidence, facts, ...namesOf(evidence)),
-      facts.observed[0] > 0
-        ? lines(evidence, signal)
-        : h("p.hints", "The two words never meet here."),
+      facts.observed[0] > 0 ? shown() : h("p.hints", "The two words never meet here."),
       textParts(evidence, facts),
       otherMeasures(facts.measures.filter((measure) => measure.item !== evidence.measure)),
     ];

@@ -14,6 +14,7 @@ export function explained(rows) {
     measures: section("measures"),
     distances: section("distances"),
     documents: section("documents"),
+    lines: section("lines"),
     spread: Object.fromEntries(section("dispersion").map((row) => [row.item, row.value])),
   };
 }

@@ -1,7 +1,7 @@
 // The parts of an explanation.
 
 import { corpus } from "../core/corpus.js";
-import { h } from "../core/dom.js";
+import { corpusText, h } from "../core/dom.js";
 import { count, counted, measureName, measureValue, percent, score } from "../core/format.js";
 import { barList, columnChart } from "../widgets/charts.js";
 import { scroller } from "../widgets/table.js";
@@ -83,6 +83,11 @@ export function distances(facts, word, collocate) {
     columnChart(bars, { label: "Meetings at each distance", hasValues: bars.length <= 21 }),
     h("p.note", "Where ", collocate, " stands, in words before (−) or after (+) ", word, "."),
   );
+}
+
+export function sampleLines({ lines }) {
+  const line = ({ item, detail }) => h("p", corpusText(detail), " ", h("small", corpusText(item)));
+  return section("Some lines", lines.map(line));
 }
 
 export function spread({ documents, spread: { docs, documents: all, top_doc_share: share, dp } }) {

@@ -8,7 +8,7 @@ import { measureHelp } from "../widgets/fields.js";
 import { network } from "../widgets/network.js";
 import { panel } from "../widgets/panel.js";
 import { table } from "../widgets/table.js";
-import { rankingFields, rankingOptions } from "./pairs.js";
+import { otherLayerColumn, rankingFields, rankingOptions } from "./pairs.js";
 import { wordTitle } from "./word.js";
 
 const FIRST_LINKS = 14;
@@ -29,12 +29,14 @@ function show(state, signal) {
   }
   function draw({ rows }) {
     const columns = [
-      wordColumn("collocate", "Collocate"),
+      state.collocate_layer ? otherLayerColumn : wordColumn("collocate", "Collocate"),
       ...pairColumns(rows, by, (row) => evidence(word, row)),
     ];
+    const ranked = table({ label: "Collocates", rankedBy: by, columns, rows });
+    if (state.collocate_layer) return ranked;
     return h(
       "div.with-network",
-      table({ label: "Collocates", rankedBy: by, columns, rows }),
+      ranked,
       network({ word, rows: rows.slice(0, FIRST_LINKS), by, collocatesOf, evidence, signal }),
     );
   }

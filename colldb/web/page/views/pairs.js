@@ -1,7 +1,7 @@
 // The first screen: the whole corpus's pairs, ranked, and its commonest words to start from.
 
 import { corpus } from "../core/corpus.js";
-import { h } from "../core/dom.js";
+import { corpusText, h } from "../core/dom.js";
 import { escaped } from "../core/items.js";
 import { pick } from "../core/router.js";
 import { pairEvidence } from "../evidence/address.js";
@@ -22,18 +22,31 @@ export const rankingFields = (left, right, by, top) => [
   field.minFreq(),
   field.stopwords(),
   field.subcorpus(),
-  field.extra(field.layer(), field.within(), field.filters(), field.rows(top)),
+  field.extra(
+    field.layer(),
+    field.collocateLayer(),
+    field.within(),
+    field.filters(),
+    field.rows(top),
+  ),
 ];
 
 export function rankingOptions(state) {
-  const { by, top, page } = state;
-  const measures = shownMeasures(by).join(",");
-  return { ...field.counting(state), ...field.filtering(state), by, measures, top, page };
+  const chosen = pick(state, ["collocate_layer", "by", "top", "page"]);
+  const measures = shownMeasures(state.by).join(",");
+  return { ...field.counting(state), ...field.filtering(state), ...chosen, measures };
 }
 
 export const pairColumn = {
   ...wordColumn("word", "Pair"),
   cell: (row) => h("span.pair", { dir: "auto" }, wordLink(row.word), " ", wordLink(row.collocate)),
+};
+
+/** A collocate of another layer is no word to look up. */
+export const otherLayerColumn = {
+  key: "collocate",
+  label: "Collocate",
+  cell: (row) => corpusText(row.collocate),
 };
 
 function commonWords(state, signal) {
@@ -56,7 +69,10 @@ function show(state, signal) {
     from: "pairs",
   });
   function draw({ rows }) {
-    const columns = [pairColumn, ...pairColumns(rows, state.by, evidence)];
+    const words = state.collocate_layer
+      ? [wordColumn("word", "Word"), otherLayerColumn]
+      : [pairColumn];
+    const columns = [...words, ...pairColumns(rows, state.by, evidence)];
     return table({ label: "Ranked pairs", rankedBy: state.by, columns, rows });
   }
   const call = { command: "pairs", options: rankingOptions(state) };

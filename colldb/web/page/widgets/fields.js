@@ -15,6 +15,7 @@ const LANGUAGES = {
   es: "Spanish",
 };
 const LAYERS = { word: "Lower case", form: "As written", lemma: "Lemmas" };
+const SEGMENTS = ["sentence", "document"];
 const MOST_WORDS_A_SIDE = 100;
 
 const ofKind = (kind) => (name, label, more) => ({ kind, name, label, ...more });
@@ -75,20 +76,38 @@ export function layer() {
   return corpus.hasText && select("layer", "Count as", choices);
 }
 
+export function collocateLayer() {
+  const spelt = corpus.layers.filter((name) => name in LAYERS).map((name) => [name, LAYERS[name]]);
+  const choices = [
+    ["", "The same"],
+    ...spelt,
+    corpus.tags.length > 0 && ["pos", "Parts of speech"],
+    corpus.relations.length > 0 && ["deprel", "Dependency labels"],
+  ];
+  return (
+    corpus.hasText &&
+    select("collocate_layer", "Collocates as", choices.filter(Boolean))
+  );
+}
+
 export function partOfSpeech() {
   const choices = [["", "Any"], ...asChoices(corpus.tags)];
   return (
     corpus.tags.length > 0 &&
-    select("pos", "Part of speech", choices, { help: "That of the collocate." })
+    select("pos", "Part of speech", choices, {
+      when: (state) => !state.collocate_layer,
+      help: "That of the collocate.",
+    })
   );
 }
 
-export function within(when) {
+export function within() {
   const choices = [
     ["", "Document"],
     ["sentence", "Sentence"],
     ["phrase", "Phrase"],
   ];
+  const when = (state) => !SEGMENTS.includes(state.mode);
   return (
     corpus.hasText && select("within", "Within", choices, { when, help: "What no pair may cross." })
   );
@@ -109,7 +128,7 @@ function firstPattern() {
   return corpus.stopwords === "en" ? "X of Y" : "X * Y";
 }
 
-/** How two words come to be a pair: in a window, a pattern or a relation. */
+/** How two words come to be a pair: in a window, a pattern, a relation, a sentence or a document. */
 export function pairing(left, right, isInUse = () => true) {
   const { counts, relations, hasText } = corpus;
   if (!hasText)
@@ -120,6 +139,8 @@ export function pairing(left, right, isInUse = () => true) {
     ["window", "Window"],
     ["pattern", "Pattern"],
     ["relation", "Relation"],
+    ["sentence", "Same sentence"],
+    ["document", "Same document"],
   ];
   const named = [...relations, ...corpus.sketch_relations];
   const inMode = (mode) => (state) => isInUse(state) && state.mode === mode;
@@ -150,8 +171,9 @@ export function pairing(left, right, isInUse = () => true) {
 /** The options that decide a pair's counts. Its explanation and its lines need the same. */
 export function counting(state) {
   if (!corpus.hasText) return pick(state, ["counts"]);
-  const pairing = ["left", "right", "pattern", "relation", "within"];
-  return pick(state, [...pairing, "layer", "subcorpus", "cql"]);
+  const pairing = ["left", "right", "pattern", "relation", "segment", "within"];
+  const segment = SEGMENTS.includes(state.mode) ? state.mode : state.segment;
+  return pick({ ...state, segment }, [...pairing, "layer", "subcorpus", "cql"]);
 }
 
 export function filtering(state) {
