@@ -148,6 +148,11 @@ def test_rounds_of_a_pattern_equal_brute_force(corpus, pattern):
         assert {r.unit: (r.words, r.freq) for r in units} == {
             unit: (len(unit.split()), freq) for unit, freq in counts.items()
         }
+        texts = [[word for phrase in document for word in phrase] for document in TEXTS]
+        for row in units:
+            words = row.unit.split()
+            starts = ((text, at) for text in texts for at in range(len(text)))
+            assert row.uses == sum(text[at : at + len(words)] == words for text, at in starts)
 
     compare()
 
@@ -167,6 +172,13 @@ def test_the_longest_expression_wins_and_a_layer_outlives_its_parent(corpus):
     for name in ("layers", "units", "blocks"):
         assert not len(corpus.sql(f"FROM merged_{name}"))
     check(corpus, TEXTS, "word")
+
+
+def test_uses_count_a_unit_inside_longer_ones_too():
+    with colldb.open(write("a.txt", "The fiscal year. Last fiscal year, last fiscal year.")) as own:
+        units = own.merge("u", expressions=["fiscal year", "last fiscal year"])
+        assert [*map(tuple, units)] == [("last fiscal year", 3, 2, 2), ("fiscal year", 2, 1, 3)]
+        assert "uses:" in units.caption
 
 
 def test_the_fixed_list_follows_the_text():

@@ -294,3 +294,10 @@ def test_a_query_in_cql_has_lines_and_collocates(page):
     visit(page, "collocates", word="drank bitter", left=0, right=1)
     expect(page.get_by_role("checkbox", name="CQL")).not_to_be_checked()
     expect(row_of(page, "coffee")).to_be_visible()
+
+
+def test_the_best_examples_are_whole_sentences(page):
+    visit(page, "concordance", word="coffee", width=1)
+    page.get_by_label("Sort by").select_option("Best examples")
+    expect(page.locator(".tally")).to_contain_text("best examples first")
+    expect(page.locator(".line").first).to_have_text("they drank strong coffee at the station")

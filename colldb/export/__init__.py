@@ -14,6 +14,7 @@ class Listing:
     as_records: bool = False  # a table for reading shows a row as lines of name and value
     missing: str = ""  # what stands for NULL in a table of text or a sheet
     grouped_by: str | None = None  # a column that a table for reading shows as headings
+    as_sentences: bool = False  # a concordance for reading is running text, and is not cut
 
 
 def batches_of(table: pa.Table) -> Iterator[pa.RecordBatch]:

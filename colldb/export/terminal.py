@@ -12,9 +12,13 @@ from rich.text import Text
 
 from colldb.export import Listing
 from colldb.export.cells import is_number, readable, readable_column
+from colldb.export.excerpts import around
+from colldb.export.sentences import running
 
 _GAP = 2
 _NARROWEST_TEXT = 12
+_OF_A_LINE = ("left_context", "match", "right_context")
+_EXEMPLIFIED = ("word", "versus", "collocate", "term")  # the columns whose words an example shows
 
 
 @dataclass
@@ -56,6 +60,9 @@ def show(listing: Listing, stream: IO[str]) -> None:
     if listing.as_records:
         _records(table, console)
         return
+    if listing.as_sentences and set(_OF_A_LINE) <= set(table.column_names):
+        _sentences(table, listing, console)
+        return
     columns = [
         _Column(
             f.name,
@@ -72,7 +79,35 @@ def show(listing: Listing, stream: IO[str]) -> None:
     for number, panel in enumerate(_panels(columns, console.width)):
         if number:
             console.print()
+        for column in panel:
+            if column.name == "example":
+                column.cells = _excerpts(table, column)
         _print(panel, groups, console)
+
+
+def _excerpts(table: pa.Table, examples: _Column) -> list[str]:
+    named = table.select([name for name in _EXEMPLIFIED if name in table.column_names])
+    words = [[str(word) for word in row.values() if word] for row in named.to_pylist()]
+    return [
+        around(example, shown, examples.width)
+        for example, shown in zip(examples.cells, words or [[]] * len(table), strict=True)
+    ]
+
+
+def _sentences(table: pa.Table, listing: Listing, console: Console) -> None:
+    """Each line under its document and further columns."""
+    for number, row in enumerate(table.to_pylist()):
+        line = running(*(readable(row.pop(name)) for name in _OF_A_LINE))
+        source = [
+            readable(value) if name == "document" else f"{readable(name)} {readable(value)}"
+            for name, value in row.items()
+            if name not in listing.hidden and value is not None
+        ]
+        if number:
+            console.print()
+        console.print(Text(", ".join(source), style="dim"))
+        for part in Text(line).wrap(console, console.width):
+            console.print(part.plain.rstrip())
 
 
 def _records(table: pa.Table, console: Console) -> None:

@@ -18,6 +18,7 @@ from colldb.counting.sources.base import among
 from colldb.counting.table import Table
 from colldb.counting.window import WIDE
 from colldb.errors import UsageError
+from colldb.export.sentences import running
 from colldb.options import Candidates, Concordance, Counting, Explaining, Pairing, Weighing
 from colldb.query import cql
 from colldb.query.items import Item, escaped, parse_word
@@ -271,6 +272,5 @@ def _lines(
 
 def line_facts(concordance: Result) -> Iterator[Fact]:
     for row in concordance:
-        gap = "" if row.right_context.startswith(tuple(".,;:!?)")) else " "
-        line = f"{row.left_context} [{row.match}]{gap}{row.right_context}".strip()
+        line = running(row.left_context, row.match, row.right_context)
         yield Fact("lines", row.document, row.position, line)

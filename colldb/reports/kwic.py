@@ -43,6 +43,7 @@ def kwic(
         lambda: lines.with_text(lines.spans),
         caption=lines.caption,
         hidden=("position",),
+        as_sentences=options.sentence,
         advise=lines.advise,
         stream=lines.batches,
     )

@@ -27,7 +27,7 @@ _MOST_VALUES = 60
 _COMMONEST = 50
 _VIEWS = (
     *("words", "documents", "tokens", "bigrams", "associations", "cooccurrences", "marginals"),
-    *("term_documents", "units", "word_vectors"),
+    *("term_documents", "units", "word_vectors", "stop_lists"),
 )
 _TABLE_MACROS = ("pairs", "collocates", "kwic", "ngrams")
 

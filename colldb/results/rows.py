@@ -80,6 +80,7 @@ class Result:
         caption: str | Callable[[], str] = "",
         hidden: Sequence[str] = (),
         as_records: bool = False,
+        as_sentences: bool = False,
         limit: int | None = None,
         advise: Callable[[pa.Table], list[str]] | None = None,
         grouped_by: str | None = None,
@@ -89,7 +90,7 @@ class Result:
         """`stream` gives the statement's rows in a way of its own, in one batch or more. A `caption`
         that takes work waits for the rows. `draw` gives a figure."""
         self._caption, self._draw = caption, draw
-        self._grouped_by, self._stream = grouped_by, stream
+        self._grouped_by, self._as_sentences, self._stream = grouped_by, as_sentences, stream
         self._database = database
         self._table: pa.Table | None = rows if isinstance(rows, pa.Table) else None
         self._source: Any = None if isinstance(rows, pa.Table) else rows
@@ -295,7 +296,12 @@ class Result:
 
     def _listing(self, batches: Iterator[pa.RecordBatch]) -> Listing:
         return Listing(
-            batches, self.caption, self._hidden, self._as_records, grouped_by=self._grouped_by
+            batches,
+            self.caption,
+            self._hidden,
+            self._as_records,
+            grouped_by=self._grouped_by,
+            as_sentences=self._as_sentences,
         )
 
     def _top(self) -> pa.Table:

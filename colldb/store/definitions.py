@@ -9,6 +9,7 @@ from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
+from colldb.ingest.text.stopwords import LANGUAGES, function_words
 from colldb.resources import folder
 from colldb.store import attributes
 from colldb.store.session import INTERNAL, Session, quoted, text_literal, without_schema
@@ -17,6 +18,7 @@ HASH_SETTING = "sql_hash"
 _CREATE = "CREATE OR REPLACE "
 _NOTES = ("Formula", "Bias", "Directional", "Capped", "Arguments", "On request", "Needs")
 _MEASURES_GO_HERE = "/* a column for each file in measures/ */"
+_STOP_LISTS_GO_HERE = "/* a row for each stop list */"
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,14 @@ def _definitions(names: Iterable[str] | None = None) -> list[Definition]:
     return [by_name()[name] for name in TopologicalSorter(uses).static_order()]
 
 
+@cache
+def _stop_lists() -> str:
+    return ", ".join(
+        f"({text_literal(lang)}, {text_literal(' '.join(function_words(lang)))})"
+        for lang in LANGUAGES
+    )
+
+
 def _statement(definition: Definition, scope: str = "", stored: Sequence[str] = ()) -> str:
     """`stored` are the database's token attributes."""
     columns = "".join(
@@ -113,13 +123,15 @@ def _statement(definition: Definition, scope: str = "", stored: Sequence[str] = 
         if name != "f12" and "On request" not in measure.notes
     )
     code = definition.sql.replace(_MEASURES_GO_HERE, columns)
+    code = code.replace(_STOP_LISTS_GO_HERE, _stop_lists())
     return _CREATE + scope + attributes.written_into(code, stored)
 
 
 @cache
 def package_hash() -> str:
     files = sorted(path for path in folder("sql").rglob("*") if path.suffix in (".sql", ".toml"))
-    return hashlib.sha256("".join(path.read_text("utf-8") for path in files).encode()).hexdigest()
+    code = "".join(path.read_text("utf-8") for path in files) + _stop_lists()
+    return hashlib.sha256(code.encode()).hexdigest()
 
 
 def shadowing_script(query: str | None = None, stored: Sequence[str] = ()) -> str:

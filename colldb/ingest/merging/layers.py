@@ -10,6 +10,7 @@ from colldb.counting.window import ADJACENT
 from colldb.errors import UsageError, unknown
 from colldb.ingest.merging import lists
 from colldb.ingest.merging.rounds import Round
+from colldb.ingest.merging.uses import units_of
 from colldb.options import Choosing, Merging, Pairing, Ranking, flag, refuse
 from colldb.query.view import BASE_LAYERS, merged_layers, view_of
 from colldb.reports import emptiness
@@ -21,14 +22,6 @@ from colldb.store.steps import Steps
 
 How = dict[str, Any]
 
-_UNITS = """
-WITH sized AS (
-    SELECT unnest(ids) AS term_id, unnest(offsets[2:]) - unnest(offsets[:-2]) AS words
-    FROM merged_blocks WHERE layer = $name
-),
-counted AS (SELECT term_id, max(words) AS words, count(*) AS freq FROM sized WHERE words > 1 GROUP BY 1)
-SELECT term AS unit, words, freq FROM counted JOIN terms USING (term_id) ORDER BY freq DESC, unit
-"""
 _COPY_UNITS = """
 CREATE OR REPLACE TEMP TABLE inherited AS
 SELECT * REPLACE ($name AS layer) FROM merged_units WHERE layer = $parent
@@ -49,9 +42,11 @@ def merge(database: Database, name: str, options: Merging) -> Result:
                 _make(session, name, options)
             stored.count_again(session, layer=name)
         vectors.mark_stale(session, layer=name)
-        units = session.table(_UNITS, name=name)
+        units = units_of(session, name)
         hints = [] if len(units) or options.drop else _why_no_units(session, options)
     caption = f"{progress.counted(len(units), 'unit')} in the layer {name}"
+    if len(units):
+        caption += "; freq: as a token of the layer; uses: in all the text, also in other units"
     return Result(None, units, caption=caption, advise=lambda _: hints)
 
 

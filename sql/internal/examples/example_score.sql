@@ -10,6 +10,10 @@ rough
 -- Numbers, symbols, words in capitals, and names. German gives every noun a capital.
 * pow(0.6, _internal.times_found(written, '\pN+|[\pS*_#@/\\&%§{}\[\]]|\p{Lu}{2,}'))
 * CASE WHEN lang = 'de' THEN 1 ELSE pow(0.8, _internal.times_found(written, '[\pL,;] \p{Lu}[\p{Ll}.]')) END
+-- Pronouns and connectives may lean on the text before it, wherever they stand.
+* pow(0.9, len(list_intersect(
+    regexp_extract_all(lower(written), '\pL+'), coalesce(_internal.pointing_words(lang), [])
+)))
 -- Marks that break the sentence up.
 * pow(0.85, _internal.times_found(written, '[;:(—–…"“«]|--|^-|\.\.\.'))
 * pow(0.96, _internal.times_found(written, ','));

@@ -11,13 +11,21 @@ const ORDERS = [
   ["left", "Words before"],
   ["right", "Words after"],
   ["match", "The match"],
+  ["good", "Best examples"],
 ];
+const CONTEXTS = [
+  ["", "Words"],
+  ["true", "Sentence"],
+];
+const isGood = (state) => state.sort === "good";
+const isWhole = (state) => isGood(state) || Boolean(state.sentence);
 const isNear = (state) => Boolean(state.near);
 
 function fields() {
   const sources = [["", "Document"], ...field.asChoices(corpus.fields.map(({ name }) => name))];
   return [
     field.select("sort", "Sort by", ORDERS, { initial: "position" }),
+    field.select("sentence", "Context", CONTEXTS, { when: (state) => !isGood(state) }),
     field.text("near", "Near", {
       placeholder: "any word",
       help: "Keep the lines that have this word or phrase nearby.",
@@ -28,7 +36,11 @@ function fields() {
     field.extra(
       field.layer(),
       field.within(),
-      field.number("width", "Context words", { initial: 12, max: 100 }),
+      field.number("width", "Context words", {
+        initial: 12,
+        max: 100,
+        when: (state) => !isWhole(state),
+      }),
       field.number("sample", "Random sample", { min: 1, placeholder: "all" }),
       field.rows(25),
     ),
@@ -37,7 +49,8 @@ function fields() {
 
 function show(state, signal) {
   const chosen = pick(state, ["near", "sort", "show", "width", "sample", "top", "page"]);
-  const options = { query: state.word, ...field.counting(state), ...chosen };
+  const sentence = isWhole(state) ? true : null;
+  const options = { query: state.word, ...field.counting(state), ...chosen, sentence };
   return linesPanel({ title: "Lines", options, signal });
 }
 

@@ -40,7 +40,7 @@ export function linesPanel({ options, ...more }) {
     return [
       h("p.caption.tally", caption),
       h(
-        "ol.lines",
+        options.sentence ? "ol.lines.whole" : "ol.lines",
         { "aria-label": "Concordance lines" },
         rows.map((row) => line(row, shown)),
       ),

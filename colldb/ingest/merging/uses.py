@@ -1,0 +1,52 @@
+"""A merged layer's units, and how often each is used."""
+
+import numpy as np
+import pyarrow as pa
+
+from colldb.ingest.merging.candidates import ListedExpressions
+from colldb.ingest.text.stream import Numbers, lists, running_total, runs
+from colldb.query.segments import Segment, segments
+from colldb.query.view import CorpusView, Documents, merged_layers
+from colldb.store.session import Session
+from colldb.store.steps import Steps
+
+_UNITS = """
+WITH sized AS (
+    SELECT
+        unnest(ids) AS term_id, word_address + unnest(offsets[:-2]) AS address,
+        unnest(offsets[2:]) - unnest(offsets[:-2]) AS words
+    FROM merged_blocks WHERE layer = $name
+),
+counted AS (
+    SELECT term_id, max(words) AS words, count(*) AS freq, max_by(address, words) AS address
+    FROM sized WHERE words > 1 GROUP BY 1
+)
+SELECT term AS unit, words, freq, address FROM counted JOIN terms USING (term_id)
+ORDER BY freq DESC, unit
+"""
+
+
+def units_of(session: Session, name: str) -> pa.Table:
+    """`unit, words, freq, uses`. `freq` counts the unit as a token of the layer, and `uses` its
+    words in a row in the base layer, as a concordance does."""
+    units = session.table(_UNITS, name=name)
+    uses = np.zeros(len(units) + 1, np.int64)  # by a unit's number, from 1
+    if len(units):
+        base = merged_layers(session)[name]
+        view = CorpusView.of(Steps(), base, base, "document", Documents(None, 0, 0))
+        listed = pa.concat_tables(_spelt(units, segment) for segment in segments(session, view))
+        finder = ListedExpressions(view, listed)
+        for segment in segments(session, view):
+            uses += np.bincount(finder.in_segment(segment).priorities, minlength=len(uses))
+    return units.drop_columns("address").append_column("uses", pa.array(uses[1:]))
+
+
+def _spelt(units: pa.Table, segment: Segment) -> pa.Table:
+    """The words of the units whose `address` is in a segment, with the units' numbers."""
+    addresses: Numbers = units["address"].to_numpy()
+    here = np.flatnonzero(
+        (addresses >= segment.first_address) & (addresses <= segment.last_address)
+    )
+    sizes = units["words"].to_numpy()[here]
+    ids = segment.values()[runs(segment.positions(addresses[here]), sizes)]
+    return pa.table({"parts": lists(ids, running_total(sizes)), "priority": here + 1})
