@@ -35,7 +35,7 @@ def shown(rows):
 def sentences():
     draw = random.Random(13)
     words = ["ba", "ce", "di", "fo", "gu"]
-    sizes = [1, 2, 90, 40, 3, 60, *(draw.randint(1, 20) for _ in range(40))]
+    sizes = [1, 2, 300, 40, 3, 60, *(draw.randint(1, 20) for _ in range(40))]
     return [["Zed", *draw.choices(words, k=size)] for size in sizes]
 
 
@@ -62,6 +62,12 @@ def test_contexts_are_the_rest_of_the_sentence(corpus, sentences):
     assert [(row.left_context, row.right_context) for row in rows] == expected
 
 
+def test_an_endless_sentence_is_cut():
+    with colldb.open(write("a.txt", "ba " * 1200 + "tea " + "ce " * 1200)) as corpus:
+        (row,) = corpus.kwic("tea", sentence=True)
+    assert (row.left_context, row.right_context) == ("…" + " ba" * 1000, "ce " * 1000 + "…")
+
+
 def test_each_fault_costs_what_the_manual_says_and_a_near_duplicate_goes_last(corpus):
     expected = [*sorted(FAULTY, key=FAULTY.get, reverse=True), NEAR_DUPLICATE]
     assert shown(corpus.kwic("tea", sentence=True, sort="good")) == expected
@@ -69,8 +75,7 @@ def test_each_fault_costs_what_the_manual_says_and_a_near_duplicate_goes_last(co
 
 
 def test_sorting_keeps_every_line_past_those_that_are_read(corpus):
-    query = "*"
-    plain, good = ([*map(tuple, corpus.kwic(query, sort=by))] for by in ("position", "good"))
+    plain, good = ([*map(tuple, corpus.kwic("*", sort=by))] for by in ("position", "good"))
     assert len(plain) > 1000
     assert good != plain
     assert sorted(good) == sorted(plain)

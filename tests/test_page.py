@@ -301,3 +301,9 @@ def test_the_best_examples_are_whole_sentences(page):
     page.get_by_label("Sort by").select_option("Best examples")
     expect(page.locator(".tally")).to_contain_text("best examples first")
     expect(page.locator(".line").first).to_have_text("they drank strong coffee at the station")
+
+
+def test_the_list_of_words_takes_a_query(page):
+    visit(page, "pairs", query="st*")
+    words = page.get_by_role("table", name="Frequent words").locator("a.word")
+    expect(words).to_have_text(["strong", "station"])

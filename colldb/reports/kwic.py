@@ -19,7 +19,7 @@ from colldb.reports.concordance import order
 from colldb.reports.concordance.spans import Spans
 from colldb.reports.examples import FEATURES
 from colldb.reports.hints import other_forms
-from colldb.reports.lines import SENTENCE_ENDS, SENTENCE_WIDTH, with_text
+from colldb.reports.lines import SENTENCE_ENDS, with_text
 from colldb.results import Result
 from colldb.store.database import Database
 from colldb.store.steps import STAR, Expression, Query, Steps, rows_of, sql
@@ -27,6 +27,7 @@ from colldb.store.supplied import Supplied
 
 PAGE_ROWS = 25
 _COLUMNS = ("position", "left_context", "match", "right_context")
+_WIDEST_SENTENCE = 1000  # words on each side of a hit; text with no full stop is one sentence
 _FIRST_LINES = 256  # come by themselves, so that a preview waits for no more
 _LINES_AT_ONCE = 1 << 14
 _TOKENS_AT_ONCE = 1 << 19
@@ -53,7 +54,7 @@ class _Lines:
     def __init__(self, database: Database, found: Spans, options: Concordance) -> None:
         self._database, self._options = database, options
         self._found = found
-        self._width = SENTENCE_WIDTH if options.sentence else options.width
+        self._width = _WIDEST_SENTENCE if options.sentence else options.width
         self._metadata = _metadata(database, options)
         self._no_spans = self._numbered(self._found.schema.empty_table(), 0)
 
@@ -118,7 +119,11 @@ class _Lines:
         """How many of the first spans make a portion."""
         first = spans[: min(most_lines, _LINES_AT_ONCE)]
         sizes = first["closing"].to_numpy() - first["opening"].to_numpy() + 1
-        before = running_total(sizes + 2 * self._width)[:-1]
+        sizes += 2 * self._width
+        if self._options.sentence:
+            opening, closing = (first[name].to_numpy() for name in SENTENCE_ENDS)
+            sizes = np.minimum(sizes, closing - opening + 1)
+        before = running_total(sizes)[:-1]
         return int(np.searchsorted(before, _TOKENS_AT_ONCE))
 
     def caption(self) -> str:
@@ -136,7 +141,7 @@ class _Lines:
         if options.sort == "good":
             number += "; best examples first"
         if options.sentence:
-            number += f"; sentences, up to {SENTENCE_WIDTH} words on each side"
+            number += "; in their sentences"
         return f"{self._found.view.caption}; {number}"
 
     def advise(self, head: pa.Table) -> list[str]:

@@ -5,7 +5,7 @@ from colldb.query.hits import Hits
 from colldb.query.view import CorpusView
 from colldb.store.steps import Query, Step, Steps, macro, sql
 
-SENTENCE_WIDTH = 50  # words on each side of a hit, past which a sentence is cut
+SENTENCE_WIDTH = 50  # words on each side of a hit, past which an example is cut
 SENTENCE_ENDS = ("sentence_first", "sentence_last")
 
 

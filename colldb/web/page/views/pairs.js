@@ -49,8 +49,15 @@ export const otherLayerColumn = {
   cell: (row) => corpusText(row.collocate),
 };
 
+const wordQuery = () =>
+  corpus.hasText &&
+  field.text("query", "List words like", {
+    placeholder: "*ness",
+    help: "The words or phrases to list beside the pairs.",
+  });
+
 function commonWords(state, signal) {
-  const options = { ...pick(state, ["stopwords", "layer", "subcorpus"]), top: state.top };
+  const options = pick(state, ["query", "pos", "stopwords", "layer", "subcorpus", "top"]);
   const columns = [wordColumn("word", "Word"), numberColumn("freq", "Freq.")];
   return panel({
     title: "Words",
@@ -89,7 +96,7 @@ export const pairs = {
       h("h1", "Words that go together"),
       h("p.lede", "Click a word for its own page, or a score for the evidence behind it."),
     ),
-  fields: () => rankingFields(0, 1, "ll", 25),
+  fields: () => [...rankingFields(0, 1, "ll", 25), field.extra(wordQuery())],
   help: field.measureHelp,
   show,
 };
