@@ -114,7 +114,8 @@ def explain(database: Database, word: str, collocate: str, options: Explaining) 
             " ".join([*node.hints, *missing]) or "One of the two is not in these documents."
         )
     numbers = found[0]
-    if is_text and not (node.item and not node.item.tags and pair.source.window):
+    is_by_macro = node.item and not node.item.tags and pair.source.window
+    if is_text and (plan.collocate_layer or not is_by_macro):
         query = _on_the_counts(numbers, scores)
     facts = [*count_facts(numbers, options), *measure_facts(scores.measures, numbers, options)]
     if is_text and numbers.get("raw_f12", numbers["f12"]):
