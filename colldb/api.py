@@ -26,6 +26,7 @@ from colldb.options import (
     Merging,
     Opening,
     Resources,
+    Shaping,
     Storing,
     refuse,
     typed,
@@ -33,6 +34,7 @@ from colldb.options import (
 )
 from colldb.reports.evaluate import evaluate_table
 from colldb.results import Result
+from colldb.results.shaping import Shape
 from colldb.store import formats
 from colldb.store.database import Database
 from colldb.store.locks import is_database
@@ -103,6 +105,11 @@ def evaluate(source: Any, gold: Any = None, **given: Unpack[typed.Evaluate]) -> 
 
 def _evaluate(source: Any, gold: Any, options: Evaluate) -> Result:
     own, opening = options.given(Evaluating), options.given(Opening)
+
+    def by_column(label: str) -> Result:
+        judged = evaluate_table(source, label, Evaluating(**own), Opening(**opening))
+        return judged.shaped(Shape.of(options))
+
     is_file = isinstance(source, PATH_TYPES) and not loading.names_a_database(source)
     is_file = is_file and not Path(source).is_dir()
     if gold is None:
@@ -111,14 +118,14 @@ def _evaluate(source: Any, gold: Any, options: Evaluate) -> Result:
                 "Name a file of true pairs as GOLD. Or, for a table that has its own scores, name "
                 "its column of labels."
             )
-        return evaluate_table(source, options.label, Evaluating(**own), Opening(**opening))
+        return by_column(options.label)
     if isinstance(gold, PATH_TYPES) and not os.path.isfile(gold):  # noqa: PTH113 (any length)
         missing = f"There is no file named {gold}."
         kind = is_file and (options.input_format or format_by_extension(str(source)))
         if options.label is not None or not (kind in TABLE_FORMATS or is_table(source)):
             raise UsageError(missing)
         try:
-            return evaluate_table(source, str(gold), Evaluating(**own), Opening(**opening))
+            return by_column(str(gold))
         except NoLabelError as error:
             raise UsageError(f"{missing} {error}") from error
     with open(source, **opening) as corpus:
@@ -131,6 +138,7 @@ def upgrade(db: File) -> int:
         return formats.current_version()
 
 
-def measures() -> Result:
+@with_keywords
+def measures(**given: Unpack[typed.Shaping]) -> Result:
     """List each measure, with its formula and its bias."""
-    return describe_measures()
+    return describe_measures().shaped(Shape.of(Shaping.parse(given)))

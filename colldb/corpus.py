@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from functools import wraps
+from inspect import signature
 from types import TracebackType
 from typing import Any, Self, TypeVar, Unpack, cast
 
 from sqlalchemy import Engine
 
-from colldb import overwriting
+from colldb import overwriting, staging
 from colldb.counting import measures, stored
 from colldb.errors import UsageError
 from colldb.ingest import loading, merging
@@ -19,6 +20,7 @@ from colldb.options import (
     Comparing,
     Completing,
     Concordance,
+    Describing,
     Embedding,
     Evaluating,
     Explaining,
@@ -29,11 +31,11 @@ from colldb.options import (
     Ngrams,
     Plotting,
     Ranking,
+    Shaping,
     Sides,
     Similarity,
     Sketching,
     Storing,
-    Subcorpus,
     Top,
     Words,
     typed,
@@ -60,18 +62,38 @@ from colldb.reports import (
     words,
 )
 from colldb.results import Explanation, Matrix, Result, Vectors
+from colldb.results.shaping import Shape
 from colldb.store.database import Database
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 
+def _shaped(method: Method) -> Method:
+    """Take `select` and `digits` from the keywords, and apply them to the result."""
+    if "select" not in signature(method).parameters:
+        return method
+
+    @wraps(method)
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        own = Shaping.pick(keywords)
+        shape = Shape.of(Shaping.parse(own))
+        others = {name: value for name, value in keywords.items() if name not in own}
+        if shape.changes_nothing:
+            return method(*arguments, **others)
+        with staging.all_or_nothing():  # an unknown column undoes a merge
+            return method(*arguments, **others).shaped(shape)
+
+    return cast(Method, call)
+
+
 def _query(method: Method) -> Method:
     """No other thread changes the corpus during the call, and the result knows what was read."""
+    shaped = _shaped(method)
 
     @wraps(method)
     def call(corpus: "Corpus", *arguments: Any, **keywords: Any) -> Any:
         with corpus._unindexed.reading(), overwriting.watching(corpus._inputs):
-            return method(corpus, *arguments, **keywords)
+            return shaped(corpus, *arguments, **keywords)
 
     return cast(Method, call)
 
@@ -121,12 +143,15 @@ class Corpus:
 
     @_query
     @with_keywords
-    def info(self, **given: Unpack[typed.Subcorpus]) -> Result:
+    def info(self, **given: Unpack[typed.Describing]) -> Result:
         """Describe the corpus: its size, layers, stored counts and settings."""
-        return info.info(self._database, Subcorpus.parse(given))
+        return info.info(self._database, Describing.parse(given))
 
-    def measures(self) -> Result:
+    @_shaped
+    @with_keywords
+    def measures(self, **given: Unpack[typed.Shaping]) -> Result:
         """List each measure, with its formula and its bias."""
+        Shaping.parse(given)
         return measures.describe_measures()
 
     @_query
@@ -230,6 +255,7 @@ class Corpus:
         """List the nearest words by cosine: two words a side, unless a window is given."""
         return similar.similar(self._database, word, Similarity.parse(given))
 
+    @_shaped
     @with_keywords
     def vectors(self, **given: Unpack[typed.Embedding]) -> Vectors:
         """Make dense word vectors by SVD: two words a side, unless a window is given."""
@@ -270,13 +296,17 @@ class Corpus:
         return overview.complete(self._database, prefix, Completing.parse(given))
 
     @_query
-    def overview(self) -> Result:
+    @with_keywords
+    def overview(self, **given: Unpack[typed.Shaping]) -> Result:
         """Give one row of what queries can choose from: layers, tags, metadata and its values."""
+        Shaping.parse(given)
         return overview.overview(self._database)
 
     @_query
-    def schema(self) -> Result:
+    @with_keywords
+    def schema(self, **given: Unpack[typed.Shaping]) -> Result:
         """List the public views and macros, with their columns and comments."""
+        Shaping.parse(given)
         return overview.schema(self._database)
 
     def remove(self, documents: File | Iterable[File]) -> int:
@@ -284,6 +314,7 @@ class Corpus:
         names = [documents] if isinstance(documents, PATH_TYPES) else documents
         return loading.remove(self._database, [str(name) for name in names])
 
+    @_shaped
     @with_keywords
     def merge(self, name: str, **given: Unpack[typed.Merging]) -> Result:
         """Join the adjacent pairs that pass the filters into units, as a layer. Lists the units."""

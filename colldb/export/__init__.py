@@ -1,6 +1,6 @@
 """Rows as terminal tables, documents and data files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -13,8 +13,14 @@ class Listing:
     hidden: Sequence[str] = ()  # columns that a table for reading leaves out
     as_records: bool = False  # a table for reading shows a row as lines of name and value
     missing: str = ""  # what stands for NULL in a table of text or a sheet
-    grouped_by: str | None = None  # a column that a table for reading shows as headings
     as_sentences: bool = False  # a concordance for reading is running text, and is not cut
+    grouped_by: Sequence[str] = ()  # columns that a table for reading shows as headings
+    digits: int | None = None  # the decimals that fractions were rounded to, and are written with
+    unrounded: Collection[str] = ()  # but for those of these columns
+    p_values: Collection[str] = ()  # columns in which a reader is never shown 0
+
+    def digits_of(self, name: str) -> int | None:
+        return None if name in self.unrounded else self.digits
 
 
 def batches_of(table: pa.Table) -> Iterator[pa.RecordBatch]:

@@ -7,6 +7,7 @@ from typing import IO
 
 from colldb.errors import UsageError
 from colldb.export import Listing
+from colldb.export.cells import is_fraction
 
 _SHEET_ROWS = 1_048_575
 _SHEET_COLUMNS = 16_384
@@ -43,9 +44,12 @@ def xlsx(listing: Listing, stream: IO[bytes]) -> None:
     ):
         sheet, bold = book.add_worksheet("colldb"), book.add_format({"bold": True})
         sheet.freeze_panes(1, 0)
-        for place, name in enumerate(batches[0].schema.names):
-            sheet.set_column(place, place, max(14, len(name) + 2))
-            sheet.write_string(0, place, name, bold)
+        for place, field in enumerate(batches[0].schema):
+            digits, style = listing.digits_of(field.name), None
+            if digits is not None and is_fraction(field.type):
+                style = book.add_format({"num_format": f"{0:.{digits}f}"})
+            sheet.set_column(place, place, max(14, len(field.name) + 2), style)
+            sheet.write_string(0, place, field.name, bold)
         rows = (
             row
             for batch in batches

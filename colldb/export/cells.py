@@ -12,6 +12,7 @@ from colldb.export import Listing
 
 Escape = Callable[[str], str]
 
+_FINE_DIGITS = 4
 # Control characters and those that reorder a line would let a word draw on the terminal.
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\u202a-\u202e\u2066-\u2069]")
 # Between two tokens that are written as one word: l' homme, dit -il, do n't. Not in goin' out.
@@ -22,6 +23,31 @@ _INSIDE_A_WORD = regex.compile(
 
 def is_number(kind: pa.DataType) -> bool:
     return pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+
+
+def is_fraction(kind: pa.DataType) -> bool:
+    return pa.types.is_floating(kind) or (pa.types.is_decimal(kind) and kind.scale > 0)
+
+
+def _p_value(value: float, digits: int) -> str:
+    least = 10.0**-digits
+    return f"<{least:.{digits}f}" if value < least else f"{value:.{digits}f}"
+
+
+def _written(listing: Listing, name: str, column: pa.Array, escape: Escape) -> pa.Array:
+    """Rounded numbers keep their zeros, so that the points line up."""
+    digits = listing.digits_of(name)
+    if digits is None or not is_fraction(column.type):
+        return exact(column, escape, listing.missing)
+
+    def text(value: float | None) -> str:
+        if value is None or not math.isfinite(value):
+            return listing.missing
+        if name in listing.p_values:
+            return escape(_p_value(value, digits))
+        return f"{value:.{digits}f}"
+
+    return pa.array(map(text, column.to_pylist()), pa.string())
 
 
 def exact(column: pa.Array, escape: Escape, null: str) -> pa.Array:
@@ -57,15 +83,18 @@ def delimited(
     for number, batch in enumerate(listing.batches):
         if number == 0:
             yield header(batch.schema)
-        texts = (exact(column, escape, listing.missing) for column in batch.columns)
+        named = zip(batch.schema.names, batch.columns, strict=True)
+        texts = (_written(listing, name, column, escape) for name, column in named)
         cells = [part for text in texts for part in (between, text)]
         yield lines([before, *cells[1:], after])
 
 
-def readable(value: object) -> str:
+def readable(value: object, digits: int | None = None) -> str:
     if value is None:
         return "-"
     if isinstance(value, float):
+        if digits is not None:
+            return f"{value + 0.0:,.{digits}f}"
         if value and math.isfinite(value) and abs(value) < 0.01:
             return f"{value:.4f}" if abs(value) >= 0.001 else f"{value:.1e}"
         return f"{value + 0.0:,.2f}"
@@ -76,13 +105,16 @@ def readable(value: object) -> str:
     )
 
 
-def readable_column(name: str, values: list[object]) -> list[str]:
+def readable_column(listing: Listing, name: str, values: list[object]) -> list[str]:
     """Whole numbers that name things, such as years, get no commas. An n-gram is spaced as it
     is written."""
     if regex.search(r"(?i)^(bin|decade|position|id)$|year|_id$", name):
         values = [str(value) if isinstance(value, int) else value for value in values]
     if name == "ngram":
         values = [_INSIDE_A_WORD.sub("", v) if isinstance(v, str) else v for v in values]
-    if "precision" in name:
-        values = [f"{value:.4f}" if isinstance(value, float) else value for value in values]
-    return [readable(value) for value in values]
+    digits = listing.digits_of(name)
+    if digits is None and (name in listing.p_values or "precision" in name):
+        digits = _FINE_DIGITS
+    if digits is not None and name in listing.p_values:
+        values = [_p_value(v, digits) if isinstance(v, float) else v for v in values]
+    return [readable(value, digits) for value in values]

@@ -88,7 +88,7 @@ def html_preview(listing: Listing) -> str:
     table = pa.Table.from_batches(list(listing.batches))
     shown = [i for i, name in enumerate(table.column_names) if name not in listing.hidden]
     names = [table.column_names[i] for i in shown]
-    columns = [readable_column(table.column_names[i], table[i].to_pylist()) for i in shown]
+    columns = [readable_column(listing, table.column_names[i], table[i].to_pylist()) for i in shown]
     rows = "".join(
         "<tr>" + "".join(f"<td>{html.escape(cell)}</td>" for cell in row) + "</tr>\n"
         for row in zip(*columns, strict=True)

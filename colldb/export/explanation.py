@@ -20,13 +20,13 @@ class Fact(NamedTuple):
     worked: str | None = None  # a measure's formula, with the numbers in it
 
 
-def text(words: tuple[str, str], caption: str, facts: Sequence[Fact]) -> str:
+def text(words: tuple[str, str], caption: str, facts: Sequence[Fact], digits: int | None) -> str:
     width = max(40, shutil.get_terminal_size().columns)
     sections: dict[str, list[Fact]] = {}
     for fact in facts:
         sections.setdefault(fact.section, []).append(fact)
     word, collocate = map(readable, words)
-    counts = {fact.item: readable(fact.value) for fact in sections["counts"]}
+    counts = {fact.item: readable(fact.value, digits) for fact in sections["counts"]}
     smoothed = ", smoothed" if sections["observed"][0].detail else ""
     parts = {
         f"{word} + {collocate}": [
@@ -34,17 +34,20 @@ def text(words: tuple[str, str], caption: str, facts: Sequence[Fact]) -> str:
             "f12 = {f12}, f1 = {f1}, f2 = {f2}, n = {n}".format_map(counts),
             f"In the corpus: {word} {counts['word_freq']}, {collocate} {counts['collocate_freq']}",
         ],
-        f"Observed{smoothed} (expected)": _table(word, collocate, sections),
-        "Measures": _measures(_at_their_splits(sections, f"{words[0]} | {words[1]}"), width - 2),
+        f"Observed{smoothed} (expected)": _table(word, collocate, sections, digits),
+        "Measures": _measures(
+            _at_their_splits(sections, f"{words[0]} | {words[1]}"), width - 2, digits
+        ),
     }
     if "splits" in sections:
         splits = sections["splits"]
-        heads = _aligned([[readable(fact.item), readable(fact.value)] for fact in splits])
+        heads = _aligned([[readable(fact.item), readable(fact.value, digits)] for fact in splits])
         parts["Splits"] = [f"{head}  {f.detail}" for head, f in zip(heads, splits, strict=True)]
     if "distances" in sections:
         parts[f"Where {collocate} stands, from {word}"] = _bars(sections["distances"], width)
         spread = {fact.item: fact.value for fact in sections["dispersion"]}
-        summary = "In {docs:,} of {documents:,}; {top_doc_share:.0%} in one of them; DP {dp:.2f}"
+        summary = "In {docs:,} of {documents:,}; {top_doc_share:.0%} in one of them; DP "
+        summary += readable(spread["dp"], 2 if digits is None else digits)
         parts["Documents"] = [summary.format_map(spread), *_bars(sections["documents"], width)]
     if "lines" in sections:
         parts["Some lines"] = [
@@ -85,14 +88,16 @@ def _aligned(rows: list[list[str]]) -> list[str]:
     return ["  ".join(padded(*cell) for cell in enumerate(row)) for row in rows]
 
 
-def _table(word: str, collocate: str, sections: dict[str, list[Fact]]) -> list[str]:
+def _table(
+    word: str, collocate: str, sections: dict[str, list[Fact]], digits: int | None
+) -> list[str]:
     pairs = zip(sections["observed"], sections["expected"], strict=True)
-    cells = [f"{readable(o.value)} ({readable(e.value)})" for o, e in pairs]
+    cells = [f"{readable(o.value, digits)} ({readable(e.value, digits)})" for o, e in pairs]
     return _aligned([["", collocate, "others"], [word, *cells[:2]], ["others", *cells[2:]]])
 
 
-def _measures(facts: list[Fact], width: int) -> Iterator[str]:
-    heads = _aligned([[fact.item, readable(fact.value)] for fact in facts])
+def _measures(facts: list[Fact], width: int, digits: int | None) -> Iterator[str]:
+    heads = _aligned([[fact.item, readable(fact.value, digits)] for fact in facts])
     for head, fact in zip(heads, facts, strict=True):
         indent = len(head) + 2
         both = f"{head}  = {readable(fact.detail)} = {readable(fact.worked)}"

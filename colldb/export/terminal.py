@@ -58,7 +58,7 @@ def show(listing: Listing, stream: IO[str]) -> None:
         console.print(Text(caption, style="dim"))
         console.print()
     if listing.as_records:
-        _records(table, console)
+        _records(table, listing.digits, console)
         return
     if listing.as_sentences and set(_OF_A_LINE) <= set(table.column_names):
         _sentences(table, listing, console)
@@ -66,16 +66,17 @@ def show(listing: Listing, stream: IO[str]) -> None:
     columns = [
         _Column(
             f.name,
-            readable_column(f.name, c.to_pylist()),
+            readable_column(listing, f.name, c.to_pylist()),
             is_number(f.type) or f.name == "left_context",
             not is_number(f.type),
         )
         for f, c in zip(table.schema, table.columns, strict=True)
-        if f.name not in (*listing.hidden, listing.grouped_by)
+        if f.name not in (*listing.hidden, *listing.grouped_by)
     ]
     groups: list[str | None] = [None] * len(table)
     if listing.grouped_by:
-        groups = [str(group) for group in table[listing.grouped_by].to_pylist()]
+        named = table.select(listing.grouped_by).to_pylist()
+        groups = [", ".join(map(str, row.values())) for row in named]
     for number, panel in enumerate(_panels(columns, console.width)):
         if number:
             console.print()
@@ -110,7 +111,7 @@ def _sentences(table: pa.Table, listing: Listing, console: Console) -> None:
             console.print(part.plain.rstrip())
 
 
-def _records(table: pa.Table, console: Console) -> None:
+def _records(table: pa.Table, digits: int | None, console: Console) -> None:
     grid = Table.grid(padding=(0, _GAP))
     grid.add_column(style="dim", no_wrap=True)
     grid.add_column(overflow="fold")
@@ -120,7 +121,7 @@ def _records(table: pa.Table, console: Console) -> None:
         for place, (name, value) in enumerate(record.items()):
             if value not in (None, ""):
                 is_title = place == 0 and len(table) > 1
-                grid.add_row(name, Text(readable(value), style="bold" if is_title else ""))
+                grid.add_row(name, Text(readable(value, digits), style="bold" if is_title else ""))
     for line in console.render_lines(grid, pad=False):
         text = Text.assemble(*((part.text, part.style or "") for part in line))
         text.rstrip()

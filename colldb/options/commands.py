@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import Any
+from typing import Any, ClassVar
 
 from colldb.options.declaration import group, option
 from colldb.options.groups import (
@@ -24,9 +24,11 @@ from colldb.options.groups import (
     PairFilters,
     Pairing,
     Scope,
+    Shaping,
     Sides,
     Significance,
     Sketched,
+    Subcorpus,
     Top,
     TwoLayers,
     Weighing,
@@ -74,6 +76,11 @@ class Distributing(Tokenising):
 
 @group
 class Count(Resources, Distributing, Storing):
+    pass
+
+
+@group
+class Describing(Shaping, Subcorpus):
     pass
 
 
@@ -132,7 +139,7 @@ class Ngrams(Top, Matching, WordFilters, Significance, Measuring, Bounded):
 
 
 @group
-class Explaining(TwoLayers, Matching, Weighing):
+class Explaining(Shaping, TwoLayers, Matching, Weighing):
     measures: str | Sequence[str] | None = option(None, ABOUT_MEASURES, "MEASURES")
 
 
@@ -153,7 +160,7 @@ class Keywords(Top, WordFilters, Significance, Measuring, Sides, Pairing):
 
 
 @group
-class Evaluating(PairFilters, Weighing):
+class Evaluating(Shaping, PairFilters, Weighing):
     measures: str | Sequence[str] | None = option(None, ABOUT_MEASURES, "MEASURES")
     self_pairs: bool = option(False, ABOUT_SELF_PAIRS)
     min_docs: int = option(1, ABOUT_MIN_DOCS, low=0)
@@ -185,7 +192,7 @@ class Transposing(Cells):
 
 
 @group
-class Matrices(Transposing):
+class Matrices(Shaping, Transposing):
     rows: str | Sequence[str] | None = option(None, ABOUT_ROWS, "ITEMS")
     columns: str | Sequence[str] | None = option(None, "The contexts, likewise.", "ITEMS")
     rows_file: str | PathLike[str] | None = option(None, "The words, an item a line.", "FILE")
@@ -217,6 +224,10 @@ class Embedding(Top, Cells):
 @group
 class Plotting(Similarity, Matrices, Collocates):
     """Those of every command that a plot can show."""
+
+    # A picture has no columns. A ClassVar is no field, and so no option.
+    select: ClassVar[None] = None  # type: ignore[misc]
+    digits: ClassVar[None] = None  # type: ignore[misc]
 
 
 @group

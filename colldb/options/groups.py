@@ -118,7 +118,17 @@ class Counting(Pairing):
 
 
 @group
-class Top(Options):
+class Shaping(Options):
+    """For every result. `Corpus` applies these, so no report sees them."""
+
+    select: str | Sequence[str] | None = option(
+        None, "Give just these columns, in this order, such as collocate,f12,ll.", "COLUMNS"
+    )
+    digits: int | None = option(None, "Round to this many decimals.", low=0, high=15)
+
+
+@group
+class Top(Shaping):
     top: int | None = option(None, "Rows to give. Default: 25 in a table, else all.", low=0)
 
 

@@ -25,7 +25,12 @@ class Bounded(Scope, total=False):
     within: str | None
 
 
-class Top(TypedDict, total=False):
+class Shaping(TypedDict, total=False):
+    select: str | Sequence[str] | Set[str] | None
+    digits: int | None
+
+
+class Top(Shaping, total=False):
     top: int | None
 
 
@@ -186,6 +191,10 @@ class Count(Resources, Distributing, Storing, total=False):
     pass
 
 
+class Describing(Shaping, Subcorpus, total=False):
+    pass
+
+
 class Embedding(Top, Cells, total=False):
     dimensions: int | None
     singular_weight: float | None
@@ -207,7 +216,7 @@ class Opening(Resources, Tokenising, Reading, total=False):
     pass
 
 
-class Evaluating(PairFilters, Weighing, total=False):
+class Evaluating(Shaping, PairFilters, Weighing, total=False):
     measures: str | Sequence[str] | Set[str] | None
     self_pairs: bool | None
     min_docs: int | None
@@ -219,7 +228,7 @@ class Evaluate(Opening, Evaluating, total=False):
     pass
 
 
-class Explaining(TwoLayers, Matching, Weighing, total=False):
+class Explaining(Shaping, TwoLayers, Matching, Weighing, total=False):
     measures: str | Sequence[str] | Set[str] | None
 
 
@@ -237,7 +246,7 @@ class Transposing(Cells, total=False):
     transpose: bool | None
 
 
-class Matrices(Transposing, total=False):
+class Matrices(Shaping, Transposing, total=False):
     rows: str | Sequence[str] | Set[str] | None
     columns: str | Sequence[str] | Set[str] | None
     rows_file: str | PathLike[str] | None

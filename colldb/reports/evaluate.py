@@ -87,7 +87,7 @@ def evaluate(database: Database, gold: Any, options: Evaluating) -> Result:
 
 def evaluate_table(source: Any, label: str, options: Evaluating, opening: Opening) -> Result:
     """Judge the columns of scores in a table by its column of labels."""
-    kind, usable = opening.input_format, {"measures", "at", "label", "encoding"}
+    kind, usable = opening.input_format, {"measures", "at", "label", "encoding", "select", "digits"}
     usable |= opening.given(Resources).keys()
     if kind in TABLE_FORMATS:
         usable.add("input_format")

@@ -85,7 +85,7 @@ def _can_share_a_query(nodes: Sequence[Parsed], options: Ranking) -> bool:
 class _ManyWords(Result):
     def _advised_on(self) -> pa.Table:
         """All the rows, since any of the words may have none."""
-        return self.to_arrow()
+        return self._whole()
 
 
 class _Ranking:

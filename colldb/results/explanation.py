@@ -42,14 +42,19 @@ class Explanation(Result):
         """Each item's value: `section("measures")["pmi"]`."""
         return {fact.item: fact.value for fact in self._facts if fact.section == name}
 
+    def _in_shape(self, query: str) -> str:
+        return query  # its columns are not those of the facts
+
     def _write(self, stream: IO[bytes], kind: str, path: Path | None) -> None:
-        if kind == "table":
+        if kind == "table" and self._shape.names is None:
             stream.write(f"{self!r}\n".encode())
         else:
             super()._write(stream, kind, path)
 
     def __repr__(self) -> str:
-        return explanation.text(self.words, self.caption, self._facts)
+        if self._shape.names is not None:
+            return super().__repr__()
+        return explanation.text(self.words, self.caption, self._facts, self._shape.digits)
 
     def _repr_html_(self) -> str:
         return f"<pre>{escape(repr(self))}</pre>"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +11,7 @@ from colldb import overwriting
 from colldb.errors import UsageError, require
 from colldb.export import Listing, batches_of, files
 from colldb.results.rows import PREVIEW_ROWS, Result
+from colldb.results.shaping import Shape
 from colldb.store.database import Database
 from colldb.store.session import Statement
 from colldb.wording import is_for_shell
@@ -28,7 +29,7 @@ class Layout(NamedTuple):
 
 class Matrix(Result):
     """The rows are the cells that have a value: `word, context, value`. Formats that people read
-    show the grid."""
+    show the grid, unless some of those three columns are selected."""
 
     def __init__(
         self,
@@ -46,11 +47,18 @@ class Matrix(Result):
         self._lay_out, self._corner = layout, corner
         self._layouts: dict[int | None, Layout] = {}
 
+    def shaped(self, shape: Shape) -> Self:
+        try:
+            return super().shaped(shape)
+        except UsageError as error:
+            raise UsageError(f"{error} To choose among the contexts, use --columns.") from error
+
     def _laid_out(self, most: int | None) -> Layout:
         if most not in self._layouts:
             with self._as_asked():
                 self._layouts[most] = self._lay_out(most)
-        return self._layouts[most]
+        layout = self._layouts[most]
+        return layout._replace(cells=Shape(digits=self._shape.digits).applied(layout.cells))
 
     def _fetch(self, most_rows: int) -> None:
         super()._fetch(most_rows)
@@ -82,7 +90,8 @@ class Matrix(Result):
     def grid(self) -> Result:
         """A row for each of the matrix's rows, and a column for each of its columns."""
         with overwriting.watching(self._inputs):
-            return Result(None, self._grid(self._laid_out(MAX_GRID_CELLS)), caption=self.caption)
+            grid = Result(None, self._grid(self._laid_out(MAX_GRID_CELLS)), caption=self.caption)
+        return grid.shaped(Shape(digits=self._shape.digits))
 
     def _grid(self, layout: Layout) -> pa.Table:
         rows, columns, cells = layout
@@ -95,10 +104,14 @@ class Matrix(Result):
         return pa.Table.from_arrays([pa.array(rows, pa.string()), *arrays], [corner, *columns])
 
     def _shown(self, layout: Layout) -> Listing:
-        return Listing(batches_of(self._grid(layout)), self.caption, missing="-")
+        grid = batches_of(self._grid(layout))
+        return Listing(grid, self.caption, missing="-", digits=self._shape.digits)
 
     def _write(self, stream: IO[bytes], kind: str, path: Path | None) -> None:
-        if kind in _AS_ROWS:
+        is_selected = self._shape.names is not None
+        if is_selected and kind == "mtx":
+            raise UsageError("Matrix Market has columns of its own. Leave out --select.")
+        if is_selected or kind in _AS_ROWS:
             super()._write(stream, kind, path)
         elif kind != "mtx":
             files.write(self._shown(self._laid_out(MAX_GRID_CELLS)), stream, kind)
@@ -113,6 +126,8 @@ class Matrix(Result):
                     file.writelines((" ".join(n.splitlines()) + "\n").encode() for n in names)
 
     def _preview(self) -> Listing:
+        if self._shape.names is not None:
+            return super()._preview()
         rows, columns, cells = self._laid_out(None)
         is_shown = (cells["row"].to_numpy() < PREVIEW_ROWS) & (
             cells["column"].to_numpy() < PREVIEW_COLUMNS
@@ -121,6 +136,8 @@ class Matrix(Result):
         return self._shown(corner)
 
     def _more(self, frame: str) -> str:
+        if self._shape.names is not None:
+            return super()._more(frame)
         rows, columns, _ = self._laid_out(None)
         is_cut = len(rows) > PREVIEW_ROWS or len(columns) > PREVIEW_COLUMNS
         return frame.format(f"A corner of {len(rows):,} by {len(columns):,}.") if is_cut else ""

@@ -4,10 +4,12 @@ import io
 import re
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
+from copy import copy
+from dataclasses import replace
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Self
 
 import pyarrow as pa
 from sqlalchemy import ClauseElement
@@ -17,6 +19,7 @@ from colldb.errors import ColldbError, UsageError, require
 from colldb.export import Listing, batches_of, files, plots, terminal
 from colldb.export.documents import html_preview
 from colldb.options import File
+from colldb.results.shaping import Shape
 from colldb.store import definitions
 from colldb.store.database import Database
 from colldb.store.session import Statement, UserQuery, printed, without_schema
@@ -24,7 +27,12 @@ from colldb.wording import worded
 
 PREVIEW_ROWS = 25
 MOST_KEPT_ROWS = 1_000_000  # of a result that is unread when its corpus changes
+_FOR_READERS = ("table", "markdown", "latex", "html")
 _UPGRADE = "-- After `colldb upgrade`, the file has these macros itself."
+
+
+# Gives, for each of some rows, the text that stands for its value in a table for reading.
+Labeller = Callable[[pa.RecordBatch], list[str]]
 
 
 class _Outdated(UsageError):
@@ -83,14 +91,17 @@ class Result:
         as_sentences: bool = False,
         limit: int | None = None,
         advise: Callable[[pa.Table], list[str]] | None = None,
-        grouped_by: str | None = None,
+        grouped_by: str | Sequence[str] = (),
+        labels: Mapping[str, Labeller] | None = None,
         stream: Callable[[], Iterator[pa.RecordBatch]] | None = None,
         draw: Callable[["Result"], Any] | None = None,
     ) -> None:
         """`stream` gives the statement's rows in a way of its own, in one batch or more. A `caption`
-        that takes work waits for the rows. `draw` gives a figure."""
+        that takes work waits for the rows. `draw` gives a figure. `labels` are by column."""
         self._caption, self._draw = caption, draw
-        self._grouped_by, self._as_sentences, self._stream = grouped_by, as_sentences, stream
+        self._as_sentences = as_sentences
+        self._grouped_by = [grouped_by] if isinstance(grouped_by, str) else grouped_by
+        self._stream, self._labels, self._shape = stream, labels or {}, Shape()
         self._database = database
         self._table: pa.Table | None = rows if isinstance(rows, pa.Table) else None
         self._source: Any = None if isinstance(rows, pa.Table) else rows
@@ -115,6 +126,23 @@ class Result:
     @classmethod
     def of_rows(cls, rows: Sequence[Mapping[str, object]], **how: Any) -> "Result":
         return cls(None, pa.Table.from_pylist(rows), **how)
+
+    def shaped(self, shape: Shape) -> Self:
+        """Make this result give only some columns, or round. Hints and pictures still see all."""
+        self._shape = replace(shape, unrounded=self._labels.keys())
+        if shape.names is not None:
+            self._hidden = self._grouped_by = ()
+            if not isinstance(self._source, UserQuery):  # whose errors all wait until it runs
+                shape.places(self._schema().names)
+        return self
+
+    def _schema(self) -> pa.Schema:
+        """That of all the columns, if possible without running the query."""
+        if self._table is None and isinstance(statement := self._statement, ClauseElement):
+            assert self._database is not None
+            with self._as_asked(), self._database.session() as session:
+                return session.schema(statement)
+        return self._top().schema
 
     @contextmanager
     def _as_asked(self) -> Iterator[None]:
@@ -176,7 +204,7 @@ class Result:
             raise UsageError("This result does not come from one SQL query.")
         if self._printed is None:
             self._printed = self._print(self._statement)
-        text = self._printed
+        text = self._in_shape(self._printed)
         remarks = [
             f"-- {name} needs {measure.notes['Needs']}, so this runs only through colldb. "
             f"{name}_normal is its approximation in plain SQL.\n"
@@ -188,6 +216,9 @@ class Result:
             text = without_schema(text)
         return "".join(remarks) + text
 
+    def _in_shape(self, query: str) -> str:
+        return query if self._shape.changes_nothing else self._shape.sql(query, self._schema())
+
     def _print(self, statement: Statement) -> str:
         if isinstance(statement, ClauseElement) and self._database is not None:
             with self._as_asked():  # hits may have to be found, to be listed
@@ -196,7 +227,7 @@ class Result:
 
     @property
     def columns(self) -> list[str]:
-        return self._top().column_names
+        return self._shape.applied(self._top()[:0]).column_names
 
     @property
     def hints(self) -> list[str]:
@@ -211,6 +242,9 @@ class Result:
         return self._top()[:PREVIEW_ROWS]
 
     def to_arrow(self) -> pa.Table:
+        return self._shape.applied(self._whole())
+
+    def _whole(self) -> pa.Table:
         if self._table is None:
             self._table = pa.Table.from_batches(list(self._batches()))
         return self._table
@@ -218,11 +252,18 @@ class Result:
     def head(self, rows: int) -> "Result":
         """The first rows."""
         with overwriting.watching(self._inputs):
-            return Result(None, self.to_arrow()[:rows], caption=self.caption, hidden=self._hidden)
+            first = Result(
+                None,
+                self._whole()[:rows],
+                caption=self.caption,
+                hidden=self._hidden,
+                labels=self._labels,
+            )
+        return first.shaped(self._shape)
 
     def prepare(self) -> None:
         """Do now the work that showing the result would wait for."""
-        self.to_arrow()
+        self._whole()
 
     def to_pandas(self) -> Any:
         require("pandas", "pandas")
@@ -243,7 +284,7 @@ class Result:
             plots.check_path(output)
         if not len(self):
             raise UsageError(" ".join(["There is nothing to draw.", *self.hints]))
-        figure = self._draw(self)
+        figure = self._draw(copy(self).shaped(Shape()))
         if output is not None:
             with overwriting.watching(self._inputs):
                 plots.save(figure, output)
@@ -265,19 +306,19 @@ class Result:
 
     def _write(self, stream: IO[bytes], kind: str, path: Path | None) -> None:
         with closing(self._batches()) as batches:
-            files.write(self._listing(batches), stream, kind)
+            files.write(self._listing(batches, kind), stream, kind)
 
     def __iter__(self) -> Iterator[Row]:
         return _rows(self.to_arrow())
 
     def __len__(self) -> int:
-        return len(self.to_arrow())
+        return len(self._whole())
 
     def __getitem__(self, index: int | slice) -> Any:
         places = range(len(self))[index]
         if isinstance(places, int):
-            return next(_rows(self.to_arrow().slice(places, 1)))
-        return list(_rows(self.to_arrow().take(pa.array(places, pa.int64()))))
+            return next(_rows(self._shape.applied(self._whole().slice(places, 1))))
+        return list(_rows(self._shape.applied(self._whole().take(pa.array(places, pa.int64())))))
 
     def __repr__(self) -> str:
         text = io.StringIO()
@@ -292,17 +333,29 @@ class Result:
         return frame.format(f"The first {PREVIEW_ROWS} rows.") if has_more else ""
 
     def _preview(self) -> Listing:
-        return self._listing(batches_of(self._top()[:PREVIEW_ROWS]))
+        return self._listing(batches_of(self._top()[:PREVIEW_ROWS]), "table")
 
-    def _listing(self, batches: Iterator[pa.RecordBatch]) -> Listing:
+    def _listing(self, batches: Iterator[pa.RecordBatch], kind: str) -> Listing:
+        if kind == "table":
+            batches = map(self._labelled, batches)
+        has_p_values = kind in _FOR_READERS and not isinstance(self._source, UserQuery)
         return Listing(
-            batches,
+            map(self._shape.applied, batches),
             self.caption,
             self._hidden,
             self._as_records,
             grouped_by=self._grouped_by,
             as_sentences=self._as_sentences,
+            digits=self._shape.digits,
+            unrounded=self._shape.unrounded,
+            p_values=["p"] if has_p_values else [],
         )
+
+    def _labelled(self, batch: pa.RecordBatch) -> pa.RecordBatch:
+        for name, label in self._labels.items():
+            texts = pa.array(label(batch), pa.string())
+            batch = batch.set_column(batch.schema.get_field_index(name), name, texts)
+        return batch
 
     def _top(self) -> pa.Table:
         """The first rows: more than a preview holds, if there are more."""

@@ -2,13 +2,15 @@
 
 import re
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Self
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from colldb.errors import UsageError
 from colldb.export import Listing, batches_of, files
 from colldb.results.rows import PREVIEW_ROWS, Result
+from colldb.results.shaping import Shape
 
 _PREVIEW_DIMENSIONS = 6
 _AS_LISTS = ("json", "jsonl", "parquet")
@@ -20,18 +22,31 @@ class Vectors(Result):
 
     def __init__(self, words: list[str], array: Any, caption: str) -> None:
         self._words, self._array = words, array
-        vectors = pa.FixedSizeListArray.from_arrays(array.ravel(), array.shape[1])
-        table = pa.table({"word": pa.array(words, pa.string()), "vector": vectors})
-        super().__init__(None, table, caption=caption)
+        super().__init__(None, self._as_lists(), caption=caption)
+
+    def _as_lists(self) -> pa.Table:
+        vectors = pa.FixedSizeListArray.from_arrays(self._array.ravel(), self._array.shape[1])
+        return pa.table({"word": pa.array(self._words, pa.string()), "vector": vectors})
+
+    def shaped(self, shape: Shape) -> Self:
+        if shape.digits is not None:
+            rounded = shape.rounded(pa.array(self._array.ravel()))
+            self._array = rounded.to_numpy().reshape(self._array.shape)
+            self._table = self._as_lists()
+        return super().shaped(shape)
 
     def to_numpy(self) -> tuple[Any, list[str]]:
         """An array with a row for each word, and the words."""
         return self._array, self._words
 
     def _wide(self, array: Any) -> Listing:
-        columns = {f"d{number}": line for number, line in enumerate(array.T, 1)}
-        words = pa.array(self._words[: len(array)], pa.string())
-        return Listing(batches_of(pa.table({"word": words, **columns})), self.caption)
+        columns = {}
+        for name in self.columns:
+            if name == "word":
+                columns[name] = pa.array(self._words[: len(array)], pa.string())
+            else:
+                columns |= {f"d{number}": line for number, line in enumerate(array.T, 1)}
+        return Listing(batches_of(pa.table(columns)), self.caption, digits=self._shape.digits)
 
     def _write(self, stream: IO[bytes], kind: str, path: Path | None) -> None:
         if kind in _AS_LISTS:
@@ -44,6 +59,8 @@ class Vectors(Result):
 
     def _word2vec(self, stream: IO[bytes]) -> None:
         """The format ends a word at a space, so a space becomes _, or __ if that word exists."""
+        if self.columns != ["word", "vector"]:
+            raise UsageError("The word2vec format has columns of its own. Leave out --select.")
         stream.write("{} {}\n".format(*self._array.shape).encode())
         taken = set(self._words)
         for batch in self.to_arrow().to_batches(1000):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import duckdb
@@ -56,6 +56,17 @@ def printed(statement: Statement) -> str:
     if isinstance(statement, UserQuery):
         return statement.text
     return str(statement.compile(dialect=_PRINTING, compile_kwargs={"literal_binds": True}))
+
+
+def around_last_statement(text: str, before: str, after: str) -> str:
+    """SQL whose last statement, less its semicolon, stands between two further pieces."""
+    data, start, end = text.encode(), 0, None
+    for place, kind in duckdb.tokenize(text):  # places count bytes
+        if data[place : place + 1] == b";":
+            end = place if end is None else end
+        elif end is not None and kind != duckdb.token_type.comment:
+            start, end = place, None
+    return f"{data[:start].decode()}{before}{data[start:end].decode()}{after}"
 
 
 def quoted(name: str) -> str:
@@ -122,7 +133,9 @@ class Session:
         return self.remembered((query, *values.items()), lambda: self.rows(query, **values))
 
     @contextmanager
-    def _ready(self, statement: Statement, values: dict[str, object]) -> Iterator[tuple[str, Any]]:
+    def _ready(
+        self, statement: Statement, values: dict[str, object], most_parts: int | None = None
+    ) -> Iterator[tuple[str, Any]]:
         """A statement's text and its values, while the rows that it brings along can be read."""
         with ExitStack() as stack:
             bound: Any = values
@@ -140,7 +153,7 @@ class Session:
                 text, given = str(compiled), compiled.params
                 bound = [given[name] for name in compiled.positiontup]
                 for name, supplied in supplied_to(compiled).items():
-                    stack.enter_context(self._supplying(name, supplied.parts()))
+                    stack.enter_context(self._supplying(name, islice(supplied.parts(), most_parts)))
             yield without_schema(text) if self._is_shadowed else text, bound or None
 
     @contextmanager
@@ -186,6 +199,13 @@ class Session:
     def table(self, statement: Statement, **values: object) -> pa.Table:
         with plain_errors(self._database), self._ready(statement, values) as (text, bound):
             return self._stoppably(lambda: self._native.sql(text, params=bound).to_arrow_table())
+
+    def schema(self, statement: ClauseElement) -> pa.Schema:
+        """A query's columns. It is not run."""
+        with plain_errors(self._database), self._ready(statement, {}, 1) as (text, bound):
+            columns = self._native.execute(f"DESCRIBE {text}", bound).fetchall()
+        nulls = ", ".join(f"NULL::{kind} AS {quoted(name)}" for name, kind, *_ in columns)
+        return self.table(f"SELECT {nulls}").schema
 
     def batches(self, statement: Statement) -> Iterator[pa.RecordBatch]:
         """The rows as they come. There is at least one batch, so the columns are always known."""

@@ -32,7 +32,7 @@ class Delivery(Options):
 @dataclasses.dataclass(frozen=True)
 class Endpoint:
     name: str  # that of a Corpus's method
-    group: type[Options] = Options
+    group: type[Options] = options.Shaping
     arguments: Sequence[str] = ()
     optional: Sequence[str] = ()  # further arguments
     formats: Sequence[str] = TABLES
@@ -52,7 +52,7 @@ class Endpoint:
 ENDPOINTS = {
     endpoint.name: endpoint
     for endpoint in (
-        Endpoint("info", options.Subcorpus),
+        Endpoint("info", options.Describing),
         Endpoint("words", options.Words),
         Endpoint("pairs", options.Ranking),
         Endpoint("collocates", options.Collocates, ["word"]),

@@ -79,7 +79,7 @@ def remove(
     say(f"Removed {counted(colldb.remove(db, documents, **given), 'document')}.")
 
 
-@command(options.Subcorpus, Destination, Opening)
+@command(options.Describing, Destination, Opening)
 def info(source: Source, **given: Any) -> None:
     """Describe a corpus. Shows its size, layers, stored counts and settings."""
     ask("info", source, given=given)

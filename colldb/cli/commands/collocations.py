@@ -101,7 +101,7 @@ def sql(source: Source, query: Annotated[str, argument("QUERY", "SQL.")], **give
     ask("sql", source, query, given=given)
 
 
-@command(Destination)
+@command(options.Shaping, Destination)
 def measures(**given: Any) -> None:
     """List each measure, with its formula and its bias."""
-    send(colldb.measures(), Destination.parse(given))
+    send(colldb.measures(**options.Shaping.pick(given)), Destination.parse(Destination.pick(given)))
