@@ -307,3 +307,10 @@ def test_the_list_of_words_takes_a_query(page):
     visit(page, "pairs", query="st*")
     words = page.get_by_role("table", name="Frequent words").locator("a.word")
     expect(words).to_have_text(["strong", "station"])
+
+
+def test_hits_are_broken_down(page):
+    visit(page, "breakdown", word="strong", group="R1")
+    expect(page.get_by_role("row").filter(has_text=SCRIPT)).to_contain_text("16")
+    page.get_by_label("Count by").select_option("author")
+    expect(page.get_by_role("row").filter(has_text=AUTHOR)).to_contain_text("16")

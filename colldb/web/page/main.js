@@ -10,6 +10,7 @@ import { isPhrase } from "./core/items.js";
 import { current, link, start, visit } from "./core/router.js";
 import { split } from "./evidence/address.js";
 import { showEvidence } from "./evidence/drawer.js";
+import { breakdown } from "./views/breakdown.js";
 import { collocates } from "./views/collocates.js";
 import { compare } from "./views/compare.js";
 import { concordance } from "./views/concordance.js";
@@ -23,7 +24,7 @@ import { controls, stateOf } from "./widgets/controls.js";
 import { searchBox } from "./widgets/search.js";
 import { awaited, empty } from "./widgets/states.js";
 
-const CQL_VIEWS = { collocates, concordance };
+const CQL_VIEWS = { collocates, concordance, breakdown };
 const WORD_VIEWS = { ...CQL_VIEWS, sketch, similar, time };
 const SECTIONS = { pairs, compare, sql };
 const VIEWS = new Map(Object.entries({ ...SECTIONS, ...WORD_VIEWS }));

@@ -30,6 +30,12 @@ export function numberColumn(key, label, { format = count, ...more } = {}) {
   return { key, label, isNumber: true, cell: (row) => format(row[key]), ...more };
 }
 
+export const frequencyColumns = () => [
+  numberColumn("freq", "Freq."),
+  numberColumn("per_million", "Per million", { format: score }),
+  numberColumn("docs", "Documents", { isMinor: true }),
+];
+
 /** Numbers that open `evidence(row)`. Given the rows, each also has a bar. */
 export function scoreColumn(key, label, evidence, { rows, format = score, ...more } = {}) {
   const most = rows && Math.max(...rows.map((row) => Math.abs(row[key])));
