@@ -90,6 +90,12 @@ class Sequences:
         frames = macro("with_fillers", counted, starts, *self._sizes)
         return steps.add("frames", frames, materialized=True)
 
+    def by_document(self, among: Step) -> Step:
+        """`ids, document_id, freq` of some sequences, and perhaps of others."""
+        opening = self._blocks, self._slots, self._shortest
+        starts = self._steps.add("starts", macro("starts_of", *opening, among))
+        return self._steps.add("in_documents", macro("document_ngrams", starts, *self._sizes))
+
     def holding(self, search: Search) -> Step:
         """The sequences that hold a hit somewhere."""
 

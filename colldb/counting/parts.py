@@ -103,6 +103,16 @@ def halves(
     return sides
 
 
+def either(a: Half, b: Half) -> str:
+    """The condition on the documents of both halves of one database."""
+    return f"({a.documents.condition or 'true'}) OR ({b.documents.condition or 'true'})"
+
+
+def of_reference(rows: Step) -> Query:
+    """Rows by document, with ids that no document of the corpus itself has."""
+    return rows_of(rows, sql("* REPLACE (-1 - document_id AS document_id)"))
+
+
 def as_one(documents: Documents, part: int) -> Query:
     """Documents as a single part, in the form that `bins` gives."""
     number = sql(f"{part:d}")

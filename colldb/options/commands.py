@@ -40,6 +40,11 @@ PLOTS = ("arrows", "heatmap", "map", "bars", "network", "scatter")
 ABOUT_DROP = "Remove what is stored."
 ABOUT_ROWS = "The words, such as war,peace*."
 ABOUT_SEED = "The seed for what is random."
+ABOUT_TEST = (
+    "What to take as independent. With documents, only rows that hold up among all those tried are "
+    "kept, each with its p."
+)
+TESTS = ("documents", "tokens")
 
 
 @group
@@ -149,6 +154,8 @@ class Comparing(Top, Matching, PairFilters, Significance, Binned, Sides, Countin
     collocates: str | Sequence[str] | None = option(
         None, "Follow just these, significant or not, such as cold,civil.", "ITEMS"
     )
+    min_docs: int = option(1, ABOUT_MIN_DOCS, low=0)
+    test: str = option("documents", ABOUT_TEST, choices=TESTS)
 
 
 @group
@@ -157,6 +164,8 @@ class Keywords(Top, WordFilters, Significance, Measuring, Sides, Pairing):
     length: str | int | None = option(
         None, "Look at sequences of so many words within a phrase, such as 3 or 2-4.", "N|M-N"
     )
+    min_docs: int = option(1, "Least number of documents of --a that hold the item.", low=0)
+    test: str | None = option(None, f"{ABOUT_TEST} Default: tokens.", choices=TESTS)
 
 
 @group

@@ -143,7 +143,7 @@ class WordFilters(Options):
 @group
 class Significance(Options):
     significance: float = option(
-        0.05, "The chance of error in lrc, and in intervals.", low=1e-12, high=1
+        0.05, "The chance of error in tests, in intervals and in lrc.", low=1e-12, high=1
     )
 
 

@@ -141,6 +141,8 @@ class Sides(TypedDict, total=False):
 
 class Comparing(Top, Matching, PairFilters, Significance, Binned, Sides, Counting, total=False):
     collocates: str | Sequence[str] | Set[str] | None
+    min_docs: int | None
+    test: str | None
 
 
 class Completing(Top, Scope, total=False):
@@ -235,6 +237,8 @@ class Explaining(Shaping, TwoLayers, Matching, Weighing, total=False):
 class Keywords(Top, WordFilters, Significance, Measuring, Sides, Pairing, total=False):
     pairs: bool | None
     length: str | int | None
+    min_docs: int | None
+    test: str | None
 
 
 class Loading(Opening, total=False):

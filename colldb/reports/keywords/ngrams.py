@@ -6,7 +6,8 @@ from colldb.counting.filters import stop_words
 from colldb.counting.ngrams import Sequences, Shape
 from colldb.counting.parts import Half
 from colldb.options import Keywords, Pairing, Scope, refuse
-from colldb.query.view import view_of
+from colldb.query.view import CorpusView, view_of
+from colldb.store.database import Database
 from colldb.store.steps import STAR, Expression, Step, Steps, column, macro, rows_of, sql
 
 
@@ -23,10 +24,32 @@ class KeyNgrams:
         self._needs_all = counts_candidates or options.min_freq == 0
         self._first: tuple[Steps, Step] | None = None
 
-    def listed(self, steps: Steps, side: Half, options: Keywords) -> tuple[Step, Step, str]:
-        """`word, collocate, freq` of one side, its `size` in tokens, and what the items are."""
-        scope = Scope(layer=options.layer, subcorpus=side.documents.condition)
-        view = view_of(side.database, steps, scope, options.within or "phrase")
+    def _view(self, database: Database, steps: Steps, condition: str | None) -> CorpusView:
+        scope = Scope(layer=self._options.layer, subcorpus=condition)
+        return view_of(database, steps, scope, self._options.within or "phrase")
+
+    def by_document(
+        self, database: Database, steps: Steps, condition: str | None, least: int
+    ) -> tuple[Step, Step]:
+        """`document_id, word, collocate, freq` of the n-grams that are seen `least` times and not
+        stopped, and `document_id, size`."""
+        view = self._view(database, steps, condition)
+        sequences = Sequences(steps, view, self._shape)
+        counted = sequences.counted(least)
+        if self._stopped:
+            counted = steps.add("unstopped", macro("unstopped_ngrams", counted, self._stopped))
+        names = steps.add(
+            "names", rows_of(sequences.named(counted), "ids", "ngram"), materialized=True
+        )
+        named = sequences.by_document(names).alias("d").join(names.alias("n"), sql("d.ids = n.ids"))
+        rows = rows_of(named, sql("document_id, ngram AS word, '' AS collocate, freq"))
+        sizes = steps.add("lengths", view.documents.rows("document_id", view.documents.size))
+        sized = rows_of(sizes, sql("document_id, tokens AS size"))
+        return steps.add("listed", rows), steps.add("sizes", sized)
+
+    def listed(self, steps: Steps, side: Half) -> tuple[Step, Step, str]:
+        """`word, collocate, freq, docs` of one side, its `size` in tokens, and what the items are."""
+        view = self._view(side.database, steps, side.documents.condition)
         sequences = Sequences(steps, view, self._shape)
         counted = self._counted(steps, sequences)
         if self._stopped and self._needs_all:

@@ -1,0 +1,116 @@
+"""Deals a corpus's documents out to its parts anew, and adds up each side's counts for each deal."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+MOST_UNITS = 4000  # more documents than this are dealt in bundles
+_SHARED = 0  # the label of a document that is on both sides
+_MOST_CELLS = 1_000_000  # deals times items, in one batch
+_SEED = 0
+
+Array = NDArray[Any]
+
+
+class Batch(NamedTuple):
+    """One part against the rest, for some items: a row for each deal and item, deal by deal."""
+
+    part: int
+    items: slice
+    sides: pa.Table
+
+
+class Tallies:
+    """Counts by document. `rows` have `part, document_id, item` and the counts. Each document has
+    a row with a NULL item for its totals, and `totals` names each count's total."""
+
+    def __init__(self, rows: pa.Table, totals: Mapping[str, str]) -> None:
+        self._totals = totals
+        items = rows["item"].combine_chunks().dictionary_encode()
+        self.items = items.dictionary
+        numbers = items.indices.fill_null(-1).to_numpy()
+        ids, documents = np.unique(rows["document_id"].to_numpy(), return_inverse=True)
+        parts = rows["part"].to_numpy()
+
+        labels = np.zeros(len(ids), np.int16)
+        labels[documents] = parts
+        labels[documents[parts != labels[documents]]] = _SHARED
+        self.documents = len(ids)
+        found, sizes = np.unique(parts[numbers < 0], return_counts=True)
+        self.sizes: dict[int, int] = dict(zip(found.tolist(), sizes.tolist(), strict=True))
+
+        # A shared document has its rows twice.
+        once = np.flatnonzero((labels[documents] != _SHARED) | (parts == 1))
+        order = once[np.argsort(numbers[once], kind="stable")]
+        units, self._labels = _bundled(labels)
+        self._numbers, self._units = numbers[order], units[documents[order]]
+        self._counts = {name: rows[name].to_numpy()[order] for name in totals}
+
+    def as_they_are(self) -> Array:
+        """The true deal alone: a label for each unit."""
+        return self._labels[np.newaxis]
+
+    def deals(self, most: int) -> Array:
+        """The true deal, and then others: all that there are, or as many as make `most`."""
+        labels = self._labels
+        first = int((labels == 1).sum())
+        if set(labels.tolist()) == {1, 2} and math.comb(len(labels), first) <= most:
+            chosen = np.array(list(combinations(range(len(labels)), first)))
+            every = np.full((len(chosen), len(labels)), 2, np.int16)
+            np.put_along_axis(every, chosen, 1, axis=1)
+            return every
+        others = np.random.default_rng(_SEED).permuted(np.tile(labels, (most - 1, 1)), axis=1)
+        return np.vstack([labels, others])
+
+    def batches(self, deals: Array, parts: Sequence[int]) -> Iterator[Batch]:
+        """Each count and total as NAME_a and NAME_b, and each row's `place`."""
+        step = max(1, _MOST_CELLS // len(deals))
+        shared = (deals == _SHARED).astype(float) if _SHARED in self._labels else None
+        for part in parts:
+            own = (deals == part).astype(float)
+            for start in range(0, len(self.items), step):
+                items = slice(start, min(start + step, len(self.items)))
+                width = items.stop - start
+                columns = {"place": np.arange(len(deals) * width, dtype=np.int32)}
+                for count, total in self._totals.items():
+                    for name, wanted in ((count, items), (total, slice(-1, 0))):
+                        sides = _sides(self._by_unit(count, wanted), own, shared)
+                        for side, sums in zip("ab", sides, strict=True):
+                            spread = np.broadcast_to(sums, (len(deals), width))
+                            columns[f"{name}_{side}"] = spread.ravel()
+                yield Batch(part, items, pa.table(columns))
+
+    def _by_unit(self, count: str, items: slice) -> Array:
+        """A row a unit, and a column an item."""
+        rows = slice(*np.searchsorted(self._numbers, [items.start, items.stop]))
+        height, width = len(self._labels), items.stop - items.start
+        places = self._units[rows] * width + self._numbers[rows] - items.start
+        return np.bincount(places, self._counts[count][rows], height * width).reshape(height, width)
+
+
+def _sides(counts: Array, own: Array, shared: Array | None) -> tuple[Array, Array]:
+    only_a = own @ counts
+    a = only_a if shared is None else only_a + shared @ counts
+    return a, counts.sum(axis=0) - only_a
+
+
+def _bundled(labels: Array) -> tuple[Array, Array]:
+    """Each document's unit, and each unit's label, in rising order. A unit is one document, or
+    some of one label that are drawn at random."""
+    size = math.ceil(len(labels) / MOST_UNITS)
+    random = np.random.default_rng(_SEED)
+    units = np.zeros(len(labels), np.int64)
+    unit_labels: list[int] = []
+    for label in np.unique(labels):
+        members = np.flatnonzero(labels == label)
+        if size > 1:
+            random.shuffle(members)
+        bundles = math.ceil(len(members) / size)
+        units[members] = len(unit_labels) + np.arange(len(members)) % bundles
+        unit_labels += [label] * bundles
+    return units, np.array(unit_labels, np.int16)

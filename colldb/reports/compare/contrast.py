@@ -1,0 +1,93 @@
+"""From a word's table in each document to each collocate's difference, interval and p."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import pyarrow as pa
+from sqlalchemy import or_
+
+from colldb.counting.filters import within_frequencies
+from colldb.counting.shuffling import Tallies
+from colldb.counting.significance import Verdicts, judge, level_of
+from colldb.options import Comparing
+from colldb.reports.compare.profile import Profile
+from colldb.store.steps import STAR, Step, Steps, call, column, macro, rows_of, sql, value
+from colldb.store.supplied import Supplied
+
+
+class Contrast:
+    """`cells` is a step of the profile. `borrowed` are a reference's. `parts` are set against the
+    rest, or all are."""
+
+    def __init__(
+        self,
+        own: Profile,
+        cells: Step,
+        options: Comparing,
+        parts: Sequence[int] | None = None,
+        borrowed: pa.Table | None = None,
+    ) -> None:
+        self.own, self._options, self._parts, self._borrowed = own, options, parts, borrowed
+        self._counting = own.steps.finish(rows_of(cells))
+        self.is_tested = options.test == "documents"
+
+    @cached_property
+    def _cells(self) -> pa.Table:
+        """Counted once, for the test and for the rows."""
+        cells = self.own.database.table(self._counting)
+        return cells if self._borrowed is None else pa.concat_tables([cells, self._borrowed])
+
+    def _tried(self, steps: Steps) -> tuple[Step, Step]:
+        """The cells, and the totals of the collocates to try. Choosing those must not depend on
+        which part a document is in."""
+        options = self._options
+        in_sql = (lambda: self._counting) if self._borrowed is None else None
+        cells = steps.add("cells", Supplied(lambda: [self._cells], in_sql), materialized=None)
+        tried = rows_of(macro("collocate_totals", cells))
+        if not self.own.followed:
+            tried = tried.where(
+                column("f12") >= options.min_freq,
+                column("docs") >= options.min_docs,
+                *within_frequencies(options, column("freq")),
+            )
+        return cells, steps.add("tried", tried)
+
+    @cached_property
+    def verdicts(self) -> Verdicts:
+        steps, database, item = Steps(), self.own.database, column("item")
+        cells, tried = self._tried(steps)
+        rows = rows_of(cells, "part", "document_id", "item", "f12", "f2")
+        rows = rows.where(or_(item.is_(None), item.in_(rows_of(tried, "item"))))
+        tallies = Tallies(database.table(steps.finish(rows)), {"f12": "f1", "f2": "n"})
+        parts = self._parts or list(tallies.sizes)
+        return judge(database, tallies, "pair_differences", parts, level_of(self._options))
+
+    def rows(self, steps: Steps) -> Step:
+        in_window = self.own.source.window is not None
+        sides = rows_of(macro("against_the_rest", *self._tried(steps), in_window))
+        if self._parts:
+            sides = sides.where(column("part").in_(self._parts))
+        both = steps.add("sides", sides)
+        if self.is_tested:
+            differences = steps.add("differences", macro("pair_differences", both))
+            judged = macro("with_verdicts", differences, self.verdicts.step(steps))
+            reaching = steps.add("judged", judged)
+        else:
+            reach = call("normal_quantile", 1 - self._options.significance / 2).label("reach")
+            reaching = steps.add("judged", rows_of(macro("woolf_differences", both), STAR, reach))
+        names = value(self.own.node.query.text).label("word"), sql("item AS collocate")
+        return steps.add("contrasted", rows_of(macro("with_intervals", reaching), STAR, *names))
+
+    def bins_of(self, parts: Sequence[int]) -> list[str]:
+        totals = self._cells.filter(self._cells["item"].is_null())
+        bins = dict(zip(totals["part"].to_pylist(), totals["bin"].to_pylist(), strict=True))
+        return [str(bins[part]) for part in parts]
+
+    def __str__(self) -> str:
+        level = level_of(self._options) if self.is_tested else self._options.significance
+        return f"difference in log odds, with a {100 * (1 - level):.6g}% interval"
+
+    @property
+    def caption(self) -> str:
+        how = self.verdicts if self.is_tested else "tested by tokens, each row on its own"
+        return f"{self.own.pairing}; by {self}; {how}"

@@ -1,0 +1,172 @@
+"""The rows of a comparison: two sides, or each bin against the rest."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pyarrow as pa
+from sqlalchemy import and_, func, or_
+
+from colldb.counting import parts
+from colldb.counting.scoring import limited
+from colldb.errors import UsageError
+from colldb.options import Comparing, Sides, refuse
+from colldb.progress import some
+from colldb.reports import emptiness
+from colldb.reports.compare import drawing
+from colldb.reports.compare.contrast import Contrast
+from colldb.reports.compare.profile import Profile
+from colldb.results import Result
+from colldb.store.database import Database
+from colldb.store.steps import STAR, Expression, Query, Steps, column, rows_of, sql
+
+_MARGINALS = tuple(f"{name}_{side}" for side in "ab" for name in ("f1", "f2", "n"))
+_SCORES = ("log_dice_a", "log_dice_b", "log_odds_a", "log_odds_b", "difference", "low", "high")
+_COLUMNS = ("word", "collocate", "f12_a", "f12_b", *_MARGINALS, *_SCORES, "docs_a", "docs_b")
+_HIDDEN = ("word", *_MARGINALS, "log_odds_a", "log_odds_b", "docs_a", "docs_b")
+
+
+def compare(
+    database: Database, reference: Database | None, word: str, options: Comparing
+) -> Result:
+    parts.check_bin(options)
+    if options.across is None:
+        return _two_sides(database, reference, word, options)
+    refuse(
+        options.given(Sides),
+        lambda option: f"--across and {option} each say what to compare. Give one of them.",
+    )
+    return _across(database, word, options)
+
+
+def _columns(contrast: Contrast) -> tuple[str, ...]:
+    return (*_COLUMNS, "p") if contrast.is_tested else _COLUMNS
+
+
+def _is_frequent(side: str, options: Comparing) -> Expression:
+    is_frequent = column(f"f12_{side}") >= options.min_freq
+    if options.min_docs <= 1:  # so that --min-freq 0 keeps a pair that the side lacks
+        return is_frequent
+    return and_(is_frequent, column(f"docs_{side}") >= options.min_docs)
+
+
+def _passing(options: Comparing, *, both_ways: bool) -> list[Expression]:
+    """A collocate leans to the side where its log odds are higher, and must be frequent there."""
+    if options.collocates is not None:
+        return []
+    in_a, in_b = _is_frequent("a", options), _is_frequent("b", options)
+    if options.significance == 1:
+        return [or_(in_a, in_b)] if both_ways else [in_a, column("difference") > 0]
+    to_a, to_b = and_(column("low") > 0, in_a), and_(column("high") < 0, in_b)
+    return [or_(to_a, to_b) if both_ways else to_a]
+
+
+def _advice(
+    reference: Database | None, contrast: Contrast, options: Comparing
+) -> Callable[[pa.Table], list[str]]:
+    own = contrast.own
+
+    def why_empty() -> list[str]:
+        is_filtered = contrast.is_tested and options.significance < 1 and not own.followed
+        if is_filtered and options.top != 0 and contrast.verdicts.nothing_holds:
+            return contrast.verdicts.nothing_holds
+        reason = "The word has no collocate that can be compared between these documents."
+        if own.followed:
+            reason = "The word meets none of these collocates."
+        ask = partial(compare, own.database, reference, own.word)
+        items, base = own.node.lone_items, own.source.base
+        causes = emptiness.why(own.database, options, items, base, ask, reason, significance=1)
+        return [*own.node.hints, *causes]
+
+    def advise(head: pa.Table) -> list[str]:
+        hints = [] if len(head) else why_empty()
+        if not contrast.is_tested or not len(contrast.verdicts.rows):
+            return hints
+        if untested := contrast.verdicts.untested:
+            hints.append(
+                f"Too few documents to test: {some(contrast.bins_of(untested))}. "
+                "A wider --bin joins them to others."
+            )
+        return [*hints, *contrast.verdicts.warnings]
+
+    return advise
+
+
+def _two_sides(
+    database: Database, reference: Database | None, word: str, options: Comparing
+) -> Result:
+    if options.a is None and reference is None:
+        raise UsageError(
+            'Say what to compare: --a "year >= 1945" against the rest or --b; --across year; or '
+            "the corpus against a --reference."
+        )
+    a, b = parts.halves(database, reference, options)
+    if reference is None:
+        own = Profile(database, word, options, parts.either(a, b))
+        cells = own.cells(parts.numbered(own.steps, {1: a, 2: b}), only_met=True)
+        contrast = Contrast(own, cells, options, [1])
+    else:
+        own = Profile(database, word, options, a.documents.condition)
+        other = Profile(reference, word, options, b.documents.condition)
+        cells = own.cells(parts.numbered(own.steps, {1: a}), only_met=False)
+        theirs = other.cells(parts.numbered(other.steps, {2: b}), only_met=False)
+        borrowed = reference.table(other.steps.finish(parts.of_reference(theirs)))
+        contrast = Contrast(own, cells, options, [1], borrowed)
+
+    def query() -> Query:
+        steps = Steps()
+        rows = rows_of(contrast.rows(steps), *_columns(contrast))
+        rows = rows.where(*_passing(options, both_ways=True))
+        size = func.abs(column("difference")).desc().nulls_last()
+        ranked = rows.order_by(size, sql("f12_a + f12_b DESC"), column("collocate"))
+        return steps.finish(limited(ranked, options.top))
+
+    labels = {"left_label": b.name, "right_label": a.name, "subtitle": own.pairing}
+    return Result(
+        database,
+        query if reference is None else database.table(query()),
+        caption=lambda: f"{own.node.query.text}: a is {a}, b is {b}; {contrast.caption}",
+        hidden=_HIDDEN,
+        advise=_advice(reference, contrast, options),
+        draw=partial(drawing.intervals, value_label=str(contrast), **labels),
+    )
+
+
+def _by_bin(contrast: Contrast, options: Comparing) -> Query:
+    steps = Steps()
+    order = [column("difference").desc().nulls_last(), column("f12_a").desc(), column("collocate")]
+    place = func.row_number().over(partition_by=column("part"), order_by=order).label("place")
+    rows = rows_of(contrast.rows(steps), STAR, place)
+    placed = steps.add("placed", rows.where(*_passing(options, both_ways=False)))
+    query = rows_of(placed, "bin", *_columns(contrast))
+    if options.top is not None and options.collocates is None:
+        query = query.where(column("place") <= options.top)
+    return steps.finish(query.order_by(column("part"), column("place")))
+
+
+def _across(database: Database, word: str, options: Comparing) -> Result:
+    own = Profile(database, word, options, options.subcorpus)
+    bins = parts.bins(database, own.steps, own.source.view.documents, options)
+    contrast = Contrast(own, own.cells(bins, only_met=True), options)
+
+    def follow(names: list[str]) -> Result:
+        return _across(database, word, replace(options, collocates=names, test="tokens"))
+
+    def draw(result: Result) -> Any:
+        if own.followed:
+            return drawing.courses(result, str(options.across), own.pairing)
+        return drawing.heat_map(result, follow, own.pairing)
+
+    return Result(
+        database,
+        partial(_by_bin, contrast, options),
+        caption=lambda: (
+            f"{own.node.query.text} {parts.described(options)}: a is the bin, b the rest; "
+            f"{contrast.caption}"
+        ),
+        hidden=_HIDDEN,
+        grouped_by="bin",
+        advise=_advice(None, contrast, options),
+        draw=draw,
+    )

@@ -1,0 +1,98 @@
+"""The rows of `keywords`."""
+
+from dataclasses import replace
+from functools import partial
+
+import pyarrow as pa
+
+from colldb.counting import parts
+from colldb.counting.scoring import Scores, limited
+from colldb.counting.significance import Verdicts
+from colldb.errors import UsageError
+from colldb.options import Candidates, Keywords, Measuring, Pairing, Scope, flag
+from colldb.query.view import check_has_text
+from colldb.reports import emptiness
+from colldb.reports.keywords.ngrams import KeyNgrams
+from colldb.reports.keywords.testing import verdicts_on
+from colldb.reports.keywords.words import KeyWords
+from colldb.results import Result
+from colldb.store.database import Database
+from colldb.store.steps import STAR, Step, Steps, call, column, macro, rows_of, sql
+
+_COUNTS = ("freq_a", "freq_b", "per_million_a", "per_million_b")
+_TABLE = ("f12", "f1", "f2", "n", "expected")
+_DOCS = ("docs_a", "docs_b")
+_ABOUT_BURSTS = (
+    "Words come in bursts, so some of these scores are chance. --test documents keeps the rows that "
+    "hold up across documents."
+)
+
+
+def _holding(steps: Steps, scored: Step, verdicts: Verdicts, options: Keywords) -> Step:
+    item = call("key_item", column("word"), column("collocate")).label("item")
+    keyed = steps.add("keyed", rows_of(scored, STAR, sql("1 AS part"), item))
+    judged = rows_of(macro("with_verdicts", keyed, verdicts.step(steps)))
+    return steps.add("holding_up", judged.where(column("p") <= options.significance))
+
+
+def keywords(database: Database, reference: Database | None, options: Keywords) -> Result:
+    for name in options.given(Pairing).keys() - options.given(Scope).keys():
+        if not options.pairs and options.length is None:
+            raise UsageError(f"{flag(name)} says how to pair words. Add --pairs.")
+    for held in filter(None, (database, reference)):
+        check_has_text(held)
+    a, b = parts.halves(database, reference, options)
+    steps, borrowed = Steps(), parts.Borrowed()
+    asked = Candidates(significance=options.significance, **options.given(Measuring))
+    scores = Scores(database, replace(asked, measures=asked.measures or "ll,log_ratio"))
+    has_ngrams = options.length is not None
+    items = KeyNgrams(options, scores.takes_candidates) if has_ngrams else KeyWords(options)
+    *ours, about = items.listed(steps, a)
+    if reference is None:
+        *theirs, _ = items.listed(steps, b)
+    else:
+        *theirs, _ = items.listed(other := Steps(), b)
+        theirs = [borrowed.add(reference, other, step) for step in theirs]
+
+    both = macro("key_cells", *ours, *theirs, a.documents.tokens, b.documents.tokens)
+    cells = rows_of(both, "word", "collocate", *_COUNTS, *_TABLE, *_DOCS, *scores.calls())
+    cells = cells.where(column("f12") >= options.min_freq, *items.not_stopped(ours[0], theirs[0]))
+    if options.min_docs > 1:
+        cells = cells.where(column("docs_a") >= options.min_docs)
+    scored = steps.add("with_scores", cells)
+
+    names = ["word", "collocate"] if options.pairs else ["word"]
+    measures = scores.columns[scores.columns.index("collocate_freq") + 1 :]
+    columns = list(map(column, [*names, *_COUNTS, *_TABLE, *measures, *_DOCS]))
+    if has_ngrams:
+        columns[0] = column("word").label("ngram")
+    caption = f"a is {a}, b is {b}; {about}; by {' or '.join(scores.by)}"
+    verdicts = None
+    if options.test == "documents":
+        verdicts = verdicts_on(items, a, b, options, has_reference=reference is not None)
+        scored = _holding(steps, scored, verdicts, options)
+        columns.append(column("p"))
+        caption += f"; {verdicts}"
+    query = limited(scores.in_order(steps, scored).with_only_columns(*columns), options.top)
+
+    def why_empty() -> list[str]:
+        if verdicts and options.significance < 1 and options.top != 0 and verdicts.nothing_holds:
+            return verdicts.nothing_holds
+        ask = partial(keywords, database, reference)
+        cause = f"The first side has no {about if has_ngrams else 'such pair'}."
+        lifted = {"significance": 1} if verdicts else {}
+        return emptiness.why(database, options, [], "word", ask, cause, **lifted)
+
+    def advise(head: pa.Table) -> list[str]:
+        hints = [] if len(head) else why_empty()
+        if verdicts:
+            return [*hints, *verdicts.warnings]
+        return [_ABOUT_BURSTS] if len(head) and options.test is None else hints
+
+    return Result(
+        database,
+        borrowed.source(database, steps.finish(query)),
+        caption=caption,
+        hidden=_TABLE,
+        advise=advise,
+    )

@@ -1,0 +1,83 @@
+"""The lists of words or pairs that `keywords` sets against each other."""
+
+from typing import NamedTuple
+
+from sqlalchemy import BigInteger, cast, func, table
+
+from colldb.counting.filters import stop_words
+from colldb.counting.parts import Half
+from colldb.counting.plan import plan_of
+from colldb.counting.sources import TextPairs, source_of
+from colldb.counting.window import ADJACENT
+from colldb.options import Counting, Keywords, Pairing
+from colldb.query.view import view_of
+from colldb.store.database import Database
+from colldb.store.steps import Expression, Query, Step, Steps, call, column, macro, rows_of, sql
+
+_SUM = cast(func.coalesce(func.sum(column("freq")), sql("0")), BigInteger)
+
+
+class _Counted(NamedTuple):
+    rows: Step  # document_id, word_id, collocate_id, freq
+    is_symmetric: bool
+    about: str
+
+
+class KeyWords:
+    def __init__(self, options: Keywords) -> None:
+        self._options = options
+
+    def listed(self, steps: Steps, side: Half) -> tuple[Step, Step, str]:
+        """`word, collocate, freq, docs` of one side, its `size`, and what the items are."""
+        counted = self._counted(side.database, steps, side.documents.condition)
+        ids = column("word_id"), column("collocate_id")
+        sums = rows_of(counted.rows, *ids, _SUM.label("freq"), func.count().label("docs"))
+        totals = steps.add("item_totals", sums.group_by(*ids), materialized=None)
+        listed = self._named(totals, counted, "freq", "docs")
+        size = rows_of(totals, _SUM.label("size"))
+        return steps.add("listed", listed), steps.add("size", size), counted.about
+
+    def by_document(
+        self, database: Database, steps: Steps, condition: str | None, least: int
+    ) -> tuple[Step, Step]:
+        """`document_id, word, collocate, freq` of at least the items that are seen `least` times
+        and not stopped, and `document_id, size`."""
+        counted = self._counted(database, steps, condition)
+        listed = steps.add("listed", self._named(counted.rows, counted, "document_id", "freq"))
+        sizes = rows_of(counted.rows, "document_id", _SUM.label("size"))
+        return (
+            steps.where("unstopped", listed, self.not_stopped()),
+            steps.add("sizes", sizes.group_by(column("document_id"))),
+        )
+
+    def not_stopped(self, *lists: Step) -> list[Expression]:
+        """By spelling, since the words of a reference are not among the terms."""
+        if not (stopped := stop_words(self._options)):
+            return []
+        lang = rows_of(macro("corpus_language")).scalar_subquery()
+        listed = rows_of(macro("unnest", stopped), call("normalise", column("unnest"), lang))
+        names = ["word", "collocate"] if self._options.pairs else ["word"]
+        return [call("normalise", column(name), lang).not_in(listed) for name in names]
+
+    def _counted(self, database: Database, steps: Steps, condition: str | None) -> _Counted:
+        counting = Counting.parse(self._options.given(Pairing) | {"subcorpus": condition})
+        if not self._options.pairs:
+            stream = view_of(database, steps, counting).whole_stream(steps)
+            ids = sql("document_id, term_id AS word_id, 0 AS collocate_id, freq")
+            rows = rows_of(macro("document_frequencies", stream), ids)
+            return _Counted(steps.add("in_documents", rows, materialized=None), False, "words")
+        source = source_of(database, steps, plan_of(database, counting, ADJACENT))
+        assert isinstance(source, TextPairs)
+        counts = steps.add("by_document", macro("document_counts", source.cooccurrences()))
+        rows = rows_of(source.in_both_orders(counts), sql("* RENAME (f12 AS freq)"))
+        step = steps.add("in_documents", rows, materialized=None)
+        return _Counted(step, source.is_symmetric, source.caption.partition("; ")[2])
+
+    def _named(self, rows: Step, counted: _Counted, *columns: str) -> Query:
+        w, k = table("terms").alias("w"), table("terms").alias("k")
+        named = rows.join(w, sql("w.term_id = word_id"))
+        if not self._options.pairs:
+            return rows_of(named, sql("w.term AS word, '' AS collocate"), *columns)
+        named = named.join(k, sql("k.term_id = collocate_id"))
+        pairs = rows_of(named, sql("w.term AS word, k.term AS collocate"), *columns)
+        return pairs.where(sql("w.term <= k.term")) if counted.is_symmetric else pairs

@@ -1,0 +1,9 @@
+-- One row for each collocate that the word meets in some `document_cells`, over all the parts.
+CREATE OR REPLACE MACRO _internal.collocate_totals(cells) AS TABLE
+SELECT
+    item, sum(f12)::BIGINT AS f12, sum(f2)::BIGINT AS f2, sum(freq)::BIGINT AS freq,
+    count(*) FILTER (f12 > 0) AS docs
+FROM query_table(cells)
+WHERE item IS NOT NULL
+GROUP BY item
+HAVING sum(f12) > 0;
