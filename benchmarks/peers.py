@@ -23,6 +23,15 @@ def nltk(folder: str) -> None:
     print(finder.nbest(BigramAssocMeasures.likelihood_ratio, 25))
 
 
+def nltk_ngrams(folder: str) -> None:
+    from nltk import FreqDist, everygrams
+
+    counts = FreqDist()
+    for words in documents(folder):
+        counts.update(everygrams(words, 3, 5))
+    print(counts.most_common(25))
+
+
 def gensim(folder: str) -> None:
     """gensim has no log-likelihood, so it ranks by its own score."""
     from gensim.models.phrases import Phrases

@@ -314,3 +314,25 @@ def test_hits_are_broken_down(page):
     expect(page.get_by_role("row").filter(has_text=SCRIPT)).to_contain_text("16")
     page.get_by_label("Count by").select_option("author")
     expect(page.get_by_role("row").filter(has_text=AUTHOR)).to_contain_text("16")
+
+
+def test_phrases_lead_to_their_lines_and_splits(page, service):
+    phrase = f"strong {SCRIPT} runs"
+    visit(page, "ngrams", by="pmi", containing="runs")
+    rows = service.get("ngrams", by="pmi", containing="runs").json()["rows"]
+    (wanted,) = (row for row in rows if row["ngram"] == phrase)
+    row_of(page, phrase).locator(".metered a").click()
+    drawer = page.get_by_role("dialog")
+    expect(drawer.locator(".result b").first).to_have_text(f"{wanted['pmi']:.2f}")
+    expect(drawer.get_by_role("group", name="Splits")).to_contain_text(f"strong | {SCRIPT} runs")
+    expect(drawer.locator(".match").first).to_have_text(phrase)
+
+    visit(page, "ngrams")
+    page.get_by_label("List").select_option("Frames")
+    expect(row_of(page, "drank * coffee")).to_contain_text("bitter (8), strong (8)")
+    page.get_by_role("link", name="drank * coffee").click()
+    expect(page.locator(".match")).to_have_count(16)
+
+    visit(page, "compare", a="year > 1950", what="ngrams", length=2)
+    expect(page.locator(".of-a")).to_contain_text("they drank")
+    expect(page.locator(".of-b")).to_contain_text("strong tea")

@@ -73,11 +73,12 @@ def _leading(scores: Scores) -> str:
 
 def _facts(splits: list[dict[str, Any]], scores: Scores, options: Explaining) -> Iterator[Fact]:
     leading = _leading(scores)
-    yield from explain.count_facts(_weakest(splits, leading), options)
+    shown = _weakest(splits, leading)
+    yield from explain.count_facts(shown, options)
     for row in splits:
         yield Fact("splits", _split(row), row[leading], f"f1 = {row['f1']:,}, f2 = {row['f2']:,}")
     for measure in scores.measures:
-        weakest = _weakest(splits, measure.name)
+        weakest = _weakest([shown, *splits], measure.name)  # in a tie, the one shown
         yield from explain.measure_facts([measure], weakest, options)
         yield Fact("weakest", measure.name, weakest["cut"], _split(weakest))
 

@@ -14,6 +14,7 @@ import { breakdown } from "./views/breakdown.js";
 import { collocates } from "./views/collocates.js";
 import { compare } from "./views/compare.js";
 import { concordance } from "./views/concordance.js";
+import { ngrams } from "./views/ngrams.js";
 import { pairs } from "./views/pairs.js";
 import { similar } from "./views/similar.js";
 import { sketch } from "./views/sketch.js";
@@ -26,7 +27,7 @@ import { awaited, empty } from "./widgets/states.js";
 
 const CQL_VIEWS = { collocates, concordance, breakdown };
 const WORD_VIEWS = { ...CQL_VIEWS, sketch, similar, time };
-const SECTIONS = { pairs, compare, sql };
+const SECTIONS = { pairs, ngrams, compare, sql };
 const VIEWS = new Map(Object.entries({ ...SECTIONS, ...WORD_VIEWS }));
 
 const part = (id) => document.getElementById(id);

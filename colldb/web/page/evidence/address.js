@@ -3,7 +3,7 @@
 //
 //   word, collocate   pattern items; with no collocate, the lines of the word alone
 //   measure           the one to work out first
-//   from              the kind of row, where that matters: pairs, keywords or similar
+//   from              the kind of row, where that matters: pairs, ngrams, keywords or similar
 //   table, score      f12, f1, f2, n and the score, of a keyword, which `explain` does not give
 //   a, b, odds        the two sides of a comparison, and their log odds with the interval
 

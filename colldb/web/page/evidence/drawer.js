@@ -4,13 +4,15 @@ import { given } from "../core/api.js";
 import { described } from "../core/conditions.js";
 import { corpus } from "../core/corpus.js";
 import { corpusText, h } from "../core/dom.js";
-import { score } from "../core/format.js";
+import { measureName, measureValue, score } from "../core/format.js";
 import { unescaped } from "../core/items.js";
 import { link, visit } from "../core/router.js";
+import { numberColumn } from "../widgets/columns.js";
 import { openDialog } from "../widgets/dialog.js";
 import { counting } from "../widgets/fields.js";
 import { linesPanel } from "../widgets/lines.js";
 import { panel } from "../widgets/panel.js";
+import { table } from "../widgets/table.js";
 import { evidenceLink } from "./address.js";
 import { explained, ofTable } from "./facts.js";
 import {
@@ -118,12 +120,34 @@ function pair(evidence, signal) {
   ];
 }
 
+/** An n-gram's score, which is that of its weakest split. */
+function ngram(evidence, signal) {
+  const { word, measure } = evidence;
+  const columns = [
+    { key: "item", label: "Split", cell: (row) => corpusText(row.item) },
+    { key: "detail", label: "Frequencies of the parts", cell: (row) => row.detail },
+    numberColumn("value", measureName(measure), { format: (n) => measureValue(measure, n) }),
+  ];
+  function draw({ rows }) {
+    const facts = explained(rows);
+    const parts = facts.weakest.find(({ item }) => item === measure).detail.split(" | ");
+    return [
+      scoreParts(evidence, facts, ...parts.map((part) => [corpusText(part), "others"])),
+      table({ label: "Splits", name: "splits_order", columns, rows: facts.splits }),
+      lines(evidence, signal),
+    ];
+  }
+  const call = { command: "explain", options: { word, measures: measure, ...counting(evidence) } };
+  return panel({ title: "The score at the weakest split", call, draw, signal });
+}
+
 function body(evidence, signal) {
   const { from, collocate } = evidence;
   if (from === "similar") {
     const alone = { word: collocate, layer: evidence.layer, subcorpus: evidence.subcorpus };
     return [similarity(evidence, signal), lines(alone, signal)];
   }
+  if (from === "ngrams" && evidence.measure) return ngram(evidence, signal);
   if (evidence.table) return keyword(evidence, signal);
   return (collocate ? pair : lines)(evidence, signal);
 }

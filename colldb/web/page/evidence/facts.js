@@ -12,6 +12,8 @@ export function explained(rows) {
     observed: values("observed"),
     expected: values("expected"),
     measures: section("measures"),
+    splits: section("splits"),
+    weakest: section("weakest"),
     distances: section("distances"),
     documents: section("documents"),
     lines: section("lines"),

@@ -12,12 +12,14 @@ import * as field from "../widgets/fields.js";
 import { panel } from "../widgets/panel.js";
 import { empty } from "../widgets/states.js";
 import { table } from "../widgets/table.js";
+import { lengthField, ngramColumn, ngramQuery } from "./ngrams.js";
 import { pairColumn } from "./pairs.js";
 import { needsText } from "./word.js";
 
 const SUBJECTS = [
   ["words", "Words"],
   ["pairs", "Adjacent pairs"],
+  ["ngrams", "N-grams"],
   ["collocates", "A word’s collocates"],
 ];
 const KEYNESS = {
@@ -29,6 +31,7 @@ const DIFFERENCE =
   "The difference in log odds is above 0 where the pair is stronger in A. Only clear differences are listed.";
 
 const isAboutWord = (state) => state.what === "collocates";
+const isAboutNgrams = (state) => state.what === "ngrams";
 const sideName = (letter, condition) => [
   h(`span.side.side-${letter.toLowerCase()}`, letter),
   h("bdi", condition ? described(condition) : "the rest"),
@@ -43,11 +46,13 @@ function keywords(state, [letter, otherLetter], [own, other], signal) {
     a,
     b: other,
     pairs: isPairs,
-    ...pick(state, ["by", "min_freq", "stopwords", "layer", "top", "page"]),
+    ...pick(state, ["length", "by", "min_freq", "stopwords", "layer", "top", "page"]),
   };
   const evidence = (row, measure) => ({
     from: "keywords",
-    word: escaped(row.word),
+    ...(isAboutNgrams(state)
+      ? { word: ngramQuery(row.ngram), within: "phrase" }
+      : { word: escaped(row.word) }),
     ...(isPairs && { collocate: escaped(row.collocate), left: 0, right: 1 }),
     ...ownTable(row, measure),
     layer,
@@ -55,9 +60,10 @@ function keywords(state, [letter, otherLetter], [own, other], signal) {
   });
   const rate = (key, label, side) =>
     numberColumn(key, label, { format: score, isMinor: true, help: `Per million in ${side}.` });
+  const items = { pairs: pairColumn, ngrams: ngramColumn({ layer, subcorpus: a }) };
   function draw({ rows }) {
     const columns = [
-      isPairs ? pairColumn : wordColumn("word", "Word"),
+      items[state.what] ?? wordColumn("word", "Word"),
       numberColumn("freq_a", "Freq.", { isMinor: true }),
       rate("per_million_a", "Per million", letter),
       rate("per_million_b", `… in ${otherLetter}`, otherLetter),
@@ -136,6 +142,7 @@ function fields() {
     field.documents("b", "B", { placeholder: "The rest" }),
     field.select("what", "Compare", SUBJECTS, { initial: "words" }),
     field.text("word", "Word", { when: isAboutWord }),
+    lengthField({ when: isAboutNgrams }),
     { ...field.measure("ll", Object.keys(KEYNESS)), when: (state) => !isAboutWord(state) },
     field.minFreq(5),
     field.stopwords(),
