@@ -36,6 +36,7 @@ from colldb.options import (
     Similarity,
     Sketching,
     Storing,
+    Terminology,
     Top,
     Words,
     typed,
@@ -58,6 +59,7 @@ from colldb.reports import (
     similar,
     sketch,
     sql,
+    terms,
     vectors,
     words,
 )
@@ -229,7 +231,15 @@ class Corpus:
         with self._reference(options) as reference:
             return keywords.keywords(self._database, reference, options)
 
-    def _reference(self, options: Sides) -> AbstractContextManager[Database | None]:
+    @_query
+    @with_keywords
+    def terms(self, **given: Unpack[typed.Terminology]) -> Result:
+        """List a field's terms, of one word or several, best first, each with an example."""
+        options = Terminology.parse(given)
+        with self._reference(options) as reference:
+            return terms.terms(self._database, reference, options)
+
+    def _reference(self, options: Sides | Terminology) -> AbstractContextManager[Database | None]:
         if isinstance(options.reference, Corpus):
             overwriting.protect_all(options.reference._inputs)
             return nullcontext(options.reference._database)

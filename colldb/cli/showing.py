@@ -22,7 +22,7 @@ TABLE_ROWS = 25
 TABLE_COLUMNS = 8
 FORMATS = (
     *("table", "csv", "tsv", "json", "jsonl", "markdown", "latex", "html", "parquet", "xlsx"),
-    *("ds (pairs)", "mtx (matrix)", "word2vec (vectors)"),
+    *("ds (pairs)", "tbx (terms)", "mtx (matrix)", "word2vec (vectors)"),
 )
 
 
@@ -82,18 +82,28 @@ def limit_groups(given: dict[str, Any], top: int, what: str) -> None:
 
 
 def ask(
-    method: str, source: str, *arguments: object, given: dict[str, Any], is_whole: bool = False
+    method: str,
+    source: str,
+    *arguments: object,
+    given: dict[str, Any],
+    is_whole: bool = False,
+    **also: object,
 ) -> None:
-    with asking(method, source, *arguments, given=given, is_whole=is_whole):
+    with asking(method, source, *arguments, given=given, is_whole=is_whole, **also):
         pass
 
 
 @contextmanager
 def asking(
-    method: str, source: str, *arguments: object, given: dict[str, Any], is_whole: bool = False
+    method: str,
+    source: str,
+    *arguments: object,
+    given: dict[str, Any],
+    is_whole: bool = False,
+    **also: object,
 ) -> Iterator[Any]:
-    """Call a corpus's method with those of the options that are its own, and show the result.
-    Gives it for further remarks, if it was run. A table is cut short unless it `is_whole`."""
+    """Call a corpus's method with those of the options that are its own, and `also`, and show the
+    result. Gives it for further remarks, if it was run. A table is cut short unless it `is_whole`."""
     output = Output.parse(Output.pick(given))
     kind = format_of(output)
     check_outputs(given)
@@ -104,7 +114,7 @@ def asking(
         own["top"] = TABLE_ROWS
     with colldb.open(source, **Opening.pick(given)) as corpus, staging.all_or_nothing():
         call: Callable[..., Result] = getattr(corpus, method)
-        result = call(*arguments, **own)
+        result = call(*arguments, **own, **also)
         if output.show_sql:
             sys.stdout.buffer.write(f"{result.sql.rstrip().rstrip(';')};\n".encode())
             sys.stdout.flush()

@@ -11,7 +11,7 @@ from typing import IO, cast
 
 from colldb import overwriting, staging
 from colldb.errors import ColldbError, UsageError, unknown
-from colldb.export import Listing, binary, data, documents, terminal, ucs
+from colldb.export import Listing, binary, data, documents, tbx, terminal, ucs
 from colldb.options import File
 from colldb.store.locks import is_database
 
@@ -46,6 +46,7 @@ WRITERS: dict[str, Writer] = {
     "parquet": binary.parquet,
     "xlsx": binary.xlsx,
     "ds": ucs.data_set,
+    "tbx": _encoded(tbx.termbase),
 }
 _ONE_COMMANDS = {"mtx": "matrix", "word2vec": "vectors"}
 _EXTENSIONS = {"txt": "table", "md": "markdown", "tex": "latex", "htm": "html", "ndjson": "jsonl"}
@@ -66,7 +67,7 @@ def format_of(target: File | None, named: str | None) -> str:
     if (kind := _EXTENSIONS.get(extension, extension)) not in known:
         raise UsageError(
             f"The name {target} does not say which format to write. End it in .csv, .tsv, .json, "
-            ".jsonl, .md, .tex, .html, .parquet, .xlsx, .ds or .ds.gz, or give --format."
+            ".jsonl, .md, .tex, .html, .parquet, .xlsx, .tbx, .ds or .ds.gz, or give --format."
         )
     return kind
 

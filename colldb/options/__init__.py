@@ -27,6 +27,7 @@ from colldb.options.commands import (
     Similarity,
     Sketching,
     Storing,
+    Terminology,
     Transposing,
     Words,
 )
@@ -118,6 +119,7 @@ __all__ = [
     "Sketching",
     "Storing",
     "Subcorpus",
+    "Terminology",
     "Tokenising",
     "Top",
     "Transposing",

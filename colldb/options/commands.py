@@ -169,6 +169,17 @@ class Keywords(Top, WordFilters, Significance, Measuring, Sides, Pairing):
 
 
 @group
+class Terminology(Top, WordFilters, Subcorpus):
+    min_docs: int = option(1, "Least number of documents that hold the term.", low=0)
+    lang: str | None = option(
+        None, "The text's language: en, fr, de... Default: the corpus's, or else a guess.", "CODE"
+    )
+    reference: str | Any = option(
+        None, "A corpus of general language, in place of the built-in frequencies.", "SOURCE"
+    )
+
+
+@group
 class Evaluating(Shaping, PairFilters, Weighing):
     measures: str | Sequence[str] | None = option(None, ABOUT_MEASURES, "MEASURES")
     self_pairs: bool = option(False, ABOUT_SELF_PAIRS)

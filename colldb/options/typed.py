@@ -303,6 +303,12 @@ class Sketching(Sketched, Top, Matching, PairFilters, Measuring, Scope, total=Fa
     versus: str | None
 
 
+class Terminology(Top, WordFilters, Subcorpus, total=False):
+    min_docs: int | None
+    lang: str | None
+    reference: str | Any | None
+
+
 class Words(Top, Matching, Binned, WordFilters, Scope, total=False):
     rows: str | Sequence[str] | Set[str] | None
     query: str | None

@@ -63,6 +63,7 @@ ENDPOINTS = {
         Endpoint("sketch", options.Sketching, ["word"]),
         Endpoint("compare", options.Comparing, ["word"]),
         Endpoint("keywords", options.Keywords),
+        Endpoint("terms", options.Terminology, formats=(*TABLES, "tbx")),
         Endpoint("evaluate", options.Evaluating, ["gold"]),
         Endpoint("matrix", options.Matrices),
         Endpoint("similar", options.Similarity, ["word"]),

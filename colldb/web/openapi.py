@@ -14,6 +14,7 @@ MEDIA = {
     "csv": "text/csv",
     "tsv": "text/tab-separated-values",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "tbx": "application/x-tbx+xml",
     "png": "image/png",
     "svg": "image/svg+xml",
     "pdf": "application/pdf",

@@ -6,9 +6,25 @@ import typer
 
 import colldb
 from colldb.cli.binding import app
-from colldb.cli.commands import building, collocations, contrasts, evaluation, serving, vectors
+from colldb.cli.commands import (
+    building,
+    collocations,
+    contrasts,
+    evaluation,
+    serving,
+    terminology,
+    vectors,
+)
 
-__all__ = ["building", "collocations", "contrasts", "evaluation", "serving", "vectors"]
+__all__ = [
+    "building",
+    "collocations",
+    "contrasts",
+    "evaluation",
+    "serving",
+    "terminology",
+    "vectors",
+]
 
 
 def _print_version(wanted: bool) -> None:

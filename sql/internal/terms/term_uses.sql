@@ -1,0 +1,33 @@
+-- One row for each run of up to five words, in one phrase, that has the shape of a term. It
+-- `starts_phrase` after a determiner, and `ends_phrase` before anything that could not be part of it.
+CREATE OR REPLACE MACRO _internal.term_uses(kinds, language) AS TABLE
+WITH linked_words AS (
+    SELECT *, CASE WHEN is_cut THEN '.' ELSE kind END AS going_on, joiner || word AS piece FROM query_table(kinds)
+),
+word_runs AS (
+    SELECT
+        document_id, opening, kind,
+        coalesce(lag(is_determiner) OVER text AND NOT is_cut, false) AS starts_phrase,
+        coalesce(is_cut OR lag(kind) OVER text IN ('.', 'L', 'D'), true) AS free_left,
+        concat(
+            kind, lead(going_on) OVER text, lead(going_on, 2) OVER text, lead(going_on, 3) OVER text,
+            lead(going_on, 4) OVER text, lead(going_on, 5) OVER text, '.'
+        ) AS shape,
+        [word, lead(piece) OVER text, lead(piece, 2) OVER text, lead(piece, 3) OVER text, lead(piece, 4) OVER text] AS pieces,
+        [lemma, lead(lemma) OVER text, lead(lemma, 2) OVER text, lead(lemma, 3) OVER text, lead(lemma, 4) OVER text] AS lemmas,
+        [closing, lead(closing) OVER text, lead(closing, 2) OVER text, lead(closing, 3) OVER text, lead(closing, 4) OVER text] AS closings
+    FROM linked_words
+    WINDOW text AS (PARTITION BY document_id ORDER BY opening)
+),
+term_shapes AS (
+    SELECT s.shape, size
+    FROM (SELECT DISTINCT shape, unnest([1, 2, 3, 4, 5]) AS size FROM word_runs) AS s, _internal.term_rules(language) AS r
+    WHERE regexp_full_match(s.shape[: size], r.shapes)
+)
+SELECT
+    document_id, opening, closings[size] AS closing, shape[: size] AS shape, starts_phrase, free_left,
+    word_runs.shape[size + 1] IN ('.', 'L', 'D') AS ends_phrase,
+    array_to_string(pieces[: size], '') AS spelling,
+    array_to_string(lemmas[: size], ' ') AS lemmas,
+    list_transform(pieces[: size], lambda piece: ltrim(piece)) AS words
+FROM word_runs JOIN term_shapes USING (shape);
