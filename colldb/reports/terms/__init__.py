@@ -1,4 +1,4 @@
-"""`terms`: a field's terms. The matcher finds candidates; sql/internal/terms counts and scores."""
+"""`terms`: a field's terms. The rules that find, count and score them are in sql/internal/terms."""
 
 from colldb.reports.terms.listing import terms
 

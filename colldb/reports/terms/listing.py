@@ -1,9 +1,9 @@
 """Composes the list of terms, and gives each its example."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache, partial
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from sqlalchemy import table
@@ -21,15 +21,25 @@ from colldb.query.segments import segments
 from colldb.query.view import CorpusView, view_of
 from colldb.reports import emptiness
 from colldb.reports.examples import best_sentences
-from colldb.reports.terms import candidates, general
+from colldb.reports.terms import general
 from colldb.results import Result
 from colldb.store.database import Database
-from colldb.store.steps import Query, Step, Steps, column, macro, rows_of, sql
+from colldb.store.steps import Query, Steps, column, macro, rows_of, sql
 from colldb.store.supplied import Supplied
 
 _COLUMNS = ("term", "freq", "docs", "score")
 _ORDER = (column("score").desc(), column("term"))
 _TELLING_WORDS = 50  # the commonest, by which the language is told
+_HAS_TAGS = "SELECT EXISTS (FROM _internal.term_tags() WHERE kind = 'N')"
+
+
+@dataclass(frozen=True)
+class _General:
+    """The language that the text is set against."""
+
+    lang: str
+    name: str
+    rates: pa.Table
 
 
 def _vocabulary(database: Database, scope: Scope) -> list[str]:
@@ -52,44 +62,15 @@ def _language(database: Database, options: Terminology, words: list[str]) -> str
     return "en"
 
 
-def _scored(
-    database: Database,
-    steps: Steps,
-    view: CorpusView,
-    language: general.General,
-    lang: str,
-    options: Terminology,
-) -> tuple[Step, Step]:
-    """The terms' uses, and the terms."""
-    rules, is_tagged = candidates.rules_of(lang), candidates.has_known_tags(database)
-    queries = candidates.patterns(rules, language.function_words, is_tagged)
-    spans = steps.add("spans", Supplied(partial(candidates.spans, database, view, queries)))
-    described = macro(
-        "term_words",
-        view.frequencies(steps),
-        steps.add("general", Supplied(lambda: [language.rates])),
-        language.function_words or [""],
-        stop_words(options) or [""],
-        rules.determiners.split() or [""],
-        rules.never,
-        rules.unlikely,
-    )
-    words = steps.add("described", described, materialized=True)
-    tokens = steps.add("placed", macro("term_tokens", view.stream, words), materialized=True)
-    uses = steps.add("uses", macro("term_uses", spans, tokens), materialized=True)
-    counts = steps.add("counted", macro("term_counts", uses, tokens, rules.head))
-    return uses, steps.add("scored", macro("term_scores", counts, is_tagged))
-
-
 def _hits(database: Database, view: CorpusView, rows: pa.Table) -> Iterator[tuple[Hits, Numbers]]:
-    """The terms' uses, each with its term's place in the list."""
-    lists = rows["openings"].combine_chunks()
-    openings, places = lists.flatten().to_numpy(), pc.list_parent_indices(lists).to_numpy()
-    sizes = rows["size"].to_numpy().astype(np.int32)[places]
+    """The terms' uses, each with its term's row number."""
+    places = rows["places"].combine_chunks()
+    openings, closings = (ends.to_numpy() for ends in places.flatten().flatten())
+    numbers = pc.list_parent_indices(places).to_numpy()
     for segment in segments(database, view):
         here = (openings >= segment.first_address) & (openings <= segment.last_address)
-        first = segment.positions(openings[here])
-        yield Hits(segment, first, first + sizes[here] - 1, {}), places[here]
+        first, last = segment.positions(openings[here]), segment.positions(closings[here])
+        yield Hits(segment, first, last, {}), numbers[here]
 
 
 def _with_examples(database: Database, view: CorpusView, query: Query) -> pa.Table:
@@ -98,41 +79,41 @@ def _with_examples(database: Database, view: CorpusView, query: Query) -> pa.Tab
     return rows.select(_COLUMNS).append_column("example", examples["example"])
 
 
-def _listed(
-    database: Database, language: general.General, lang: str, options: Terminology
-) -> Result:
+def _listed(database: Database, against: _General, options: Terminology) -> Result:
     steps = Steps()
-    view = view_of(database, steps, Scope(subcorpus=options.subcorpus), "sentence")
-    uses, scored = _scored(database, steps, view, language, lang, options)
-    kept = rows_of(scored).where(
+    view = view_of(database, steps, Scope(subcorpus=options.subcorpus))
+    rates = steps.add("general", Supplied(lambda: [against.rates]), materialized=True)
+    found = macro("term_list", view.stream, rates, against.lang, stop_words(options) or [""])
+    kept = rows_of(found).where(
         column("freq") >= options.min_freq, column("docs") >= options.min_docs
     )
-    top = steps.add("top_terms", limited(kept.order_by(*_ORDER), options.top), materialized=True)
-    placed = steps.finish(rows_of(macro("term_places", top, uses)).order_by(*_ORDER))
-    rows = cache(partial(_with_examples, database, view, placed))
+    top = steps.add("top_terms", limited(kept.order_by(*_ORDER), options.top))
+    rows = cache(
+        partial(_with_examples, database, view, steps.finish(rows_of(top).order_by(*_ORDER)))
+    )
 
     # A client that has only SQL gets the examples written out.
     examples = steps.add("examples", Supplied(lambda: [rows().select(["term", "example"])]))
-    joined = top.join(examples, sql("examples.term = top_terms.term"))
-    shown = rows_of(joined, sql("top_terms.term"), *_COLUMNS[1:], "example")
-    shown = shown.order_by(column("score").desc(), sql("top_terms.term"))
+    term = sql("top_terms.term")
+    shown = rows_of(top.join(examples, term == sql("examples.term")), term, *_COLUMNS[1:], "example")
+    has_tags = database.facts(_HAS_TAGS)[0][0]
 
     def advise(head: pa.Table) -> list[str]:
         if len(head):
             return []
         cause = "The text has only function words, numbers and single letters."
-        if candidates.has_known_tags(database):
+        if has_tags:
             cause = "The text has no noun phrase that could be a term."
-        ask = partial(_listed, database, language, lang)
+        ask = partial(_listed, database, against)
         return emptiness.why(database, options, [], "word", ask, cause)
 
-    by = "noun phrases" if candidates.has_known_tags(database) else "untagged text"
+    by = "noun phrases" if has_tags else "untagged text"
     return Result(
         database,
-        steps.finish(shown),
-        caption=f"{view.caption}; {by} in {lang}, against {language.name}",
+        steps.finish(shown.order_by(column("score").desc(), term)),
+        caption=f"{view.caption}; {by} in {against.lang}, against {against.name}",
         advise=advise,
-        stream=lambda: batches_of(rows().replace_schema_metadata({"lang": lang})),
+        stream=lambda: batches_of(rows().replace_schema_metadata({"lang": against.lang})),
     )
 
 
@@ -140,5 +121,7 @@ def terms(database: Database, reference: Database | None, options: Terminology) 
     words = _vocabulary(database, Scope(subcorpus=options.subcorpus))
     lang = _language(database, options, words)
     if reference is None:
-        return _listed(database, general.built_in(words, lang), lang, options)
-    return _listed(database, general.of_reference(reference, words, lang), lang, options)
+        against = _General(lang, "wordfreq", general.built_in(words, lang))
+    else:
+        against = _General(lang, "the reference corpus", general.of_reference(reference))
+    return _listed(database, against, options)

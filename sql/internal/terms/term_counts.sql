@@ -1,6 +1,6 @@
 -- One row a term. Spellings that have the same lemmas are one term, under the commonest.
 -- `nested` is the most of its uses that any one longer term holds. If that is all of them, it is a
--- fragment and has no row.
+-- fragment and has no row. `places` are the uses of the listed spelling.
 CREATE OR REPLACE MACRO _internal.term_counts(uses) AS TABLE
 WITH readings AS (
     SELECT spelling, lemmas, count(*) AS freq, min(opening) AS opening FROM query_table(uses) GROUP BY spelling, lemmas
@@ -23,10 +23,9 @@ nestings AS (
 ),
 tallies AS (
     SELECT
-        term, count(*) AS freq, count(DISTINCT document_id) AS docs, count(DISTINCT spelling) AS nv, count(DISTINCT opening // 1000) AS spread,
-        count(*) FILTER (starts_phrase AND ends_phrase) AS as_phrase,
-        count(*) FILTER (starts_phrase) AS starts, count(*) FILTER (ends_phrase) AS ends,
-        count(*) FILTER (free_left) AS free_left, count(*) FILTER (free_left AND ends_phrase) AS free,
+        term, count(*) AS freq, count(DISTINCT document_id) AS docs,
+        count(*) FILTER (is_noun_phrase) AS noun_phrases,
+        list({'opening': opening, 'closing': closing}) FILTER (spelling = term) AS places,
         min_by(words, opening) FILTER (spelling = term) AS words,
         min_by(shape, opening) FILTER (spelling = term) AS shape
     FROM named_uses
@@ -35,4 +34,4 @@ tallies AS (
 SELECT t.*, coalesce(n.nested, 0) AS nested
 FROM tallies AS t
 LEFT JOIN (SELECT term, max(nested) AS nested FROM nestings GROUP BY term) AS n USING (term)
-;
+WHERE coalesce(n.nested, 0) < t.freq;

@@ -2,7 +2,7 @@
 -- Tags that name no noun are of an unknown set, and count as none.
 CREATE OR REPLACE MACRO _internal.term_kinds(written, described) AS TABLE
 SELECT
-    t.*, w.is_content, w.is_determiner,
+    t.*, w.is_determiner,
     CASE
         WHEN w.is_link THEN 'L'
         WHEN w.is_article THEN 'D'

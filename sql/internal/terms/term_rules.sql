@@ -2,14 +2,14 @@
 -- `shapes` is a regular expression over a letter for each word, as `term_kinds` gives them: N noun,
 -- A adjective, P participle, W untagged content word, L one of the `links`, D one of the `articles`.
 -- A noun phrase is likely to start after one of the `determiners`. `never` finds words that are no
--- part of a term, and `not_nouns` those that seldom are nouns. `head` is the side of a phrase's noun.
+-- part of a term, and `not_nouns` those that seldom are nouns.
 CREATE OR REPLACE MACRO _internal.term_rules(language) AS TABLE
-WITH term_families(family, head, shapes) AS (
+WITH term_families(family, shapes) AS (
     VALUES
-        ('germanic', 'last', 'A|[NAP]{0,4}N|[NA]?NL[NA]?N|W{1,5}|WW?LW?W'),
-        ('german', 'last', '[AP]{0,2}N|NLA?N|W{1,3}|WLW?W'),
-        ('romance', 'first', 'A?N|N[NAP]{1,2}|NA?LD?N[AP]?|NLNLN|W{1,4}|WW?LD?WW?'),
-        ('other', 'last', '[NA]{0,3}N|NA{1,2}|W{1,4}')
+        ('germanic', '[NAP]?[NA]{0,3}N|NLA?N|W{1,5}|WLW?W'),
+        ('german', '[AP]{0,2}N|NLA?N|W{1,3}|WLW?W'),
+        ('romance', 'A?N|N[NAP]{1,2}|NA?LD?N[AP]?|NLNLN|W{1,4}|WW?LD?WW?'),
+        ('other', '[NA]{0,3}N|NA{1,2}|W{1,4}')
 ),
 term_languages(code, family, links, articles, determiners, participles, never, not_nouns) AS (
     VALUES
@@ -33,7 +33,7 @@ term_languages(code, family, links, articles, determiners, participles, never, n
         (NULL, 'other', '', '', '', '^$', '^$', '^$')
 )
 SELECT
-    head, shapes, participles, never, not_nouns, string_split(links, ' ') AS links,
+    shapes, participles, never, not_nouns, string_split(links, ' ') AS links,
     string_split(articles, ' ') AS articles, string_split(determiners, ' ') AS determiners
 FROM term_languages JOIN term_families USING (family)
 WHERE code = language OR code IS NULL

@@ -1,12 +1,14 @@
 -- One row a written word of a stream, from its `opening` token to its `closing` one: what a tagger
 -- has cut at a hyphen, or out of a contraction, is whole again. `joiner` is what a term has before
 -- the word, a space or nothing. It `is_cut` from the word before by punctuation or a sentence's end.
+-- `has_capital` is NULL where any word might have one.
 CREATE OR REPLACE MACRO _internal.term_tokens(stream) AS TABLE
 WITH block_tokens AS (
     SELECT
-        document_id, block_id::BIGINT * _internal.block_size() AS origin, cased_at, phrase_starts,
+        document_id, block_id::BIGINT * _internal.block_size() AS origin, phrase_starts,
         sentence_starts, unnest(range(1, len(words) + 1))::UTINYINT AS place,
         unnest(words) AS word_id, unnest(coalesce(lemmas, words)) AS lemma_id, unnest(tags) AS tag_id,
+        unnest(_internal.block_forms(words, cased_at, cased)) AS form_id,
         unnest(string_split(gaps, chr(31))[: len(words)]) AS gap
     FROM main.blocks, _internal.planned_as_many()
     WHERE block_id IN (SELECT block_id FROM query_table(stream))
@@ -16,7 +18,9 @@ spelt_tokens AS (
         b.document_id, b.origin + b.place AS address, w.term AS word, l.term AS lemma, b.tag_id,
         CASE WHEN list_contains(b.sentence_starts, b.place) THEN ' ' ELSE b.gap END AS gap,
         list_contains(b.phrase_starts, b.place) AS is_cut,
-        CASE WHEN NOT list_contains(b.sentence_starts, b.place) THEN list_contains(b.cased_at, b.place) END AS has_capital
+        CASE WHEN NOT list_contains(b.sentence_starts, b.place) AND NOT regexp_matches(b.gap, '[:«“"‘—–!?]')
+            THEN b.form_id IN (SELECT term_id FROM main.terms WHERE regexp_matches(term, '\p{Lu}'))
+        END AS has_capital
     FROM block_tokens AS b
     JOIN main.terms AS w ON w.term_id = b.word_id
     JOIN main.terms AS l ON l.term_id = b.lemma_id

@@ -1,5 +1,5 @@
 -- One row for each run of up to five words, in one phrase, that has the shape of a term. It
--- `starts_phrase` after a determiner, and `ends_phrase` before anything that could not be part of it.
+-- `is_noun_phrase` if a determiner comes before it, and no word that could prolong it after it.
 CREATE OR REPLACE MACRO _internal.term_uses(kinds, language) AS TABLE
 WITH linked_words AS (
     SELECT *, CASE WHEN is_cut THEN '.' ELSE kind END AS going_on, joiner || word AS piece FROM query_table(kinds)
@@ -7,8 +7,7 @@ WITH linked_words AS (
 word_runs AS (
     SELECT
         document_id, opening, kind,
-        coalesce(lag(is_determiner) OVER text AND NOT is_cut, false) AS starts_phrase,
-        coalesce(is_cut OR lag(kind) OVER text IN ('.', 'L', 'D'), true) AS free_left,
+        coalesce(lag(is_determiner) OVER text AND NOT is_cut, false) AS follows_determiner,
         concat(
             kind, lead(going_on) OVER text, lead(going_on, 2) OVER text, lead(going_on, 3) OVER text,
             lead(going_on, 4) OVER text, lead(going_on, 5) OVER text, '.'
@@ -25,8 +24,8 @@ term_shapes AS (
     WHERE regexp_full_match(s.shape[: size], r.shapes)
 )
 SELECT
-    document_id, opening, closings[size] AS closing, shape[: size] AS shape, starts_phrase, free_left,
-    word_runs.shape[size + 1] IN ('.', 'L', 'D') AS ends_phrase,
+    document_id, opening, closings[size] AS closing, shape[: size] AS shape,
+    follows_determiner AND word_runs.shape[size + 1] IN ('.', 'L', 'D') AS is_noun_phrase,
     array_to_string(pieces[: size], '') AS spelling,
     array_to_string(lemmas[: size], ' ') AS lemmas,
     list_transform(pieces[: size], lambda piece: ltrim(piece)) AS words
