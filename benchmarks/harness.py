@@ -1,5 +1,6 @@
 """Times whole processes and calls, and prints the ratios between them."""
 
+import math
 import os
 import platform
 import shutil
@@ -31,6 +32,7 @@ class Run(NamedTuple):
     seconds: float
     megabytes: float
     output: str
+    cpu_seconds: float = math.nan
 
 
 def describe_machine() -> None:
@@ -54,7 +56,8 @@ def process(command: Sequence[object], repeats: int = 1) -> Run:
             if status:
                 sys.exit(f"{command} failed:\n{errors.read()}")
             unit = 2**20 if sys.platform == "darwin" else 2**10
-            runs.append(Run(seconds, usage.ru_maxrss / unit, output.read()))
+            cpu = usage.ru_utime + usage.ru_stime
+            runs.append(Run(seconds, usage.ru_maxrss / unit, output.read(), cpu))
     return statistics.median_low(runs)
 
 

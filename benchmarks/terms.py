@@ -61,6 +61,8 @@ for lang in ("en", "fr"):
         if not asked.no_yake:
             runs["YAKE"] = process([sys.executable, "-c", YAKE, texts, lang, len(gold)])
         compare(f"The top {len(gold):,} terms of {lang} {domain}", runs)
+        cpu = {name: run.cpu_seconds for name, run in runs.items()}
+        compare("The same, in CPU time", cpu)
         if asked.tagged and lang == "en":
             database = tagged(texts, asked.tagged / f"en-{domain}-spacy.duckdb")
             runs["colldb, with spaCy's tags"] = process([*COLLDB, "terms", database, *options])

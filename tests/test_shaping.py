@@ -35,6 +35,7 @@ CALLS = {
     "kwic": (["tea"], {}),
     "hits": (["tea"], {}),
     "ngrams": ([], {"length": 2}),
+    "terms": ([], {"lang": "en"}),
     "sketch": (["tea"], {"min_freq": 1}),
     "explain": (["strong", "tea"], {}),
     "compare": (["tea"], {"a": "document = 'a'", "collocates": "strong,weak"}),

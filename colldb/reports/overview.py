@@ -29,7 +29,7 @@ _VIEWS = (
     *("words", "documents", "tokens", "bigrams", "associations", "cooccurrences", "marginals"),
     *("term_documents", "units", "word_vectors", "stop_lists"),
 )
-_TABLE_MACROS = ("pairs", "collocates", "kwic", "ngrams")
+_TABLE_MACROS = ("pairs", "collocates", "kwic", "ngrams", "terminology")
 
 
 def complete(database: Database, prefix: str, options: Completing) -> Result:

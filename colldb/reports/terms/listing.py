@@ -95,7 +95,9 @@ def _listed(database: Database, against: _General, options: Terminology) -> Resu
     # A client that has only SQL gets the examples written out.
     examples = steps.add("examples", Supplied(lambda: [rows().select(["term", "example"])]))
     term = sql("top_terms.term")
-    shown = rows_of(top.join(examples, term == sql("examples.term")), term, *_COLUMNS[1:], "example")
+    shown = rows_of(
+        top.join(examples, term == sql("examples.term")), term, *_COLUMNS[1:], "example"
+    )
     has_tags = database.facts(_HAS_TAGS)[0][0]
 
     def advise(head: pa.Table) -> list[str]:
