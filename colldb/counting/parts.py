@@ -72,6 +72,18 @@ class Half:
         return f"{self.name} ({counted(self.documents.tokens, 'token')})"
 
 
+def _names(
+    database: Database, reference: Database | None, options: Comparing | Keywords
+) -> tuple[str, str]:
+    """What each side is, in full."""
+    among = f" among {options.subcorpus}" if options.subcorpus else ""
+    if reference is None:
+        return f"{options.a}{among}", f"{options.b or 'the rest'}{among}"
+    ours = filter(None, [database.name or "the corpus", options.a or options.subcorpus])
+    theirs = filter(None, [reference.name or "the reference", options.b])
+    return " where ".join(ours) + (among if options.a else ""), " where ".join(theirs)
+
+
 def halves(
     database: Database, reference: Database | None, options: Comparing | Keywords
 ) -> tuple[Half, Half]:
@@ -84,10 +96,8 @@ def halves(
     whole = Documents.of(database, options)
     a = Documents.where(database, options.a, "--a", whole.layer)
     b = Documents.where(reference or database, options.b, "--b", whole.layer)
-    names = [options.a or str(database.path or "the corpus"), options.b or "the rest"]
-    if reference is not None:
-        names[1] = " where ".join(filter(None, [str(reference.path or "the reference"), options.b]))
-    else:
+    names = _names(database, reference, options)
+    if reference is None:
         if options.b is None:
             b = Documents(f"NOT coalesce({a.condition or 'true'}, false)", 0, 0)
         b = whole.narrowed(database, b)

@@ -62,7 +62,7 @@ def resampled(
         documents.margins(are_words=True, only=leaders),
         documents.margins(are_words=False, only=leaders),
         documents.totals,
-        steps.add("draws", draws, materialized=None),
+        steps.add("draws", draws, materialized=True),
         options.alpha,
     )
     score = scores.ranking[0].call(options).label("score")

@@ -43,6 +43,8 @@ def xlsx(listing: Listing, stream: IO[bytes]) -> None:
         Workbook(stream, {"constant_memory": True, "tmpdir": scratch}) as book,
     ):
         sheet, bold = book.add_worksheet("colldb"), book.add_format({"bold": True})
+        if listing.caption:
+            book.add_worksheet("caption").write_string(0, 0, listing.caption)
         sheet.freeze_panes(1, 0)
         for place, field in enumerate(batches[0].schema):
             digits, style = listing.digits_of(field.name), None

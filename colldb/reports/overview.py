@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import String, cast, func, table
+from sqlalchemy import table
 
 from colldb.counting.held import imports
 from colldb.counting.scoring import limited
@@ -17,9 +17,8 @@ from colldb.query.view import (
     word_layers,
 )
 from colldb.results import Result
-from colldb.store import definitions
+from colldb.store import definitions, metadata
 from colldb.store.database import Database
-from colldb.store.session import quoted
 from colldb.store.steps import Steps, column, macro, rows_of, sql, value
 
 _KINDS = {"BIGINT": "number", "DOUBLE": "number", "DATE": "date", "TIMESTAMP": "date"}
@@ -46,15 +45,21 @@ def complete(database: Database, prefix: str, options: Completing) -> Result:
     return Result(database, steps.finish(query))
 
 
-def _field(database: Database, name: str, kind: str) -> dict[str, Any]:
-    documents, named = table("typed_metadata"), sql(quoted(name))
-    ends = (cast(end(named), String) for end in (func.min, func.max))
-    low, high, distinct = database.rows(rows_of(documents, *ends, func.count(named.distinct())))[0]
-    listed = rows_of(documents, cast(named, String)).where(named.is_not(None)).group_by(named)
-    values = database.rows(listed.order_by(named)) if distinct <= _MOST_VALUES else []
-    kind = _KINDS.get(kind, "text")
-    about = {"name": name, "type": kind, "low": low, "high": high, "distinct": distinct}
-    return about | {"values": [text for (text,) in values]}
+def _fields(database: Database) -> list[dict[str, Any]]:
+    kinds = metadata_columns(database)
+    with database.session() as session:
+        summaries = metadata.summaries(session, kinds, _MOST_VALUES)
+    return [
+        {
+            "name": name,
+            "type": _KINDS.get(kinds[name], "text"),
+            "low": low,
+            "high": high,
+            "distinct": distinct,
+            "values": first if 0 < distinct <= _MOST_VALUES else [],
+        }
+        for name, (low, high, distinct, first) in summaries.items()
+    ]
 
 
 def _likely_stop_list(database: Database) -> str | None:
@@ -85,7 +90,7 @@ def overview(database: Database) -> Result:
         ],
         "has_vectors": bool(database.rows("FROM stored_vectors LIMIT 1")),
         "stopwords": _likely_stop_list(database),
-        "fields": [_field(database, *field) for field in metadata_columns(database).items()],
+        "fields": _fields(database),
         "attributes": token_attributes(database),
         "sketch_relations": [n for n in grammar_of(database, None).relations if LINK not in n],
     }

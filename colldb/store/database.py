@@ -61,6 +61,7 @@ class Database:
 
     def __init__(self, path: Path | None, resources: Resources) -> None:
         self.path = path
+        self.name = str(path or "")  # for captions: its file, or the files that it was made from
         self.resources = resources
         self.revision: str | None = None  # changes whenever old queries may give new rows
         self.lacks_views = self.lacks_index = path is None

@@ -1,7 +1,7 @@
 """Documents' metadata: stored as text, and shown as columns of the type that fits all their values."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from colldb.store import definitions
@@ -17,6 +17,10 @@ class _Reading(NamedTuple):
     cast: str
     shape: str  # a regular expression
     rival: str = ""  # readings of one family that fit the same values are ambiguous
+
+    @property
+    def kind(self) -> str:
+        return self.cast.rpartition(" AS ")[2].removesuffix(")")
 
     def fits(self, entry: str) -> str:
         lenient = self.cast.replace("CAST(", "TRY_CAST(").replace("strptime", "try_strptime")
@@ -61,6 +65,45 @@ FROM (
 )
 GROUP BY field ORDER BY min(document_id::BIGINT * 100000 + place)
 """
+_AS_TEXT = _Reading("CAST({} AS VARCHAR)", "(?s).*")
+_SUMMARIES = """
+WITH entries AS MATERIALIZED (
+    SELECT DISTINCT field, nfc_normalize(entry) AS entry
+    FROM (SELECT unnest(map_keys(metadata)) AS field, unnest(map_values(metadata)) AS entry FROM catalogue)
+    WHERE entry IS NOT NULL AND field IN (SELECT unnest($fields))
+),
+readings AS (SELECT field, CASE {first_fitting} END AS reading FROM entries GROUP BY field),
+typed AS (SELECT DISTINCT field, CASE reading {cast} END AS value FROM entries JOIN readings USING (field))
+SELECT field, min(value)::VARCHAR, max(value)::VARCHAR, count(value), min(value, {most:d})::VARCHAR[]
+FROM typed GROUP BY field
+"""
+
+
+class Summary(NamedTuple):
+    """A field's values, as text, in the order of their type."""
+
+    low: str | None = None
+    high: str | None = None
+    distinct: int = 0
+    first: list[str] | None = None
+
+
+def summaries(session: Session, kinds: Mapping[str, str], most: int) -> dict[str, Summary]:
+    """For fields of these types, with the `most` first values of each. It takes a pass for each
+    type. `typed_metadata` would search each document's fields once for every field."""
+    found = dict.fromkeys(kinds, Summary())
+    for kind in set(kinds.values()):
+        readings = list(enumerate(r for r in (*_READINGS, _AS_TEXT) if r.kind == kind))
+        query = _SUMMARIES.format(
+            first_fitting=" ".join(
+                f"WHEN bool_and({r.fits('entry')}) THEN {n}" for n, r in readings
+            ),
+            cast=" ".join(f"WHEN {n} THEN {r.cast.replace('{}', 'entry')}" for n, r in readings),
+            most=most,
+        )
+        fields = [name for name in kinds if kinds[name] == kind]
+        found |= {name: Summary(*about) for name, *about in session.rows(query, fields=fields)}
+    return found
 
 
 def field_names(names: Iterable[str]) -> list[str]:

@@ -16,7 +16,7 @@ from starlette.requests import ClientDisconnect
 import colldb
 from colldb.corpus import Corpus
 from colldb.errors import UsageError, unknown
-from colldb.web import calls, openapi
+from colldb.web import calls, downloads, openapi
 from colldb.web.endpoints import ENDPOINTS, MOST_PAGE_ROWS, Endpoint
 from colldb.web.guards import MOST_REQUEST_BYTES, Guard, refused
 from colldb.web.messages import Service
@@ -65,7 +65,7 @@ def _route(endpoint: Endpoint, pool: Pool) -> Callable[[Request], Awaitable[Resp
         return FileResponse(
             file,
             media_type=openapi.MEDIA[file.suffix[1:]],
-            filename=None if endpoint.name == "plot" else endpoint.name + file.suffix,
+            filename=None if endpoint.name == "plot" else downloads.file_stem(call) + file.suffix,
             background=BackgroundTask(file.unlink),
         )
 

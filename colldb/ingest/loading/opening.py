@@ -45,6 +45,8 @@ def opened(source: Any, texts: Any, options: Opening) -> Database:
     with inputs(source, texts, options) as (files, texts):
         database = Database.temporary(options)
         load(database, files, texts, Loading(**options.given()))
+    if isinstance(source, PATH_TYPES):
+        database.name = str(source)
     return database
 
 

@@ -5,11 +5,10 @@ WITH numbered AS (
     SELECT document_id, row_number() OVER (ORDER BY document) - 1 AS number, count(*) OVER () AS size
     FROM query_table(sampled)
 ),
+rounds AS (SELECT range::INTEGER AS resample, concat(seed, ':', range, ':') AS prefix FROM range(resamples)),
+turns AS (SELECT number::VARCHAR AS suffix, size::UBIGINT AS size FROM numbered),
 lots AS (
-    SELECT
-        r.range::INTEGER AS resample,
-        (md5_number_lower(concat(seed, ':', r.range, ':', d.number)) % d.size::UBIGINT)::BIGINT AS number
-    FROM range(resamples) AS r, numbered AS d
+    SELECT resample, (md5_number_lower(prefix || suffix) % size)::BIGINT AS number FROM rounds, turns
 )
 SELECT l.resample, d.document_id, count(*) AS times
 FROM lots AS l JOIN numbered AS d USING (number)

@@ -53,9 +53,11 @@ export async function ask(call, signal) {
 
 export const changed = (call, options) => ({ ...call, options: { ...call.options, ...options } });
 
-/** All the rows, as a file. */
+/** All the rows, as a file with the name that the service gives it. */
 export async function download(call, format, signal) {
-  return (await send(changed(call, { top: null, page: null, format }), signal)).blob();
+  const response = await send(changed(call, { top: null, page: null, format }), signal);
+  const [, name] = response.headers.get("Content-Disposition").match(/=(?:utf-8''|")([^"]+)/);
+  return new File([await response.blob()], decodeURIComponent(name));
 }
 
 export const asCode = (call, signal) => ask(changed(call, { page: null, show_sql: true }), signal);

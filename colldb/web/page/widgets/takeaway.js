@@ -8,12 +8,6 @@ import { awaited, failure } from "./states.js";
 const FORMATS = { csv: "CSV", tsv: "TSV", xlsx: "Excel" };
 const LANGUAGES = { cli: "Command line", python: "Python", sql: "SQL" };
 
-function fileName({ command, options }, format) {
-  const about = command === "sql" ? "" : (options.word ?? options.query ?? options.rows ?? "");
-  const parts = [command, ...(about.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [])];
-  return `${parts.join("-").slice(0, 60)}.${format}`;
-}
-
 function downloadButton(call, format, signal) {
   let isBusy = false;
   async function save() {
@@ -21,8 +15,9 @@ function downloadButton(call, format, signal) {
     isBusy = true;
     fill(control, "Preparing…");
     try {
-      const href = URL.createObjectURL(await download(call, format, signal));
-      h("a", { href, download: fileName(call, format) }).click();
+      const file = await download(call, format, signal);
+      const href = URL.createObjectURL(file);
+      h("a", { href, download: file.name }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
     } catch (error) {
       if (!signal.aborted) openDialog({ title: "Download", content: () => failure(error) });
