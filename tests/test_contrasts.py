@@ -92,7 +92,7 @@ def test_words_across(corpus):
     bins = {1900: UNITS[:2], 1910: UNITS[2:3], 1920: UNITS[3:5]}
     for row in rows:
         counts, size = [u.count(row.word) for u in bins[row.bin]], sum(map(len, bins[row.bin]))
-        assert row[1:] == pytest.approx(
+        assert row[1:6] == pytest.approx(
             (sum(counts), 1e6 * sum(counts) / size, sum(map(bool, counts)), row.bin, size)
         )
     assert [row.freq for row in rows if row.word == "new"] == [0, 0, 1]

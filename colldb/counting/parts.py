@@ -1,63 +1,19 @@
-"""The parts of a corpus that a command sets side by side: two subcorpora, or bins."""
+"""The parts of a corpus that a command sets side by side: two subcorpora, or two corpora."""
 
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 
 import pyarrow as pa
-from sqlalchemy import BigInteger, cast, func, table, union_all
+from sqlalchemy import table, union_all
 
 from colldb.errors import UsageError
-from colldb.ingest.readers.grids import key
-from colldb.options import Binned, Comparing, Keywords
+from colldb.options import Comparing, Keywords
 from colldb.progress import counted, notice
-from colldb.query.view import Documents, SqlExecutor, metadata_column, metadata_columns
+from colldb.query.view import Documents
 from colldb.store.database import Database
 from colldb.store.session import Statement
-from colldb.store.steps import Expression, Query, Step, Steps, call, rows_of, sql
-
-MOST_BINS = 1000
-
-
-def binned(executor: SqlExecutor, option: str, name: str, width: float | None) -> Expression:
-    """A metadata column, or the start of the bin that its value is in."""
-    named = metadata_column(executor, option, name)
-    if width is None:
-        return named
-    kind = metadata_columns(executor)[key(name)]
-    if kind.startswith(("DATE", "TIMESTAMP")):
-        named, kind = func.year(named), "BIGINT"
-    if kind not in ("BIGINT", "DOUBLE"):
-        raise UsageError(f"{name} holds neither numbers nor dates. Leave out --bin.")
-    start = call("bin_start", named, width)
-    return cast(start, BigInteger) if width.is_integer() else start
-
-
-def bins(executor: SqlExecutor, steps: Steps, documents: Documents, options: Binned) -> Step:
-    """`document_id, tokens, bin, part` for the documents that have a value. Parts count from 1."""
-    start = binned(executor, "--across", str(options.across), options.bin)
-    valued, distinct = executor.rows(
-        documents.rows(func.count(start), func.count(start.distinct()))
-    )[0]
-    if distinct > MOST_BINS:
-        raise UsageError(
-            f"{options.across} gives {distinct:,} bins, and the most is {MOST_BINS:,}. "
-            "Join them with a wider --bin."
-        )
-    if missing := documents.count - valued:
-        notice(f"Left out {counted(missing, 'document')} with no {options.across}.")
-    part = func.dense_rank().over(order_by=start).label("part")
-    rows = documents.rows("document_id", documents.size, start.label("bin"), part)
-    return steps.add("parts", rows.where(start.is_not(None)), materialized=True)
-
-
-def described(options: Binned) -> str:
-    return f"across {options.across}" + (f", in bins of {options.bin:g}" if options.bin else "")
-
-
-def check_bin(options: Binned) -> None:
-    if options.bin is not None and options.across is None:
-        raise UsageError("--bin is for --across, as in --across year --bin 10.")
+from colldb.store.steps import Query, Step, Steps, rows_of, sql
 
 
 @dataclass(frozen=True)
@@ -124,13 +80,13 @@ def of_reference(rows: Step) -> Query:
 
 
 def as_one(documents: Documents, part: int) -> Query:
-    """Documents as a single part, in the form that `bins` gives."""
+    """Documents as a single part, in the form that `Bins.parts` gives."""
     number = sql(f"{part:d}")
     return documents.rows("document_id", documents.size, number.label("bin"), number.label("part"))
 
 
 def numbered(steps: Steps, sides: Mapping[int, Half]) -> Step:
-    """Halves of one database, in the form that `bins` gives."""
+    """Halves of one database, in the form that `Bins.parts` gives."""
     rows = (as_one(side.documents, part) for part, side in sides.items())
     return steps.add("parts", union_all(*rows), materialized=True)
 

@@ -11,7 +11,7 @@ ABOUT_BY = (
     "The measure to rank by: a name, or your own as in 'my=f12 / expected'. With two (ll,pmi), a "
     "pair's better rank."
 )
-ABOUT_BIN = "Join the column's values into bins this wide; for dates, in years."
+ABOUT_BIN = "Join the last column's values into bins this wide; for dates, in years."
 ABOUT_MIN_FREQ = "Least frequency of a row: f12, for pairs."
 ABOUT_MEASURES = "The measures to show, such as pmi,ll, or all."
 ABOUT_MIN_DOCS = "Least number of documents that hold the pair."
@@ -199,7 +199,9 @@ class Candidates(PairFilters, Measuring, Weighing):
 
 @group
 class Binned(Options):
-    across: str | None = option(None, "Split the corpus by this metadata column.", "COLUMN")
+    across: str | Sequence[str] | None = option(
+        None, "Split the corpus by this metadata column, or by two, as in party,year.", "COLUMNS"
+    )
     bin: float | None = option(None, ABOUT_BIN, low=1e-9)
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypedDict
 
 
 class Binned(TypedDict, total=False):
-    across: str | None
+    across: str | Sequence[str] | Set[str] | None
     bin: float | None
 
 

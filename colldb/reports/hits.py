@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pyarrow as pa
 from sqlalchemy import FromClause, func, table
 
-from colldb.counting import parts
+from colldb.counting.bins import Bins, binned
 from colldb.counting.scoring import limited
 from colldb.errors import UsageError, unknown
 from colldb.ingest.readers.grids import key
@@ -42,6 +42,10 @@ class _Group(NamedTuple):
     @property
     def is_of_documents(self) -> bool:
         return self.kind in ("document", "metadata")
+
+    @property
+    def column(self) -> str:
+        return f"{self.name}_2" if self.name in _COUNTS else self.name
 
 
 def _groups(database: Database, search: Search, options: Breakdown) -> list[_Group]:
@@ -120,7 +124,7 @@ def _parts(
         if group.kind == "document":
             values[name] = column("document")
         elif name == fields[-1]:
-            values[name] = parts.binned(database, "--group", group.name, width)
+            values[name] = binned(database, "--group", group.name, width)
         else:
             values[name] = metadata_column(database, "--group", group.name)
     part = func.dense_rank().over(order_by=[*values.values()]) if values else sql("1")
@@ -158,7 +162,7 @@ def _breakdown(
             terms = table("terms").alias(f"{name}_text")
             joined = joined.outerjoin(terms, sql(f"{name}_text.term_id = c.{name}"))
             shown.append(f"{name}_text.term")
-    names = (f"{group.name}_2" if group.name in _COUNTS else group.name for group in listed)
+    names = (group.column for group in listed)
     columns = (sql(f"{value} AS {quoted(name)}") for value, name in zip(shown, names, strict=True))
     rows = rows_of(joined, *columns, *(sql(f"c.{name}") for name in _COUNTS))
     return rows.order_by(sql("c.freq DESC"), *map(sql, shown))
@@ -168,11 +172,17 @@ def hits(database: Database, query: str, options: Breakdown) -> Result:
     view = view_of(database, Steps(), options, options.within)
     parsed = parse_query(database, view, query, options.cql)
     search, steps = Search(database, view, parsed.query, options.matching), Steps()
-    rows = _breakdown(database, steps, search, _groups(database, search, options), options.bin)
+    groups = _groups(database, search, options)
+    rows, bins = _breakdown(database, steps, search, groups, options.bin), None
+    if options.bin is not None:
+        fields = [group for group in groups if group.kind == "metadata"]
+        names, columns = [group.name for group in fields], [group.column for group in fields]
+        bins = Bins(database, view.documents, "--group", names, options.bin, columns)
 
     def advise(head: pa.Table) -> list[str]:
         if any(head["freq"].to_pylist()):
-            return [*parsed.hints, *hints.other_forms(database, view, parsed)]
+            thin = bins.hints() if bins else []
+            return [*parsed.hints, *hints.other_forms(database, view, parsed), *thin]
         causes = (
             emptiness.none_asked_for(options)
             or emptiness.no_text(database, options)
@@ -181,8 +191,12 @@ def hits(database: Database, query: str, options: Breakdown) -> Result:
         )
         return [*parsed.hints, *causes]
 
-    bins = "" if options.bin is None else f"; in bins of {options.bin:g}"
-    caption = f"{parsed.query.text}: {view.caption}{view.limits}{bins}"
+    width = "" if options.bin is None else f"; in bins of {options.bin:g}"
+    caption = f"{parsed.query.text}: {view.caption}{view.limits}{width}"
     return Result(
-        database, steps.finish(limited(rows, options.top)), caption=caption, advise=advise
+        database,
+        steps.finish(limited(rows, options.top)),
+        caption=caption,
+        labels=bins.labels if bins else None,
+        advise=advise,
     )

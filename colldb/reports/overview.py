@@ -57,6 +57,7 @@ def _fields(database: Database) -> list[dict[str, Any]]:
             "high": high,
             "distinct": distinct,
             "values": first if 0 < distinct <= _MOST_VALUES else [],
+            "has_fractions": kinds[name] == "DOUBLE",
         }
         for name, (low, high, distinct, first) in summaries.items()
     ]

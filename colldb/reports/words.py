@@ -7,27 +7,28 @@ import pyarrow as pa
 from sqlalchemy import func, table
 
 from colldb.counting import parts
+from colldb.counting.bins import Bins, check_bin
 from colldb.counting.filters import not_stopped
 from colldb.counting.scoring import limited
 from colldb.counting.sources.text import tagged_members
 from colldb.errors import UsageError
-from colldb.export import plots
 from colldb.options import Matching, Words, flag
 from colldb.query import annotations
 from colldb.query.items import Item, parse_list
 from colldb.query.view import CorpusView, view_of
-from colldb.reports import emptiness
+from colldb.reports import courses, emptiness
 from colldb.reports.matches import Matches
 from colldb.results import Result
 from colldb.store.database import Database
 from colldb.store.steps import Query, Step, Steps, column, macro, rows_of, sql
 
 _COLUMNS = ("word", "freq", "per_million", "docs")
+_ALONG_BINS = (*_COLUMNS, "bin", "tokens", "low", "high")
 _MOST_LINES = 8
 
 
 def words(database: Database, options: Words) -> Result:
-    parts.check_bin(options)
+    check_bin(options)
     _check(options)
     steps = Steps()
     items = [] if options.rows is None else list(dict.fromkeys(parse_list(options.rows, "--rows")))
@@ -45,36 +46,41 @@ def words(database: Database, options: Words) -> Result:
         ask = partial(words, database)
         return emptiness.why(database, options, items, view.base, ask, "No word is in any bin.")
 
-    def course(bins: Step, *more: str) -> Query:
+    def course(split: Step) -> Step:
         counted = (
             _by_document(steps, view, items, options) if matches is None else matches.counted(steps)
         )
-        return _course(steps, counted, bins, options, *more)
+        return _course(steps, counted, split, options)
 
     if options.across is None:
         query = _plain(view, options)
         if options.rows is not None or matches is not None:
-            query = course(steps.add("parts", parts.as_one(view.documents, 1)))
+            whole = course(steps.add("parts", parts.as_one(view.documents, 1)))
+            query = rows_of(whole, *_COLUMNS).order_by(column("place"))
         return Result(database, steps.finish(query), caption=caption, advise=advise)
 
-    def draw(result: Result) -> Any:
-        series: dict[str, tuple[list[Any], list[float]]] = {}
-        for row in result:
-            if row.word in series or len(series) < max(len(items), _MOST_LINES):
-                bins, rates = series.setdefault(row.word, ([], []))
-                bins.append(row.bin)
-                rates.append(row.per_million)
-        labels = {"x_label": str(options.across), "y_label": "per million tokens"}
-        return plots.lines(series, **labels, title="Frequency", subtitle=result.caption)
-
-    bins = parts.bins(database, steps, view.documents, options)
+    bins = Bins.across(database, view.documents, options, taken=_ALONG_BINS)
+    query = bins.listed(steps, course(bins.parts(steps)), _ALONG_BINS, "place", "part")
     return Result(
         database,
-        steps.finish(course(bins, "bin", "tokens")),
-        caption=f"{caption}; {parts.described(options)}",
-        advise=advise,
-        draw=draw,
+        steps.finish(query),
+        caption=f"{caption}; {bins}; 95% interval by document",
+        hidden=["little_text"],
+        grouped_by=bins.columns[:-1],
+        labels=bins.labels,
+        advise=lambda head: [*advise(head), *(bins.hints() if len(head) else ())],
+        draw=partial(_drawn, bins, len(items)),
     )
+
+
+def _drawn(bins: Bins, named: int, result: Result) -> Any:
+    """The words that were named, or else as many of the first as a picture holds."""
+    lines_a_word = len({courses.bin_of(row, bins)[:-1] for row in result})
+    most = max(named, _MOST_LINES // lines_a_word, 1)
+    drawn = list(dict.fromkeys(row.word for row in result))[:most]
+    rows = (row for row in result if row.word in drawn)
+    texts = {"y_label": "per million tokens", "title": "Frequency", "subtitle": result.caption}
+    return courses.lines(rows, bins, "word", "per_million", has_ends=True, **texts)
 
 
 def _check(options: Words) -> None:
@@ -109,12 +115,13 @@ def _by_document(steps: Steps, view: CorpusView, items: list[Item], options: Wor
     return counted.group_by(sql("ALL"))
 
 
-def _course(steps: Steps, counted: Query, bins: Step, options: Words, *more: str) -> Query:
+def _course(steps: Steps, counted: Query, split: Step, options: Words) -> Step:
     """The filters and `top` choose words, each of which has a row in every bin."""
     by_document = steps.add("by_document", counted, materialized=None)
     total = func.sum(column("freq"))
     place = func.row_number().over(order_by=[total.desc(), column("word")]).label("place")
     listed = rows_of(by_document, "word", place).group_by(column("word"))
     listed = limited(listed.having(total >= options.min_freq).order_by(place), options.top)
-    course = macro("word_course", by_document, bins, steps.add("listed", listed))
-    return rows_of(course, *_COLUMNS, *more).order_by(column("place"), column("part"))
+    return steps.add(
+        "course", macro("word_course", by_document, split, steps.add("listed", listed))
+    )

@@ -69,11 +69,15 @@ _AS_TEXT = _Reading("CAST({} AS VARCHAR)", "(?s).*")
 _SUMMARIES = """
 WITH entries AS MATERIALIZED (
     SELECT DISTINCT field, nfc_normalize(entry) AS entry
-    FROM (SELECT unnest(map_keys(metadata)) AS field, unnest(map_values(metadata)) AS entry FROM catalogue)
+    FROM (
+        SELECT unnest(map_keys(metadata)) AS field, unnest(map_values(metadata)) AS entry FROM catalogue
+    )
     WHERE entry IS NOT NULL AND field IN (SELECT unnest($fields))
 ),
 readings AS (SELECT field, CASE {first_fitting} END AS reading FROM entries GROUP BY field),
-typed AS (SELECT DISTINCT field, CASE reading {cast} END AS value FROM entries JOIN readings USING (field))
+typed AS (
+    SELECT DISTINCT field, CASE reading {cast} END AS value FROM entries JOIN readings USING (field)
+)
 SELECT field, min(value)::VARCHAR, max(value)::VARCHAR, count(value), min(value, {most:d})::VARCHAR[]
 FROM typed GROUP BY field
 """

@@ -11,12 +11,13 @@ import numpy as np
 from colldb.export.plots import scales
 from colldb.export.plots.fonts import mpl
 from colldb.export.plots.inputs import Array, Numbers, check_count, floats
-from colldb.export.plots.sheet import COLOURS, FAINT, Sheet, drawing
+from colldb.export.plots.sheet import COLOURS, FAINT, MUTED, Sheet, drawing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_LINES = 2 * len(COLOURS)  # solid, then dashed
+_HEADROOM = 1.6
 
 
 def lines(
@@ -26,19 +27,29 @@ def lines(
     y_label: str,
     title: str,
     subtitle: str = "",
+    ends: Mapping[str, tuple[Numbers, Numbers]] | None = None,
+    hollow: Mapping[str, Sequence[bool | None]] | None = None,
+    hollow_label: str = "",
+    x_names: Mapping[Any, str] | None = None,
 ) -> "Figure":
-    """A value of None is a gap in its line. A point whose x is None is left out."""
+    """A value of None is a gap in its line. A point whose x is None is left out. By line, `ends`
+    are the values' intervals, and `hollow` says which points to mark. `x_names` are the ticks."""
     check_count(len(series), "line", MOST_LINES)
     known = [
-        [(x, y) for x, y in zip(xs, floats(ys, len(xs)), strict=True) if x is not None and x == x]
-        for xs, ys in series.values()
+        _points(xs, ys, (ends or {}).get(name), (hollow or {}).get(name))
+        for name, (xs, ys) in series.items()
     ]
-    values = np.array([y for line in known for _, y in line])
-    values = values[np.isfinite(values)]
+    every = np.concatenate([points for _, points in known])
+    values = every[np.isfinite(every[:, 0]), 0]
     check_count(len(values))
+    # An interval from two or three documents would flatten the lines, so it may run off the top.
+    reached = every[:, 1:3][np.isfinite(every[:, 1:3])]
+    values = np.append(values, reached.clip(max=_HEADROOM * values.max()))
     with drawing() as sheet:
         sheet.open(title, subtitle, 700, 380)
-        places, x_ticks = _x_scale(sheet, [[x for x, _ in line] for line in known])
+        places, x_ticks = _x_scale(sheet, [xs for xs, _ in known])
+        if x_names:
+            x_ticks = [(place, x_names[x]) for x, place in places.items()]
         if 0 < values.min() < values.max() / 2:
             values = np.append(values, 0)
         y_ticks = scales.linear(sheet.axes.set_ylim(scales.span(values)), scales.whole(values))
@@ -47,14 +58,17 @@ def lines(
         sheet.frame(left=scales.beside(sheet, y_ticks), bottom=scales.BELOW, right=width + 36)
         scales.x_axis(sheet, x_ticks, x_label, grid=False)
         scales.y_axis(sheet, y_ticks, y_label)
-        ends = [
-            _line(sheet, np.array([(places[x], y) for x, y in line]).reshape(-1, 2), number)
-            for number, line in enumerate(known)
+        has_steps = any(isinstance(x, str) for x in places)
+        lasts = [
+            _line(sheet, np.array([places[x] for x in xs], float), points, number, has_steps)
+            for number, (xs, points) in enumerate(known)
         ]
-        _, bottom, right, top = sheet.area
-        wishes = np.array([bottom if end is None else end[1] for end in ends])
+        left, bottom, right, top = sheet.area
+        if (np.isfinite(every[:, 0]) & (every[:, 3] == 1)).any():
+            sheet.write(left, bottom - scales.BELOW + 4, f"○ {hollow_label}", color=MUTED)
+        wishes = np.array([bottom if end is None else end[1] for end in lasts])
         heights = _stack(wishes, height + 2, bottom + height / 2, top - height / 2)
-        for number, (name, end, y) in enumerate(zip(names, ends, heights, strict=True)):
+        for number, (name, end, y) in enumerate(zip(names, lasts, heights, strict=True)):
             if end is not None:
                 leader = [end, (right, end[1]), (right + 14, y)]
                 sheet.strokes([leader], colors=FAINT, lw=0.6, ls=":", zorder=1)
@@ -68,16 +82,44 @@ def _style(number: int) -> dict[str, Any]:
     return {"color": COLOURS[colour], "linestyle": (0, (2.6, 1.4)) if dashed else "-", "lw": 1.6}
 
 
-def _line(sheet: Sheet, xy: Array, number: int) -> Array | None:
-    """Draw a line, and say where on the sheet it ends."""
-    xy = xy[np.argsort(xy[:, 0], kind="stable")]
-    seen = np.isfinite(xy[:, 1])
+def _points(
+    xs: Sequence[Any] | Array,
+    ys: Numbers,
+    ends: tuple[Numbers, Numbers] | None,
+    hollow: Sequence[bool | None] | None,
+) -> tuple[list[Any], Array]:
+    """The xs that are known, and a row for each: y, low, high, and 1 if it is hollow."""
+    nothing = [None] * len(xs)
+    columns = [ys, *(ends or (nothing, nothing)), hollow or nothing]
+    points = np.column_stack([floats(column, len(xs)) for column in columns])
+    kept = [place for place, x in enumerate(xs) if x is not None and x == x]
+    return [xs[place] for place in kept], points[kept]
+
+
+def _alone(seen: Array) -> Array:
+    around = np.pad(seen, 1)
+    return seen & ~around[:-2] & ~around[2:]
+
+
+def _line(sheet: Sheet, x: Array, points: Array, number: int, has_steps: bool) -> Array | None:
+    """Draw a line, and say where on the sheet it ends. Named steps have nothing between them, so
+    their intervals are whiskers, and not a band."""
+    order = np.argsort(x, kind="stable")
+    x, (y, low, high, hollow) = x[order], points[order].T
+    seen, bounded = np.isfinite(y), np.isfinite(low) & np.isfinite(high)
     if not seen.any():
         return None
-    around = np.pad(seen, 1)
-    marked = seen if len(xy) <= 30 else seen & ~around[:-2] & ~around[2:]
-    sheet.axes.plot(*xy.T, marker="o", ms=3.5, mew=0, markevery=list(marked), **_style(number))
-    return sheet.locate(xy[seen][-1])
+    style = _style(number)
+    colour, whiskered = style["color"], bounded if has_steps else _alone(bounded)
+    if bounded.any() and not has_steps:
+        sheet.axes.fill_between(x, low, high, color=colour, alpha=0.13, lw=0)
+    if whiskered.any():
+        sheet.axes.vlines(x[whiskered], low[whiskered], high[whiskered], colour, alpha=0.3, lw=3)
+    marked = seen if len(x) <= 30 else _alone(seen)
+    sheet.axes.plot(x, y, marker="o", ms=3.5, mew=0, markevery=list(marked), **style)
+    if (rings := seen & (hollow == 1)).any():
+        sheet.axes.plot(x[rings], y[rings], "o", ms=5.5, mfc="white", mec=colour, zorder=3)
+    return sheet.locate((x[seen][-1], y[seen][-1]))
 
 
 def _x_scale(sheet: Sheet, runs: list[list[Any]]) -> tuple[dict[Any, float], scales.Ticks]:

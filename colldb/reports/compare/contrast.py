@@ -78,11 +78,6 @@ class Contrast:
         names = value(self.own.node.query.text).label("word"), sql("item AS collocate")
         return steps.add("contrasted", rows_of(macro("with_intervals", reaching), STAR, *names))
 
-    def bins_of(self, parts: Sequence[int]) -> list[str]:
-        totals = self._cells.filter(self._cells["item"].is_null())
-        bins = dict(zip(totals["part"].to_pylist(), totals["bin"].to_pylist(), strict=True))
-        return [str(bins[part]) for part in parts]
-
     def __str__(self) -> str:
         level = level_of(self._options) if self.is_tested else self._options.significance
         return f"difference in log odds, with a {100 * (1 - level):.6g}% interval"

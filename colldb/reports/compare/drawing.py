@@ -3,8 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
+from colldb.counting.bins import MARK, Bins, Key
 from colldb.export import plots
 from colldb.query.items import escaped
+from colldb.reports.courses import bin_of, lines
 from colldb.results import Result
 
 _MOST_DRAWN = 36
@@ -20,40 +24,35 @@ def intervals(result: Result, **labels: str) -> Any:
     )
 
 
-def courses(result: Result, across: str, subtitle: str) -> Any:
+def courses(result: Result, bins: Bins, subtitle: str) -> Any:
     """A line for each collocate that is followed."""
     titles = {"title": f"The company of {result[0].word}", "subtitle": subtitle}
-    return plots.lines(_courses(result), x_label=across, y_label="logDice", **titles)
+    return lines(result, bins, "collocate", "log_dice_a", y_label="logDice", **titles)
 
 
-def heat_map(result: Result, follow: Callable[[list[str]], Result], subtitle: str) -> Any:
+def heat_map(
+    result: Result, bins: Bins, follow: Callable[[list[str]], Result], subtitle: str
+) -> Any:
     """The leading collocates of each bin, in every bin."""
-    names = _leaders(result)
-    series = _courses(follow([*map(escaped, names)]))
-    labels = [str(label) for label in series[names[0]][0]]
-    values = [[float("nan") if v is None else v for v in series[name][1]] for name in names]
+    names = _leaders(result, bins)
+    scores = {(r.collocate, bin_of(r, bins)): r.log_dice_a for r in follow([*map(escaped, names)])}
+    keys = list(dict.fromkeys(key for _, key in scores))
+    labels = [bins.name_of(key) for key in keys]
+    values = np.array([[scores[name, key] for key in keys] for name in names], float)
+    if any(map(bins.is_thin, keys)):
+        subtitle += f"; {MARK} very little text"
     titles = {"title": f"The company of {result[0].word}", "subtitle": subtitle}
     return plots.heat_map(names, labels, values, value_label="logDice", **titles)
 
 
-def _courses(result: Result) -> dict[str, tuple[list[Any], list[Any]]]:
-    """Each collocate's bins, and its logDice in them."""
-    series: dict[str, tuple[list[Any], list[Any]]] = {}
-    for row in result:
-        bins, scores = series.setdefault(row.collocate, ([], []))
-        bins.append(row.bin)
-        scores.append(row.log_dice_a)
-    return series
-
-
-def _leaders(result: Result) -> list[str]:
+def _leaders(result: Result, bins: Bins) -> list[str]:
     """The first collocates of each bin, as many as a picture holds, in the order of the bins."""
-    bins: dict[Any, list[str]] = {}
+    listed: dict[Key, list[str]] = {}
     for row in result:
-        bins.setdefault(row.bin, []).append(row.collocate)
+        listed.setdefault(bin_of(row, bins), []).append(row.collocate)
     found = [
         (place, b, name)
-        for b, names in enumerate(bins.values())
+        for b, names in enumerate(listed.values())
         for place, name in enumerate(names)
     ]
     first_bins: dict[str, int] = {}

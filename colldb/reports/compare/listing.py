@@ -9,6 +9,7 @@ import pyarrow as pa
 from sqlalchemy import and_, func, or_
 
 from colldb.counting import parts
+from colldb.counting.bins import Bins, check_bin
 from colldb.counting.scoring import limited
 from colldb.errors import UsageError
 from colldb.options import Comparing, Sides, refuse
@@ -30,7 +31,7 @@ _HIDDEN = ("word", *_MARGINALS, "log_odds_a", "log_odds_b", "docs_a", "docs_b")
 def compare(
     database: Database, reference: Database | None, word: str, options: Comparing
 ) -> Result:
-    parts.check_bin(options)
+    check_bin(options)
     if options.across is None:
         return _two_sides(database, reference, word, options)
     refuse(
@@ -63,7 +64,7 @@ def _passing(options: Comparing, *, both_ways: bool) -> list[Expression]:
 
 
 def _advice(
-    reference: Database | None, contrast: Contrast, options: Comparing
+    reference: Database | None, contrast: Contrast, options: Comparing, bins: Bins | None = None
 ) -> Callable[[pa.Table], list[str]]:
     own = contrast.own
 
@@ -81,11 +82,13 @@ def _advice(
 
     def advise(head: pa.Table) -> list[str]:
         hints = [] if len(head) else why_empty()
+        if bins and len(head):
+            hints += bins.hints()
         if not contrast.is_tested or not len(contrast.verdicts.rows):
             return hints
-        if untested := contrast.verdicts.untested:
+        if bins and (untested := contrast.verdicts.untested):
             hints.append(
-                f"Too few documents to test: {some(contrast.bins_of(untested))}. "
+                f"Too few documents to test: {some(bins.names_of_parts(untested))}. "
                 "A wider --bin joins them to others."
             )
         return [*hints, *contrast.verdicts.warnings]
@@ -133,40 +136,40 @@ def _two_sides(
     )
 
 
-def _by_bin(contrast: Contrast, options: Comparing) -> Query:
+def _by_bin(contrast: Contrast, bins: Bins, options: Comparing) -> Query:
     steps = Steps()
     order = [column("difference").desc().nulls_last(), column("f12_a").desc(), column("collocate")]
     place = func.row_number().over(partition_by=column("part"), order_by=order).label("place")
     rows = rows_of(contrast.rows(steps), STAR, place)
     placed = steps.add("placed", rows.where(*_passing(options, both_ways=False)))
-    query = rows_of(placed, "bin", *_columns(contrast))
+    query = bins.listed(steps, placed, ["bin", *_columns(contrast)], "part", "place")
     if options.top is not None and options.collocates is None:
         query = query.where(column("place") <= options.top)
-    return steps.finish(query.order_by(column("part"), column("place")))
+    return steps.finish(query)
 
 
 def _across(database: Database, word: str, options: Comparing) -> Result:
     own = Profile(database, word, options, options.subcorpus)
-    bins = parts.bins(database, own.steps, own.source.view.documents, options)
-    contrast = Contrast(own, own.cells(bins, only_met=True), options)
+    bins = Bins.across(database, own.source.view.documents, options, taken=[*_COLUMNS, "p"])
+    contrast = Contrast(own, own.cells(bins.parts(own.steps), only_met=True), options)
 
     def follow(names: list[str]) -> Result:
         return _across(database, word, replace(options, collocates=names, test="tokens"))
 
     def draw(result: Result) -> Any:
         if own.followed:
-            return drawing.courses(result, str(options.across), own.pairing)
-        return drawing.heat_map(result, follow, own.pairing)
+            return drawing.courses(result, bins, own.pairing)
+        return drawing.heat_map(result, bins, follow, own.pairing)
 
     return Result(
         database,
-        partial(_by_bin, contrast, options),
+        partial(_by_bin, contrast, bins, options),
         caption=lambda: (
-            f"{own.node.query.text} {parts.described(options)}: a is the bin, b the rest; "
-            f"{contrast.caption}"
+            f"{own.node.query.text} {bins}: a is the bin, b the rest; {contrast.caption}"
         ),
-        hidden=_HIDDEN,
-        grouped_by="bin",
-        advise=_advice(None, contrast, options),
+        hidden=[*_HIDDEN, "little_text"],
+        grouped_by=bins.columns,
+        labels=bins.labels,
+        advise=_advice(None, contrast, options, bins),
         draw=draw,
     )

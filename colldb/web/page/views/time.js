@@ -28,57 +28,75 @@ function usualWidth(column) {
   return Number.isInteger(low) && Number.isInteger(high) ? Math.max(1, width) : width;
 }
 
-/** The column and its bins: the options that ask for them, and the documents of each. */
+/** 1900–1949 for whole numbers, and else 0.5–<1. */
+function rangeOf(column, start, width) {
+  if (!width) return String(start);
+  const isWhole = Number.isInteger(width) && !column.has_fractions;
+  const end = isWhole ? start + width - 1 : `<${Number((start + width).toPrecision(12))}`;
+  return end === start ? String(start) : `${start}${start < 0 ? " to " : "–"}${end}`;
+}
+
+/** The column and its bins: the options that ask for them, and the name and documents of each. */
 function binsOf(state) {
   const column = fieldNamed(state.across);
   const width = Number(state.bin) || usualWidth(column);
+  const label = ({ bin, little_text: isThin }) => rangeOf(column, bin, width) + (isThin ? "*" : "");
   return {
     column,
     width,
+    label,
     options: { across: column.name, bin: width, ...pick(state, ["layer", "subcorpus"]) },
     documents: (bin) => both(state.subcorpus, inBin(column, bin, width)),
   };
 }
 
 /** Bins with no documents keep their place on the axis. */
-function withGaps(bars, width) {
+function withGaps(bars, { width, label }) {
   const slot = (bar) => Math.round((bar.bin - bars[0].bin) / width);
   if (!width || slot(bars.at(-1)) > MOST_SLOTS) return bars;
   const slots = new Map(bars.map((bar) => [slot(bar), bar]));
   const gap = (i) => ({
-    label: String(Number((bars[0].bin + i * width).toPrecision(12))),
+    label: label({ bin: Number((bars[0].bin + i * width).toPrecision(12)) }),
     value: 0,
   });
   return Array.from({ length: slot(bars.at(-1)) + 1 }, (_, i) => slots.get(i) ?? gap(i));
 }
 
 function frequencyPanel({ word, layer }, bins, signal) {
-  const bar = ({ bin, freq, per_million: value, tokens }) => ({
-    bin,
-    label: String(bin),
-    value,
-    title: `${bin}: ${score(value)} per million (${counted(freq, "occurrence")} in ${counted(tokens, "token")})`,
-    href: freq > 0 && evidenceLink({ word, layer, subcorpus: bins.documents(bin) }),
-  });
+  function bar(row) {
+    const { bin, freq, per_million: value, tokens, low, high } = row;
+    const interval = low === null ? "" : `, 95% interval ${score(low)} to ${score(high)}`;
+    const size = `${counted(freq, "occurrence")} in ${counted(tokens, "token")}`;
+    return {
+      bin,
+      label: bins.label(row),
+      value,
+      ends: low !== null && [low, high],
+      isFaint: row.little_text,
+      title: `${bins.label(row)}: ${score(value)} per million${interval} (${size})`,
+      href: freq > 0 && evidenceLink({ word, layer, subcorpus: bins.documents(bin) }),
+    };
+  }
   const draw = ({ rows }) =>
     isRange(bins.column)
-      ? columnChart(withGaps(rows.map(bar), bins.width), { label: "Frequency per million" })
+      ? columnChart(withGaps(rows.map(bar), bins), { label: "Frequency per million" })
       : barList(rows.map(bar), score);
   const call = { command: "words", options: { rows: word, ...bins.options } };
   return panel({ title: "Frequency per million", call, draw, signal, advice: "Try another word." });
 }
 
-function heatTable(rows, evidence) {
+function heatTable(rows, label, evidence) {
   const scores = rows.map((row) => row.log_dice_a).filter((value) => value !== null);
   const [least, most] = [Math.min(...scores), Math.max(...scores)];
   function cell(row) {
     if (row?.log_dice_a === null || !row) return h("td");
     const heat = (row.log_dice_a - least) / (most - least || 1);
-    const title = `${row.collocate}, ${row.bin}: logDice ${score(row.log_dice_a)}, ${counted(row.f12_a, "time")}`;
+    const title = `${row.collocate}, ${label(row)}: logDice ${score(row.log_dice_a)}, ${counted(row.f12_a, "time")}`;
     const about = { href: evidenceLink(evidence(row)), title, style: { "--heat": heat } };
     return h("td", h(heat > 0.7 ? "a.is-hot" : "a", about, row.log_dice_a.toFixed(1)));
   }
-  const bins = [...new Set(rows.map((row) => row.bin))];
+  const labels = new Map(rows.map((row) => [row.bin, label(row)]));
+  const bins = [...labels.keys()];
   const peak = (its) =>
     bins.indexOf(its.reduce((a, b) => (b.log_dice_a > a.log_dice_a ? b : a)).bin);
   const series = [...Map.groupBy(rows, (row) => row.collocate).values()].sort(
@@ -93,7 +111,7 @@ function heatTable(rows, evidence) {
   const head = h(
     "tr",
     h("td"),
-    bins.map((bin) => h("th", { scope: "col" }, h("bdi", String(bin)))),
+    bins.map((bin) => h("th", { scope: "col" }, h("bdi", labels.get(bin)))),
   );
   return scroller(
     "logDice in each bin",
@@ -143,7 +161,7 @@ async function companyPanel(state, bins, signal) {
   return panel({
     title: state.follow ? "Chosen collocates, by logDice" : "Typical collocates, by logDice",
     call: asked({ collocates }),
-    draw: ({ rows }) => heatTable(rows, evidence),
+    draw: ({ rows }) => heatTable(rows, bins.label, evidence),
     hasCaption: false,
     signal,
   });
@@ -191,6 +209,6 @@ export const time = {
     needsText() ||
     (!corpus.splits.length && "This needs metadata, such as a year. Load the texts with some."),
   fields,
-  help: () => "Click a bar for its lines, or a cell for the evidence behind it.",
+  help: () => "A whisker is a 95% interval by document. Click a bar for its lines, or a cell for the evidence behind it.",
   show,
 };

@@ -1,12 +1,28 @@
 // Bars, made of plain elements so that their text keeps its size at any width.
 //
-// A bar is `{ label, value, title, href }`. With a null value it is a gap.
+// A bar is `{ label, value, title, href }`. With a null value it is a gap. It may have the `ends` of
+// an interval, and `isFaint`.
 
 import { h } from "../core/dom.js";
 import { count, roundStep } from "../core/format.js";
 
 const MOST_LABELS = 13;
 const MOST_NARROW_LABELS = 5;
+const USUAL_LABEL = 5; // characters
+const HEADROOM = 1.6;
+
+/** The end of the scale. An interval from very few documents may run past it. */
+function largest(bars) {
+  const most = Math.max(...bars.map((bar) => bar.value));
+  const reached = Math.max(most, ...bars.map((bar) => (bar.ends ? bar.ends[1] : 0)));
+  return Math.min(reached, HEADROOM * most) || 1;
+}
+
+function whisker(ends, top) {
+  if (!ends) return null;
+  const style = { "--low": ends[0] / top, "--high": Math.min(1, ends[1] / top) };
+  return h(`span.whisker${ends[1] > top ? ".is-cut" : ""}`, { style });
+}
 
 /** `share` is from -1 to 1. */
 export function meter(share) {
@@ -16,23 +32,26 @@ export function meter(share) {
 
 /** Upright bars along an axis. With `hasValues`, numbers stand on them in place of a scale. */
 export function columnChart(bars, { label, hasValues = false }) {
-  const most = Math.max(...bars.map((bar) => bar.value)) || 1;
+  const most = largest(bars);
   const step = roundStep(most / 4);
   const steps = Math.ceil(most / step);
   const top = hasValues ? most : steps * step;
-  const every = Math.ceil(bars.length / MOST_LABELS);
+  const length = Math.max(USUAL_LABEL, ...bars.map((bar) => String(bar.label).length));
+  const room = (labels) => Math.max(1, Math.round((labels * USUAL_LABEL) / length));
+  const every = Math.ceil(bars.length / room(MOST_LABELS));
   const narrowEvery = hasValues
     ? every
-    : every * Math.ceil(bars.length / every / MOST_NARROW_LABELS);
+    : every * Math.ceil(bars.length / every / room(MOST_NARROW_LABELS));
 
   const rule = (_, i) => h("span.rule", { style: { "--share": i / steps } }, count(i * step));
-  function column({ label: name, value, title, href }, i) {
+  function column({ label: name, value, ends, isFaint, title, href }, i) {
     const style = { "--share": value / top };
     const about = { href, title, "aria-label": title, role: !href && title && "img" };
     return h(
-      href ? "a.column" : "span.column",
+      `${href ? "a" : "span"}.column${isFaint ? ".is-faint" : ""}`,
       about,
       value !== null && h("span.bar", { style }, hasValues && value > 0 && h("span", count(value))),
+      whisker(ends, top),
       (i % every === 0 || value === null) &&
         h(`span.tick${i % narrowEvery && value !== null ? ".minor" : ""}`, name),
     );
@@ -47,13 +66,13 @@ export function columnChart(bars, { label, hasValues = false }) {
 
 /** A bar a line, for names that have no order. */
 export function barList(bars, format = count) {
-  const most = Math.max(...bars.map((bar) => bar.value));
-  const line = ({ label, value, title, href }) =>
+  const most = largest(bars);
+  const line = ({ label, value, ends, isFaint, title, href }) =>
     h(
-      "li",
+      isFaint ? "li.is-faint" : "li",
       h("bdi", { title: label }, label),
       h(href ? "a.score" : "span", { href, title }, format(value)),
-      meter(value / most),
+      h("span.track", meter(value / most), whisker(ends, most)),
     );
   return h("ul.bar-list", bars.map(line));
 }

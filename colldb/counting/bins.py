@@ -1,0 +1,169 @@
+"""Documents in bins, by their values in some metadata columns."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import pyarrow as pa
+from sqlalchemy import BigInteger, cast, func
+
+from colldb.errors import UsageError
+from colldb.ingest.readers.grids import key
+from colldb.options import Binned
+from colldb.progress import counted, notice, some
+from colldb.query.view import Documents, SqlExecutor, metadata_column, metadata_columns
+from colldb.store.session import quoted
+from colldb.store.steps import Expression, Query, Step, Steps, call, macro, rows_of, sql
+
+MOST_BINS = 1000
+MARK = "*"  # after the name of a bin that has very little text
+
+Key = tuple[Any, ...]  # a bin's value in each column
+
+
+def check_bin(options: Binned) -> None:
+    if options.bin is not None and options.across is None:
+        raise UsageError("--bin is for --across, as in --across year --bin 10.")
+
+
+def binned(executor: SqlExecutor, option: str, name: str, width: float | None) -> Expression:
+    """A metadata column, or the start of the bin that its value is in."""
+    named = metadata_column(executor, option, name)
+    if width is None:
+        return named
+    kind = metadata_columns(executor)[key(name)]
+    if kind.startswith(("DATE", "TIMESTAMP")):
+        named, kind = func.year(named), "BIGINT"
+    if kind not in ("BIGINT", "DOUBLE"):
+        raise UsageError(
+            f"{name} holds neither numbers nor dates. Leave out --bin, or name last in {option} "
+            "the column that it is for."
+        )
+    start = call("bin_start", named, width)
+    return cast(start, BigInteger) if width.is_integer() else start
+
+
+class Bins:
+    """`width` is for the last of the columns `names`. `columns` say where a result has their values."""
+
+    def __init__(
+        self,
+        executor: SqlExecutor,
+        documents: Documents,
+        option: str,
+        names: Sequence[str],
+        width: float | None,
+        columns: Sequence[str],
+    ) -> None:
+        self.names, self.width, self.columns, self._documents = names, width, columns, documents
+        self._values = {
+            f"across_{number}": metadata_column(executor, option, name)
+            for number, name in enumerate(names[:-1])
+        } | {"bin": binned(executor, option, names[-1], width)}
+        self._has_fractions = metadata_columns(executor)[key(names[-1])] == "DOUBLE"
+        steps = Steps()
+        self._sizes = executor.table(
+            steps.finish(rows_of(self._sized(steps)).order_by(sql("part")))
+        )
+        thin = self._sizes.filter(self._sizes["little_text"])
+        self._thin = dict(zip(_keys(thin, self._values), thin["tokens"].to_pylist(), strict=True))
+
+    @classmethod
+    def across(
+        cls, executor: SqlExecutor, documents: Documents, options: Binned, taken: Collection[str]
+    ) -> "Bins":
+        """The result has the last column's value as `bin`. A first column keeps its own name,
+        unless that is `taken`."""
+        names = _across(executor, options.across or "")
+        taken = {*taken, "bin", "little_text"}
+        columns = [f"{name}_2" if name in taken else name for name in map(key, names[:-1])]
+        bins = cls(executor, documents, "--across", names, options.bin, [*columns, "bin"])
+        if len(bins._sizes) > MOST_BINS:
+            raise UsageError(
+                f"{' by '.join(names)} gives {len(bins._sizes):,} bins, and the most is "
+                f"{MOST_BINS:,}. Join them with a wider --bin."
+            )
+        if missing := documents.count - sum(bins._sizes["documents"].to_pylist()):
+            notice(f"Left out {counted(missing, 'document')} with no {' or no '.join(names)}.")
+        return bins
+
+    def __str__(self) -> str:
+        width = f", in bins of {self.width:g}" if self.width else ""
+        return f"across {' by '.join(self.names)}{width}"
+
+    def _rows(self) -> Query:
+        part = func.dense_rank().over(order_by=[*self._values.values()]).label("part")
+        values = (value.label(name) for name, value in self._values.items())
+        rows = self._documents.rows("document_id", self._documents.size, *values, part)
+        return rows.where(*(value.is_not(None) for value in self._values.values()))
+
+    def parts(self, steps: Steps) -> Step:
+        """`document_id, tokens, bin, part` for the documents that have values. Parts count from 1."""
+        return steps.add("parts", self._rows(), materialized=True)
+
+    def _sized(self, steps: Steps) -> Step:
+        return steps.add("bin_sizes", macro("bin_sizes", steps.add("binned", self._rows())))
+
+    def listed(self, steps: Steps, rows: Step, columns: Sequence[str], *order: str) -> Query:
+        """Some columns of rows that have a `part`, and then those that describe its bin."""
+        joined = rows.alias("r").join(self._sized(steps).alias("b"), sql("r.part = b.part"))
+        first = (f"b.across_{n} AS {quoted(name)}" for n, name in enumerate(self.columns[:-1]))
+        shown = [*(f"r.{name}" for name in columns), "b.little_text", *first]
+        return rows_of(joined, *map(sql, shown)).order_by(*(sql(f"r.{name}") for name in order))
+
+    def range_of(self, start: Any) -> str:
+        """1900–1949 for whole numbers, and else 0.5–<1."""
+        if self.width is None:
+            return str(start)
+        if self._has_fractions or not self.width.is_integer():
+            low, high = f"{start:.12g}", f"<{round(start + self.width, 9) + 0.0:.12g}"
+        else:
+            low, high = str(start), str(start + int(self.width) - 1)
+        if low == high:
+            return low
+        return f"{low} to {high}" if start < 0 else f"{low}–{high}"
+
+    def is_thin(self, values: Key) -> bool:
+        return values in self._thin
+
+    def _marked(self, values: Key) -> str:
+        return self.range_of(values[-1]) + (MARK if self.is_thin(values) else "")
+
+    def name_of(self, values: Key) -> str:
+        """The range comes first, as a picture cuts a long name short."""
+        return " ".join([self._marked(values), *map(str, values[:-1])])
+
+    def names_of_parts(self, parts: Sequence[int]) -> list[str]:
+        keys = _keys(self._sizes, self._values)
+        return [self.name_of(keys[part - 1]) for part in parts]
+
+    @property
+    def labels(self) -> Mapping[str, Any]:
+        """For a `Result`: ranges and marks in place of the last column's values."""
+
+        def label(batch: pa.RecordBatch) -> list[str]:
+            keys = _keys(batch, self.columns)
+            return ["-" if values[-1] is None else self._marked(values) for values in keys]
+
+        return {self.columns[-1]: label}
+
+    def hints(self) -> list[str]:
+        if not self._thin:
+            return []
+        listed = [
+            f"{self.name_of(values)} ({counted(tokens, 'token')})"
+            for values, tokens in self._thin.items()
+        ]
+        return [f"Very little text, under a tenth of the median bin's: {some(listed)}."]
+
+
+def _across(executor: SqlExecutor, given: str | Sequence[str]) -> list[str]:
+    if isinstance(given, str):  # a column's own name may hold a comma
+        given = [given] if key(given) in metadata_columns(executor) else given.split(",")
+    names = [str(name).strip() for name in given]
+    if not 0 < len(names) <= 2 or len(set(map(key, names))) < len(names):
+        raise UsageError("--across takes a column, or two different ones, as in party,year.")
+    return names
+
+
+def _keys(rows: pa.Table | pa.RecordBatch, columns: Collection[str]) -> list[Key]:
+    return list(zip(*(rows[name].to_pylist() for name in columns), strict=True))
