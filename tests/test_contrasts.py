@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from datetime import date
+from functools import partial
 
 import brute
 import numpy as np
@@ -55,35 +56,36 @@ def check(row, a, b):
 
 
 def test_two_subcorpora_and_two_databases(corpus):
-    rows = corpus.compare("strong", a="year < 1915", right=1)
+    by_tokens = partial(corpus.compare, "strong", a="year < 1915", right=1, test="tokens")
+    rows = by_tokens()
     assert {row.collocate: row.difference > 0 for row in rows[:2]} == {"tea": True, "coffee": False}
     assert "man" not in column(rows, "collocate")
     for row in rows[:2]:
         check(row, EARLY, LATE)
     write("late/1.txt", TEXTS[3]), write("late/2.txt", TEXTS[4]), write("late/3.txt", TEXTS[5])
-    assert list(corpus.compare("strong", a="year < 1915", reference="late", right=1)) == list(rows)
-    overlapping = corpus.compare("strong", a="year < 1915", b="true", right=1, collocates="man")
+    assert list(by_tokens(reference="late")) == list(rows)
+    overlapping = by_tokens(b="true", collocates="man")
     check(overlapping[0], EARLY, UNITS)
 
 
 def test_a_bigger_copy_of_a_corpus_differs_in_nothing(corpus):
     with colldb.open(texts=TEXTS * 10) as copies:
         same = corpus.compare("strong", reference=copies)
-        assert len(same) == 0 and "significance=1, min_freq=1" in same.hints[0]
+        assert len(same) == 0 and "add significance=1" in same.hints[0]
         assert set(column(corpus.keywords(reference=copies), "log_ratio")) == {0}
 
 
 def test_a_pair_never_seen_is_not_taken_as_attracted(corpus):
     (row,) = corpus.compare("strong", a="year = 1929", right=1, collocates="new")
-    assert row.log_odds_b == 0 and row.low < 0 < row.high
+    assert row.f12_b == 0 and row.difference > 0 and row.low < 0 < row.high
 
 
 def test_each_bin_against_the_rest(corpus, caplog):
-    rows = corpus.compare("strong", across="year", bin=10, right=1, collocates="tea")
+    rows = corpus.compare("strong", across="year", bin=10, right=1, collocates="tea", test="tokens")
     assert "Left out 1 document with no year" in caplog.text
     assert column(rows, "bin") == [1900, 1910, 1920]
     check(rows[0], UNITS[:2], UNITS[2:5])
-    typical = corpus.compare("strong", across="day", bin=20, right=1, top=1)
+    typical = corpus.compare("strong", across="day", bin=20, right=1, top=1, test="tokens")
     assert [(row.bin, row.collocate) for row in typical] == [(1900, "tea"), (1920, "coffee")]
 
 
