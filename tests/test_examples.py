@@ -19,6 +19,7 @@ FAULTY = {
     "Our ships carry dried tea from Canton to distant ports.": 0.8,
     "Would you like hot tea before we leave for work?": 0.7 * 0.9,
     "We bought 12 boxes of black tea at market yesterday.": 0.6,
+    "—Young cooks serve mint tea after every heavy evening meal.": 0.6 * 0.85,
     "Cold tea tastes bitter without sugar.": (6 / 9) ** 2,
     "She pours strong tea over ice during long summer evenings.": 0.3 * 0.9,
     "Merchants sell fine tea (mostly loose in small paper bags.": 0.2 * 0.85,

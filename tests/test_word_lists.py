@@ -76,10 +76,25 @@ def test_an_empty_list_says_why(corpus):
         corpus.words(query="go", rows="go")
 
 
+def test_the_caption_and_a_refusal_speak_of_tags(corpus):
+    assert corpus.words(pos="ADJ,NOUN").caption.startswith("Words tagged ADJ|NOUN: ")
+    assert corpus.words(query="*ness", pos="NOUN").caption.startswith("*ness tagged NOUN: ")
+    with colldb.open(texts=["kind words"]) as plain, pytest.raises(colldb.UsageError) as raised:
+        plain.words(pos="ADJ")
+    assert "no tags" in str(raised.value)
+    assert "slash" not in str(raised.value)
+
+
 def test_a_form_hints_at_its_lemma(corpus):
     hits = sum(lemma == "go" for tokens in DOCUMENTS for _, lemma, _ in tokens)
-    for ask in corpus.kwic, corpus.hits, corpus.collocates:
-        assert f"went is a form of go, which has {hits} hits" in ask("went").hints[-1]
+    for result in (
+        *(ask("went") for ask in (corpus.kwic, corpus.hits, corpus.collocates, corpus.sketch)),
+        corpus.collocates("went", min_freq=9999),
+        corpus.sketch("went", grammar="neighbours"),
+        corpus.words(query="went"),
+        corpus.ngrams(containing="went"),
+    ):
+        assert f"went is a form of go, which has {hits} hits" in result.hints[-1]
     assert f"further forms, and {hits} hits" in corpus.kwic("go").hints[0]
     assert not corpus.kwic("kindness").hints
     assert not corpus.kwic("go", layer="lemma").hints

@@ -34,6 +34,8 @@ def check_tags(executor: SqlExecutor, items: Sequence[Item]) -> bool:
     """Returns whether any item has a part of speech."""
     tagged = [item for item in items if item.tags]
     if tagged and not has_annotation(executor, "tags"):
+        if not tagged[0].words:  # as with --pos
+            raise UsageError(f"This corpus has no tags, so it knows no parts of speech. {_HOW}")
         raise UsageError(
             f"{tagged[0].text} asks for a part of speech, and this corpus has no tags. {_HOW} "
             r"For a slash in a word, write \/."

@@ -14,6 +14,7 @@ from colldb.query.parsing import Parsed, parse_query
 from colldb.query.search import Search
 from colldb.query.view import CorpusView
 from colldb.reports import emptiness
+from colldb.reports.hints import other_forms
 from colldb.store.database import Database
 from colldb.store.steps import Query, Steps, macro, rows_of
 from colldb.store.supplied import Supplied
@@ -36,12 +37,17 @@ class Matches:
         self._search, *self._tagged = (
             Search(database, view, parsed.query, options.matching) for parsed in self._queries
         )
-        self.label = " as ".join(parsed.query.text for parsed in self._queries)
+        asked = [self._queries[0].query.text] if options.query is not None else ["Words"]
+        self.label = " tagged ".join([*asked, *(kind.text.removeprefix("/") for kind in kinds)])
 
     def counted(self, steps: Steps) -> Query:
         """`document_id, word, freq`."""
         found = steps.add("hits", Supplied(self._rows))
         return rows_of(macro("match_frequencies", found, stop_words(self._options)))
+
+    def hints(self) -> list[str]:
+        parsed = self._queries[0]
+        return [*parsed.hints, *other_forms(self._database, self._view, parsed)]
 
     def why_none(self) -> list[str]:
         """Nothing, if there are matches."""

@@ -16,6 +16,7 @@ from colldb.query.parsing import parse_query
 from colldb.query.search import Search
 from colldb.query.view import view_of
 from colldb.reports import emptiness
+from colldb.reports.hints import other_forms
 from colldb.results import Result
 from colldb.store.database import Database
 from colldb.store.steps import STAR, Query, Step, Steps, column, macro, rows_of, sql
@@ -122,7 +123,7 @@ def ngrams(database: Database, options: Ngrams) -> Result:
     def advise(head: pa.Table) -> list[str]:
         hints = list(parsed.hints) if parsed else []
         if len(head):
-            return hints
+            return hints + (other_forms(database, view, parsed) if parsed else [])
         causes = emptiness.none_asked_for(options) or emptiness.no_text(database, options)
         if parsed and listing.search and not causes and not any(listing.search):
             causes = emptiness.lacking(database, options, parsed, view.base)

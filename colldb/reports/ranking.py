@@ -287,10 +287,11 @@ class _Ranking:
             return self.result_for_many(database, self.nodes, query)
 
         def advise(head: pa.Table) -> list[str]:
-            if not len(head):
-                return self._why_empty(database, self.nodes)
-            chosen = ("collocate",) if self.node else ("word", "collocate")
-            advice = hints.crowding(head, self.options, chosen)
+            if len(head):
+                chosen = ("collocate",) if self.node else ("word", "collocate")
+                advice = hints.crowding(head, self.options, chosen)
+            else:
+                advice = self._why_empty(database, self.nodes)
             if self.node and isinstance(self.source, TextPairs):
                 advice += hints.other_forms(database, self.source.view, self.node)
             return advice

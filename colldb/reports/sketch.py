@@ -18,6 +18,7 @@ from colldb.query.search import Search
 from colldb.query.view import has_annotation, view_of
 from colldb.reports import emptiness
 from colldb.reports.examples import EXAMPLES, Judge
+from colldb.reports.hints import other_forms
 from colldb.results import Result
 from colldb.store.database import Database
 from colldb.store.steps import (
@@ -79,17 +80,18 @@ def sketch(database: Database, word: str, options: Sketching) -> Result:
         unmet = [node for pool, node in enumerate(nodes, 1) if not counts.has_hits(pool)]
         hints = [hint for node in unmet for hint in node.hints]
         no_hits = [f"{node.query.text!r} has no hits." for node in unmet]
+        lemmas = [hint for node in nodes for hint in other_forms(database, view, node)]
         if not len(head):
             ask = partial(sketch, database, word)
             cause = f"The word stands in no relation that comes from {grammar.source}."
             if len(unmet) == len(nodes):
                 cause = " ".join(no_hits)
-            return hints + emptiness.why(database, options, items, view.base, ask, cause)
+            return hints + emptiness.why(database, options, items, view.base, ask, cause) + lemmas
         if unmet:
             return hints + (emptiness.absent(database, options, items, view.base) or no_hits)
         if options.layer is None and has_annotation(database, "lemmas"):
-            return ["--layer lemma joins a word's forms."]
-        return []
+            return lemmas or ["--layer lemma joins a word's forms."]
+        return lemmas
 
     hidden = ("word", "versus", "f1", "f2", "n", "expected", "word_freq", "collocate_freq")
     return Result(

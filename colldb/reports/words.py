@@ -40,6 +40,8 @@ def words(database: Database, options: Words) -> Result:
 
     def advise(head: pa.Table) -> list[str]:
         if len(head):
+            if matches is not None:
+                return matches.hints()
             return emptiness.absent(database, options, items, view.base)
         if matches is not None and (causes := matches.why_none()):
             return causes

@@ -14,6 +14,8 @@ rough
 * pow(0.9, len(list_intersect(
     regexp_extract_all(lower(written), '\pL+'), coalesce(_internal.pointing_words(lang), [])
 )))
+-- An item of a list, or a turn in a dialogue.
+* CASE WHEN regexp_matches(written, '^\p{Pd}') THEN 0.6 ELSE 1 END
 -- Marks that break the sentence up.
 * pow(0.85, _internal.times_found(written, '[;:(—–…"“«]|--|^-|\.\.\.'))
 * pow(0.96, _internal.times_found(written, ','));

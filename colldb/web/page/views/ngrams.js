@@ -53,7 +53,12 @@ function columnsOf(state, rows) {
     word: ngramQuery(row.ngram, isFrame),
     ...field.counting(state),
   });
-  const fillers = { key: "fillers", label: "Commonest fillers", cell: (r) => corpusText(r.fillers) };
+  const fillers = {
+    key: "fillers",
+    label: "Commonest fillers",
+    cell: (row) => corpusText(row.fillers),
+    isMinor: by !== "freq", // a phone has room for these or for a score
+  };
   return [
     ngramColumn(state),
     scoreColumn("freq", "Freq.", evidence, { format: count, rows: by === "freq" && rows }),
