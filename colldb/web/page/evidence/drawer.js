@@ -67,7 +67,7 @@ function sides(evidence) {
     "log odds in A - log odds in B",
     `${score(a)} - ${b < 0 ? `(${score(b)})` : score(b)}`,
   ];
-  const about = `The 95% interval is ${score(low)} to ${score(high)}. Where the pair is unseen, log odds are at most 0.`;
+  const about = `The 95% interval is ${score(low)} to ${score(high)}. Where a side has neither the pair nor enough of the collocate to tell, its log odds are reckoned from the other side’s.`;
   return [
     evidence.odds && working("Difference", score(a - b), steps, about),
     h("nav.tabs", { "aria-label": "Sides" }, side("a"), side("b")),

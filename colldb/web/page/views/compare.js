@@ -27,11 +27,21 @@ const KEYNESS = {
   log_ratio: "Log ratio ranks by how many times commoner something is on one side, in bits.",
   lrc: "LRC ranks by the log ratio that the evidence supports.",
 };
-const DIFFERENCE =
-  "The difference in log odds is above 0 where the pair is stronger in A. Only clear differences are listed.";
+const DIFFERENCE = "The difference in log odds is above 0 where the pair is stronger in A.";
+const HOLDING =
+  "The documents were dealt out to A and B at random, many times. “Chance” is how often any row then differed as much. A row holds up if that is 5% or less.";
+const LISTS = [
+  ["holding", "What holds up across documents"],
+  ["all", "Every row"],
+];
 
 const isAboutWord = (state) => state.what === "collocates";
 const isAboutNgrams = (state) => state.what === "ngrams";
+const onlyHolding = (state) => (isAboutWord(state) ? state.list : state.key_list) === "holding";
+const chanceColumn = numberColumn("p", "Chance", {
+  format: (p) => (p < 0.001 ? "< 0.1%" : `${(100 * p).toFixed(1)}%`),
+  help: "How often chance alone gives any row so large a difference.",
+});
 const sideName = (letter, condition) => [
   h(`span.side.side-${letter.toLowerCase()}`, letter),
   h("bdi", condition ? described(condition) : "the rest"),
@@ -46,6 +56,7 @@ function keywords(state, [letter, otherLetter], [own, other], signal) {
     a,
     b: other,
     pairs: isPairs,
+    test: onlyHolding(state) ? "documents" : null,
     ...pick(state, ["length", "by", "min_freq", "stopwords", "layer", "top", "page"]),
   };
   const evidence = (row, measure) => ({
@@ -65,9 +76,11 @@ function keywords(state, [letter, otherLetter], [own, other], signal) {
     const columns = [
       items[state.what] ?? wordColumn("word", "Word"),
       numberColumn("freq_a", "Freq.", { isMinor: true }),
+      numberColumn("docs_a", "Documents", { isMinor: true }),
       rate("per_million_a", "Per million", letter),
       rate("per_million_b", `… in ${otherLetter}`, otherLetter),
       measureColumn(by, evidence, { rows }),
+      ...(onlyHolding(state) ? [chanceColumn] : []),
     ];
     const name = `order_${letter.toLowerCase()}`;
     return table({ label: `Typical of ${letter}`, name, rankedBy: by, columns, rows });
@@ -87,6 +100,7 @@ function company(state, signal) {
     );
   const options = { word, a, b, ...field.counting(state), subcorpus: null };
   Object.assign(options, pick(state, ["min_freq", "stopwords", "top", "page"]));
+  if (!onlyHolding(state)) options.significance = 1;
   const sides = { a, b: b || allBut(a) };
   const evidence = (measure, side) => (row) => ({
     ...pairEvidence(word, row.collocate, state),
@@ -113,6 +127,7 @@ function company(state, signal) {
       ...ofSide("b"),
       scoreColumn("difference", "Difference", evidence("log_odds"), { rows }),
       numberColumn("low", "95% interval", { cell: interval, isMinor: true }),
+      chanceColumn,
     ];
     return table({ label: "Collocates in A and B", columns, rows });
   }
@@ -144,6 +159,8 @@ function fields() {
     field.text("word", "Word", { when: isAboutWord }),
     lengthField({ when: isAboutNgrams }),
     { ...field.measure("ll", Object.keys(KEYNESS)), when: (state) => !isAboutWord(state) },
+    field.select("list", "List", LISTS, { initial: "holding", when: isAboutWord }),
+    field.select("key_list", "List", LISTS, { initial: "all", when: (s) => !isAboutWord(s) }),
     field.minFreq(5),
     field.stopwords(),
     field.extra(field.pairing(5, 5, isAboutWord), field.layer(), field.rows(20)),
@@ -162,6 +179,9 @@ export const compare = {
   obstacle: () =>
     needsText() || (corpus.documents < 2 && "A comparison needs two documents or more."),
   fields,
-  help: (state) => (isAboutWord(state) ? DIFFERENCE : KEYNESS[state.by]),
+  help: (state) =>
+    isAboutWord(state)
+      ? `${DIFFERENCE} ${HOLDING}`
+      : `${KEYNESS[state.by]} ${onlyHolding(state) ? HOLDING : ""}`,
   show,
 };

@@ -38,7 +38,10 @@ const ADVICE = {
 
 /** The service's messages name flags, where a reader here has controls. */
 const reworded = (message) =>
-  message.replace(/--[a-z][a-z-]*/g, (flag) => (flag in CONTROLS ? `“${CONTROLS[flag]}”` : flag));
+  message
+    .replace("add --significance 1", "set “List” to “Every row”")
+    .replace("--test documents keeps", "“List” can keep just")
+    .replace(/--[a-z][a-z-]*/g, (flag) => (flag in CONTROLS ? `“${CONTROLS[flag]}”` : flag));
 
 export function hint(message) {
   const [, missing, lead, words] = message.match(/^(?='(.*?)' )(.*Did you mean )(.*)\?$/s) ?? [];
