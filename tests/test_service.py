@@ -110,6 +110,19 @@ def test_pages_and_downloads(service):
     assert len(service.sql("FROM range(1500)", page=2).json()["rows"]) == 500
 
 
+def test_a_download_names_both_sides(service):
+    saved = service.get("keywords", a="year >= 1950", format="xlsx")
+    name = "keywords-year-from-1950-vs-the-rest.xlsx"
+    assert saved.headers["content-disposition"] == f'attachment; filename="{name}"'
+    caption = openpyxl.load_workbook(io.BytesIO(saved.content))["caption"]["A1"].value
+    assert "a is year >= 1950" in caption and "b is the rest" in caption
+    saved = service.get(
+        "compare", word="tea", a="year > 1900", b="document <> 'é/\"'", format="csv"
+    )
+    name = "compare-tea-year-above-1900-vs-document-not-%C3%A9.csv"
+    assert saved.headers["content-disposition"] == f"attachment; filename*=utf-8''{name}"
+
+
 def test_what_the_page_chooses_from(service):
     found = service.get("complete", prefix="S").json()["rows"]
     assert found == [{"word": "strong", "freq": 4}, {"word": "sum", "freq": 1}]

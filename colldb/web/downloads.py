@@ -5,13 +5,13 @@ import regex
 from colldb.web.calls import Call
 
 _MOST_CHARACTERS = 40  # of each part
-_OPERATORS = {
+_OPERATORS = {  # each before any that it starts with
+    "<>": "not",
     ">=": "from",
     "<=": "to",
     ">": "above",
     "<": "below",
     "!=": "not",
-    "<>": "not",
 }
 _PIECE = regex.compile("|".join([*_OPERATORS, r"[\p{L}\p{M}\p{N}]+"]))
 # "All but": NOT (x) OR (x) IS NULL, as the page writes it.

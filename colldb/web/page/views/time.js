@@ -19,6 +19,9 @@ import { needsText, wordTitle } from "./word.js";
 const USUAL_BINS = 25;
 const MOST_SLOTS = 200;
 const FOLLOWED = 24;
+const TITLES = { tokens: "Leading collocates", documents: "Collocates that hold up" };
+const UNTESTED =
+  "These describe the texts, and a single document can put one here. For a test, choose “Only those that hold up”.";
 
 function usualWidth(column) {
   if (!isRange(column)) return null;
@@ -129,14 +132,14 @@ function mostTypical(rows) {
 }
 
 async function companyPanel(state, bins, signal) {
-  const { word, stopwords, min_freq } = state;
+  const { word, stopwords, min_freq, test } = state;
   const counting = field.counting(state);
   const asked = (more) => ({
     command: "compare",
     options: { word, ...counting, ...bins.options, ...more },
   });
   const typical = async () =>
-    (await ask(asked({ stopwords, min_freq, top: 12 }), signal)).rows.filter(
+    (await ask(asked({ stopwords, min_freq, test, top: 12 }), signal)).rows.filter(
       (row) => row.collocate !== row.word,
     );
   const collocates =
@@ -146,7 +149,7 @@ async function companyPanel(state, bins, signal) {
       .join(",");
   if (!collocates)
     return empty(
-      "No collocate stands out",
+      test === "documents" ? "No collocate holds up across documents" : "No collocate stands out",
       "Widen the bins, lower “Least freq.”, or name some in “Follow”.",
     );
   // A row for a pattern such as tariff* is named by the pattern.
@@ -159,9 +162,13 @@ async function companyPanel(state, bins, signal) {
     subcorpus: bins.documents(row.bin),
   });
   return panel({
-    title: state.follow ? "Chosen collocates, by logDice" : "Typical collocates, by logDice",
-    call: asked({ collocates }),
-    draw: ({ rows }) => heatTable(rows, bins.label, evidence),
+    title: `${state.follow ? "Chosen collocates" : TITLES[test]}, by logDice`,
+    // A p would not allow for the choice of collocates that these same texts have led to.
+    call: asked({ collocates, test: state.follow ? "documents" : "tokens" }),
+    draw: ({ rows }) => [
+      heatTable(rows, bins.label, evidence),
+      !state.follow && test === "tokens" && h("p.caption", UNTESTED),
+    ],
     hasCaption: false,
     signal,
   });
@@ -195,6 +202,15 @@ function fields() {
       placeholder: "typical collocates",
       help: "Collocates to follow, with commas between.",
     }),
+    field.select(
+      "test",
+      "Collocates",
+      [
+        ["tokens", "Leading ones"],
+        ["documents", "Only those that hold up"],
+      ],
+      { initial: "tokens", when: isChoosing },
+    ),
     { ...field.minFreq(5), when: isChoosing },
     { ...field.stopwords(), when: isChoosing },
     field.subcorpus(),
