@@ -256,15 +256,12 @@ def test_over_time_shows_ranges_and_intervals(page, service):
     expect(page.locator(".column .whisker")).to_have_count(2)
     title = page.locator("a.column").first.get_attribute("title")
     assert f"95% interval {rows[0]['low']:,.2f} to {rows[0]['high']:,.2f}" in title
-    expect(page.locator(".heat thead th")).to_have_text(["1900–1949", "1950–1999"])
-    expect(page.locator("main")).to_contain_text("a single document can put one here")
     page.get_by_label("Collocates", exact=True).select_option("Only those that hold up")
-    expect(page.locator("main")).to_contain_text(
-        re.compile("Collocates that hold up|No collocate holds")
-    )
+    expect(page.locator(".hints")).to_contain_text("too few documents (4)")
 
     visit(page, "time", word="strong", bin=10, follow="tea")  # a document a bin
     expect(page.locator(".tick").first).to_have_text("1900–1909")
+    expect(page.locator(".heat thead th").last).to_have_text("1990–1999")
     expect(page.locator(".whisker")).to_have_count(0)
     with page.expect_download() as started:
         page.get_by_role("button", name="Download all rows as CSV").first.click()

@@ -12,14 +12,14 @@ import { barList, columnChart } from "../widgets/charts.js";
 import { wordLink } from "../widgets/columns.js";
 import * as field from "../widgets/fields.js";
 import { panel } from "../widgets/panel.js";
-import { awaited, empty } from "../widgets/states.js";
+import { awaited, empty, hint } from "../widgets/states.js";
 import { scroller } from "../widgets/table.js";
 import { needsText, wordTitle } from "./word.js";
 
 const USUAL_BINS = 25;
 const MOST_SLOTS = 200;
 const FOLLOWED = 24;
-const TITLES = { tokens: "Leading collocates", documents: "Collocates that hold up" };
+const TITLES = { tokens: "Leading collocates", documents: "Tested collocates" };
 const UNTESTED =
   "These describe the texts, and a single document can put one here. For a test, choose “Only those that hold up”.";
 
@@ -138,15 +138,11 @@ async function companyPanel(state, bins, signal) {
     command: "compare",
     options: { word, ...counting, ...bins.options, ...more },
   });
-  const typical = async () =>
-    (await ask(asked({ stopwords, min_freq, test, top: 12 }), signal)).rows.filter(
-      (row) => row.collocate !== row.word,
-    );
-  const collocates =
-    state.follow ||
-    mostTypical(await typical())
-      .map(escaped)
-      .join(",");
+  const leading = state.follow
+    ? { rows: [], hints: [] }
+    : await ask(asked({ stopwords, min_freq, test, top: 12 }), signal);
+  const others = leading.rows.filter((row) => row.collocate !== row.word);
+  const collocates = state.follow || mostTypical(others).map(escaped).join(",");
   if (!collocates)
     return empty(
       test === "documents" ? "No collocate holds up across documents" : "No collocate stands out",
@@ -165,7 +161,8 @@ async function companyPanel(state, bins, signal) {
     title: `${state.follow ? "Chosen collocates" : TITLES[test]}, by logDice`,
     // A p would not allow for the choice of collocates that these same texts have led to.
     call: asked({ collocates, test: state.follow ? "documents" : "tokens" }),
-    draw: ({ rows }) => [
+    draw: ({ rows, hints }) => [
+      leading.hints.filter((text) => !hints.includes(text)).map((text) => h("div.hints", hint(text))),
       heatTable(rows, bins.label, evidence),
       !state.follow && test === "tokens" && h("p.caption", UNTESTED),
     ],

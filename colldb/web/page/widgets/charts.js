@@ -42,6 +42,9 @@ export function columnChart(bars, { label, hasValues = false }) {
   const narrowEvery = hasValues
     ? every
     : every * Math.ceil(bars.length / every / room(MOST_NARROW_LABELS));
+  // A long label needs room on its right too, so the last few bars go without.
+  const isLabelled = (i, each) =>
+    i % each === 0 && (length === USUAL_LABEL || i + each / 2 <= bars.length - 0.5);
 
   const rule = (_, i) => h("span.rule", { style: { "--share": i / steps } }, count(i * step));
   function column({ label: name, value, ends, isFaint, title, href }, i) {
@@ -52,8 +55,8 @@ export function columnChart(bars, { label, hasValues = false }) {
       about,
       value !== null && h("span.bar", { style }, hasValues && value > 0 && h("span", count(value))),
       whisker(ends, top),
-      (i % every === 0 || value === null) &&
-        h(`span.tick${i % narrowEvery && value !== null ? ".minor" : ""}`, name),
+      (isLabelled(i, every) || value === null) &&
+        h(`span.tick${!isLabelled(i, narrowEvery) && value !== null ? ".minor" : ""}`, name),
     );
   }
   return h(
