@@ -254,29 +254,21 @@ class CorpusView:
     annotated: Step  # the stream, with tags, heads and relations
     stream: Step
     untagged: Step
-    is_indexed: bool = True
     collocate_layer: str | None = None  # if it is not `layer`
 
     @classmethod
     def of(
-        cls,
-        steps: Steps,
-        layer: str,
-        base: str,
-        within: str,
-        documents: Documents,
-        *only: Expression,
+        cls, steps: Steps, layer: str, base: str, within: str, documents: Documents
     ) -> "CorpusView":
-        """`only` are conditions on the blocks, for which the index is not used."""
         rows = rows_of(
             macro(stream_macro(layer) if layer == base else "merged_layer", layer, within)
         )
         if documents.condition:
             chosen = steps.add("subcorpus", documents.rows("document_id"), materialized=True)
             rows = rows.where(column("document_id").in_(rows_of(chosen)))
-        annotated = steps.add("annotated", rows.where(*only))
+        annotated = steps.add("annotated", rows)
         stream = _bare(steps, annotated)
-        return cls(layer, base, within, documents, annotated, stream, stream, not only)
+        return cls(layer, base, within, documents, annotated, stream, stream)
 
     @property
     def is_merged(self) -> bool:
@@ -316,7 +308,7 @@ class CorpusView:
         self, steps: Steps, terms: Step | None, most: int | None = None
     ) -> Step | None:
         """The ids of the blocks, or of the first ones, that may hold some terms. None means all."""
-        if terms is None or not self.is_indexed:
+        if terms is None:
             if most is None:
                 return None
             blocks = rows_of(self.stream, "block_id")
