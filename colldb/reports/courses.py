@@ -13,7 +13,7 @@ def bin_of(row: Row, bins: Bins) -> Key:
 
 
 def lines(
-    rows: Iterable[Row], bins: Bins, item: str, value: str, *, has_ends: bool = False, **texts: str
+    rows: Iterable[Row], bins: Bins, item: str, value: str, *, has_ends: bool, **texts: str
 ) -> Any:
     """A line for each `item`, and with two columns for each value of the first. `has_ends` says
     that `low` and `high` are the value's interval."""

@@ -27,7 +27,9 @@ def intervals(result: Result, **labels: str) -> Any:
 def courses(result: Result, bins: Bins, subtitle: str) -> Any:
     """A line for each collocate that is followed."""
     titles = {"title": f"The company of {result[0].word}", "subtitle": subtitle}
-    return lines(result, bins, "collocate", "log_dice_a", y_label="logDice", **titles)
+    return lines(
+        result, bins, "collocate", "log_dice_a", has_ends=False, y_label="logDice", **titles
+    )
 
 
 def heat_map(
