@@ -19,6 +19,7 @@ import { pairs } from "./views/pairs.js";
 import { similar } from "./views/similar.js";
 import { sketch } from "./views/sketch.js";
 import { sql } from "./views/sql.js";
+import { terms } from "./views/terms.js";
 import { time } from "./views/time.js";
 import { wordHeading } from "./views/word.js";
 import { controls, stateOf } from "./widgets/controls.js";
@@ -27,7 +28,7 @@ import { awaited, empty } from "./widgets/states.js";
 
 const CQL_VIEWS = { collocates, concordance, breakdown };
 const WORD_VIEWS = { ...CQL_VIEWS, sketch, similar, time };
-const SECTIONS = { pairs, ngrams, compare, sql };
+const SECTIONS = { pairs, ngrams, terms, compare, sql };
 const VIEWS = new Map(Object.entries({ ...SECTIONS, ...WORD_VIEWS }));
 
 const part = (id) => document.getElementById(id);

@@ -5,7 +5,7 @@ import { button, fill, h } from "../core/dom.js";
 import { openDialog } from "./dialog.js";
 import { awaited, failure } from "./states.js";
 
-const FORMATS = { csv: "CSV", tsv: "TSV", xlsx: "Excel" };
+const FORMATS = { csv: "CSV", tsv: "TSV", xlsx: "Excel", tbx: "TBX" };
 const LANGUAGES = { cli: "Command line", python: "Python", sql: "SQL" };
 
 function downloadButton(call, format, signal) {
@@ -58,10 +58,11 @@ function showCode(call) {
 }
 
 export function takeaway(call, signal) {
+  const formats = Object.keys(FORMATS).filter((name) => name !== "tbx" || call.command === "terms");
   return h(
     "div.takeaway",
     h("span", "Download"),
-    Object.keys(FORMATS).map((format) => downloadButton(call, format, signal)),
+    formats.map((format) => downloadButton(call, format, signal)),
     button(
       ".link.code",
       () => showCode(call),

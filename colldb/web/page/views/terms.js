@@ -1,0 +1,66 @@
+// The terms of the corpus's field, each with an example.
+
+import { corpus } from "../core/corpus.js";
+import { corpusText, h } from "../core/dom.js";
+import { score } from "../core/format.js";
+import { link, pick } from "../core/router.js";
+import { numberColumn } from "../widgets/columns.js";
+import * as field from "../widgets/fields.js";
+import { panel } from "../widgets/panel.js";
+import { table } from "../widgets/table.js";
+import { ngramQuery } from "./ngrams.js";
+import { needsText } from "./word.js";
+
+const FILTERS = ["lang", "min_freq", "min_docs", "subcorpus", "top", "page"];
+
+function columnsOf({ subcorpus }) {
+  function term(row) {
+    const href = link("concordance", { word: ngramQuery(row.term), subcorpus, within: "phrase" });
+    return h("a.word", { href }, corpusText(row.term));
+  }
+  const example = (row) => h("span.term-example", corpusText(row.example));
+  return [
+    { key: "term", label: "Term", cell: term },
+    numberColumn("freq", "Freq.", { help: "With its inflected variants." }),
+    corpus.documents > 1 && numberColumn("docs", "Documents", { isMinor: true }),
+    numberColumn("score", "Score", { format: score, isMinor: true }),
+    { key: "example", label: "Example", cell: example },
+  ].filter(Boolean);
+}
+
+function show(state, signal) {
+  return panel({
+    title: "Terms",
+    call: { command: "terms", options: pick(state, FILTERS) },
+    draw: ({ rows }) =>
+      table({ label: "Terms", rankedBy: "score", columns: columnsOf(state), rows }),
+    signal,
+  });
+}
+
+function fields() {
+  const help = "A code such as en or fr. Left empty, it is the corpus's, or else a guess.";
+  return [
+    field.text("lang", "Language", { placeholder: "automatic", help }),
+    field.minFreq(1),
+    corpus.documents > 1 && field.number("min_docs", "Least documents", { placeholder: "any" }),
+    field.subcorpus(),
+    field.rows(25),
+  ];
+}
+
+export const terms = {
+  label: "Terms",
+  title: () => "Terms",
+  heading: () =>
+    h(
+      "div.title",
+      h("h1", "Terms of the field"),
+      h("p.lede", "Click a term for the lines of its commonest spelling."),
+    ),
+  obstacle: needsText,
+  fields,
+  help: () =>
+    "A term scores high if its words are much commoner here than in general language, and it recurs as a whole.",
+  show,
+};
