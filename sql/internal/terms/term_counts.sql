@@ -1,37 +1,30 @@
--- One row a term. Spellings that have the same lemmas are one term, under the commonest.
--- `nested` is the most of its uses that any one longer term holds. If that is all of them, it is a
--- fragment and has no row. `places` are the uses of the listed spelling.
-CREATE OR REPLACE MACRO _internal.term_counts(uses) AS TABLE
-WITH readings AS (
-    SELECT spelling, lemmas, count(*) AS freq, min(opening) AS opening FROM query_table(uses) GROUP BY spelling, lemmas
-),
-spellings AS (  -- a tagger may give one spelling different lemmas
-    SELECT spelling, min_by(lemmas, (-freq, opening)) AS lemmas, sum(freq) AS freq, min(opening) AS opening
-    FROM readings
-    GROUP BY spelling
-),
-variants AS (
-    SELECT spelling, first(spelling) OVER (PARTITION BY lemmas ORDER BY freq DESC, opening) AS term FROM spellings
-),
-named_uses AS (SELECT u.* EXCLUDE (lemmas), v.term FROM query_table(uses) AS u JOIN variants AS v USING (spelling)),
-nestings AS (
-    SELECT s.term, count(DISTINCT s.opening) AS nested
-    FROM named_uses AS s
-    JOIN (SELECT term, opening, closing, unnest(range(opening, closing + 1)) AS address FROM named_uses) AS l
-        ON l.address = s.opening AND l.closing >= s.closing AND l.term <> s.term
-    GROUP BY s.term, l.term
-),
-tallies AS (
+-- One row for each term of `term_variants`, with its counts and what `term_words` says of its content
+-- words. `places` are the uses of the listed spelling. A phrase that occurs once, and holds a word
+-- that is not typical of the field, is taken for chance and has no row.
+CREATE OR REPLACE MACRO _internal.term_counts(uses, described) AS TABLE
+WITH tallies AS (
     SELECT
         term, count(*) AS freq, count(DISTINCT document_id) AS docs,
-        count(*) FILTER (is_noun_phrase) AS noun_phrases,
+        count(*) FILTER (is_noun_phrase) AS noun_phrases, avg(in_prose) AS in_prose,
         list({'opening': opening, 'closing': closing}) FILTER (spelling = term) AS places,
         min_by(words, opening) FILTER (spelling = term) AS words,
         min_by(shape, opening) FILTER (spelling = term) AS shape
-    FROM named_uses
+    FROM query_table(uses)
     GROUP BY term
+),
+content_words AS (
+    SELECT
+        p.term, count(*) AS size, min(w.freq) AS rarest_freq,
+        avg(w.keyness) AS keyness, min(w.keyness) AS least_keyness,
+        avg(w.family_keyness) AS family_keyness, min(w.keyness_if_new) AS keyness_if_new,
+        min(w.name_share) AS name_share, max(w.name_share) - min(w.name_share) AS part_name_share,
+        bool_or(regexp_matches(word, '\pN|^[a-z][a-z]$')) AS has_symbol,
+        bool_or(w.is_seldom_noun) AS has_seldom_noun, bool_or(w.seems_a_verb) AS has_verb
+    FROM (SELECT term, unnest(words) AS word FROM tallies) AS p
+    JOIN query_table(described) AS w USING (word)
+    WHERE w.is_content
+    GROUP BY p.term
 )
-SELECT t.*, coalesce(n.nested, 0) AS nested
-FROM tallies AS t
-LEFT JOIN (SELECT term, max(nested) AS nested FROM nestings GROUP BY term) AS n USING (term)
-WHERE coalesce(n.nested, 0) < t.freq;
+FROM tallies JOIN content_words USING (term)
+WHERE freq > 1 OR size = 1 OR name_share > 0.5
+    OR least_keyness > CASE WHEN 'L' IN shape THEN 4 WHEN shape[1] IN ('A', 'P') THEN 2 ELSE 0 END;

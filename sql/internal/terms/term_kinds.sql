@@ -1,8 +1,9 @@
--- The rows of `term_tokens`, each with its `kind`: a letter of those in `term_rules`, or else a dot.
+-- The rows of `term_tokens`, each with its `kind`: a letter of those in `term_shapes`, or else a dot.
 -- Tags that name no noun are of an unknown set, and count as none.
 CREATE OR REPLACE MACRO _internal.term_kinds(written, described) AS TABLE
 SELECT
-    t.*, w.is_determiner,
+    t.* REPLACE (CASE WHEN t.lemma = t.word THEN w.singular ELSE t.lemma END AS lemma),
+    w.is_determiner, w.general_rate > 1000 AND length(t.word) > 1 AS is_everyday,
     CASE
         WHEN w.is_link THEN 'L'
         WHEN w.is_article THEN 'D'

@@ -5,5 +5,7 @@ WITH written_words AS (FROM _internal.term_tokens(stream)),
 described_words AS (FROM _internal.term_words('written_words', general, language, stopped)),
 classed_words AS (FROM _internal.term_kinds('written_words', 'described_words')),
 candidate_uses AS (FROM _internal.term_uses('classed_words', language)),
-counted_terms AS (FROM _internal.term_counts('candidate_uses'))
-FROM _internal.term_scores('counted_terms', 'described_words');
+named_uses AS (FROM _internal.term_variants('candidate_uses')),
+counted_terms AS (FROM _internal.term_counts('named_uses', 'described_words')),
+free_terms AS (FROM _internal.whole_terms('counted_terms', 'named_uses'))
+FROM _internal.term_scores('free_terms');

@@ -1,41 +1,53 @@
--- One row: what a term may look like in a language.
--- `shapes` is a regular expression over a letter for each word, as `term_kinds` gives them: N noun,
--- A adjective, P participle, W untagged content word, L one of the `links`, D one of the `articles`.
--- A noun phrase is likely to start after one of the `determiners`. `never` finds words that are no
--- part of a term, and `not_nouns` those that seldom are nouns.
-CREATE OR REPLACE MACRO _internal.term_rules(language) AS TABLE
-WITH term_families(family, shapes) AS (
-    VALUES
-        ('germanic', '[NAP]?[NA]{0,3}N|NLA?N|W{1,5}|WLW?W'),
-        ('german', '[AP]{0,2}N|NLA?N|W{1,3}|WLW?W'),
-        ('romance', 'A?N|N[NAP]{1,2}|NA?LD?N[AP]?|NLNLN|W{1,4}|WW?LD?WW?'),
-        ('other', '[NA]{0,3}N|NA{1,2}|W{1,4}')
-),
-term_languages(code, family, links, articles, determiners, participles, never, not_nouns) AS (
-    VALUES
-        ('en', 'germanic', 'of', '', 'the a an this these its their his her our your my each of',
-            '(ing|ed|en)$', '''s$|^(etc|et|al)$', '..[^e]ed$|...[^bp]ly$'),
-        ('nl', 'germanic', 'van', '', 'de het een deze dit', 'ende?$|^ge', '^enz$', '(lijk|isch|ig)e?$'),
-        ('de', 'german', 'der des', '', 'der die das des dem den ein eine einer eines einem einen im am zum zur vom beim',
-            '(end|t)e[mnrs]?$', '^(usw|bzw)$', '(lich|isch|ig|bar)(e[mnrs]?)?$|iert$'),
-        ('fr', 'romance', 'de d'' du des à au aux en', 'le la l'' les',
-            'le la les l'' un une des du de d'' au aux ce cet cette ces son sa ses leur leurs',
-            '[éiu]e?s?$', '-(je|tu|ils?|elles?|on|nous|ce|moi|toi|là|ci|mêmes?)$|[^z]-vous$|^etc$',
-            '(ai(t|ent)|èrent|ez|[^i]er|ant)$'),
-        ('it', 'romance', 'di d'' a da del dello della dell'' dei degli delle', 'il lo la l'' i gli le',
-            'il lo la i gli le l'' un uno una un'' di del dello della dei degli delle dell'' al alla nel nella',
-            '[aiu]t[oaie]$', '^ecc$', '(mente|[ai]re|[ae]ndo|[ae]va(no)?|ò)$'),
-        ('es', 'romance', 'de del a en', 'el la los las',
-            'el la los las un una unos unas de del al este esta estos estas su sus',
-            '[ai]d[oa]s?$', '^etc$', '(mente|[aei]r|[ae]ndo|aban?|ó)$'),
-        ('pt', 'romance', 'de do da dos das a em', 'o a os as', 'o a os as um uma de do da dos das no na este esta seu sua',
-            '[ai]d[oa]s?$', '^etc$', '(mente|[aei]r|[aei]ndo|avam?|ou)$'),
-        (NULL, 'other', '', '', '', '^$', '^$', '^$')
-)
-SELECT
-    shapes, participles, never, not_nouns, string_split(links, ' ') AS links,
-    string_split(articles, ' ') AS articles, string_split(determiners, ' ') AS determiners
-FROM term_languages JOIN term_families USING (family)
-WHERE code = language OR code IS NULL
-ORDER BY code NULLS LAST
-LIMIT 1;
+-- A language's regular expressions for whole words. `links` and `articles` may stand inside a term. A
+-- noun phrase is likely to start after one of the `determiners`, and a verb after `before_verbs`.
+-- `never` are no part of a term, and `not_nouns` seldom are nouns.
+-- They are constants, which DuckDB compiles once and not for each row.
+CREATE OR REPLACE MACRO _internal.term_rules(language) AS
+CASE language
+    WHEN 'en' THEN {
+        links: 'of', articles: '', determiners: 'the|an?|this|these|its|their|his|her|our|your|my|each|of',
+        before_verbs: 'i|he|she|we|they|will|shall|would|should|must|may|can|could|not|be|been',
+        participles: '.*(ing|ed|en)', not_nouns: '.{2,}[^e]ed|.{3,}[^bp]ly',
+        never: '.*''s|etc|et|al|one|two|three|four|five|six|seven|eight|nine|ten|twenty|(hundred|thousand|[mb]illion)s?'
+    }
+    WHEN 'nl' THEN {
+        links: 'van', articles: '', determiners: 'de|het|een|deze|dit',
+        before_verbs: 'ik|hij|zij|wij|we|ze|te',
+        participles: '.*ende?|ge.*', not_nouns: '.*(lijk|isch|ig)e?',
+        never: 'enz|twee|drie|vier|vijf|zes|zeven|acht|negen|tien|twintig|honderd|duizend'
+    }
+    WHEN 'de' THEN {
+        links: 'der|des', articles: '', determiners: 'de[rsmn]|die|das|ein(e[rsmn]?)?|im|am|zu[mr]|vom|beim',
+        before_verbs: 'ich|er|wir|man',
+        participles: '.*(end|t)e[mnrs]?', not_nouns: '',  -- capitals tell
+        never: 'usw|bzw|zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|zwanzig|hundert|tausend'
+    }
+    WHEN 'fr' THEN {
+        links: 'de|d''|du|des|à|aux?|en', articles: 'le|la|l''|les',
+        determiners: 'les?|la|[ld]''|une?|des?|du|aux?|ce|cet|cette|ces|son|sa|ses|leurs?',
+        before_verbs: 'je|tu|ils?|elles?|on|[msn]e|[jmsn]''|lui|qui',
+        participles: '.*[éiu]e?s?', not_nouns: '.*(ai(t|ent)|èrent|ez|[^i]er|ant)',
+        never: '.*-(je|tu|ils?|elles?|on|nous|ce|moi|toi|là|ci|mêmes?)|.*[^z]-vous|(au|là|par|ci)-de.*|là-.*|peut-être|etc'
+            || '|((deux|trois|quatre|cinq|six|sept|huit|neuf|dix|onze|douze|quinze|vingts?|trente|quarante|cinquante|soixante|cents?|mille)-?)+'
+    }
+    WHEN 'it' THEN {
+        links: 'di|d''|a|da|del|dell[oae'']|dei|degli', articles: 'il|l[oae'']|i|gli',
+        determiners: 'il|l[oae'']|i|gli|un[oa'']?|di|del|dell[oae'']|dei|degli|al|alla|nel|nella',
+        before_verbs: 'si|mi|ci|non|che|egli|lui|lei',
+        participles: '.*[aiu]t[oaie]', not_nouns: '.*(mente|[ai]re|[ae]ndo|[ae]va(no)?|ò)',
+        never: 'ecc|due|tre|quattro|cinque|sette|otto|nove|dieci|cento|mille'
+    }
+    WHEN 'es' THEN {
+        links: 'del?|a|en', articles: 'el|las?|los', determiners: 'el|las?|los|un(as?|os)?|del?|al|est(e|as?|os)|sus?',
+        before_verbs: 'se|me|le|no|él|ella|yo',
+        participles: '.*[ai]d[oa]s?', not_nouns: '.*(mente|[aei]r|[ae]ndo|aban?|ó)',
+        never: 'etc|dos|tres|cuatro|cinco|seis|siete|ocho|nueve|diez|veinte|cien|mil'
+    }
+    WHEN 'pt' THEN {
+        links: 'de|d[oa]s?|a|em', articles: '[oa]s?', determiners: '[oa]s?|uma?|de|d[oa]s?|n[oa]|est[ea]|seu|sua',
+        before_verbs: 'se|me|não|ele|ela|eu',
+        participles: '.*[ai]d[oa]s?', not_nouns: '.*(mente|[aei]r|[aei]ndo|avam?|ou)',
+        never: 'etc|dois|duas|três|quatro|cinco|seis|sete|oito|nove|dez|vinte|cem|mil'
+    }
+    ELSE {links: '', articles: '', determiners: '', before_verbs: '', participles: '', not_nouns: '', never: ''}
+END;
