@@ -9,6 +9,7 @@ File = str | PathLike[str]
 PATH_TYPES = (str, PathLike)
 INPUT_FORMATS = (
     *("text", "tokens", "conllu", "vrt", "tei", "csv", "tsv", "xlsx", "jsonl", "parquet"),
+    *("treetagger", "tagged"),
     *("counts", "matrix", "ucs"),
 )
 ABOUT_COUNTS = (
@@ -31,8 +32,11 @@ class Reading(Options):
     )
     encoding: str = option("utf-8", "The files' encoding. A byte-order mark overrides it.", "NAME")
     text_column: str | None = option(None, "A table's column of text. Default: text.", "NAME")
-    vrt_columns: str = option(
-        "word,pos,lemma", "A vertical file's columns; any other name skips one.", "NAMES"
+    vrt_columns: str | None = option(
+        None, "A vertical file's columns. Default: those it names, or word,pos,lemma.", "NAMES"
+    )
+    document_tag: str | None = option(
+        None, "In vertical and XML files, the element that is a document, such as u.", "NAME"
     )
     metadata: str | Any = option(None, "A table with a `file` column and any others.", "FILE")
 

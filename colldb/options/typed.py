@@ -211,6 +211,7 @@ class Reading(TypedDict, total=False):
     encoding: str | None
     text_column: str | None
     vrt_columns: str | None
+    document_tag: str | None
     metadata: str | Any | None
 
 

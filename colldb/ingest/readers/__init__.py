@@ -14,6 +14,7 @@ READERS: dict[str, Reader] = {
     "tokens": tokens.read,
     "conllu": conllu.read,
     "vrt": vrt.read,
+    "treetagger": vrt.read,
     "tei": tei.read,
     **dict.fromkeys(records.FORMATS, records.read),
 }

@@ -24,7 +24,8 @@ DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
 }
 _EXTENSIONS = {
     "text": ("", ".txt", ".text", ".md"),
-    "conllu": (".conllu",),
+    "conllu": (".conllu", ".conllup", ".cupt"),
+    "treetagger": (".tt",),
     "vrt": (".vrt", ".vert"),
     "tei": (".xml", ".tei"),
     "csv": (".csv",),

@@ -118,7 +118,7 @@ class _Parser:
 
 
 def read(file: InputFile, options: Reading) -> Iterator[Piece]:
-    parser = _Parser(file, options.vrt_columns)
+    parser = _Parser(file, options.vrt_columns or "word,pos,lemma")
     for number, line in enumerate(lines(file, options.encoding), 1):
         bare = line.strip("\ufeff \t")
         if not bare:
