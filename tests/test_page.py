@@ -347,7 +347,7 @@ def test_phrases_lead_to_their_lines_and_splits(page, service):
     expect(drawer.locator(".match").first).to_have_text(phrase)
 
     visit(page, "ngrams")
-    page.get_by_label("List").select_option("Frames")
+    page.get_by_label("List", exact=True).select_option("Frames")
     expect(row_of(page, "drank * coffee")).to_contain_text("bitter (8), strong (8)")
     page.get_by_role("link", name="drank * coffee").click()
     expect(page.locator(".match")).to_have_count(16)

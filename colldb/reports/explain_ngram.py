@@ -52,7 +52,7 @@ def _with_parts(steps: Steps, splits: Step) -> Step:
     """Adds the text of the two parts, as `word` and `collocate`."""
     for ids, name in (("first_ids", "word"), ("second_ids", "collocate")):
         parts = rows_of(splits, sql(f"* REPLACE ({ids} AS ids), f12 AS freq"))
-        named = macro("named_ngrams", steps.add("parts", parts), sql("1"))
+        named = macro("named_ngrams", steps.add("parts", parts, materialized=True), sql("1"))
         kept = sql(f"* EXCLUDE (ngram, length, per_million, freq), ngram AS {name}")
         splits = steps.add("with_text", rows_of(named, kept))
     return splits
