@@ -355,3 +355,13 @@ def test_phrases_lead_to_their_lines_and_splits(page, service):
     visit(page, "compare", a="year > 1950", what="ngrams", length=2)
     expect(page.locator(".of-a")).to_contain_text("they drank")
     expect(page.locator(".of-b")).to_contain_text("strong tea")
+
+
+def test_terms_lead_to_their_lines_and_a_termbase(page):
+    visit(page, "terms", lang="en")
+    expect(row_of(page, "warm milk")).to_contain_text("they drank bitter coffee with warm milk")
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Download all rows as TBX").click()
+    assert "<term>warm milk</term>" in started.value.path().read_text("utf-8")
+    page.get_by_role("link", name="warm milk", exact=True).click()
+    expect(page.locator(".match")).to_have_count(8)

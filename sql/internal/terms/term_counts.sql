@@ -7,7 +7,7 @@ WITH tallies AS (
         term, count(*) AS freq, count(DISTINCT document_id) AS docs,
         count(*) FILTER (is_noun_phrase) AS noun_phrases, avg(in_prose) AS in_prose,
         list({'opening': opening, 'closing': closing}) FILTER (spelling = term) AS places,
-        min_by(words, opening) FILTER (spelling = term) AS words,
+        any_value(words) FILTER (spelling = term) AS words,
         min_by(shape, opening) FILTER (spelling = term) AS shape
     FROM query_table(uses)
     GROUP BY term
@@ -18,9 +18,9 @@ content_words AS (
         avg(w.keyness) AS keyness, min(w.keyness) AS least_keyness,
         avg(w.family_keyness) AS family_keyness, min(w.keyness_if_new) AS keyness_if_new,
         min(w.name_share) AS name_share, max(w.name_share) - min(w.name_share) AS part_name_share,
-        bool_or(regexp_matches(word, '\pN|^[a-z][a-z]$')) AS has_symbol,
+        bool_or(regexp_matches(word, '\pN|^[a-z][a-z]$')) AS has_symbol, bool_or(w.is_vague) AS has_vague_word,
         bool_or(w.is_seldom_noun) AS has_seldom_noun, bool_or(w.seems_a_verb) AS has_verb
-    FROM (SELECT term, unnest(words) AS word FROM tallies) AS p
+    FROM (SELECT term, unnest(string_split(words, chr(31))) AS word FROM tallies) AS p
     JOIN query_table(described) AS w USING (word)
     WHERE w.is_content
     GROUP BY p.term

@@ -13,7 +13,7 @@ WITH term_evidence AS (
         - CASE WHEN 'P' IN shape THEN 2 ELSE 0 END
         - CASE WHEN has_seldom_noun AND 'W' IN shape THEN 2 ELSE 0 END
         - CASE WHEN has_verb AND 'W' IN shape THEN 1 + ln(freq) ELSE 0 END
-        - CASE WHEN has_symbol THEN 5 ELSE 0 END AS evidence
+        - CASE WHEN has_symbol OR has_vague_word THEN 5 ELSE 0 END AS evidence
     FROM query_table(counts)
 )
 SELECT

@@ -54,6 +54,7 @@ SELECT
         WHEN language = 'de' THEN coalesce(capital_share, 1) < 0.5
         ELSE regexp_full_match(word, _internal.term_rules(language).not_nouns)
     END AS is_seldom_noun,
+    regexp_full_match(word, _internal.term_rules(language).vague) AS is_vague,
     word IN (FROM verbs) AS seems_a_verb,
     word NOT IN (FROM left_out) AND word NOT IN ('http', 'https', 'www')
         AND regexp_full_match(word, '\pL[\pL\pM\pN''&\x{200c}\x{200d}-]*[\pL\pM\pN]|\p{Han}')
