@@ -1,5 +1,6 @@
 """The options that say how a source is read and held."""
 
+from collections.abc import Sequence
 from os import PathLike
 from typing import Any
 
@@ -12,6 +13,7 @@ INPUT_FORMATS = (
     *("treetagger", "tagged"),
     *("counts", "matrix", "ucs"),
 )
+CLEANINGS = ("html", "gutenberg", "hyphens", "duplicates")
 ABOUT_COUNTS = (
     "The stored count to use in place of counting again; in load, the name for an import."
 )
@@ -48,6 +50,9 @@ class Tokenising(Options):
     keep_punctuation: bool = option(False, "Make each punctuation mark a token.")
     tagger: str | None = option(
         None, "Annotate plain text: simplemma (lemmas) or spacy:MODEL (all).", "NAME"
+    )
+    clean: str | Sequence[str] | None = option(
+        None, f"Take out what is not the text: {', '.join(CLEANINGS)}.", "NAMES"
     )
 
 

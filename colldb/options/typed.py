@@ -172,6 +172,7 @@ class Tokenising(TypedDict, total=False):
     token_pattern: str | None
     keep_punctuation: bool | None
     tagger: str | None
+    clean: str | Sequence[str] | Set[str] | None
 
 
 class Distributing(Tokenising, total=False):
