@@ -30,8 +30,9 @@ SAMPLE_TOKENS = 200_000
 def scores_of(database: Database, options: Ngrams) -> Scores:
     """To the measures, `freq` is `f12`."""
     by = options.by if isinstance(options.by, str) else ",".join(map(str, options.by))
-    asked = Candidates(**Candidates.pick(options.given()) | {"by": _FREQ.sub(r"\1f12", by)})
-    scores = Scores(database, asked)
+    asked = Candidates.pick(options.given())
+    asked["by"] = _FREQ.sub(r"\1f12", by)
+    scores = Scores(database, Candidates(**asked))
     if taken := set(scores.shown) & {*_COUNTS, *_OF_FRAMES, "ids", "scored_ids", "cut"}:
         raise UsageError(f"The name {min(taken)} is taken. Call your measure something else.")
     return scores
