@@ -1,4 +1,4 @@
-"""`--test documents`: against a brute-force permutation test, and on text with and without an effect."""
+"""`--test documents`: against brute force, and on text with and without an effect."""
 
 import math
 from collections import Counter

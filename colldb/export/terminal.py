@@ -148,7 +148,8 @@ def _panels(columns: list[_Column], room: int) -> Iterator[list[_Column]]:
         return
     keys = [column for column in columns[:2] if column.is_text]
     for column in texts:
-        column.width = min(column.width, room // 4 if column in keys else room // 2 - 2 * _GAP)
+        widest = room // 2 // len(keys) if column in keys else room // 2 - 2 * _GAP
+        column.width = min(column.width, widest)
     panel = list(keys)
     for column in (column for column in columns if column not in keys):
         if len(panel) > len(keys) and _width([*panel, column]) > room:

@@ -69,7 +69,8 @@ def _explain(error: BaseException, database: object) -> BaseException:
     if "Out of Memory" in message or "failed to pin block" in message:
         return ColldbError(
             "This needs more memory than it may use. Raise --memory-limit or lower --threads; "
-            f"--min-word-freq and a narrower window need less. ({first_line})"
+            "a higher floor (--min-word-freq for pairs, --min-freq for n-grams) and a narrower "
+            f"window need less. ({first_line})"
         )
     if "read-only mode" in message:
         return UsageError(

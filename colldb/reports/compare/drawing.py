@@ -14,13 +14,16 @@ from colldb.results import Result
 _MOST_DRAWN = 36
 
 
-def intervals(result: Result, **labels: str) -> Any:
+def intervals(result: Result, *, measure: str, a: str, b: str, subtitle: str) -> Any:
     drawn = [row for row in result[:_MOST_DRAWN] if row.difference is not None]
     drawn.sort(key=lambda row: -row.difference)
     return plots.intervals(
         *([row[name] for row in drawn] for name in ("collocate", "difference", "low", "high")),
         title=f"Collocates of {result[0].word}",
-        **labels,
+        subtitle=subtitle,
+        value_label=measure,
+        left_label=b,
+        right_label=a,
     )
 
 

@@ -125,14 +125,15 @@ def _two_sides(
         ranked = rows.order_by(size, sql("f12_a + f12_b DESC"), column("collocate"))
         return steps.finish(limited(ranked, options.top))
 
-    labels = {"left_label": b.name, "right_label": a.name, "subtitle": own.pairing}
     return Result(
         database,
         query if reference is None else database.table(query()),
         caption=lambda: f"{own.node.query.text}: a is {a}, b is {b}; {contrast.caption}",
         hidden=_HIDDEN,
         advise=_advice(reference, contrast, options),
-        draw=partial(drawing.intervals, value_label=str(contrast), **labels),
+        draw=partial(
+            drawing.intervals, measure=str(contrast), a=a.name, b=b.name, subtitle=own.pairing
+        ),
     )
 
 
