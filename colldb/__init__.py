@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from colldb.errors import ColldbError, DataError, LockedError, UsageError
 
 if TYPE_CHECKING:
-    from colldb.api import count, evaluate, load, measures, merge, open, remove, upgrade
+    from colldb.api import count, evaluate, load, measures, merge, open, preview, remove, upgrade
     from colldb.corpus import Corpus
-    from colldb.ingest.loading import LoadReport
+    from colldb.ingest.loading import LoadReport, Preview
     from colldb.results import Explanation, Matrix, Result, Vectors
     from colldb.web.server import serve
 
@@ -21,6 +21,7 @@ __all__ = [
     "LoadReport",
     "LockedError",
     "Matrix",
+    "Preview",
     "Result",
     "UsageError",
     "Vectors",
@@ -30,12 +31,18 @@ __all__ = [
     "measures",
     "merge",
     "open",
+    "preview",
     "remove",
     "serve",
     "upgrade",
 ]
 
-_HOMES = {"Corpus": "corpus", "LoadReport": "loading", "serve": "web.server"}
+_HOMES = {
+    "Corpus": "corpus",
+    "LoadReport": "loading",
+    "Preview": "ingest.loading",
+    "serve": "web.server",
+}
 _HOMES |= dict.fromkeys(("Explanation", "Matrix", "Result", "Vectors"), "results")
 
 

@@ -10,7 +10,7 @@ from colldb.corpus import Corpus
 from colldb.counting.measures import describe_measures
 from colldb.errors import DataError, UsageError
 from colldb.ingest import loading
-from colldb.ingest.loading import LoadReport
+from colldb.ingest.loading import LoadReport, Preview
 from colldb.ingest.readers.files import format_by_extension
 from colldb.ingest.readers.gold import TABLE_FORMATS, NoLabelError
 from colldb.ingest.readers.objects import is_table
@@ -55,14 +55,29 @@ def load(
     """Create a database from files, folders, a table or texts, or add them to one. All or nothing
     is stored."""
     options = Loading.parse(given)
+    path = _to_load_into(db)
+    with loading.inputs(paths, texts, options) as (files, texts):
+        return loading.load(Database(path, options), files, texts, options)
+
+
+@with_keywords
+def preview(
+    paths: Any = None, *, texts: Any = None, db: File | None = None, **given: Unpack[typed.Loading]
+) -> Preview:
+    """Tell how `load` would read files, folders, a table or texts, and write nothing. With `db`, as
+    it would add them to that database."""
+    options = Loading.parse(given)
+    return loading.preview(paths, texts, None if db is None else _to_load_into(db), options)
+
+
+def _to_load_into(db: File) -> Path:
     path = Path(db)
     if path.exists() and not is_database(path):
         raise DataError(
             f"{path} is not a colldb database. It was left untouched. "
             "The database comes first: colldb load DB PATH..."
         )
-    with loading.inputs(paths, texts, options) as (files, texts):
-        return loading.load(Database(path, options), files, texts, options)
+    return path
 
 
 @with_keywords

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 
 from colldb.wording import worded
 
@@ -11,7 +12,30 @@ Advance = Callable[[float], None]
 Display = Callable[[str, float | None], AbstractContextManager[Advance]]
 
 
-def notice(message: str) -> None:
+@dataclass
+class Remarks:
+    notices: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+
+
+_remarks: ContextVar[Remarks | None] = ContextVar("remarks", default=None)
+
+
+@contextmanager
+def gathered() -> Iterator[Remarks]:
+    """Keep this thread's notices, which are logged as well."""
+    before = _remarks.set(remarks := Remarks())
+    try:
+        yield remarks
+    finally:
+        _remarks.reset(before)
+
+
+def notice(message: str, skipped: Sequence[str] = ()) -> None:
+    """`skipped` are the files that the message says are left out."""
+    if (remarks := _remarks.get()) is not None:
+        remarks.notices.append(worded(message))
+        remarks.skipped += skipped
     logging.getLogger("colldb").warning(worded(message))
 
 

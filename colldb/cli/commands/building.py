@@ -1,10 +1,12 @@
 """The commands that make, change and describe a database."""
 
 import shlex
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 import colldb
 from colldb import options, staging, startup
+from colldb.cli import previewing
 from colldb.cli.binding import command
 from colldb.cli.commands.arguments import Db, Source, argument
 from colldb.cli.feedback import say
@@ -61,12 +63,20 @@ def demo() -> None:
     print(_DEMO_NEXT, flush=True)
 
 
-@command(options.Loading)
+@dataclass(frozen=True, kw_only=True)
+class DryRun(options.Options):
+    dry_run: bool = options.option(False, "Show how the input would be read, and write nothing.")
+
+
+@command(options.Loading, DryRun)
 def load(
     db: Db, paths: Annotated[list[str], argument("PATH...", "Files and folders.")], **given: Any
 ) -> None:
     """Create a database from files and folders, or add to one. All or nothing is stored."""
-    _report(db, colldb.load(db, paths, **given))
+    if given.pop("dry_run"):
+        previewing.show(colldb.preview(paths, db=db, **given))
+    else:
+        _report(db, colldb.load(db, paths, **given))
 
 
 @command(options.Resources)

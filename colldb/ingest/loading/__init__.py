@@ -2,6 +2,17 @@
 
 from colldb.ingest.loading.load import LoadReport, load
 from colldb.ingest.loading.opening import inputs, names_a_database, opened, opened_like
+from colldb.ingest.loading.preview import Preview, preview
 from colldb.ingest.loading.remove import remove
 
-__all__ = ["LoadReport", "inputs", "load", "names_a_database", "opened", "opened_like", "remove"]
+__all__ = [
+    "LoadReport",
+    "Preview",
+    "inputs",
+    "load",
+    "names_a_database",
+    "opened",
+    "opened_like",
+    "preview",
+    "remove",
+]

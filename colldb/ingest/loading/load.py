@@ -10,6 +10,7 @@ from colldb.errors import UsageError
 from colldb.ingest import merging
 from colldb.ingest.loading import describing, importing
 from colldb.ingest.loading.pipeline import ingest
+from colldb.ingest.loading.sampling import Sample
 from colldb.ingest.loading.sources import Source, admit, of_file, of_texts
 from colldb.ingest.readers import objects
 from colldb.ingest.readers.files import InputFile
@@ -42,9 +43,14 @@ class LoadReport:
 
 
 def load(
-    database: Database, files: Sequence[InputFile], texts: Any, options: Loading
+    database: Database,
+    files: Sequence[InputFile],
+    texts: Any,
+    options: Loading,
+    sample: Sample | None = None,
 ) -> LoadReport:
-    """`texts` are Python objects: a mapping from names, or any that `objects.unnamed` takes."""
+    """`texts` are Python objects: a mapping from names, or any that `objects.unnamed` takes.
+    With a `sample`, only a part is read."""
     if importing.is_import(files, texts, options):
         with database.writing(may_create=True) as session:
             imported, unchanged, replaced = importing.load(session, files, texts, options)
@@ -55,6 +61,9 @@ def load(
     sources = [of_file(file, options) for file in files]
     if isinstance(texts, Mapping):
         sources, texts = sources + of_texts(texts), None
+    if sample:
+        for source in sources:
+            sample.narrow(source)
     rows = None if options.metadata is None else describing.read(options.metadata, options.encoding)
     with database.writing(may_create=True) as session:
         language = _language(session, database, options)
@@ -67,6 +76,8 @@ def load(
             tokeniser = Tokeniser(language, options.threads)
             first = session.value(_LAST_UNNAMED) + 1
             unnamed = () if texts is None else objects.unnamed(texts, options.text_column, first)
+            if sample:
+                unnamed = sample.start_of(unnamed, objects.UNNAMED)
             size = sum(source.size for source in fresh) or None
             with progress.task("Loading", size) as advance, database.bounded_memory(session):
                 pieces = _pieces(fresh, unnamed, advance)

@@ -102,7 +102,10 @@ def _in_folder(folder: Path, top: Path, stack: ExitStack) -> Iterator[InputFile]
             if not (path.is_symlink() and any(map(path.samefile, passed))):
                 yield from _in_folder(path, top, stack)
         elif not path.is_file():
-            notice(f"Skipped {printable(path)}, which is a broken link or no regular file.")
+            notice(
+                f"Skipped {printable(path)}, which is a broken link or no regular file.",
+                [printable(name)],
+            )
         elif path.suffix.lower() == ".zip":
             yield from _in_archive(path, printable(name) + "/", stack)
         else:
@@ -169,7 +172,8 @@ def _chosen(folder: Path, candidates: Iterable[InputFile], options: Reading) -> 
                 file.format = ""
     if skipped := [file.name for file in files if not file.format]:
         notice(
-            f"Skipped {counted(len(skipped), 'file')} of other kinds in {folder}: {some(skipped)}"
+            f"Skipped {counted(len(skipped), 'file')} of other kinds in {folder}: {some(skipped)}",
+            skipped,
         )
     if len(skipped) == len(files):
         raise DataError(
