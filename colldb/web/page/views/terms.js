@@ -16,7 +16,7 @@ const FILTERS = ["lang", "min_freq", "min_docs", "subcorpus", "top", "page"];
 function columnsOf({ subcorpus }) {
   function term(row) {
     const href = link("concordance", { word: ngramQuery(row.term), subcorpus, within: "phrase" });
-    return h("a.word", { href }, corpusText(row.term));
+    return h("a.word.term", { href }, corpusText(row.term));
   }
   const example = (row) => h("span.term-example", corpusText(row.example));
   return [
