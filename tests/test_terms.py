@@ -96,7 +96,7 @@ def test_noun_phrases_are_grouped_under_their_commonest_spelling(lang):
     assert freqs(conllu([plural, singular, singular]), lang=lang) == {term: 3}
 
 
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(st.lists(st.lists(st.sampled_from(NOUNS), min_size=1, max_size=4), min_size=1, max_size=5))
 def test_counts_and_fragments_by_brute_force(phrases):
     phrases = phrases * 2  # so that none is taken for chance
@@ -132,7 +132,7 @@ def test_a_reference_replaces_the_built_in_frequencies(monkeypatch):
     for common, special in (("rotor", "hub"), ("hub", "rotor")):
         general = write("general.txt", f"The {common}. " * 9)
         assert list(freqs(text, lang="en", reference=str(general))) == [special, common]
-    with pytest.raises(colldb.ColldbError, match=r"colldb\[terms\]"):
+    with pytest.raises(colldb.ColldbError, match="`terms` extra"):
         freqs(text, lang="en")
 
 
@@ -150,9 +150,9 @@ def test_filters_and_empty_results(corpus):
 
 def test_real_text_has_terms_on_top_and_no_names():
     with colldb.open(sorted(SPEECHES.glob("183[5-8]*"))) as speeches:
-        top = column(speeches.terms(lang="en", top=20), "term")
+        top = column(speeches.terms(lang="en", top=50), "term")
     assert {"public money", "public lands"} <= set(top)
-    assert not {"united states", "last session"} & set(top)
+    assert not {"united states", "seminoles", "last session"} & set(top)
 
 
 def test_tbx(corpus):

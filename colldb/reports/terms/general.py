@@ -21,7 +21,7 @@ def built_in(words: Sequence[str], lang: str) -> pa.Table:
     if lang not in (known := wordfreq.available_languages()):
         raise UsageError(
             f"There are no built-in frequencies for the language {lang!r}. Give a general corpus "
-            f"with --reference, or choose --lang from: {', '.join(sorted(known))}."
+            f"with --reference, or choose one of: {', '.join(sorted(known))}."
         )
     parts = {part for word in words for part in word.split("-")}
     wanted = sorted(parts.union(wordfreq.top_n_list(lang, _COMMONEST)))

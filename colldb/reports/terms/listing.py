@@ -56,9 +56,11 @@ def _language(database: Database, options: Terminology, words: list[str]) -> str
     if lang := asked or database.settings().get("lang"):
         return lang
     if lang := likely_language(words[:_TELLING_WORDS]):
-        notice(f"The language was assumed to be {lang}, by the commonest words. --lang sets it.")
+        notice(
+            f"The language was assumed to be {lang}, by the commonest words. Set it with --lang."
+        )
         return lang
-    notice("The language could not be told, and was assumed to be en. --lang sets it.")
+    notice("The language could not be told, and was assumed to be en. Set it with --lang.")
     return "en"
 
 

@@ -16,7 +16,7 @@ content_words AS (
     SELECT
         p.term, count(*) AS size, min(w.freq) AS rarest_freq,
         avg(w.keyness) AS keyness, min(w.keyness) AS least_keyness,
-        avg(w.family_keyness) AS family_keyness, min(w.keyness_if_new) AS keyness_if_new,
+        avg(w.family_keyness) AS family_keyness,
         min(w.name_share) AS name_share, max(w.name_share) - min(w.name_share) AS part_name_share,
         bool_or(regexp_matches(word, '\pN|^[a-z][a-z]$')) AS has_symbol, bool_or(w.is_vague) AS has_vague_word,
         bool_or(w.is_seldom_noun) AS has_seldom_noun, bool_or(w.seems_a_verb) AS has_verb

@@ -20,8 +20,8 @@ SELECT
     term, freq, docs,
     round(
         evidence
-        -- Names would fill the top. They are drawn to a middling score, a little above a new word's.
-        + name_share * (1.5 * keyness_if_new + 6 - 0.9 * evidence)
+        -- Names would fill the top. They are drawn to a score that three terms in a hundred pass.
+        + 0.75 * name_share * ((SELECT quantile_cont(evidence, 0.97) FROM term_evidence) - evidence)
         - CASE WHEN 'W' IN shape THEN 0.3 * part_name_share * abs(evidence) ELSE 0 END,
         6
     ) AS score,

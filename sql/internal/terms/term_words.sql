@@ -47,7 +47,6 @@ SELECT
     word, freq, coalesce(singular, word) AS singular, general_rate,
     _internal.term_keyness(own_rate, general_rate) AS keyness,
     _internal.term_keyness(sum(own_rate) OVER family, sum(general_rate) OVER family) AS family_keyness,
-    _internal.term_keyness(own_rate / freq, 0) AS keyness_if_new,
     -- German gives every noun a capital.
     CASE WHEN language = 'de' THEN 0 ELSE coalesce(capital_share, 0) END AS name_share,
     CASE
