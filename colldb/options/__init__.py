@@ -57,6 +57,7 @@ from colldb.options.groups import (
     WordFilters,
 )
 from colldb.options.sources import (
+    CLEANINGS,
     INPUT_FORMATS,
     PATH_TYPES,
     File,
@@ -68,6 +69,7 @@ from colldb.options.sources import (
 )
 
 __all__ = [
+    "CLEANINGS",
     "INPUT_FORMATS",
     "MAX_SIDE",
     "PATH_TYPES",

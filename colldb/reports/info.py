@@ -52,6 +52,7 @@ def info(database: Database, options: Subcorpus) -> Result:
             "file_bytes": database.path.stat().st_size if database.path else None,
             "attributes": ", ".join(token_attributes(session)),
         }
+        facts["clean"] = facts.pop("clean")  # a newer column than the other settings
         hints = []
         if outdated := outdated_documents(session):
             hints.append(

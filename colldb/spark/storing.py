@@ -58,6 +58,8 @@ def language_for(path: Path, name: str, options: Count) -> Language:
     if not name.strip():
         raise UsageError("A stored count needs a name, such as w5.")
     asked = Language.asked(options)
+    if asked.clean:
+        raise UsageError("--clean is for a load: Spark counts the text as it is. Leave it out.")
     if not path.exists():
         if not path.parent.is_dir():
             raise UsageError(f"There is no folder named {path.parent} to make {path.name} in.")
@@ -76,6 +78,11 @@ def _language(session: Session, database: Database, name: str, asked: Language) 
     check_version(settings, database)
     recorded = Language.recorded(settings)
     recorded.check_fits(asked, database)
+    if recorded.clean:
+        raise UsageError(
+            f"{database} was loaded with --clean {recorded.clean}, and Spark counts the text as it "
+            "is. Count into a new database."
+        )
     if recorded.tagger not in (None, "simplemma"):  # which adds lemmas to the same tokens
         raise UsageError(
             f"{database} was tokenised by --tagger {recorded.tagger}, which Spark cannot serve. "

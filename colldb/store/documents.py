@@ -84,10 +84,10 @@ def count_new_words(session: Session, first_block: int) -> None:
     session.run(_ADJUST_FREQUENCIES.format(which="block_id >= $first"), sign=1, first=first_block)
 
 
-def remove(session: Session, document_ids: pa.Table) -> None:
+def remove(session: Session, document_ids: pa.Table, *, are_indexed: bool = True) -> None:
     """Take out the documents in a table with the one column `document_id`."""
     with session.showing("leaving", document_ids):
         session.run(_ADJUST_FREQUENCIES.format(which="document_id IN (FROM leaving)"), sign=-1)
-        touched = index.touched_runs(session)
+        touched = index.touched_runs(session) if are_indexed else []
         session.run(_DELETE)
         index.renew(session, touched)

@@ -8,6 +8,9 @@ from colldb import progress
 from colldb.counting import stored
 from colldb.errors import UsageError
 from colldb.ingest import merging
+from colldb.ingest.cleaning import duplicates
+from colldb.ingest.cleaning.running import Cleaner
+from colldb.ingest.cleaning.signs import Signs
 from colldb.ingest.loading import describing, importing
 from colldb.ingest.loading.pipeline import ingest
 from colldb.ingest.loading.sampling import Sample
@@ -40,6 +43,8 @@ class LoadReport:
     total_documents: int
     total_tokens: int
     imported: Mapping[str, int] = field(default_factory=dict)  # the pairs of each import, by name
+    # For each cleaning, what it took out: tags and entities, headers and footers, breaks, documents.
+    cleaned: Mapping[str, int] = field(default_factory=dict)
 
 
 def load(
@@ -72,8 +77,8 @@ def load(
         )
         touched = [source.name for source in fresh]
         before = session.rows(_TOTALS)[0]
+        cleaned: dict[str, int] = {}
         if fresh or texts is not None:
-            tokeniser = Tokeniser(language, options.threads)
             first = session.value(_LAST_UNNAMED) + 1
             unnamed = () if texts is None else objects.unnamed(texts, options.text_column, first)
             if sample:
@@ -81,17 +86,44 @@ def load(
             size = sum(source.size for source in fresh) or None
             with progress.task("Loading", size) as advance, database.bounded_memory(session):
                 pieces = _pieces(fresh, unnamed, advance)
-                first_block = ingest(session, pieces, tokeniser, language.lang)
-                if not database.lacks_index:
-                    index.add(session, first_block)
+                plain = {f.name for f in files if f.format == "text" and not options.input_format}
+                cleaned = _add(session, database, pieces, language, plain)
         if rows is not None:
             touched += describing.attach(session, rows, [source.name for source in sources])
+        if cleaned.get("duplicates"):
+            duplicates.forget_files_left_out(session)
         after = session.rows(_TOTALS)[0]
         if touched or after != before:
             describing.apply(session, touched)
             follow_change(session, database)
     added = after[0] - before[0], after[1] - before[1]
-    return LoadReport(*added, len(sources) - len(fresh), replaced, after[0], after[1])
+    return LoadReport(
+        *added, len(sources) - len(fresh), replaced, after[0], after[1], cleaned=cleaned
+    )
+
+
+def _add(
+    session: Session,
+    database: Database,
+    pieces: Iterator[tuple[str | None, Piece]],
+    language: Language,
+    plain_files: set[str],
+) -> dict[str, int]:
+    """Store and index the documents. Returns how much each cleaning took out."""
+    cleanings = (language.clean or "").split(",")
+    cleaner, signs = Cleaner(cleanings), Signs(cleanings, plain_files)
+    tokeniser = Tokeniser(language, database.resources.threads)
+    first_document = session.value("SELECT coalesce(max(document_id), 0) + 1 FROM catalogue")
+    first_block = ingest(session, pieces, tokeniser, language.lang, cleaner, signs)
+    cleaned = cleaner.report()
+    signs.report(is_append=first_document > 1)
+    if "duplicates" in cleanings:
+        cleaned["duplicates"] = duplicates.remove(session, first_document)
+    else:
+        duplicates.point_out(session, first_document)
+    if not database.lacks_index:
+        index.add(session, first_block)
+    return cleaned
 
 
 def follow_change(session: Session, database: Database) -> None:

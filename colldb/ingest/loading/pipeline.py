@@ -1,9 +1,11 @@
-"""Passes readers' pieces through the tokeniser to the block writer."""
+"""Passes readers' pieces through the cleaner and the tokeniser to the block writer."""
 
 from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 
+from colldb.ingest.cleaning.running import Cleaner
+from colldb.ingest.cleaning.signs import Signs
 from colldb.ingest.readers.grids import key
 from colldb.ingest.readers.piece import Piece
 from colldb.ingest.text.tokeniser import Tokeniser
@@ -18,6 +20,8 @@ def ingest(
     pieces: Iterable[tuple[str | None, Piece]],
     tokeniser: Tokeniser,
     lang: str | None,
+    cleaner: Cleaner,
+    signs: Signs,
 ) -> int:
     """Append documents. Each piece comes with the name of its source. Returns the first new block."""
     writer, arrivals = BlockWriter(session, lang), documents.Arrivals()
@@ -28,9 +32,11 @@ def ingest(
             if piece.names:
                 fields = field_names(map(key, piece.fields)) if piece.fields else []
                 arrivals.expect(source, piece.names, fields, piece.metadata)
+            if isinstance(piece.content, str):
+                signs.look(source, piece.content)
             yield piece.content
 
-    for table in tokeniser.stream(contents()):
+    for table in tokeniser.stream(cleaner.stream(contents())):
         first_document = writer.next_document
         if len(lengths := writer.write(table)):
             arrivals.record(session, first_document, lengths)

@@ -56,6 +56,7 @@ class Preview:
     first_documents: list[Record]  # of each format: rows of the view `documents`
     first_tokens: list[Record]  # of each format: rows of the view `tokens`, less empty columns
     imported: Mapping[str, int]  # the pairs of each table of counts, by name
+    cleaned: Mapping[str, int]  # as in `LoadReport`
     notices: list[str]
 
 
@@ -89,6 +90,7 @@ def preview(paths: Any, texts: Any, db: Path | None, options: Loading) -> Previe
         first_documents=documents,
         first_tokens=tokens,
         imported=report.imported,
+        cleaned=report.cleaned,
         notices=remarks.notices,
     )
 

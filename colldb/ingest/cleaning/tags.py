@@ -1,0 +1,125 @@
+"""`--clean html`: tags and entities that were left in text.
+
+This is no HTML parser, which would take the rest of "if a<b then" for a tag. Whatever is not
+plainly markup stays.
+"""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from html.entities import html5
+
+from colldb.ingest.cleaning.ahead import Ahead
+
+REACH = 1_000_000  # the longest tag, comment or script that is sure to be seen whole
+
+_INLINE = set(
+    "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q s samp "
+    "small span strike strong sub sup time tt u var wbr".split()
+)
+_BLOCKS = set(
+    "address article aside blockquote body caption center dd details div dl dt fieldset figcaption "
+    "figure footer form h1 h2 h3 h4 h5 h6 head header hr html li main nav ol option p pre section "
+    "summary table tbody td tfoot th thead title tr ul".split()
+)
+_CLOSERS = {
+    "comment": re.compile("-->"),
+    **{name: re.compile(rf"</{name}\s*>", re.IGNORECASE) for name in ("script", "style")},
+}
+_OTHERS = set("audio br button iframe img input link meta script select style video".split())
+_KNOWN = _INLINE | _BLOCKS | _OTHERS
+
+_VALUE = "|".join(f"{q}(?:[^{q}<]*+|[^{q}]{{0,2000}}+){q}" for q in "\"'")
+_MARKUP = re.compile(
+    rf"""
+      <(?:
+          (?P<closes>/?)(?P<name>[A-Za-z][A-Za-z0-9_-]*+(?::[A-Za-z][A-Za-z0-9_-]*+)?)
+          (?P<attributes>\s[^<>=]*+(?:=\s*+(?:{_VALUE})?+[^<>=]*+){{0,100}}+|/?)>
+        | (?P<comment>!--)
+        | !\[CDATA\[ | ![A-Za-z\[][^<>]*+> | \?[A-Za-z][^<>]*+>
+      )
+    | \]\]>
+    | &(?P<entity>
+          \#[0-9]{{1,7}}(?![0-9]);? | \#[xX][0-9a-fA-F]{{1,6}}(?![0-9a-fA-F]);?
+        | [A-Za-z][A-Za-z0-9]{{1,31}}; | (?:amp|nbsp|quot|lt|gt)(?![\w=])
+      )
+    """,
+    re.VERBOSE,
+)
+_LINE_END = re.compile(r"[ \t]*\r?\n")
+
+
+def cleaned(blocks: Iterable[str], tally: Counter[str]) -> Iterator[str]:
+    ahead = Ahead(blocks)
+    while text := ahead.peek(2 * REACH):
+        kept, used = _stripped(text, len(text) if len(text) < 2 * REACH else REACH, tally)
+        ahead.skip(used)
+        yield kept
+
+
+def _stripped(text: str, stop: int, tally: Counter[str]) -> tuple[str, int]:
+    """The text less the markup that starts before `stop`, and where that text ends."""
+    kept, at = [], 0
+    unclosed: set[str] = set()
+    while (found := _MARKUP.search(text, at)) and found.start() < stop:
+        kept.append(text[at : found.start()])
+        at = found.end()
+        if not _is_markup(found):
+            kept.append(text[found.start()])
+            at = found.start() + 1
+            continue
+        if found["entity"]:
+            tally["entities"] += 1
+            kept.append(html.unescape(found[0]))
+            continue
+        name = "comment" if found["comment"] else (found["name"] or "").lower()
+        if _hides_text(found, name) and name not in unclosed:
+            if closer := _CLOSERS[name].search(text, at):
+                at = closer.end()
+            else:
+                unclosed.add(name)
+        if name == "br" and (line_end := _LINE_END.match(text, at)):
+            at = line_end.end()  # or the two would make an empty line, which ends a sentence
+        tally["tags"] += 1
+        kept.append(_in_place_of(name))
+    kept.append(text[at:stop])
+    return "".join(kept), max(at, stop)
+
+
+def _is_markup(found: re.Match[str]) -> bool:
+    if entity := found["entity"]:
+        return entity.startswith("#") or entity in html5
+    attributes = (found["attributes"] or "").strip("/ \t\r\n")
+    if not attributes or "=" in attributes:
+        return True
+    # <td nowrap> is a tag, but "a<b and c>d" and <inaudible to me> hold none.
+    return found["name"].lower() in _KNOWN - _INLINE and len(found["name"]) > 1
+
+
+def _hides_text(found: re.Match[str], name: str) -> bool:
+    if found["comment"]:
+        return True
+    return name in ("script", "style") and not found["closes"] and not found[0].endswith("/>")
+
+
+def _in_place_of(name: str) -> str:
+    if name in _BLOCKS:
+        return "\n\n"
+    if name in _INLINE or name == "comment":
+        return ""
+    return "\n" if name == "br" else " "
+
+
+def count_plain(text: str) -> int:
+    """The tags and entities that could hardly be anything else, unlike <laughs> or List<T>."""
+    return sum(
+        _is_markup(found)
+        and bool(
+            found["entity"]
+            or found["closes"]
+            or "=" in (found["attributes"] or "")
+            or (found["name"] or "").lower() in _KNOWN - _INLINE
+        )
+        for found in _MARKUP.finditer(text)
+    )
