@@ -15,7 +15,7 @@ from colldb.store import formats
 pytestmark = pytest.mark.xdist_group("releases")
 
 # Text that was loaded in format 1 has no cased_lemma and no upos.
-HISTORY = ("file_bytes", "format_version", "attributes", "cased_lemma", "upos")
+HISTORY = ("file_bytes", "format_version", "tokeniser", "attributes", "cased_lemma", "upos")
 KILLED_UPGRADE = """
 import os, colldb
 from colldb.store import index

@@ -4,7 +4,7 @@ from os import PathLike
 from pathlib import Path
 
 from colldb.errors import UsageError
-from colldb.ingest.readers.lists import word_list
+from colldb.ingest.readers.lists import stop_list
 from colldb.ingest.text.stopwords import LANGUAGES, function_words
 from colldb.options import FrequencyFilters, WordFilters
 from colldb.store.steps import Expression, column, macro, rows_of
@@ -22,7 +22,7 @@ def stop_words(options: WordFilters) -> list[str]:
             f"--stopwords takes a language ({', '.join(LANGUAGES)}) or a file, and there is no "
             f"file named {given}."
         )
-    return word_list(Path(given))
+    return stop_list(Path(given))
 
 
 def not_stopped(options: WordFilters) -> list[Expression]:

@@ -5,9 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from colldb.errors import UsageError
+from colldb.ingest.text import addresses
 from colldb.query.mistakes import check_is_text, mistake
 
 _REPEAT = re.compile(r"\?|\{(\d{1,6})(?:,(\d{1,6}))?\}", re.ASCII)
+_AFTER_SCHEME = re.compile(r"://[^\s|]*(?<!\?)")  # with its wildcards
+_HOST_AND_TAG = re.compile(r"[^/?]+/[A-Z]+")
 
 
 @dataclass(frozen=True)
@@ -49,10 +52,22 @@ class Item:
         return self.word or self.text
 
 
+def _inside_urls(text: str) -> set[int]:
+    """The places of each / and ? that belongs to a URL, and so stands for itself."""
+    if "/" not in text and "?" not in text:
+        return set()
+    spans = [found.span() for found in _AFTER_SCHEME.finditer(text)]
+    if addresses.has_sign(text):
+        found = addresses.pattern().finditer(text)
+        spans += [url.span() for url in found if not _HOST_AND_TAG.fullmatch(url[0])]
+    return {at for span in spans for at in range(*span) if text[at] in "/?"}
+
+
 class _Parser:
     def __init__(self, text: str, what: str, special: str) -> None:
         self.text, self.what, self.special, self.at = text, what, special, 0
         check_is_text(text, what)
+        self.literal = _inside_urls(text)
 
     def mistake(self, problem: str, at: int | None = None) -> UsageError:
         return mistake(self.text, self.what, problem, self.at if at is None else at)
@@ -69,7 +84,9 @@ class _Parser:
 
     def spelling(self) -> Spelling:
         parts = [""]
-        while self.next and (self.next == "*" or self.next not in self.special):
+        while self.next and (
+            self.next == "*" or self.next not in self.special or self.at in self.literal
+        ):
             if self.take("*"):
                 if len(parts) == 1 or parts[-1]:  # ** is *
                     parts.append("")

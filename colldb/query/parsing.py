@@ -11,7 +11,9 @@ from colldb.query.view import CorpusView, SqlExecutor
 from colldb.query.vocabulary import is_normal
 
 CQL_HINT = "This looks like CQL. If it is, add --cql."
-_SPELLING = "SELECT _internal.spellings_of($text, $layer, $lang)[1]"
+_SPELLING = (
+    "SELECT _internal.spellings_of($text, $layer, lang, rules)[1] FROM _internal.corpus_language()"
+)
 
 
 @dataclass(frozen=True)
@@ -89,8 +91,7 @@ def _label(executor: SqlExecutor, view: CorpusView, text: str, items: list[Item]
     written = " ".join(item.label for item in items)
     if is_normal(written):
         return written
-    lang = executor.settings().get("lang")
-    return executor.facts(_SPELLING, text=written, layer=view.base, lang=lang)[0][0]
+    return executor.facts(_SPELLING, text=written, layer=view.base)[0][0]
 
 
 def parse_pattern(

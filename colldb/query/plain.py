@@ -36,7 +36,7 @@ JOIN contractions ON term_id = CASE WHEN $layer = 'form' THEN form_id ELSE word_
 """
 _KNOWN = "SELECT number FROM _internal.named_terms($words, $layer)"
 # Where another tokeniser may have cut: at any mark, before n't, and in a script with no spaces.
-_MAY_CUT = rf"(?i)(?<=[^\pL\pM\pN]|{UNSPACED})|(?=[^\pL\pM\pN]|{UNSPACED}|n['’]t\b)"
+_MAY_CUT = rf"(?i)(?<=[^\pL\pM\pN]|{UNSPACED})|(?=[^\pL\pM\pN]|{UNSPACED}|n['’´`]t\b)"
 
 
 def token_of(item: Item) -> Token:

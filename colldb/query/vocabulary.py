@@ -40,7 +40,7 @@ _CLASSES = {
 
 def is_normal(text: str) -> bool:
     """Whether every layer is sure to spell a text as it stands, so that SQL need not be asked."""
-    return text.isascii() and text.islower()
+    return text.isascii() and text.islower() and "`" not in text
 
 
 class Terms:

@@ -61,7 +61,7 @@ class Job:
         stretcher = Stretcher(self.within, self.reach)
         with (
             _unworded(),
-            closing(Speller(self.language.lang)) as speller,
+            closing(Speller(self.language.lang, self.language.tokeniser)) as speller,
             _passed_on(self.notices.add),
         ):
             for table in Tokeniser(self.language, threads=1).stream(self._texts(batches)):

@@ -9,7 +9,9 @@ from colldb.store.session import Session
 
 _REMEMBERED = 200_000
 
-_SPELL = "SELECT _internal.normalise(written, lang := $lang) AS normal FROM spellings"
+_SPELL = (
+    "SELECT _internal.normalise(written, lang := $lang, rules := $rules) AS normal FROM spellings"
+)
 _FIND_TERMS = """
 SELECT place, term_id AS ids FROM spellings JOIN terms ON term = written
 UNION ALL SELECT -1, coalesce(max(term_id), 0) FROM terms
@@ -25,7 +27,7 @@ _FIND_LABELS = "SELECT place, label_id AS ids FROM spellings JOIN labels ON labe
 class Lexicon:
     def __init__(self, session: Session, lang: str | None) -> None:
         self._session = session
-        self._lang = lang
+        self._spelling = {"lang": lang, "rules": session.settings().get("tokeniser")}
         self._forget()
 
     def _forget(self) -> None:
@@ -46,7 +48,7 @@ class Lexicon:
     def _both_ids(self, written: pa.Array) -> Numbers:
         """A row for each string: the id of its normal form, and its own."""
         with self._session.showing("spellings", _numbered(written)):
-            normal = self._session.table(_SPELL, lang=self._lang)["normal"].combine_chunks()
+            normal = self._session.table(_SPELL, **self._spelling)["normal"].combine_chunks()
         in_turn = np.arange(2 * len(written)).reshape(2, -1).T.ravel()
         coded = pa.concat_arrays([normal, written]).take(in_turn).dictionary_encode()
         return self.exact(coded.dictionary)[coded.indices.to_numpy()].reshape(-1, 2)

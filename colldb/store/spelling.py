@@ -8,12 +8,12 @@ from colldb.store.failures import plain_errors
 from colldb.store.session import without_schema
 
 _SETTINGS = {"threads": "1", "autoinstall_known_extensions": "false"}
-_SPELL = "SELECT _internal.normalise(written, lang := $lang) FROM spellings"
+_SPELL = "SELECT _internal.normalise(written, lang := $lang, rules := $rules) FROM spellings"
 
 
 class Speller:
-    def __init__(self, lang: str | None) -> None:
-        self._lang = lang
+    def __init__(self, lang: str | None, rules: str) -> None:
+        self._spelling = {"lang": lang, "rules": rules}
         self._connection = duckdb.connect(config=dict(_SETTINGS))
         self._connection.execute("SET enable_progress_bar = false")
         self._connection.execute(definitions.shadowing_script(_SPELL))
@@ -22,7 +22,7 @@ class Speller:
         query = without_schema(_SPELL)
         with plain_errors("the executor's database"):
             self._connection.register("spellings", pa.table({"written": spellings}))
-            found: pa.Table = self._connection.execute(query, {"lang": self._lang}).to_arrow_table()
+            found: pa.Table = self._connection.execute(query, self._spelling).to_arrow_table()
         return found.column(0).combine_chunks()
 
     def close(self) -> None:

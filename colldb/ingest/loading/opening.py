@@ -39,11 +39,15 @@ def names_a_database(source: Any) -> bool:
     return Path(source).suffix.lower() in _DATABASE_SUFFIXES or is_database(Path(source))
 
 
-def opened(source: Any, texts: Any, options: Opening) -> Database:
+def opened(source: Any, texts: Any, options: Opening, like: Language | None = None) -> Database:
     if texts is None and names_a_database(source):
         return _loaded(Path(source), options)
     with inputs(source, texts, options) as (files, texts):
         database = Database.temporary(options)
+        if like:
+            with database.writing(may_create=True) as session:
+                for name, value in like.as_settings().items():
+                    session.set(name, value)
         load(database, files, texts, Loading(**options.given()))
     if isinstance(source, PATH_TYPES):
         database.name = str(source)
@@ -57,10 +61,10 @@ def opened_like(database: Database, source: Any) -> Database:
         database.resources.given(Resources),
     )
     if not names_a_database(source):
-        return opened(source, None, Opening(**resources, **vars(language)))
+        return opened(source, None, Opening(**resources, **language.as_options()), language)
     other = opened(source, None, Opening(**resources))
     if Language.recorded(other.settings()) != language:
-        notice(f"{other} was tokenised with other options, which may itself make words differ.")
+        notice(f"{other} was tokenised with other options or rules, which may make words differ.")
     return other
 
 

@@ -14,10 +14,16 @@ from colldb.options import Reading
 MAX_WORD = 4_000_000
 TOO_LONG = f"a word is at most {MAX_WORD:,} characters long. Check that this is text."
 
-# Searched from the end, in this order: a line's end, a space, punctuation that no word can hold.
+# Searched from the end, in this order: a line's end, a space, punctuation that no word can hold,
+# and punctuation that only an address can.
 _CUTS = [
     regex.compile(pattern, regex.REVERSE)
-    for pattern in (r"\n", r"\s", r"[^\P{P}\-\u2010\u2011'’_&.,]|,(?!\d|$)|(?<=\p{L}{2})\.")
+    for pattern in (
+        r"\n",
+        r"\s",
+        r"[<>{}…—“«»。、，！？]",
+        r"[^\P{P}\-\u2010\u2011'’_&.,·\u05f3\u05f4\"”]|(?<!\p{Hebrew})[\"”]|,(?!\d|$)|(?<=\p{L}{2})\.",
+    )
 ]
 
 

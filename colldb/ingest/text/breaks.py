@@ -7,7 +7,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
-from colldb.ingest.text.stream import NO_BREAK, PHRASE, SENTENCE, Numbers, offsets_and_bytes
+from colldb.ingest.text.stream import (
+    NO_BREAK,
+    PHRASE,
+    SENTENCE,
+    Numbers,
+    offsets_and_bytes,
+    strings,
+)
 
 # Only those that are no ordinary word in a common language, and seldom close a sentence.
 _ABBREVIATIONS = (
@@ -16,6 +23,21 @@ _ABBREVIATIONS = (
 )
 # An initial is one capital. "I." far more often closes a sentence or numbers a chapter.
 _SHORTENED = rf"^(?:(?i:{_ABBREVIATIONS.replace(' ', '|')})|[^\P{{Lu}}I])$"
+# A number that is too short for a year, a day with its month, or a ruler's number.
+_ORDINAL = r"^(?:\d{1,3}|[0-3]?\d\.(?:0?[1-9]|1[0-2])|X{0,3}(?:I[XV]|V?I{1,3}|V|X))$"
+# No German noun is spelt like these, so their capital opens a sentence. A change to them changes
+# the word rules, which is why they are not taken from the stop list.
+_OPENERS = (
+    "Der Die Das Den Dem Des Ein Eine Einen Einem Einer Eines Kein Keine Ich Du Er Sie Es Wir Ihr "
+    "Man Mein Meine Sein Seine Ihre Unser Unsere Dies Diese Dieser Dieses Diesen Diesem Jeder Jede "
+    "Alle Alles Viele Einige Beide Niemand Nichts Wer Was Wie Wo Wann Warum Ab Am An Auf Aus Bei "
+    "Beim Bis Durch Für Gegen Im In Mit Nach Neben Ohne Seit Trotz Über Um Unter Vom Von Vor Wegen "
+    "Während Zu Zum Zur Zwischen Aber Als Also Auch Bevor Da Dass Denn Doch Nachdem Ob Obwohl Oder "
+    "Und Weil Wenn Allerdings Anschließend Außerdem Bald Dabei Dadurch Dafür Daher Damals Damit "
+    "Danach Dann Darauf Darum Davon Dazu Dennoch Deshalb Dort Erst Gestern Heute Hier Inzwischen "
+    "Jedoch Jetzt Leider Nicht Noch Nun Nur Schließlich Schon Seitdem So Später Trotzdem Zudem "
+    "Zuerst Zuletzt Zunächst Zuvor"
+)
 _LINE_END = r"(?>\r*\n|[\r\x85\u2028])"
 SENTENCE_END = regex.compile(
     rf"[\p{{Sentence_Terminal}}…\u2029]|{_LINE_END}[^\S\r\n\x85\u2028]*+{_LINE_END}"
@@ -38,6 +60,16 @@ def _levels(gap: str) -> tuple[int, int]:
 def shortened(spellings: pa.Array) -> Numbers:
     """Which of these words take a dot that ends nothing."""
     return pc.match_substring_regex(spellings, _SHORTENED).to_numpy(zero_copy_only=False)
+
+
+def ordinals(spellings: pa.Array) -> Numbers:
+    """Which of these words may be German ordinals, whose dot ends nothing."""
+    return pc.match_substring_regex(spellings, _ORDINAL).to_numpy(zero_copy_only=False)
+
+
+def sentence_openers(spellings: pa.Array) -> Numbers:
+    """Which of these words show that the dot after a number did end a German sentence."""
+    return pc.is_in(spellings, strings(_OPENERS.split())).to_numpy(zero_copy_only=False)
 
 
 def break_levels(gaps: pa.Array, after_shortened: Numbers) -> Numbers:

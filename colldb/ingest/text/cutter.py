@@ -21,7 +21,8 @@ from colldb.ingest.text.words import WordRules, clean, plain
 
 # At the end of a chunk these belong to no word and change none, so "tea", "tea," and "tea?\n"
 # need the rules only once.
-_TRAILING = "".join(map(chr, range(33))) + ',;:!?")]'
+_SPACES = "".join(map(chr, range(33)))
+_TRAILING = _SPACES + ',;:!?")]'
 
 
 class Cut(NamedTuple):
@@ -63,10 +64,10 @@ def cut(text: str, rules: WordRules) -> Cut:
     return Cut(words.dictionary, codes, skeleton[: offsets[-1]])
 
 
-def cut_by_pattern(text: str, pattern: "regex.Pattern[str]") -> Cut:
+def cut_by_pattern(text: str, pattern: "regex.Pattern[str]", version: str) -> Cut:
     """The slower way for `--token-pattern`, whose words may hold anything."""
     words, gaps = [], []
-    for document in plain(clean(text)).split(DOCUMENT_END):
+    for document in plain(clean(text, version)).split(DOCUMENT_END):
         end = 0
         try:
             for found in pattern.finditer(document, timeout=10 + len(document) / 10_000):
@@ -105,6 +106,8 @@ def _cores_and_tails(chunks: pa.Array) -> tuple[pa.Array, pa.Array]:
     undotted = pc.ascii_rtrim(cores, _TRAILING + ".")
     cores = pc.if_else(pc.ascii_is_alpha(undotted), undotted, cores)
     offsets, data = offsets_and_bytes(chunks)
+    if (data == ord("/")).any():  # a bracket may close a URL's path
+        cores = pc.if_else(pc.match_substring(chunks, "/"), pc.ascii_rtrim(chunks, _SPACES), cores)
     bounds = np.repeat(offsets, 2)[:-1]
     bounds[1::2] += pc.binary_length(cores).to_numpy()
     return cores, cut_at(bounds, data).take(np.arange(1, 2 * len(chunks), 2))

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
-from typing import Self
+from dataclasses import dataclass
+from typing import Any, Self
 
 from colldb.errors import DataError, UsageError, unknown
-from colldb.ingest.text.words import VERSION
+from colldb.ingest.text.words import FIRST_VERSION, VERSION
 from colldb.options import CLEANINGS, Tokenising, flag
 from colldb.wording import as_given
 
@@ -18,6 +18,7 @@ class Language:
     keep_punctuation: bool = False
     tagger: str | None = None
     clean: str | None = None  # names with commas between them, in the order of `CLEANINGS`
+    tokeniser: str = VERSION  # of the word rules; the one field that is no option
 
     @classmethod
     def asked(cls, options: Tokenising) -> Self:
@@ -41,20 +42,24 @@ class Language:
             "keep_punctuation" in settings,
             get("tagger"),
             get("clean"),
+            get("tokeniser", VERSION),
         )
+
+    def as_options(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "tokeniser"}
 
     def as_settings(self) -> dict[str, str | None]:
         own = {"lang": self.lang, "token_pattern": self.token_pattern, "tagger": self.tagger}
         return own | {
             "clean": self.clean,
             "keep_punctuation": "true" if self.keep_punctuation else None,
-            "tokeniser": VERSION,
+            "tokeniser": self.tokeniser,
         }
 
     def check_fits(self, asked: Self, database: object) -> None:
         """Options that are left out mean the recorded ones."""
-        for name in (field.name for field in fields(self)):
-            have, want = getattr(self, name), getattr(asked, name)
+        for name, want in asked.as_options().items():
+            have = getattr(self, name)
             if want and want != have:
                 was = f"with {as_given(flag(name), have)}" if have else f"without {flag(name)}"
                 raise UsageError(
@@ -73,7 +78,7 @@ def _cleanings(given: str | Sequence[str] | None) -> str | None:
 
 
 def check_version(settings: Mapping[str, str], database: object) -> None:
-    if settings.get("tokeniser", VERSION) != VERSION:
+    if settings.get("tokeniser", VERSION) not in (FIRST_VERSION, VERSION):
         raise DataError(
             f"{database} was tokenised by version {settings['tokeniser']} of the word rules, and "
             f"this colldb has version {VERSION}. It can be queried; to add text, load it all anew."

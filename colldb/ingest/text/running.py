@@ -5,20 +5,22 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 import pyarrow as pa
 
-from colldb.ingest.text.breaks import break_levels, shortened
+from colldb.ingest.text.breaks import break_levels, ordinals, sentence_openers, shortened
 from colldb.ingest.text.cutter import Cut, document_ends
 from colldb.ingest.text.stream import GAP_END, cut_at
 from colldb.waiting import ahead
 
 
-def tokenise(texts: Iterable[str], cut: Callable[[str], Cut], threads: int) -> Iterator[pa.Table]:
+def tokenise(
+    texts: Iterable[str], cut: Callable[[str], Cut], threads: int, has_ordinals: bool
+) -> Iterator[pa.Table]:
     """The stream of a text that comes in batches, cut between words, with `DOCUMENT_END` marks."""
-    return _joined(ahead(cut, texts, threads))
+    return _joined(ahead(cut, texts, threads), has_ordinals)
 
 
-def _joined(pieces: Iterable[Cut]) -> Iterator[pa.Table]:
+def _joined(pieces: Iterable[Cut], has_ordinals: bool) -> Iterator[pa.Table]:
     """A gap may begin in one piece and end in a later one."""
-    open_gap, last_was_shortened = np.zeros(0, np.uint8), False
+    open_gap, last_was_shortened, last_was_ordinal = np.zeros(0, np.uint8), False, False
     for piece in pieces:
         skeleton = np.concatenate([open_gap, piece.skeleton])
         offsets = np.concatenate([[0], np.flatnonzero(skeleton == ord(GAP_END)) + 1])
@@ -27,8 +29,14 @@ def _joined(pieces: Iterable[Cut]) -> Iterator[pa.Table]:
             continue
         gaps = cut_at(offsets, skeleton)
         is_shortened = shortened(piece.spellings)[piece.codes]
-        levels = break_levels(gaps, np.concatenate([[last_was_shortened], is_shortened[:-1]]))
+        owns_dot = np.concatenate([[last_was_shortened], is_shortened[:-1]])
         last_was_shortened = is_shortened[-1]
+        if has_ordinals:
+            is_ordinal = ordinals(piece.spellings)[piece.codes]
+            after_ordinal = np.concatenate([[last_was_ordinal], is_ordinal[:-1]])
+            owns_dot |= after_ordinal & ~sentence_openers(piece.spellings)[piece.codes]
+            last_was_ordinal = is_ordinal[-1]
+        levels = break_levels(gaps, owns_dot)
         forms = pa.DictionaryArray.from_arrays(
             piece.codes, piece.spellings, mask=document_ends(piece), safe=False
         )

@@ -47,7 +47,7 @@ def lemmatiser(lang: str) -> Callable[[pa.Table], pa.Table]:
     return add
 
 
-def parser(model: str) -> Callable[[Iterable[str]], Iterator[Tokens]]:
+def parser(model: str, version: str) -> Callable[[Iterable[str]], Iterator[Tokens]]:
     """Turns running text, with its `DOCUMENT_END` marks, into annotated tokens."""
     spacy = require("spacy", "spacy")
     try:
@@ -60,7 +60,7 @@ def parser(model: str) -> Callable[[Iterable[str]], Iterator[Tokens]]:
         nlp.add_pipe("sentencizer")
 
     def parse(texts: Iterable[str]) -> Iterator[Tokens]:
-        for doc, closes in nlp.pipe(_paragraphs(texts), as_tuples=True, batch_size=32):
+        for doc, closes in nlp.pipe(_paragraphs(texts, version), as_tuples=True, batch_size=32):
             tokens = Tokens()
             add_doc(tokens, doc)
             if closes:
@@ -70,7 +70,7 @@ def parser(model: str) -> Callable[[Iterable[str]], Iterator[Tokens]]:
     return parse
 
 
-def _paragraphs(texts: Iterable[str]) -> Iterator[tuple[str, bool]]:
+def _paragraphs(texts: Iterable[str], version: str) -> Iterator[tuple[str, bool]]:
     """Each paragraph on one line, and whether it closes a document."""
     rest = ""
     for text in texts:
@@ -79,7 +79,7 @@ def _paragraphs(texts: Iterable[str]) -> Iterator[tuple[str, bool]]:
             *whole, rest = _shorter(rest)
             parts += [part for chunk in whole for part in (chunk, "")]
         for paragraph, ending in zip(parts[::2], parts[1::2], strict=True):
-            *whole, last = _shorter(" ".join(plain(clean(paragraph)).split()))
+            *whole, last = _shorter(" ".join(plain(clean(paragraph, version)).split()))
             yield from ((chunk, False) for chunk in whole)
             yield f"{last} " if last else "", ending == DOCUMENT_END
 

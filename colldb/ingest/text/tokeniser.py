@@ -15,7 +15,13 @@ from colldb.ingest.text.cutter import cut, cut_by_pattern
 from colldb.ingest.text.language import Language
 from colldb.ingest.text.punctuation import with_marks
 from colldb.ingest.text.stream import DOCUMENT_END, without_reserved
-from colldb.ingest.text.words import UNSPACED, UNSPACED_LANGUAGES, WordRules, user_pattern
+from colldb.ingest.text.words import (
+    FIRST_VERSION,
+    UNSPACED,
+    UNSPACED_LANGUAGES,
+    WordRules,
+    user_pattern,
+)
 from colldb.progress import notice
 
 # Larger batches repeat less work on common words; each one in flight takes about 100 MB.
@@ -26,15 +32,17 @@ _MOST_THREADS = 3
 
 class Tokeniser:
     def __init__(self, language: Language, threads: int | None = None) -> None:
-        lang, tagger = language.lang, language.tagger or ""
+        lang, tagger, version = language.lang, language.tagger or "", language.tokeniser
         tagging.check(language.tagger, lang, language.token_pattern)
         self._keeps_marks = language.keep_punctuation
         self._add_lemmas = tagging.lemmatiser(lang or "") if tagger == "simplemma" else None
-        self._parse = tagging.parser(tagger[6:]) if tagger.startswith("spacy:") else None
+        self._parse = tagging.parser(tagger[6:], version) if tagger.startswith("spacy:") else None
         if language.token_pattern:
-            self._cut = partial(cut_by_pattern, pattern=user_pattern(language.token_pattern))
+            pattern = user_pattern(language.token_pattern)
+            self._cut = partial(cut_by_pattern, pattern=pattern, version=version)
         else:
-            self._cut = partial(cut, rules=WordRules(None if self._parse else lang))
+            self._cut = partial(cut, rules=WordRules(None if self._parse else lang, version))
+        self._has_ordinals = lang == "de" and version != FIRST_VERSION
         self._watches_script = not language.token_pattern and lang not in UNSPACED_LANGUAGES
         self._threads = min(threads or os.cpu_count() or 1, _MOST_THREADS)
         self.was_given_tokens = False  # whether any text was cut by others than the word rules
@@ -53,7 +61,9 @@ class Tokeniser:
         if self._parse:
             yield from self._of_tokens(self._parse(texts))
             return
-        tables = running.tokenise(_text_batches(texts), self._cut, self._threads)
+        tables = running.tokenise(
+            _text_batches(texts), self._cut, self._threads, self._has_ordinals
+        )
         for table in with_marks(tables) if self._keeps_marks else tables:
             spellings = table["form"].chunk(0).dictionary
             if (

@@ -6,10 +6,12 @@ from typing import Any
 import regex
 
 from colldb.errors import UsageError, require
-from colldb.ingest.text.stream import DOCUMENT_END
+from colldb.ingest.text import addresses
+from colldb.ingest.text.stream import DOCUMENT_END, GAP_END
 
-# Recorded in each database. It goes up whenever the same text would give other tokens.
-VERSION = "1"
+# Recorded in each database. It goes up whenever the same text would give other tokens, and a
+# database keeps its own. The first knows no addresses, inner marks, stand-ins or ordinals.
+FIRST_VERSION, VERSION = "1", "2"
 
 _ELIDED = (
     "c d j l m n s t qu jusqu lorsqu puisqu quoiqu un dell all dall nell sull coll quell quest"
@@ -22,6 +24,11 @@ _VOWELS = "æœ" + "".join(
 _PART = r"[\p{L}\p{M}\p{N}]"
 _APOSTROPHE = "['’]"
 _JOINER = r"(?:[-\u2010\u2011'’_&\u200c\u200d]|(?<=\d)[.,](?=\d))"
+_HEBREW = "[\u05d0-\u05f2]"
+# Catalan's l·l, and Hebrew's gershayim, which are often typed as a quotation mark.
+_INNER_MARK = rf'·(?<=[lL].)(?=[lL])|[\u05f4"”](?<={_HEBREW}\p{{M}}*.)(?={_HEBREW})'
+_GERESH = rf"\u05f3(?<={_HEBREW}\p{{M}}*.)"  # which may also close a word
+_ADDRESS = GAP_END  # stands for one while the other words are cut
 _INITIALS = r"(?:\p{L}\p{M}*\.){2,}"
 _ELISION = rf"(?i:(?:{_ELIDED.replace(' ', '|')}){_APOSTROPHE}(?=[h{_VOWELS}]))"
 # Most words are plain letters with nothing more to them, and this finds those at once.
@@ -39,17 +46,27 @@ _CUT_BEFORE = {
 }
 _FRENCH_COMPOUNDS = "rendez-vous garde-à-vous chez-moi chez-nous sur-moi sot-l'y-laisse dira-t-on"
 _OWN_WORDS = {
-    "en": rf"(?<={_PART}\.?){_CUT_BEFORE['en']}",
+    "en": rf"(?<={_PART}\.?|{_ADDRESS}){_CUT_BEFORE['en']}",
     "fr": f"(?i:{_FRENCH_COMPOUNDS.replace(' ', '|').replace('-', _HYPHEN)}){_ENDS}",
 }
 
 UNSPACED_LANGUAGES = ("zh", "ja", "th", "lo", "km", "my", "yue")
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 
+# The macro `without_stand_ins` does the same to queries and to ready-made tokens.
+LIGATURES = {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ĲĳĿŀﬀﬁﬂﬃﬄﬅﬆﬓﬔﬕﬖﬗ"}
+_ACCENT_FOR_APOSTROPHE = regex.compile(r"[´`](?<=\p{L}\p{M}*.)(?=\p{L})")
 
-def clean(text: str) -> str:
-    """Text in NFC, without soft hyphens and byte-order marks."""
-    return unicodedata.normalize("NFC", text.replace("\xad", "").replace("\ufeff", ""))
+
+def clean(text: str, version: str) -> str:
+    """Text in NFC, without soft hyphens, byte-order marks and stand-ins for other characters."""
+    text = text.replace("\xad", "").replace("\ufeff", "")
+    if version != FIRST_VERSION:
+        for ligature, letters in LIGATURES.items():
+            text = text.replace(ligature, letters)
+        if "´" in text or "`" in text:
+            text = _ACCENT_FOR_APOSTROPHE.sub("'", text)
+    return unicodedata.normalize("NFC", text)
 
 
 def plain(word: str) -> str:
@@ -60,20 +77,32 @@ def plain(word: str) -> str:
 class WordRules:
     """Splits text into words and the gaps between them. No word holds white space."""
 
-    def __init__(self, lang: str | None = None) -> None:
+    def __init__(self, lang: str | None = None, version: str = VERSION) -> None:
         stop = f"(?!{_CUT_BEFORE[lang]})" if lang in _CUT_BEFORE else ""
+        more = rf"{stop}{_JOINER}{_PART}++"
+        if version != FIRST_VERSION:
+            more += rf"|(?:{_INNER_MARK}){_PART}++|{_GERESH}{_PART}*+"
         # A word cannot start with a mark: the variation selector after an emoji is one.
-        word = rf"[\p{{L}}\p{{N}}]{_PART}*+(?:{stop}{_JOINER}{_PART}++)*+"
+        word = rf"[\p{{L}}\p{{N}}]{_PART}*+(?:{more})*+"
         own = [_OWN_WORDS[lang]] if lang in _OWN_WORDS else []
-        choices = [_QUICK, DOCUMENT_END, _INITIALS, _ELISION, *own, word]
+        choices = [_QUICK, f"[{DOCUMENT_END}{_ADDRESS}]", _INITIALS, _ELISION, *own, word]
         self._pattern = regex.compile(f"({'|'.join(choices)})")
-        self._lang = lang
+        self._lang, self._version = lang, version
         self._icu = require("icu4py.breakers", "icu") if lang in UNSPACED_LANGUAGES else None
 
     def split(self, text: str) -> list[str]:
         """Gap, word, gap, ..., gap."""
-        parts = self._pattern.split(clean(text))
-        return self._segmented(parts, self._icu.WordBreaker) if self._icu else parts
+        text, taken = clean(text, self._version), list[str]()
+        if self._version != FIRST_VERSION:
+            text, taken = _without_addresses(text)
+        parts = self._pattern.split(text)
+        if self._icu:
+            parts = self._segmented(parts, self._icu.WordBreaker)
+        place = 0
+        for address in taken:
+            place = parts.index(_ADDRESS, place)
+            parts[place] = address
+        return parts
 
     def _segmented(self, parts: list[str], breaker: Any) -> list[str]:
         is_unspaced = regex.compile(UNSPACED).search
@@ -86,6 +115,17 @@ class WordRules:
                     finer[-1] += piece
             finer[-1] += gap
         return finer
+
+
+def _without_addresses(text: str) -> tuple[str, list[str]]:
+    """The text with `_ADDRESS` in the place of each, and the addresses."""
+    lines, taken = text.split("\n"), []
+    for number, line in enumerate(lines):
+        if addresses.has_sign(line):
+            parts = addresses.pattern().split(line)
+            lines[number] = _ADDRESS.join(parts[::2])
+            taken += parts[1::2]
+    return "\n".join(lines), taken
 
 
 def user_pattern(pattern: str) -> "regex.Pattern[str]":

@@ -54,10 +54,10 @@ class KeyWords:
         """By spelling, since the words of a reference are not among the terms."""
         if not (stopped := stop_words(self._options)):
             return []
-        lang = rows_of(macro("corpus_language")).scalar_subquery()
-        listed = rows_of(macro("unnest", stopped), call("normalise", column("unnest"), lang))
+        how = [rows_of(macro("corpus_language"), c).scalar_subquery() for c in ("lang", "rules")]
+        listed = rows_of(macro("unnest", stopped), call("normalise", column("unnest"), *how))
         names = ["word", "collocate"] if self._options.pairs else ["word"]
-        return [call("normalise", column(name), lang).not_in(listed) for name in names]
+        return [call("normalise", column(name), *how).not_in(listed) for name in names]
 
     def _counted(self, database: Database, steps: Steps, condition: str | None) -> _Counted:
         counting = Counting.parse(self._options.given(Pairing) | {"subcorpus": condition})

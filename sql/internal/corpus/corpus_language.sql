@@ -1,3 +1,5 @@
--- The language that the corpus was loaded with, as a table of one row; NULL if there was none.
+-- One row: the language that the corpus was loaded with, and the version of its word rules. Either
+-- may be NULL.
 CREATE OR REPLACE MACRO _internal.corpus_language() AS TABLE
-SELECT max(value) AS lang FROM main.settings WHERE name = 'lang';
+SELECT max(value) FILTER (name = 'lang') AS lang, max(value) FILTER (name = 'tokeniser') AS rules
+FROM main.settings;

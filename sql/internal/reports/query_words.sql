@@ -25,7 +25,7 @@ query_written AS (
     FROM query_characters
 ),
 query_spellings AS (
-    SELECT w.*, unnest(list_distinct(_internal.spellings_of(w.written, b.base, b.lang))) AS spelling
+    SELECT w.*, unnest(list_distinct(_internal.spellings_of(w.written, b.base, b.lang, b.rules))) AS spelling
     FROM query_written AS w, _internal.base_layer(layer_name) AS b
 ),
 query_found AS (

@@ -37,7 +37,9 @@ left_out AS (
     UNION ALL
     (SELECT word FROM general_rates WHERE NOT EXISTS (FROM stop_list) ORDER BY rate DESC, word LIMIT 100)
     UNION ALL
-    SELECT _internal.normalise(l.entry, language) FROM (SELECT unnest(stopped) AS entry) AS l WHERE l.entry IS NOT NULL
+    SELECT _internal.normalise(l.entry, language, c.rules)
+    FROM (SELECT unnest(stopped) AS entry) AS l, _internal.corpus_language() AS c
+    WHERE l.entry IS NOT NULL
 ),
 rated_words AS (
     SELECT o.*, coalesce(g.rate, c.rate, 0) AS general_rate
@@ -56,7 +58,7 @@ SELECT
     regexp_full_match(word, _internal.term_rules(language).vague) AS is_vague,
     word IN (FROM verbs) AS seems_a_verb,
     word NOT IN (FROM left_out) AND word NOT IN ('http', 'https', 'www')
-        AND regexp_full_match(word, '\pL[\pL\pM\pN''&\x{200c}\x{200d}-]*[\pL\pM\pN]|\p{Han}')
+        AND regexp_full_match(word, '\pL[\pL\pM\pN''&·"\x{5f3}\x{5f4}\x{200c}\x{200d}-]*[\pL\pM\pN]|\p{Han}')
         AND NOT regexp_full_match(word, _internal.term_rules(language).never) AS is_content,
     regexp_full_match(word, _internal.term_rules(language).links) AS is_link,
     regexp_full_match(word, _internal.term_rules(language).articles) AS is_article,
