@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -63,11 +64,17 @@ def test_a_locked_file_says_why(small, cli, monkeypatch):
 
 def definitions(path):
     with duckdb.connect(path, read_only=True) as connection:
-        return connection.execute("""
+        rows = connection.execute("""
             SELECT function_name, macro_definition, comment FROM duckdb_functions() WHERE NOT internal
             UNION ALL SELECT view_name, sql, comment FROM duckdb_views() WHERE NOT internal
             UNION ALL SELECT table_name, sql, comment FROM duckdb_tables() ORDER BY ALL
         """).fetchall()
+
+    def comparable(sql):  # DuckDB prints the members of these two clauses in any order
+        is_unordered = "EXCLUDE (" in sql or "REPLACE (" in sql
+        return sorted(re.findall(r"\w+|\S", sql)) if is_unordered else sql
+
+    return [(name, comparable(sql), comment) for name, sql, comment in rows]
 
 
 def test_older_stored_sql_is_overridden_until_upgrade_replaces_it(small):

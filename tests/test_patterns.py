@@ -135,7 +135,8 @@ def test_any_pattern_gives_a_result_or_a_usage_error(corpus, text):
     try:
         len(corpus.pairs(pattern=f"X {text} Y"))
     except colldb.UsageError as error:
-        assert str(error).endswith("^") or "part of speech" in str(error)
+        lacks_something = "part of speech" in str(error) or "keep_punctuation" in str(error)
+        assert str(error).endswith("^") or lacks_something
 
 
 @given(st.text("XYa*|/?{},\\ %_", min_size=1, max_size=5))
@@ -158,9 +159,6 @@ def test_a_backslash_makes_a_character_literal(word):
         ("X Y ", "X", "twice"),
         ("X of", "", "Y is missing"),
         ("X Y a", "\\", "backslash"),
-        ("X Y " + "a " * 10, "a", "12 items"),
-        ("X Y ", "a{1,19}", "20 words"),
-        ("X Y a{0,7} ", "b{0,8}", "64 ways"),
     ],
 )
 def test_a_mistake_is_pointed_at(corpus, before, after, problem):
@@ -170,8 +168,17 @@ def test_a_mistake_is_pointed_at(corpus, before, after, problem):
     assert str(error.value).splitlines()[1:] == [f"  {before}{after}", f"  {' ' * width}^"]
 
 
-@pytest.mark.parametrize("pattern", ["X a? b? a? b? a? b? * * * * Y", "X *{0,7} a|b{4,11} Y"])
-def test_patterns_at_the_limits(corpus, pattern):
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "X a? b? a? b? a? b? * * * * Y",
+        "X *{0,7} a|b{4,11} Y",
+        "X Y" + " *" * 11,
+        "X Y a{1,19}",
+        "X Y a{0,7} b{0,8}",
+    ],
+)
+def test_long_patterns(corpus, pattern):
     assert tables(corpus.pairs(pattern=pattern)) == wanted_tables(pattern=pattern) != {}
 
 

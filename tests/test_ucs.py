@@ -79,7 +79,7 @@ def test_missing_marginals_are_remarked_on(monkeypatch):
         ("# Nothing\n", "has no header"),
         (TOP, "has no counts"),
         (SMALL.replace("\t", " "), "line 3: the header has no column l1.*tabs"),
-        ("word\tcollocate\tf12\na\tb\t1\n", "line 1.*--input-format counts"),
+        ("word\tcollocate\tf12\na\tb\t1\n", "line 1.*input_format='counts'"),
         (HEAD.replace("id", "f"), "line 1: two columns are called f"),
         (SMALL + "3\ta\tb\t1\t3", "line 6: 5 cells, but the header has 7"),
         (SMALL + "3\ta\tb\tc\t1\t3\t2\t100", "line 6: 8 cells"),

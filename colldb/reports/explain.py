@@ -35,10 +35,10 @@ from colldb.store.steps import (
     Step,
     Steps,
     column,
+    exactly,
     macro,
     rows_of,
     sql,
-    value,
 )
 
 _MOST_DOCUMENTS = 5
@@ -166,7 +166,7 @@ def _on_the_counts(numbers: dict[str, Any], scores: Scores) -> Query:
     from the pair's counts."""
     steps = Steps()
     names = [name for name in numbers if name.removeprefix("raw_") in _OF_A_CELL]
-    given = (value(numbers[name]).label(name) for name in names)
+    given = (exactly(numbers[name]).label(name) for name in names)
     return steps.finish(rows_of(scores.scored(steps, steps.add("counts", select(*given)))))
 
 

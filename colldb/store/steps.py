@@ -77,6 +77,13 @@ def value(given: object) -> Expression:
     return literal(given)
 
 
+def exactly(given: object) -> Expression:
+    """A value that is the same in printed SQL, where 0.1 would be a DECIMAL."""
+    if isinstance(given, float):
+        return sqlalchemy.cast(literal(repr(given)), sqlalchemy.Double)
+    return value(given)
+
+
 def call(name: str, *arguments: object, **named: object) -> Expression:
     keywords = [sql(key).op(":=")(value(given)) for key, given in named.items()]
     return attrgetter(definitions.full_name(name))(func)(*map(value, arguments), *keywords)

@@ -31,7 +31,7 @@ const DIFFERENCE = "The difference in log odds is above 0 where the pair is stro
 const HOLDING =
   "The documents were dealt out to A and B at random, many times. “Chance” is how often any row then differed as much. A row holds up if that is 5% or less.";
 const LISTS = [
-  ["holding", "What holds up across documents"],
+  ["holding", "What holds up"],
   ["all", "Every row"],
 ];
 
