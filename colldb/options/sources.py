@@ -11,6 +11,7 @@ PATH_TYPES = (str, PathLike)
 INPUT_FORMATS = (
     *("text", "tokens", "conllu", "vrt", "tei", "csv", "tsv", "xlsx", "jsonl", "parquet"),
     *("treetagger", "tagged"),
+    *("docx", "odt", "pdf", "epub", "html", "subtitles", "iramuteq", "json"),
     *("counts", "matrix", "ucs"),
 )
 CLEANINGS = ("html", "gutenberg", "hyphens", "duplicates")

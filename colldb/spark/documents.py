@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from colldb.errors import DataError, UsageError, require
-from colldb.ingest.readers.files import format_by_extension, suffix_of
+from colldb.ingest.readers.files import TRIED_FORMATS, format_by_extension, suffix_of
 from colldb.ingest.readers.finding import NEVER_TEXT, is_clutter
 from colldb.ingest.readers.grids import key
 from colldb.options import Distributing
@@ -77,9 +77,9 @@ def _chosen(names: dict[str, PurePosixPath], options: Distributing) -> tuple[str
             kinds[uri] = format_by_extension(shown(uri))
             if suffix_of(shown(uri)) in NEVER_TEXT:
                 continue
-            if wanted and (kinds[uri] is None or not name.parts):
+            if wanted and (kinds[uri] in (None, *TRIED_FORMATS) or not name.parts):
                 kinds[uri] = wanted
-            elif not name.parts and suffix_of(shown(uri)) != ".json":
+            elif not name.parts:
                 kinds[uri] = kinds[uri] or "text"
     if wanted != "text" and "parquet" in kinds.values():
         # What Spark and its like write beside a table: _SUCCESS, _temporary/, _delta_log/.

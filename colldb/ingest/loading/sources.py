@@ -44,7 +44,7 @@ def of_file(file: InputFile, options: Reading) -> Source:
 
     def read(advance: Advance) -> Iterable[Piece]:
         file.advance = advance
-        return READERS[file.format](file, options)
+        return file.pieces() if file.pieces else READERS[file.format](file, options)
 
     return Source(file.name, file.label, file.size, file.digest, read)
 

@@ -2,7 +2,18 @@
 
 from collections.abc import Callable, Iterator
 
-from colldb.ingest.readers import conllu, records, tei, text, tokens, vrt
+from colldb.ingest.readers import (
+    conllu,
+    iramuteq,
+    json_arrays,
+    records,
+    subtitles,
+    tei,
+    text,
+    tokens,
+    vrt,
+)
+from colldb.ingest.readers.documents import epub, html, opendocument, pdf, word
 from colldb.ingest.readers.files import InputFile
 from colldb.ingest.readers.piece import Piece
 from colldb.options import Reading
@@ -16,5 +27,13 @@ READERS: dict[str, Reader] = {
     "vrt": vrt.read,
     "treetagger": vrt.read,
     "tei": tei.read,
+    "docx": word.read,
+    "odt": opendocument.read,
+    "pdf": pdf.read,
+    "epub": epub.read,
+    "html": html.read,
+    "subtitles": subtitles.read,
+    "iramuteq": iramuteq.read,
+    "json": json_arrays.read,
     **dict.fromkeys(records.FORMATS, records.read),
 }

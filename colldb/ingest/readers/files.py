@@ -15,6 +15,7 @@ from typing import IO, Any
 
 from colldb import overwriting
 from colldb.errors import DataError
+from colldb.ingest.readers.piece import Piece
 from colldb.store import locks
 
 DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
@@ -34,7 +35,16 @@ _EXTENSIONS = {
     "jsonl": (".jsonl", ".ndjson"),
     "parquet": (".parquet",),
     "ucs": (".ds",),
+    "docx": (".docx", ".docm"),
+    "odt": (".odt", ".fodt"),
+    "pdf": (".pdf",),
+    "epub": (".epub",),
+    "html": (".html", ".htm", ".xhtml"),
+    "subtitles": (".srt", ".vtt"),
+    "json": (".json",),
 }
+# Files of these formats often lie beside a corpus without being part of it. See trials.py.
+TRIED_FORMATS = ("docx", "odt", "pdf", "epub", "html", "subtitles", "json")
 _FORMATS = {suffix: name for name, suffixes in _EXTENSIONS.items() for suffix in suffixes}
 
 # Real text shrinks to between a third and a thirtieth.
@@ -74,6 +84,8 @@ class InputFile:
     opener: Callable[[], AbstractContextManager[IO[bytes]]]
     advance: Callable[[float], None] = lambda amount: None
     path: Path | None = None  # where it is a file of its own
+    size_in_archive: int | None = None
+    pieces: Callable[[], Iterator[Piece]] | None = None  # where it has been read already
 
     @classmethod
     def at(cls, path: Path, format: str, name: str | None = None) -> "InputFile":
@@ -88,6 +100,10 @@ class InputFile:
             return path.open("rb")
 
         return cls(printable(name or path.name), printable(path), format, size, opener, path=path)
+
+    @property
+    def packed_size(self) -> int:
+        return self.size if self.size_in_archive is None else self.size_in_archive
 
     def __str__(self) -> str:
         return self.label

@@ -15,16 +15,19 @@ from colldb import overwriting
 from colldb.errors import DataError, UsageError
 from colldb.ingest.readers import records, tallies
 from colldb.ingest.readers.files import (
+    TRIED_FORMATS,
     InputFile,
     check_expansion,
     format_by_extension,
     printable,
     suffix_of,
 )
+from colldb.ingest.readers.trials import leave_out_unreadable
 from colldb.options import PATH_TYPES, File, Reading
 from colldb.progress import counted, notice, some
 
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "icon\r", "$recycle.bin", "__pycache__"}
+_IN_TEXT_FILES = ("tokens", "tagged", "iramuteq")
 NEVER_TEXT = set(
     ".pdf .doc .docx .odt .rtf .pages .epub .xls .ods .ppt .pptx .jpg .jpeg .png .gif .tif "
     ".tiff .mp3 .mp4 .wav .exe .7z .rar .tar .tgz .zip .duckdb .wal .db .sqlite .html .htm".split()
@@ -55,13 +58,13 @@ def _at(path: Path, options: Reading, stack: ExitStack) -> list[InputFile]:
     if not path.exists():
         raise UsageError(f"There is no file or folder named {printable(path)}.")
     if path.is_dir():
-        return _chosen(path, _in_folder(path, path, stack), options)
+        return _chosen(path, _in_folder(path, path, stack), options, stack)
     if not path.is_file():
         return [_piped(stack.enter_context(path.open("rb")), options, stack)]
     if path.suffix.lower() == ".zip":
-        return _chosen(path, _in_archive(path, "", stack), options)
+        return _chosen(path, _in_archive(path, "", stack), options, stack)
     kind = options.input_format or format_by_extension(path.name)
-    if kind is None and (suffix := suffix_of(path.name)) in (*NEVER_TEXT, ".json"):
+    if kind is None and (suffix := suffix_of(path.name)) in NEVER_TEXT:
         fix = "Unpack it first" if suffix in (".tar", ".tgz", ".7z", ".rar") else "Save it as text"
         raise DataError(
             f"{path} is a {suffix} file, which colldb does not read. {fix}, "
@@ -138,11 +141,34 @@ def _in_archive(path: Path, prefix: str, stack: ExitStack) -> Iterator[InputFile
         if not member.is_dir() and not any(map(is_clutter, parts)):
             name = "/".join(parts)
             yield InputFile(
-                prefix + name, f"{whole}/{name}", "", member.file_size, partial(opened, member)
+                prefix + name,
+                f"{whole}/{name}",
+                "",
+                member.file_size,
+                partial(opened, member),
+                size_in_archive=member.compress_size,
             )
 
 
-def _chosen(folder: Path, candidates: Iterable[InputFile], options: Reading) -> list[InputFile]:
+def _read_as(wanted: str, files: Sequence[InputFile]) -> None:
+    """Choose the files that have the format's own extension, or else all that could be text."""
+    present = {file.format for file in files}
+    own = {"text" if wanted in _IN_TEXT_FILES else wanted} & present
+    if wanted in tallies.FORMATS and not own:
+        own = set(records.FORMATS) & present
+    for file in files:
+        if own and wanted in TRIED_FORMATS:
+            is_other = file.format != wanted
+        else:
+            # A .json file may well hold JSON Lines.
+            is_known = file.format not in ("", *TRIED_FORMATS, *own)
+            is_other = suffix_of(file.name) in NEVER_TEXT or bool(own and is_known)
+        file.format = "" if is_other else wanted
+
+
+def _chosen(
+    folder: Path, candidates: Iterable[InputFile], options: Reading, stack: ExitStack
+) -> list[InputFile]:
     """Those of a folder's files that hold documents, each with its format."""
     table = Path(options.metadata).resolve() if isinstance(options.metadata, PATH_TYPES) else None
     files = [
@@ -152,19 +178,19 @@ def _chosen(folder: Path, candidates: Iterable[InputFile], options: Reading) -> 
     ]
     for file in files:
         file.format = format_by_extension(file.name) or ""
-    if wanted := options.input_format:
-        # Files that have the format's own extension, or else all that could be text.
-        own = {"text" if wanted == "tokens" else wanted} & {file.format for file in files}
-        if wanted in tallies.FORMATS and not own:
-            own = set(records.FORMATS) & {file.format for file in files}
+    if options.input_format:
+        _read_as(options.input_format, files)
+    elif {file.format for file in files} - {"", *TRIED_FORMATS} == {"ucs"}:
+        # A folder of counts has no documents: a PDF in it describes them.
         for file in files:
-            is_other = suffix_of(file.name) in NEVER_TEXT or (own and file.format not in (*own, ""))
-            file.format = "" if is_other else wanted
-    elif any(file.format not in ("", "ucs") for file in files):
+            if file.format != "ucs":
+                file.format = ""
+    else:
         # Counts that were saved beside the documents are not among them.
         for file in files:
             if file.format == "ucs":
                 file.format = ""
+    leave_out_unreadable(files, options, stack)
     if any(file.format not in ("", *records.FORMATS) for file in files) and not options.text_column:
         # A table with no text among other documents describes them.
         for file in files:

@@ -119,8 +119,15 @@ def _json_lines(file: InputFile, encoding: str, wanted: str) -> Iterator[Batch]:
                 raise bad_line(file, number, 'each line must be an object, like {"text": "..."}.')
             yield record, len(line)
 
+    return object_batches(file, records(), wanted)
+
+
+def object_batches(
+    file: InputFile, objects: Iterable[tuple[dict[str, Any], int]], wanted: str
+) -> Iterator[Batch]:
+    """JSON objects, each with its length, as the rows of a table."""
     seen: dict[str, None] = {}
-    for rows in _grouped(records()):
+    for rows in _grouped(objects):
         columns: dict[str, list[str]] = {}
         for name in dict.fromkeys(chain.from_iterable(rows)):
             cells = [as_text(row.get(name)) for row in rows]

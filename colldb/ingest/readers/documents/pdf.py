@@ -1,0 +1,90 @@
+"""PDF: the lines of the pages in the order of their writing, less running heads."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from itertools import chain, pairwise
+from statistics import median_low
+
+from colldb.errors import DataError
+from colldb.ingest.readers.decoding import BLOCK_BYTES
+from colldb.ingest.readers.documents import pdf_worker
+from colldb.ingest.readers.documents.running_heads import Line, Page, without_running_heads
+from colldb.ingest.readers.documents.whole import BREAK, LockedOrScannedError, document, library
+from colldb.ingest.readers.files import InputFile, check_expansion
+from colldb.ingest.readers.piece import Piece
+from colldb.options import Reading
+from colldb.progress import counted, notice, some
+
+MAX_MEMORY = 2**30
+MAX_SECONDS = 20  # of work on one page
+_LINE_BYTES = 100  # what it takes to hold a line, besides its text
+
+
+def read(file: InputFile, options: Reading) -> Iterator[Piece]:
+    library("pypdfium2", file)
+    pages, pictures = _pages(file)
+    fix = "Run text recognition (OCR) on it first."
+    if not any(pages):
+        raise LockedOrScannedError(f"{file} has no text: it is scanned, or only pictures. {fix}")
+    if pictures:
+        notice(
+            f"{file} has no text on {counted(len(pictures), 'page')} of {len(pages):,}: "
+            f"{some(pictures)}. If it is partly scanned, run text recognition (OCR) on it."
+        )
+    return document(file, _joined(without_running_heads(pages)))
+
+
+def _pages(file: InputFile) -> tuple[list[Page], list[str]]:
+    """The pages, and the numbers of those that show something but have no text."""
+    pages: list[Page] = []
+    pictures, size = [], 0
+    command = [sys.executable, "-P", pdf_worker.__file__, str(MAX_MEMORY), str(MAX_SECONDS)]
+    with tempfile.TemporaryFile() as copy:
+        copy.writelines(file.blocks(BLOCK_BYTES))
+        copy.seek(0)
+        with subprocess.Popen(
+            command, stdin=copy, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        ) as worker:
+            try:
+                for answer in worker.stdout or ():
+                    if not answer.endswith(b"\n"):  # it was ended in the middle
+                        break
+                    lines, is_drawn = json.loads(answer)
+                    size += sum(len(line[0]) + _LINE_BYTES for line in lines) + _LINE_BYTES
+                    check_expansion(file, file.packed_size, size)
+                    pages.append([Line(*line) for line in lines])
+                    if is_drawn:
+                        pictures.append(str(len(pages)))
+            except BaseException:
+                worker.kill()
+                raise
+    if worker.returncode == pdf_worker.PASSWORD:
+        raise LockedOrScannedError(f"{file} has a password. Save a copy without it.")
+    if worker.returncode == pdf_worker.BROKEN:
+        raise DataError(f"{file} is not a whole PDF file. Save or download it again.")
+    if worker.returncode:
+        raise DataError(
+            f"{file}, page {len(pages) + 1}: it is damaged, or takes more than the limit of "
+            f"{MAX_MEMORY >> 30} GB and {MAX_SECONDS} seconds to read. Save it as text."
+        )
+    return pages, pictures
+
+
+def _joined(pages: list[Page]) -> str:
+    """A PDF marks no paragraphs. One starts after a wide space, or where the letters' size changes."""
+    steps = [b.down - a.down for page in pages for a, b in pairwise(page)]
+    usual = median_low([step for step in steps if step > 0] or [0])
+    lines = list(chain.from_iterable(pages))
+    firsts = {id(page[0]) for page in pages if page}
+    parts = [line.text for line in lines[:1]]
+    for before, line in pairwise(lines):
+        is_apart = id(line) not in firsts and line.down - before.down > min(
+            1.3 * usual, 2.6 * line.size
+        )
+        is_resized = abs(line.size - before.size) > 0.12 * max(line.size, before.size)
+        is_new = (is_apart or is_resized) and not line.text[0].islower()
+        parts += [BREAK if is_new else "\n", line.text]
+    return "".join(parts)
