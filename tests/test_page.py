@@ -324,7 +324,7 @@ def test_the_best_examples_are_whole_sentences(page):
 
 def test_the_list_of_words_takes_a_query(page):
     visit(page, "pairs", query="st*")
-    words = page.get_by_role("table", name="Frequent words").locator("a.word")
+    words = page.get_by_role("group", name="Frequent words").locator("a.word")
     expect(words).to_have_text(["strong", "station"])
 
 
