@@ -139,6 +139,12 @@ def test_the_edges_of_windows_change_nothing(parts):
         assert clean("html,hyphens", text) == whole
 
 
+def test_a_notice_within_a_book_goes():
+    notice = "<<THIS ELECTRONIC VERSION OF THE WORKS IS\nPROVIDED BY PROJECT GUTENBERG>>"
+    text = BOOK.replace("BODY", f"Act one\n{notice}\nAct two")
+    assert clean("gutenberg", text).split() == ["Act", "one", "Act", "two"]
+
+
 def test_a_footer_is_found_wherever_a_window_ends(monkeypatch):
     monkeypatch.setattr(gutenberg, "REACH", 400)
     for lines in range(150):

@@ -19,17 +19,22 @@ _NAME = r"(?:(?:the|this)\s+)?(?:copyrighted\s+)?proje[ck]t\s+gutenberg"
 # A long title takes the closing stars to a further line.
 _TITLE = rf"(?:[^*\r\n]*+(?:{_NEXT_LINE}[^*\r\n]*+){{0,2}}\*{{3,}}+|{_REST})"
 # The last line of a header, in the styles from today's back to those of the 1990s.
-_HEADER_ENDS = [
-    _line(rf"\*{{3,}}+\s*start\s+of\s+{_NAME}{_TITLE}"),
-    _line(rf"\**+ ?end\*? ?the small print{_REST}|\*+ ?small print! ?ver{_REST}"),
-    _line(rf"\*++these e-?(?:books|texts) (?:were|are) prepared by{_REST}"),
-]
-_FOOTER = _line(
+_START = rf"\*{{3,}}+\s*start\s+of\s+{_NAME}{_TITLE}"
+_SMALL_PRINT_END = rf"\**+ ?end\*? ?the small print{_REST}|\*+ ?small print! ?ver{_REST}"
+_VOLUNTEERS = rf"\*++these e-?(?:books|texts) (?:were|are) prepared by{_REST}"
+_HEADER_ENDS = [_line(style) for style in (_START, _SMALL_PRINT_END, _VOLUNTEERS)]
+_NEXT_HEADER = _line(f"{_START}|{_SMALL_PRINT_END}")
+_END = (
     rf"\*{{3,}}+\s*end\s+of\s+{_NAME}"
-    rf"|\**+ ?(?-i:End|END|The [Ee]nd|THE END|Fin)e? (?:of |de |dieses )?{_NAME}"
-    r"(?:['’]s\s|(?:-tm)?,?\s+e-?(?:book|text))"
+    rf"|\**+ ?(?-i:End|END|The [Ee]nd|THE END|Fin)e? (?:of |de |dieses? )?{_NAME}"
+    r"(?:['’]s\s|(?:-tm)?,?\s+(?:e-?book|e-?text|edition)|[ .*]*+(?![^\r\n]))"
 )
-_LICENCE = _line(r"\*++ ?start\*+ ?the small print|\**+ ?start: full license")
+_BOOK_END = _line(_END)
+# What interrupts a book: its end, a licence, or the notice between the scenes of Shakespeare.
+_INTERRUPTION = _line(
+    rf"{_END}|\*++ ?start\*+ ?the small print|\**+ ?start: full license"
+    r"|(?P<notice><<this electronic version of[^<>]{0,1000}+>>)"
+)
 _OF_A_LICENCE = _line(rf"[^\r\n]*?(?:gutenberg|\bebooks\b|small print){_REST}")
 # Paragraphs that stand between a header and its book.
 _CREDIT = re.compile(
@@ -55,39 +60,32 @@ def cleaned(blocks: Iterable[str], tally: Counter[str]) -> Iterator[str]:
     if size := header_size(ahead.peek(REACH)):
         drop("headers", size)
     while text := ahead.peek(REACH):
-        footer = _footer_start(text)
-        if footer is None:
+        found = mentions(text) and _INTERRUPTION.search(text)
+        if not found:
             # The last lines are looked at again, as a footer's first words may begin there.
             last_lines = max(text.rfind(end, REACH // 2, REACH * 3 // 4) for end in "\r\n") + 1
             size = len(text) if len(text) < REACH else last_lines or REACH * 3 // 4
             ahead.skip(size)
             yield text[:size]
             continue
-        ahead.skip(footer)
-        yield text[:footer]
-        drop("footers", _footer_size(ahead.peek(REACH)))
+        ahead.skip(found.start())
+        yield text[: found.start()]
+        drop("footers", len(found[0]) if found["notice"] else _footer_size(ahead.peek(REACH)))
 
 
-def _mentions(text: str) -> bool:
-    return "utenberg" in text or "UTENBERG" in text or "SMALL PRINT" in text
-
-
-def _footer_start(text: str) -> int | None:
-    found = _mentions(text) and (_FOOTER.search(text) or _LICENCE.search(text))
-    return found.start() if found else None
+def mentions(text: str) -> bool:
+    """A quick test, which spares most text the patterns."""
+    return any(name in text for name in ("utenberg", "UTENBERG", "SMALL PRINT"))
 
 
 def header_size(text: str) -> int:
     """How much of a text's start is a header."""
-    if not _mentions(text):
-        return 0
-    footer = _FOOTER.search(text)
-    return _after_header(text, footer.start() if footer else len(text), _HEADER_ENDS)
+    return _after_header(text, _BOOK_END.search(text)) if mentions(text) else 0
 
 
-def _after_header(text: str, stop: int, styles: list[re.Pattern[str]]) -> int:
-    for style in styles:
-        if found := style.search(text, 0, stop):
+def _after_header(text: str, book_end: re.Match[str] | None) -> int:
+    for style in _HEADER_ENDS:
+        if found := style.search(text, 0, book_end.start() if book_end else len(text)):
             end = found.end()
             while (credit := _CREDIT.match(text, end)) and len(credit[0]) <= _LONGEST_CREDIT:
                 end = credit.end()
@@ -97,8 +95,8 @@ def _after_header(text: str, stop: int, styles: list[re.Pattern[str]]) -> int:
 
 def _footer_size(text: str) -> int:
     """It runs to the next book or to the end. If those are far off, other text has been added."""
-    if size := _after_header(text, len(text), _HEADER_ENDS[:2]):
-        return size
+    if header := _NEXT_HEADER.search(text):
+        return _after_header(text, _INTERRUPTION.search(text, header.end()))
     if len(text) < REACH:
         return len(text)
     return max((line.end() for line in _OF_A_LICENCE.finditer(text)), default=1)

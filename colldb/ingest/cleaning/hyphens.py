@@ -18,7 +18,9 @@ _HYPHEN = rf"[\-\u2010\u2011\u2e17{_ONLY_BREAKS}]"
 _LETTER = r"[\p{L}\p{M}\p{N}]"
 _LINE_END = r"[ \t\xa0]*+(?:\r*+\n\f?|[\r\f\x85\u2028])[ \t\xa0]*+"
 _BROKEN = regex.compile(rf"{_HYPHEN}{_LINE_END}{_LETTER}")
-_COMPOUND = regex.compile(rf"(?<!{_LETTER}){_LETTER}++(?:{_HYPHEN}(?:{_LINE_END})?+{_LETTER}++)++")
+# From a word's first hyphen on, which is far quicker to search for. The group is the part before.
+_ONWARD = rf"(?:{_LINE_END})?+{_LETTER}++"
+_COMPOUND = regex.compile(rf"{_HYPHEN}(?<=({_LETTER}+).){_ONWARD}(?:{_HYPHEN}{_ONWARD})*+")
 _JOINT = regex.compile(rf"({_HYPHEN})({_LINE_END}|)")
 _BETWEEN_WORDS = regex.compile(rf"(?<!\s|{_HYPHEN})\s", regex.REVERSE)
 # "Ein- und Ausgang", "pre- and post-war"
@@ -55,7 +57,7 @@ def _key(parts: Iterable[str]) -> str:
 
 
 def _hyphenated(text: str) -> set[str]:
-    splits = map(_JOINT.split, set(_COMPOUND.findall(text)))
+    splits = map(_JOINT.split, {found[1] + found[0] for found in _COMPOUND.finditer(text)})
     return {
         _key(parts[::3])
         for parts in splits
@@ -65,7 +67,8 @@ def _hyphenated(text: str) -> set[str]:
 
 def _mended(text: str, known: set[str], tally: Counter[str]) -> str:
     def whole(found: "regex.Match[str]") -> str:
-        parts = _JOINT.split(found[0])  # a part, its hyphen, a line's end or nothing, a part...
+        # A part, its hyphen, a line's end or nothing, a part, and so on.
+        parts = _JOINT.split(found[1] + found[0])
         is_known = _key(parts[::3]) in known
         for at in range(1, len(parts), 3):
             left, hyphen, line_end, right = parts[at - 1 : at + 3]
@@ -81,7 +84,7 @@ def _mended(text: str, known: set[str], tally: Counter[str]) -> str:
                 stays = False
             tally["hyphens kept" if stays else "hyphens dropped"] += 1
             parts[at : at + 2] = hyphen if stays else "", ""
-        return "".join(parts)
+        return "".join(parts[1:])
 
     return _COMPOUND.sub(whole, text) if _BROKEN.search(text) else text
 

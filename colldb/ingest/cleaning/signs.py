@@ -1,13 +1,15 @@
 """Notices input that plainly needs an option which was not given. To cost a load next to nothing,
-this looks only at the start of each piece."""
+this looks only at the start of each piece, and at a small share of a large input."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 
 from colldb.ingest.cleaning import gutenberg, tags
 from colldb.progress import notice
 
 _LOOKED_AT = 16_000
+_ALWAYS_SEARCHED, _SHARE_SEARCHED = 500_000, 0.03  # characters, for each sign
 _EXAMPLES = 3
 _LEAST = 3  # tags or broken words
 
@@ -40,25 +42,32 @@ class Signs:
         self._cleanings, self._plain_files = cleanings, plain_files
         self._found: dict[str, dict[str, None]] = {}
         self._source: str | None = None
+        self._read, self._searched = 0, Counter[str]()
 
     def look(self, source: str | None, text: str) -> None:
         is_start, self._source = source != self._source, source
+        self._read += len(text)
         start = text[:_LOOKED_AT]
         if is_start and source in self._plain_files and (kind := _format(start[:2000])):
             self._add(kind, source)
-            if kind == "vrt":  # whose tags are no litter
-                return
-        if source in self._found.get("vrt", ()):
+        if source in self._found.get("vrt", ()):  # whose tags are no litter
             return
-        if ("<" in start or "&" in start) and self._wants("html") and _has_tags(start):
+        if _may_have_tags(start) and self._may_search("html", start) and _has_tags(start):
             self._add("html", source)
-        if "\n" in start and self._wants("hyphens") and _has_broken_words(start):
+        if self._may_search("hyphens", start) and _has_broken_words(start):
             self._add("hyphens", source)
-        if "*" in start and self._wants("gutenberg") and gutenberg.header_size(start):
-            self._add("gutenberg", source)
+        if "*" in start and gutenberg.mentions(start[:2000]):
+            start = text[: gutenberg.REACH]
+            if self._may_search("gutenberg", start) and gutenberg.header_size(start):
+                self._add("gutenberg", source)
 
-    def _wants(self, name: str) -> bool:
-        return name not in self._cleanings and len(self._found.get(name, ())) <= _EXAMPLES
+    def _may_search(self, name: str, text: str) -> bool:
+        if name in self._cleanings or len(self._found.get(name, ())) > _EXAMPLES:
+            return False
+        if self._searched[name] > _ALWAYS_SEARCHED + self._read * _SHARE_SEARCHED:
+            return False
+        self._searched[name] += len(text)
+        return True
 
     def _add(self, name: str, source: str | None) -> None:
         self._found.setdefault(name, {})[source or "the texts"] = None
@@ -74,20 +83,22 @@ def in_a_new_database(advice: str) -> str:
     return f"{advice} That takes a new database, as all its text must be alike."
 
 
+def _may_have_tags(text: str) -> bool:
+    return "<" in text or ("&" in text and text.count("&") >= _LEAST)
+
+
 def _has_tags(text: str) -> bool:
     return tags.count_plain(text) >= max(_LEAST, len(text) // 2000)
 
 
 def _has_broken_words(text: str) -> bool:
     """Text that is only wrapped has a compound's hyphen at the end of a line now and then."""
-    if "-\n" not in text and "\r" not in text and "\xad" not in text and "¬" not in text:
-        return False
     broken = sum(map(str.islower, _BROKEN.findall(text)))
     return broken >= _LEAST and broken >= text.count("\n") / 16
 
 
 def _format(text: str) -> str | None:
-    if "\t" in text or "<" in text:
+    if ("\t" in text and text.count("\t") > text.count(" ") / 4) or _STRUCTURE.search(text):
         lines = [line for line in text.splitlines() if line.strip() and line[0] != "#"]
         tokens = [line for line in lines if not line.startswith("<")]
         if _mostly(_CONLLU, tokens):
@@ -97,7 +108,10 @@ def _format(text: str) -> str | None:
             return "vrt" if has_structure else "treetagger"
         if has_structure and _mostly(re.compile(r"[^ ]+"), tokens):
             return "vrt"
-    if text.count("_") + text.count("/") > text.count(" ") / 2 and _mostly(_TAGGED, text.split()):
+    first = text[:200]
+    if first.count("_") + first.count("/") > first.count(" ") / 3 and _mostly(
+        _TAGGED, text.split()
+    ):
         return "tagged"
     return None
 
