@@ -1,27 +1,63 @@
-"""CoNLL-U: syntactic words, with their annotations, and the contractions that they are written as."""
+"""CoNLL-U and CoNLL-U Plus: syntactic words, their annotations, and contractions as written."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from colldb.errors import bad_line
+from colldb.ingest.readers import columns
 from colldb.ingest.readers.decoding import lines
 from colldb.ingest.readers.files import InputFile
 from colldb.ingest.readers.piece import Collector, Piece
 from colldb.ingest.text.given import Tokens
+from colldb.ingest.text.stream import ATTRIBUTE
 from colldb.options import Reading
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:[\s_]+id\s*=\s*(.*))?", re.IGNORECASE)
 _METADATA = re.compile(r"#\s*meta::(\S+)\s*=\s*(.*)")
+_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)", re.IGNORECASE)
+_TEN = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 _RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
 _EMPTY_NODE = re.compile(r"\d+\.\d+")
 _NO_VALUE = frozenset(("_", ""))
 _NUMBERS = {str(number): number for number in range(1000)}
 
 
+class _Layout:
+    """The columns that a CoNLL-U Plus file names."""
+
+    def __init__(self, file: InputFile, number: int, declaration: str) -> None:
+        names = columns.declared(file, number, declaration)
+        if "form" not in names:
+            problem = "global.columns has no FORM, so the file holds no words. Add that column."
+            raise bad_line(file, number, problem)
+        if len(set(names)) < len(names):
+            raise bad_line(file, number, "global.columns names a column twice. Rename one.")
+        own = columns.places(["" if name in _TEN else name for name in names])
+        self.further = {name: place for name, place in own.items() if name.startswith(ATTRIBUTE)}
+        found = {name: place for place, name in enumerate(names)}
+        found.setdefault("xpos", own.get("pos", -1))
+        self.places = [*(found.get(name, -1) for name in _TEN), *self.further.values()]
+        self.width = len(names)
+
+    def is_token(self, line: str) -> bool:
+        """Of a line that starts with #, which may be a word where the ID does not come first."""
+        fields = line.split("\t")
+        return self.places[0] != 0 and len(fields) == self.width and " " not in fields[0]
+
+    def arranged(self, fields: list[str], next_id: int) -> list[str]:
+        """CoNLL-U's ten fields, and then the further ones."""
+        fields.append("_")  # stands for those that the file lacks
+        found = [fields[place] for place in self.places]
+        if self.places[0] < 0:
+            found[0] = str(next_id)
+        return found
+
+
 class _Sentence:
     def __init__(self, file: InputFile) -> None:
         self.file = file
+        self.further: Sequence[str] = ()  # the names of the fields after the tenth
         self.words: list[list[str]] = []
         self.lines: list[int] = []
         self.ranges: list[tuple[int, int, list[str]]] = []
@@ -29,7 +65,7 @@ class _Sentence:
     def move_to(self, tokens: Tokens) -> None:
         if not self.words:
             return
-        _, forms, lemmas, upos, xpos, feats, heads, relations, _, notes = zip(
+        _, forms, lemmas, upos, xpos, feats, heads, relations, _, notes, *further = zip(
             *self.words, strict=True
         )
         spaces = ["" if "SpaceAfter=No" in note else " " for note in notes]
@@ -52,6 +88,10 @@ class _Sentence:
             head=self._offsets(heads),
             space=spaces,
             attributes={"upos": upos, "xpos": xpos, "feats": feats},
+            **{
+                name: [None if value == "*" else value for value in values]
+                for name, values in zip(self.further, further, strict=True)
+            },
         )
         self.words, self.lines, self.ranges = [], [], []
 
@@ -74,11 +114,23 @@ def _given(fields: Sequence[str]) -> list[str | None]:
     return [None if field in _NO_VALUE else field for field in fields]
 
 
+def _wrong_width(width: int, layout: _Layout | None) -> str:
+    if layout:
+        return (
+            f"global.columns names {layout.width} fields with tabs between, and this has {width}."
+        )
+    return (
+        f"a CoNLL-U line has 10 fields with tabs between, and this has {width}. Other columns "
+        "need a first line that names them: # global.columns = ID FORM UPOS"
+    )
+
+
 def read(file: InputFile, options: Reading) -> Iterator[Piece]:
     out, sentence, is_open = Collector(file.name), _Sentence(file), False
+    layout, width = None, len(_TEN)
     for number, raw in enumerate(chain(lines(file, options.encoding), [""]), 1):
         line = raw.strip("\ufeff \t")  # files that were joined have byte-order marks inside
-        if not line or line[0] == "#":
+        if not line or (line[0] == "#" and not (layout and layout.is_token(line))):
             if not line or _NEW_DOCUMENT.match(line):
                 sentence.move_to(out.tokens)
                 yield from out.if_full()
@@ -89,11 +141,16 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
                 is_open = True
             elif found := _METADATA.match(line):
                 out.metadata[found[1]] = found[2]
+            elif found := _COLUMNS.match(line):
+                sentence.move_to(out.tokens)
+                layout = _Layout(file, number, found[1])
+                width, sentence.further = layout.width, list(layout.further)
             continue
         fields = line.split("\t")
-        if len(fields) != 10:
-            problem = f"a CoNLL-U line has 10 fields with tabs between, and this has {len(fields)}."
-            raise bad_line(file, number, problem)
+        if len(fields) != width:
+            raise bad_line(file, number, _wrong_width(len(fields), layout))
+        if layout:
+            fields = layout.arranged(fields, len(sentence.words) + 1)
         is_open = True
         is_next = _NUMBERS.get(fields[0]) == len(sentence.words) + 1
         if not is_next and (fields[0] == "1" or fields[0].startswith("1-")):

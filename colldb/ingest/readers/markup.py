@@ -30,7 +30,7 @@ def events(file: InputFile, encoding: str) -> Iterator[Event]:
 
     def add(kind: int, content: str, attributes: dict[str, str]) -> None:
         nonlocal produced
-        produced += len(content) + sum(map(len, attributes.values()))
+        produced += len(content)
         if produced > 2 * read + MAX_ENTITY_TEXT:
             raise refuse(f"its entities expand past the limit of {MAX_ENTITY_TEXT >> 20} MB.")
         found.append((kind, content, attributes))
@@ -39,13 +39,13 @@ def events(file: InputFile, encoding: str) -> Iterator[Event]:
         nonlocal depth, produced
         if (depth := depth + 1) > MAX_DEPTH:
             raise refuse(f"elements are nested deeper than the limit of {MAX_DEPTH:,}.")
-        produced += 4
+        produced += 4 + sum(map(len, attributes.values())) if attributes else 4
         add(START, name.rpartition(":")[2], attributes)
 
     def end(name: str) -> None:
         nonlocal depth
         depth -= 1
-        add(END, name.rpartition(":")[2], {})
+        found.append((END, name.rpartition(":")[2], {}))
 
     def skipped(name: str, is_parameter: bool) -> None:
         if not is_parameter:

@@ -1,132 +1,200 @@
-"""The vertical files of CWB and Sketch Engine: a token or a tag a line."""
+"""The vertical files of CWB, Korp, Sketch Engine and TreeTagger: a token or a tag a line."""
 
-import html
 import re
 from collections.abc import Iterator
 
 from colldb.errors import UsageError, bad_line
+from colldb.ingest.readers import columns, elements
 from colldb.ingest.readers.decoding import lines
 from colldb.ingest.readers.files import InputFile
+from colldb.ingest.readers.hints import hint
+from colldb.ingest.readers.markup import MAX_DEPTH
 from colldb.ingest.readers.piece import PIECE_TOKENS, Collector, Piece
-from colldb.ingest.text.stream import ATTRIBUTE
+from colldb.ingest.readers.vrt_tags import Tag, tags_of
+from colldb.ingest.readers.vrt_tokens import as_columns
+from colldb.ingest.text.sentences import Sentences
 from colldb.options import Reading
 
-_ATTRIBUTE = re.compile(r"""([^\s=<>"']+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")
-_TAG = re.compile(r"<(/?)([A-Za-z_][\w.:-]*)( [^\t]*?)?(/?)>")
-_ENTITY = re.compile(r"&#?\w{1,30};")
+_USUAL_COLUMNS = "word,pos,lemma"
+_DECLARATION = re.compile(r"<!--\s*+(?:#vrt )?positional[ -]attributes:(.*)-->", re.IGNORECASE)
+_COMMENT = re.compile(r"<[?!][^\t]*>|<!--.*-->")
 _DOCUMENTS = ("text", "doc")
 _SENTENCES = ("s", "sentence")
-_ROLES = {
-    "word": "word",
-    "form": "word",
-    "pos": "pos",
-    "tag": "pos",
-    "lemma": "lemma",
-    "deprel": "relation",
-}
-# These names skip a column: the view `tokens`, or CQL, has its own use for most of them.
-_SKIPPED = (
-    "",
-    "_",
-    "-",
-    "document",
-    "position",
-    "sentence",
-    "head",
-    "cased_lemma",
-    "lc",
-    "lemma_lc",
-)
-_NO_VALUE = ("", "_", "<unknown>")
-
-
-def _unescaped(text: str) -> str:
-    return _ENTITY.sub(lambda found: html.unescape(found[0]), text) if "&" in text else text
-
-
-def _places(columns: str) -> dict[str, int]:
-    """Where each of the stream's columns stands in a line."""
-    given = [name.strip().lower() for name in columns.split(",")]
-    names = [None if name in _SKIPPED else _ROLES.get(name, ATTRIBUTE + name) for name in given]
-    if "word" not in names:
-        raise UsageError("--vrt-columns must name the word's column, as in word,pos,lemma.")
-    return {name: names.index(name) for name in names if name}
+_GLUE = ("g", "glue")
+_PARAGRAPHS = {"p", "paragraph", "head", "div", "u", "sp", "speech", "posting", *_DOCUMENTS}
+_SAMPLE_LINES = 200
 
 
 class _Parser:
-    def __init__(self, file: InputFile, columns: str) -> None:
-        self.file, self.out = file, Collector(file.name)
-        self.places = _places(columns)
-        self.rows: list[list[str]] = []
+    def __init__(self, file: InputFile, options: Reading) -> None:
+        self.file, self.options = file, options
+        self.out, self.sentences = Collector(file.name), Sentences()
+        names = (options.vrt_columns or _USUAL_COLUMNS).split(",")
+        self.places = columns.places([name.strip().lower() for name in names])
+        if "word" not in self.places:
+            raise UsageError("--vrt-columns must name the word's column, as in word,pos,lemma.")
+        self.are_named = bool(options.vrt_columns)
+        self.sample: list[str] = []
+
+        self.lines: list[str] = []  # tokens that are not passed on yet
         self.glued: list[int] = []
-        self.continues = False
         self.in_sentence = False
-        self.document_tag: str | None = None  # of the outermost one that is open
-        self.has_content = False
+        self.has_sentence_tags = False  # in this document
 
-    def flush(self, *, ends_sentence: bool = True) -> None:
-        if self.rows:
-            columns: dict[str, list[str | None]] = {
-                name: [_unescaped(row[i]) if i < len(row) else "" for row in self.rows]
-                for name, i in self.places.items()
-            }
-            forms = columns.pop("word")
-            columns = {k: [None if v in _NO_VALUE else v for v in c] for k, c in columns.items()}
-            if self.glued:
-                columns["space"] = [None] * len(forms)
-                for place in self.glued:
-                    columns["space"][place] = ""
-            self.out.tokens.add(forms, self.continues, None, **columns)
-            self.rows, self.glued, self.continues = [], [], True
-        self.continues = self.continues and not ends_sentence
+        self.wanted = elements.document_tag(options)
+        self.metadata = elements.Metadata(file)
+        self.around: dict[str, dict[str, str]] = {}  # the elements that are open, outermost first
+        self.reopened: dict[str, dict[str, str]] = {}  # the same names, in the open document
+        self.seen: dict[str, None] = {}  # those that were open outside a document
+        self.open_tag: str | None = None  # the document's
+        self.has_content = self.has_documents = self.has_outside = False
 
-    def close_document(self) -> None:
-        self.flush()
-        if self.has_content:
-            self.out.close_document()
-        self.document_tag, self.has_content, self.in_sentence = None, False, False
-
-    def tag(self, is_end: bool, name: str, attributes: str, is_empty: bool) -> None:
-        if name == "g" and self.rows:
-            self.glued.append(len(self.rows) - 1)
-        elif name in _SENTENCES or (name == "p" and not self.in_sentence):
+    def declare(self, number: int, declaration: str) -> None:
+        if not self.options.vrt_columns:
             self.flush()
-            self.in_sentence = name != "p" and not (is_end or is_empty)
-        elif name in _DOCUMENTS and not is_end:
-            found = _ATTRIBUTE.findall(attributes)
-            metadata = {key: _unescaped("".join(values)) for key, *values in found}
-            if self.document_tag in (None, name):
-                self.close_document()
-                self.out.open_document(metadata.get("id"))
-                self.document_tag, self.has_content = name, True
-            self.out.metadata = metadata | self.out.metadata
-        elif name == self.document_tag:
-            self.close_document()
+            self.places = columns.places(columns.declared(self.file, number, declaration))
+            self.are_named = True
+            if "word" not in self.places:
+                problem = "none of these columns is called word. Name them with --vrt-columns."
+                raise bad_line(self.file, number, problem)
 
-    def token(self, number: int, line: str) -> None:
-        row = [field.strip(" ") for field in line.split("\t")]
-        if len(row) <= self.places["word"]:
+    def check(self, number: int, line: str) -> None:
+        if line.count("\t") < self.places["word"]:
             problem = "this line has no column for the word. Check --vrt-columns."
             raise bad_line(self.file, number, problem)
-        if len(row) == 1 and len(self.places) > 1 and line.strip().count(" ") >= 2:
+        if "\t" not in line and len(self.places) > 1 and line.strip().count(" ") >= 2:
             problem = "columns have tabs between them. For words alone, give --vrt-columns word."
             raise bad_line(self.file, number, problem)
-        if len(self.rows) >= PIECE_TOKENS:
-            self.flush(ends_sentence=False)
-        self.rows.append(row)
-        self.has_content = True
+
+    def flush(self) -> None:
+        if not self.lines:
+            return
+        if self.wanted and not self.open_tag:
+            self.has_outside = True
+        else:
+            forms, found = as_columns(self.lines, self.places, self.glued)
+            is_marked = self.has_sentence_tags or "head" in found
+            self.sentences.add(self.out.tokens, forms, found, is_marked=is_marked)
+            self.sample += self.lines[: _SAMPLE_LINES - len(self.sample)]
+            self.has_content = True
+        self.lines, self.glued = [], []
+
+    def end_sentence(self) -> None:
+        self.flush()
+        self.sentences.end()
+
+    def tag(self, number: int, tag: Tag) -> None:
+        name = tag.name
+        if name in _GLUE:
+            if self.lines:
+                self.glued.append(len(self.lines) - 1)
+            return
+        if name in _SENTENCES:
+            is_start = not (tag.is_end or tag.is_empty)
+            self.has_sentence_tags |= not is_start
+            self.end_sentence()
+        elif name in _PARAGRAPHS and not self.in_sentence:
+            self.end_sentence()
+
+        if tag.is_end:
+            self.leave(name)
+        elif name == self.wanted or (name in _DOCUMENTS and not self.wanted):
+            self.open_document(tag)
+        elif not tag.is_empty:
+            self.enter(number, tag)
+
+        if name in _SENTENCES:
+            self.has_sentence_tags, self.in_sentence = True, is_start
+
+    def enter(self, number: int, tag: Tag) -> None:
+        """Note an element that may hold documents."""
+        if self.open_tag:
+            if tag.name in self.around:
+                self.reopened[tag.name] = tag.attributes()
+            return
+        if self.wanted:
+            self.around[tag.name] = tag.attributes()
+            if len(self.around) > MAX_DEPTH:
+                problem = f"elements are nested deeper than the limit of {MAX_DEPTH:,}."
+                raise bad_line(self.file, number, problem)
+        if len(self.seen) < MAX_DEPTH and (self.wanted or "=" in tag.rest):
+            self.seen[tag.name] = None
+
+    def leave(self, name: str) -> None:
+        if name in self.reopened:
+            del self.reopened[name]
+        elif name == self.open_tag or name in self.around:
+            self.close_document()
+            self.around.pop(name, None)
+
+    def open_document(self, tag: Tag) -> None:
+        own = tag.attributes()
+        self.around |= self.reopened  # they follow a document that has no end tag
+        found = self.metadata.of([(tag.name, own), *reversed(self.around.items())])
+        if self.open_tag in (None, tag.name):
+            self.close_document()
+            self.out.open_document(own.get("id") or own.get("xml:id"))
+            self.open_tag, self.has_content, self.has_documents = tag.name, True, True
+        self.out.metadata = found | self.out.metadata  # a <text> may stand in a <doc>
+
+    def close_document(self) -> None:
+        self.end_sentence()
+        if self.has_content:
+            self.out.close_document()
+        self.open_tag, self.reopened = None, {}
+        self.has_content = self.in_sentence = self.has_sentence_tags = False
+
+    def finish(self) -> None:
+        self.close_document()
+        if self.wanted and self.has_outside:
+            if not self.has_documents:
+                raise elements.no_such_element(self.file, self.wanted, self.seen)
+            elements.report_outside(self.file, self.options)
+        units = [name for name in self.seen if name not in (*_SENTENCES, "p", "corpus")]
+        if units and self.sample and not self.has_documents:
+            message = (
+                f"{self.file} has no <text> or <doc>, so it is one document. For a document with "
+                f"metadata from each <{units[0]}>, give --document-tag {units[0]}."
+            )
+            hint(self.options, "documents", message)
+        if not self.are_named and _has_other_columns(self.sample):
+            message = (
+                f"{self.file} was read as {_USUAL_COLUMNS}, but its columns seem to be others. "
+                "Name them with --vrt-columns, as in word,-,lemma,pos."
+            )
+            hint(self.options, "columns", message)
+
+
+def _has_other_columns(sample: list[str]) -> bool:
+    """Whether the second column often repeats the word, as no tag does, or the first counts."""
+    rows = [line.lower().split("\t", 2) for line in sample if "\t" in line]
+    repeats = [row[0] == row[1] for row in rows if row[0].isalpha()]
+    is_counted = [row[0] for row in rows[:3]] == ["1", "2", "3"]
+    return is_counted or (sum(repeats) >= 2 and 3 * sum(repeats) > len(repeats))
 
 
 def read(file: InputFile, options: Reading) -> Iterator[Piece]:
-    parser = _Parser(file, options.vrt_columns or "word,pos,lemma")
+    parser = _Parser(file, options)
     for number, line in enumerate(lines(file, options.encoding), 1):
         bare = line.strip("\ufeff \t")
         if not bare:
-            parser.flush(ends_sentence=not parser.in_sentence)
-        elif bare[0] == "<" and (found := _TAG.fullmatch(bare)):
-            parser.tag(bool(found[1]), found[2].lower(), found[3] or "", bool(found[4]))
-        elif not re.fullmatch(r"<[?!][^\t]*>", bare):
-            parser.token(number, line)
+            if not parser.in_sentence:
+                parser.end_sentence()
+        elif bare[0] == "<" and (tags := tags_of(bare)):
+            for tag in tags:
+                parser.tag(number, tag)
+        elif bare[0] == "<" and _COMMENT.fullmatch(bare):
+            if found := _DECLARATION.fullmatch(bare):
+                parser.declare(number, found[1])
+        else:
+            if parser.places["word"] or "\t" not in line:
+                parser.check(number, line)
+            is_full = len(parser.lines) >= PIECE_TOKENS
+            if is_full:
+                parser.flush()
+            parser.lines.append(line.lstrip("\ufeff"))
+            if not is_full:
+                continue
         yield from parser.out.if_full()
-    parser.close_document()
+    parser.finish()
     yield from parser.out.rest()

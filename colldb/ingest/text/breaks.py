@@ -23,6 +23,7 @@ _ABBREVIATIONS = (
 )
 # An initial is one capital. "I." far more often closes a sentence or numbers a chapter.
 _SHORTENED = rf"^(?:(?i:{_ABBREVIATIONS.replace(' ', '|')})|[^\P{{Lu}}I])$"
+_IS_SHORTENED = regex.compile(_SHORTENED).match
 # A number that is too short for a year, a day with its month, or a ruler's number.
 _ORDINAL = r"^(?:\d{1,3}|[0-3]?\d\.(?:0?[1-9]|1[0-2])|X{0,3}(?:I[XV]|V?I{1,3}|V|X))$"
 # No German noun is spelt like these, so their capital opens a sentence. A change to them changes
@@ -70,6 +71,10 @@ def ordinals(spellings: pa.Array) -> Numbers:
 def sentence_openers(spellings: pa.Array) -> Numbers:
     """Which of these words show that the dot after a number did end a German sentence."""
     return pc.is_in(spellings, strings(_OPENERS.split())).to_numpy(zero_copy_only=False)
+
+
+def is_shortened(word: str) -> bool:
+    return bool(_IS_SHORTENED(word))
 
 
 def break_levels(gaps: pa.Array, after_shortened: Numbers) -> Numbers:

@@ -24,6 +24,9 @@ from colldb.ingest.text.stream import (
 )
 
 ANNOTATIONS = ("lemma", "pos", "relation")
+# What taggers write where they have no lemma. Korp's | is an empty set.
+_NO_LEMMA = r"^(?:<[A-Za-z_ ]+>|@[a-z]+@|\[number\]|\[url\]|__UNDEF__|--?|_|\||)$"
+_SET = r"^\|([^|]+)\|(?:.*\|)?$"  # Korp's |one|another|
 _CLOSING = r"^[.,;:!?%…)\]}»”’]+$"
 _OPENING = r"^[(\[{«“‘¿¡]+$"
 
@@ -98,6 +101,17 @@ def _matching(forms: pa.DictionaryArray, pattern: str) -> Numbers:
     return found.fill_null(False).to_numpy(zero_copy_only=False)
 
 
+def _real_lemmas(lemmas: pa.DictionaryArray, forms: pa.DictionaryArray) -> pa.DictionaryArray:
+    """Without placeholders, and with the first lemma of a set. A hyphen's own lemma stays."""
+    is_missing = _matching(lemmas, _NO_LEMMA)
+    spellings = pc.replace_substring_regex(lemmas.dictionary, _SET, r"\1")
+    if not is_missing.any() and spellings.equals(lemmas.dictionary):
+        return lemmas
+    values = spellings.take(lemmas.indices)
+    is_own = pc.equal(values, forms.dictionary_decode()).fill_null(False)
+    return pc.if_else(pc.and_not(is_missing, is_own), None, values).dictionary_encode()
+
+
 def _table(
     tokens: Tokens, keep_punctuation: bool, open_gap: str, open_level: int
 ) -> tuple[pa.Table, str, int]:
@@ -118,7 +132,11 @@ def _table(
     columns = {"form": forms.take(kept), "gap": gaps, "level": levels[:-1]}
     for name, values in tokens.columns.items():
         if (name in ANNOTATIONS or name.startswith(ATTRIBUTE)) and any(values):
-            columns[name] = _encoded(tokens.column(name)).take(kept)
+            coded = _encoded(tokens.column(name))
+            if name == "lemma":
+                coded = _real_lemmas(coded, forms)
+            if coded.null_count < len(coded):
+                columns[name] = coded.take(kept)
     if tokens.contractions:
         columns |= _contractions(tokens, dropped, kept)
     if "head" in tokens.columns:
