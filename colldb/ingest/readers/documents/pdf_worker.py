@@ -10,13 +10,22 @@ import json
 import re
 import sys
 import time
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 PASSWORD, BROKEN = 3, 4  # exit codes
 HEIGHT = 10_000  # of any page, in the units of a line's place
 
-_LINE = re.compile(r"[^\r\n\ufffe]+\ufffe?")  # PDFium puts U+FFFE for a hyphen and a line's end
+# PDFium puts U+FFFE for a hyphen and a line's end.
+_LINE = re.compile(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")
+_WIDE = re.compile(r"[\U00010000-\U0010ffff]")  # two characters to PDFium
+# TeX's older fonts draw an accent, and then the letter under it.
+_ACCENTS = dict(zip("`´ˆ˜¨˚ˇ¸", "\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", strict=True))
+_DOUBTFUL = re.compile(rf"(?<=[^\W\d])\d{{1,3}}\b|[{''.join(_ACCENTS)}][A-Za-zı]")
 
 
 def _limit(name: str, most: int) -> None:
@@ -27,31 +36,50 @@ def _limit(name: str, most: int) -> None:
         resource.setrlimit(kind, (most, resource.getrlimit(kind)[1]))
 
 
-def _lines(page: Any) -> list[tuple[str, int, int]]:
-    """Each line's text, how far below the top of the page it stands, and its letters' size."""
-    from pypdfium2 import raw
+class _Page:
+    def __init__(self, page: Any) -> None:
+        from pypdfium2 import raw
 
-    text_page = page.get_textpage()
-    x, y, across, down = ctypes.c_double(), ctypes.c_double(), ctypes.c_int(), ctypes.c_int()
-    matrix, scale = raw.FS_MATRIX(), HEIGHT / (page.get_height() or 1)
-    text = text_page.get_text_range(errors="replace")
-    lines, passed, wide = [], 0, 0
-    for line in _LINE.finditer(text):
-        if not (words := line[0].strip()):
-            continue
-        # PDFium counts in UTF-16. A line's middle is seldom a raised mark or a large initial.
-        middle = line.start() + line[0].index(words) + len(words) // 2
-        while text[middle].isspace():
-            middle += 1
-        wide += len(text[passed:middle].encode("utf-16-le")) // 2 - (middle - passed)
-        passed = middle
-        index = raw.FPDFText_GetCharIndexFromTextIndex(text_page, middle + wide)
-        raw.FPDFText_GetCharOrigin(text_page, index, x, y)
-        raw.FPDF_PageToDevice(page, 0, 0, HEIGHT, HEIGHT, 0, x, y, across, down)
-        raw.FPDFText_GetMatrix(text_page, index, matrix)
-        size = raw.FPDFText_GetFontSize(text_page, index) * abs(complex(matrix.c, matrix.d))
-        lines.append((words.replace("\ufffe", "-"), down.value, round(abs(size) * scale)))
-    return lines
+        self._raw, self._page, self._characters = raw, page, page.get_textpage()
+        self._text = self._characters.get_text_range(errors="replace")
+        self._wide = [found.start() for found in _WIDE.finditer(self._text)]
+
+    def lines(self) -> Iterator[tuple[str, int, int]]:
+        """Each line's text, how far below the top of the page it stands, and its letters' size."""
+        across, down = ctypes.c_int(), ctypes.c_int()
+        scale = HEIGHT / (self._page.get_height() or 1)
+        for line in _LINE.finditer(self._text):
+            # A line's middle is seldom a raised mark or a large initial.
+            middle = (line.start() + line.end()) // 2
+            while self._text[middle].isspace():
+                middle -= 1
+            x, y, size = self._place(middle)
+            self._raw.FPDF_PageToDevice(self._page, 0, 0, HEIGHT, HEIGHT, 0, x, y, across, down)
+            words = _DOUBTFUL.sub(partial(self._mended, line.start()), line[0])
+            yield words.rstrip().replace("\ufffe", "-"), down.value, round(size * scale)
+
+    def _mended(self, offset: int, found: re.Match[str]) -> str:
+        """Parts a note's raised number from its word, and puts a loose accent on its letter."""
+        at = offset + found.start()
+        if found[0].isdecimal():
+            (_, y, size), (_, own_y, own_size) = self._place(at - 1), self._place(at)
+            is_raised = own_size < 0.9 * size and own_y - y > 0.15 * size
+            return f" {found[0]}" if is_raised else found[0]
+        (own_x, _, _), (x, _, size) = self._place(at), self._place(at + 1)
+        if abs(x - own_x) > 0.2 * size:  # beside the letter, as an apostrophe is
+            return found[0]
+        return unicodedata.normalize("NFC", found[0][1].replace("ı", "i") + _ACCENTS[found[0][0]])
+
+    def _place(self, at: int) -> tuple[float, float, float]:
+        """Where a character of the text stands, and its size."""
+        raw, x, y, matrix = self._raw, ctypes.c_double(), ctypes.c_double(), self._raw.FS_MATRIX()
+        index = raw.FPDFText_GetCharIndexFromTextIndex(
+            self._characters, at + bisect_left(self._wide, at)
+        )
+        raw.FPDFText_GetCharOrigin(self._characters, index, x, y)
+        raw.FPDFText_GetMatrix(self._characters, index, matrix)
+        size = raw.FPDFText_GetFontSize(self._characters, index) * complex(matrix.c, matrix.d)
+        return x.value, y.value, abs(size)
 
 
 def main(memory: int, seconds: int) -> int:
@@ -66,7 +94,7 @@ def main(memory: int, seconds: int) -> int:
         for number in range(len(pdf)):
             _limit("RLIMIT_CPU", int(time.process_time()) + seconds)
             page = pdf[number]
-            lines = _lines(page)
+            lines = list(_Page(page).lines())
             is_drawn = not lines and pypdfium2.raw.FPDFPage_CountObjects(page) > 0
             print(json.dumps([lines, is_drawn]))
             page.close()

@@ -51,7 +51,14 @@ def without_running_heads(pages: list[Page]) -> list[Page]:
         for index in _at_edges(page)
     ]
     most = max(2, sum(map(bool, pages)) / 2)
-    heads = {head for level in _by_height(candidates) for head in _heads(level, most)}
+    apart = {(candidate.page, candidate.index) for candidate in candidates}
+    in_text = Counter(
+        line.down // _SAME_HEIGHT
+        for number, page in enumerate(pages, 1)
+        for index, line in enumerate(page)
+        if (number, index) not in apart
+    )
+    heads = {head for level in _by_height(candidates) for head in _heads(level, most, in_text)}
     if len(heads) == sum(map(len, pages)):  # then they are the text
         heads = {head for head in heads if _is_page_number(head)}
     places = {(head.page, head.index) for head in heads}
@@ -90,8 +97,9 @@ def _by_height(candidates: list[_Candidate]) -> Iterator[list[_Candidate]]:
     yield level
 
 
-def _heads(level: list[_Candidate], most: float) -> set[_Candidate]:
-    """The running heads among lines at one height. `most` is a good share of the pages."""
+def _heads(level: list[_Candidate], most: float, in_text: Counter[float]) -> set[_Candidate]:
+    """The running heads among lines at one height. `most` is a good share of the pages, and
+    `in_text` counts the lines at each height that are surely text."""
     alike: dict[tuple[str, int | None], list[_Candidate]] = defaultdict(list)
     in_step: dict[int, list[_Candidate]] = defaultdict(list)
     for candidate in level:
@@ -111,7 +119,8 @@ def _heads(level: list[_Candidate], most: float) -> set[_Candidate]:
         elif group[0].is_large:
             is_head = lead is None and len(pages) >= most
         else:
-            is_head = is_run or len(pages) >= most
+            is_margin = in_text[group[0].line.down // _SAME_HEIGHT] < len(pages)
+            is_head = (is_run and is_margin) or len(pages) >= most
         if is_head:
             heads.update(group)
     for group in in_step.values():
