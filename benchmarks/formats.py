@@ -68,13 +68,26 @@ def cue(number, sentence):
     return f"{number}\n{time},000 --> {time},900\n<i>{sentence}</i>\n\n"
 
 
-# For each --input-format, what writes sentences in it.
+def tei(body):
+    return f'<TEI xmlns:t="http://textometrie.org/1.0"><text><body>{body}</body></text></TEI>'
+
+
+TXM_WORD = '<w n="{0}"><t:form>{1}</t:form><t:ana type="#frlemma">{1}</t:ana></w>\n'
+
+# For each --input-format, what writes sentences in it. A hyphen sets off a variety's name.
 WRITERS = {
     "text": lambda s: each("{}\n", s),
     "tokens": lambda s: each("{}\n", s),
     "conllu": lambda s: columns("{0}\t{1}\t{1}\tX\t_\t_\t0\tdep\t_\t_\n", s),
     "vrt": lambda s: "<text>\n" + columns("{1}\tX\t{1}\n", s, "<s>\n", "</s>\n") + "</text>\n",
-    "tei": lambda s: f"<TEI><text><body>{each('<p>{}</p>', s)}</body></text></TEI>",
+    "tei": lambda s: tei(each("<p>{}</p>", s)),
+    "tei-words": lambda s: tei(columns('<w lemma="{1}" pos="X">{1}</w>\n', s, "<s>", "</s>")),
+    "tei-txm": lambda s: tei(columns(TXM_WORD, s, "<p>", "</p>")),
+    "tei-choices": lambda s: tei(each("<p><choice><sic>x</sic><corr>{}</corr></choice></p>", s)),
+    "vrt-no-tags": lambda s: columns("{1}\tX\t{1}\n", s, after="<g/>\n.\tY\t.\n"),
+    "conllu-plus": lambda s: "# global.columns = FORM ID A:B\n" + columns("{1}\t{0}\t*\n", s),
+    "treetagger": lambda s: columns("{1}\tX\t{1}\n", s, after=".\tSENT\t.\n"),
+    "tagged": lambda s: columns("{1}_X ", s, after="._.\n"),
     "csv": lambda s: "year,text\n" + each("1900,{}\n", s),
     "tsv": lambda s: "year\ttext\n" + each("1900\t{}\n", s),
     "xlsx": lambda s: table(s, "xlsx"),
@@ -117,7 +130,8 @@ def formats_of(checkout):
 def load(checkout, source, kind):
     database = source.with_name("corpus.duckdb")
     database.unlink(missing_ok=True)
-    return process([*colldb(checkout), "load", database, source, "--input-format", kind])
+    named = ["--input-format", kind.partition("-")[0]]
+    return process([*colldb(checkout), "load", database, source, *named])
 
 
 def main():
@@ -130,6 +144,8 @@ def main():
     asked = parser.parse_args()
     sentences = sentences_of(asked.folder, 10 * asked.words)
     shared = formats_of(asked.against) if asked.against else set()
+    if shared:
+        shared |= {"tei-words", "tei-choices", "vrt-no-tags"}  # the release reads these too
     describe_machine()
     print(f"{'':12}{asked.words:>12,}{10 * asked.words:>12,}{'growth':>8}{'to other':>10}")
     with tempfile.TemporaryDirectory() as scratch:
