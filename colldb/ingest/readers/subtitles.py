@@ -32,36 +32,38 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
 def _cue_lines(file: InputFile, encoding: str) -> Iterator[str]:
     """Without the cues' times and names, and the blocks that are no cues."""
     held = ""  # the last line with text, which may turn out to name the next cue
-    held_is_first = held_is_last = is_vtt = in_other_block = has_cues = False
-    after_empty = True
+    held_is_first = held_is_last = is_vtt = in_other_block = False
+    cues, after_empty = 0, True
     for number, raw in enumerate(lines(file, encoding), 1):
         line = raw.strip().lstrip("\ufeff")
         if not line:
             after_empty, held_is_last, in_other_block = True, True, False
             continue
-        is_vtt = is_vtt or (not has_cues and line.startswith("WEBVTT"))
+        is_vtt = is_vtt or (not cues and line.startswith("WEBVTT"))
         if _TIMING.match(line):
             if held.isdecimal():
                 is_name = held_is_first or not held_is_last
             else:
                 is_name = is_vtt and held_is_first and not held_is_last
             if held and not is_name:
-                if not has_cues:
+                if not cues:
                     raise bad_line(file, number, "there is text before this first cue. Remove it.")
                 yield held
-            held, has_cues, in_other_block = "", True, False
+            held, cues, in_other_block = "", cues + 1, False
         elif in_other_block or (is_vtt and after_empty and _NOT_A_CUE.match(line)):
             in_other_block = True
-        elif _BROKEN_TIMING.match(line) or (held and not has_cues):
+        elif _BROKEN_TIMING.match(line) or (held and not cues):
             raise bad_line(file, number, "a cue needs times like 00:00:01,000 --> 00:00:03,000.")
         else:
             if held:
                 yield held
             held, held_is_first, held_is_last = line, after_empty, False
         after_empty = False
-    if held and not has_cues:
+    if held and not cues:
         raise bad_line(file, 1, "a cue needs times like 00:00:01,000 --> 00:00:03,000.")
-    if held and not (held.isdecimal() and held_is_first):  # the number of a cue that never came
+    if held and not (
+        held_is_first and held == str(cues + 1)
+    ):  # the number of a cue that never came
         yield held
 
 

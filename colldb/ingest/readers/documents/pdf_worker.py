@@ -25,7 +25,11 @@ _LINE = re.compile(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")
 _WIDE = re.compile(r"[\U00010000-\U0010ffff]")  # two characters to PDFium
 # TeX's older fonts draw an accent, and then the letter under it.
 _ACCENTS = dict(zip("`´ˆ˜¨˚ˇ¸", "\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", strict=True))
-_DOUBTFUL = re.compile(rf"(?<=[^\W\d])\d{{1,3}}\b|[{''.join(_ACCENTS)}][A-Za-zı]")
+_DOUBTFUL = re.compile(
+    r"(?P<number>(?<=[^\W\d])\d{1,3}\b)"
+    r"|(?P<leftward>[\u05b0-\u05f2\u0620-\u065f\u066e-\u06d3\ufb1d-\ufdfb\ufe70-\ufefc]{2,})"
+    rf"|[{''.join(_ACCENTS)}][A-Za-zı]"
+)
 
 
 def _limit(name: str, most: int) -> None:
@@ -59,9 +63,16 @@ class _Page:
             yield words.rstrip().replace("\ufffe", "-"), down.value, round(size * scale)
 
     def _mended(self, offset: int, found: re.Match[str]) -> str:
-        """Parts a note's raised number from its word, and puts a loose accent on its letter."""
+        """Parts a note's raised number from its word, turns a Hebrew or Arabic word that came
+        backwards, and puts a loose accent on its letter."""
         at = offset + found.start()
-        if found[0].isdecimal():
+        if found["leftward"]:
+            places = range(at, offset + found.end())
+            (x, y, _), (last_x, last_y, _) = self._place(at), self._place(places[-1])
+            if last_x - x <= abs(last_y - y):
+                return found[0]
+            return "".join(self._text[i] for i in sorted(places, key=lambda i: -self._place(i)[0]))
+        if found["number"]:
             (_, y, size), (_, own_y, own_size) = self._place(at - 1), self._place(at)
             is_raised = own_size < 0.9 * size and own_y - y > 0.15 * size
             return f" {found[0]}" if is_raised else found[0]

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from colldb.ingest.readers.documents.pdf_worker import HEIGHT
 
 _EDGE = 0.2 * HEIGHT
+_MARGIN = 0.1 * HEIGHT  # a second head may follow the first down to here
 _RIM = 0.06 * HEIGHT  # here a line need not stand apart
 _SAME_HEIGHT = 0.004 * HEIGHT
 _MOST_ROWS = 3
@@ -69,22 +70,25 @@ def without_running_heads(pages: list[Page]) -> list[Page]:
 
 
 def _at_edges(page: Page) -> set[int]:
-    """The lines in the first and last few rows that a space parts from the rest."""
-    found = set()
-    for depths in ([line.down for line in page], [HEIGHT - line.down for line in page]):
-        waiting: list[int] = []
-        rows = 1
-        order = sorted(range(len(page)), key=depths.__getitem__)
-        for index, following in pairwise([*order, -1]):
-            if depths[index] > _EDGE or rows > _MOST_ROWS:
-                break
-            waiting.append(index)
-            step = (depths[following] if following >= 0 else HEIGHT) - depths[index]
-            if step > 1.7 * page[index].size or depths[index] < _RIM:
-                found.update(waiting)
-                waiting.clear()
-            rows += step > _SAME_HEIGHT
-    return found
+    """The lines that a space parts from the text, above and below it."""
+    above = _outermost(page, [line.down for line in page], HEIGHT - _EDGE)
+    return {*above, *_outermost(page, [HEIGHT - line.down for line in page], HEIGHT)}
+
+
+def _outermost(page: Page, depths: list[int], text_ends: float) -> list[int]:
+    """`depths` are the lines' distances from one edge."""
+    order = sorted(range(len(page)), key=depths.__getitem__)
+    taken, rows = 0, 1
+    for count, (index, following) in enumerate(pairwise([*order, -1]), 1):
+        depth, next_depth = depths[index], depths[following] if following >= 0 else HEIGHT
+        if depth > (_MARGIN if taken else _EDGE) or rows > _MOST_ROWS:
+            break
+        is_apart = next_depth - depth > 1.7 * page[index].size or depth < _RIM
+        # Several rows with no text after them are a short page's text.
+        if is_apart and (rows == 1 or next_depth < text_ends):
+            taken = count
+        rows += next_depth - depth > _SAME_HEIGHT
+    return order[:taken]
 
 
 def _by_height(candidates: list[_Candidate]) -> Iterator[list[_Candidate]]:
