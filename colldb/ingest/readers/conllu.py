@@ -79,7 +79,9 @@ class _Sentence:
                     start, size = len(tokens) + first - 1, last - first + 1
                     tokens.contractions.append((start, size, fields[1]))
                     covered = last
-        tags = [x if u in _NO_VALUE else u for u, x in zip(upos, xpos, strict=True)]
+        tags: Sequence[str] = upos
+        if not _NO_VALUE.isdisjoint(upos):
+            tags = [x if u in _NO_VALUE else u for u, x in zip(upos, xpos, strict=True)]
         tokens.add(
             forms,
             lemma=_given(lemmas),
@@ -110,7 +112,9 @@ class _Sentence:
         return int(head) - place
 
 
-def _given(fields: Sequence[str]) -> list[str | None]:
+def _given(fields: Sequence[str]) -> Sequence[str | None]:
+    if _NO_VALUE.isdisjoint(fields):
+        return fields
     return [None if field in _NO_VALUE else field for field in fields]
 
 

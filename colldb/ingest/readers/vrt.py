@@ -83,11 +83,14 @@ class _Parser:
         self.flush()
         self.sentences.end()
 
+    def glue(self) -> None:
+        if self.lines:
+            self.glued.append(len(self.lines) - 1)
+
     def tag(self, number: int, tag: Tag) -> None:
         name = tag.name
         if name in _GLUE:
-            if self.lines:
-                self.glued.append(len(self.lines) - 1)
+            self.glue()
             return
         if name in _SENTENCES:
             is_start = not (tag.is_end or tag.is_empty)
@@ -180,6 +183,8 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
         if not bare:
             if not parser.in_sentence:
                 parser.end_sentence()
+        elif bare == "<g/>":  # the commonest tag by far
+            parser.glue()
         elif bare[0] == "<" and (tags := tags_of(bare)):
             for tag in tags:
                 parser.tag(number, tag)

@@ -24,10 +24,10 @@ def as_columns(
     if "&" in "".join(lines):
         fields = {name: list(map(unescaped, values)) for name, values in fields.items()}
     forms = fields.pop("word")
-    columns: dict[str, Any] = {
-        name: [None if value in _NO_VALUE else value for value in values]
-        for name, values in fields.items()
-    }
+    columns: dict[str, Any] = fields
+    for name, values in fields.items():
+        if not _NO_VALUE.isdisjoint(values):
+            columns[name] = [None if value in _NO_VALUE else value for value in values]
     _derive(columns, len(forms))
     if glued:
         spaces = columns.setdefault("space", [None] * len(forms))

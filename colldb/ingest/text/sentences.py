@@ -61,6 +61,8 @@ class Sentences:
                 for form, tag in zip(forms, tags, strict=True)
             )
         for place, form in enumerate(forms):
+            if form.isalnum() and not self._has_ended:  # as most are
+                continue
             kind = _WORD if form.isalnum() else _kind(form)
             if form == '"':
                 kind = _CLOSING if self._in_quotation else _MARK
