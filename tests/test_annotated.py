@@ -30,6 +30,7 @@ class Read:
         }
         tables = Tokeniser(Language.asked(options), 1).stream(piece.content for piece in pieces)
         self.rows = [row for table in tables for row in table.to_pylist()]
+        assert sum(len(piece.names) for piece in pieces) == sum(not r["form"] for r in self.rows)
 
     def __getitem__(self, name):
         return [row.get(name, row.get(ATTRIBUTE + name)) for row in self.rows if row["form"]]
@@ -202,6 +203,13 @@ def test_vertical_tags_need_no_ends_and_may_share_a_line():
     assert list(found.documents.values()) == [{"n": "a", "id": "1"}, {"n": "b", "id": "2"}]
 
 
+def test_each_turn_of_running_text_is_a_document():
+    text = tei("".join(f'<u who="{n}">{"tea " * n}</u>' for n in range(4)))
+    with colldb.open(write("a.xml", text), document_tag="u") as corpus:
+        rows = corpus.sql("SELECT who, tokens FROM documents ORDER BY who")
+        assert [tuple(row) for row in rows] == [(n, n) for n in range(4)]
+
+
 def test_korp_names_its_columns():
     text = "<!-- #vrt positional-attributes: ref word lemma/ pos dephead deprel lex/ -->\n"
     text += vertical(
@@ -319,6 +327,7 @@ MANY = " ".join(f'a{n}="1"' for n in range(1001))
 BAD = {
     "no such tag": ("vrt", "<story>\nx\n", "no <u>.*<story>"),
     "no such element": ("tei", tei("<sp>x</sp>"), "no <u>.*<sp>"),
+    "vertical": ("tei", "<u><s>\na\tX\nb\tY\n</s></u>", "input_format='vrt'"),
     "no word": ("vrt", "\n<!-- #vrt positional-attributes: a b -->", "line 2: none of these"),
     "deep": ("vrt", "".join(f"<a{n}>\n" for n in range(1001)), "line 1001: .*limit"),
     "wide": ("vrt", f"<u {MANY}>\nx", "limit of 1,000"),

@@ -38,7 +38,7 @@ class _Layout:
         found = {name: place for place, name in enumerate(names)}
         found.setdefault("xpos", own.get("pos", -1))
         self.places = [*(found.get(name, -1) for name in _TEN), *self.further.values()]
-        self.width = len(names)
+        self.width, self.is_usual = len(names), tuple(names) == _TEN
 
     def is_token(self, line: str) -> bool:
         """Of a line that starts with #, which may be a word where the ID does not come first."""
@@ -153,7 +153,7 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
         fields = line.split("\t")
         if len(fields) != width:
             raise bad_line(file, number, _wrong_width(len(fields), layout))
-        if layout:
+        if layout and not layout.is_usual:
             fields = layout.arranged(fields, len(sentence.words) + 1)
         is_open = True
         is_next = _NUMBERS.get(fields[0]) == len(sentence.words) + 1

@@ -48,6 +48,7 @@ class Metadata:
         taken has its element's name before it: `text_id`."""
         found: dict[str, str] = {}
         for element, attributes in elements:
+            self._size += len(element)
             for key, value in attributes.items():
                 self._size += len(key) + len(value)
                 if not key.startswith(("xmlns", "xsi:")):

@@ -30,6 +30,11 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
         )
         hint(options, "companions", message)
         return
+    if found.looks_vertical and not found.has_words:
+        message = f"{file} has a word and its tags on each line. Give --input-format vrt."
+        if not found.has_body:
+            raise DataError(message)
+        hint(options, "vertical", message)
     if not found.has_text:
         raise DataError(
             f"{file} has no <body>, <s> or <w>, so it is not a TEI, BNC or OPUS text. Name the "
@@ -47,7 +52,8 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
             yield from out.if_full()
         else:
             out.close_document()
-            closing = replace(next(out.rest()), content=piece.CLOSE)
+            (described,) = out.rest()
+            closing = replace(described, content=piece.CLOSE)
             yield from running_text(_running(body, is_tei=found.is_tei), closing, file)
     if tokens:
         yield from out.rest()

@@ -1,5 +1,6 @@
 """Which parts of a TEI, BNC or OPUS file are its text, and where its documents are."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -47,6 +48,7 @@ _RANKS = {
 _SPECIAL = _LEFT_OUT | {*_SETS, "rdg", "seg"}
 # The roots of files that come with a corpus's texts: speakers, categories, alignments.
 _COMPANIONS = ("listPerson", "listOrg", "taxonomy", "cesAlign")
+_VERTICAL = re.compile(r"\n(?:\S++(?:\t\S++)++\n){2}")
 
 
 def joined(text: str) -> str:
@@ -66,6 +68,7 @@ class Survey:
     has_body: bool = False  # if it has none, all of it is text
     has_text: bool = False
     is_companion: bool = False
+    looks_vertical: bool = False
 
     @property
     def is_tei(self) -> bool:
@@ -79,6 +82,8 @@ def survey(file: InputFile, options: Reading) -> Survey:
     for kind, name, _ in events(replace(file, advance=lambda amount: None), options.encoding):
         if left_out:
             left_out += (kind == START) - (kind == END)
+        elif kind == TEXT:
+            found.looks_vertical |= bool(_VERTICAL.match(name))
         elif kind == START:
             found.root = found.root or name
             is_wanted = wanted is not None and name.lower() == wanted

@@ -16,7 +16,7 @@ from colldb.ingest.text.sentences import Sentences
 from colldb.options import Reading
 
 _USUAL_COLUMNS = "word,pos,lemma"
-_DECLARATION = re.compile(r"<!--\s*+(?:#vrt )?positional[ -]attributes:(.*)-->", re.IGNORECASE)
+_DECLARATION = re.compile(r"<!--\s*+(?:#vrt\s++)?positional[\s-]attributes:(.*)-->", re.IGNORECASE)
 _COMMENT = re.compile(r"<[?!][^\t]*>|<!--.*-->")
 _DOCUMENTS = ("text", "doc")
 _SENTENCES = ("s", "sentence")
