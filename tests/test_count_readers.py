@@ -15,7 +15,7 @@ import colldb
 from colldb.errors import DataError
 from colldb.ingest.readers import tallies
 from colldb.ingest.readers.files import InputFile
-from colldb.ingest.readers.tallies import sheets
+from colldb.ingest.readers.tables import columnar, typed
 
 HEAD = "word,collocate,f12\n"
 FULL = "word,collocate,f12,f1,f2,n\n"
@@ -200,7 +200,8 @@ def test_refusals(kind, text, told):
 
 
 def test_repeated_pairs_are_added_up(caplog, monkeypatch):
-    monkeypatch.setattr(sheets, "_BLOCK_CELLS", 1)
+    monkeypatch.setattr(typed, "BLOCK_CELLS", 1)
+    monkeypatch.setattr(columnar, "BLOCK_CELLS", 1)
     tally = read(FULL + "a,b,1,9,9,50\nb,a,4,9,9,50\na,b,2,9,9,50\na ,b,3,9,9,50\n", "counts")
     assert rows(tally) == [("a", "b", 6, 9, 9, 50), ("b", "a", 4, 9, 9, 50)]
     assert len(caplog.messages) == 1

@@ -25,6 +25,7 @@ pytestmark = pytest.mark.xdist_group("spark")
 TEXTS = {
     "_first one.txt": "\ufeffStrong tea, and more strong tea. Tea tea TEA!\n\nMr. Ames’s ΟΔΟΣ",
     "deep/_er/Œ%20+.txt": "Dit-il: l'Œuvre de İstanbul, cafe\u0301 ou café? 𝒜 ｚ a\x7fb co\xadop",
+    "rules.txt": "The ﬁrst col·lecció: don´t see https://example.org/a?b=1, or info@example.org.",
     "empty.txt": "",
     "one": "alone",
     "speech.txt": min(SPEECHES.iterdir()).read_text("utf-8")[:12_000],

@@ -139,8 +139,8 @@ def test_a_released_database_keeps_its_rules(is_upgraded):
         assert not corpus.kwic("first")
         assert corpus.info()[0].tokeniser == "1"
         # A reference that comes as text is cut by the same rules.
-        rows = corpus.keywords(reference="added.txt", min_freq=1, top=0).to_arrow().to_pylist()
-        assert not {"first", "don't"} & {row["word"] for row in rows}
+        found = column(corpus.keywords(reference="added.txt", min_freq=1, top=None), "word")
+        assert "ﬁrst" in found and not {"first", "don't"} & {*found}
 
 
 def test_text_without_spaces_is_not_cut_inside_a_word():

@@ -11,18 +11,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from colldb.errors import DataError, UsageError, bad_line, unknown
-from colldb.ingest.readers import grids, objects
+from colldb.ingest.readers import grids, objects, tables
 from colldb.ingest.readers.decoding import lines
 from colldb.ingest.readers.files import InputFile, format_by_extension, printable
 from colldb.ingest.readers.grids import as_text, filled, key
 from colldb.ingest.readers.records import well_formed
-from colldb.ingest.readers.tallies import sheets
+from colldb.ingest.readers.tables import Columnar, Sheet, Typed
+from colldb.ingest.readers.tables.sheet import STORED, cell_text
 from colldb.ingest.readers.tallies.numbers import looks_numeric
-from colldb.ingest.readers.tallies.sheets import STORED, Columnar, Sheet, Typed, cell_text
 from colldb.options import PATH_TYPES
 from colldb.progress import notice
 
-TABLE_FORMATS = ("csv", "tsv", "xlsx", "parquet")
+TABLE_FORMATS = tables.FORMATS
 
 Pair = tuple[str, str]
 Entry = tuple[Pair, ...]  # a true pair's readings: `new york city` may be cut in two places
@@ -85,28 +85,15 @@ class _Table:
     """A whole table's columns. Each holds numbers, if it was stored so, or else text."""
 
     def __init__(self, sheet: Sheet, label: str | None) -> None:
-        top = sheet.top if isinstance(sheet, Typed) else []
-        if top and all(filled(row[len(sheet.header) :]) == 1 for row in top):
-            sheet.header = ["", *sheet.header]  # R names the rows, in a column with no header
+        if sheet.has_row_names():
+            sheet.header = ["", *sheet.header]
         self.sheet, self.names = sheet, [sheet.word(name) for name in sheet.header]
         self.label = None if label is None else self.place("label column", label, NoLabelError)
-        parts = list(self._parts())
+        parts = list(sheet.columns())
         if not parts:
             raise DataError(f"{sheet.source} has no rows under its header.")
         numbers, *self.columns = (pa.concat_arrays(part) for part in zip(*parts, strict=True))
         self.lines = numbers.to_numpy()
-
-    def _parts(self) -> Iterator[list[pa.Array]]:
-        sheet, every, line = self.sheet, list(range(len(self.names))), 1
-        if not isinstance(sheet, Columnar):
-            for block in sheet.blocks(every, [0]):
-                starts = np.arange(0, len(block.labels), len(every))
-                yield [pa.array(block.lines), *(block.labels.take(starts + at) for at in every)]
-            return
-        for columns in sheet.batches(every, 1 << 16):
-            size = len(columns[0])
-            yield [pa.array(np.arange(line, line + size)), *map(_plain, columns)]
-            line += size
 
     def place(self, kind: str, name: str, error: type[UsageError] = UsageError) -> int:
         places = [at for at, own in enumerate(self.names) if key(own) == key(name)]
@@ -193,13 +180,6 @@ def _among(keys: pa.Array, values: Sequence[str]) -> pa.Array:
     return pc.is_in(keys, pa.array(values, pa.string()))
 
 
-def _plain(column: pa.Array) -> pa.Array:
-    kind = column.type
-    if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
-        return column.cast(pa.float64(), safe=False)
-    return pa.array(map(cell_text, column.to_pylist()), pa.string())
-
-
 def _file(path: Path, kind: str | None = None) -> InputFile:
     """`kind` takes the place of the file's extension."""
     if not path.is_file():
@@ -209,7 +189,7 @@ def _file(path: Path, kind: str | None = None) -> InputFile:
 
 
 def _in_memory(table: Any) -> Sheet:
-    return sheets.of_table(objects.as_arrow(table))
+    return tables.of_table(objects.as_arrow(table))
 
 
 def scored_table(
@@ -217,7 +197,7 @@ def scored_table(
 ) -> Scored:
     """With no `wanted` columns, the scores are all those of numbers, but for labels and ids."""
     if isinstance(source, PATH_TYPES):
-        sheet = sheets.of_file(_file(Path(source), kind), encoding, _Layout(label))
+        sheet = tables.of_file(_file(Path(source), kind), encoding, _Layout(label))
     else:
         sheet = _in_memory(source)
     table = _Table(sheet, label)
@@ -299,18 +279,18 @@ def _of_file(file: InputFile, label: str | None) -> Iterator[Entry]:
     layout = _Layout(label)
     sheet = None
     if format_by_extension(file.name) in TABLE_FORMATS or label is not None:
-        sheet = sheets.of_file(file, "utf-8", layout)
+        sheet = tables.of_file(file, "utf-8", layout)
     rows: Iterable[grids.Numbered] = []
     if sheet is None:
         rows = [(line, _cells(text)) for line, text in enumerate(lines(file, "utf-8"), 1)]
         first = next((cells for _, cells in rows if filled(cells)), [])
         if len(first) > 1 and _named(first):
-            sheet = sheets.of_file(file, "utf-8", layout)
+            sheet = tables.of_file(file, "utf-8", layout)
     if sheet and (label is not None or isinstance(sheet, Columnar) or _named(sheet.header)):
         yield from _of_table(_Table(sheet, label))
         return
     if isinstance(sheet, Typed):
-        rows = chain([(sheet.grid.line, sheet.header)], sheet.grid.rows)
+        rows = chain([(sheet.line, sheet.header)], sheet.rest)
     for line, cells in rows:
         if filled(cells) and not _COMMENT.match(cells[0]):
             if not (entry := _entry(map(sheet.word, cells) if sheet else cells)):

@@ -39,7 +39,7 @@ csv = _own_csv()
 
 class Grid(NamedTuple):
     header: list[str]
-    rows: Iterator[Numbered]  # each with its line, as wide as the header, and not empty
+    rows: Iterator[Numbered]  # each with its line, and yet to be `fitted`
     line: int  # the header's
     separator: str = ""
 
@@ -106,14 +106,8 @@ class Named(Layout):
         return next((at for at in passing if filled(rows[at]) > 1), passing[0] if passing else None)
 
 
-def read(file: InputFile, encoding: str, is_header: IsHeader) -> Grid:
-    """The table under the first row that passes as its header, which may be below a title."""
-    grid = find(file, encoding, Named(is_header))
-    return grid._replace(rows=fitted(file, grid.header, grid.rows))
-
-
 def find(file: InputFile, encoding: str, layout: Layout) -> Grid:
-    """A table whose rows are yet to be `fitted`."""
+    """The table under the row that passes as its header, which may be below a title."""
     if file.format == "xlsx":
         return _workbook(file, layout)
     source = lines(file, encoding)

@@ -12,6 +12,7 @@ from colldb.ingest.readers.decoding import BLOCK_BYTES
 from colldb.ingest.readers.grids import NoHeaderError, as_text, key
 from colldb.ingest.readers.piece import CLOSE, Piece
 from colldb.ingest.readers.records import well_formed
+from colldb.ingest.readers.tables.columnar import streamed_texts
 from colldb.ingest.readers.text import running_text
 from colldb.ingest.text.given import Tokens
 from colldb.ingest.text.stream import ATTRIBUTE
@@ -34,7 +35,7 @@ def table_batches(table: Any, wanted: str) -> Iterator[records.Batch]:
         )
     else:
         reader = pa.RecordBatchReader.from_stream(table)
-        names, batches = reader.schema.names, records.arrow_batches(reader)
+        names, batches = reader.schema.names, streamed_texts(reader)
     if key(wanted) not in map(key, names):
         raise NoHeaderError("The table", names)
     yield from batches

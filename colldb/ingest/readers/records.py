@@ -1,29 +1,23 @@
 """Tables in which a row is a document, and the other columns are its metadata."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-import pyarrow as pa
-
 from colldb.errors import DataError, bad_line
-from colldb.ingest.readers import grids
+from colldb.ingest.readers import grids, tables
 from colldb.ingest.readers.decoding import lines
-from colldb.ingest.readers.files import InputFile, check_expansion
+from colldb.ingest.readers.files import InputFile
 from colldb.ingest.readers.grids import MAX_CELL, NoHeaderError, as_text, key
 from colldb.ingest.readers.piece import CLOSE, Piece
+from colldb.ingest.readers.tables.sheet import Batch, grouped
 from colldb.ingest.text.stream import without_reserved
 from colldb.options import Reading
 from colldb.progress import counted, notice, some
 
 FORMATS = ("csv", "tsv", "xlsx", "jsonl", "parquet")
-_BATCH_ROWS = 10_000
-_BATCH_CHARACTERS = 2_000_000
-
-# Column names, and for each the cells of some rows.
-Batch = tuple[Sequence[str], Sequence[Sequence[str]]]
 
 
 def read(file: InputFile, options: Reading) -> Iterator[Piece]:
@@ -69,26 +63,17 @@ def documents(
 
 def batches(file: InputFile, encoding: str, wanted: str) -> Iterator[Batch]:
     """A table of any of the formats, which must have the wanted column."""
-    if file.format == "parquet":
-        yield from _parquet(file, wanted)
-    elif file.format == "jsonl":
+    if file.format == "jsonl":
         yield from _json_lines(file, encoding, wanted)
-    else:
-        grid = grids.read(file, encoding, lambda row: key(wanted) in map(key, row))
-        for rows in _grouped((row, sum(map(len, row))) for _, row in grid.rows):
-            yield grid.header, list(zip(*rows, strict=True))
+        return
 
+    def is_header(row: list[str]) -> bool:
+        return key(wanted) in map(key, row)
 
-def _grouped(sized: Iterable[tuple[Any, int]]) -> Iterator[list[Any]]:
-    rows, characters = [], 0
-    for row, size in sized:
-        rows.append(row)
-        characters += size
-        if len(rows) >= _BATCH_ROWS or characters >= _BATCH_CHARACTERS:
-            yield rows
-            rows, characters = [], 0
-    if rows:
-        yield rows
+    sheet = tables.of_file(file, encoding, grids.Named(is_header))
+    if not is_header(sheet.header):
+        raise NoHeaderError(file, sheet.header)
+    yield from sheet.texts()
 
 
 def well_formed(text: str) -> str:
@@ -127,7 +112,7 @@ def object_batches(
 ) -> Iterator[Batch]:
     """JSON objects, each with its length, as the rows of a table."""
     seen: dict[str, None] = {}
-    for rows in _grouped(objects):
+    for rows in grouped(objects):
         columns: dict[str, list[str]] = {}
         for name in dict.fromkeys(chain.from_iterable(rows)):
             cells = [as_text(row.get(name)) for row in rows]
@@ -140,49 +125,3 @@ def object_batches(
         yield list(columns), list(columns.values())
     if seen and key(wanted) not in seen:
         raise NoHeaderError(file, seen)
-
-
-def arrow_batches(source: Iterable[pa.RecordBatch]) -> Iterator[Batch]:
-    for whole in source:
-        for start in range(0, len(whole), _BATCH_ROWS):
-            batch = whole.slice(start, _BATCH_ROWS)
-            yield batch.schema.names, [_cells(column) for column in batch.columns]
-
-
-def _cells(column: pa.Array) -> list[str]:
-    if pa.types.is_dictionary(column.type):  # a repeated value is held once, however long
-        values = _cells(column.dictionary)
-        return ["" if code is None else values[code] for code in column.indices.to_pylist()]
-    if pa.types.is_timestamp(column.type):
-        column = column.cast(pa.timestamp("us"), safe=False)
-    return list(map(as_text, column.to_pylist()))
-
-
-def _parquet(file: InputFile, wanted: str) -> Iterator[Batch]:
-    from pyarrow import parquet
-
-    with file.open() as stream:
-        try:
-            about = parquet.read_metadata(stream)
-            names = about.schema.to_arrow_schema().names
-            if key(wanted) not in map(key, names):
-                raise NoHeaderError(file, names)
-            size = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
-            check_expansion(file, file.size, size)
-            table = parquet.ParquetFile(
-                stream, read_dictionary=names, buffer_size=2**20, pre_buffer=False
-            )
-            rows = max(1, min(_BATCH_ROWS, _BATCH_CHARACTERS * about.num_rows // max(size, 1)))
-            characters = 0
-            for header, columns in arrow_batches(table.iter_batches(rows)):
-                sizes = [list(map(len, cells)) for cells in columns]
-                if max(map(max, sizes)) > MAX_CELL:
-                    raise DataError(
-                        f"{file} has a cell above the limit of {MAX_CELL:,} characters."
-                    )
-                characters += sum(map(sum, sizes))
-                check_expansion(file, file.size, characters)
-                file.advance(file.size * len(sizes[0]) / about.num_rows)
-                yield header, columns
-        except pa.ArrowException as error:
-            raise DataError(f"{file} is not a whole Parquet file ({error}).") from error

@@ -3,8 +3,9 @@
 import pyarrow as pa
 
 from colldb.errors import UsageError, unknown
+from colldb.ingest.readers import tables
 from colldb.ingest.readers.files import InputFile
-from colldb.ingest.readers.tallies import matrix, pairs, sheets, ucs
+from colldb.ingest.readers.tallies import matrix, pairs, ucs
 from colldb.ingest.readers.tallies.tally import Tally
 
 __all__ = ["FORMATS", "Tally", "of_table", "read"]
@@ -17,8 +18,8 @@ def read(file: InputFile, kind: str, encoding: str) -> Tally:
     if kind == "ucs":
         return pairs.read(ucs.sheet(file, encoding))
     if _is_matrix(kind):
-        return matrix.read(sheets.of_file(file, encoding, matrix.LAYOUT))
-    return pairs.read(sheets.of_file(file, encoding, pairs.LAYOUT))
+        return matrix.read(tables.of_file(file, encoding, matrix.LAYOUT))
+    return pairs.read(tables.of_file(file, encoding, pairs.LAYOUT))
 
 
 def of_table(table: pa.Table, kind: str) -> Tally:
@@ -27,7 +28,7 @@ def of_table(table: pa.Table, kind: str) -> Tally:
             "ucs is a format of files. Call the table's columns word, collocate, f12, f1, f2 and n, "
             'and give input_format="counts".'
         )
-    sheet = sheets.of_table(table)
+    sheet = tables.of_table(table)
     return matrix.read(sheet) if _is_matrix(kind) else pairs.read(sheet)
 
 

@@ -6,8 +6,10 @@ from statistics import median_low
 from colldb.errors import DataError
 from colldb.ingest.readers import grids
 from colldb.ingest.readers.grids import filled, key
+from colldb.ingest.readers.tables import Columnar, Sheet, Typed
+from colldb.ingest.readers.tables.columnar import is_text
+from colldb.ingest.readers.tables.sheet import cell_text
 from colldb.ingest.readers.tallies.numbers import looks_numeric
-from colldb.ingest.readers.tallies.sheets import Columnar, Sheet, Typed, cell_text, is_text
 
 _CORNERS = ("", "word", "words", "term", "terms", "lemma")
 

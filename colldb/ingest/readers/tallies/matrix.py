@@ -7,9 +7,9 @@ import pyarrow as pa
 
 from colldb.errors import DataError
 from colldb.ingest.readers.grids import key
+from colldb.ingest.readers.tables import Sheet, Typed
 from colldb.ingest.readers.tallies import headers, margins
 from colldb.ingest.readers.tallies.numbers import Counts, looks_numeric
-from colldb.ingest.readers.tallies.sheets import Sheet, Typed
 from colldb.ingest.readers.tallies.tally import Integers, Tally, cells, no_counts
 from colldb.progress import notice
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from colldb.errors import DataError
-from colldb.ingest.readers.tallies.sheets import STORED, Block, Sheet, cell_text
+from colldb.ingest.readers.tables.sheet import STORED, Block, Sheet, cell_text
 from colldb.ingest.readers.tallies.tally import Integers
 
 MAX_COUNT = 10**15

@@ -5,9 +5,10 @@ import pyarrow as pa
 
 from colldb.errors import DataError
 from colldb.ingest.readers import grids
+from colldb.ingest.readers.tables import Sheet, Typed
+from colldb.ingest.readers.tables.sheet import cell_text
 from colldb.ingest.readers.tallies import margins
 from colldb.ingest.readers.tallies.numbers import DASHES, EMPTY, MAX_COUNT, Counts
-from colldb.ingest.readers.tallies.sheets import Sheet, Typed, cell_text
 from colldb.ingest.readers.tallies.tally import MARGINALS, Integers, Tally, cells, no_counts
 from colldb.progress import counted, notice
 
@@ -44,9 +45,9 @@ def read(sheet: Sheet) -> Tally:
 
 
 def _places(sheet: Sheet) -> dict[str, int]:
-    rows = sheet.top if isinstance(sheet, Typed) else []
-    if rows and all(grids.filled(r) == len(sheet.header) + 1 and r[0].isdecimal() for r in rows):
-        sheet.header = ["", *sheet.header]  # R numbers the rows, in a column with no header
+    top = sheet.top if isinstance(sheet, Typed) else []
+    if sheet.has_row_names() and all(row[0].isdecimal() for row in top):
+        sheet.header = ["", *sheet.header]
     keys = list(map(grids.key, sheet.header))
     if not {*_NEEDED} <= {*keys}:
         raise DataError(

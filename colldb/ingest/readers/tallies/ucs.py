@@ -1,22 +1,18 @@
 """`ucs` input: a data set of Evert's UCS toolkit. It has no quoting, nulls or row of totals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
-
-import numpy as np
-import pyarrow as pa
 
 from colldb.errors import DataError, bad_line
 from colldb.ingest.readers.decoding import lines
 from colldb.ingest.readers.files import InputFile
-from colldb.ingest.readers.grids import filled, key
-from colldb.ingest.readers.tallies.sheets import Block, Sheet
+from colldb.ingest.readers.grids import Numbered, filled, key
+from colldb.ingest.readers.tables import Sheet
+from colldb.ingest.readers.tables.typed import Lined
 from colldb.ingest.readers.tallies.tally import MARGINALS
 from colldb.progress import notice
 
 _NAMES = {"word": "l1", "collocate": "l2", "f12": "f", "f1": "f1", "f2": "f2", "n": "N"}
-_BLOCK_ROWS = 65_536
 _LAYOUT = (
     "A UCS data set has comments that start with #, then the header id, l1, l2, f, f1, f2, N, "
     "with tabs between its cells and no quotes."
@@ -24,31 +20,15 @@ _LAYOUT = (
 
 
 @dataclass
-class _DataSet(Sheet):
+class _DataSet(Lined):
     """Its header has colldb's names for the columns that are read, and no others."""
-
-    line: int  # the header's
-    rest: Iterator[tuple[int, str]]
 
     may_have_total = False
 
-    def blocks(self, labels: Sequence[int], counts: Sequence[int]) -> Iterator[Block]:
-        rows = self._rows()
-        while True:
-            numbers, words, values = [], [], []
-            for line, row in islice(rows, _BLOCK_ROWS):
-                numbers.append(line)
-                words += [row[at] for at in labels]
-                values += [row[at] for at in counts]
-            if not numbers:
-                return
-            yield Block(np.array(numbers), pa.array(words), pa.array(values))
-
-    def _rows(self) -> Iterator[tuple[int, list[str]]]:
+    def rows(self) -> Iterator[Numbered]:
         width = len(self.header)
-        for line, text in self.rest:
-            row = text.split("\t")
-            if not text.strip() or (text.startswith("#") and filled(row) == 1):
+        for line, row in self.rest:
+            if not any(map(str.strip, row)) or (row[0].startswith("#") and filled(row) == 1):
                 continue
             if len(row) < width or (len(row) > width and filled(row[width:])):
                 noun = "cells" if len(row) > 1 else "cell"
@@ -57,23 +37,18 @@ class _DataSet(Sheet):
                     f"{len(row)} {noun}, but the header has {width}. "
                     "Put one tab between cells, and none inside a word.",
                 )
-            yield line, row
+            yield line, row[:width]
 
     def called(self, name: str) -> str:
         return _NAMES[name]
-
-    def place(self, line: int) -> str:
-        return f"line {line}"
-
-    def fault(self, line: int, problem: str) -> DataError:
-        return bad_line(self.source, line or self.line, problem)
 
 
 def sheet(file: InputFile, encoding: str) -> Sheet:
     rest = enumerate(lines(file, encoding), 1)
     for line, text in rest:
         if text.strip() and not text.lstrip().startswith("#"):
-            return _DataSet(str(file), _header(file, line, text), line, rest)
+            rows = ((number, row.split("\t")) for number, row in rest)
+            return _DataSet(str(file), _header(file, line, text), line, rows)
     raise DataError(f"{file} has no header. {_LAYOUT}")
 
 
