@@ -7,7 +7,7 @@ from colldb.ingest.readers.markup import END, START, TEXT, Event
 from colldb.ingest.readers.piece import PIECE_TOKENS, Collector, Piece
 from colldb.ingest.readers.tei_text import BLOCKS, CLOSE, JOIN, joined
 from colldb.ingest.text.sentences import Sentences
-from colldb.ingest.text.words import WordRules
+from colldb.ingest.text.words import FIRST_VERSION, WordRules
 
 _TOKENS = ("w", "pc", "c")
 _SENTENCES = ("s", "sentence")
@@ -73,7 +73,9 @@ class _Word:
 
 class Reader:
     def __init__(self, out: Collector) -> None:
-        self._out, self._sentences, self._rules = out, Sentences(), WordRules()
+        self._out, self._sentences = out, Sentences()
+        # For text outside any token. A reader must give the same tokens to every database.
+        self._rules = WordRules(version=FIRST_VERSION)
         self._forms: list[str] = []
         self._attributes: list[Attributes] = []
         self._glued: list[int] = []  # the tokens with no space after them
