@@ -95,6 +95,10 @@ def test_opendocument(wanted):
     assert text("a.fodt", makers.odt_xml(ODT_CASES[wanted], style)) == wanted
 
 
+def test_opendocument_that_shrinks_very_well():
+    assert text("a.odt", odt("<text:p>tea</text:p>" * 20_000)) == "|".join(["tea"] * 20_000)
+
+
 @pytest.mark.parametrize(
     ("page", "wanted"),
     [
@@ -268,6 +272,10 @@ BAD = {
     "deep.epub": (lambda: epub({"a": "<div>" * 2000}), "nested deeper"),
     "cut.pdf": (lambda: pdf([line("a", 99)])[:200], "not a whole PDF"),
     "scan.pdf": (lambda: pdf([PICTURE]), "scanned"),
+    "stamped.pdf": (
+        lambda: pdf([f"q 595 0 0 842 0 0 cm {PICTURE} Q {line('Copy', 820)}"] * 2),
+        "scanned",
+    ),
     "locked.pdf": (lambda: pdf([line("a", 99)], LOCK), "password"),
     "latin.html": (lambda: b"<p>\n\xe9t\xe9", "line 2.*encoding"),
     "deep.html": (lambda: "<b>" * 20_000, "nested deeper"),
@@ -275,6 +283,8 @@ BAD = {
     "times.srt": (lambda: f"1\n{SRT_TIMES}\na\n\n2\n00:00:03,000 --> soon\nb", "line 6"),
     "cut.json": (lambda: '[{"text": "a"},\n{"text": "b"}', "line 2: not JSON"),
     "deep.json": (lambda: '[{"text":' + "[" * 100_000, "nested too deeply"),
+    "comma.json": (lambda: '[{"text": "a"},]', "a comma after"),
+    "empty.json": (lambda: "", "empty"),
     "numbers.json": (lambda: "[1, 2]", "array of objects"),
     "other.json": (lambda: '[{"body": "a"}]', "body.*text_column"),
 }

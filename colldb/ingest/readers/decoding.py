@@ -20,7 +20,11 @@ def decoded(file: InputFile, encoding: str) -> Iterator[str]:
         blocks, _ = webencodings.iter_decode(file.blocks(BLOCK_BYTES), encoding, errors="strict")
         for text in blocks:
             if line == 1 and text.startswith(("%PDF-", "{\\rtf")):
-                raise bad_line(file, 1, "this is a PDF or RTF file. Save it as plain text.")
+                raise bad_line(
+                    file,
+                    1,
+                    "this is a PDF or RTF file. Save it as plain text, or end a PDF's name in .pdf.",
+                )
             if "\0" in text:
                 raise bad_line(
                     file,

@@ -14,6 +14,7 @@ from colldb.options import Reading
 # Alceste also takes a number in place of the stars. A longer row of stars is an ornament.
 _HEADER = re.compile(r"[\s\ufeff]*(?:\*{4}(?=\s|$|\*\w)|\d{4,8}(?=\s+\*\w))")
 _THEME = re.compile(r"\s*-\*\w\S*")
+_NO_HEADER = "a text must start with a line like **** *year_2001."
 
 
 def read(file: InputFile, options: Reading) -> Iterator[Piece]:
@@ -38,14 +39,15 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
             theme = _THEME.match(line)
             parts.append(without_reserved(f"\n{line[theme.end() :]}" if theme else line) + "\n")
         elif line.strip():
-            raise bad_line(file, number, "a text must start with a line like **** *year_2001.")
+            raise bad_line(file, number, _NO_HEADER)
         size += len(line) + 1
         if size > BLOCK_BYTES:
             yield piece()
             parts, closed, size, done = [], [], 0, done + len(closed)
-    if variables is not None:
-        parts.append(CLOSE)
-        closed.append(variables)
+    if variables is None:
+        raise bad_line(file, 1, _NO_HEADER)
+    parts.append(CLOSE)
+    closed.append(variables)
     yield piece()
 
 

@@ -15,6 +15,12 @@ from colldb.options import Reading
 
 _FILLED = re.compile(r"[^ \t\r\n\ufeff]")
 _DECODER = json.JSONDecoder()
+_IN_PLACE_OF_AN_OBJECT = {
+    "": "it ends too soon",
+    "]": "a comma after the last object",
+    "/": "a comment",
+    "`": "a Markdown fence",
+}
 
 
 class NoObjectsError(DataError):
@@ -29,6 +35,8 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
 
 def _objects(cursor: "_Cursor", wanted: str) -> Iterator[tuple[dict[str, Any], int]]:
     """Each with its length in the file. Exports also hold bare objects, one after another."""
+    if not cursor.peek():
+        raise cursor.broken("the file is empty")
     while cursor.peek():
         if not cursor.takes("["):
             whole, size = cursor.object()
@@ -83,7 +91,7 @@ class _Cursor:
                     f"{self._file}, line {self._line_of(self._at)}: the file must be an array of "
                     'objects, like [{"text": "..."}].'
                 )
-            raise self.broken("Expecting an object")
+            raise self.broken(_IN_PLACE_OF_AN_OBJECT.get(first, f"{first!r} in place of an object"))
         while True:
             try:
                 row, end = _DECODER.raw_decode(self._text, self._at)

@@ -2,6 +2,7 @@
 
 import io
 import re
+import zipfile
 from collections.abc import Iterator
 from typing import Any
 
@@ -20,6 +21,7 @@ from colldb.options import Reading
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
 _DRAWING = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
+_MANIFEST = "META-INF/manifest.xml"
 _CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
 _LEFT_OUT = set(
     "tracked-changes annotation note-citation ruby-text number script hidden-text "
@@ -35,10 +37,7 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
         if content.startswith(b"<?xml"):  # the flat kind
             check_markup(file, content)
         else:
-            archive = checked(file, content)
-            if b"encryption-data" in archive.read("META-INF/manifest.xml"):
-                raise LockedOrScannedError(f"{file} has a password. Save a copy without it.")
-            check_markup(file, archive.read("content.xml"))
+            content = _text_parts(file, checked(file, content))
         # The tree under odfdo's own elements, which are too slow to visit one by one.
         body = odfdo.Document(io.BytesIO(content)).body._xml_element
         if local(body.tag) != "text":
@@ -48,6 +47,17 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
         for note in text.notes:
             text.add(note)
     return document(file, "".join(text.found))
+
+
+def _text_parts(file: InputFile, archive: zipfile.ZipFile) -> bytes:
+    """An unpacked copy without the pictures. odfdo refuses a file if any part shrinks very well."""
+    names = archive.namelist()
+    if _MANIFEST in names and b"encryption-data" in archive.read(_MANIFEST):
+        raise LockedOrScannedError(f"{file} has a password. Save a copy without it.")
+    with zipfile.ZipFile(copy := io.BytesIO(), "w") as parts:
+        parts.writestr("mimetype", archive.read("mimetype").strip())
+        parts.writestr("content.xml", check_markup(file, archive.read("content.xml")))
+    return copy.getvalue()
 
 
 class _Text:

@@ -26,19 +26,25 @@ _LINE_BYTES = 100  # what it takes to hold a line, besides its text
 def read(file: InputFile, options: Reading) -> Iterator[Piece]:
     library("pypdfium2", file)
     pages, pictures = _pages(file)
-    fix = "Run text recognition (OCR) on it first."
-    if not any(pages):
-        raise LockedOrScannedError(f"{file} has no text: it is scanned, or only pictures. {fix}")
+    if any(pages):
+        pages = without_running_heads(pages)
+    lines = {line.text for page in pages for line in page}
+    is_stamped = len(pictures) == len(pages) and len(lines) <= 2
+    if not lines or is_stamped:
+        what = "scanned, or only pictures" if pictures else "blank, damaged or scanned"
+        raise LockedOrScannedError(
+            f"{file} has no text: it is {what}. A scan needs text recognition (OCR) first."
+        )
     if pictures:
         notice(
-            f"{file} has no text on {counted(len(pictures), 'page')} of {len(pages):,}: "
+            f"{file} has little or no text on {counted(len(pictures), 'page')} of {len(pages):,}: "
             f"{some(pictures)}. If it is partly scanned, run text recognition (OCR) on it."
         )
-    return document(file, _joined(without_running_heads(pages)))
+    return document(file, _joined(pages))
 
 
 def _pages(file: InputFile) -> tuple[list[Page], list[str]]:
-    """The pages, and the numbers of those that show something but have no text."""
+    """The pages, and the numbers of those that are pictures."""
     pages: list[Page] = []
     pictures, size = [], 0
     command = [sys.executable, "-P", pdf_worker.__file__, str(MAX_MEMORY), str(MAX_SECONDS)]
@@ -52,11 +58,11 @@ def _pages(file: InputFile) -> tuple[list[Page], list[str]]:
                 for answer in worker.stdout or ():
                     if not answer.endswith(b"\n"):  # it was ended in the middle
                         break
-                    lines, is_drawn = json.loads(answer)
+                    lines, is_picture = json.loads(answer)
                     size += sum(len(line[0]) + _LINE_BYTES for line in lines) + _LINE_BYTES
                     check_expansion(file, file.packed_size, size)
                     pages.append([Line(*line) for line in lines])
-                    if is_drawn:
+                    if is_picture:
                         pictures.append(str(len(pages)))
             except BaseException:
                 worker.kill()

@@ -93,6 +93,18 @@ class _Page:
         return x.value, y.value, abs(size)
 
 
+def _is_picture(page: Any, lines: int) -> bool:
+    """It shows something and has no text, or it is a scan with no more than a stamp on it."""
+    from pypdfium2 import raw
+
+    if not lines:
+        return raw.FPDFPage_CountObjects(page) > 0
+    images = page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]) if lines <= 2 else ()
+    boxes = (image.get_bounds() for image in images)
+    areas = ((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return any(area > 0.8 * page.get_width() * page.get_height() for area in areas)
+
+
 def main(memory: int, seconds: int) -> int:
     import pypdfium2
 
@@ -106,8 +118,7 @@ def main(memory: int, seconds: int) -> int:
             _limit("RLIMIT_CPU", int(time.process_time()) + seconds)
             page = pdf[number]
             lines = list(_Page(page).lines())
-            is_drawn = not lines and pypdfium2.raw.FPDFPage_CountObjects(page) > 0
-            print(json.dumps([lines, is_drawn]))
+            print(json.dumps([lines, _is_picture(page, len(lines))]))
             page.close()
     except pypdfium2.PdfiumError as error:
         locks = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)

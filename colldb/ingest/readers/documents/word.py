@@ -123,12 +123,15 @@ class _Text:
 
     def _paragraph(self, element: Any) -> None:
         self.add(element)
-        settings = self._child(element, "pPr")
+        if not (len(element) and self._runs_on(self._child(element, "pPr"))):
+            self._end_paragraph()
+
+    def _runs_on(self, settings: Any) -> bool:
+        """Whether a paragraph's end was deleted, or it holds only the next one's large initial."""
         mark, frame = self._child(settings, "rPr"), self._child(settings, "framePr")
         is_removed = any(self._child(mark, name) is not None for name in ("del", "moveFrom"))
         is_initial = frame is not None and frame.get(self._w + "dropCap", "none") != "none"
-        if not (is_removed or is_initial):  # else it runs on into the next
-            self._end_paragraph()
+        return is_removed or is_initial
 
     def _end_paragraph(self) -> None:
         self.found.append(BREAK)
