@@ -14,7 +14,8 @@ def show(preview: "Preview") -> None:
     _table("Formats", _formats(preview))
     _table("Skipped", [{"files": some(preview.skipped)}] if preview.skipped else [])
     _table("Counts", [{"counts": name, "pairs": n} for name, n in preview.imported.items()])
-    _table("First documents", preview.first_documents)
+    extent = "" if preview.is_whole else ", as far as they were read"
+    _table(f"First documents{extent}", preview.first_documents)
     _table("Metadata", [{"column": name, "type": kind} for name, kind in preview.metadata.items()])
     _table("First tokens", preview.first_tokens)
     size = f"{counted(preview.documents, 'document')}, {counted(preview.tokens, 'token')}"

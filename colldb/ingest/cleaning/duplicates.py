@@ -216,7 +216,8 @@ def _with_bands(entries: Numbers) -> pa.Table:
     bands = [np.add.reduceat(spread, starts)]
     factors = _mixed(np.arange(1, _BANDS * _BAND_SIZE + 1, dtype=np.uint64)) | 1
     for of_band in factors.reshape(_BANDS, _BAND_SIZE):
-        bands.append(sum(np.minimum.reduceat(spread * factor, starts) for factor in of_band))
+        lowest = [np.minimum.reduceat(spread * factor, starts) for factor in of_band]
+        bands.append(np.sum(lowest, axis=0))
     return pa.table(
         {
             "document_id": (entries[starts] >> 32).astype(np.int32),
