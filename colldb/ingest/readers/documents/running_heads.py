@@ -35,7 +35,7 @@ Page = list[Line]
 
 class _Candidate(NamedTuple):
     page: int
-    index: int
+    at: int  # among the lines of its page
     line: Line
     is_large: bool  # as a heading is
 
@@ -52,7 +52,7 @@ def without_running_heads(pages: list[Page]) -> list[Page]:
         for index in _at_edges(page)
     ]
     most = max(2, sum(map(bool, pages)) / 2)
-    apart = {(candidate.page, candidate.index) for candidate in candidates}
+    apart = {(candidate.page, candidate.at) for candidate in candidates}
     in_text = Counter(
         line.down // _SAME_HEIGHT
         for number, page in enumerate(pages, 1)
@@ -62,7 +62,7 @@ def without_running_heads(pages: list[Page]) -> list[Page]:
     heads = {head for level in _by_height(candidates) for head in _heads(level, most, in_text)}
     if len(heads) == sum(map(len, pages)):  # then they are the text
         heads = {head for head in heads if _is_page_number(head)}
-    places = {(head.page, head.index) for head in heads}
+    places = {(head.page, head.at) for head in heads}
     return [
         [line for index, line in enumerate(page) if (number, index) not in places]
         for number, page in enumerate(pages, 1)
@@ -114,14 +114,14 @@ def _heads(level: list[_Candidate], most: float, in_text: Counter[float]) -> set
             if "#" in (words[0], words[-1]) and not (candidate.is_large or is_note):
                 in_step[lead].append(candidate)
     heads = set(filter(_is_page_number, level))
-    for (words, lead), group in alike.items():
+    for (words, rise), group in alike.items():
         pages = sorted({candidate.page for candidate in group})
         # Left and right pages take turns, and a chapter may be short.
         is_run = any(b - a <= 2 for a, b in pairwise(pages))
-        if lead is not None and _ONLY_A_NUMBER.fullmatch(words):
+        if rise is not None and _ONLY_A_NUMBER.fullmatch(words):
             is_head = len(pages) > 1
         elif group[0].is_large:
-            is_head = lead is None and len(pages) >= most
+            is_head = rise is None and len(pages) >= most
         else:
             is_margin = in_text[group[0].line.down // _SAME_HEIGHT] < len(pages)
             is_head = (is_run and is_margin) or len(pages) >= most
