@@ -61,7 +61,8 @@ class TextPairs(TextSource):
         """The tokens that pair with some hits of one segment, in one part or more."""
 
     def partners_where(self, hits: Hits, is_wanted: Numbers) -> Iterator[Partners]:
-        """Like `partners`, but it may leave out the tokens of the segment that are not wanted."""
+        """Like `partners`, but it may leave out the tokens of the segment that are not wanted, and
+        each part's hits come before the next part's."""
         return self.partners(hits)
 
     @abstractmethod

@@ -7,6 +7,7 @@ import numpy as np
 from colldb.counting.sources.base import among, among_both
 from colldb.counting.sources.text import Partners, TextPairs
 from colldb.counting.window import Window
+from colldb.ingest.text.stream import Numbers
 from colldb.query.hits import Hits
 from colldb.query.view import CorpusView, SqlExecutor
 from colldb.store.steps import Expression, Step, Steps, macro
@@ -50,6 +51,14 @@ class WindowPairs(TextPairs):
                     yield Partners(*(values[is_there] for values in columns))
                 else:
                     yield Partners(*(values.ravel() for values in columns))
+
+    def partners_where(self, hits: Hits, is_wanted: Numbers) -> Iterator[Partners]:
+        size = _TOKENS_AT_ONCE // len(self.offsets)
+        for start in range(0, len(hits), size):
+            parts = self.partners(hits[np.arange(start, min(start + size, len(hits)))])
+            wanted = [[values[is_wanted[part.positions]] for values in part] for part in parts]
+            which, *others = map(np.concatenate, zip(*wanted, strict=True))
+            yield Partners(which + start, *others)
 
     def margins(self) -> Step:
         view = self.view
