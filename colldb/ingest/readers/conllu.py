@@ -34,10 +34,11 @@ class _Layout:
         if len(set(names)) < len(names):
             raise bad_line(file, number, "global.columns names a column twice. Rename one.")
         own = columns.places(["" if name in _TEN else name for name in names])
-        self.further = {name: place for name, place in own.items() if name.startswith(ATTRIBUTE)}
+        further = {name: place for name, place in own.items() if name.startswith(ATTRIBUTE)}
+        self.further = [name.removeprefix(ATTRIBUTE) for name in further]
         found = {name: place for place, name in enumerate(names)}
         found.setdefault("xpos", own.get("pos", -1))
-        self.places = [*(found.get(name, -1) for name in _TEN), *self.further.values()]
+        self.places = [*(found.get(name, -1) for name in _TEN), *further.values()]
         self.width, self.is_usual = len(names), tuple(names) == _TEN
 
     def is_token(self, line: str) -> bool:
@@ -82,6 +83,9 @@ class _Sentence:
         tags: Sequence[str] = upos
         if not _NO_VALUE.isdisjoint(upos):
             tags = [x if u in _NO_VALUE else u for u, x in zip(upos, xpos, strict=True)]
+        attributes: dict[str, Sequence[str | None]] = {"upos": upos, "xpos": xpos, "feats": feats}
+        for name, values in zip(self.further, further, strict=True):
+            attributes[name] = [None if value == "*" else value for value in values]
         tokens.add(
             forms,
             lemma=_given(lemmas),
@@ -89,11 +93,7 @@ class _Sentence:
             relation=_given(relations),
             head=self._offsets(heads),
             space=spaces,
-            attributes={"upos": upos, "xpos": xpos, "feats": feats},
-            **{
-                name: [None if value == "*" else value for value in values]
-                for name, values in zip(self.further, further, strict=True)
-            },
+            attributes=attributes,
         )
         self.words, self.lines, self.ranges = [], [], []
 
@@ -148,7 +148,7 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
             elif found := _COLUMNS.match(line):
                 sentence.move_to(out.tokens)
                 layout = _Layout(file, number, found[1])
-                width, sentence.further = layout.width, list(layout.further)
+                width, sentence.further = layout.width, layout.further
             continue
         fields = line.split("\t")
         if len(fields) != width:

@@ -51,10 +51,13 @@ def _parts(msd: str | None) -> tuple[str | None, str | None, str | None]:
 
 def _first(*columns: Sequence[str | None] | None) -> Any:
     """Each token's value in the first column that has one."""
-    best, *others = [column for column in columns if column and any(column)] or [None]
-    for other in others:
-        if best and other and None in best:
-            best = [one or another for one, another in zip(best, other, strict=True)]
+    best: Sequence[str | None] | None = None
+    for column in columns:
+        if column and any(column):
+            if best is None:
+                best = column
+            elif None in best:
+                best = [one or other for one, other in zip(best, column, strict=True)]
     return best
 
 
