@@ -11,6 +11,7 @@ from colldb.errors import DataError, UsageError
 from colldb.ingest.readers import objects, records
 from colldb.ingest.readers.files import InputFile, format_by_extension
 from colldb.ingest.readers.grids import NoHeaderError, key
+from colldb.ingest.readers.tables.sheet import Batch
 from colldb.ingest.text.stream import strings
 from colldb.options import PATH_TYPES
 from colldb.progress import counted, notice, some
@@ -50,7 +51,7 @@ def read(table: Any, encoding: str) -> Rows:
     return rows
 
 
-def _batches(table: Any, encoding: str) -> Iterator[records.Batch]:
+def _batches(table: Any, encoding: str) -> Iterator[Batch]:
     if objects.is_table(table):
         return objects.table_batches(table, "file")
     if not isinstance(table, PATH_TYPES) or not Path(table).is_file():

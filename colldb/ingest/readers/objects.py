@@ -14,6 +14,7 @@ from colldb.ingest.readers.piece import CLOSE, Piece
 from colldb.ingest.readers.records import well_formed
 from colldb.ingest.readers.tables.columnar import streamed_texts
 from colldb.ingest.readers.text import running_text
+from colldb.ingest.readers.tables.sheet import Batch
 from colldb.ingest.text.given import Tokens
 from colldb.ingest.text.stream import ATTRIBUTE
 from colldb.ingest.text.tagging import add_doc
@@ -26,11 +27,11 @@ def is_table(given: object) -> bool:
     return is_stream and (hasattr(given, "columns") or hasattr(given, "schema"))
 
 
-def table_batches(table: Any, wanted: str) -> Iterator[records.Batch]:
+def table_batches(table: Any, wanted: str) -> Iterator[Batch]:
     if hasattr(table, "iloc"):  # pandas, whose columns may mix types as Arrow's cannot
         names = [str(name) for name in table.columns]
         parts = (table.iloc[start : start + 10_000] for start in range(0, len(table), 10_000))
-        batches: Iterable[records.Batch] = (
+        batches: Iterable[Batch] = (
             (names, [_cells(part.iloc[:, i]) for i in range(len(names))]) for part in parts
         )
     else:
