@@ -157,9 +157,9 @@ def test_sketch(corpus, grammar, data):
 def test_compare(corpus, data):
     how = data.draw(countings("raw", has_node=True).filter(lambda how: "counts" not in how))
 
-    def ask(min_freq=1, **only):
+    def ask(min_freq=1, **only):  # a test by documents would be corrected for the rows that pass
         return corpus.compare(
-            "x0", a="year < 1902", significance=1, min_freq=min_freq, **how, **only
+            "x0", a="year < 1902", test="tokens", significance=1, min_freq=min_freq, **how, **only
         )
 
     check(data, ask, ON_WORDS | TOP, ("collocate",))
