@@ -13,8 +13,8 @@ from colldb.ingest.readers.grids import NoHeaderError, as_text, key
 from colldb.ingest.readers.piece import CLOSE, Piece
 from colldb.ingest.readers.records import well_formed
 from colldb.ingest.readers.tables.columnar import streamed_texts
-from colldb.ingest.readers.text import running_text
 from colldb.ingest.readers.tables.sheet import Batch
+from colldb.ingest.readers.text import running_text
 from colldb.ingest.text.given import Tokens
 from colldb.ingest.text.stream import ATTRIBUTE
 from colldb.ingest.text.tagging import add_doc
