@@ -16,8 +16,9 @@ _is_switch = {"format": False}  # for each keyword. `format` is that of `Result.
 _OF_THE_SERVICE = {"allow_sql", "allow_host", "token", "memory_limit", "threads"}
 # What may follow a flag in a sentence, and is not its value.
 _PROSE = (
-    "a|an|and|are|both|can|cannot|changes|does|each|for|gives|goes|has|if|in|is|it|must|named|names"
-    "|needs|nor|on|or|removes|resamples|says|share|shows|spills|take|takes|to|whose|with|works"
+    "a|an|and|are|both|can|cannot|changes|does|each|for|gives|goes|has|if|in|is|it|joins|may|must"
+    "|named|names|needs|never|nor|on|one|or|removes|resamples|says|share|shows|spills|take|takes|that"
+    "|to|whose|with|words|works"
 )
 _PARTS = re.compile(
     rf"""

@@ -35,8 +35,8 @@ class Reading(Options):
     )
     encoding: str = option("utf-8", "The files' encoding. A byte-order mark overrides it.", "NAME")
     text_column: str | None = option(None, "A table's column of text. Default: text.", "NAME")
-    vrt_columns: str | None = option(
-        None, "A vertical file's columns. Default: those it names, or word,pos,lemma.", "NAMES"
+    vrt_columns: str = option(
+        "word,pos,lemma", "A vertical file's columns. Its own names replace the default.", "NAMES"
     )
     document_tag: str | None = option(
         None, "In vertical and XML files, the element that is a document, such as u.", "NAME"

@@ -15,7 +15,6 @@ from colldb.ingest.readers.vrt_tokens import as_columns
 from colldb.ingest.text.sentences import Sentences
 from colldb.options import Reading
 
-_USUAL_COLUMNS = "word,pos,lemma"
 _DECLARATION = re.compile(r"<!--\s*+(?:#vrt\s++)?positional[\s-]attributes:(.*)-->", re.IGNORECASE)
 _COMMENT = re.compile(r"<[?!][^\t]*>|<!--.*-->")
 _DOCUMENTS = ("text", "doc")
@@ -29,11 +28,11 @@ class _Parser:
     def __init__(self, file: InputFile, options: Reading) -> None:
         self.file, self.options = file, options
         self.out, self.sentences = Collector(file.name), Sentences()
-        names = (options.vrt_columns or _USUAL_COLUMNS).split(",")
+        names = options.vrt_columns.split(",")
         self.places = columns.places([name.strip().lower() for name in names])
         if "word" not in self.places:
             raise UsageError("--vrt-columns must name the word's column, as in word,pos,lemma.")
-        self.are_named = bool(options.vrt_columns)
+        self.are_named = self.are_given = "vrt_columns" in options.given(Reading)
         self.sample: list[str] = []
 
         self.lines: list[str] = []  # tokens that are not passed on yet
@@ -50,7 +49,7 @@ class _Parser:
         self.has_content = self.has_documents = self.has_outside = False
 
     def declare(self, number: int, declaration: str) -> None:
-        if not self.options.vrt_columns:
+        if not self.are_given:
             self.flush()
             self.places = columns.places(columns.declared(self.file, number, declaration))
             self.are_named = True
