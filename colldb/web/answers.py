@@ -1,5 +1,6 @@
 """Answers a call, in a worker."""
 
+import codecs
 import json
 import logging
 from collections.abc import Iterator
@@ -10,13 +11,13 @@ from typing import Any
 from colldb.corpus import Corpus
 from colldb.counting.measures import is_sql
 from colldb.errors import ColldbError, LockedError, UsageError
-from colldb.export import Listing, batches_of, data
+from colldb.export import Listing, batches_of, data, files
 from colldb.options import flag
 from colldb.results import Result
 from colldb.store.confinement import is_plain_filter
 from colldb.store.database import Database
 from colldb.web.calls import Call
-from colldb.web.endpoints import ENDPOINTS, MOST_PAGE_ROWS, PAGE_ROWS
+from colldb.web.endpoints import ENDPOINTS, MOST_PAGE_ROWS
 from colldb.web.messages import Answer, Service, refusal
 from colldb.wording import speaking_to, worded
 
@@ -116,7 +117,13 @@ class Answerer:
         is_open_ended = _counts_rows(call) and (top is None or top > self._most_rows)
         result = ask(top=self._most_rows + 1) if is_open_ended else ask()
         self._check_rows(len(result))
-        result.write(file := target.with_suffix(f".{kind}"))
+        file = target.with_suffix(f".{kind}")
+        if call.delivery.bom and kind in ("csv", "tsv"):
+            with files.replacing(file) as stream:
+                stream.write(codecs.BOM_UTF8)
+                result.write(stream, kind)
+        else:
+            result.write(file)
         return Answer(200, file=file)
 
     def _check_rows(self, rows: int) -> None:
@@ -138,7 +145,7 @@ class Answerer:
 
     def _page(self, call: Call, ask: Any) -> Answer:
         page, counts_rows = call.delivery.page, _counts_rows(call)
-        size = min(PAGE_ROWS, self._most_rows)
+        size = min(call.delivery.page_size, self._most_rows)
         size = call.options.get("top", size) if counts_rows else size
         if size > MOST_PAGE_ROWS:
             raise UsageError(

@@ -22,10 +22,12 @@ Field = dataclasses.Field[Any]
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Delivery(Options):
-    page: int = option(
-        1, f"Which page to give. A page has `top` rows, or else {PAGE_ROWS:,}.", low=1
+    page: int = option(1, "Which page to give. A page has `top` rows, or else `page_size`.", low=1)
+    page_size: int = option(
+        PAGE_ROWS, "The rows of a page, where `top` does not say.", low=1, high=MOST_PAGE_ROWS
     )
     format: str | None = option(None, "Download all the rows, or the top ones, as a file.")
+    bom: bool = option(False, "Start a CSV or TSV file with the byte-order mark that Excel needs.")
     show_sql: bool = option(False, "Give the call as a command line, in Python and in SQL.")
 
 

@@ -5,4 +5,8 @@ export const escaped = (word) => word.replace(/[\\*|/?{,\s]|^[XY]$/g, "\\$&");
 
 export const unescaped = (item) => item.replace(/\\(.)/gs, "$1");
 
+/** The items of a list such as war,peace. */
+export const itemsOf = (list) =>
+  [...new Set(list.match(/(?:\\.|[^,])+/gs)?.map((item) => item.trim()))].filter(Boolean);
+
 export const isPhrase = (item) => /\s/.test(item.replace(/\\./gs, ""));

@@ -46,6 +46,7 @@ function lines(evidence, signal) {
       title: "Lines",
       options: { query: word, ...options, top: LINES },
       hasCaption: false,
+      isSample: true,
       signal,
     }),
     h("a.onward", { href: all }, "All the lines in the concordance"),

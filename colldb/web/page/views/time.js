@@ -3,23 +3,25 @@
 import { ask } from "../core/api.js";
 import { both, inBin } from "../core/conditions.js";
 import { corpus, extent, fieldNamed, isRange } from "../core/corpus.js";
-import { h } from "../core/dom.js";
-import { counted, roundStep, score } from "../core/format.js";
-import { escaped } from "../core/items.js";
+import { corpusText, h } from "../core/dom.js";
+import { count, counted, roundStep, score } from "../core/format.js";
+import { escaped, itemsOf, unescaped } from "../core/items.js";
 import { pick } from "../core/router.js";
 import { evidenceLink } from "../evidence/address.js";
 import { barList, columnChart } from "../widgets/charts.js";
 import { wordLink } from "../widgets/columns.js";
 import * as field from "../widgets/fields.js";
-import { panel } from "../widgets/panel.js";
+import { atMost, panel } from "../widgets/panel.js";
 import { awaited, empty, hint } from "../widgets/states.js";
 import { scroller } from "../widgets/table.js";
 import { needsText, wordTitle } from "./word.js";
 
 const USUAL_BINS = 25;
 const MOST_SLOTS = 200;
+const LEADING = 12; // in each bin
 const FOLLOWED = 24;
 const TITLES = { tokens: "Leading collocates", documents: "Tested collocates" };
+const NO_GAPS = "Bins with no documents are left out of the axis. Widen the bins to see the gaps.";
 const UNTESTED =
   "These describe the texts, and a single document can put one here. For a test, choose “Only those that hold up”.";
 
@@ -53,9 +55,17 @@ function binsOf(state) {
   };
 }
 
+const slotOf = (bar, first, width) => Math.round((bar.bin - first.bin) / width);
+
+/** Whether the axis has too many empty bins to keep a place for each. */
+function closesGaps(bars, { width }) {
+  const last = width ? slotOf(bars.at(-1), bars[0], width) : 0;
+  return last > MOST_SLOTS && last >= bars.length;
+}
+
 /** Bins with no documents keep their place on the axis. */
 function withGaps(bars, { width, label }) {
-  const slot = (bar) => Math.round((bar.bin - bars[0].bin) / width);
+  const slot = (bar) => slotOf(bar, bars[0], width);
   if (!width || slot(bars.at(-1)) > MOST_SLOTS) return bars;
   const slots = new Map(bars.map((bar) => [slot(bar), bar]));
   const gap = (i) => ({
@@ -65,7 +75,12 @@ function withGaps(bars, { width, label }) {
   return Array.from({ length: slot(bars.at(-1)) + 1 }, (_, i) => slots.get(i) ?? gap(i));
 }
 
+/** A chart for each word of a list such as war,peace, all on one scale. */
 function frequencyPanel({ word, layer }, bins, signal) {
+  const items = itemsOf(word);
+  // A row for a pattern such as tariff* is named by the pattern.
+  const itemOf = (row) =>
+    items.length === 1 ? word : items.includes(row.word) ? row.word : escaped(row.word);
   function bar(row) {
     const { bin, freq, per_million: value, tokens, low, high } = row;
     const interval = low === null ? "" : `, 95% interval ${score(low)} to ${score(high)}`;
@@ -77,13 +92,24 @@ function frequencyPanel({ word, layer }, bins, signal) {
       ends: low !== null && [low, high],
       isFaint: row.little_text,
       title: `${bins.label(row)}: ${score(value)} per million${interval} (${size})`,
-      href: freq > 0 && evidenceLink({ word, layer, subcorpus: bins.documents(bin) }),
+      href: freq > 0 && evidenceLink({ word: itemOf(row), layer, subcorpus: bins.documents(bin) }),
     };
   }
-  const draw = ({ rows }) =>
-    isRange(bins.column)
-      ? columnChart(withGaps(rows.map(bar), bins), { label: "Frequency per million" })
-      : barList(rows.map(bar), score);
+  function draw({ rows }) {
+    const all = rows.map(bar);
+    const chart = (name, bars) =>
+      isRange(bins.column)
+        ? columnChart(withGaps(bars, bins), { label: `${name}: frequency per million`, all })
+        : barList(bars, score, all);
+    const courses = [...Map.groupBy(rows, (row) => row.word)];
+    return [
+      courses.map(([name, its]) => [
+        items.length > 1 && h("h3.course", corpusText(name)),
+        chart(name, its.map(bar)),
+      ]),
+      closesGaps(courses[0][1], bins) && h("p.caption", NO_GAPS),
+    ];
+  }
   const call = { command: "words", options: { rows: word, ...bins.options } };
   return panel({ title: "Frequency per million", call, draw, signal, advice: "Try another word." });
 }
@@ -128,11 +154,18 @@ function mostTypical(rows) {
   const bins = [...Map.groupBy(strongest, (row) => row.bin).values()];
   const ranked = bins.flatMap((its) => its.map((row, rank) => ({ ...row, rank })));
   ranked.sort((a, b) => a.rank - b.rank || b.log_dice_a - a.log_dice_a);
-  return [...new Set(ranked.map((row) => row.collocate))].slice(0, FOLLOWED);
+  return [...new Set(ranked.map((row) => row.collocate))];
+}
+
+function howChosen(typical, { rows, next_page: isCut }) {
+  const shown = typical.length > FOLLOWED ? `${FOLLOWED} of the ${count(typical.length)}` : "the";
+  const reached = counted(new Set(rows.map((row) => row.bin)).size, "bin");
+  const where = isCut ? `one of the first ${reached}; widen the bins to reach the rest` : "a bin";
+  return `These are ${shown} collocates that are among the first ${LEADING} of ${where}. Name others in “Follow”.`;
 }
 
 async function companyPanel(state, bins, signal) {
-  const { word, stopwords, min_freq, test } = state;
+  const { word, stopwords, min_freq, test, ofWord } = state;
   const counting = field.counting(state);
   const asked = (more) => ({
     command: "compare",
@@ -140,16 +173,20 @@ async function companyPanel(state, bins, signal) {
   });
   const leading = state.follow
     ? { rows: [], hints: [] }
-    : await ask(asked({ stopwords, min_freq, test, top: 12 }), signal);
+    : await ask(atMost(asked({ stopwords, min_freq, test, top: LEADING })), signal);
   const others = leading.rows.filter((row) => row.collocate !== row.word);
-  const collocates = state.follow || mostTypical(others).map(escaped).join(",");
+  const typical = mostTypical(others);
+  const collocates = state.follow || typical.slice(0, FOLLOWED).map(escaped).join(",");
   if (!collocates)
     return empty(
-      test === "documents" ? "No collocate holds up across documents" : "No collocate stands out",
+      [
+        ofWord,
+        test === "documents" ? "No collocate holds up across documents" : "No collocate stands out",
+      ],
       "Widen the bins, lower “Least freq.”, or name some in “Follow”.",
     );
   // A row for a pattern such as tariff* is named by the pattern.
-  const followed = state.follow.split(",").map((item) => item.trim());
+  const followed = itemsOf(state.follow);
   const evidence = (row) => ({
     ...counting,
     word,
@@ -158,12 +195,13 @@ async function companyPanel(state, bins, signal) {
     subcorpus: bins.documents(row.bin),
   });
   return panel({
-    title: `${state.follow ? "Chosen collocates" : TITLES[test]}, by logDice`,
+    title: [ofWord, `${state.follow ? "Chosen collocates" : TITLES[test]}, by logDice`],
     // A p would not allow for the choice of collocates that these same texts have led to.
     call: asked({ collocates, test: state.follow ? "documents" : "tokens" }),
     draw: ({ rows, hints }) => [
       leading.hints.filter((text) => !hints.includes(text)).map((text) => h("div.hints", hint(text))),
       heatTable(rows, bins.label, evidence),
+      !state.follow && h("p.caption.choice", howChosen(typical, leading)),
       !state.follow && test === "tokens" && h("p.caption", UNTESTED),
     ],
     hasCaption: false,
@@ -174,10 +212,15 @@ async function companyPanel(state, bins, signal) {
 function show(state, signal) {
   if (!fieldNamed(state.across)) return empty("No such column", "Choose another in “Across”.");
   const bins = binsOf(state);
-  return [
-    frequencyPanel(state, bins, signal),
-    awaited(() => companyPanel(state, bins, signal), signal),
-  ];
+  const words = itemsOf(state.word);
+  // One after another, as the service takes only so many queries at once.
+  let turn = Promise.resolve();
+  function company(word) {
+    const ofWord = words.length > 1 && [corpusText(unescaped(word)), ": "];
+    const make = () => companyPanel({ ...state, word, ofWord }, bins, signal);
+    return awaited(() => (turn = turn.then(make, make)), signal);
+  }
+  return [frequencyPanel(state, bins, signal), words.map(company)];
 }
 
 function fields() {

@@ -30,9 +30,12 @@ export function meter(share) {
   return h(`span.meter${share < 0 ? ".negative" : ""}`, { style, "aria-hidden": "true" });
 }
 
-/** Upright bars along an axis. With `hasValues`, numbers stand on them in place of a scale. */
-export function columnChart(bars, { label, hasValues = false }) {
-  const most = largest(bars);
+/**
+ * Upright bars along an axis. With `hasValues`, numbers stand on them in place of a scale. The scale
+ * fits the bars in `all`, so that charts can share it.
+ */
+export function columnChart(bars, { label, hasValues = false, all = bars }) {
+  const most = largest(all);
   const step = roundStep(most / 4);
   const steps = Math.ceil(most / step);
   const top = hasValues ? most : steps * step;
@@ -68,8 +71,8 @@ export function columnChart(bars, { label, hasValues = false }) {
 }
 
 /** A bar a line, for names that have no order. */
-export function barList(bars, format = count) {
-  const most = largest(bars);
+export function barList(bars, format = count, all = bars) {
+  const most = largest(all);
   const line = ({ label, value, ends, isFaint, title, href }) =>
     h(
       isFaint ? "li.is-faint" : "li",

@@ -1,13 +1,19 @@
 // One call's result, with its caption, hints, pages, downloads and code.
 
 import { ask, changed } from "../core/api.js";
+import { corpus } from "../core/corpus.js";
 import { button, h } from "../core/dom.js";
-import { count } from "../core/format.js";
+import { count, counted } from "../core/format.js";
 import { go } from "../core/router.js";
 import { awaited, empty, hint } from "./states.js";
 import { takeaway } from "./takeaway.js";
 
 const LOOSEN = "Lower “Least freq.”, widen the window, or choose more documents.";
+
+const cutAt = (rows) => `This shows the first ${counted(rows, "row")}. A download has them all.`;
+
+/** The call for as many rows as one answer may hold. */
+export const atMost = (call) => changed(call, { page_size: corpus.max_page_rows });
 
 function pager({ page, next_page: next, rows }, size) {
   const turn = (to) => go({ page: to > 1 ? to : null });
@@ -24,19 +30,24 @@ function pager({ page, next_page: next, rows }, size) {
 
 /**
  * `draw(answer)` makes the content where there are rows. `display` holds options that only serve
- * the drawing, which downloads and code go without.
+ * the drawing, which downloads and code go without. A result that is cut has pages or says so,
+ * unless it `isSample`: a few rows, beside a link to them all.
  */
-export function panel({ title, call, display, draw, signal, advice = LOOSEN, hasCaption = true }) {
+export function panel({ title, call, display, draw, signal, ...more }) {
+  const { advice = LOOSEN, hasCaption = true, isSample = false } = more;
   async function content() {
-    const answer = await ask(changed(call, display), signal);
+    const hasPages = "page" in call.options;
+    const answer = await ask(changed(hasPages ? call : atMost(call), display), signal);
     const remarks = [...answer.notices, ...answer.hints];
-    const pages = "page" in call.options && pager(answer, call.options.top);
+    const pages = hasPages && pager(answer, call.options.top);
+    const isCut = answer.next_page && !hasPages && !isSample;
     if (!answer.rows.length) {
       if (answer.page > 1) return [empty("No more rows", "Go back a page."), pages];
       return empty("Nothing to show", remarks.length ? remarks : advice);
     }
     return [
       remarks.length > 0 && h("div.hints", remarks.map(hint)),
+      isCut && h("p.caption.cut", cutAt(answer.rows.length)),
       draw(answer),
       h("footer", h("p.caption", hasCaption && answer.caption), pages),
     ];

@@ -1,6 +1,6 @@
 // Ways to take a result away: as a file, or as the code that makes it.
 
-import { asCode, download } from "../core/api.js";
+import { asCode, changed, download } from "../core/api.js";
 import { button, fill, h } from "../core/dom.js";
 import { openDialog } from "./dialog.js";
 import { awaited, failure } from "./states.js";
@@ -15,7 +15,7 @@ function downloadButton(call, format, signal) {
     isBusy = true;
     fill(control, "Preparing…");
     try {
-      const file = await download(call, format, signal);
+      const file = await download(changed(call, { bom: true }), format, signal);
       const href = URL.createObjectURL(file);
       h("a", { href, download: file.name }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
