@@ -2,18 +2,23 @@
 //
 // A view is `{ title(state), heading(state, signal), fields(), help(state), show(state, signal) }`,
 // and may have a `tab` on a word's page and an `obstacle()` that says why this corpus lacks it.
+// One that is about the library `needsNoCorpus`, and one that fills a corpus `takesEmptyCorpus`.
 
 import { corpus, isMerged, learnCorpus } from "./core/corpus.js";
 import { fill, h } from "./core/dom.js";
-import { counted } from "./core/format.js";
 import { isPhrase } from "./core/items.js";
-import { current, link, start, visit } from "./core/router.js";
+import { canChange, learnLibrary, library, service } from "./core/library.js";
+import { onRevision } from "./core/revisions.js";
+import { address, amend, current, link, start, visit } from "./core/router.js";
 import { split } from "./evidence/address.js";
 import { showEvidence } from "./evidence/drawer.js";
+import { dismissEnded, resumeJobs } from "./library/jobs.js";
 import { breakdown } from "./views/breakdown.js";
 import { collocates } from "./views/collocates.js";
 import { compare } from "./views/compare.js";
 import { concordance } from "./views/concordance.js";
+import { documents } from "./views/documents.js";
+import { addTexts, libraryView, newCorpus } from "./views/library.js";
 import { ngrams } from "./views/ngrams.js";
 import { pairs } from "./views/pairs.js";
 import { similar } from "./views/similar.js";
@@ -23,15 +28,16 @@ import { terms } from "./views/terms.js";
 import { time } from "./views/time.js";
 import { wordHeading } from "./views/word.js";
 import { controls, stateOf } from "./widgets/controls.js";
+import { part, refill, showBar, showFrame } from "./widgets/frame.js";
 import { searchBox } from "./widgets/search.js";
 import { awaited, empty } from "./widgets/states.js";
 
 const CQL_VIEWS = { collocates, concordance, breakdown };
 const WORD_VIEWS = { ...CQL_VIEWS, sketch, similar, time };
 const SECTIONS = { pairs, ngrams, terms, compare, sql };
-const VIEWS = new Map(Object.entries({ ...SECTIONS, ...WORD_VIEWS }));
+const LIBRARY_VIEWS = { library: libraryView, new: newCorpus, add: addTexts, documents };
+const VIEWS = new Map(Object.entries({ ...SECTIONS, ...LIBRARY_VIEWS, ...WORD_VIEWS }));
 
-const part = (id) => document.getElementById(id);
 const offered = (views) => Object.entries(views).filter(([, view]) => !view.obstacle?.());
 const shown = {};
 
@@ -41,8 +47,14 @@ function notice(title, advice) {
 
 function viewFor(name, params) {
   const view = VIEWS.get(name);
-  if (!view)
-    return notice("No such page", h("p", h("a", { href: "#/" }, "Start from the ranked pairs.")));
+  const way = (to, text, of) => h("p", h("a", { href: address(to, { corpus: of }) }, text));
+  if (!view) return notice("No such page", way("", "Start from the ranked pairs.", corpus.name));
+  if (!corpus.isOpen && !view.needsNoCorpus) {
+    if (!params.corpus) return libraryView;
+    return notice(`No corpus is named ${params.corpus}`, way("library", "See the library."));
+  }
+  if (corpus.isEmpty && !view.needsNoCorpus && !view.takesEmptyCorpus)
+    return notice("This corpus is empty", canChange() && way("add", "Add texts.", corpus.name));
   if (view.obstacle?.()) return notice("Not available here", view.obstacle());
   return view.tab && !params.word ? notice("No word yet", "Look one up in the box above.") : view;
 }
@@ -59,7 +71,7 @@ function showView(name, params) {
   const state = stateOf(shown.fields, params);
   shown.controls.follow(state);
   document.title = `${view.title(state)} · ${corpus.source}`;
-  const tabs = offered(state.cql ? CQL_VIEWS : WORD_VIEWS);
+  const tabs = view.tab && offered(state.cql ? CQL_VIEWS : WORD_VIEWS);
   const heading = view.tab ? wordHeading(name, tabs, state, signal) : view.heading?.(state);
   fill(part("heading"), heading);
   fill(part("results"), view.show(state, signal));
@@ -77,9 +89,8 @@ function showSections(name) {
       { id: `to-${key}`, href: link(key), "aria-current": key === name && "page" },
       view.label,
     );
-  const focused = document.activeElement;
-  fill(part("sections"), offered(SECTIONS).map(section));
-  if (!focused.isConnected) part(focused.id)?.focus();
+  refill("sections", corpus.isOpen && offered(SECTIONS).map(section));
+  showBar();
 }
 
 function render({ isShown }) {
@@ -103,19 +114,49 @@ function lookUp(word, isCql) {
   part("results").focus({ preventScroll: true });
 }
 
-async function begin() {
-  await learnCorpus();
-  const size = `${counted(corpus.tokens, "token")} in ${counted(corpus.documents, "document")}`;
-  fill(part("source"), corpus.source);
-  fill(part("search"), searchBox(lookUp));
-  fill(
-    part("colophon"),
-    h("span", corpus.hasText ? size : "Imported counts"),
-    h("span", `colldb ${corpus.version}`),
-    h("a", { href: "openapi.json" }, "HTTP API"),
-  );
-  start(render);
+/** Learns the corpus that the address names, anew, and then shows the view. */
+function begin() {
+  shown.requests?.abort();
+  const { signal } = (shown.requests = new AbortController());
+  Object.assign(shown, { isReady: false, key: null, view: null });
+  async function learn() {
+    const [isFirst, before] = [!corpus.version, corpus.isOpen && corpus.source];
+    await learnLibrary(signal);
+    signal.throwIfAborted();
+    const named = current().params.corpus;
+    const only = library.names.length === 1 ? library.names[0] : undefined;
+    const name = service.is_library ? named || only : undefined;
+    if (name !== named) amend({ corpus: name });
+    showBar();
+    await learnCorpus(name, signal);
+    showFrame();
+    if (!corpus.isOpen) fill(part("search"));
+    else if (corpus.source !== before) fill(part("search"), searchBox(lookUp));
+    if (isFirst && canChange()) resumeJobs().catch(() => {});
+    shown.isReady = true;
+    render({});
+  }
+  showEvidence(null);
+  for (const id of ["heading", "controls"]) fill(part(id));
+  fill(part("results"), awaited(learn, signal, "Opening…"));
 }
 
+// Kept answers would hide a load. If the service has gone, the next query says so.
+const lookForChanges = () => shown.isReady && learnLibrary().catch(() => {});
+
+function follow(change) {
+  dismissEnded();
+  if (!shown.isReady || current().params.corpus !== corpus.name) return begin();
+  render(change);
+  lookForChanges();
+}
+
+onRevision((name) => {
+  const { params } = current();
+  const isShown = name === params.corpus || name === params.reference || shown.view === libraryView;
+  if (isShown) begin();
+  else showBar();
+});
+addEventListener("focus", lookForChanges);
 part("skip").addEventListener("click", () => part("results").focus());
-fill(part("results"), awaited(begin));
+start(follow);

@@ -1,6 +1,10 @@
-// The HTTP API. A call is `{ command, options }`.
+// The HTTP API. A call is `{ command, options }`. In a library it is about the corpus that the
+// address names, unless its options name another.
 
-// Long enough to make Back and Forward quick, and short enough to show newly loaded text.
+import { noteRevision, revisionOf } from "./revisions.js";
+import { current } from "./router.js";
+
+// Answers are kept a while, to make Back and Forward quick.
 const KEEP_MS = 30_000;
 const kept = new Map();
 
@@ -16,23 +20,58 @@ const isGiven = ([, value]) => ![undefined, null, "", false].includes(value);
 
 export const given = (options) => Object.fromEntries(Object.entries(options).filter(isGiven));
 
-async function send({ command, options = {} }, signal) {
-  const isPosted = command === "sql";
-  const url = `api/${command}${isPosted ? "" : `?${new URLSearchParams(given(options))}`}`;
-  const body = isPosted && {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(given(options)),
-  };
-  const response = await fetch(url, { signal, ...body }).catch((error) => {
-    throw signal?.aborted ? error : new ApiError("The service does not answer.", 0);
-  });
-  if (response.ok) return response;
+const silence = () => new ApiError("The service does not answer.", 0);
+
+async function refusal(response) {
   const { error } = await response.json().catch(() => ({}));
-  throw new ApiError(
-    error ?? `The service answered with status ${response.status}.`,
-    response.status,
-  );
+  const { status } = response;
+  return new ApiError(error ?? `The service answered with status ${status}.`, status);
+}
+
+async function request(path, { method = "GET", json, signal } = {}) {
+  const body = json && {
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(json),
+  };
+  const response = await fetch(`api/${path}`, { method, signal, ...body }).catch((error) => {
+    throw signal?.aborted ? error : silence();
+  });
+  if (!response.ok) throw await refusal(response);
+  return response;
+}
+
+/** The answer of a route that is no query, such as `corpora`. `how` is `{ method, json, signal }`. */
+export const route = async (path, how) => (await request(path, how)).json();
+
+/** Posts a form. `onProgress` gets the share that is sent, which `fetch` cannot tell. */
+export function postForm(path, form, signal, onProgress) {
+  return new Promise((resolve, reject) => {
+    const sending = new XMLHttpRequest();
+    sending.open("POST", `api/${path}`);
+    sending.upload.onprogress = ({ loaded, total }) => onProgress?.(loaded / total);
+    sending.onload = async () => {
+      const response = new Response(sending.responseText, { status: sending.status });
+      if (response.ok) resolve(response.json());
+      else reject(await refusal(response));
+    };
+    sending.onerror = () =>
+      reject(new ApiError("The files were not sent. If one has changed, choose it again.", 0));
+    sending.onabort = () => reject(signal.reason);
+    signal.addEventListener("abort", () => sending.abort());
+    sending.send(form);
+  });
+}
+
+const corpusOf = ({ options }) => options?.corpus ?? current().params.corpus;
+
+async function send(call, signal) {
+  const corpus = corpusOf(call);
+  const options = given({ ...call.options, corpus });
+  const response = await (call.command === "sql"
+    ? request("sql", { method: "POST", json: options, signal })
+    : request(`${call.command}?${new URLSearchParams(options)}`, { signal }));
+  noteRevision(corpus, response.headers.get("Colldb-Revision"));
+  return response;
 }
 
 /** A whole number too large for a double, such as a hash, keeps its digits. */
@@ -43,9 +82,13 @@ function exactly(_, value, context) {
 
 export async function ask(call, signal) {
   if (call.command === "sql") return JSON.parse(await (await send(call, signal)).text(), exactly);
-  const key = JSON.stringify(call);
-  if (kept.has(key)) return kept.get(key);
+  const [corpus, reference] = [corpusOf(call), call.options?.reference];
+  const theirs = reference && revisionOf(reference);
+  const keyAt = (revision) => JSON.stringify([call, corpus, revision, theirs]);
+  const known = kept.get(keyAt(revisionOf(corpus)));
+  if (known) return known;
   const answer = await (await send(call, signal)).json();
+  const key = keyAt(answer.revision);
   kept.set(key, answer);
   setTimeout(() => kept.delete(key), KEEP_MS);
   return answer;

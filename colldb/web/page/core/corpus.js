@@ -1,21 +1,31 @@
 // What the served corpus holds, and so what the page can offer.
 
 import { ask } from "./api.js";
+import { library, service } from "./library.js";
 
 const TIME_NAMES = /year|date|time|decade|century|period|jahr|ann[eéo]|año/i;
 
-/** The answers of `service` and `overview`, and `measures` by name. */
+/** The answers of `service` and `overview`, and `measures` by name. In a library, also `name`. */
 export const corpus = {};
 
-export async function learnCorpus() {
-  const [service, overview, measures] = await Promise.all([
-    ask({ command: "service" }),
-    ask({ command: "overview" }),
-    ask({ command: "measures" }),
+function forget(name) {
+  for (const key of Object.keys(corpus)) delete corpus[key];
+  Object.assign(corpus, service, { name }, service.is_library && { source: name ?? "colldb" });
+}
+
+/** Where a library has no corpus of that name, `corpus.isOpen` is left false. */
+export async function learnCorpus(name, signal) {
+  if (service.is_library && !library.names.includes(name)) return forget(name);
+  const [overview, measures] = await Promise.all([
+    ask({ command: "overview" }, signal),
+    ask({ command: "measures" }, signal),
   ]);
-  Object.assign(corpus, service, overview.rows[0]);
+  signal.throwIfAborted();
+  forget(name);
+  Object.assign(corpus, overview.rows[0], { isOpen: true });
   corpus.measures = new Map(measures.rows.map((row) => [row.measure, row]));
   corpus.hasText = corpus.tokens > 0;
+  corpus.isEmpty = !corpus.documents && !corpus.counts.length;
   corpus.fields = corpus.fields.filter((field) => field.distinct > 0);
   corpus.splits = corpus.fields.filter((f) => f.distinct > 1 && (isRange(f) || f.values.length));
   const ranges = corpus.splits.filter(isRange);

@@ -10,7 +10,7 @@ export function current() {
   return { view: view || HOME, params: Object.fromEntries(new URLSearchParams(query)) };
 }
 
-function address(view, params) {
+export function address(view, params) {
   const pairs = Object.entries(params).filter(([, value]) => value !== null && value !== undefined);
   return `#/${view}${pairs.length ? `?${new URLSearchParams(pairs)}` : ""}`;
 }
@@ -19,7 +19,8 @@ export const pick = (from, names) => Object.fromEntries(names.map((name) => [nam
 
 /** The address of another view. */
 export function link(view, params = {}) {
-  return address(view, { ...params, ...pick({ ...current().params, ...params }, CARRIED) });
+  const corpus = params.corpus ?? current().params.corpus;
+  return address(view, { ...params, ...pick({ ...current().params, ...params }, CARRIED), corpus });
 }
 
 /** The address of this view, with changes. A null takes a name out. */
@@ -32,6 +33,9 @@ export function visit(target, { isShown = false } = {}) {
   if (target !== location.hash) history.pushState(null, "", target);
   listener({ isShown });
 }
+
+/** Completes the address, with no step in the history. */
+export const amend = (changes) => history.replaceState(null, "", here(changes));
 
 export const go = (changes) => visit(here(changes));
 

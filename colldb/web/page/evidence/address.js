@@ -6,6 +6,7 @@
 //   from              the kind of row, where that matters: pairs, ngrams, keywords or similar
 //   table, score      f12, f1, f2, n and the score, of a keyword, which `explain` does not give
 //   a, b, odds        the two sides of a comparison, and their log odds with the interval
+//   corpus_a, _b      their corpora, where they are two
 
 import { given } from "../core/api.js";
 import { escaped } from "../core/items.js";

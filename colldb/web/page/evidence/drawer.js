@@ -54,15 +54,12 @@ function lines(evidence, signal) {
 }
 
 function sides(evidence) {
-  const side = (name) =>
-    h(
-      "a",
-      {
-        href: evidenceLink({ ...evidence, subcorpus: evidence[name] }),
-        "aria-current": evidence.subcorpus === evidence[name] && "true",
-      },
-      `In ${name.toUpperCase()}`,
-    );
+  function side(name) {
+    const place = { subcorpus: evidence[name], corpus: evidence[`corpus_${name}`] ?? evidence.corpus };
+    const isOpen = evidence.subcorpus === place.subcorpus && evidence.corpus === place.corpus;
+    const href = evidenceLink({ ...evidence, ...place });
+    return h("a", { href, "aria-current": isOpen && "true" }, `In ${name.toUpperCase()}`);
+  }
   const [a, b, low, high] = evidence.odds?.split(",").map(Number) ?? [];
   const steps = [
     "log odds in A - log odds in B",
@@ -116,7 +113,7 @@ function pair(evidence, signal) {
     ];
   }
   return [
-    evidence.a && sides(evidence),
+    (evidence.a || evidence.corpus_a) && sides(evidence),
     panel({ title: "The score", call: explanationCall(evidence), draw, signal }),
   ];
 }
@@ -155,7 +152,8 @@ function body(evidence, signal) {
 
 function titleOf(evidence) {
   const { word, collocate } = evidence;
-  const scope = [evidence.about, evidence.subcorpus && described(evidence.subcorpus)].filter(
+  const other = evidence.corpus !== corpus.name && evidence.corpus;
+  const scope = [other, evidence.about, evidence.subcorpus && described(evidence.subcorpus)].filter(
     Boolean,
   );
   return [

@@ -1,4 +1,4 @@
-// Two subcorpora side by side: their typical words or pairs, or one word's company in each.
+// Two subcorpora or corpora side by side: their typical words or pairs, or one word's company in each.
 
 import { allBut, described, someOf } from "../core/conditions.js";
 import { corpus } from "../core/corpus.js";
@@ -35,6 +35,7 @@ const LISTS = [
   ["all", "Every row"],
 ];
 
+const isWithin = (state) => !state.reference;
 const isAboutWord = (state) => state.what === "collocates";
 const isAboutNgrams = (state) => state.what === "ngrams";
 const onlyHolding = (state) => (isAboutWord(state) ? state.list : state.key_list) === "holding";
@@ -42,19 +43,41 @@ const chanceColumn = numberColumn("p", "Chance", {
   format: (p) => (p < 0.001 ? "< 0.1%" : `${(100 * p).toFixed(1)}%`),
   help: "How often chance alone gives any row so large a difference.",
 });
-const sideName = (letter, condition) => [
+const sideName = ({ letter, name }) => [
   h(`span.side.side-${letter.toLowerCase()}`, letter),
-  h("bdi", condition ? described(condition) : "the rest"),
+  h("bdi", name),
 ];
 
+/** A and B, each with its `corpus`, the `subcorpus` in it, and what the reader has `chosen`. */
+function sidesOf({ a, b, reference, subcorpus }) {
+  if (!reference) {
+    const side = (letter, chosen, other) => ({
+      letter,
+      chosen,
+      name: chosen ? described(chosen) : "the rest",
+      corpus: corpus.name,
+      subcorpus: chosen || allBut(other),
+    });
+    return [side("A", a, b), side("B", b, a)];
+  }
+  const name = subcorpus ? `${corpus.name}: ${described(subcorpus)}` : corpus.name;
+  return [
+    { letter: "A", name, corpus: corpus.name, subcorpus: subcorpus || null, chosen: subcorpus },
+    { letter: "B", name: reference, corpus: reference, subcorpus: null },
+  ];
+}
+
 /** What is typical of one side. That side is `a` in the call, whichever it is on the page. */
-function keywords(state, [letter, otherLetter], [own, other], signal) {
+function keywords(state, own, other, signal) {
   const { by, layer } = state;
+  const [letter, otherLetter] = [own.letter, other.letter];
   const isPairs = state.what === "pairs";
-  const a = own || allBut(other);
+  const place = pick(own, ["corpus", "subcorpus"]);
   const options = {
-    a,
-    b: other,
+    corpus: own.corpus,
+    reference: state.reference && other.corpus,
+    a: own.subcorpus,
+    b: other.chosen,
     pairs: isPairs,
     test: onlyHolding(state) ? "documents" : null,
     ...pick(state, ["length", "by", "min_freq", "stopwords", "layer", "top", "page"]),
@@ -67,14 +90,18 @@ function keywords(state, [letter, otherLetter], [own, other], signal) {
     ...(isPairs && { collocate: escaped(row.collocate), left: 0, right: 1 }),
     ...ownTable(row, measure),
     layer,
-    subcorpus: a,
+    ...place,
   });
   const rate = (key, label, side) =>
     numberColumn(key, label, { format: score, isMinor: true, help: `Per million in ${side}.` });
-  const items = { pairs: pairColumn, ngrams: ngramColumn({ layer, subcorpus: a }) };
+  const items = {
+    words: wordColumn("word", "Word", "collocates", state.reference ? place : {}),
+    pairs: pairColumn(state.reference ? place : {}),
+    ngrams: ngramColumn({ layer, ...place }),
+  };
   function draw({ rows }) {
     const columns = [
-      items[state.what] ?? wordColumn("word", "Word"),
+      items[state.what] ?? items.words,
       numberColumn("freq_a", "Freq.", { isMinor: true }),
       numberColumn("docs_a", "Documents", { isMinor: true }),
       rate("per_million_a", "Per million", letter),
@@ -86,26 +113,28 @@ function keywords(state, [letter, otherLetter], [own, other], signal) {
     return table({ label: `Typical of ${letter}`, name, rankedBy: by, columns, rows });
   }
   const call = { command: "keywords", options };
-  const result = panel({ title: sideName(letter, own), call, draw, signal, hasCaption: false });
+  const result = panel({ title: sideName(own), call, draw, signal, hasCaption: false });
   result.classList.add(`of-${letter.toLowerCase()}`);
   return result;
 }
 
-function company(state, signal) {
-  const { word, a, b } = state;
+function company(state, [a, b], signal) {
+  const { word, reference } = state;
   if (!word)
     return empty(
       "Name a word",
       "Type one in “Word” to see how its company differs between A and B.",
     );
-  const options = { word, a, b, ...field.counting(state), subcorpus: null };
+  const options = { word, a: a.chosen, b: b.chosen, reference, ...field.counting(state), subcorpus: null };
   Object.assign(options, pick(state, ["min_freq", "stopwords", "top", "page"]));
   if (!onlyHolding(state)) options.significance = 1;
-  const sides = { a, b: b || allBut(a) };
+  const sides = { a, b };
   const evidence = (measure, side) => (row) => ({
     ...pairEvidence(word, row.collocate, state),
-    ...sides,
-    subcorpus: sides[side ?? (row.difference > 0 ? "a" : "b")],
+    a: a.subcorpus,
+    b: b.subcorpus,
+    ...(reference && { corpus_a: a.corpus, corpus_b: b.corpus }),
+    ...pick(sides[side ?? (row.difference > 0 ? "a" : "b")], ["corpus", "subcorpus"]),
     measure,
     odds: side
       ? null
@@ -131,30 +160,29 @@ function company(state, signal) {
     ];
     return table({ label: "Collocates in A and B", columns, rows });
   }
-  const title = [corpusText(unescaped(word)), " in ", sideName("A", a), " and ", sideName("B", b)];
+  const title = [corpusText(unescaped(word)), " in ", sideName(a), " and ", sideName(b)];
   return panel({ title, call: { command: "compare", options }, draw, signal });
 }
 
 function show(state, signal) {
-  const { a, b } = state;
-  if (!a)
+  if (!state.a && !state.reference)
     return empty(
       "Choose the documents of A",
       "They are set against B, or else against all the rest.",
     );
-  if (isAboutWord(state)) return company(state, signal);
-  return h(
-    "div.halves",
-    keywords(state, "AB", [a, b], signal),
-    keywords(state, "BA", [b, a], signal),
-  );
+  const [a, b] = sidesOf(state);
+  if (isAboutWord(state)) return company(state, [a, b], signal);
+  return h("div.halves", keywords(state, a, b, signal), keywords(state, b, a, signal));
 }
 
 function fields() {
   const first = corpus.time ?? corpus.splits[0];
+  const [initial, subcorpus] = [first && someOf(first), field.subcorpus()];
   return [
-    field.documents("a", "A", { initial: first && someOf(first), placeholder: "Choose…" }),
-    field.documents("b", "B", { placeholder: "The rest" }),
+    field.reference(corpus.documents > 1 && "A part of this corpus"),
+    subcorpus && { ...subcorpus, when: (state) => !isWithin(state) },
+    field.documents("a", "A", { initial, placeholder: "Choose…", when: isWithin }),
+    field.documents("b", "B", { placeholder: "The rest", when: isWithin }),
     field.select("what", "Compare", SUBJECTS, { initial: "words" }),
     field.text("word", "Word", { when: isAboutWord }),
     lengthField({ when: isAboutNgrams }),
@@ -170,14 +198,17 @@ function fields() {
 export const compare = {
   label: "Compare",
   title: () => "Compare",
-  heading: () =>
+  heading: (state) =>
     h(
       "div.title",
-      h("h1", "Compare two subcorpora"),
+      h("h1", isWithin(state) ? "Compare two subcorpora" : "Compare two corpora"),
       h("p.lede", "What sets one group of documents apart from another."),
     ),
   obstacle: () =>
-    needsText() || (corpus.documents < 2 && "A comparison needs two documents or more."),
+    needsText() ||
+    (corpus.documents < 2 &&
+      !field.otherCorpora().length &&
+      "A comparison needs two documents or more."),
   fields,
   help: (state) =>
     isAboutWord(state)

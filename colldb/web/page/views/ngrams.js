@@ -38,9 +38,10 @@ export const lengthField = (more) =>
   field.text("length", "Words", { initial: "3", help: "Up to 12: such as 4, or 3-5.", ...more });
 
 /** Each n-gram leads to the lines that were counted. */
-export function ngramColumn({ layer, subcorpus, within = "phrase", open_slots: isFrame }) {
+export function ngramColumn({ corpus, layer, subcorpus, within = "phrase", open_slots: isFrame }) {
   function cell({ ngram }) {
-    const href = link("concordance", { word: ngramQuery(ngram, isFrame), layer, subcorpus, within });
+    const word = ngramQuery(ngram, isFrame);
+    const href = link("concordance", { word, corpus, layer, subcorpus, within });
     return h("a.word", { href }, corpusText(ngram.replace(INSIDE_A_WORD, "")));
   }
   return { key: "ngram", label: isFrame ? "Frame" : "N-gram", cell };

@@ -37,10 +37,11 @@ export function rankingOptions(state) {
   return { ...field.counting(state), ...field.filtering(state), ...chosen, measures };
 }
 
-export const pairColumn = {
-  ...wordColumn("word", "Pair"),
-  cell: (row) => h("span.pair", { dir: "auto" }, wordLink(row.word), " ", wordLink(row.collocate)),
-};
+export function pairColumn(place) {
+  const word = (text) => wordLink(text, "collocates", place);
+  const cell = (row) => h("span.pair", { dir: "auto" }, word(row.word), " ", word(row.collocate));
+  return { key: "word", label: "Pair", cell };
+}
 
 /** A collocate of another layer is no word to look up. */
 export const otherLayerColumn = {
@@ -78,7 +79,7 @@ function show(state, signal) {
   function draw({ rows }) {
     const words = state.collocate_layer
       ? [wordColumn("word", "Word"), otherLayerColumn]
-      : [pairColumn];
+      : [pairColumn()];
     const columns = [...words, ...pairColumns(rows, state.by, evidence)];
     return table({ label: "Ranked pairs", rankedBy: state.by, columns, rows });
   }

@@ -11,7 +11,7 @@ import { table } from "../widgets/table.js";
 import { ngramQuery } from "./ngrams.js";
 import { needsText } from "./word.js";
 
-const FILTERS = ["lang", "min_freq", "min_docs", "subcorpus", "top", "page"];
+const FILTERS = ["reference", "lang", "min_freq", "min_docs", "subcorpus", "top", "page"];
 
 function columnsOf({ subcorpus }) {
   function term(row) {
@@ -41,6 +41,7 @@ function show(state, signal) {
 function fields() {
   const help = "A code such as en or fr. Left empty, it is the corpus's, or else a guess.";
   return [
+    field.reference("General language"),
     field.text("lang", "Language", { placeholder: "automatic", help }),
     field.minFreq(1),
     corpus.documents > 1 && field.number("min_docs", "Least documents", { placeholder: "any" }),
@@ -60,7 +61,7 @@ export const terms = {
     ),
   obstacle: needsText,
   fields,
-  help: () =>
-    "A term scores high if its words are much commoner here than in general language, and it recurs as a whole.",
+  help: ({ reference }) =>
+    `A term scores high if its words are much commoner here than in ${reference || "general language"}, and it recurs as a whole.`,
   show,
 };

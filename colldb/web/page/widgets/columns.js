@@ -8,8 +8,9 @@ import { link } from "../core/router.js";
 import { evidenceLink } from "../evidence/address.js";
 import { meter } from "./charts.js";
 
-export function wordLink(word, view = "collocates") {
-  return h("a.word", { href: link(view, { word: escaped(word) }) }, corpusText(word));
+/** `place` holds further parameters of the address, such as another corpus. */
+export function wordLink(word, view = "collocates", place = {}) {
+  return h("a.word", { href: link(view, { word: escaped(word), ...place }) }, corpusText(word));
 }
 
 export function scoreLink(text, evidence) {
@@ -20,10 +21,10 @@ export function scoreLink(text, evidence) {
   );
 }
 
-export const wordColumn = (key, label, view) => ({
+export const wordColumn = (key, label, view, place) => ({
   key,
   label,
-  cell: (row) => wordLink(row[key], view),
+  cell: (row) => wordLink(row[key], view, place),
 });
 
 export function numberColumn(key, label, { format = count, ...more } = {}) {

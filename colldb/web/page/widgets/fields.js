@@ -3,6 +3,7 @@
 import { corpus } from "../core/corpus.js";
 import { h } from "../core/dom.js";
 import { measureName } from "../core/format.js";
+import { library } from "../core/library.js";
 import { pick } from "../core/router.js";
 
 const LANGUAGES = {
@@ -69,6 +70,16 @@ export function subcorpus() {
     corpus.documents > 1 &&
     documents("subcorpus", "Subcorpus", { placeholder: "All documents", isMinor: true })
   );
+}
+
+export const otherCorpora = () => library.names.filter((name) => name !== corpus.name);
+
+/** Another corpus of the library. `unset` names what stands in for none, where anything can. */
+export function reference(unset) {
+  const others = otherCorpora();
+  const choices = [...(unset ? [["", unset]] : []), ...asChoices(others)];
+  const help = "Another corpus of the library can be the reference.";
+  return others.length > 0 && select("reference", "Against", choices, { initial: choices[0][0], help });
 }
 
 export function layer() {
@@ -173,7 +184,7 @@ export function counting(state) {
   if (!corpus.hasText) return pick(state, ["counts"]);
   const pairing = ["left", "right", "pattern", "relation", "segment", "within"];
   const segment = SEGMENTS.includes(state.mode) ? state.mode : state.segment;
-  return pick({ ...state, segment }, [...pairing, "layer", "subcorpus", "cql"]);
+  return pick({ ...state, segment }, [...pairing, "layer", "subcorpus", "cql", "corpus"]);
 }
 
 export function filtering(state) {

@@ -35,6 +35,7 @@ const ADVICE = {
   403: "Choose from the controls instead of writing a condition.",
   503: "Wait a moment or ask for less, then try again.",
 };
+const RETRY_MS = 2000;
 
 /** The service's messages name flags, where a reader here has controls. */
 const reworded = (message) =>
@@ -67,19 +68,37 @@ export function failure(error, retry) {
   );
 }
 
-function loading() {
+function loading(doing) {
   const patience = "A large corpus takes a while. Changing a control stops this query.";
-  return h("div.state.loading", { role: "status" }, h("p", "Counting…"), h("p.late", patience));
+  return h("div.state.loading", { role: "status" }, h("p", doing), h("p.late", patience));
+}
+
+function waiting({ message }) {
+  const cause = message.replace(/ Try again.*/, "");
+  return h("div.state.loading", { role: "status" }, h("p", cause), h("p", "This page goes on by itself."));
 }
 
 /** An element that shows what `make` resolves to, and until then, that it is on its way. */
-export function awaited(make, signal) {
+export function awaited(make, signal, doing = "Counting…") {
   const holder = h("div.awaited");
+  // A service that is busy, as with a load, is asked again until it answers.
+  async function patiently() {
+    for (let tries = 0; ; tries++) {
+      try {
+        return await make();
+      } catch (error) {
+        if (error.status !== 503 || !holder.isConnected) throw error;
+        if (!tries) fill(holder, waiting(error));
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        signal?.throwIfAborted();
+      }
+    }
+  }
   async function attempt() {
     holder.setAttribute("aria-busy", "true");
-    fill(holder, loading());
+    fill(holder, loading(doing));
     try {
-      fill(holder, await make());
+      fill(holder, await patiently());
     } catch (error) {
       if (!signal?.aborted) fill(holder, failure(error, attempt));
     }

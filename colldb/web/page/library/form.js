@@ -1,0 +1,190 @@
+// The form that uploads texts: the files, how to read them, and a preview beside them.
+
+import { ApiError, postForm } from "../core/api.js";
+import { button, fill, h } from "../core/dom.js";
+import { count, counted } from "../core/format.js";
+import { freeName, isTaken, routeOf, service } from "../core/library.js";
+import { address } from "../core/router.js";
+import { awaited, empty } from "../widgets/states.js";
+import { chooser, dropped, named, topOf } from "./choosing.js";
+import { changing, runJob } from "./jobs.js";
+import { previewOf } from "./preview.js";
+import { labelled, settings } from "./settings.js";
+import { LABELS, bytes, inFormTerms } from "./wording.js";
+
+// A preview sends all the files, so past this size it waits to be asked for.
+const PREVIEW_BYTES = 20e6;
+const LISTED = 8;
+const TABLE = /\.(csv|tsv|xlsx)$/i;
+
+// What a reader has filled in outlives the view, until it is loaded.
+const drafts = new Map();
+
+const weight = (chosen) => chosen.reduce((sum, { file }) => sum + file.size, 0);
+const amount = (chosen) => `${counted(chosen.length, "file")}, ${bytes(weight(chosen))}`;
+
+function excess(chosen) {
+  const { max_files: files, max_upload_bytes: size } = service;
+  if (chosen.length > files) return `One upload holds at most ${counted(files, "file")}.`;
+  return weight(chosen) > size && `One upload holds at most ${bytes(size)}.`;
+}
+
+const action = (text, about, onclick) =>
+  button(".link", onclick, { "aria-label": `${text}: ${about}` }, text);
+
+/** A line for each file or folder that was chosen. */
+function listing(chosen, { leaveOut, useAsMetadata }) {
+  const tops = [...Map.groupBy(chosen, ({ path }) => topOf(path))];
+  const line = ([top, its]) =>
+    h(
+      "li",
+      h("bdi", top),
+      h("span.note", top.endsWith("/") ? amount(its) : bytes(weight(its))),
+      TABLE.test(top) && action("Use as metadata", top, () => useAsMetadata(its)),
+      action("Leave out", top, () => leaveOut(its)),
+    );
+  const more = tops.length > LISTED ? `And ${count(tops.length - LISTED)} more. ` : "";
+  const total = h("span.note", `${more}In all: ${amount(chosen)}.`);
+  return [
+    tops.slice(0, LISTED).map(line),
+    tops.length > 1 && h("li", total, action("Leave out", "all", () => leaveOut(chosen))),
+  ];
+}
+
+function dropZone(add) {
+  const limits = `Up to ${counted(service.max_files, "file")} and ${bytes(service.max_upload_bytes)} at a time.`;
+  return h(
+    "div.drop",
+    h("p.state-title", "Drop files, folders or a zip here"),
+    h(
+      "div.actions",
+      chooser("Choose files", { multiple: true }, add),
+      chooser("Choose a folder", { webkitdirectory: true }, add),
+    ),
+    h("p.note", "Plain text, Word, PDF, EPUB, web pages, spreadsheets, TEI, CoNLL-U and more. ", limits),
+  );
+}
+
+function takeDrops(element, add, onError) {
+  const hover = (isOver) => (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    element.classList.toggle("is-under-files", isOver);
+    if (event.type === "drop") dropped(event.dataTransfer, service.max_files).then(add, onError);
+  };
+  element.addEventListener("dragover", hover(true));
+  element.addEventListener("dragleave", hover(false));
+  element.addEventListener("drop", hover(false));
+}
+
+function nameInput() {
+  const input = h("input", { required: true, autocapitalize: "off", spellcheck: "false" });
+  function problem() {
+    if (!/^[\w-]*$/.test(input.value)) return "A name has only letters A to Z, digits, - and _.";
+    const isUsed = isTaken(input.value) || changing.has(input.value);
+    return isUsed ? "There is a corpus of that name. Choose another." : "";
+  }
+  input.addEventListener("input", () => input.setCustomValidity(""));
+  return { input, isValid: () => (input.setCustomValidity(problem()), input.reportValidity()) };
+}
+
+/** `target` is the corpus to add to, or undefined for a new one. */
+function build(target) {
+  let [chosen, metadata, previewing] = [[], null, null];
+  const [list, table, preview] = [h("ul.chosen"), h("ul.chosen"), h("div")];
+  const name = nameInput();
+  const submit = h("button.button.primary", target ? "Add to the corpus" : "Create the corpus");
+
+  const isMetadata = ({ file }) => file.name === metadata?.name && file.size === metadata.size;
+  const texts = () => chosen.filter((one) => !isMetadata(one));
+
+  function formData() {
+    const data = new FormData(form);
+    if (metadata) data.append("metadata", metadata);
+    for (const [file, path] of named(texts())) data.append("files", file, path);
+    return data;
+  }
+
+  function look() {
+    const { signal } = (previewing = new AbortController());
+    const path = routeOf(target ?? freeName("new"), "preview");
+    const reword = (error) => Promise.reject(new ApiError(inFormTerms(error.message), error.status));
+    const content = () => postForm(path, formData(), signal).then(previewOf, reword);
+    fill(preview, awaited(content, signal, "Reading…"));
+  }
+
+  function update() {
+    previewing?.abort();
+    const [files, hadFocus] = [texts(), form.contains(document.activeElement)];
+    const problem = excess(files);
+    const leaveOut = (gone) => setChosen([...new Set(chosen).difference(new Set(gone))]);
+    fill(list, listing(files, { leaveOut, useAsMetadata: setMetadata }));
+    const drop = metadata && action("Leave out", metadata.name, () => setMetadata([]));
+    fill(table, metadata && h("li", h("bdi", metadata.name), drop));
+    if (hadFocus && !form.contains(document.activeElement)) form.querySelector("button").focus();
+    // A metadata table may come alone, for the documents that a corpus has.
+    const isEmpty = !files.length && !(target && metadata);
+    submit.disabled = isEmpty || Boolean(problem);
+    if (problem) fill(preview, empty("Too much at once", problem, "Leave some out, and add them afterwards."));
+    else if (!files.length) fill(preview, empty("No texts yet", "Once you choose some, their first words appear here."));
+    else if (weight(files) <= PREVIEW_BYTES) look();
+    else fill(preview, empty("Ready", "A preview of this much takes a while.", button(".button", look, "Preview")));
+  }
+
+  function setChosen(files) {
+    chosen = files;
+    update();
+  }
+
+  function setMetadata([one]) {
+    chosen = texts();
+    metadata = one?.file;
+    update();
+  }
+
+  function add(files) {
+    const tops = new Set(files.map(({ path }) => topOf(path)));
+    const [first] = tops;
+    if (!name.input.value && first)
+      name.input.value = freeName(tops.size === 1 ? first.replace(/\.\w+$/, "") : "");
+    setChosen([...new Map([...chosen, ...files].map((one) => [one.path, one])).values()]);
+  }
+
+  async function load(event) {
+    event.preventDefault();
+    if (!target && !name.isValid()) return;
+    const [corpus, data] = [target ?? name.input.value, formData()];
+    const send = (signal, onProgress) =>
+      postForm(`${routeOf(corpus, "files")}?wait=false`, data, signal, onProgress);
+    fields.disabled = true;
+    document.getElementById("results").focus({ preventScroll: true });
+    const next = address(target ? "documents" : "pairs", { corpus });
+    await runJob(corpus, send, { next, onDone: () => drafts.delete(target) });
+    fields.disabled = false;
+  }
+
+  const fields = h(
+    "fieldset",
+    h("h2", "1. The texts"),
+    dropZone(add),
+    list,
+    h("h2", "2. What is known about them ", h("small", "optional")),
+    h("p.note", "A table with a column “file” for each file’s name, and any others, such as year or author."),
+    h("div.actions", chooser(`Choose a ${LABELS.metadata.toLowerCase()}`, {}, setMetadata)),
+    table,
+    h("h2", "3. How to read them"),
+    h("div.settings", { onchange: update }, settings(!target)),
+    h("div.fields.finish", !target && labelled("Name of the corpus", name.input), submit),
+  );
+  const form = h("form", { onsubmit: load }, fields);
+  const element = h("div.halves.upload", form, h("section.preview", h("h2", "How it will be read"), preview));
+  const unread = (error) => fill(preview, empty("Those files cannot be read", error.message));
+  takeDrops(element, (files) => fields.disabled || add(files), unread);
+  update();
+  return element;
+}
+
+export function uploadForm(target) {
+  if (!drafts.has(target)) drafts.set(target, build(target));
+  return drafts.get(target);
+}

@@ -1,0 +1,69 @@
+// How a load would read its files: their formats, the first documents and the first tokens.
+
+import { corpusText, h } from "../core/dom.js";
+import { count, counted } from "../core/format.js";
+import { scroller } from "../widgets/table.js";
+import { CLEANINGS, bytes, inFormTerms, sizeOf } from "./wording.js";
+
+const NAMED = 5;
+const ANNOTATION = ["lemma", "pos"];
+
+function listed(names) {
+  const more = names.length > NAMED ? ` and ${count(names.length - NAMED)} more` : "";
+  return names.slice(0, NAMED).join(", ") + more;
+}
+
+function grid(label, heads, rows) {
+  const row = (cells) => h("tr", cells.map((cell) => h("td", h("bdi", String(cell ?? "–")))));
+  const head = h("tr", heads.map((text) => h("th", { scope: "col" }, h("bdi", text))));
+  return [h("h3", label), scroller(label, h("table.data", h("thead", head), h("tbody", rows.map(row))))];
+}
+
+function formats(files) {
+  const rows = [...Map.groupBy(files, (file) => file.format)].map(([format, its]) => [
+    format,
+    bytes(its.reduce((sum, file) => sum + file.bytes, 0)),
+    listed(its.map(({ file }) => file)),
+  ]);
+  return grid("Files", ["Read as", "Size", "Names"], rows);
+}
+
+function documents({ first_documents: rows, metadata }) {
+  const names = Object.keys(metadata);
+  const cells = (row) => [row.document, count(row.tokens), ...names.map((name) => row[name])];
+  return grid("First documents", ["Document", "Tokens", ...names], rows.map(cells));
+}
+
+function tokens(rows) {
+  const token = (row) =>
+    h("li", corpusText(row.form), ANNOTATION.map((name) => row[name] && h("small", h("bdi", row[name]))));
+  const start = ([name, its]) => [
+    h("h3", "First tokens of ", h("bdi", name)),
+    h("ol.tokens", { dir: "auto", "aria-label": `First tokens of ${name}` }, its.map(token)),
+  ];
+  return [...Map.groupBy(rows, (row) => row.document)].map(start);
+}
+
+export function previewOf(preview) {
+  const { files, skipped, imported, cleaned } = preview;
+  const unsaid = skipped.filter((name) => !preview.notices.some((text) => text.includes(name)));
+  const remarks = [
+    ...preview.notices.map(inFormTerms),
+    unsaid.length > 0 && `Left out: ${listed(unsaid)}.`,
+  ].filter(Boolean);
+  const facts = [
+    preview.documents > 0 &&
+      (preview.is_whole
+        ? `${sizeOf(preview)}.`
+        : `Only a sample was read for this preview: ${sizeOf(preview)}.`),
+    ...Object.entries(imported).map(([name, pairs]) => `${name}: ${counted(pairs, "pair")}.`),
+    ...Object.entries(cleaned).map(([name, n]) => `${CLEANINGS[name] ?? name}: ${count(n)} taken out.`),
+  ];
+  return [
+    h("p.summary", facts.filter(Boolean).join(" ")),
+    remarks.length > 0 && h("div.hints", remarks.map((text) => h("p", text))),
+    files.length > 0 && formats(files),
+    preview.first_documents.length > 0 && documents(preview),
+    tokens(preview.first_tokens),
+  ];
+}

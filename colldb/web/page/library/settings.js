@@ -1,0 +1,70 @@
+// The options of a load, as fields of a form.
+
+import { h, newId } from "../core/dom.js";
+import { service } from "../core/library.js";
+import { CLEANINGS, LABELS } from "./wording.js";
+
+const ENCODINGS = ["utf-8", "cp1252", "latin-1", "mac-roman", "cp1250", "cp1251", "gb18030", "shift-jis"];
+const languageNames = new Intl.DisplayNames("en", { type: "language" });
+
+export function labelled(label, control, ...more) {
+  control.id = newId();
+  return h("div.field", h("label", { for: control.id }, label), control, more);
+}
+
+function select(name, unset, values, describe = String) {
+  const choices = values.map((value) => [value, describe(value)]);
+  choices.sort((a, b) => a[1].localeCompare(b[1]));
+  const option = ([value, label]) => h("option", { value }, label);
+  return labelled(LABELS[name], h("select", { name }, [["", unset], ...choices].map(option)));
+}
+
+function text(name, placeholder, offers = []) {
+  const list = h("datalist", { id: newId() }, offers.map((value) => h("option", { value })));
+  const input = h("input", { name, placeholder, list: list.id, autocapitalize: "off", spellcheck: "false" });
+  return labelled(LABELS[name], input, list);
+}
+
+const tick = (name, value, label = LABELS[name]) =>
+  h("label.tick", h("input", { type: "checkbox", name, value }), label);
+
+const taggerName = (name) =>
+  name === "simplemma" ? "Lemmas (simplemma)" : `Lemmas, tags and syntax (${name.replace("spacy:", "")})`;
+
+function wordRules() {
+  const { lang, tagger, clean } = service.choices;
+  return [
+    h(
+      "div.fields",
+      select("lang", "General rules", lang, (code) => languageNames.of(code)),
+      select("tagger", tagger.length ? "None" : "None is installed", tagger, taggerName),
+    ),
+    h(
+      "fieldset.ticks",
+      h("legend", LABELS.clean),
+      clean.map((name) => tick("clean", name, CLEANINGS[name] ?? name)),
+    ),
+  ];
+}
+
+/** A corpus that exists keeps its word rules, so only a new one is offered them. */
+export function settings(isNew) {
+  const kept = "New texts get the language, tagger and cleaning that the corpus has.";
+  return [
+    isNew ? wordRules() : [h("p.note", kept), tick("replace", "true")],
+    h(
+      "details",
+      h("summary", "More about the files"),
+      h(
+        "div.fields",
+        select("input_format", "By extension", service.choices.input_format),
+        text("encoding", "utf-8", ENCODINGS),
+        text("text_column", "text"),
+        text("document_tag", "such as speech"),
+        text("vrt_columns", "word,pos,lemma"),
+        isNew && text("token_pattern", "a regular expression"),
+      ),
+      isNew && tick("keep_punctuation", "true"),
+    ),
+  ];
+}

@@ -1,0 +1,33 @@
+// What stands around every view: the corpus's name, the library's bar and the foot of the page.
+
+import { corpus } from "../core/corpus.js";
+import { fill, h } from "../core/dom.js";
+import { service } from "../core/library.js";
+import { address } from "../core/router.js";
+import { libraryBar } from "../library/bar.js";
+import { sizeOf } from "../library/wording.js";
+
+export const part = (id) => document.getElementById(id);
+
+/** Fills a part anew. The focus goes to the element with the same id. */
+export function refill(id, content) {
+  const focused = document.activeElement;
+  fill(part(id), content);
+  if (!focused.isConnected) part(focused.id)?.focus();
+}
+
+export const showBar = () => refill("library", libraryBar());
+
+export function showFrame() {
+  const home = address("", { corpus: corpus.name });
+  const documents = { href: address("documents", { corpus: corpus.name }) };
+  part("home").setAttribute("href", home);
+  fill(part("source"), !service.is_library && corpus.source);
+  fill(
+    part("colophon"),
+    corpus.hasText && h("a", documents, sizeOf(corpus)),
+    !corpus.hasText && corpus.counts?.length > 0 && h("span", "Imported counts"),
+    h("span", `colldb ${corpus.version}`),
+    h("a", { href: "openapi.json" }, "HTTP API"),
+  );
+}
