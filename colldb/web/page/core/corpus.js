@@ -25,7 +25,7 @@ export async function learnCorpus(name, signal) {
   Object.assign(corpus, overview.rows[0], { isOpen: true });
   corpus.measures = new Map(measures.rows.map((row) => [row.measure, row]));
   corpus.hasText = corpus.tokens > 0;
-  corpus.isEmpty = !corpus.documents && !corpus.counts.length;
+  corpus.isEmpty = service.is_library && !corpus.documents && !corpus.counts.length;
   corpus.fields = corpus.fields.filter((field) => field.distinct > 0);
   corpus.splits = corpus.fields.filter((f) => f.distinct > 1 && (isRange(f) || f.values.length));
   const ranges = corpus.splits.filter(isRange);
