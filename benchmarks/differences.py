@@ -26,6 +26,7 @@ parser = argparse.ArgumentParser()
 parser.add_argument("database")
 parser.add_argument("command", choices=["compare", "keywords"])
 parser.add_argument("word", nargs="*")
+parser.add_argument("--min-freq", type=int, default=5)
 parser.add_argument("--splits", type=int, default=200)
 parser.add_argument("--plantings", type=int, default=15)
 asked = parser.parse_args()
@@ -37,7 +38,8 @@ corpus = colldb.open(asked.database)
 
 
 def run(test: str) -> int:
-    return len(getattr(corpus, asked.command)(*asked.word, a="md5(document) < '8'", test=test))
+    options = {"a": "md5(document) < '8'", "min_freq": asked.min_freq, "test": test}
+    return len(getattr(corpus, asked.command)(*asked.word, **options))
 
 
 with (
