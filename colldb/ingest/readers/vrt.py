@@ -161,8 +161,8 @@ class _Parser:
             hint(self.options, "documents", message)
         if not self.are_named and _has_other_columns(self.sample):
             message = (
-                f"{self.file} was read as {self.options.vrt_columns}, but its columns seem to be others. "
-                "Name them with --vrt-columns, as in word,-,lemma,pos."
+                f"{self.file} was read as {self.options.vrt_columns}, but its columns seem to be "
+                "others. Name them with --vrt-columns, as in word,-,lemma,pos."
             )
             hint(self.options, "columns", message)
 
