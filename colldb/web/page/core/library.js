@@ -28,7 +28,7 @@ export const routeOf = (name, action) =>
 
 /** A name like this text that no corpus has, whatever the case. */
 export function freeName(text) {
-  const plain = text.normalize("NFD").replace(/\p{M}/gu, "").replace(/[^\w-]+/g, "-");
+  const plain = text.normalize().replace(/[^\p{L}\p{N}_-]+/gu, "-");
   const stem = plain.slice(0, 40).replace(/^[-_]+|-+$/g, "") || "corpus";
   let name = stem;
   for (let n = 2; isTaken(name); n++) name = `${stem}-${n}`;

@@ -80,7 +80,8 @@ function takeDrops(element, add, onError) {
 function nameInput() {
   const input = h("input", { required: true, autocapitalize: "off", spellcheck: "false" });
   function problem() {
-    if (!/^[\w-]*$/.test(input.value)) return "A name has only letters A to Z, digits, - and _.";
+    if (!/^[\p{L}\p{N}_-]{0,60}$/u.test(input.value))
+      return "A name is up to 60 letters, digits, - and _, with no spaces.";
     const isUsed = isTaken(input.value) || changing.has(input.value);
     return isUsed ? "There is a corpus of that name. Choose another." : "";
   }
