@@ -4,6 +4,7 @@ conftest.py offers these fixtures to all. For another corpus, a file defines its
 """
 
 import csv
+import re
 import shutil
 from urllib.parse import urlencode
 
@@ -78,7 +79,7 @@ def page(browser, service, refusals):
 
     def check_message(message):
         is_expected = any(part in message.location["url"] for part in refusals)
-        is_refusal = is_expected and "status of 4" in message.text
+        is_refusal = is_expected and re.search("status of (4|503)", message.text)
         if message.type == "error" and not is_refusal:
             faults.append(message.text)
 

@@ -159,7 +159,9 @@ def test_a_load_is_followed_after_a_reload_and_cancelled(page, service, stock):
     assert sizes(service) == {"tea": (2, 80)}
 
 
-def test_what_cannot_be_loaded_is_said_and_the_form_is_kept(page, service, stock, refusals, tmp_path):
+def test_what_cannot_be_loaded_is_said_and_the_form_is_kept(
+    page, service, stock, refusals, tmp_path
+):
     refusals.append("/preview")
     stock("tea")
     visit(page, "new")

@@ -17,7 +17,8 @@ async function entriesOf(folder) {
 /** Stops once it has found more than `most`, as a whole disk may have been dropped. */
 async function gather(entry, found, most) {
   if (found.length > most || isHidden(entry.name)) return;
-  if (entry.isDirectory) for (const inner of await entriesOf(entry)) await gather(inner, found, most);
+  if (entry.isDirectory)
+    for (const inner of await entriesOf(entry)) await gather(inner, found, most);
   else {
     const file = await new Promise((resolve, reject) => entry.file(resolve, reject));
     found.push({ path: entry.fullPath.slice(1), file });
@@ -39,7 +40,10 @@ export async function dropped(transfer, most) {
 export function chooser(label, attributes, onChoose) {
   const input = h("input", { type: "file", hidden: true, ...attributes });
   input.addEventListener("change", () => {
-    const found = [...input.files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+    const found = [...input.files].map((file) => ({
+      path: file.webkitRelativePath || file.name,
+      file,
+    }));
     input.value = "";
     onChoose(found.filter(({ path }) => !isHidden(path)));
   });

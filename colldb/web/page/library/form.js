@@ -47,7 +47,12 @@ function listing(chosen, { leaveOut, useAsMetadata }) {
   const total = h("span.note", `${more}In all: ${amount(chosen)}.`);
   return [
     tops.slice(0, LISTED).map(line),
-    tops.length > 1 && h("li", total, action("Leave out", "all", () => leaveOut(chosen))),
+    tops.length > 1 &&
+      h(
+        "li",
+        total,
+        action("Leave out", "all", () => leaveOut(chosen)),
+      ),
   ];
 }
 
@@ -61,7 +66,11 @@ function dropZone(add) {
       chooser("Choose files", { multiple: true }, add),
       chooser("Choose a folder", { webkitdirectory: true }, add),
     ),
-    h("p.note", "Plain text, Word, PDF, EPUB, web pages, spreadsheets, TEI, CoNLL-U and more. ", limits),
+    h(
+      "p.note",
+      "Plain text, Word, PDF, EPUB, web pages, spreadsheets, TEI, CoNLL-U and more. ",
+      limits,
+    ),
   );
 }
 
@@ -109,7 +118,8 @@ function build(target) {
   function look() {
     const { signal } = (previewing = new AbortController());
     const path = routeOf(target ?? freeName("new"), "preview");
-    const reword = (error) => Promise.reject(new ApiError(inFormTerms(error.message), error.status));
+    const reword = (error) =>
+      Promise.reject(new ApiError(inFormTerms(error.message), error.status));
     const content = () => postForm(path, formData(), signal).then(previewOf, reword);
     fill(preview, awaited(content, signal, "Reading…"));
   }
@@ -126,10 +136,16 @@ function build(target) {
     // A metadata table may come alone, for the documents that a corpus has.
     const isEmpty = !files.length && !(target && metadata);
     submit.disabled = isEmpty || Boolean(problem);
-    if (problem) fill(preview, empty("Too much at once", problem, "Leave some out, and add them afterwards."));
-    else if (!files.length) fill(preview, empty("No texts yet", "Once you choose some, their first words appear here."));
+    if (problem)
+      fill(preview, empty("Too much at once", problem, "Leave some out, and add them afterwards."));
+    else if (!files.length)
+      fill(preview, empty("No texts yet", "Once you choose some, their first words appear here."));
     else if (weight(files) <= PREVIEW_BYTES) look();
-    else fill(preview, empty("Ready", "A preview of this much takes a while.", button(".button", look, "Preview")));
+    else
+      fill(
+        preview,
+        empty("Ready", "A preview of this much takes a while.", button(".button", look, "Preview")),
+      );
   }
 
   function setChosen(files) {
@@ -170,7 +186,10 @@ function build(target) {
     dropZone(add),
     list,
     h("h2", "2. What is known about them ", h("small", "optional")),
-    h("p.note", "A table with a column “file” for each file’s name, and any others, such as year or author."),
+    h(
+      "p.note",
+      "A table with a column “file” for each file’s name, and any others, such as year or author.",
+    ),
     h("div.actions", chooser(`Choose a ${LABELS.metadata.toLowerCase()}`, {}, setMetadata)),
     table,
     h("h2", "3. How to read them"),
@@ -178,7 +197,11 @@ function build(target) {
     h("div.fields.finish", !target && labelled("Name of the corpus", name.input), submit),
   );
   const form = h("form", { onsubmit: load }, fields);
-  const element = h("div.halves.upload", form, h("section.preview", h("h2", "How it will be read"), preview));
+  const element = h(
+    "div.halves.upload",
+    form,
+    h("section.preview", h("h2", "How it will be read"), preview),
+  );
   const unread = (error) => fill(preview, empty("Those files cannot be read", error.message));
   takeDrops(element, (files) => fields.disabled || add(files), unread);
   update();

@@ -56,7 +56,8 @@ function stripFor(name, cancel) {
     const close = button(".button.quiet", () => element.remove(), "Dismiss");
     const isElsewhere = job.state === "done" && current().params.corpus !== name;
     fill(step, outcome(job));
-    if (isElsewhere) line.append(" ", h("a", { href: address("pairs", { corpus: name }) }, "Open it"));
+    if (isElsewhere)
+      line.append(" ", h("a", { href: address("pairs", { corpus: name }) }, "Open it"));
     bar.remove();
     control.replaceWith(close);
     const remarks = (job.notices ?? []).map((text) => h("p", inFormTerms(text)));
@@ -89,7 +90,10 @@ export async function runJob(name, start, { next, onDone } = {}) {
       strip.advance("Sending the files", share);
     });
     while (isActive(job)) {
-      strip.advance(job.state === "waiting" ? "Waiting its turn" : (job.step ?? "Starting"), job.fraction);
+      strip.advance(
+        job.state === "waiting" ? "Waiting its turn" : (job.step ?? "Starting"),
+        job.fraction,
+      );
       await pause();
       job = await route(`jobs/${job.job}`, { method: isCancelled ? "DELETE" : "GET" });
     }

@@ -14,9 +14,19 @@ function listed(names) {
 }
 
 function grid(label, heads, rows) {
-  const row = (cells) => h("tr", cells.map((cell) => h("td", h("bdi", String(cell ?? "–")))));
-  const head = h("tr", heads.map((text) => h("th", { scope: "col" }, h("bdi", text))));
-  return [h("h3", label), scroller(label, h("table.data", h("thead", head), h("tbody", rows.map(row))))];
+  const row = (cells) =>
+    h(
+      "tr",
+      cells.map((cell) => h("td", h("bdi", String(cell ?? "–")))),
+    );
+  const head = h(
+    "tr",
+    heads.map((text) => h("th", { scope: "col" }, h("bdi", text))),
+  );
+  return [
+    h("h3", label),
+    scroller(label, h("table.data", h("thead", head), h("tbody", rows.map(row)))),
+  ];
 }
 
 function formats(files) {
@@ -36,7 +46,11 @@ function documents({ first_documents: rows, metadata }) {
 
 function tokens(rows) {
   const token = (row) =>
-    h("li", corpusText(row.form), ANNOTATION.map((name) => row[name] && h("small", h("bdi", row[name]))));
+    h(
+      "li",
+      corpusText(row.form),
+      ANNOTATION.map((name) => row[name] && h("small", h("bdi", row[name]))),
+    );
   const start = ([name, its]) => [
     h("h3", "First tokens of ", h("bdi", name)),
     h("ol.tokens", { dir: "auto", "aria-label": `First tokens of ${name}` }, its.map(token)),
@@ -57,11 +71,17 @@ export function previewOf(preview) {
         ? `${sizeOf(preview)}.`
         : `Only a sample was read for this preview: ${sizeOf(preview)}.`),
     ...Object.entries(imported).map(([name, pairs]) => `${name}: ${counted(pairs, "pair")}.`),
-    ...Object.entries(cleaned).map(([name, n]) => `${CLEANINGS[name] ?? name}: ${count(n)} taken out.`),
+    ...Object.entries(cleaned).map(
+      ([name, n]) => `${CLEANINGS[name] ?? name}: ${count(n)} taken out.`,
+    ),
   ];
   return [
     h("p.summary", facts.filter(Boolean).join(" ")),
-    remarks.length > 0 && h("div.hints", remarks.map((text) => h("p", text))),
+    remarks.length > 0 &&
+      h(
+        "div.hints",
+        remarks.map((text) => h("p", text)),
+      ),
     files.length > 0 && formats(files),
     preview.first_documents.length > 0 && documents(preview),
     tokens(preview.first_tokens),

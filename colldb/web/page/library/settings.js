@@ -4,7 +4,16 @@ import { h, newId } from "../core/dom.js";
 import { service } from "../core/library.js";
 import { CLEANINGS, LABELS } from "./wording.js";
 
-const ENCODINGS = ["utf-8", "cp1252", "latin-1", "mac-roman", "cp1250", "cp1251", "gb18030", "shift-jis"];
+const ENCODINGS = [
+  "utf-8",
+  "cp1252",
+  "latin-1",
+  "mac-roman",
+  "cp1250",
+  "cp1251",
+  "gb18030",
+  "shift-jis",
+];
 const languageNames = new Intl.DisplayNames("en", { type: "language" });
 
 export function labelled(label, control, ...more) {
@@ -20,8 +29,18 @@ function select(name, unset, values, describe = String) {
 }
 
 function text(name, placeholder, offers = []) {
-  const list = h("datalist", { id: newId() }, offers.map((value) => h("option", { value })));
-  const input = h("input", { name, placeholder, list: list.id, autocapitalize: "off", spellcheck: "false" });
+  const list = h(
+    "datalist",
+    { id: newId() },
+    offers.map((value) => h("option", { value })),
+  );
+  const input = h("input", {
+    name,
+    placeholder,
+    list: list.id,
+    autocapitalize: "off",
+    spellcheck: "false",
+  });
   return labelled(LABELS[name], input, list);
 }
 
@@ -29,7 +48,9 @@ const tick = (name, value, label = LABELS[name]) =>
   h("label.tick", h("input", { type: "checkbox", name, value }), label);
 
 const taggerName = (name) =>
-  name === "simplemma" ? "Lemmas (simplemma)" : `Lemmas, tags and syntax (${name.replace("spacy:", "")})`;
+  name === "simplemma"
+    ? "Lemmas (simplemma)"
+    : `Lemmas, tags and syntax (${name.replace("spacy:", "")})`;
 
 function wordRules() {
   const { lang, tagger, clean } = service.choices;

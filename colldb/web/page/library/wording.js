@@ -22,7 +22,10 @@ export const CLEANINGS = {
   hyphens: "Hyphens at line ends",
   duplicates: "Repeated documents",
 };
-const OPTION = new RegExp(String.raw`(?<![^\s(&])(${Object.keys(LABELS).join("|")})=(?:true\b|([\w:,-]*\w))?`, "g");
+const OPTION = new RegExp(
+  String.raw`(?<![^\s(&])(${Object.keys(LABELS).join("|")})=(?:true\b|([\w:,-]*\w))?`,
+  "g",
+);
 
 export function inFormTerms(message) {
   function asControl(_, name, value) {

@@ -125,7 +125,14 @@ function company(state, [a, b], signal) {
       "Name a word",
       "Type one in “Word” to see how its company differs between A and B.",
     );
-  const options = { word, a: a.chosen, b: b.chosen, reference, ...field.counting(state), subcorpus: null };
+  const options = {
+    word,
+    a: a.chosen,
+    b: b.chosen,
+    reference,
+    ...field.counting(state),
+    subcorpus: null,
+  };
   Object.assign(options, pick(state, ["min_freq", "stopwords", "top", "page"]));
   if (!onlyHolding(state)) options.significance = 1;
   const sides = { a, b };

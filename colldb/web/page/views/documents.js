@@ -29,7 +29,9 @@ function askToRemove(documents) {
 
 /** A box for each row, and the controls that act on them. */
 function selection(rows) {
-  const boxes = new Map(rows.map((row) => [row, h("input", { type: "checkbox", onchange: follow })]));
+  const boxes = new Map(
+    rows.map((row) => [row, h("input", { type: "checkbox", onchange: follow })]),
+  );
   const ticked = () => rows.filter((row) => boxes.get(row).checked).map((row) => row.document);
   const all = h("input", { type: "checkbox", onchange: tickAll });
   const remove = button(".button", () => askToRemove(ticked()));
@@ -50,7 +52,11 @@ function selection(rows) {
 function draw({ rows }) {
   const { boxes, controls } = canChange() ? selection(rows) : {};
   const name = (row) => h(boxes ? "label.tick" : "span", boxes?.get(row), h("bdi", row.document));
-  const known = ({ name: key }) => ({ key, label: key, cell: (row) => h("bdi", String(row[key] ?? "–")) });
+  const known = ({ name: key }) => ({
+    key,
+    label: key,
+    cell: (row) => h("bdi", String(row[key] ?? "–")),
+  });
   const columns = [
     { key: "document", label: "Document", cell: name },
     numberColumn("tokens", "Tokens"),

@@ -16,13 +16,18 @@ const DEMO = "demo";
 const titled = (title, lede) => h("div.title", h("h1", title), h("p.lede", lede));
 const needsLibrary = () => !service.is_library && "This service has one corpus, and no library.";
 const needsUploads = () =>
-  needsLibrary() || (!canChange() && "This service takes no uploads. Whoever runs it can allow them.");
+  needsLibrary() ||
+  (!canChange() && "This service takes no uploads. Whoever runs it can allow them.");
 
 function demoButton() {
   if (!service.has_demo || isTaken(DEMO)) return null;
   const start = () => route(`${routeOf(DEMO, "demo")}?wait=false`, { method: "POST" });
   const next = address("pairs", { corpus: DEMO });
-  return button(".button", () => changing.has(DEMO) || runJob(DEMO, start, { next }), "Try the demo");
+  return button(
+    ".button",
+    () => changing.has(DEMO) || runJob(DEMO, start, { next }),
+    "Try the demo",
+  );
 }
 
 function askToDelete(name) {
@@ -31,7 +36,8 @@ function askToDelete(name) {
     if (current().params.corpus === name) amend({ corpus: null });
     await learnLibrary();
   }
-  const warning = "The corpus is deleted for good. The files that it was made from stay where they are.";
+  const warning =
+    "The corpus is deleted for good. The files that it was made from stay where they are.";
   confirmed({ title: `Delete ${name}?`, warning, verb: "Delete", act });
 }
 
@@ -54,10 +60,20 @@ function corpora() {
 }
 
 function show() {
-  const notices = library.notices.length > 0 && h("div.hints", library.notices.map((text) => h("p", text)));
+  const notices =
+    library.notices.length > 0 &&
+    h(
+      "div.hints",
+      library.notices.map((text) => h("p", text)),
+    );
   if (library.names.length) {
     const create = button(".button.primary", () => visit(address("new", {})), "New corpus");
-    return h("div.library", notices, corpora(), canChange() && h("div.actions", create, demoButton()));
+    return h(
+      "div.library",
+      notices,
+      corpora(),
+      canChange() && h("div.actions", create, demoButton()),
+    );
   }
   if (!canChange()) return [notices, empty("No corpus yet", needsUploads())];
   const demo = demoButton();
@@ -89,7 +105,8 @@ export const newCorpus = {
 export const addTexts = {
   fields: () => [],
   title: () => "Add texts",
-  heading: () => titled(`Add texts to ${corpus.name}`, "The corpus can be used while they are loaded."),
+  heading: () =>
+    titled(`Add texts to ${corpus.name}`, "The corpus can be used while they are loaded."),
   obstacle: needsUploads,
   takesEmptyCorpus: true,
   show: () => uploadForm(corpus.name),
