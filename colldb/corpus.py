@@ -29,6 +29,7 @@ from colldb.options import (
     Matrices,
     Merging,
     Ngrams,
+    Passage,
     Plotting,
     Ranking,
     Shaping,
@@ -44,6 +45,7 @@ from colldb.options import (
 )
 from colldb.reports import (
     compare,
+    context,
     evaluate,
     explain,
     explain_ngram,
@@ -185,6 +187,13 @@ class Corpus:
 
     @_query
     @with_keywords
+    def context(self, document: str, **given: Unpack[typed.Passage]) -> Result:
+        """Give the text around a place in a document, with the document's metadata; or the
+        annotation of the tokens there."""
+        return context.context(self._database, document, Passage.parse(given))
+
+    @_query
+    @with_keywords
     def hits(self, query: str, **given: Unpack[typed.Breakdown]) -> Result:
         """Count a query's hits: by what matched, by a neighbour, or by metadata."""
         return hits.hits(self._database, query, Breakdown.parse(given))
@@ -301,7 +310,7 @@ class Corpus:
 
     @_query
     @with_keywords
-    def complete(self, prefix: str, **given: Unpack[typed.Completing]) -> Result:
+    def complete(self, prefix: str = "", **given: Unpack[typed.Completing]) -> Result:
         """List the words that start so, the most frequent first."""
         return overview.complete(self._database, prefix, Completing.parse(given))
 

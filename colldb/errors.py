@@ -23,6 +23,13 @@ class UsageError(ColldbError, ValueError):
     exit_code = 2
 
 
+class QueryError(UsageError):
+    """A mistake in the text of a `query`, after `at` of its characters."""
+
+    query = ""
+    at = 0
+
+
 class DataError(ColldbError):
     """A file or database that cannot be read as it is."""
 

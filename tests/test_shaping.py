@@ -34,6 +34,7 @@ CALLS = {
     "collocates": (["strong tea"], {}),
     "kwic": (["tea"], {}),
     "hits": (["tea"], {}),
+    "context": (["a"], {"annotation": True}),
     "ngrams": ([], {"length": 2}),
     "terms": ([], {"lang": "en"}),
     "sketch": (["tea"], {"min_freq": 1}),

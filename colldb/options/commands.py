@@ -98,6 +98,7 @@ class Words(Top, Matching, Binned, WordFilters, Scope):
     pos: str | Sequence[str] | None = option(
         None, "Count only the words of these parts of speech, such as ADJ,ADV.", "TAGS"
     )
+    pooled: bool = option(False, "Count all that --query or --pos finds as one word.")
 
 
 @group
@@ -273,6 +274,15 @@ class Concordance(Top, Matching, Pairing):
     seed: int = option(0, ABOUT_SEED, low=0, high=2**31 - 1)
     page: int = option(1, "Which page to give. The lines of a page are set by --top.", low=1)
     show: str | Sequence[str] | None = option(None, "Metadata columns to add, or all.", "COLUMNS")
+    lengths: bool = option(False, "Add each match's length in tokens, as `context` takes it.")
+
+
+@group
+class Passage(Shaping):
+    position: int = option(1, "The place of the first token, from 1, as `kwic` gives it.", low=1)
+    length: int = option(1, "How many tokens from there are the match.", low=1, high=100_000)
+    width: int = option(50, "Words of context on each side.", low=0, high=2000)
+    annotation: bool = option(False, "Give a row to each token, with its lemma, tags and head.")
 
 
 @group

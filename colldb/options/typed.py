@@ -160,6 +160,7 @@ class Concordance(Top, Matching, Pairing, total=False):
     seed: int | None
     page: int | None
     show: str | Sequence[str] | Set[str] | None
+    lengths: bool | None
 
 
 class Resources(TypedDict, total=False):
@@ -282,6 +283,13 @@ class Ngrams(Top, Matching, WordFilters, Significance, Measuring, Bounded, total
     shift: float | None
 
 
+class Passage(Shaping, total=False):
+    position: int | None
+    length: int | None
+    width: int | None
+    annotation: bool | None
+
+
 class Similarity(Top, Transposing, total=False):
     dense: bool | None
 
@@ -315,3 +323,4 @@ class Words(Top, Matching, Binned, WordFilters, Scope, total=False):
     rows: str | Sequence[str] | Set[str] | None
     query: str | None
     pos: str | Sequence[str] | Set[str] | None
+    pooled: bool | None

@@ -4,14 +4,16 @@ import re
 
 from rich.cells import cell_len
 
-from colldb.errors import UsageError
+from colldb.errors import QueryError, UsageError
 from colldb.export.cells import readable
 
 
 def mistake(text: str, what: str, problem: str, at: int) -> UsageError:
     text = text.encode(errors="replace").decode()
     before, after = readable(text[max(0, at - 60) : at]), readable(text[at : at + 30])
-    return UsageError(f"{what}: {problem}.\n  {before}{after}\n  {' ' * cell_len(before)}^")
+    error = QueryError(f"{what}: {problem}.\n  {before}{after}\n  {' ' * cell_len(before)}^")
+    error.query, error.at = text, at
+    return error
 
 
 def check_is_text(text: str, what: str) -> None:

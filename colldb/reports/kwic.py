@@ -13,20 +13,18 @@ from colldb.ingest.text.stream import running_total
 from colldb.options import Concordance
 from colldb.progress import counted
 from colldb.query.parsing import Parsed
-from colldb.query.view import metadata_column, metadata_columns
 from colldb.reports import emptiness
 from colldb.reports.concordance import order
 from colldb.reports.concordance.spans import Spans
 from colldb.reports.examples import FEATURES
 from colldb.reports.hints import other_forms
-from colldb.reports.lines import SENTENCE_ENDS, with_text
+from colldb.reports.lines import LINE_COLUMNS, SENTENCE_ENDS, shown_metadata, with_text
 from colldb.results import Result
 from colldb.store.database import Database
-from colldb.store.steps import STAR, Expression, Query, Steps, rows_of, sql
+from colldb.store.steps import STAR, Query, Steps, rows_of, sql
 from colldb.store.supplied import Supplied
 
 PAGE_ROWS = 25
-_COLUMNS = ("position", "left_context", "match", "right_context")
 _WIDEST_SENTENCE = 1000  # words on each side of a hit; text with no full stop is one sentence
 _FIRST_LINES = 256  # come by themselves, so that a preview waits for no more
 _LINES_AT_ONCE = 1 << 14
@@ -55,7 +53,8 @@ class _Lines:
         self._database, self._options = database, options
         self._found = found
         self._width = _WIDEST_SENTENCE if options.sentence else options.width
-        self._metadata = _metadata(database, options)
+        self._columns = (*LINE_COLUMNS, "length") if options.lengths else LINE_COLUMNS
+        self._metadata = shown_metadata(database, options.show, (*self._columns, "hits"))
         self._no_spans = self._numbered(self._found.schema.empty_table(), 0)
 
     def spans(self) -> Iterator[pa.Table]:
@@ -95,7 +94,7 @@ class _Lines:
         documents = table("typed_metadata" if self._metadata else "catalogue").alias("d")
         joined = texts.alias("t").join(given.alias("s"), sql("s.line = t.line"))
         joined = joined.join(documents, sql("d.document_id = s.document_id"))
-        columns = [sql("d.document"), *(sql(f"t.{name}") for name in _COLUMNS)]
+        columns = [sql("d.document"), *(sql(f"t.{name}") for name in self._columns)]
         if self._found.near:
             columns.append(sql("s.hits"))
         lines = rows_of(joined, *columns, *self._metadata).order_by(sql("t.line"))
@@ -171,17 +170,3 @@ class _Lines:
         if found.near:
             return [f"There are matches, but {options.near!r} is near none of them."]
         return [f"There are matches, but {options.not_near!r} is near all of them."]
-
-
-def _metadata(database: Database, options: Concordance) -> list[Expression]:
-    names = options.show.split(",") if isinstance(options.show, str) else options.show or []
-    if list(names) == ["all"]:
-        names = list(metadata_columns(database))
-    shown = []
-    for name in dict.fromkeys(names):
-        quoted = str(metadata_column(database, "--show", name, "all"))
-        if quoted.strip('"') in (*_COLUMNS, "hits"):
-            shown.append(sql(f'd.{quoted} AS {quoted[:-1]}_2"'))
-        else:
-            shown.append(sql(f"d.{quoted}"))
-    return shown

@@ -1,10 +1,14 @@
 """From spans of a layer to the text that they stand in."""
 
+from collections.abc import Sequence
+
 from colldb.ingest.text.stream import Numbers
 from colldb.query.hits import Hits
-from colldb.query.view import CorpusView
-from colldb.store.steps import Query, Step, Steps, macro, sql
+from colldb.query.view import CorpusView, metadata_column, metadata_columns
+from colldb.store.database import Database
+from colldb.store.steps import Expression, Query, Step, Steps, macro, sql
 
+LINE_COLUMNS = ("position", "left_context", "match", "right_context")
 SENTENCE_WIDTH = 50  # words on each side of a hit, past which an example is cut
 SENTENCE_ENDS = ("sentence_first", "sentence_last")
 
@@ -27,10 +31,27 @@ def with_text(
 ) -> tuple[Step, Step]:
     """`spans` has `line, document_id, opening, closing, near`, and with `in_sentence` the addresses
     `SENTENCE_ENDS`. Returns it as a step, and a step with each line's `position, left_context,
-    match, right_context, whole`."""
+    match, right_context, whole, length`."""
     if not in_sentence:
         spans = spans.add_columns(*(sql("NULL::BIGINT").label(name) for name in SENTENCE_ENDS))
     given = placed = steps.add("spans", spans, materialized=True)
     if view.is_merged:
         placed = steps.add("word_spans", macro("in_words", given, view.layer), materialized=True)
     return given, steps.add("lines", macro("span_texts", placed, width, **how))
+
+
+def shown_metadata(
+    database: Database, show: str | Sequence[str] | None, taken: Sequence[str]
+) -> list[Expression]:
+    """The columns that --show names, of the table `d`. One whose name is `taken` gets a 2."""
+    names = show.split(",") if isinstance(show, str) else show or []
+    if list(names) == ["all"]:
+        names = list(metadata_columns(database))
+    shown = []
+    for name in dict.fromkeys(names):
+        quoted = str(metadata_column(database, "--show", name, "all"))
+        if quoted.strip('"') in taken:
+            shown.append(sql(f'd.{quoted} AS {quoted[:-1]}_2"'))
+        else:
+            shown.append(sql(f"d.{quoted}"))
+    return shown

@@ -16,7 +16,7 @@ from colldb.query.view import CorpusView
 from colldb.reports import emptiness
 from colldb.reports.hints import other_forms
 from colldb.store.database import Database
-from colldb.store.steps import Query, Steps, macro, rows_of
+from colldb.store.steps import Query, Steps, column, macro, rows_of, sql, value
 from colldb.store.supplied import Supplied
 
 _ROWS = pa.schema({"document_id": pa.int32(), "ids": pa.list_(pa.int32())})
@@ -43,7 +43,11 @@ class Matches:
     def counted(self, steps: Steps) -> Query:
         """`document_id, word, freq`."""
         found = steps.add("hits", Supplied(self._rows))
-        return rows_of(macro("match_frequencies", found, stop_words(self._options)))
+        each = macro("match_frequencies", found, stop_words(self._options))
+        if not self._options.pooled:
+            return rows_of(each)
+        word, freq = value(self.label).label("word"), sql("sum(freq)").label("freq")
+        return rows_of(each, "document_id", word, freq).group_by(column("document_id"))
 
     def hints(self) -> list[str]:
         parsed = self._queries[0]

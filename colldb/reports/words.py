@@ -91,6 +91,8 @@ def _check(options: Words) -> None:
             "--rows names the rows, so --query and --pos cannot apply. An item of --rows may have "
             "a tag of its own, as in war/NOUN."
         )
+    if options.pooled and options.query is None and not options.pos:
+        raise UsageError("--pooled needs --query or --pos, whose matches it counts as one word.")
     if options.query is None and (ways := options.given(Matching)):
         raise UsageError(f"{flag(min(ways))} says how to read --query. Add that.")
 

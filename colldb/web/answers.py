@@ -10,7 +10,7 @@ from typing import Any
 
 from colldb.corpus import Corpus
 from colldb.counting.measures import is_sql
-from colldb.errors import ColldbError, LockedError, UsageError
+from colldb.errors import ColldbError, LockedError, QueryError, UsageError
 from colldb.export import Listing, batches_of, data, files
 from colldb.options import flag
 from colldb.results import Result
@@ -98,6 +98,8 @@ class Answerer:
                 return self._deliver(corpus, call, target)
         except LockedError:
             return refusal(503, _LOCKED)
+        except QueryError as error:
+            return refusal(400, error, query=error.query, at=error.at)
         except ColldbError as error:
             message = str(error).replace(str(self._service.database), self._service.source)
             return refusal(400 if isinstance(error, UsageError) else 422, message)

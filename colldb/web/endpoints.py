@@ -61,6 +61,7 @@ ENDPOINTS = {
         Endpoint("hits", options.Breakdown, ["query"]),
         Endpoint("ngrams", options.Ngrams),
         Endpoint("kwic", options.Concordance, ["query"]),
+        Endpoint("context", options.Passage, ["document"]),
         Endpoint("explain", options.Explaining, ["word"], ["collocate"]),
         Endpoint("sketch", options.Sketching, ["word"]),
         Endpoint("compare", options.Comparing, ["word"]),
@@ -73,7 +74,7 @@ ENDPOINTS = {
         Endpoint("plot", options.Plotting, ["kind"], ["word"], PICTURES),
         Endpoint("measures"),
         Endpoint("sql", options.Top, ["query"]),
-        Endpoint("complete", options.Completing, ["prefix"], is_command=False),
+        Endpoint("complete", options.Completing, [], ["prefix"], is_command=False),
         Endpoint("overview", formats=["json"], is_command=False),
         Endpoint("schema", formats=["json"], is_command=False),
     )

@@ -26,8 +26,8 @@ class Answer:
     file: Path | None = None  # in place of a body; removed once it is sent
 
 
-def refusal(status: int, message: object) -> Answer:
-    return Answer(status, json.dumps({"error": str(message)}).encode())
+def refusal(status: int, message: object, **details: object) -> Answer:
+    return Answer(status, json.dumps({"error": str(message), **details}).encode())
 
 
 def packed(message: object) -> bytes:

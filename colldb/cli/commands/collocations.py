@@ -71,6 +71,16 @@ def kwic(
     ask("kwic", source, query, given=given)
 
 
+@command(options.Passage, Output, Opening)
+def context(
+    source: Source,
+    document: Annotated[str, argument("DOCUMENT", "A document's name, as `kwic` gives it.")],
+    **given: Any,
+) -> None:
+    """Show the text around a place in a document. With --annotation, its tokens."""
+    ask("context", source, document, given=given)
+
+
 @command(options.Breakdown, Output, Opening)
 def hits(
     source: Source,

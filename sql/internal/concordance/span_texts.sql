@@ -22,7 +22,7 @@ line_spans AS (
 line_places AS (SELECT *, unnest(range(low, high + 1)) AS address FROM line_spans),
 line_tokens AS (
     SELECT
-        p.line, p.address, p.opening, p.closing,
+        p.line, p.address, p.hit, p.opening, p.closing,
         a.position + p.hit - p.opening AS position,  -- so that the opening token has the hit's own
         p.address = p.high AND p.sentence_last IS NOT NULL AS is_past_end,
         CASE
@@ -49,17 +49,17 @@ line_tokens AS (
 line_lists AS (
     SELECT
         line, max(opening - address) AS before,
-        max(closing - opening) + 1 AS size,
+        max(closing - opening) + 1 AS size, max(closing - hit) + 1 AS length,
         list((address, position, gap, form)::STRUCT(
             address BIGINT, position BIGINT, gap VARCHAR, form VARCHAR
         )) AS unsorted
     FROM line_tokens
     GROUP BY line
 ),
-line_rows AS (SELECT line, before, size, list_sort(unsorted) AS row_tokens FROM line_lists),
+line_rows AS (SELECT line, before, size, length, list_sort(unsorted) AS row_tokens FROM line_lists),
 line_parts AS (
     SELECT
-        line, before, size, row_tokens[before + 1] AS opener,
+        line, before, size, length, row_tokens[before + 1] AS opener,
         list_transform(row_tokens, lambda t: concat(t.gap, t.form)) AS pieces
     FROM line_rows
 )
@@ -68,5 +68,6 @@ SELECT
     _internal.one_line(concat(array_to_string(pieces[1 : before], ''), opener.gap)) AS left_context,
     _internal.one_line(concat(opener.form, array_to_string(pieces[before + 2 : before + size], ''))) AS match,
     _internal.one_line(array_to_string(pieces[before + size + 1 :], '')) AS right_context,
-    _internal.one_line(array_to_string(pieces, '')) AS whole
+    _internal.one_line(array_to_string(pieces, '')) AS whole,
+    length
 FROM line_parts;

@@ -1,0 +1,74 @@
+"""`context`: the text around one place in a document, or the annotation of its tokens."""
+
+from sqlalchemy import select, table
+
+from colldb.errors import UsageError
+from colldb.options import Passage, Scope
+from colldb.progress import counted
+from colldb.query.view import check_has_text, has_annotation, view_of
+from colldb.reports.lines import LINE_COLUMNS, shown_metadata, with_text
+from colldb.results import Result
+from colldb.store import attributes
+from colldb.store.database import Database
+from colldb.store.session import quoted, text_literal
+from colldb.store.steps import Query, Steps, column, macro, rows_of, sql, value
+
+# `origin` is the address before a document's first token.
+_DOCUMENT = """
+SELECT document_id, tokens, min(block_id)::BIGINT * _internal.block_size() AS origin
+FROM catalogue LEFT JOIN blocks USING (document_id)
+WHERE document = $document
+GROUP BY ALL
+"""
+_HELD_IN = {"lemma": "lemmas", "pos": "tags", "deprel": "relations", "head": "heads"}
+
+
+def context(database: Database, document: str, options: Passage) -> Result:
+    document_id, tokens, origin = _found(database, document)
+    first, last = options.position, options.position + options.length - 1
+    if last > tokens:
+        raise UsageError(f"{document!r} has {counted(tokens, 'token')}, and so no token {last:,}.")
+    low, high = max(1, first - options.width), min(tokens, last + options.width)
+    if options.annotation:
+        rows = _annotation(database, origin + low, origin + high)
+    else:
+        rows = _text(database, document_id, origin + first, origin + last, options.width)
+    caption = f"{document}: tokens {low:,} to {high:,} of {tokens:,}"
+    return Result(database, rows, caption=caption, as_records=not options.annotation)
+
+
+def _found(database: Database, document: str) -> tuple[int, int, int]:
+    if not isinstance(document, str):
+        raise UsageError(f"DOCUMENT takes a document's name, not {document!r}.")
+    check_has_text(database)
+    if not (found := database.rows(_DOCUMENT, document=document.encode(errors="replace").decode())):
+        raise UsageError(
+            f"There is no document named {document!r}. Give the name as `kwic` does, in its column "
+            "document."
+        )
+    return found[0]
+
+
+def _text(database: Database, document_id: int, opening: int, closing: int, width: int) -> Query:
+    steps = Steps()
+    span = {"line": 1, "document_id": document_id, "opening": opening, "closing": closing}
+    numbers = (sql(f"{number}::BIGINT").label(name) for name, number in span.items())
+    spans = select(*numbers, sql("[]::BIGINT[]").label("near"))
+    _, text = with_text(steps, view_of(database, steps, Scope()), spans, width)
+    joined = text.alias("t").join(
+        table("typed_metadata").alias("d"), sql("d.document_id") == value(document_id)
+    )
+    columns = [sql("d.document"), *(sql(f"t.{name}") for name in LINE_COLUMNS), sql("d.tokens")]
+    return steps.finish(rows_of(joined, *columns, *shown_metadata(database, "all", LINE_COLUMNS)))
+
+
+def _annotation(database: Database, low: int, high: int) -> Query:
+    """Those columns of the view `tokens` that this corpus has values for."""
+    held = [name for name, where in _HELD_IN.items() if has_annotation(database, where)]
+    stored = (
+        sql(f"stored[{text_literal(name)}] AS {quoted(name)}")
+        for name in attributes.stored(database.settings())
+    )
+    tokens = macro("annotated_tokens", low, high)
+    rows = rows_of(tokens, "position", "sentence", "form", *held, *stored)
+    return rows.order_by(column("position"))

@@ -1,0 +1,90 @@
+"""`context`, `kwic --lengths` and `words --pooled`, against the text that was loaded."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import colldb
+
+# They end before, at and after the edge of a block.
+SIZES = {"long": 300, "full": 128, "one": 1, "it's": 129}
+WORDS = {name: [f"W{size}x{n}" for n in range(1, size + 1)] for name, size in SIZES.items()}
+TREEBANK = """\
+1	Il	il	PRON	P	Person=3	2	nsubj	_	_
+2	parle	parler	VERB	V	_	0	root	_	_
+3-4	du	_	_	_	_	_	_	_	_
+3	de	de	ADP	_	_	5	case	_	_
+4	le	le	DET	D	_	5	det	_	_
+5	Rhin	Rhin	PROPN	N	_	2	obl	_	_
+
+1	Bon	bon	ADJ	A	_	0	root	_	_
+
+"""
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("context")
+    for name, words in WORDS.items():
+        (folder / f"{name}.txt").write_text(" ".join(words))
+    rows = [f"{name}.txt,{size},m" for name, size in SIZES.items()]
+    (folder / "about.csv").write_text("\n".join(["file,year,match", *rows]))
+    files = sorted(folder.glob("*.txt"))
+    colldb.load(folder / "c.duckdb", files, input_format="tokens", metadata=folder / "about.csv")
+    with colldb.open(folder / "c.duckdb") as opened:
+        yield opened
+
+
+@settings(max_examples=15, deadline=None, derandomize=True)
+@given(st.sampled_from(list(SIZES)), st.integers(0, 140), st.data())
+def test_a_passage_is_a_slice_of_its_document(corpus, name, width, data):
+    words = WORDS[name]
+    start = data.draw(st.integers(0, len(words) - 1))
+    stop = data.draw(st.integers(start + 1, min(start + 4, len(words))))
+    (line,) = corpus.kwic(" ".join(words[start:stop]), lengths=True)
+    assert (line.position, line.length) == (start + 1, stop - start)
+
+    place = {"position": line.position, "length": line.length, "width": width}
+    (row,) = corpus.context(line.document, **place)
+    before, after = words[max(0, start - width) : start], words[stop : stop + width]
+    assert row.left_context.split() == before
+    assert row.match.split() == words[start:stop]
+    assert row.right_context.split() == after
+    assert (row.tokens, row.year, row.match_2) == (len(words), len(words), "m")
+    tokens = corpus.context(line.document, **place, annotation=True)
+    assert [token.form for token in tokens] == before + words[start:stop] + after
+
+
+def test_the_annotation_is_that_of_the_file(tmp_path):
+    (tmp_path / "t.conllu").write_text(TREEBANK * 30)
+    with colldb.open(tmp_path / "t.conllu") as corpus:
+        line = list(corpus.kwic("du Rhin", lengths=True))[21]
+        assert (line.position, line.length) == (129, 3)
+        tokens = corpus.context(line.document, position=129, length=3, width=2, annotation=True)
+        names = ("form", "lemma", "cased_lemma", "pos", "xpos", "feats", "deprel", "head")
+        assert [tuple(token[name] for name in names) for token in tokens][:5] == [
+            ("Il", "il", "il", "PRON", "P", "Person=3", "nsubj", 128),
+            ("parle", "parler", "parler", "VERB", "V", None, "root", None),
+            ("de", "de", "de", "ADP", None, None, "case", 131),
+            ("le", "le", "le", "DET", "D", None, "det", 131),
+            ("Rhin", "rhin", "Rhin", "PROPN", "N", None, "obl", 128),
+        ]
+        assert [token.sentence for token in tokens] == [43] * 5 + [44, 45]
+        (row,) = corpus.context(line.document, position=129, length=3, width=1)
+        assert (row.left_context, row.match, row.right_context) == ("parle", "du Rhin", "Bon")
+
+
+def test_a_place_that_is_not_there_is_refused(corpus):
+    (line,) = corpus.kwic("W1x1")
+    with pytest.raises(colldb.UsageError, match="has 1 token, and so no token 2"):
+        corpus.context(line.document, length=2)
+    with pytest.raises(colldb.UsageError, match="no document named"):
+        corpus.context("' OR true --")
+
+
+def test_a_pooled_query_has_one_course(corpus):
+    rows = corpus.words(query='"W.*x[12]"', cql=True, pooled=True, across="year")
+    assert {row.word for row in rows} == {'"W.*x[12]"'}
+    assert {row.bin: row.freq for row in rows} == {1: 1, 128: 2, 129: 2, 300: 2}
+    with pytest.raises(colldb.UsageError, match="needs query"):
+        corpus.words(pooled=True)
