@@ -1,0 +1,193 @@
+// A form that writes CQL: a row for each word of the match, or for a gap between words.
+
+import { ask } from "../core/api.js";
+import { corpus } from "../core/corpus.js";
+import { button, fill, h, newId } from "../core/dom.js";
+import { counted } from "../core/format.js";
+import { current, pick } from "../core/router.js";
+import { openDialog } from "../widgets/dialog.js";
+import { valuesOf } from "./completion.js";
+import { attributes, literal } from "./cql.js";
+
+const PAUSE_MS = 400;
+// Each has its name, the operator, and what stands before and after the text.
+const TESTS = {
+  is: ["is", "=", "", ""],
+  not: ["is not", "!=", "", ""],
+  starts: ["starts with", "=", "", ".*"],
+  ends: ["ends with", "=", ".*", ""],
+  holds: ["contains", "=", ".*", ".*"],
+};
+const TIMES = [
+  ["", "once"],
+  ["?", "optional"],
+  ["+", "once or more"],
+  ["*", "any number"],
+];
+const GAPS = [
+  ["", "one word"],
+  ["?", "up to one word"],
+  ...[2, 3, 5, 10].map((most) => [`{0,${most}}`, `up to ${most} words`]),
+];
+
+const newWord = () => ({ kind: "any case", test: "is", text: "", pos: "", times: "" });
+const newGap = () => ({ isGap: true, times: "{0,3}" });
+// The form is as it was left when it is opened again.
+const draft = { slots: [newWord()], isInSentence: true };
+
+/** What a row can ask about, by name. */
+function kinds() {
+  const named = new Map(attributes().map((attribute) => [attribute.name, attribute]));
+  const lemma = named.has("lemma") ? "lemma" : "lemma_lc";
+  const found = new Map([["any case", { name: "word", layer: "word", label: "Word", flag: "%c" }]]);
+  found.set("word", { ...named.get("word"), label: "Exact form" });
+  if (named.has(lemma)) found.set("lemma", { name: lemma, layer: "lemma", label: "Lemma", flag: "%c" });
+  const labels = { tag: "Fine tag", feats: "Features", deprel: "Relation" };
+  for (const [name, attribute] of named)
+    if (name in labels || !attribute.about) found.set(name, { ...attribute, label: labels[name] ?? name });
+  return found;
+}
+
+function tokenOf({ isGap, kind, test, text, pos, times }) {
+  if (isGap) return `[]${times}`;
+  const { name, flag = "" } = kinds().get(kind);
+  const [, operator, start, end] = TESTS[test];
+  // The comma in 1,000 parts nothing, and one by itself is looked for.
+  const parts = text.split(/,(?!\d)/).map((part) => part.trim());
+  const values = (parts.some(Boolean) ? parts : [text.trim()]).filter(Boolean);
+  const pattern = values.map((value) => start + literal(value) + end).join("|");
+  const conditions = [pattern && `${name}${operator}"${pattern}"${flag}`, pos && `pos="${literal(pos)}"`];
+  return `[${conditions.filter(Boolean).join(" & ")}]${times}`;
+}
+
+function queryOf({ slots, isInSentence }) {
+  if (!slots.some((slot) => slot.text?.trim() || slot.pos)) return "";
+  const isLong = slots.length > 1 || slots[0].times;
+  return slots.map(tokenOf).join(" ") + (isInSentence && isLong ? " within s" : "");
+}
+
+function labelled(label, control) {
+  control.id = newId();
+  return h("div.field", h("label", { for: control.id }, label), control);
+}
+
+function choice(slot, key, label, choices) {
+  const option = ([value, name]) => h("option", { value, selected: value === slot[key] }, name);
+  const oninput = (event) => (slot[key] = event.target.value);
+  return labelled(label, h("select", { oninput }, choices.map(option)));
+}
+
+function wordFields(slot, signal) {
+  const offers = h("datalist", { id: newId() });
+  async function oninput({ target }) {
+    const typed = (slot.text = target.value);
+    const rows = await valuesOf(kinds().get(slot.kind), typed, signal).catch(() => []);
+    if (typed === slot.text) fill(offers, rows.map(({ word }) => h("option", { value: word })));
+  }
+  const about = { value: slot.text, placeholder: "anything", list: offers.id, dir: "auto" };
+  const input = h("input", { ...about, autocapitalize: "off", autocomplete: "off", oninput });
+  return [
+    choice(slot, "kind", "Look at", [...kinds()].map(([key, { label }]) => [key, label])),
+    choice(slot, "test", "Which", Object.entries(TESTS).map(([key, [label]]) => [key, label])),
+    labelled("Text", input),
+    offers,
+    corpus.tags.length > 0 &&
+      choice(slot, "pos", "Part of speech", [["", "Any"], ...corpus.tags.map((tag) => [tag, tag])]),
+    choice(slot, "times", "How often", TIMES),
+  ];
+}
+
+function form(onChoose, signal) {
+  const [rows, written] = [h("div"), h("code", { dir: "ltr" })];
+  const tally = h("p.note", { role: "status" });
+  const search = h("button.button.primary", { type: "submit" }, "Search");
+  let [timer, requests] = [0, null];
+
+  function preview() {
+    const query = queryOf(draft);
+    const isSpaced = draft.slots.some((slot) => /[^\s,]\s+[^\s,]/.test(slot.text ?? ""));
+    const advice = isSpaced && " For a phrase, give each word a row of its own.";
+    clearTimeout(timer);
+    requests?.abort();
+    search.disabled = !query;
+    fill(written, query);
+    fill(tally, query ? "Counting…" : "Fill in a row.");
+    if (!query) return;
+    const own = (requests = new AbortController()).signal;
+    const options = { query, cql: true, group: "none", ...pick(current().params, ["layer", "subcorpus"]) };
+    const say = (...text) => own.aborted || fill(tally, text);
+    const find = () =>
+      ask({ command: "hits", options }, own).then(
+        ({ rows: [{ freq }] }) => say(`${counted(freq, "hit")}.`, !freq && advice),
+        (error) => say(error.message.split("\n")[0]),
+      );
+    timer = setTimeout(find, PAUSE_MS);
+  }
+
+  function row(slot, i) {
+    const name = `${slot.isGap ? "Gap" : "Word"} ${i + 1}`;
+    const remove = () => change(draft.slots.toSpliced(i, 1), Math.max(0, i - 1));
+    return h(
+      "fieldset",
+      h("legend", name),
+      h(
+        "div.fields",
+        slot.isGap ? choice(slot, "times", "Skip", GAPS) : wordFields(slot, signal),
+        draft.slots.length > 1 && button(".link", remove, { "aria-label": `Remove ${name}` }, "Remove"),
+      ),
+    );
+  }
+
+  function change(slots, focused) {
+    draft.slots = slots;
+    fill(rows, slots.map(row));
+    const held = rows.children[focused];
+    (held.querySelector("input") ?? held.querySelector("select")).focus();
+    preview();
+  }
+
+  const adder = (label, make) =>
+    button(".button", () => change([...draft.slots, make()], draft.slots.length), label);
+  const inSentence = h("input", {
+    type: "checkbox",
+    checked: draft.isInSentence,
+    oninput: () => (draft.isInSentence = inSentence.checked),
+  });
+  function onsubmit(event) {
+    event.preventDefault();
+    onChoose(queryOf(draft));
+  }
+  signal.addEventListener("abort", () => {
+    clearTimeout(timer);
+    requests?.abort();
+  });
+  // Another corpus may lack what the last one had.
+  const isPossible = (slot) =>
+    slot.isGap || (kinds().has(slot.kind) && ["", ...corpus.tags].includes(slot.pos));
+  queueMicrotask(() => change(draft.slots.every(isPossible) ? draft.slots : [newWord()], 0));
+  return h(
+    "form.builder",
+    { onsubmit, oninput: preview },
+    h("p.note", "A row for each word, in order. For any of several, put commas between: tea, coffee."),
+    rows,
+    h(
+      "div.actions",
+      adder("Add a word", newWord),
+      adder("Add a gap", newGap),
+      h("label.cql", inSentence, "Within one sentence"),
+    ),
+    h("div.written", written, tally),
+    h("div.actions", search),
+  );
+}
+
+/** `onChoose` gets the query, in CQL. */
+export function openBuilder(onChoose) {
+  function content({ signal, close }) {
+    return form((query) => {
+      close();
+      onChoose(query);
+    }, signal);
+  }
+  openDialog({ title: "Build a query", content });
+}

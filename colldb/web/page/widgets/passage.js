@@ -1,0 +1,93 @@
+// What a concordance line opens into: more of its text, its document's metadata, and its tokens.
+
+import { ask } from "../core/api.js";
+import { corpus } from "../core/corpus.js";
+import { button, corpusText, fill, h } from "../core/dom.js";
+import { count } from "../core/format.js";
+import { awaited } from "./states.js";
+import { scroller } from "./table.js";
+import { takeaway } from "./takeaway.js";
+
+const WIDTHS = [60, 200, 600, 2000];
+const HEADINGS = {
+  position: "Place",
+  form: "Token",
+  lemma: "Lemma",
+  cased_lemma: "Lemma",
+  pos: "Part of speech",
+  upos: "Universal tag",
+  xpos: "Fine tag",
+  feats: "Features",
+  deprel: "Relation",
+  head: "Head",
+};
+const isAnnotated = () => corpus.attributes.length > 0 || corpus.layers.includes("lemma");
+
+/** The document's columns come after its text. */
+function metadata(row, columns) {
+  const names = ["document", ...columns.slice(columns.indexOf("tokens"))];
+  const fact = (name) =>
+    h("div", h("dt", name), h("dd", h("bdi", name === "tokens" ? count(row.tokens) : String(row[name]))));
+  return h("dl.metadata", names.filter((name) => row[name] !== null).map(fact));
+}
+
+/** The tokens of the match's sentence, less the columns that are empty or say the same as another. */
+function annotation({ rows: all, columns }, { position, length }) {
+  const isMatch = (row) => row.position >= position && row.position < position + length;
+  const sentences = new Set(all.filter(isMatch).map((row) => row.sentence));
+  const rows = all.filter((row) => sentences.has(row.sentence));
+  const isFilled = (name) => rows.some((row) => row[name] !== null);
+  const needless = {
+    sentence: true,
+    lemma: columns.includes("cased_lemma") && isFilled("cased_lemma"),
+    upos: rows.every((row) => row.upos === row.pos),
+  };
+  const names = [...new Set([...Object.keys(HEADINGS), ...columns])].filter(
+    (name) => columns.includes(name) && needless[name] !== true && isFilled(name),
+  );
+  const forms = new Map(all.map((row) => [row.position, row.form]));
+  function cell(row, name) {
+    if (row[name] === null) return h("td");
+    if (name === "form") return h("th", { scope: "row" }, corpusText(row.form));
+    if (name === "head") return h("td", corpusText(forms.get(row.head)), " ", h("small", row.head));
+    return h("td", h("bdi", row[name]));
+  }
+  const heading = (name) => h("th", { scope: "col" }, Object.hasOwn(HEADINGS, name) ? HEADINGS[name] : name);
+  const line = (row) => h(isMatch(row) ? "tr.is-match" : "tr", names.map((name) => cell(row, name)));
+  const table = h("table.data.tokens", h("thead", h("tr", names.map(heading))), h("tbody", rows.map(line)));
+  return scroller("The sentence’s tokens in this passage", table);
+}
+
+/** `place` has a line's `document`, `position` and `length`. `quote(row)` sets a row's text. */
+export function passage(place, quote, signal) {
+  const holder = h("div.passage");
+  async function content(step) {
+    const width = WIDTHS[step];
+    const call = { command: "context", options: { ...place, width } };
+    const tokensCall = { ...call, options: { ...call.options, annotation: true, width: Math.min(width, WIDTHS[1]) } };
+    const [text, tokens] = await Promise.all([ask(call, signal), isAnnotated() && ask(tokensCall, signal)]);
+    const [row] = text.rows;
+    const hasEarlier = place.position - width > 1;
+    const hasLater = place.position + place.length - 1 + width < row.tokens;
+    const canWiden = (hasEarlier || hasLater) && step + 1 < WIDTHS.length;
+    function widen() {
+      show(step + 1);
+      holder.focus({ preventScroll: true });
+    }
+    return [
+      quote(row, hasEarlier && "… ", hasLater && " …"),
+      h(
+        "div.actions",
+        canWiden && button(".button", widen, "More context"),
+        h("p.note", h("bdi", text.caption)),
+        takeaway(call, signal),
+      ),
+      metadata(row, text.columns),
+      tokens && annotation(tokens, place),
+    ];
+  }
+  const show = (step) => fill(holder, awaited(() => content(step), signal));
+  holder.tabIndex = -1;
+  show(0);
+  return holder;
+}
