@@ -4,15 +4,15 @@
 // and may have a `tab` on a word's page and an `obstacle()` that says why this corpus lacks it.
 // One that is about the library `needsNoCorpus`, and one that fills a corpus `takesEmptyCorpus`.
 
-import { corpus, isMerged, learnCorpus } from "./core/corpus.js";
+import { corpus, learnCorpus } from "./core/corpus.js";
 import { fill, h } from "./core/dom.js";
-import { isPhrase } from "./core/items.js";
 import { canChange, learnLibrary, library, service } from "./core/library.js";
 import { onRevision } from "./core/revisions.js";
 import { address, amend, current, link, start, visit } from "./core/router.js";
 import { split } from "./evidence/address.js";
 import { showEvidence } from "./evidence/drawer.js";
 import { dismissEnded, resumeJobs } from "./library/jobs.js";
+import { searchBox, showQuery } from "./search/box.js";
 import { breakdown } from "./views/breakdown.js";
 import { collocates } from "./views/collocates.js";
 import { compare } from "./views/compare.js";
@@ -26,14 +26,13 @@ import { sketch } from "./views/sketch.js";
 import { sql } from "./views/sql.js";
 import { terms } from "./views/terms.js";
 import { time } from "./views/time.js";
-import { wordHeading } from "./views/word.js";
+import { isSequence, wordHeading } from "./views/word.js";
 import { controls, stateOf } from "./widgets/controls.js";
 import { part, refill, showBar, showFrame } from "./widgets/frame.js";
-import { searchBox } from "./widgets/search.js";
 import { awaited, empty } from "./widgets/states.js";
 
-const CQL_VIEWS = { collocates, concordance, breakdown };
-const WORD_VIEWS = { ...CQL_VIEWS, sketch, similar, time };
+const QUERY_VIEWS = { collocates, concordance, breakdown, time, sketch };
+const WORD_VIEWS = { ...QUERY_VIEWS, similar };
 const SECTIONS = { pairs, ngrams, terms, compare, sql };
 const LIBRARY_VIEWS = { library: libraryView, new: newCorpus, add: addTexts, documents };
 const VIEWS = new Map(Object.entries({ ...SECTIONS, ...LIBRARY_VIEWS, ...WORD_VIEWS }));
@@ -71,15 +70,16 @@ function showView(name, params) {
   const state = stateOf(shown.fields, params);
   shown.controls.follow(state);
   document.title = `${view.title(state)} · ${corpus.source}`;
-  const tabs = view.tab && offered(state.cql ? CQL_VIEWS : WORD_VIEWS);
+  const tabs = view.tab && offered(isSequence(state) ? QUERY_VIEWS : WORD_VIEWS);
   const heading = view.tab ? wordHeading(name, tabs, state, signal) : view.heading?.(state);
   fill(part("heading"), heading);
   fill(part("results"), view.show(state, signal));
-  if (params.word !== shown.word && part("cql")) part("cql").checked = Boolean(state.cql);
+  if (params.word !== shown.word || params.cql !== shown.cql)
+    showQuery(params.word, Boolean(params.cql));
   if (view !== shown.view || params.word !== shown.word || params.page !== shown.page)
     scrollTo(0, 0);
   if (!focused.isConnected) (part(focused.id) ?? part("results")).focus({ preventScroll: true });
-  Object.assign(shown, { view, word: params.word, page: params.page });
+  Object.assign(shown, { view, word: params.word, cql: params.cql, page: params.page });
 }
 
 function showSections(name) {
@@ -107,9 +107,9 @@ function render({ isShown }) {
 
 function lookUp(word, isCql) {
   const { view, params } = current();
-  const isSequence = isCql || (isPhrase(word) && corpus.hasText && !isMerged(params.layer));
-  const takesIt = isSequence ? view === "collocates" : VIEWS.get(view)?.tab;
-  const usual = isSequence ? "concordance" : "collocates";
+  const isLong = isSequence({ word, cql: isCql, layer: params.layer });
+  const takesIt = Object.hasOwn(isLong ? QUERY_VIEWS : WORD_VIEWS, view);
+  const usual = isLong ? "concordance" : "collocates";
   visit(link(takesIt ? view : usual, { word, cql: isCql || null }));
   part("results").focus({ preventScroll: true });
 }

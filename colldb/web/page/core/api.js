@@ -9,10 +9,11 @@ const KEEP_MS = 30_000;
 const kept = new Map();
 
 export class ApiError extends Error {
-  /** `status` is 0 if no answer came. */
-  constructor(message, status) {
+  /** `status` is 0 if no answer came. A `mistake` is a query, cut in two where it goes wrong. */
+  constructor(message, status, mistake) {
     super(message);
     this.status = status;
+    this.mistake = mistake;
   }
 }
 
@@ -23,9 +24,10 @@ export const given = (options) => Object.fromEntries(Object.entries(options).fil
 const silence = () => new ApiError("The service does not answer.", 0);
 
 async function refusal(response) {
-  const { error } = await response.json().catch(() => ({}));
+  const { error, query, at } = await response.json().catch(() => ({}));
   const { status } = response;
-  return new ApiError(error ?? `The service answered with status ${status}.`, status);
+  const mistake = query && [[...query].slice(0, at).join(""), [...query].slice(at).join("")];
+  return new ApiError(error ?? `The service answered with status ${status}.`, status, mistake);
 }
 
 async function request(path, { method = "GET", json, signal } = {}) {

@@ -51,7 +51,7 @@ function show(state, signal) {
   const chosen = pick(state, ["near", "sort", "show", "width", "sample", "top", "page"]);
   const sentence = isWhole(state) ? true : null;
   const options = { query: state.word, ...field.counting(state), ...chosen, sentence };
-  return linesPanel({ title: "Lines", options, signal });
+  return linesPanel({ title: "Lines", options, isAddressed: true, signal });
 }
 
 export const concordance = {
@@ -59,6 +59,7 @@ export const concordance = {
   title: wordTitle("concordance"),
   obstacle: needsText,
   fields,
-  help: () => "The search box also takes phrases, wildcards (voyag*) and alternatives (ship|boat).",
+  help: () => 
+    "Click a line for more of its text. The search box takes phrases, wildcards (voyag*), alternatives (ship|boat) and CQL.",
   show,
 };

@@ -1,10 +1,11 @@
-// A word's collocates by grammatical relation.
+// A word's collocates by grammatical relation, or those of two words side by side.
 
 import { corpus } from "../core/corpus.js";
 import { corpusText, h } from "../core/dom.js";
 import { count, measureName, measureValue } from "../core/format.js";
 import { pick } from "../core/router.js";
 import { pairEvidence } from "../evidence/address.js";
+import { meter } from "../widgets/charts.js";
 import { scoreLink, wordLink } from "../widgets/columns.js";
 import * as field from "../widgets/fields.js";
 import { panel } from "../widgets/panel.js";
@@ -12,12 +13,19 @@ import { needsText, wordTitle } from "./word.js";
 
 const MEASURES = ["log_dice", "ll", "pmi", "t_score", "f12"];
 
+function evidenceOf(word, { collocate, relation }, state) {
+  const counted = { ...pick(state, ["pos", "layer", "subcorpus", "cql"]), relation };
+  return { ...pairEvidence(word, collocate, counted), about: relation, measure: state.by };
+}
+
+/** A relation's name has ~ where the word stands. */
+const nameOf = (relation, word) =>
+  h("h3", relation.split("~").map((part, i) => [i > 0 && h("i", corpusText(word)), part]));
+
 function relationCard(relation, rows, state) {
   const { by } = state;
   function entry(row) {
-    const counted = { ...pick(state, ["pos", "layer", "subcorpus"]), relation };
-    const pair = pairEvidence(state.word, row.collocate, counted);
-    const evidence = { ...pair, about: relation, measure: by };
+    const evidence = evidenceOf(state.word, row, state);
     const numbers = h(
       "tr",
       h("td", wordLink(row.collocate, "sketch")),
@@ -27,9 +35,6 @@ function relationCard(relation, rows, state) {
     const example = h("td.example", { colspan: numbers.children.length }, corpusText(row.example));
     return h("tbody", numbers, h("tr", example));
   }
-  const name = relation
-    .split("~")
-    .map((part, i) => [i > 0 && h("i", corpusText(rows[0].word)), part]);
   const heads = ["Freq.", by !== "f12" && measureName(by)].filter(Boolean);
   return h(
     "table.data.relation",
@@ -37,7 +42,7 @@ function relationCard(relation, rows, state) {
       "thead",
       h(
         "tr",
-        h("th", { scope: "col" }, h("h3", name)),
+        h("th", { scope: "col" }, nameOf(relation, rows[0].word)),
         heads.map((head) => h("th.number", { scope: "col" }, head)),
       ),
     ),
@@ -45,9 +50,44 @@ function relationCard(relation, rows, state) {
   );
 }
 
+/** Each collocate stands between the two words' numbers, from the first word's own to the second's. */
+function contrastCard(relation, rows, state) {
+  const { by } = state;
+  const most = Math.max(...rows.map((row) => Math.max(row[by] ?? 0, row[`versus_${by}`] ?? 0)));
+  function side(row, word, prefix) {
+    const [freq, value] = [row[`${prefix}f12`], row[prefix + by]];
+    if (!freq) return h("td", "–");
+    const evidence = evidenceOf(word, row, state);
+    return h(
+      "td",
+      h(
+        "span.half",
+        scoreLink(measureValue(by, value), evidence),
+        by !== "f12" && h("small", `${count(freq)}×`),
+        meter(Math.max(0, value) / most),
+      ),
+    );
+  }
+  const entry = (row) =>
+    h(
+      "tr",
+      side(row, state.word, ""),
+      h("th", { scope: "row", title: row.example }, wordLink(row.collocate, "sketch")),
+      side(row, state.versus, "versus_"),
+    );
+  const heads = [corpusText(rows[0].word), nameOf(relation, "…"), corpusText(rows[0].versus)];
+  return h(
+    "table.data.contrast",
+    h("thead", h("tr", heads.map((head) => h("th", { scope: "col" }, head)))),
+    h("tbody", rows.map(entry)),
+  );
+}
+
 function show(state, signal) {
   const options = pick(state, [
     "word",
+    "versus",
+    "cql",
     "by",
     "min_freq",
     "stopwords",
@@ -58,10 +98,11 @@ function show(state, signal) {
   ]);
   function draw({ rows }) {
     const relations = [...Map.groupBy(rows, (row) => row.relation)];
+    const card = state.versus ? contrastCard : relationCard;
     return [
       h(
         "div.relations",
-        relations.map(([relation, its]) => relationCard(relation, its, state)),
+        relations.map(([relation, its]) => card(relation, its, state)),
       ),
       !corpus.tags.length &&
         h(
@@ -70,7 +111,8 @@ function show(state, signal) {
         ),
     ];
   }
-  return panel({ title: "Sketch", call: { command: "sketch", options }, draw, signal });
+  const title = state.versus ? `Two sketches, by ${measureName(state.by)}` : "Sketch";
+  return panel({ title, call: { command: "sketch", options }, draw, signal });
 }
 
 export const sketch = {
@@ -78,6 +120,10 @@ export const sketch = {
   title: wordTitle("sketch"),
   obstacle: needsText,
   fields: () => [
+    field.text("versus", "Beside", {
+      placeholder: "a second word",
+      help: "A word whose sketch to show beside this one. Beside CQL, it is CQL too.",
+    }),
     field.measure("log_dice", MEASURES),
     field.minFreq(),
     field.stopwords(),

@@ -1,15 +1,21 @@
-// The head of a word's page: the word, its frequency, and the tabs.
+// The head of a query's page: the query, its number of hits, and the tabs.
 
 import { ask } from "../core/api.js";
-import { corpus } from "../core/corpus.js";
+import { corpus, isMerged } from "../core/corpus.js";
 import { corpusText, fill, h, joined } from "../core/dom.js";
 import { count, counted, score } from "../core/format.js";
 import { isPhrase, unescaped } from "../core/items.js";
 import { link, pick } from "../core/router.js";
+import { pointAt } from "../search/box.js";
+
 
 const named = ({ word, cql }) => (cql ? word : unescaped(word));
 
 export const wordTitle = (what) => (state) => `${named(state)}: ${what}`;
+
+/** Whether a query is more than one word of the layer. */
+export const isSequence = ({ word, cql, layer }) =>
+  Boolean(cql) || (isPhrase(word) && corpus.hasText && !isMerged(layer));
 
 export const needsText = () =>
   !corpus.hasText && "This needs running text, and the database holds only imported counts.";
@@ -17,20 +23,17 @@ export const needsText = () =>
 function frequency(state, signal) {
   const line = h("p.lede");
   function say({ rows: [row] }) {
-    if (!row?.freq) return;
+    if (!row.freq) return fill(line, "No hits");
     const facts = [
-      counted(row.freq, "occurrence"),
+      counted(row.freq, "hit"),
       `${row.per_million < 100 ? score(row.per_million) : count(Math.round(row.per_million))} per million`,
       counted(row.docs, "document"),
     ];
     fill(line, joined(facts, " · "));
   }
-  if (corpus.hasText && !state.cql && !isPhrase(state.word)) {
-    const rows = state.word.replace(/\\.|,/gs, (found) => (found === "," ? "\\," : found));
-    const options = { rows, ...pick(state, ["layer", "subcorpus"]) };
-    // What goes wrong here goes wrong in the results too, and is told there.
-    ask({ command: "words", options }, signal).then(say, () => {});
-  }
+  const options = { query: state.word, group: "none", ...pick(state, ["cql", "layer", "subcorpus"]) };
+  // What goes wrong here goes wrong in the results too, and is told there.
+  if (corpus.hasText) ask({ command: "hits", options }, signal).then(say, pointAt);
   return line;
 }
 
@@ -46,7 +49,11 @@ export function wordHeading(active, views, state, signal) {
       view.tab(),
     );
   return [
-    h("div.title", h("h1.headword", corpusText(named(state))), frequency(state, signal)),
+    h(
+      "div.title",
+      h(state.cql ? "h1.headword.is-cql" : "h1.headword", corpusText(named(state))),
+      frequency(state, signal),
+    ),
     h("nav.tabs", { "aria-label": "Views of the word" }, views.map(tab)),
   ];
 }

@@ -1,7 +1,9 @@
 // Concordance lines. Each runs in the direction of its own script, with the match in the middle.
 
 import { h } from "../core/dom.js";
+import { current, pick, record } from "../core/router.js";
 import { panel } from "./panel.js";
+import { passage } from "./passage.js";
 
 const MARK = "\uE000";
 const RIGHT_TO_LEFT =
@@ -16,13 +18,44 @@ function direction(text) {
 
 const marked = (text) => text.split(MARK).map((part, i) => (i % 2 ? h("mark", part) : part));
 
+function quote({ left_context: before, match, right_context: after }, lead, tail) {
+  const text = [before, " ", h("mark", match), !CLOSING.test(after) && " ", after];
+  return h("blockquote", { dir: direction(before + match + after) }, lead, text, tail);
+}
+
+/** Opens one line at a time. With `isAddressed`, the address says which. */
+function opener(isAddressed, signal) {
+  let shown = null;
+  function show(item, row) {
+    shown?.querySelector(".passage").remove();
+    shown?.querySelector(".source").setAttribute("aria-expanded", "false");
+    shown = item;
+    item?.append(passage(pick(row, ["document", "position", "length"]), quote, signal));
+    item?.querySelector(".source").setAttribute("aria-expanded", "true");
+  }
+  return function attach(item, row) {
+    const key = `${row.position}@${row.document}`;
+    item.addEventListener("click", ({ target }) => {
+      // One who has dragged over a line wants to copy it.
+      const isCopying = target.closest(".line") && !getSelection().isCollapsed;
+      if (!target.closest(".source, .line") || isCopying) return;
+      show(item === shown ? null : item, row);
+      item.scrollIntoView({ block: "nearest" });
+      if (isAddressed) record({ line: shown && key });
+    });
+    if (isAddressed && current().params.line === key) show(item, row);
+    return item;
+  };
+}
+
 function line(row, shown) {
   const [before, after] = [row.left_context ?? "", row.right_context ?? ""];
   // Documents that share a file differ only after the #.
   const source = shown ? String(row[shown] ?? "–") : row.document.replace(/^.*#(?=\D)/, "");
+  const title = `More context: ${row.document}, position ${row.position}`;
   return h(
     "li",
-    h("span.source", { title: `${row.document}, position ${row.position}` }, h("bdi", source)),
+    h("button.source", { type: "button", title, "aria-expanded": "false" }, h("bdi", source)),
     h(
       "span.line",
       { dir: direction(before + row.match + after) },
@@ -34,19 +67,20 @@ function line(row, shown) {
 }
 
 /** A panel of the lines that `kwic` gives with these options. */
-export function linesPanel({ options, ...more }) {
+export function linesPanel({ options, isAddressed = false, ...more }) {
   function draw({ rows, columns, caption }) {
     const shown = options.show && columns.at(-1);
+    const opening = opener(isAddressed, more.signal);
     return [
       h("p.caption.tally", caption),
       h(
         options.sentence ? "ol.lines.whole" : "ol.lines",
         { "aria-label": "Concordance lines" },
-        rows.map((row) => line(row, shown)),
+        rows.map((row) => opening(line(row, shown), row)),
       ),
     ];
   }
-  const display = { mark: options.near && MARK };
+  const display = { lengths: true, mark: options.near && MARK };
   const advice = "Try a wildcard, as in voyag*, or a wider window.";
   const call = { command: "kwic", options };
   return panel({ call, display, draw, advice, hasCaption: false, ...more });

@@ -1,6 +1,6 @@
 // What a concordance line opens into: more of its text, its document's metadata, and its tokens.
 
-import { ask } from "../core/api.js";
+import { ask, changed } from "../core/api.js";
 import { corpus } from "../core/corpus.js";
 import { button, corpusText, fill, h } from "../core/dom.js";
 import { count } from "../core/format.js";
@@ -9,6 +9,7 @@ import { scroller } from "./table.js";
 import { takeaway } from "./takeaway.js";
 
 const WIDTHS = [60, 200, 600, 2000];
+const TOKENS_A_SIDE = 100;
 const HEADINGS = {
   position: "Place",
   form: "Token",
@@ -55,7 +56,11 @@ function annotation({ rows: all, columns }, { position, length }) {
   const heading = (name) => h("th", { scope: "col" }, Object.hasOwn(HEADINGS, name) ? HEADINGS[name] : name);
   const line = (row) => h(isMatch(row) ? "tr.is-match" : "tr", names.map((name) => cell(row, name)));
   const table = h("table.data.tokens", h("thead", h("tr", names.map(heading))), h("tbody", rows.map(line)));
-  return scroller("The sentence’s tokens in this passage", table);
+  const reach = Math.max(position - rows[0].position, rows.at(-1).position - position - length + 1);
+  return [
+    scroller("The sentence’s tokens", table),
+    reach >= TOKENS_A_SIDE && h("p.note", `At most ${TOKENS_A_SIDE} tokens on each side are listed.`),
+  ];
 }
 
 /** `place` has a line's `document`, `position` and `length`. `quote(row)` sets a row's text. */
@@ -64,7 +69,7 @@ export function passage(place, quote, signal) {
   async function content(step) {
     const width = WIDTHS[step];
     const call = { command: "context", options: { ...place, width } };
-    const tokensCall = { ...call, options: { ...call.options, annotation: true, width: Math.min(width, WIDTHS[1]) } };
+    const tokensCall = changed(call, { annotation: true, width: TOKENS_A_SIDE });
     const [text, tokens] = await Promise.all([ask(call, signal), isAnnotated() && ask(tokensCall, signal)]);
     const [row] = text.rows;
     const hasEarlier = place.position - width > 1;

@@ -56,14 +56,25 @@ export function empty(title, ...advice) {
   return h("div.state", { role: "status" }, h("p.state-title", title), paragraphs);
 }
 
+/** The query with its wrong part marked, in place of the message's own excerpt and caret. */
+function mistakeIn({ message, mistake: [before, rest] }) {
+  const [, wrong, after] = rest.match(/^([\p{L}\p{N}_]+|.?)(.*)$/su);
+  const problem = message.split("\n")[0].replace(/^(QUERY|WORD): /, "");
+  return [
+    h("code.mistake", { dir: "ltr" }, before, h("mark", wrong || "\u00a0"), after),
+    h("p.message", reworded(problem[0].toUpperCase() + problem.slice(1))),
+  ];
+}
+
 export function failure(error, retry) {
   if (!(error instanceof ApiError)) console.error(error);
   return h(
     "div.state.failure",
     { role: "alert" },
     h("p.state-title", "That did not work"),
-    h("p.message", reworded(error.message)),
-    h("p", ADVICE[error.status]),
+    error.mistake
+      ? mistakeIn(error)
+      : [h("p.message", reworded(error.message)), h("p", ADVICE[error.status])],
     retry && ![400, 403].includes(error.status) && button(".button", retry, "Try again"),
   );
 }
