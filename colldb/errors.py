@@ -29,6 +29,12 @@ class QueryError(UsageError):
     query = ""
     at = 0
 
+    @classmethod
+    def of(cls, message: str, query: str, at: int) -> "QueryError":
+        error = cls(message)
+        error.query, error.at = query, at
+        return error
+
 
 class DataError(ColldbError):
     """A file or database that cannot be read as it is."""

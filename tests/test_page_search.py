@@ -41,7 +41,7 @@ def service(browser, tmp_path_factory):
         rows = [(f"{year}.conllu", year, AUTHOR) for year in TEXTS]
         csv.writer(file).writerows([("file", "year", "author"), *rows])
     colldb.load(folder / "c.duckdb", sorted(folder.glob("*.conllu")), metadata=table)
-    with serving(folder / "c.duckdb", "--host", "127.0.0.1", "--token", TOKEN) as running:
+    with serving(folder / "c.duckdb", "--token", TOKEN, "--allow-host", "localhost") as running:
         running.client.headers["Authorization"] = f"Bearer {TOKEN}"
         yield running
 
@@ -85,12 +85,15 @@ def test_the_box_completes_attributes_and_their_values(page, box):
     for text, is_cql in [('"cold war"', False), ("[Applause]", False), ('"as" "if"', True)]:
         box.fill(text)
         expect(page.get_by_role("checkbox", name="CQL")).to_be_checked(checked=is_cql)
+    visit(page, "concordance", word='[lemma="x" & pos="NOUN"]')
+    expect(page.locator(".state")).to_contain_text("If it is, tick “CQL”.")
 
 
 @pytest.mark.parametrize(
     ("before", "wrong", "after", "problem"),
     [
         ('"😀<b>" [pos=', "]", " []", "Expected a value in quotes"),
+        ('"tea" [', "lema", '="x"]', "no attribute"),
         ('[pos="ADJ"', "", "", "Expected &"),
     ],
 )

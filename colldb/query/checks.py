@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import regex
 
-from colldb.errors import UsageError
+from colldb.errors import QueryError, UsageError
 from colldb.progress import notice
+from colldb.query.cql import LAYERS
 from colldb.query.tree import (
     OWN,
     And,
@@ -39,9 +40,19 @@ _OF_UNITS = {"word": ("word", "form"), "form": ("word", "form"), "lemma": ("lemm
 def check_attributes(executor: SqlExecutor, view: CorpusView, query: Query) -> None:
     for part in walk(query):
         if isinstance(part, Attribute):
-            check_token_attribute(executor, view, part.name)
+            try:
+                check_token_attribute(executor, view, part.name)
+            except UsageError as error:
+                raise _at_attribute(error, query.text, part.name) from None
         if isinstance(part, Head | Dependent) or (isinstance(part, Attribute) and part.heads):
             check_attribute(executor, "head")
+
+
+def _at_attribute(error: UsageError, text: str, layer: str) -> UsageError:
+    """The same error, with the place where a query names the attribute."""
+    written = next((name for name, its in LAYERS.items() if its == layer), layer)
+    found = regex.search(rf"(?<![\w-]){regex.escape(written)}\s*!?=", text)
+    return QueryError.of(error.args[0], text, found.start()) if found else error
 
 
 def check_token_attribute(executor: SqlExecutor, view: CorpusView, name: str) -> None:

@@ -11,9 +11,8 @@ from colldb.export.cells import readable
 def mistake(text: str, what: str, problem: str, at: int) -> UsageError:
     text = text.encode(errors="replace").decode()
     before, after = readable(text[max(0, at - 60) : at]), readable(text[at : at + 30])
-    error = QueryError(f"{what}: {problem}.\n  {before}{after}\n  {' ' * cell_len(before)}^")
-    error.query, error.at = text, at
-    return error
+    message = f"{what}: {problem}.\n  {before}{after}\n  {' ' * cell_len(before)}^"
+    return QueryError.of(message, text, at)
 
 
 def check_is_text(text: str, what: str) -> None:

@@ -32,7 +32,8 @@ def file_stem(call: Call) -> str:
     """The command, what it is about, and both sides of a comparison:
     compare-war-year-from-1945-vs-the-rest."""
     given = call.options
-    subjects = [] if call.name in ("sql", "evaluate") else [*call.arguments, given.get("rows", "")]
+    named = given.get("rows") or given.get("query", "")
+    subjects = [] if call.name in ("sql", "evaluate") else [*call.arguments, named]
     parts = [call.name, *map(_in_words, subjects)]
     if "a" in given:
         parts += [_side(given["a"]), "vs", _side(given.get("b", "the rest"))]

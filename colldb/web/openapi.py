@@ -25,7 +25,7 @@ _TYPES = {int: "integer", float: "number", bool: "boolean"}
 _TEXT: Json = {"type": "string"}
 _TEXTS = {"type": "array", "items": _TEXT}
 _ARGUMENTS: dict[str, Json] = {
-    "document": {"type": "string", "description": "A document's name, as `kwic` gives it."},
+    "document": _TEXT | {"description": "A document's name, as `kwic` gives it."},
     "word": _TEXT | {"description": "The word to look at."},
     "collocate": _TEXT | {"description": "The word in its window."},
     "query": _TEXT | {"description": "What to look for."},

@@ -14,6 +14,7 @@ const list = h("ul.offers", {
   role: "listbox",
   "aria-label": "Completions",
   hidden: true,
+  tabindex: -1,
   onmousedown: (event) => event.preventDefault(),
 });
 const input = h("input", {
@@ -92,6 +93,8 @@ function onInput() {
   input.removeAttribute("aria-invalid");
   if (!input.value) isLanguageChosen = false;
   if (!isLanguageChosen) cql.checked = corpus.hasText && looksLikeCql(input.value.trim());
+  // Taking an offer that was made for the earlier text would undo the typing since.
+  if (!offers[0]?.isWhole) showOffers([]);
   complete();
 }
 

@@ -125,7 +125,8 @@ function form(onChoose, signal) {
   }
 
   function row(slot, i) {
-    const name = `${slot.isGap ? "Gap" : "Word"} ${i + 1}`;
+    const number = draft.slots.slice(0, i + 1).filter(({ isGap }) => isGap === slot.isGap).length;
+    const name = `${slot.isGap ? "Gap" : "Word"} ${number}`;
     const remove = () => change(draft.slots.toSpliced(i, 1), Math.max(0, i - 1));
     return h(
       "fieldset",

@@ -12,6 +12,8 @@ import { panel } from "../widgets/panel.js";
 import { needsText, wordTitle } from "./word.js";
 
 const MEASURES = ["log_dice", "ll", "pmi", "t_score", "f12"];
+const LEANING =
+  "In each relation, the first collocates lean to the word on the left, and the last to that on the right.";
 
 function evidenceOf(word, { collocate, relation }, state) {
   const counted = { ...pick(state, ["pos", "layer", "subcorpus", "cql"]), relation };
@@ -104,6 +106,7 @@ function show(state, signal) {
         "div.relations",
         relations.map(([relation, its]) => card(relation, its, state)),
       ),
+      state.versus && h("p.note", LEANING),
       !corpus.tags.length &&
         h(
           "p.note",
@@ -112,7 +115,8 @@ function show(state, signal) {
     ];
   }
   const title = state.versus ? `Two sketches, by ${measureName(state.by)}` : "Sketch";
-  return panel({ title, call: { command: "sketch", options }, draw, signal });
+  const call = { command: "sketch", options };
+  return panel({ title, call, draw, signal, hasCaption: !state.versus });
 }
 
 export const sketch = {

@@ -14,7 +14,7 @@ import * as field from "../widgets/fields.js";
 import { atMost, panel } from "../widgets/panel.js";
 import { awaited, empty, hint } from "../widgets/states.js";
 import { scroller } from "../widgets/table.js";
-import { needsText, wordTitle } from "./word.js";
+import { needsText, queriesOf, wordTitle } from "./word.js";
 
 const USUAL_BINS = 25;
 const MOST_SLOTS = 200;
@@ -76,8 +76,8 @@ function withGaps(bars, { width, label }) {
 }
 
 /** A chart for each word of a list such as war,peace, all on one scale. */
-function frequencyPanel({ word, layer }, bins, signal) {
-  const items = itemsOf(word);
+function frequencyPanel({ word, cql, layer }, bins, signal) {
+  const items = queriesOf({ word, cql, layer });
   // A row for a pattern such as tariff* is named by the pattern.
   const itemOf = (row) =>
     items.length === 1 ? word : items.includes(row.word) ? row.word : escaped(row.word);
@@ -92,7 +92,8 @@ function frequencyPanel({ word, layer }, bins, signal) {
       ends: low !== null && [low, high],
       isFaint: row.little_text,
       title: `${bins.label(row)}: ${score(value)} per million${interval} (${size})`,
-      href: freq > 0 && evidenceLink({ word: itemOf(row), layer, subcorpus: bins.documents(bin) }),
+      href:
+        freq > 0 && evidenceLink({ word: itemOf(row), cql, layer, subcorpus: bins.documents(bin) }),
     };
   }
   function draw({ rows }) {
@@ -110,7 +111,8 @@ function frequencyPanel({ word, layer }, bins, signal) {
       closesGaps(courses[0][1], bins) && h("p.caption", NO_GAPS),
     ];
   }
-  const call = { command: "words", options: { rows: word, ...bins.options } };
+  const asked = items.length > 1 ? { rows: word } : { query: word, cql, pooled: true };
+  const call = { command: "words", options: { ...asked, ...bins.options } };
   return panel({ title: "Frequency per million", call, draw, signal, advice: "Try another word." });
 }
 
@@ -212,7 +214,7 @@ async function companyPanel(state, bins, signal) {
 function show(state, signal) {
   if (!fieldNamed(state.across)) return empty("No such column", "Choose another in “Across”.");
   const bins = binsOf(state);
-  const words = itemsOf(state.word);
+  const words = queriesOf(state);
   // One after another, as the service takes only so many queries at once.
   let turn = Promise.resolve();
   function company(word) {

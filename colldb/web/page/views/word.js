@@ -4,7 +4,7 @@ import { ask } from "../core/api.js";
 import { corpus, isMerged } from "../core/corpus.js";
 import { corpusText, fill, h, joined } from "../core/dom.js";
 import { count, counted, score } from "../core/format.js";
-import { isPhrase, unescaped } from "../core/items.js";
+import { isPhrase, itemsOf, unescaped } from "../core/items.js";
 import { link, pick } from "../core/router.js";
 import { pointAt } from "../search/box.js";
 
@@ -16,6 +16,13 @@ export const wordTitle = (what) => (state) => `${named(state)}: ${what}`;
 /** Whether a query is more than one word of the layer. */
 export const isSequence = ({ word, cql, layer }) =>
   Boolean(cql) || (isPhrase(word) && corpus.hasText && !isMerged(layer));
+
+/** The words of a list such as war,peace, or else the one query. */
+export function queriesOf({ word, cql, layer }) {
+  const items = itemsOf(word);
+  const isList = items.length > 1 && !items.some((item) => isSequence({ word: item, cql, layer }));
+  return isList ? items : [word];
+}
 
 export const needsText = () =>
   !corpus.hasText && "This needs running text, and the database holds only imported counts.";
@@ -52,7 +59,8 @@ export function wordHeading(active, views, state, signal) {
     h(
       "div.title",
       h(state.cql ? "h1.headword.is-cql" : "h1.headword", corpusText(named(state))),
-      frequency(state, signal),
+      // A list has a course for each of its words, and no one number of hits.
+      !(active === "time" && queriesOf(state).length > 1) && frequency(state, signal),
     ),
     h("nav.tabs", { "aria-label": "Views of the word" }, views.map(tab)),
   ];

@@ -6,27 +6,28 @@ import { escaped } from "../core/items.js";
 import { current, here } from "../core/router.js";
 
 const CONTROLS = {
-  "--a": "A",
-  "--b": "B",
-  "--across": "Across",
-  "--bin": "Bin width",
-  "--collocates": "Follow",
-  "--cql": "CQL",
-  "--layer": "Count as",
-  "--left": "Before",
-  "--max-word-freq": "Most word freq.",
-  "--min-docs": "Least documents",
-  "--min-freq": "Least freq.",
-  "--min-word-freq": "Least word freq.",
-  "--near": "Near",
-  "--pattern": "Pattern",
-  "--pos": "Part of speech",
-  "--relation": "Relation",
-  "--right": "After",
-  "--stopwords": "Stop list",
-  "--subcorpus": "Subcorpus",
-  "--top": "Rows",
-  "--within": "Within",
+  a: "A",
+  b: "B",
+  across: "Across",
+  bin: "Bin width",
+  collocates: "Follow",
+  cql: "CQL",
+  layer: "Count as",
+  left: "Before",
+  max_word_freq: "Most word freq.",
+  min_docs: "Least documents",
+  min_freq: "Least freq.",
+  min_word_freq: "Least word freq.",
+  near: "Near",
+  pattern: "Pattern",
+  pos: "Part of speech",
+  relation: "Relation",
+  right: "After",
+  stopwords: "Stop list",
+  subcorpus: "Subcorpus",
+  top: "Rows",
+  versus: "Beside",
+  within: "Within",
 };
 const ADVICE = {
   0: "Check that colldb serve is still running, then try again.",
@@ -37,12 +38,22 @@ const ADVICE = {
 };
 const RETRY_MS = 2000;
 
-/** The service's messages name flags, where a reader here has controls. */
+// An excerpt of a query, quoted text, or else a parameter.
+const PARTS = /^ {2}.*$|(?<!\w)'[^'\n]*'(?!\w)|"[^"\n]*"|\[[^\]\n]*\]|(?<![^\s(&])([a-z_]+)=(true)?/gm;
+
+function asControl(found, name, isOn, at, message) {
+  if (!Object.hasOwn(CONTROLS, name)) return found;
+  const hasValue = !isOn && /^[\w'"*]/.test(message.slice(at + found.length));
+  return `“${CONTROLS[name]}”${hasValue ? " " : ""}`;
+}
+
+/** The service's messages name parameters, where a reader here has controls. */
 const reworded = (message) =>
   message
-    .replace("add --significance 1", "set “List” to “Every row”")
-    .replace("--test documents keeps", "“List” can keep just")
-    .replace(/--[a-z][a-z-]*/g, (flag) => (flag in CONTROLS ? `“${CONTROLS[flag]}”` : flag));
+    .replace("add significance=1", "set “List” to “Every row”")
+    .replace("test=documents keeps", "“List” can keep just")
+    .replace("add cql=true", "tick “CQL”")
+    .replace(PARTS, asControl);
 
 export function hint(message) {
   const [, missing, lead, words] = message.match(/^(?='(.*?)' )(.*Did you mean )(.*)\?$/s) ?? [];
