@@ -16,6 +16,7 @@ from colldb.ingest import loading, merging
 from colldb.options import (
     PATH_TYPES,
     Breakdown,
+    Browsing,
     Collocates,
     Comparing,
     Completing,
@@ -313,6 +314,12 @@ class Corpus:
     def complete(self, prefix: str = "", **given: Unpack[typed.Completing]) -> Result:
         """List the words that start so, the most frequent first."""
         return overview.complete(self._database, prefix, Completing.parse(given))
+
+    @_query
+    @with_keywords
+    def documents(self, **given: Unpack[typed.Browsing]) -> Result:
+        """List the documents by name, with their sizes and metadata."""
+        return overview.documents(self._database, Browsing.parse(given))
 
     @_query
     @with_keywords

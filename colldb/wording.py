@@ -14,6 +14,7 @@ _is_switch = {"format": False}  # for each keyword. `format` is that of `Result.
 
 # The service is started with these, so a client cannot give them as parameters.
 _OF_THE_SERVICE = {"allow_sql", "allow_host", "token", "memory_limit", "threads"}
+_OF_THE_SERVICE |= {"library", "allow_upload", "max_upload", "max_files", "max_corpora"}
 # What may follow a flag in a sentence, and is not its value.
 _PROSE = (
     "a|an|and|are|both|can|cannot|changes|does|each|for|gives|goes|has|if|in|is|it|joins|may|must"

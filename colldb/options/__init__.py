@@ -3,6 +3,7 @@
 from colldb.options.commands import (
     PLOTS,
     Breakdown,
+    Browsing,
     Cells,
     Choosing,
     Collocates,
@@ -78,6 +79,7 @@ __all__ = [
     "Binned",
     "Bounded",
     "Breakdown",
+    "Browsing",
     "Candidates",
     "Cells",
     "Choosing",

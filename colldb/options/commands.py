@@ -317,6 +317,13 @@ class Completing(Top, Scope):
 
 
 @group
+class Browsing(Top):
+    containing: str | None = option(
+        None, "List only the documents with this in their name.", "TEXT"
+    )
+
+
+@group
 class Serve(Opening):
     host: str = option(
         "127.0.0.1", "The address to listen on. Any but loopback needs --token.", "NAME"
@@ -332,3 +339,12 @@ class Serve(Opening):
     time_limit: float = option(30, "Seconds after which a query is stopped.", low=0.1, high=86_400)
     max_queries: int = option(8, "Queries that may run at once.", low=1, high=256)
     max_rows: int = option(1_000_000, "Rows that a client may have of one result.", low=1)
+    library: str | PathLike[str] | None = option(
+        None, "Serve each database in this folder, in place of a SOURCE, and take uploads.", "DIR"
+    )
+    allow_upload: bool = option(
+        False, "Let clients add to the library and remove from it, also where there is a token."
+    )
+    max_upload: float = option(500, "Megabytes in one upload, also when unpacked.", low=0.001)
+    max_files: int = option(10_000, "Files in one upload, those in a zip included.", low=1)
+    max_corpora: int = option(100, "Corpora that uploads may bring the library to.", low=1)

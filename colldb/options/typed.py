@@ -118,6 +118,10 @@ class Choosing(Top, FrequencyFilters, Measuring, Grammar, total=False):
     pass
 
 
+class Browsing(Top, total=False):
+    containing: str | None
+
+
 class TwoLayers(TypedDict, total=False):
     collocate_layer: str | None
 
@@ -307,6 +311,11 @@ class Serve(Opening, total=False):
     time_limit: float | None
     max_queries: int | None
     max_rows: int | None
+    library: str | PathLike[str] | None
+    allow_upload: bool | None
+    max_upload: float | None
+    max_files: int | None
+    max_corpora: int | None
 
 
 class Sketching(Sketched, Top, Matching, PairFilters, Measuring, Scope, total=False):

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from sqlalchemy import table
+from sqlalchemy import func, table
 
 from colldb.counting.held import imports
 from colldb.counting.scoring import limited
 from colldb.ingest.text.stopwords import likely_language
-from colldb.options import Completing
+from colldb.options import Browsing, Completing
 from colldb.query.grammar import LINK, grammar_of
 from colldb.query.view import (
     has_annotation,
@@ -43,6 +43,17 @@ def complete(database: Database, prefix: str, options: Completing) -> Result:
     found = rows_of(macro("completions", value(prefix), layer, frequencies))
     query = limited(found.order_by(column("freq").desc(), column("word")), options.top)
     return Result(database, steps.finish(query))
+
+
+def documents(database: Database, options: Browsing) -> Result:
+    database.complete()
+    found, hints = rows_of(table("documents")), ["The corpus has no documents."]
+    if options.containing:
+        name, part = func.lower(column("document")), func.lower(value(options.containing))
+        found = found.where(func.contains(name, part))
+        hints = [f"No document has {options.containing!r} in its name."]
+    query = Steps().finish(limited(found.order_by(column("document")), options.top))
+    return Result(database, query, advise=lambda result: [] if len(result) else hints)
 
 
 def _fields(database: Database) -> list[dict[str, Any]]:

@@ -27,12 +27,13 @@ from colldb.store import (
     formats,
     index,
     metadata,
+    replacing,
     turns,
     vectors,
 )
 from colldb.store.connection import Instance
 from colldb.store.failures import AlreadyOpenError, plain_errors
-from colldb.store.locks import is_database
+from colldb.store.locks import is_database, own_descriptor
 from colldb.store.memory import Kept, Memory
 from colldb.store.session import REVISION, Session, Statement, text_literal
 from colldb.waiting import Done, Item, ahead
@@ -258,12 +259,13 @@ class Database:
             with self._lock:
                 self._is_writing = True
                 self._disconnect()
-            is_new = self._connect_for_writing(may_create)
-            with self._transaction() as session:
-                # Another program may have written to the new file first.
-                is_ours_alone = is_new and not session.value(_HOLDS_ANYTHING)
-                self._bring_up_to_date(session, formats.stored_version(session, self))
-                yield session
+            with self._on_a_copy_if_served():
+                is_new = self._connect_for_writing(may_create)
+                with self._transaction() as session:
+                    # Another program may have written to the new file first.
+                    is_ours_alone = is_new and not session.value(_HOLDS_ANYTHING)
+                    self._bring_up_to_date(session, formats.stored_version(session, self))
+                    yield session
         except BaseException:
             if is_ours_alone:
                 drafts.delete(self._file)  # while it is still locked
@@ -275,6 +277,20 @@ class Database:
                 if self._is_held:
                     with suppress(LockedError, UsageError):  # the next query tries again
                         self._connect_for_reading(any_format=False)
+
+    @contextmanager
+    def _on_a_copy_if_served(self) -> Iterator[None]:
+        file = self._file
+        assert file is not None
+        if not (replacing.is_served(file) and is_database(file) and own_descriptor(file) is None):
+            yield
+            return
+        with replacing.by_a_copy(file, self) as self._file:
+            try:
+                yield
+            finally:
+                self._file = file
+                self._disconnect()
 
     def _bring_up_to_date(self, session: Session, version: int) -> None:
         if version < formats.current_version():

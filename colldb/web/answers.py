@@ -3,11 +3,12 @@
 import codecs
 import json
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import colldb
 from colldb.corpus import Corpus
 from colldb.counting.measures import is_sql
 from colldb.errors import ColldbError, LockedError, QueryError, UsageError
@@ -15,9 +16,10 @@ from colldb.export import Listing, batches_of, data, files
 from colldb.options import flag
 from colldb.results import Result
 from colldb.store.confinement import is_plain_filter
-from colldb.store.database import Database
 from colldb.web.calls import Call
 from colldb.web.endpoints import ENDPOINTS, MOST_PAGE_ROWS
+from colldb.web.holding import Holder
+from colldb.web.library import without_folder
 from colldb.web.messages import Answer, Service, refusal
 from colldb.wording import speaking_to, worded
 
@@ -55,37 +57,22 @@ def _counts_rows(call: Call) -> bool:
 
 
 class Answerer:
-    """Holds the file open from one call to the next, until it is told to let go."""
-
     def __init__(self, service: Service) -> None:
         self._service, self._most_rows = service, service.options.max_rows
-        self._held: Corpus | None = None
+        self._holder = Holder(service)
+        self._revision: str | None = None  # of the corpus that is being asked
         self._notices = _Notices()
         logging.getLogger("colldb").addHandler(self._notices)
 
     def let_go(self) -> None:
-        if self._held:
-            self._held.close()
-            self._held = None
-
-    @contextmanager
-    def _corpus(self, is_confined: bool) -> Iterator[Corpus]:
-        path, resources = self._service.database, self._service.options
-        if not is_confined:
-            self._held = self._held or Corpus(Database.open(path, resources))
-            yield self._held
-            return
-        # Confinement holds for the whole process, and nothing of such a call may outlast it.
-        self.let_go()
-        database = Database.open(path, resources)
-        with Corpus(database) as corpus:
-            database.confine()
-            yield corpus
+        self._holder.let_go()
 
     def answer(self, call: Call, target: Path) -> Answer:
         """`target` is where a download goes, less its extension."""
         with speaking_to("http"):
-            return self._answer(call, target)
+            self._revision = None
+            answer = self._answer(call, target)
+        return replace(answer, revision=self._revision)
 
     def _answer(self, call: Call, target: Path) -> Answer:
         self._notices.seen.clear()
@@ -94,19 +81,33 @@ class Answerer:
                 return refusal(
                     403, worded(f"This service takes no SQL, such as {what}. See --allow-sql.")
                 )
-            with self._corpus(is_confined=what is not None) as corpus:
-                return self._deliver(corpus, call, target)
+            if self._service.library and call.corpus is None:
+                return self._deliver(colldb.measures, call, target)  # the one call that needs none
+            file, is_confined = call.corpus or self._service.database, what is not None
+            with self._holder.opened(file, call.reference, is_confined=is_confined) as (own, other):
+                self._revision = own.revision
+                method = getattr(own.corpus, call.name)
+                return self._deliver(method, call, target, other)
         except LockedError:
             return refusal(503, _LOCKED)
         except QueryError as error:
             return refusal(400, error, query=error.query, at=error.at)
         except ColldbError as error:
-            message = str(error).replace(str(self._service.database), self._service.source)
+            message = self._without_paths(str(error))
             return refusal(400 if isinstance(error, UsageError) else 422, message)
 
-    def _deliver(self, corpus: Corpus, call: Call, target: Path) -> Answer:
+    def _without_paths(self, message: str) -> str:
+        if self._service.library:
+            return without_folder(message, self._service.database)
+        return message.replace(str(self._service.database), self._service.source)
+
+    def _deliver(
+        self, method: Callable[..., Result], call: Call, target: Path, other: Corpus | None = None
+    ) -> Answer:
+        options = call.options if other is None else call.options | {"reference": other}
+
         def ask(**changed: Any) -> Result:
-            return getattr(corpus, call.name)(*call.arguments, **call.options | changed)
+            return method(*call.arguments, **options | changed)
 
         kind, top = call.delivery.format, call.options.get("top")
         if call.delivery.show_sql:
@@ -136,7 +137,7 @@ class Answerer:
             )
 
     def _in_code(self, call: Call, ask: Any) -> dict[str, str | None]:
-        source, query = self._service.source, None
+        source, query = self._service.name_of(call.corpus), None
         if call.name == "sql":
             query = call.arguments[0]
         elif call.name != "plot":
@@ -169,9 +170,10 @@ class Answerer:
             "columns": rows.column_names,
             "caption": result.caption,
             "hints": result.hints,
-            "notices": self._notices.seen,
+            "notices": list(map(self._without_paths, self._notices.seen)),
             "page": page,
             "next_page": page + 1 if has_more and size else None,
+            "revision": self._revision,
         }
         listed = "".join(data.json_array(Listing(batches_of(rows))))
         return Answer(200, f'{json.dumps(about)[:-1]}, "rows": {listed}}}'.encode())

@@ -5,12 +5,14 @@ import re
 import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, get_args, get_origin
 
 from colldb.errors import UsageError, unknown
 from colldb.options import flag
 from colldb.options.declaration import plain_type
 from colldb.web.endpoints import NAMED, Delivery, Endpoint, Field
+from colldb.web.library import Library
 
 _TRUTH = {"true": True, "1": True, "": True, "false": False, "0": False}
 _DELIVERY = {field.name: field for field in dataclasses.fields(Delivery)}
@@ -22,6 +24,8 @@ class Call:
     arguments: list[Any]
     options: dict[str, Any]
     delivery: Delivery
+    corpus: Path | None = None  # in a library, the file to ask
+    reference: Path | None = None  # and the one to set against it
 
     @property
     def has_many_words(self) -> bool:
@@ -62,7 +66,7 @@ def takes_many(field: Field) -> bool:
     return any(kind is not None and isinstance([], kind) for kind in kinds)
 
 
-def _typed(field: Field, texts: list[str]) -> Any:
+def typed(field: Field, texts: list[str]) -> Any:
     """Text that is no number stays text, and the option's own check then refuses it."""
     kind, text = plain_type(field), texts[-1]
     if get_origin(kind) is list or (len(texts) > 1 and takes_many(field)):
@@ -82,12 +86,32 @@ def _typed(field: Field, texts: list[str]) -> Any:
         return text
 
 
-def parse(endpoint: Endpoint, parameters: Iterable[tuple[str, str]]) -> Call:
+def _corpora(
+    endpoint: Endpoint, given: dict[str, list[str]], library: Library
+) -> tuple[Path | None, Path | None]:
+    """Take the names of a library's corpora out of the parameters, and give their files."""
+
+    def file(parameter: str) -> Path:
+        *others, name = given.pop(parameter, [None])
+        if others:
+            raise UsageError(f"{parameter} is given more than once.")
+        return library.existing(name)
+
+    corpus = file("corpus") if endpoint.needs_corpus or "corpus" in given else None
+    return corpus, file("reference") if endpoint.takes_reference and "reference" in given else None
+
+
+def parse(
+    endpoint: Endpoint, parameters: Iterable[tuple[str, str]], library: Library | None = None
+) -> Call:
     given: dict[str, list[str]] = {}
     for name, text in parameters:
         if re.search("[\0\ud800-\udfff]", name + text):
             raise UsageError("A parameter holds a character that no text has.")
         given.setdefault(name.replace("-", "_"), []).append(text)
+    if "corpus" in given and library is None:
+        raise UsageError("This service has one corpus, so leave out corpus=.")
+    corpus, reference = _corpora(endpoint, given, library) if library else (None, None)
     arguments: list[Any] = []
     for name in (*endpoint.arguments, *endpoint.optional):
         if texts := given.pop(name, None):
@@ -105,8 +129,11 @@ def parse(endpoint: Endpoint, parameters: Iterable[tuple[str, str]]) -> Call:
                 f"{flag(name)} names a file or writes, so the service does not take it."
             )
         raise unknown("option", name, fields)
-    values = {name: _typed(fields[name], texts) for name, texts in given.items()}
+    values = {name: typed(fields[name], texts) for name, texts in given.items()}
     delivery = Delivery.parse({name: values.pop(name) for name in _DELIVERY if name in values})
     if delivery.format not in (None, *endpoint.formats):
         raise unknown("format", delivery.format, endpoint.formats)
-    return Call(endpoint.name, arguments, endpoint.group.parse(values).given(), delivery)
+    if reference:
+        values["reference"] = reference.name  # as the call's code has it
+    options = endpoint.group.parse(values).given()
+    return Call(endpoint.name, arguments, options, delivery, corpus, reference)

@@ -39,6 +39,11 @@ class Endpoint:
     optional: Sequence[str] = ()  # further arguments
     formats: Sequence[str] = TABLES
     is_command: bool = True  # whether the command line has it too
+    needs_corpus: bool = True
+
+    @property
+    def takes_reference(self) -> bool:
+        return any(field.name == "reference" for field in dataclasses.fields(self.group))
 
     @cached_property
     def fields(self) -> dict[str, Field]:
@@ -72,9 +77,10 @@ ENDPOINTS = {
         Endpoint("similar", options.Similarity, ["word"]),
         Endpoint("vectors", options.Embedding),
         Endpoint("plot", options.Plotting, ["kind"], ["word"], PICTURES),
-        Endpoint("measures"),
+        Endpoint("measures", needs_corpus=False),
         Endpoint("sql", options.Top, ["query"]),
         Endpoint("complete", options.Completing, [], ["prefix"], is_command=False),
+        Endpoint("documents", options.Browsing, is_command=False),
         Endpoint("overview", formats=["json"], is_command=False),
         Endpoint("schema", formats=["json"], is_command=False),
     )

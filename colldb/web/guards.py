@@ -4,7 +4,7 @@ import ipaddress
 import secrets
 import socket
 
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -43,6 +43,7 @@ class Guard:
         self._cookie = f"colldb_{port}"  # a browser sends a cookie to every port
         self._is_shared = not is_loopback(options.host)
         self._names = {name.lower() for name in options.allow_host or ()}
+        self._proxies = set(self._names)
         if self._is_shared:
             self._names |= {options.host.lower(), socket.gethostname().lower()}
 
@@ -67,6 +68,15 @@ class Guard:
             is_loopback(name) or name in self._names or (self._is_shared and bool(_address(name)))
         )
 
+    def _is_foreign(self, headers: Headers) -> bool:
+        """Whether another site's page sent this. Over plain HTTP, a browser may give only Origin."""
+        if site := headers.get("sec-fetch-site"):
+            return site not in ("same-origin", "none")
+        if (origin := headers.get("origin")) is None:
+            return False
+        place = origin.lower().partition("://")[2]
+        return place != headers.get("host", "").lower() and place not in self._proxies
+
     def _fits(self, token: str | None) -> bool:
         return secrets.compare_digest((token or "").encode(), (self._token or "").encode())
 
@@ -76,8 +86,7 @@ class Guard:
             return refused(400, "The Host header does not name this service. See --allow-host.")
         if len(request.scope["query_string"]) > MOST_REQUEST_BYTES:
             return refused(414, f"A request holds at most {MOST_REQUEST_BYTES:,} bytes.")
-        is_foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
-        if is_foreign and path.startswith("/api/"):
+        if self._is_foreign(headers) and path.startswith("/api/"):
             return refused(403, "Other sites' pages may not use this service.")
         if self._token is None:
             return None

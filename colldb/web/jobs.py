@@ -94,7 +94,6 @@ class Jobs:
             work.cancel()
         await asyncio.wait([work])
         await asyncio.to_thread(shutil.rmtree, job.change.upload.folder, ignore_errors=True)
-        await asyncio.to_thread(replacing.sweep, job.change.database.parent)
         if work.cancelled():
             job.outcome = _CANCELLED
         else:
@@ -122,3 +121,5 @@ class Jobs:
             finally:
                 job.is_past_cancelling = True
                 await loader.end()
+                if job.change.action != "preview":
+                    await asyncio.to_thread(replacing.sweep, job.change.database.parent)

@@ -17,7 +17,7 @@ from colldb.options import Resources, Serve
 from colldb.startup import prepare, reuse_memory
 from colldb.web.changes import Change, Limits, Outcome, Progress, Ready, Upload
 from colldb.web.library import Refusal, without_folder
-from colldb.web.worker import FAULT, Line
+from colldb.web.worker import FAULT, Line, watch_memory
 from colldb.wording import speaking_to
 
 _SECONDS_BETWEEN_NEWS = 0.1
@@ -118,7 +118,7 @@ def main() -> None:
     line, busy = Line(), threading.Event()
     options, change = line.received.get()
     busy.set()
-    line.watch_memory(options.memory_limit, busy)
+    watch_memory(options.memory_limit, busy)
     try:
         outcome = _Loader(line, options, change).outcome()
     except Exception:

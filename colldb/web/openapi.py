@@ -22,43 +22,42 @@ MEDIA = {
 Json = dict[str, Any]
 
 _TYPES = {int: "integer", float: "number", bool: "boolean"}
-_TEXT: Json = {"type": "string"}
-_TEXTS = {"type": "array", "items": _TEXT}
+TEXT: Json = {"type": "string"}
+TEXTS = {"type": "array", "items": TEXT}
 _ARGUMENTS: dict[str, Json] = {
-    "document": _TEXT | {"description": "A document's name, as `kwic` gives it."},
-    "word": _TEXT | {"description": "The word to look at."},
-    "collocate": _TEXT | {"description": "The word in its window."},
-    "query": _TEXT | {"description": "What to look for."},
-    "prefix": _TEXT | {"description": "How the words start."},
-    "kind": _TEXT | {"description": "The kind of picture.", "enum": list(PLOTS)},
-    "gold": _TEXTS | {"description": "A true pair, such as `strong tea`. Repeat it for each."},
+    "document": TEXT | {"description": "A document's name, as `kwic` gives it."},
+    "word": TEXT | {"description": "The word to look at."},
+    "collocate": TEXT | {"description": "The word in its window."},
+    "query": TEXT | {"description": "What to look for."},
+    "prefix": TEXT | {"description": "How the words start."},
+    "kind": TEXT | {"description": "The kind of picture.", "enum": list(PLOTS)},
+    "gold": TEXTS | {"description": "A true pair, such as `strong tea`. Repeat it for each."},
 }
-_WORDS = _TEXTS | {
-    "description": "The word to look at. Repeat it for more; `top` is then for each."
-}
+_WORDS = TEXTS | {"description": "The word to look at. Repeat it for more; `top` is then for each."}
 
 
-def _object(**properties: Json) -> Json:
+def object_of(**properties: Json) -> Json:
     return {"type": "object", "properties": properties, "required": list(properties)}
 
 
-_PAGE = _object(
-    columns=_TEXTS,
+_PAGE = object_of(
+    columns=TEXTS,
     rows={"type": "array", "items": {"type": "object"}},
-    caption=_TEXT,
-    hints=_TEXTS,
-    notices=_TEXTS,
+    caption=TEXT,
+    hints=TEXTS,
+    notices=TEXTS,
     page={"type": "integer"},
     next_page={"type": ["integer", "null"]},
+    revision={"type": ["string", "null"]},
 )
-_CODE = _object(cli={"type": ["string", "null"]}, python=_TEXT, sql={"type": ["string", "null"]})
+_CODE = object_of(cli={"type": ["string", "null"]}, python=TEXT, sql={"type": ["string", "null"]})
 _REFUSALS = {
     "4XX": "A bad call, or one past a limit. `error` says how to mend it.",
     "503": "The service is busy, or the corpus is being changed.",
 }
 
 
-def _schema(field: Field) -> Json:
+def schema_of(field: Field) -> Json:
     about, kind = field.metadata, _TYPES.get(plain_type(field), "string")
     with speaking_to("http"):
         schema: Json = {"type": kind, "description": worded(about["help"])}
@@ -71,26 +70,34 @@ def _schema(field: Field) -> Json:
     if about["choices"]:
         schema["enum"] = list(about["choices"])
     if field.name == "min":
-        schema |= _TEXTS
+        schema |= TEXTS
     return schema if field.default is None else schema | {"default": field.default}
 
 
-def operation(endpoint: Endpoint, *, in_body: bool) -> Json:
+def refusals() -> Json:
+    error = {MEDIA["json"]: {"schema": object_of(error=TEXT)}}
+    return {code: {"description": why, "content": error} for code, why in _REFUSALS.items()}
+
+
+def operation(endpoint: Endpoint, *, in_body: bool, is_library: bool) -> Json:
     fields = [*endpoint.fields.values(), *dataclasses.fields(Delivery)]
     schemas = {name: _ARGUMENTS[name] for name in (*endpoint.arguments, *endpoint.optional)}
     if endpoint.name == "collocates":
         schemas["word"] = _WORDS
-    schemas |= {field.name: _schema(field) for field in fields}
+    schemas |= {field.name: schema_of(field) for field in fields}
+    if is_library:
+        schemas["corpus"] = TEXT | {"description": "The corpus to ask, if there are several."}
+    if is_library and endpoint.takes_reference:
+        schemas["reference"] = TEXT | {"description": "Another corpus to set against this one."}
     schemas["format"]["enum"] = list(endpoint.formats)
     content: Json = {MEDIA[kind]: {} for kind in endpoint.formats}
     content[MEDIA["json"]] = {"schema": {"anyOf": [_PAGE, _CODE]}}
-    error = {MEDIA["json"]: {"schema": _object(error=_TEXT)}}
     responses = {
         "200": {"description": "A page, a download, or the call as code.", "content": content}
     }
-    responses |= {code: {"description": why, "content": error} for code, why in _REFUSALS.items()}
+    responses |= refusals()
     if in_body:
-        body = _object(**schemas) | {"required": list(endpoint.arguments)}
+        body = object_of(**schemas) | {"required": list(endpoint.arguments)}
         request = {"required": True, "content": {MEDIA["json"]: {"schema": body}}}
         return {"requestBody": request, "responses": responses}
     parameters = [

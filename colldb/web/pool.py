@@ -1,20 +1,17 @@
 """The workers, and the limits on time and on calls at once."""
 
 import asyncio
-import os
-import pickle
 import shutil
-import sys
 import tempfile
-from asyncio.subprocess import PIPE, Process
 from collections.abc import Awaitable
-from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 from colldb.web.calls import Call
-from colldb.web.messages import HEAD_BYTES, Answer, Service, packed, refusal
+from colldb.web.messages import Answer, Service, refusal
+from colldb.web.processes import Child
 from colldb.web.worker import OUT_OF_MEMORY
 
 WAITING_A_PLACE = 4  # calls that may wait, for each that may run
@@ -24,37 +21,22 @@ _GRACE_SECONDS = 0.3  # a short call costs less to finish than a new worker does
 _BUSY = "The service is busy with other queries. Try again in a moment."
 
 
-class _Worker:
-    def __init__(self, process: Process, folder: Path) -> None:
-        self.process, self.folder = process, folder
-
+class _Worker(Child):
     @classmethod
-    async def start(cls, service: Service) -> "_Worker":
-        folder = Path(tempfile.mkdtemp(dir=service.scratch))  # for what it spills and writes
-        process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "colldb.web.worker"),
-            stdin=PIPE,
-            stdout=PIPE,
-            env={**os.environ, "TMPDIR": str(folder)},
-            start_new_session=True,  # Ctrl-C is for the server
-        )
-        assert process.stdin is not None
-        process.stdin.write(packed(service))
-        return cls(process, folder)
+    async def serving(cls, service: Service) -> "_Worker":
+        worker = await cls.start("colldb.web.worker", Path(tempfile.mkdtemp(dir=service.scratch)))
+        worker.send(service)
+        return worker
 
     async def ask(self, call: Call) -> Answer:
-        assert self.process.stdin is not None and self.process.stdout is not None
-        self.process.stdin.write(packed((call, self.folder / uuid4().hex)))
-        size = int.from_bytes(await self.process.stdout.readexactly(HEAD_BYTES))
-        answer: Answer = pickle.loads(await self.process.stdout.readexactly(size))
+        self.send((call, self.folder / uuid4().hex))
+        answer: Answer = await self.receive()
         if answer.file:  # out of the folder that goes with the worker
-            return Answer(200, file=answer.file.rename(self.folder.with_name(answer.file.name)))
+            return replace(answer, file=answer.file.rename(self.folder.with_name(answer.file.name)))
         return answer
 
     async def end(self) -> None:
-        with suppress(ProcessLookupError):
-            self.process.kill()
-        await self.process.communicate()
+        await super().end()
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
@@ -67,7 +49,9 @@ class Pool:
         self._departures: set[asyncio.Future[Any]] = set()  # one a call, running or waiting
 
     async def start(self) -> None:
-        self._idle = [await _Worker.start(self._service) for _ in range(min(_AT_START, self._size))]
+        self._idle = [
+            await _Worker.serving(self._service) for _ in range(min(_AT_START, self._size))
+        ]
 
     def give_up(self) -> None:
         """End every call, as if its client had left."""
@@ -103,9 +87,9 @@ class Pool:
         """Leaves one to spare, so that no quick call waits for a worker to start."""
         while self._idle and self._idle[-1].process.returncode is not None:
             await self._idle.pop().end()
-        worker = self._idle.pop() if self._idle else await _Worker.start(self._service)
+        worker = self._idle.pop() if self._idle else await _Worker.serving(self._service)
         if not self._idle and self._running < self._size:
-            self._idle.insert(0, await _Worker.start(self._service))
+            self._idle.insert(0, await _Worker.serving(self._service))
         return worker
 
     async def _run(self, call: Call, left: asyncio.Future[Any]) -> Answer:

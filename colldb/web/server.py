@@ -15,7 +15,9 @@ from typing import Unpack
 import colldb
 from colldb.errors import UsageError, require
 from colldb.ingest import loading
-from colldb.options import File, Opening, Serve, typed, with_keywords
+from colldb.options import File, Opening, Resources, Serve, refuse, typed, with_keywords
+from colldb.store import replacing
+from colldb.store.database import Database
 from colldb.web.messages import Service
 
 _MEMORY_A_QUERY = "2GB"
@@ -37,7 +39,23 @@ def _listener(options: Serve) -> socket.socket:
     return listener
 
 
+def _library(folder: File, options: Serve) -> Path:
+    refuse(
+        options.given(Opening).keys() - options.given(Resources).keys(),
+        lambda option: f"With --library, each upload has its own {option}. Leave it out here.",
+    )
+    Database.temporary(options).close()  # refuses a bad --memory-limit
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"{folder} cannot be the library's folder: {error.strerror}.") from error
+    replacing.sweep(Path(folder))
+    return Path(folder).resolve()
+
+
 def _database(source: File, scratch: Path, options: Serve) -> Path:
+    if options.library is not None:
+        return _library(options.library, options)
     if loading.names_a_database(source):
         colldb.open(source, **options.given(Opening)).close()
         return Path(source).absolute()
@@ -47,11 +65,21 @@ def _database(source: File, scratch: Path, options: Serve) -> Path:
 
 @with_keywords
 def serve(
-    source: File, *, ready: Callable[[str], None] = _announce, **given: Unpack[typed.Serve]
+    source: File | None = None,
+    *,
+    ready: Callable[[str], None] = _announce,
+    **given: Unpack[typed.Serve],
 ) -> None:
-    """Serve a corpus as a web page and an HTTP API. `ready` is called with the page's address."""
+    """Serve a corpus, or a `library` of them, as a web page and an HTTP API. `ready` is called with
+    the page's address."""
     options = Serve.parse(given)
-    for library in ("fastapi", "uvicorn"):
+    if source is not None and options.library is not None:
+        raise UsageError("Give a corpus or --library, and not both.")
+    if (source := options.library if source is None else source) is None:
+        raise UsageError("Give a corpus to serve, or a folder for several as --library DIR.")
+    if options.allow_upload and options.library is None:
+        raise UsageError("--allow-upload needs a folder to put the corpora in: --library DIR.")
+    for library in ("fastapi", "uvicorn", "python_multipart"):
         require(library, "web")
     from colldb.web.app import Server
     from colldb.web.guards import is_loopback
@@ -70,13 +98,15 @@ def serve(
             Path(scratch),
             replace(options, memory_limit=options.memory_limit or _MEMORY_A_QUERY),
             allows_sql=is_private or options.allow_sql,
+            allows_upload=options.library is not None
+            and (options.allow_upload or options.token is None),
         )
         host, port = listener.getsockname()[:2]
         host = socket.gethostname() if host in ("0.0.0.0", "::") else host
         host = f"[{host}]" if ":" in host else host
         server = Server(service, port)
-        ready(f"http://{host}:{port}/" + (f"?token={options.token}" if options.token else ""))
-        with suppress(KeyboardInterrupt), _ending_at_sigterm():
+        with replacing.served(service.database), suppress(KeyboardInterrupt), _ending_at_sigterm():
+            ready(f"http://{host}:{port}/" + (f"?token={options.token}" if options.token else ""))
             server.run([listener])
 
 

@@ -16,14 +16,34 @@ from colldb.web.messages import HEAD_BYTES, packed, refusal
 
 IDLE_SECONDS = 2.0
 OUT_OF_MEMORY = 3  # the exit code
+FAULT = "colldb has a fault here. The service's log shows where."
 _MEMORY = Path("/proc/self/statm")
 _UNITS = {"k": 10, "m": 20, "g": 30, "t": 40}
 
 
-def _listen(pipe: IO[bytes], calls: "queue.Queue[Any]") -> None:
-    while head := pipe.read(HEAD_BYTES):
-        calls.put(pickle.loads(pipe.read(int.from_bytes(head))))
-    os._exit(0)  # the server is gone, so any work is in vain
+class Line:
+    """A process's end of the line to the server."""
+
+    def __init__(self) -> None:
+        self._out, self._sending = os.fdopen(os.dup(1), "wb"), threading.Lock()
+        os.dup2(2, 1)  # whatever a library prints must not get among the answers
+        self.received: queue.Queue[Any] = queue.Queue()
+        threading.Thread(target=self._listen, args=(sys.stdin.buffer,), daemon=True).start()
+
+    def _listen(self, pipe: IO[bytes]) -> None:
+        while head := pipe.read(HEAD_BYTES):
+            self.received.put(pickle.loads(pipe.read(int.from_bytes(head))))
+        os._exit(0)  # the server is gone, so any work is in vain
+
+    def send(self, message: object) -> None:
+        with self._sending:
+            self._out.write(packed(message))
+            self._out.flush()
+
+
+def watch_memory(limit: str, busy: threading.Event) -> None:
+    if _MEMORY.exists():
+        threading.Thread(target=_watch_memory, args=(limit, busy), daemon=True).start()
 
 
 def _watch_memory(limit: str, busy: threading.Event) -> None:
@@ -40,14 +60,10 @@ def main() -> None:
     prepare()
     from colldb.web.answers import Answerer
 
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a library prints must not get among the answers
-    calls: queue.Queue[Any] = queue.Queue()
-    threading.Thread(target=_listen, args=(sys.stdin.buffer, calls), daemon=True).start()
-    service, busy = calls.get(), threading.Event()
-    if _MEMORY.exists():
-        watched = service.options.memory_limit, busy
-        threading.Thread(target=_watch_memory, args=watched, daemon=True).start()
+    line = Line()
+    calls, busy = line.received, threading.Event()
+    service = calls.get()
+    watch_memory(service.options.memory_limit, busy)
     answerer = Answerer(service)
     while True:
         try:
@@ -61,10 +77,9 @@ def main() -> None:
         except Exception:
             traceback.print_exc()
             answerer.let_go()
-            answer = refusal(500, "colldb has a fault here. The service's log shows where.")
+            answer = refusal(500, FAULT)
         busy.clear()
-        answers.write(packed(answer))
-        answers.flush()
+        line.send(answer)
 
 
 if __name__ == "__main__":

@@ -105,6 +105,10 @@ class InputFile:
     def packed_size(self) -> int:
         return self.size if self.size_in_archive is None else self.size_in_archive
 
+    @property
+    def is_compressed(self) -> bool:
+        return PurePath(self.name).suffix.lower() in DECOMPRESSORS
+
     def __str__(self) -> str:
         return self.label
 

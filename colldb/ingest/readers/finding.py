@@ -58,11 +58,11 @@ def _at(path: Path, options: Reading, stack: ExitStack) -> list[InputFile]:
     if not path.exists():
         raise UsageError(f"There is no file or folder named {printable(path)}.")
     if path.is_dir():
-        return _chosen(path, _in_folder(path, path, stack), options, stack)
+        return _chosen(path, files_in(path, stack), options, stack)
     if not path.is_file():
         return [_piped(stack.enter_context(path.open("rb")), options, stack)]
     if path.suffix.lower() == ".zip":
-        return _chosen(path, _in_archive(path, "", stack), options, stack)
+        return _chosen(path, files_in(path, stack), options, stack)
     kind = options.input_format or format_by_extension(path.name)
     if kind is None and (suffix := suffix_of(path.name)) in NEVER_TEXT:
         fix = "Unpack it first" if suffix in (".tar", ".tgz", ".7z", ".rar") else "Save it as text"
@@ -89,6 +89,11 @@ def _piped(stream: IO[bytes], options: Reading, stack: ExitStack) -> InputFile:
 
 def is_clutter(name: str) -> bool:
     return name.startswith((".", "~$")) or name.endswith("~") or name.lower() in _CLUTTER
+
+
+def files_in(path: Path, stack: ExitStack) -> Iterator[InputFile]:
+    """All the files of a folder or a zip, whatever their formats."""
+    return _in_folder(path, path, stack) if path.is_dir() else _in_archive(path, "", stack)
 
 
 def _in_folder(folder: Path, top: Path, stack: ExitStack) -> Iterator[InputFile]:

@@ -1,0 +1,65 @@
+"""The corpus that a worker has open."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from colldb.corpus import Corpus
+from colldb.store.database import Database
+from colldb.web.library import revision
+from colldb.web.messages import Service
+
+
+@dataclass(frozen=True)
+class Opened:
+    corpus: Corpus
+    database: Database
+    revision: str | None
+
+
+class Holder:
+    """Holds a file open from one call to the next, until another has taken its place."""
+
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._held: Opened | None = None
+
+    def let_go(self) -> None:
+        if self._held:
+            self._held.corpus.close()
+            self._held = None
+
+    def _open(self, file: Path) -> Opened:
+        while True:
+            before = revision(file)
+            database = Database.open(file, self._service.options)
+            if revision(file) == before:
+                database.name = self._service.name_of(file)
+                return Opened(Corpus(database), database, before)
+            database.close()  # there is no telling which of the two it is
+
+    def _kept(self, file: Path) -> Opened:
+        held = self._held
+        if held is None or (held.database.path, held.revision) != (file, revision(file)):
+            self.let_go()
+            held = self._held = self._open(file)
+        return held
+
+    @contextmanager
+    def opened(
+        self, file: Path, reference: Path | None, *, is_confined: bool
+    ) -> Iterator[tuple[Opened, Corpus | None]]:
+        with ExitStack() as stack:
+            if is_confined:
+                # Confinement holds for the whole process, and nothing of such a call may outlast it.
+                self.let_go()
+                stack.callback(self.let_go)
+            own = other = self._kept(file)
+            if reference and reference.resolve() != file.resolve():
+                other = self._open(reference)
+                stack.callback(other.corpus.close)
+            if is_confined:
+                for database in {own.database, other.database}:
+                    database.confine()
+            yield own, other.corpus if reference else None
