@@ -23,7 +23,7 @@ from colldb.web.changes import Limits
 from colldb.web.endpoints import ENDPOINTS, MOST_PAGE_ROWS, Endpoint
 from colldb.web.guards import MOST_REQUEST_BYTES, Guard, refused
 from colldb.web.jobs import Jobs
-from colldb.web.library import Library, Refusal
+from colldb.web.library import Library, Refusal, revision
 from colldb.web.library_routes import LibraryRoutes
 from colldb.web.messages import Service
 from colldb.web.pool import Pool
@@ -124,6 +124,7 @@ def create_app(service: Service, pool: Pool, jobs: Jobs, port: int) -> FastAPI:
         """Name the corpus, and say what this service allows."""
         return {
             "source": service.source,
+            "revision": None if library else revision(service.database),
             "version": colldb.__version__,
             "allows_sql": service.allows_sql,
             "time_limit": options.time_limit,
