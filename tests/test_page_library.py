@@ -106,7 +106,7 @@ def test_from_a_dropped_folder_and_a_table_to_a_corpus(page, service, tmp_path):
     page.get_by_label("Language").select_option("English")
     page.get_by_label("HTML tags in the text").check()
     expect(preview).to_contain_text("27 tokens in 2 documents", timeout=90_000)
-    expect(preview.locator(".tokens li").first).to_have_text("We")
+    expect(preview.locator(".first-tokens li").first).to_have_text("We")
     assert sizes(service) == {}
 
     click(page, "Create the corpus")
@@ -182,7 +182,6 @@ def test_what_cannot_be_loaded_is_said_and_the_form_is_kept(
     expect_job(page, "“Column of text")
     assert sizes(service) == {"tea": (2, 80)}
 
-    page.get_by_text("More about the files").click()
     page.get_by_role("combobox", name="Column of text").fill("body")
     click(page, "Create the corpus")
     expect_job(page, "Loaded 4 tokens in 1 document")

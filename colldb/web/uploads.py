@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import entry_points
@@ -33,13 +34,21 @@ _HEAD_BYTES = 1000  # what a file adds to a form, at most
 _SEND_A_FORM = "Send a multipart form, with each file in a field named files."
 
 
+def _lemmatised() -> Iterable[str]:
+    if not find_spec("simplemma"):
+        return ()
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    return SUPPORTED_LANGUAGES
+
+
 @cache
 def choices() -> dict[str, list[str]]:
     """A spaCy model is code, so only those that are installed as packages can be chosen."""
     models = sorted(f"spacy:{model.name}" for model in entry_points(group="spacy_models"))
     unspaced = UNSPACED_LANGUAGES if find_spec("icu4py") else ()
     return {
-        "lang": sorted({*LANGUAGES, "tr", *unspaced}),
+        "lang": sorted({*LANGUAGES, "tr", *unspaced, *_lemmatised()}),
         "tagger": ["simplemma", *models] if find_spec("simplemma") else models,
         "clean": list(CLEANINGS),
         "input_format": list(INPUT_FORMATS),

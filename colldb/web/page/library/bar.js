@@ -1,7 +1,7 @@
 // The line under the masthead of a library: which corpus is open, and the ways to change it.
 
 import { h } from "../core/dom.js";
-import { canChange, library, service } from "../core/library.js";
+import { canChange, library } from "../core/library.js";
 import { address, current, pick, visit } from "../core/router.js";
 
 /** The same view and word in another corpus. Subcorpora and layers may not fit it, so they go. */
@@ -15,10 +15,10 @@ function chooser(open) {
   const option = (name) => h("option", { value: name, selected: name === open }, name);
   return h(
     "label",
-    "Corpus",
+    h("span", "Corpus"),
     h(
       "select",
-      { id: "corpus", onchange: ({ target }) => switchTo(target.value) },
+      { id: "corpus", "aria-label": "Corpus", onchange: ({ target }) => switchTo(target.value) },
       !open && h("option", { value: "", disabled: true, selected: true }, "Choose…"),
       library.names.map(option),
     ),
@@ -26,7 +26,7 @@ function chooser(open) {
 }
 
 export function libraryBar() {
-  if (!service.is_library) return null;
+  if (!library.names.length) return null;
   const { view, params } = current();
   const open = library.names.includes(params.corpus) ? params.corpus : null;
   const to = (name, label) =>
@@ -40,7 +40,7 @@ export function libraryBar() {
       label,
     );
   return [
-    library.names.length > 0 && chooser(open),
+    chooser(open),
     open && to("documents", "Documents"),
     open && canChange() && to("add", "Add texts"),
     to("library", "Library"),

@@ -9,7 +9,7 @@ import { awaited, empty } from "../widgets/states.js";
 import { chooser, dropped, named, topOf } from "./choosing.js";
 import { changing, runJob } from "./jobs.js";
 import { previewOf } from "./preview.js";
-import { labelled, settings } from "./settings.js";
+import { labelled, revealNamed, settings } from "./settings.js";
 import { LABELS, bytes, inFormTerms } from "./wording.js";
 
 // A preview sends all the files, so past this size it waits to be asked for.
@@ -76,14 +76,15 @@ function dropZone(add) {
 
 function takeDrops(element, add, onError) {
   const hover = (isOver) => (event) => {
-    if (!event.dataTransfer.types.includes("Files")) return;
+    if (!element.isConnected || !event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     element.classList.toggle("is-under-files", isOver);
     if (event.type === "drop") dropped(event.dataTransfer, service.max_files).then(add, onError);
   };
-  element.addEventListener("dragover", hover(true));
-  element.addEventListener("dragleave", hover(false));
-  element.addEventListener("drop", hover(false));
+  // Anywhere on the page, or a near miss would make the browser open the file in its place.
+  addEventListener("dragover", hover(true));
+  addEventListener("dragleave", hover(false));
+  addEventListener("drop", hover(false));
 }
 
 function nameInput() {
@@ -94,8 +95,22 @@ function nameInput() {
     const isUsed = isTaken(input.value) || changing.has(input.value);
     return isUsed ? "There is a corpus of that name. Choose another." : "";
   }
-  input.addEventListener("input", () => input.setCustomValidity(""));
-  return { input, isValid: () => (input.setCustomValidity(problem()), input.reportValidity()) };
+  let isTyped = false;
+  input.addEventListener("input", () => {
+    isTyped = Boolean(input.value);
+    input.setCustomValidity("");
+  });
+  function suggest(chosen) {
+    const [top, ...others] = new Set(chosen.map(({ path }) => topOf(path)));
+    if (isTyped) return;
+    input.value = top ? freeName(others.length ? "" : top.replace(/\.\w+$/, "")) : "";
+    input.setCustomValidity("");
+  }
+  function isValid() {
+    input.setCustomValidity(problem());
+    return input.reportValidity();
+  }
+  return { input, suggest, isValid };
 }
 
 /** `target` is the corpus to add to, or undefined for a new one. */
@@ -118,9 +133,16 @@ function build(target) {
   function look() {
     const { signal } = (previewing = new AbortController());
     const path = routeOf(target ?? freeName("new"), "preview");
-    const reword = (error) =>
-      Promise.reject(new ApiError(inFormTerms(error.message), error.status));
-    const content = () => postForm(path, formData(), signal).then(previewOf, reword);
+    async function content() {
+      try {
+        const found = await postForm(path, formData(), signal);
+        revealNamed(form, found.notices.join(" "));
+        return previewOf(found);
+      } catch (error) {
+        revealNamed(form, error.message);
+        throw new ApiError(inFormTerms(error.message), error.status);
+      }
+    }
     fill(preview, awaited(content, signal, "Reading…"));
   }
 
@@ -128,6 +150,7 @@ function build(target) {
     previewing?.abort();
     const [files, hadFocus] = [texts(), form.contains(document.activeElement)];
     const problem = excess(files);
+    name.suggest(files);
     const leaveOut = (gone) => setChosen([...new Set(chosen).difference(new Set(gone))]);
     fill(list, listing(files, { leaveOut, useAsMetadata: setMetadata }));
     const drop = metadata && action("Leave out", metadata.name, () => setMetadata([]));
@@ -160,10 +183,6 @@ function build(target) {
   }
 
   function add(files) {
-    const tops = new Set(files.map(({ path }) => topOf(path)));
-    const [first] = tops;
-    if (!name.input.value && first)
-      name.input.value = freeName(tops.size === 1 ? first.replace(/\.\w+$/, "") : "");
     setChosen([...new Map([...chosen, ...files].map((one) => [one.path, one])).values()]);
   }
 

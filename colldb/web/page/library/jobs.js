@@ -5,7 +5,7 @@ import { button, fill, h } from "../core/dom.js";
 import { counted } from "../core/format.js";
 import { learnLibrary } from "../core/library.js";
 import { address, current, visit } from "../core/router.js";
-import { inFormTerms, sizeOf } from "./wording.js";
+import { afterLoad, inFormTerms, sizeOf } from "./wording.js";
 
 const POLL_MS = 400;
 const isActive = (job) => ["waiting", "running"].includes(job.state);
@@ -60,7 +60,7 @@ function stripFor(name, cancel) {
       line.append(" ", h("a", { href: address("pairs", { corpus: name }) }, "Open it"));
     bar.remove();
     control.replaceWith(close);
-    const remarks = (job.notices ?? []).map((text) => h("p", inFormTerms(text)));
+    const remarks = (job.notices ?? []).map((text) => h("p", afterLoad(text)));
     if (remarks.length) element.append(h("div.remarks", { tabindex: 0 }, remarks));
     element.classList.add("ended", job.state);
     if (hadFocus) close.focus();

@@ -53,7 +53,7 @@ function tokens(rows) {
     );
   const start = ([name, its]) => [
     h("h3", "First tokens of ", h("bdi", name)),
-    h("ol.tokens", { dir: "auto", "aria-label": `First tokens of ${name}` }, its.map(token)),
+    h("ol.first-tokens", { dir: "auto", "aria-label": `First tokens of ${name}` }, its.map(token)),
   ];
   return [...Map.groupBy(rows, (row) => row.document)].map(start);
 }

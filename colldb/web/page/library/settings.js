@@ -7,7 +7,7 @@ import { CLEANINGS, LABELS } from "./wording.js";
 const ENCODINGS = [
   "utf-8",
   "cp1252",
-  "latin-1",
+  "latin1",
   "mac-roman",
   "cp1250",
   "cp1251",
@@ -45,7 +45,7 @@ function text(name, placeholder, offers = []) {
 }
 
 const tick = (name, value, label = LABELS[name]) =>
-  h("label.tick", h("input", { type: "checkbox", name, value }), label);
+  h("label.boxed", h("input", { type: "checkbox", name, value }), label);
 
 const taggerName = (name) =>
   name === "simplemma"
@@ -83,9 +83,16 @@ export function settings(isNew) {
         text("text_column", "text"),
         text("document_tag", "such as speech"),
         text("vrt_columns", "word,pos,lemma"),
-        isNew && text("token_pattern", "a regular expression"),
+        isNew && text("token_pattern", "such as \\w+"),
       ),
       isNew && tick("keep_punctuation", "true"),
     ),
   ];
+}
+
+/** Opens "More about the files" if the service's message names a field in there. */
+export function revealNamed(form, message) {
+  const more = form.querySelector(".settings details");
+  const fields = [...more.querySelectorAll("[name]")];
+  if (fields.some(({ name }) => message.includes(`${name}=`))) more.open = true;
 }

@@ -38,6 +38,12 @@ export function inFormTerms(message) {
     .replaceAll("a new database", "a new corpus");
 }
 
+/** A load's notice once it is done, when its cleaning can no longer be changed. */
+export function afterLoad(notice) {
+  const needsNew = notice.includes("give clean=") && !notice.includes("a new database");
+  return inFormTerms(notice) + (needsNew ? " That takes a new corpus." : "");
+}
+
 export const sizeOf = ({ documents, tokens }) =>
   `${counted(tokens, "token")} in ${counted(documents, "document")}`;
 

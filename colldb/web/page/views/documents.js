@@ -46,12 +46,12 @@ function selection(rows) {
     follow();
   }
   follow();
-  return { boxes, controls: h("div.actions", h("label.tick", all, "All on this page"), remove) };
+  return { boxes, controls: h("div.actions", h("label.boxed", all, "All on this page"), remove) };
 }
 
 function draw({ rows }) {
   const { boxes, controls } = canChange() ? selection(rows) : {};
-  const name = (row) => h(boxes ? "label.tick" : "span", boxes?.get(row), h("bdi", row.document));
+  const name = (row) => h(boxes ? "label.boxed" : "span", boxes?.get(row), h("bdi", row.document));
   const known = ({ name: key }) => ({
     key,
     label: key,

@@ -52,7 +52,7 @@ function corpora() {
     );
   const columns = [
     { key: "corpus", label: "Corpus", cell: (row) => h("a.name", to("pairs", row), row.corpus) },
-    numberColumn("documents", "Documents"),
+    numberColumn("documents", "Documents", { isMinor: true }),
     numberColumn("tokens", "Tokens"),
     canChange() && { key: "actions", label: "Change", cell: actions },
   ];
