@@ -119,6 +119,9 @@ def _copy(file: Path, draft: Path, stack: ExitStack, label: object) -> None:
         shutil.copyfile(_log(file), _log(draft))
     if sys.platform == "win32":
         original.close()
+    else:
+        with suppress(PermissionError):  # only root may give a file away
+            os.chown(draft, file.stat().st_uid, file.stat().st_gid)
 
 
 def _moved(draft: Path, file: Path) -> bool:
