@@ -74,7 +74,7 @@ def _text(data: bytes) -> str:
     return text
 
 
-def _created(folder: Path, name: str) -> IO[bytes]:
+def created(folder: Path, name: str) -> IO[bytes]:
     """A new file inside the folder, whatever its name says."""
     parts = [part for part in re.split(r"[/\\]", name) if part.strip(". ")]
     if len(parts) > _MOST_FOLDERS or len(name.encode()) > _MOST_NAME_BYTES:
@@ -141,10 +141,10 @@ class _Form:
         elif part.name == "files":
             self.files += 1
             self._limits.check(self.files, self._file_bytes)
-            part.file = _created(self._upload.files, file_name)
+            part.file = created(self._upload.files, file_name)
         elif part.name == "metadata" and not self.has_table:
             self.has_table = True
-            part.file = _created(self._upload.table, re.split(r"[/\\]", file_name)[-1])
+            part.file = created(self._upload.table, re.split(r"[/\\]", file_name)[-1])
         else:
             raise UsageError("Send each file in a field named files, and one table as metadata.")
 
