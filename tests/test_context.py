@@ -74,6 +74,21 @@ def test_the_annotation_is_that_of_the_file(tmp_path):
         assert (row.left_context, row.match, row.right_context) == ("parle", "du Rhin", "Bon")
 
 
+def test_a_merged_units_length_is_in_words(tmp_path):
+    colldb.load(tmp_path / "m.duckdb", texts={"a": "in new york we met new york people"})
+    with colldb.open(tmp_path / "m.duckdb") as merged:
+        merged.merge("units", expressions=["new york"])
+        lines = merged.kwic("new york", layer="units", lengths=True)
+        assert [(line.position, line.length) for line in lines] == [(2, 2), (6, 2)]
+
+
+def test_the_command_line_has_it(cli, tmp_path):
+    (tmp_path / "t.txt").write_text("One, two; three four.")
+    flags = ["--position", "2", "--width", "1", "--format", "csv"]
+    shown = cli(["context", str(tmp_path / "t.txt"), "t.txt", *flags]).out
+    assert shown.splitlines()[1] == 't.txt,2,"One,",two,; three,4'
+
+
 def test_a_place_that_is_not_there_is_refused(corpus):
     (line,) = corpus.kwic("W1x1")
     with pytest.raises(colldb.UsageError, match="has 1 token, and so no token 2"):

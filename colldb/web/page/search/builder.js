@@ -41,10 +41,12 @@ function kinds() {
   const lemma = named.has("lemma") ? "lemma" : "lemma_lc";
   const found = new Map([["any case", { name: "word", layer: "word", label: "Word", flag: "%c" }]]);
   found.set("word", { ...named.get("word"), label: "Exact form" });
-  if (named.has(lemma)) found.set("lemma", { name: lemma, layer: "lemma", label: "Lemma", flag: "%c" });
+  if (named.has(lemma))
+    found.set("lemma", { name: lemma, layer: "lemma", label: "Lemma", flag: "%c" });
   const labels = { tag: "Fine tag", feats: "Features", deprel: "Relation" };
   for (const [name, attribute] of named)
-    if (name in labels || !attribute.about) found.set(name, { ...attribute, label: labels[name] ?? name });
+    if (name in labels || !attribute.about)
+      found.set(name, { ...attribute, label: labels[name] ?? name });
   return found;
 }
 
@@ -56,7 +58,10 @@ function tokenOf({ isGap, kind, test, text, pos, times }) {
   const parts = text.split(/,(?!\d)/).map((part) => part.trim());
   const values = (parts.some(Boolean) ? parts : [text.trim()]).filter(Boolean);
   const pattern = values.map((value) => start + literal(value) + end).join("|");
-  const conditions = [pattern && `${name}${operator}"${pattern}"${flag}`, pos && `pos="${literal(pos)}"`];
+  const conditions = [
+    pattern && `${name}${operator}"${pattern}"${flag}`,
+    pos && `pos="${literal(pos)}"`,
+  ];
   return `[${conditions.filter(Boolean).join(" & ")}]${times}`;
 }
 
@@ -82,13 +87,27 @@ function wordFields(slot, signal) {
   async function oninput({ target }) {
     const typed = (slot.text = target.value);
     const rows = await valuesOf(kinds().get(slot.kind), typed, signal).catch(() => []);
-    if (typed === slot.text) fill(offers, rows.map(({ word }) => h("option", { value: word })));
+    if (typed === slot.text)
+      fill(
+        offers,
+        rows.map(({ word }) => h("option", { value: word })),
+      );
   }
   const about = { value: slot.text, placeholder: "anything", list: offers.id, dir: "auto" };
   const input = h("input", { ...about, autocapitalize: "off", autocomplete: "off", oninput });
   return [
-    choice(slot, "kind", "Look at", [...kinds()].map(([key, { label }]) => [key, label])),
-    choice(slot, "test", "Which", Object.entries(TESTS).map(([key, [label]]) => [key, label])),
+    choice(
+      slot,
+      "kind",
+      "Look at",
+      [...kinds()].map(([key, { label }]) => [key, label]),
+    ),
+    choice(
+      slot,
+      "test",
+      "Which",
+      Object.entries(TESTS).map(([key, [label]]) => [key, label]),
+    ),
     labelled("Text", input),
     offers,
     corpus.tags.length > 0 &&
@@ -114,7 +133,12 @@ function form(onChoose, signal) {
     fill(tally, query ? "Counting…" : "Fill in a row.");
     if (!query) return;
     const own = (requests = new AbortController()).signal;
-    const options = { query, cql: true, group: "none", ...pick(current().params, ["layer", "subcorpus"]) };
+    const options = {
+      query,
+      cql: true,
+      group: "none",
+      ...pick(current().params, ["layer", "subcorpus"]),
+    };
     const say = (...text) => own.aborted || fill(tally, text);
     const find = () =>
       ask({ command: "hits", options }, own).then(
@@ -134,7 +158,8 @@ function form(onChoose, signal) {
       h(
         "div.fields",
         slot.isGap ? choice(slot, "times", "Skip", GAPS) : wordFields(slot, signal),
-        draft.slots.length > 1 && button(".link", remove, { "aria-label": `Remove ${name}` }, "Remove"),
+        draft.slots.length > 1 &&
+          button(".link", remove, { "aria-label": `Remove ${name}` }, "Remove"),
       ),
     );
   }
@@ -169,7 +194,10 @@ function form(onChoose, signal) {
   return h(
     "form.builder",
     { onsubmit, oninput: preview },
-    h("p.note", "A row for each word, in order. For any of several, put commas between: tea, coffee."),
+    h(
+      "p.note",
+      "A row for each word, in order. For any of several, put commas between: tea, coffee.",
+    ),
     rows,
     h(
       "div.actions",

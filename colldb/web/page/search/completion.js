@@ -31,7 +31,9 @@ async function inPlainText(before, after, signal) {
   const [, tag] = before.match(/(?<!\\)\/(?:[^\s|]*\|)?([^\s|]*)$/) ?? [];
   if (tag !== undefined && corpus.tags.length) {
     const rows = await valuesOf({ layer: "pos", isTag: true }, tag, signal);
-    return rows.map((row) => offerOf(row, { before: without(before, tag) + escaped(row.word), after }));
+    return rows.map((row) =>
+      offerOf(row, { before: without(before, tag) + escaped(row.word), after }),
+    );
   }
   const isWhole = !after && (isMerged(layer) || !corpus.hasText || !/[\s|]/.test(before));
   const typed = isWhole ? before : before.match(/[^\s|]*$/)[0];
@@ -54,7 +56,9 @@ async function inValue(before, after, open, signal) {
   const spelt = (word) => (quote === "'" ? literal(word).replaceAll("'", "\\'") : literal(word));
   const rows = await valuesOf(attribute, unescaped(typed), signal);
   const start = without(before, typed);
-  return rows.map((row) => offerOf(row, { before: start + spelt(row.word) + closing, after: left }));
+  return rows.map((row) =>
+    offerOf(row, { before: start + spelt(row.word) + closing, after: left }),
+  );
 }
 
 function inBrackets(before, after, bare) {

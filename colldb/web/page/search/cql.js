@@ -8,9 +8,13 @@ export const literal = (text) => text.replace(/[\\.*+?()[\]{}|^$"]/g, "\\$&");
 /** Whether a text, perhaps half typed, is CQL. "cold war" in quotes and [Applause] are not. */
 export function looksLikeCql(text) {
   if (/\[[\s(!]*[\w.-]+\s*!?=|\[\]|^\[[\w.]*$/.test(text)) return true;
-  const parts = text.replace(/<\/?s>|within s$/g, " ").trim().split(/\s+/);
+  const parts = text
+    .replace(/<\/?s>|within s$/g, " ")
+    .trim()
+    .split(/\s+/);
   const isToken = (part, i) =>
-    /^[(|]*"[^"]+"[^,.]*$|^[(|)]+$/.test(part) || (i > 0 && i === parts.length - 1 && /^["[]/.test(part));
+    /^[(|]*"[^"]+"[^,.]*$|^[(|)]+$/.test(part) ||
+    (i > 0 && i === parts.length - 1 && /^["[]/.test(part));
   return text.includes('"') && parts.every(isToken);
 }
 

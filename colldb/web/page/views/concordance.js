@@ -59,7 +59,7 @@ export const concordance = {
   title: wordTitle("concordance"),
   obstacle: needsText,
   fields,
-  help: () => 
+  help: () =>
     "Click a line for more of its text. The search box takes phrases, wildcards (voyag*), alternatives (ship|boat) and CQL.",
   show,
 };

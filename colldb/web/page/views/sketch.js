@@ -22,7 +22,10 @@ function evidenceOf(word, { collocate, relation }, state) {
 
 /** A relation's name has ~ where the word stands. */
 const nameOf = (relation, word) =>
-  h("h3", relation.split("~").map((part, i) => [i > 0 && h("i", corpusText(word)), part]));
+  h(
+    "h3",
+    relation.split("~").map((part, i) => [i > 0 && h("i", corpusText(word)), part]),
+  );
 
 function relationCard(relation, rows, state) {
   const { by } = state;
@@ -80,7 +83,13 @@ function contrastCard(relation, rows, state) {
   const heads = [corpusText(rows[0].word), nameOf(relation, "…"), corpusText(rows[0].versus)];
   return h(
     "table.data.contrast",
-    h("thead", h("tr", heads.map((head) => h("th", { scope: "col" }, head)))),
+    h(
+      "thead",
+      h(
+        "tr",
+        heads.map((head) => h("th", { scope: "col" }, head)),
+      ),
+    ),
     h("tbody", rows.map(entry)),
   );
 }

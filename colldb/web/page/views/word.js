@@ -8,7 +8,6 @@ import { isPhrase, itemsOf, unescaped } from "../core/items.js";
 import { link, pick } from "../core/router.js";
 import { pointAt } from "../search/box.js";
 
-
 const named = ({ word, cql }) => (cql ? word : unescaped(word));
 
 export const wordTitle = (what) => (state) => `${named(state)}: ${what}`;
@@ -38,7 +37,11 @@ function frequency(state, signal) {
     ];
     fill(line, joined(facts, " · "));
   }
-  const options = { query: state.word, group: "none", ...pick(state, ["cql", "layer", "subcorpus"]) };
+  const options = {
+    query: state.word,
+    group: "none",
+    ...pick(state, ["cql", "layer", "subcorpus"]),
+  };
   // What goes wrong here goes wrong in the results too, and is told there.
   if (corpus.hasText) ask({ command: "hits", options }, signal).then(say, pointAt);
   return line;

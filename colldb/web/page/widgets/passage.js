@@ -28,7 +28,11 @@ const isAnnotated = () => corpus.attributes.length > 0 || corpus.layers.includes
 function metadata(row, columns) {
   const names = ["document", ...columns.slice(columns.indexOf("tokens"))];
   const fact = (name) =>
-    h("div", h("dt", name), h("dd", h("bdi", name === "tokens" ? count(row.tokens) : String(row[name]))));
+    h(
+      "div",
+      h("dt", name),
+      h("dd", h("bdi", name === "tokens" ? count(row.tokens) : String(row[name]))),
+    );
   return h("dl.metadata", names.filter((name) => row[name] !== null).map(fact));
 }
 
@@ -53,13 +57,23 @@ function annotation({ rows: all, columns }, { position, length }) {
     if (name === "head") return h("td", corpusText(forms.get(row.head)), " ", h("small", row.head));
     return h("td", h("bdi", row[name]));
   }
-  const heading = (name) => h("th", { scope: "col" }, Object.hasOwn(HEADINGS, name) ? HEADINGS[name] : name);
-  const line = (row) => h(isMatch(row) ? "tr.is-match" : "tr", names.map((name) => cell(row, name)));
-  const table = h("table.data.tokens", h("thead", h("tr", names.map(heading))), h("tbody", rows.map(line)));
+  const heading = (name) =>
+    h("th", { scope: "col" }, Object.hasOwn(HEADINGS, name) ? HEADINGS[name] : name);
+  const line = (row) =>
+    h(
+      isMatch(row) ? "tr.is-match" : "tr",
+      names.map((name) => cell(row, name)),
+    );
+  const table = h(
+    "table.data.tokens",
+    h("thead", h("tr", names.map(heading))),
+    h("tbody", rows.map(line)),
+  );
   const reach = Math.max(position - rows[0].position, rows.at(-1).position - position - length + 1);
   return [
     scroller("The sentence’s tokens", table),
-    reach >= TOKENS_A_SIDE && h("p.note", `At most ${TOKENS_A_SIDE} tokens on each side are listed.`),
+    reach >= TOKENS_A_SIDE &&
+      h("p.note", `At most ${TOKENS_A_SIDE} tokens on each side are listed.`),
   ];
 }
 
@@ -70,7 +84,10 @@ export function passage(place, quote, signal) {
     const width = WIDTHS[step];
     const call = { command: "context", options: { ...place, width } };
     const tokensCall = changed(call, { annotation: true, width: TOKENS_A_SIDE });
-    const [text, tokens] = await Promise.all([ask(call, signal), isAnnotated() && ask(tokensCall, signal)]);
+    const [text, tokens] = await Promise.all([
+      ask(call, signal),
+      isAnnotated() && ask(tokensCall, signal),
+    ]);
     const [row] = text.rows;
     const hasEarlier = place.position - width > 1;
     const hasLater = place.position + place.length - 1 + width < row.tokens;
@@ -91,7 +108,11 @@ export function passage(place, quote, signal) {
       tokens && annotation(tokens, place),
     ];
   }
-  const show = (step) => fill(holder, awaited(() => content(step), signal));
+  const show = (step) =>
+    fill(
+      holder,
+      awaited(() => content(step), signal),
+    );
   holder.tabIndex = -1;
   show(0);
   return holder;
