@@ -2,20 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from colldb.counting.scoring import limited
 from colldb.errors import UsageError
 from colldb.ingest.readers import objects
 from colldb.options import Top
+from colldb.reports import client_sql
 from colldb.reports.emptiness import none_asked_for
 from colldb.results import Result
 from colldb.store.database import Database
 from colldb.store.session import UserQuery
-from colldb.store.steps import macro, rows_of
 
 _OWN_TABLE = "FROM information_schema.tables WHERE lower(table_name) = $name"
 
@@ -31,8 +31,10 @@ def query(
         raise UsageError("The query is empty. Try: SELECT * FROM bigrams ORDER BY ll DESC LIMIT 10")
     database.complete()
     advise = (lambda _: none_asked_for(Top(top=top))) if top == 0 else None
-    if database.is_confined:  # DuckDB's query() takes one SELECT, and nothing else
-        return Result(database, limited(rows_of(macro("query", text)), top), advise=advise)
+    if database.is_confined:
+        # With a LIMIT, DuckDB would order tied rows differently for each `top`.
+        stream = partial(client_sql.batches, database, text)
+        return Result(database, client_sql.wrapped(text), limit=top, stream=stream, advise=advise)
     asked = UserQuery(text, _values(params), _tables(database, {} if tables is None else tables))
     return Result(database, asked, limit=top, advise=advise)
 
