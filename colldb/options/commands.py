@@ -264,6 +264,9 @@ class Concordance(Top, Matching, Pairing):
     mark: str | None = option(
         None, "Put this on both sides of each word that matches --near.", "TEXT"
     )
+    show_near: bool = option(
+        False, "Where a line is too short to hold the hit of --near, add that beyond an ellipsis."
+    )
     sort: str = option(
         "position",
         "Order the lines by their place, by the words on one side, by the match, or with the best "

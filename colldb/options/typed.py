@@ -159,6 +159,7 @@ class Concordance(Top, Matching, Pairing, total=False):
     near: str | None
     not_near: str | None
     mark: str | None
+    show_near: bool | None
     sort: str | None
     sample: int | None
     seed: int | None

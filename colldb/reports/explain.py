@@ -265,9 +265,8 @@ def _partner(item: Item, plan: Plan) -> Parsed:
 def _lines(
     database: Database, node: Parsed, partner: Parsed, options: Explaining
 ) -> Iterator[Fact]:
-    wanted = Concordance(
-        near=partner.items[0].text, sample=_LINES, width=6, **Concordance.pick(options.given())
-    )
+    near, counting = partner.items[0].text, Concordance.pick(options.given())
+    wanted = Concordance(near=near, show_near=True, sample=_LINES, width=6, **counting)
     return line_facts(kwic.kwic(database, node, wanted, partner))
 
 

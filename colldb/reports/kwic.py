@@ -85,11 +85,16 @@ class _Lines:
     def with_text(self, spans: Callable[[], Iterable[pa.Table]]) -> Query:
         options, steps = self._options, Steps()
         listed = rows_of(steps.add("hits", Supplied(spans)), STAR)
-        if not options.mark:
+        if not self._found.has_addresses:
             listed = listed.add_columns(sql("[]::BIGINT[]").label("near"))
-        marking = {"mark": options.mark} if options.mark else {}
         given, texts = with_text(
-            steps, self._found.view, listed, self._width, in_sentence=options.sentence, **marking
+            steps,
+            self._found.view,
+            listed,
+            self._width,
+            in_sentence=options.sentence,
+            shows_near=options.show_near,
+            **({"mark": options.mark} if options.mark else {}),
         )
         documents = table("typed_metadata" if self._metadata else "catalogue").alias("d")
         joined = texts.alias("t").join(given.alias("s"), sql("s.line = t.line"))

@@ -27,6 +27,7 @@ def with_text(
     width: int,
     *,
     in_sentence: bool = False,
+    shows_near: bool = False,
     **how: object,
 ) -> tuple[Step, Step]:
     """`spans` has `line, document_id, opening, closing, near`, and with `in_sentence` the addresses
@@ -37,7 +38,12 @@ def with_text(
     given = placed = steps.add("spans", spans, materialized=True)
     if view.is_merged:
         placed = steps.add("word_spans", macro("in_words", given, view.layer), materialized=True)
-    return given, steps.add("lines", macro("span_texts", placed, width, **how))
+    lines = steps.add("lines", macro("span_texts", placed, width, **how))
+    if shows_near:
+        far = steps.add("far_spans", macro("far_partners", placed, width), materialized=True)
+        texts = steps.add("far_texts", macro("span_texts", far, 0, **how))
+        lines = steps.add("longer_lines", macro("with_far_texts", lines, far, texts))
+    return given, lines
 
 
 def shown_metadata(

@@ -33,7 +33,7 @@ class Tally(NamedTuple):
 
 class Spans:
     """Tables of `document_id, opening, closing`, in the order of the text. Further columns are
-    `hits` for --near, `near` for --mark, the sentence's ends, and what --sort goes by."""
+    `hits` for --near, `near` with their addresses, the sentence's ends, and what --sort goes by."""
 
     def __init__(
         self,
@@ -56,6 +56,7 @@ class Spans:
         self._unwanted = self.not_near and self._search_for(self.not_near)
         if self.near or self.not_near:
             self._pairs = paired(executor, Steps(), self.view, plan_of(executor, options, WIDE))
+        self.has_addresses = bool(options.mark or options.show_near)  # of the hits of --near
         self._held: list[pa.Table] | None = None
 
     def _parsed(self, text: str | None, what: str) -> Parsed | None:
@@ -77,7 +78,7 @@ class Spans:
         columns = {"document_id": pa.int32(), "opening": pa.int64(), "closing": pa.int64()}
         if self.near:
             columns["hits"] = pa.int64()
-        if self._options.mark:
+        if self.has_addresses:
             columns["near"] = pa.list_(pa.int64())
         if self._options.sentence or self._options.sort == "good":
             columns |= dict.fromkeys(SENTENCE_ENDS, pa.int64())
@@ -115,7 +116,7 @@ class Spans:
             yield self._rows(hits)
         elif len(others := self._wanted.in_segment(hits.segment)):
             for met in near.meetings(self._pairs, hits, others):
-                if self._options.mark:
+                if self.has_addresses:
                     yield self._rows(met.hits, met.counts, met.addresses())
                 else:
                     yield self._rows(met.hits, met.counts)
@@ -142,3 +143,5 @@ def _check_nearness(options: Concordance) -> None:
         )
     if options.mark and options.near is None:
         raise UsageError("--mark goes around the word in --near. Add that.")
+    if options.show_near and options.near is None:
+        raise UsageError("--show-near shows the word in --near. Add that.")

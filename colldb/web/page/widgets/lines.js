@@ -6,9 +6,22 @@ import { panel } from "./panel.js";
 import { passage } from "./passage.js";
 
 const MARK = "\uE000";
+const MARKED_WORDS = new RegExp(`((?:${MARK}[^${MARK}]*${MARK} ?)+)`);
 const RIGHT_TO_LEFT =
   /[\u0590-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFC\u{10800}-\u{10FFF}\u{1E800}-\u{1EFFF}]/u;
 const CLOSING = /^[.,;:!?)\]”’،؛؟。，、]/;
+
+/** One side of a line. Where it is too long, all gives way but the marked piece at `nearest`. */
+function context(text, nearest) {
+  const pieces = text.split(MARKED_WORDS);
+  if (pieces.length === 1) return h("span", text);
+  const part = (some) => h("span.part-of-line", h("span", marked(some.join(""))));
+  return [
+    part(pieces.slice(0, nearest)),
+    h("span.partner", marked(pieces.at(nearest))),
+    part(pieces.slice(nearest + 1)),
+  ];
+}
 
 function direction(text) {
   const letters = text.match(/\p{L}/gu) ?? [];
@@ -59,9 +72,9 @@ function line(row, shown) {
     h(
       "span.line",
       { dir: direction(before + row.match + after) },
-      h("span.before", h("span", marked(before), " ")),
+      h("span.before", context(`${before} `, -2)),
       h("b.match", marked(row.match)),
-      h("span.after", h("span", !CLOSING.test(after) && " ", marked(after))),
+      h("span.after", context(CLOSING.test(after) ? after : ` ${after}`, 1)),
     ),
   );
 }
@@ -82,6 +95,6 @@ export function linesPanel({ options, isAddressed = false, ...more }) {
   }
   const display = { lengths: true, mark: options.near && MARK };
   const advice = "Try a wildcard, as in voyag*, or a wider window.";
-  const call = { command: "kwic", options };
+  const call = { command: "kwic", options: { ...options, show_near: Boolean(options.near) } };
   return panel({ call, display, draw, advice, hasCaption: false, ...more });
 }
