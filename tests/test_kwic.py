@@ -183,6 +183,7 @@ def test_the_window_of_a_sequence_lies_around_it(corpus):
         ("a?", {}, "at least one word"),
         ("a", {"window": 2}, "near="),
         ("a", {"mark": "*"}, "near="),
+        ("a", {"show_near": True}, "near="),
         ("a", {"not_near": "b", "mark": "*"}, "near="),
         ("a", {"near": "b", "pattern": "X"}, "Y is missing"),
         ("a", {"near": "b", "window": 2, "min_distance": 3}, "empty"),

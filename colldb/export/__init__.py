@@ -18,6 +18,7 @@ class Listing:
     digits: int | None = None  # the decimals that fractions were rounded to, and are written with
     unrounded: Collection[str] = ()  # but for those of these columns
     p_values: Collection[str] = ()  # columns in which a reader is never shown 0
+    spells_non_finite: bool = False  # inf, -inf and nan are written as text, and not as missing
 
     def digits_of(self, name: str) -> int | None:
         return None if name in self.unrounded else self.digits

@@ -65,6 +65,8 @@ def xlsx(listing: Listing, stream: IO[bytes]) -> None:
                 elif isinstance(value, int | float | Decimal):
                     if math.isfinite(value):
                         sheet.write_number(number, place, value)
+                    elif listing.spells_non_finite:
+                        sheet.write_string(number, place, str(value))
                 elif value is not None:
                     if len(text := str(value)) > _CELL_CHARACTERS:
                         raise UsageError(

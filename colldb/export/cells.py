@@ -38,7 +38,7 @@ def _written(listing: Listing, name: str, column: pa.Array, escape: Escape) -> p
     """Rounded numbers keep their zeros, so that the points line up."""
     digits = listing.digits_of(name)
     if digits is None or not is_fraction(column.type):
-        return exact(column, escape, listing.missing)
+        return exact(column, escape, listing.missing, listing.spells_non_finite)
 
     def text(value: float | None) -> str:
         if value is None or not math.isfinite(value):
@@ -50,11 +50,15 @@ def _written(listing: Listing, name: str, column: pa.Array, escape: Escape) -> p
     return pa.array(map(text, column.to_pylist()), pa.string())
 
 
-def exact(column: pa.Array, escape: Escape, null: str) -> pa.Array:
+def exact(column: pa.Array, escape: Escape, null: str, spells_non_finite: bool = False) -> pa.Array:
     """Numbers at full precision, and all else as escaped text."""
     if pa.types.is_floating(column.type):
         text = pc.if_else(pc.is_finite(column), column, None).cast(pa.string())
         text = pc.replace_substring_regex(text, r"^(-?\d+)$", r"\1.0")
+        if spells_non_finite:
+            odd = pc.if_else(pc.is_finite(column), None, column).to_pylist()
+            names = [None if value is None else escape(str(value)) for value in odd]
+            text = pc.coalesce(text, pa.array(names, pa.string()))
     elif is_number(column.type) or pa.types.is_boolean(column.type):
         text = column.cast(pa.string())
     else:

@@ -43,35 +43,38 @@ def _json_value(value: object) -> str:
     )
 
 
-def _json_nested(value: object) -> str:
+def _json_nested(value: object, spells_non_finite: bool) -> str:
     text = _json_value(value)
     if "NaN" in text or "Infinity" in text:  # which JSON does not have
-        return _json_value(json.loads(text, parse_constant=lambda _: None))
+        names = {"Infinity": "inf", "-Infinity": "-inf", "NaN": "nan"} if spells_non_finite else {}
+        return _json_value(json.loads(text, parse_constant=names.get))
     return text
 
 
-def _json_column(column: pa.Array) -> pa.Array:
+def _json_column(column: pa.Array, spells_non_finite: bool) -> pa.Array:
     if pa.types.is_nested(column.type):
-        return pa.array(map(_json_nested, column.to_pylist()), pa.string())
-    return exact(column, _json_value, "null")
+        texts = (_json_nested(value, spells_non_finite) for value in column.to_pylist())
+        return pa.array(texts, pa.string())
+    return exact(column, _json_value, "null", spells_non_finite)
 
 
-def _objects(batch: pa.RecordBatch, before: str, after: str) -> str:
+def _objects(listing: Listing, batch: pa.RecordBatch, before: str, after: str) -> str:
     parts: list[pa.Array | str] = []
     for name, column in zip(batch.schema.names, batch.columns, strict=True):
-        parts += [f"{', ' if parts else before + '{'}{_json_value(name)}: ", _json_column(column)]
+        key = f"{', ' if parts else before + '{'}{_json_value(name)}: "
+        parts += [key, _json_column(column, listing.spells_non_finite)]
     return lines([*parts, "}" + after])
 
 
 def json_lines(listing: Listing) -> Iterator[str]:
     for batch in listing.batches:
-        yield _objects(batch, "", "\n")
+        yield _objects(listing, batch, "", "\n")
 
 
 def json_array(listing: Listing) -> Iterator[str]:
     opening = "["
     for batch in listing.batches:
         if len(batch):
-            yield opening + _objects(batch, ",\n", "")[1:]
+            yield opening + _objects(listing, batch, ",\n", "")[1:]
             opening = ","
     yield "[]\n" if opening == "[" else "\n]\n"

@@ -24,6 +24,9 @@ def wrapped(text: str, command: str = "") -> str:
 
 
 def batches(database: Database, text: str) -> Iterator[pa.RecordBatch]:
+    """On one thread, rows whose order the query leaves open come alike each time, so pages fit
+    together. The setting ends with the confined connection."""
+    database.rows("SET threads = 1")
     try:
         database.rows(wrapped(text, "DESCRIBE"))  # a stream does not say where a name is wrong
         yield from database.batches(wrapped(text))

@@ -12,7 +12,7 @@ from colldb.store.session import parsed_expression
 SETTINGS = """
 SET autoload_known_extensions = false;
 SET GLOBAL python_enable_replacements = false;
-SET allowed_configs = ['enable_progress_bar'];
+SET allowed_configs = ['enable_progress_bar', 'threads'];
 SET temp_directory = '';
 SET enable_external_access = false;
 SET lock_configuration = true;

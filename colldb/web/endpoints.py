@@ -28,6 +28,7 @@ class Delivery(Options):
     )
     format: str | None = option(None, "Download all the rows, or the top ones, as a file.")
     bom: bool = option(False, "Start a CSV or TSV file with the byte-order mark that Excel needs.")
+    non_finite: bool = option(False, "Give inf, -inf and nan as text, and not as missing values.")
     show_sql: bool = option(False, "Give the call as a command line, in Python and in SQL.")
 
 

@@ -10,8 +10,10 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from colldb.options import Serve
+from colldb.web.entrance import OPEN_FILES, entrance
 
 MOST_REQUEST_BYTES = 64 << 10
+_COOKIE_SECONDS = 365 * 24 * 3600
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'",
@@ -88,19 +90,24 @@ class Guard:
             return refused(414, f"A request holds at most {MOST_REQUEST_BYTES:,} bytes.")
         if self._is_foreign(headers) and path.startswith("/api/"):
             return refused(403, "Other sites' pages may not use this service.")
-        if self._token is None:
+        if self._token is None or path in OPEN_FILES:
             return None
         if path == "/" and self._fits(request.query_params.get("token")):
             response = RedirectResponse("./", 303)
-            response.set_cookie(self._cookie, self._token, httponly=True, samesite="lax")
+            response.set_cookie(
+                self._cookie, self._token, _COOKIE_SECONDS, httponly=True, samesite="lax"
+            )
             return response
         scheme, _, token = headers.get("authorization", "").partition(" ")
         if self._fits(token if scheme.lower() == "bearer" else request.cookies.get(self._cookie)):
             return None
-        refusal = refused(
-            401,
-            "This service needs its token. Open /?token=TOKEN in a browser, or send the header "
-            "Authorization: Bearer TOKEN.",
-        )
+        if path == "/" or "text/html" in headers.get("accept", ""):
+            refusal = entrance(path, has_tried="token" in request.query_params)
+        else:
+            refusal = refused(
+                401,
+                "This service needs its token. Open /?token=TOKEN in a browser, or send the header "
+                "Authorization: Bearer TOKEN.",
+            )
         refusal.headers["WWW-Authenticate"] = "Bearer"
         return refusal

@@ -97,7 +97,7 @@ def serve(
             Path(source).absolute().name,
             Path(scratch),
             replace(options, memory_limit=options.memory_limit or _MEMORY_A_QUERY),
-            allows_sql=is_private or options.allow_sql,
+            allows_sql=options.token is None or options.allow_sql,
             allows_upload=options.library is not None
             and (options.allow_upload or options.token is None),
         )

@@ -42,6 +42,7 @@ stored_table stream_tokens stretches stretches_at subcorpus_blocks table_margins
 tagged_blocks term_frequencies text_around true_ties two_by_two unit_candidates weighted_margins
 weighted_pair_counts widespread window_margins window_pairs window_table with_own_marginals
 with_probability with_shared_names with_spread word_blocks word_course word_list
+far_partners with_far_texts
 """
 _SCALAR_MACROS = """
 addresses_in bin_start block_forms block_of block_size cell_deviance cells_of collocate_marginal

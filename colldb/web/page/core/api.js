@@ -105,4 +105,4 @@ export async function download(call, format, signal) {
   return new File([await response.blob()], decodeURIComponent(name));
 }
 
-export const asCode = (call, signal) => ask(changed(call, { page: null, show_sql: true }), signal);
+export const asCode = (call, signal) => ask(changed(call, { show_sql: true }), signal);

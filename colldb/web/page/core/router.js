@@ -3,6 +3,9 @@
 const HOME = "pairs";
 // What a reader has chosen for the corpus stays chosen from one view to the next.
 const CARRIED = ["layer", "subcorpus", "stopwords", "counts"];
+// A view's other settings stay for the next word that it shows. These belong to one word.
+const OF_ONE_WORD = /^(word|cql|versus|page|near|follow|grown|line|.*order.*|why\..*)$/;
+const lastShown = new Map();
 let listener = () => {};
 
 export function current() {
@@ -17,10 +20,21 @@ export function address(view, params) {
 
 export const pick = (from, names) => Object.fromEntries(names.map((name) => [name, from[name]]));
 
-/** The address of another view. */
+const placeOf = (view) => `${current().params.corpus}/${view}`;
+
+function settingsOf(view) {
+  // The link to a phrase's lines sets `within`, which the reader did not choose.
+  const isBrought = (name) => view === "concordance" && name === "within";
+  const last = Object.entries(lastShown.get(placeOf(view)) ?? {});
+  return Object.fromEntries(last.filter(([name]) => !OF_ONE_WORD.test(name) && !isBrought(name)));
+}
+
+/** The address of another view. One that names only a word keeps that view's last settings. */
 export function link(view, params = {}) {
   const corpus = params.corpus ?? current().params.corpus;
-  return address(view, { ...params, ...pick({ ...current().params, ...params }, CARRIED), corpus });
+  const isLookUp = params.word && Object.keys(params).every((name) => /^(word|cql)$/.test(name));
+  const carried = pick({ ...current().params, ...params }, CARRIED);
+  return address(view, { ...params, ...(isLookUp && settingsOf(view)), ...carried, corpus });
 }
 
 /** The address of this view, with changes. A null takes a name out. */
@@ -43,7 +57,10 @@ export const go = (changes) => visit(here(changes));
 export const record = (changes) => visit(here(changes), { isShown: true });
 
 export function start(onChange) {
-  listener = onChange;
+  listener = (how) => {
+    lastShown.set(placeOf(current().view), current().params);
+    onChange(how);
+  };
   addEventListener("hashchange", () => listener({}));
   listener({});
 }

@@ -97,6 +97,7 @@ export function spread({ documents, spread: { docs, documents: all, top_doc_shar
     barList(documents.map(({ item, value }) => ({ label: item, value }))),
     h(
       "p.note",
+      documents.length < docs && `These are the ${documents.length} documents that have it most. `,
       `In ${count(docs)} of ${counted(all, "document")}, and ${percent(share)} in one of them. `,
       `DP is ${score(dp)}, where 0 is an even spread and 1 is all in one place.`,
     ),

@@ -34,10 +34,12 @@ function show(state, signal) {
     ];
     const ranked = table({ label: "Collocates", rankedBy: by, columns, rows });
     if (state.collocate_layer) return ranked;
+    const start = rows.length > FIRST_LINKS ? `It starts with the table’s first ${FIRST_LINKS}. ` : "";
+    const note = `${start}Each click adds up to ${FURTHER_LINKS}.`;
     return h(
       "div.with-network",
       ranked,
-      network({ word, rows: rows.slice(0, FIRST_LINKS), by, collocatesOf, evidence, signal }),
+      network({ word, rows: rows.slice(0, FIRST_LINKS), by, collocatesOf, evidence, note, signal }),
     );
   }
   return panel({ title: "Collocates", call, draw, signal });

@@ -3,12 +3,17 @@
 import { ask } from "../core/api.js";
 import { corpus } from "../core/corpus.js";
 import { button, fill, h } from "../core/dom.js";
-import { record } from "../core/router.js";
+import { current, record } from "../core/router.js";
 import { panel } from "../widgets/panel.js";
-import { awaited } from "../widgets/states.js";
+import { awaited, empty } from "../widgets/states.js";
 import { table } from "../widgets/table.js";
 
 const PAGE_ROWS = 50;
+const NON_FINITE = new Map([
+  ["inf", Infinity],
+  ["-inf", -Infinity],
+  ["nan", NaN],
+]);
 const KINDS = { view: "Views", "table macro": "Table macros", measure: "Measures" };
 
 function firstQuery() {
@@ -18,15 +23,26 @@ function firstQuery() {
   return `SELECT word, collocate, f12, round(pmi, 2) AS pmi\nFROM ${source}\nWHERE f12 >= ${floor}\nORDER BY pmi DESC, f12 DESC\nLIMIT 15`;
 }
 
+// The draft outlasts a visit to another view, and a reload. It is `{ query, text }`: the query that
+// was last run or opened, and what the editor has made of it.
+const draftKey = () => `colldb draft ${current().params.corpus ?? corpus.source}`;
+const savedDraft = () => JSON.parse(sessionStorage.getItem(draftKey()));
+const saveDraft = (draft) => sessionStorage.setItem(draftKey(), JSON.stringify(draft));
+
 const isNumber = (value) => ["number", "bigint"].includes(typeof value);
 
 function valueOf(value) {
   if (value === null) return h("span.null", "NULL");
+  if (typeof value === "number" && !Number.isFinite(value))
+    return h("bdi.value", String(value).toLowerCase().replace("infinity", "inf"));
   const digits = (_, inner) => (typeof inner === "bigint" ? String(inner) : inner);
   return h("bdi.value", typeof value === "object" ? JSON.stringify(value, digits) : String(value));
 }
 
 function resultTable({ columns, rows }) {
+  // JSON has inf and nan only as text. They are to sort as numbers.
+  for (const key of columns.filter((name) => rows.some((row) => isNumber(row[name]))))
+    for (const row of rows) row[key] = NON_FINITE.get(row[key]) ?? row[key];
   const column = (key) => ({
     key,
     label: key,
@@ -59,19 +75,22 @@ function schema(insert, signal) {
 }
 
 function show(state, signal) {
-  const query = state.query ?? firstQuery();
+  const draft = savedDraft();
+  let query = state.query ?? (draft ? null : firstQuery());
   const editor = h(
     "textarea",
     { rows: 7, spellcheck: "false", autocapitalize: "off", "aria-label": "SQL query" },
-    query,
   );
+  editor.value = draft && (query === null || query === draft.query) ? draft.text : query;
+  const keep = () => saveDraft({ query: query ?? draft.query, text: editor.value });
   const output = h("div");
   let running;
 
   function answer(text, page) {
     running?.abort();
     running = new AbortController();
-    const call = { command: "sql", options: { query: text, top: PAGE_ROWS, page } };
+    const options = { query: text, top: PAGE_ROWS, page, non_finite: true };
+    const call = { command: "sql", options };
     const advice = "The query gave no rows.";
     fill(
       output,
@@ -80,19 +99,24 @@ function show(state, signal) {
   }
   function run(event) {
     event.preventDefault();
-    record({ query: editor.value, page: null, order: null });
-    answer(editor.value);
+    query = editor.value;
+    keep();
+    record({ query, page: null, order: null });
+    answer(query);
   }
   function insert(text) {
     editor.setRangeText(text, editor.selectionStart, editor.selectionEnd, "end");
     editor.focus();
+    keep();
   }
+  editor.addEventListener("input", keep);
   editor.addEventListener(
     "keydown",
     (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run(event),
   );
-  signal.addEventListener("abort", () => running.abort());
-  answer(query, state.page);
+  signal.addEventListener("abort", () => running?.abort());
+  if (query === null) fill(output, empty("Your draft is kept", "Run it to see its rows."));
+  else answer(query, state.page);
   const actions = h(
     "div.actions",
     h("button.button.primary", "Run"),

@@ -38,7 +38,7 @@ function grownInAddress() {
   return (current().params.grown?.match(/(?:\\.|[^,\\])+/gs) ?? []).map(unescaped);
 }
 
-export function network({ word, rows, by, collocatesOf, evidence, signal }) {
+export function network({ word, rows, by, collocatesOf, evidence, note, signal }) {
   const [root, grown, buttons] = [rows[0].word, new Map(), new Map()];
   const drawing = svg("svg", { "aria-hidden": "true" });
   const label =
@@ -153,7 +153,7 @@ export function network({ word, rows, by, collocatesOf, evidence, signal }) {
     for (const name of grownInAddress()) if (await grow(name)) draw();
   }
 
-  const figure = h("figure.network", stage, h("figcaption", status, reset));
+  const figure = h("figure.network", stage, h("figcaption", h("span", status, " ", note), reset));
   // Drawing waits for the next frame, since it changes the height of what is observed.
   const observer = new ResizeObserver(() => {
     if (stage.clientWidth === width) return;

@@ -33,13 +33,15 @@ const ADVICE = {
   0: "Check that colldb serve is still running, then try again.",
   400: "Change what you asked for, or go back.",
   422: "Change what you asked for, or go back.",
+  401: "Reload the page, which then asks for the token.",
   403: "Choose from the controls instead of writing a condition.",
   503: "Wait a moment or ask for less, then try again.",
 };
 const RETRY_MS = 2000;
 
 // An excerpt of a query, quoted text, or else a parameter.
-const PARTS = /^ {2}.*$|(?<!\w)'[^'\n]*'(?!\w)|"[^"\n]*"|\[[^\]\n]*\]|(?<![^\s(&])([a-z_]+)=(true)?/gm;
+const PARTS =
+  /^(?: {2}|LINE \d+:).*$|(?<!\w)'[^'\n]*'(?!\w)|"[^"\n]*"|\[[^\]\n]*\]|(?<![^\s(&])([a-z_]+)=(true)?/gm;
 
 function asControl(found, name, isOn, at, message) {
   if (!Object.hasOwn(CONTROLS, name)) return found;

@@ -30,7 +30,7 @@ function downloadButton(call, format, signal) {
   return control;
 }
 
-function listing(title, code) {
+function listing(title, code, note) {
   const text = h("pre", { tabindex: 0, role: "group", "aria-label": title }, code);
   async function copy() {
     try {
@@ -43,13 +43,15 @@ function listing(title, code) {
     }
   }
   const control = button(".link", copy, { "aria-live": "polite" }, "Copy");
-  return h("section.listing", h("header", h("h3", title), control), text);
+  return h("section.listing", h("header", h("h3", title), control), text, note);
 }
 
 function showCode(call) {
   const listings = (code) =>
     Object.entries(LANGUAGES).map(([name, title]) =>
-      code[name] ? listing(title, code[name]) : h("p.note", `This result has no ${title} form.`),
+      code[name]
+        ? listing(title, code[name], name === "cli" && code.note && h("p.note", code.note))
+        : h("p.note", `This result has no ${title} form.`),
     );
   openDialog({
     title: "The same query as code",
