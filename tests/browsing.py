@@ -4,10 +4,8 @@ conftest.py offers these fixtures to all. For another corpus, a file defines its
 """
 
 import csv
-import os
 import re
 import shutil
-from contextlib import contextmanager
 from urllib.parse import urlencode
 
 import pytest
@@ -15,25 +13,8 @@ from service import serving
 
 import colldb
 
-PROGRAMS = {
-    "chromium": ("chromium", "chromium-browser", "google-chrome"),
-    "firefox": ("firefox-esr", "firefox"),
-}
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 QUIET = "--disable-background-networking --disable-component-update --disable-sync --no-first-run"
-# With no proxy and no look-up of names, Firefox can reach only the address that a test gives it.
-QUIET_FIREFOX = {
-    "network.dns.disabled": True,
-    "network.trr.mode": 5,
-    "network.proxy.type": 0,
-    "network.captive-portal-service.enabled": False,
-    "network.connectivity-service.enabled": False,
-    "services.settings.server": "data:,#remote-settings-dummy/v1",
-    "dom.push.connection.enabled": False,
-    "extensions.systemAddon.update.enabled": False,
-    "media.gmp-manager.updateEnabled": False,
-    "datareporting.healthreport.uploadEnabled": False,
-    "datareporting.usage.uploadEnabled": False,
-}
 SCRIPT = "<script>"
 IMAGE = "<img/src=x/onerror=alert(1)>"
 AUTHOR = "O'Hara <img src=x onerror=alert(2)>"
@@ -57,27 +38,12 @@ def expect(found):
     return playwright().expect(found)
 
 
-@contextmanager
-def launched(name):
-    """The machine's own browser. Playwright drives a stock Firefox by WebDriver BiDi."""
-    if not (path := next(filter(None, map(shutil.which, PROGRAMS[name])), None)):
-        pytest.skip(f"this test needs a browser: one of {', '.join(PROGRAMS[name])}")
-    with playwright().sync_playwright() as driver:
-        if name == "chromium":
-            yield driver.chromium.launch(executable_path=path, args=QUIET.split())
-        else:
-            yield driver.firefox.launch(
-                channel="moz-firefox",
-                executable_path=path,
-                firefox_user_prefs=QUIET_FIREFOX,
-                env={**os.environ, "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"},  # to heed that server
-            )
-
-
 @pytest.fixture(scope="module")
 def browser():
-    with launched(os.environ.get("COLLDB_BROWSER", "chromium")) as running:
-        yield running
+    if not (path := next(filter(None, map(shutil.which, BROWSERS)), None)):
+        pytest.skip(f"the page's tests need a browser: one of {', '.join(BROWSERS)}")
+    with playwright().sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path, args=QUIET.split())
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,7 @@
 """What the page keeps from view to view, and that it hides and cuts nothing without a word."""
 
 import csv
+import time
 
 import pytest
 from browsing import expect, visit
@@ -16,7 +17,7 @@ OWN = " ".join(f"own{year}" for year in YEARS)
 
 
 @pytest.fixture(scope="module")
-def service(browser, tmp_path_factory):
+def database(tmp_path_factory):
     folder = tmp_path_factory.mktemp("faults")
     (texts := folder / "texts").mkdir()
     for year in YEARS:
@@ -25,7 +26,12 @@ def service(browser, tmp_path_factory):
     with (table := folder / "metadata.csv").open("w", newline="") as file:
         csv.writer(file).writerows([("file", "year"), *((f"{y}.txt", y) for y in YEARS)])
     colldb.load(folder / "faults.duckdb", [texts], input_format="tokens", metadata=table)
-    with serving(folder / "faults.duckdb") as running:
+    return folder / "faults.duckdb"
+
+
+@pytest.fixture(scope="module")
+def service(browser, database):
+    with serving(database) as running:
         yield running
 
 
@@ -55,3 +61,111 @@ def test_over_time_is_whole_or_says_where_it_is_cut(page, service):
 def test_over_time_says_how_many_collocates_it_leaves_out(page):
     visit(page, "time", word="war", bin=1, left=0, right=1, min_freq=1)
     expect(page.locator(".choice")).to_contain_text(f"24 of the {len(YEARS)} collocates")
+
+
+SEEN_WHOLE = """(marks) => marks.map((mark) => {
+    const [own, side] = [mark, mark.closest('.before, .after')].map((e) => e.getBoundingClientRect());
+    return own.left >= side.left - 1 && own.right <= side.right + 1;
+})"""
+
+
+@pytest.mark.parametrize(
+    ("word", "collocate", "counting"),
+    [
+        ("north", "filler7", {"left": 0, "right": 8}),
+        ("north", "south", {"left": 0, "right": 40}),
+        ("south", "north", {"segment": "document"}),
+    ],
+)
+def test_the_lines_behind_a_score_show_both_words(page, word, collocate, counting):
+    evidence = {"word": word, "collocate": collocate, **counting}
+    visit(page, "pairs", **{f"why.{name}": value for name, value in evidence.items()})
+    for place in (page.get_by_role("dialog"), page.locator("main")):
+        marks = place.locator(".lines mark")
+        expect(marks.first).to_have_text(collocate)
+        assert marks.evaluate_all(SEEN_WHOLE) == [True] * place.locator(".line").count()
+        if (onward := place.get_by_role("link", name="All the lines")).count():
+            onward.click()
+
+
+def look_up(page, word):
+    page.get_by_role("combobox", name="Look up a word").fill(word)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text(word)
+
+
+def test_a_new_word_keeps_the_measure_window_and_stop_list(page):
+    def check():
+        for label, value in (("Rank by", "pmi"), ("After", "2"), ("Stop list", "fr")):
+            expect(page.get_by_label(label, exact=True)).to_have_value(value)
+        expect(page.locator(".caption").first).to_contain_text("5 left, 2 right")
+        assert "page=" not in page.url
+
+    visit(page, "collocates", word="war", by="pmi", right=2, stopwords="fr", page=2)
+    look_up(page, "peace")
+    check()
+    page.locator("tbody").get_by_role("link", name="café", exact=True).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("café")
+    check()
+    page.get_by_role("link", name="Concordance").click()
+    look_up(page, "north")
+    page.get_by_role("link", name="Collocates").click()
+    check()
+
+
+def test_code_is_that_of_the_page_shown(page):
+    visit(page, "concordance", word="war", page=3)
+    page.get_by_role("button", name="Code").click()
+    expect(page.get_by_role("group", name="Command line")).to_contain_text("--page 3")
+    visit(page, "collocates", word="war", page=2)
+    page.reload()
+    page.get_by_role("button", name="Code").click()
+    expect(page.get_by_role("group", name="Python")).to_contain_text("[20:40]")
+    expect(page.get_by_role("dialog")).to_contain_text("Page 2 starts at row 21")
+
+
+def test_a_list_without_pages_says_that_there_is_more(page):
+    visit(page, "pairs")
+    expect(page.locator(".cut")).to_contain_text("the first 25 rows")
+    visit(page, "collocates", word="war")
+    expect(page.locator("figcaption")).to_contain_text("the table’s first 14")
+    page.locator(".metered a").first.click()
+    expect(page.get_by_role("dialog")).to_contain_text("the 5 documents that have it most")
+
+
+def test_a_download_starts_with_a_byte_order_mark(page):
+    visit(page, "concordance", word="café")
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Download all rows as CSV").click()
+    assert started.value.path().read_bytes().startswith(b"\xef\xbb\xbfdocument,")
+
+
+def test_the_sql_draft_outlasts_another_view_and_a_reload(page):
+    draft = "SELECT unnest([1, 'inf', NULL, '-inf', 'nan']::DOUBLE[]) AS x"
+    visit(page, "sql")
+    (editor := page.get_by_label("SQL query")).fill(draft)
+    page.get_by_role("link", name="Pairs").click()
+    page.get_by_role("link", name="SQL").click()
+    expect(editor).to_have_value(draft)
+    page.get_by_role("button", name="Run").click()
+    expect(page.locator("tbody td")).to_have_text(["1", "inf", "NULL", "-inf", "nan"])
+
+    editor.fill("SELECT 1,\n  nope, top=3")
+    page.reload()
+    expect(editor).to_have_value("SELECT 1,\n  nope, top=3")
+    editor.press("Control+Enter")
+    expect(page.get_by_role("alert")).to_contain_text("LINE 2:   nope, top=3")
+
+
+def test_a_reader_without_the_token_is_asked_once_and_lands_on_the_view(browser, database):
+    with serving(database, "--token", "s3cret") as shared, browser.new_context() as context:
+        page = context.new_page()
+        page.goto(f"{shared.url}#/concordance?word=peace")
+        page.get_by_label("Token").fill("wrong")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("alert")).to_contain_text("not the token")
+        page.get_by_label("Token").fill("s3cret")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("heading", level=1)).to_have_text("peace")
+        assert "s3cret" not in page.url
+        assert context.cookies()[0]["expires"] > time.time() + 30 * 24 * 3600

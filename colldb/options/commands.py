@@ -333,9 +333,7 @@ class Serve(Opening):
     )
     port: int = option(8000, "The port to listen on; 0 for any free one.", low=0, high=65535)
     token: str | None = option(None, "A secret that every client must give.", "TEXT")
-    allow_sql: bool = option(
-        False, "Take SQL from clients, though the service has a --token."
-    )
+    allow_sql: bool = option(False, "Take SQL from clients, though the service has a --token.")
     allow_host: list[str] | tuple[str, ...] | None = option(
         None, "A further name by which clients know the service. May be repeated.", "NAME"
     )

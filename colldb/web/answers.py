@@ -17,7 +17,8 @@ from colldb.options import flag
 from colldb.results import Result
 from colldb.store.confinement import is_plain_filter
 from colldb.web.calls import Call
-from colldb.web.endpoints import ENDPOINTS, MOST_PAGE_ROWS
+from colldb.web.code import in_code
+from colldb.web.endpoints import MOST_PAGE_ROWS
 from colldb.web.holding import Holder
 from colldb.web.library import without_folder
 from colldb.web.messages import Answer, Service, refusal
@@ -26,6 +27,7 @@ from colldb.wording import speaking_to, worded
 MOST_PAGE_BYTES = 32 << 20
 _CONDITIONS = ("subcorpus", "a", "b")
 _FORMULAS = ("by", "measures", "weight")
+_ODD_DATE = "A date is infinite, or outside the years 1 to 9999. To see it, add ::VARCHAR."
 _LOCKED = "The corpus is being changed, as by `colldb load`. Try again when that is done."
 
 
@@ -48,12 +50,6 @@ def _holding_sql(call: Call) -> str | None:
         if name in _FORMULAS and is_sql(given):
             return f"a formula in {flag(name)}"
     return None
-
-
-def _counts_rows(call: Call) -> bool:
-    """Whether the call's `top` is a number of rows, and changes nothing else."""
-    means_more = call.name == "sketch" or call.options.keys() & {"across", "stability"}
-    return "top" in ENDPOINTS[call.name].fields and not (means_more or call.has_many_words)
 
 
 class Answerer:
@@ -92,6 +88,10 @@ class Answerer:
             return refusal(503, _LOCKED)
         except QueryError as error:
             return refusal(400, error, query=error.query, at=error.at)
+        except OverflowError:
+            if call.name != "sql":
+                raise
+            return refusal(422, _ODD_DATE)
         except ColldbError as error:
             message = self._without_paths(str(error))
             return refusal(400 if isinstance(error, UsageError) else 422, message)
@@ -111,22 +111,25 @@ class Answerer:
 
         kind, top = call.delivery.format, call.options.get("top")
         if call.delivery.show_sql:
-            return Answer(200, json.dumps(self._in_code(call, ask)).encode())
+            code = in_code(call, self._service.name_of(call.corpus), ask, self._page_size(call))
+            return Answer(200, json.dumps(code).encode())
         if call.name == "plot":
             ask(output=(file := target.with_suffix(f".{kind or 'png'}")))
             return Answer(200, file=file)
         if kind in (None, "json"):
             return self._page(call, ask)
-        is_open_ended = _counts_rows(call) and (top is None or top > self._most_rows)
+        is_open_ended = call.counts_rows and (top is None or top > self._most_rows)
         result = ask(top=self._most_rows + 1) if is_open_ended else ask()
         self._check_rows(len(result))
         file = target.with_suffix(f".{kind}")
-        if call.delivery.bom and kind in ("csv", "tsv"):
-            with files.replacing(file) as stream:
+        with files.replacing(file) as stream:
+            if call.delivery.bom and kind in ("csv", "tsv"):
                 stream.write(codecs.BOM_UTF8)
+            if call.delivery.non_finite:
+                rows = batches_of(result.to_arrow())
+                files.write(Listing(rows, result.caption, spells_non_finite=True), stream, kind)
+            else:
                 result.write(stream, kind)
-        else:
-            result.write(file)
         return Answer(200, file=file)
 
     def _check_rows(self, rows: int) -> None:
@@ -136,20 +139,12 @@ class Answerer:
                 "add a filter."
             )
 
-    def _in_code(self, call: Call, ask: Any) -> dict[str, str | None]:
-        source, query = self._service.name_of(call.corpus), None
-        if call.name == "sql":
-            query = call.arguments[0]
-        elif call.name != "plot":
-            result = ask()
-            query = result.sql if result.has_sql else None
-        command = call.as_command(source) if ENDPOINTS[call.name].is_command else None
-        return {"cli": command, "python": call.as_python(source), "sql": query}
+    def _page_size(self, call: Call) -> int:
+        size = min(call.delivery.page_size, self._most_rows)
+        return call.options.get("top", size) if call.counts_rows else size
 
     def _page(self, call: Call, ask: Any) -> Answer:
-        page, counts_rows = call.delivery.page, _counts_rows(call)
-        size = min(call.delivery.page_size, self._most_rows)
-        size = call.options.get("top", size) if counts_rows else size
+        page, size = call.delivery.page, self._page_size(call)
         if size > MOST_PAGE_ROWS:
             raise UsageError(
                 f"A page has at most {MOST_PAGE_ROWS:,} rows. Lower --top and ask for each page, or "
@@ -162,7 +157,7 @@ class Answerer:
             rows = result.to_arrow()
             has_more = len(rows) == size
         else:
-            result = ask(top=start + size + 1) if counts_rows else ask()
+            result = ask(top=start + size + 1) if call.counts_rows else ask()
             rows, has_more = result.to_arrow().slice(start, size), len(result) > start + size
         if rows.nbytes > MOST_PAGE_BYTES:
             raise UsageError(f"A page holds at most {MOST_PAGE_BYTES >> 20} MB. Lower --top.")
@@ -175,5 +170,6 @@ class Answerer:
             "next_page": page + 1 if has_more and size else None,
             "revision": self._revision,
         }
-        listed = "".join(data.json_array(Listing(batches_of(rows))))
+        listing = Listing(batches_of(rows), spells_non_finite=call.delivery.non_finite)
+        listed = "".join(data.json_array(listing))
         return Answer(200, f'{json.dumps(about)[:-1]}, "rows": {listed}}}'.encode())

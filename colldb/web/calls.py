@@ -11,7 +11,7 @@ from typing import Any, get_args, get_origin
 from colldb.errors import UsageError, unknown
 from colldb.options import flag
 from colldb.options.declaration import plain_type
-from colldb.web.endpoints import NAMED, Delivery, Endpoint, Field
+from colldb.web.endpoints import ENDPOINTS, NAMED, Delivery, Endpoint, Field
 from colldb.web.library import Library
 
 _TRUTH = {"true": True, "1": True, "": True, "false": False, "0": False}
@@ -30,6 +30,12 @@ class Call:
     @property
     def has_many_words(self) -> bool:
         return self.name == "collocates" and isinstance(self.arguments[0], list)
+
+    @property
+    def counts_rows(self) -> bool:
+        """Whether its `top` is a number of rows, and changes nothing else."""
+        means_more = self.name == "sketch" or self.options.keys() & {"across", "stability"}
+        return "top" in ENDPOINTS[self.name].fields and not (means_more or self.has_many_words)
 
     def as_command(self, source: str) -> str:
         arguments: list[Any] = ["GOLD.txt"] if self.name == "evaluate" else self.arguments
@@ -53,12 +59,13 @@ class Call:
         )
         return shlex.join(["colldb", self.name, *words])
 
-    def as_python(self, source: str) -> str:
+    def as_python(self, source: str, rows: slice | None = None) -> str:
         given = [*map(repr, self.arguments), *(f"{k}={v!r}" for k, v in self.options.items())]
-        return (
-            f"import colldb\n\nwith colldb.open({source!r}) as corpus:\n"
-            f"    print(corpus.{self.name}({', '.join(given)}))"
-        )
+        opening = f"import colldb\n\nwith colldb.open({source!r}) as corpus:\n"
+        asked = f"corpus.{self.name}({', '.join(given)})"
+        if rows is None:
+            return f"{opening}    print({asked})"
+        return f"{opening}    for row in {asked}[{rows.start}:{rows.stop}]:\n        print(row)"
 
 
 def takes_many(field: Field) -> bool:
