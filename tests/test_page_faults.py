@@ -127,6 +127,8 @@ def test_code_is_that_of_the_page_shown(page):
 def test_a_list_without_pages_says_that_there_is_more(page):
     visit(page, "pairs")
     expect(page.locator(".cut")).to_contain_text("the first 25 rows")
+    visit(page, "sketch", word="war")
+    expect(page.locator("main")).to_contain_text("Each relation shows its first 10")
     visit(page, "collocates", word="war")
     expect(page.locator("figcaption")).to_contain_text("the table’s first 14")
     page.locator(".metered a").first.click()

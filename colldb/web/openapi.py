@@ -51,7 +51,7 @@ _PAGE = object_of(
     revision={"type": ["string", "null"]},
 )
 _CODE = object_of(cli={"type": ["string", "null"]}, python=TEXT, sql={"type": ["string", "null"]})
-_CODE["properties"]["note"] = _TEXT  # only past the first page
+_CODE["properties"]["note"] = TEXT  # only past the first page
 _REFUSALS = {
     "4XX": "A bad call, or one past a limit. `error` says how to mend it.",
     "503": "The service is busy, or the corpus is being changed.",

@@ -115,6 +115,8 @@ function show(state, signal) {
         "div.relations",
         relations.map(([relation, its]) => card(relation, its, state)),
       ),
+      relations.some(([, its]) => its.length >= state.top) &&
+        h("p.note", `Each relation shows its first ${state.top}. For more, raise “Rows” under “More”.`),
       state.versus && h("p.note", LEANING),
       !corpus.tags.length &&
         h(
