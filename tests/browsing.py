@@ -102,7 +102,7 @@ def settle(page):
     expect(page.locator("img, body script")).to_have_count(0)
 
 
-def visit(page, view, **parameters):
+def visit(page, view, /, **parameters):
     page.goto(f"#/{view}?{urlencode(parameters)}")
     page.evaluate("() => new Promise(requestAnimationFrame)")
     settle(page)

@@ -143,7 +143,7 @@ def test_a_download_starts_with_a_byte_order_mark(page):
 
 
 def test_the_sql_draft_outlasts_another_view_and_a_reload(page):
-    draft = "SELECT unnest([1, 'inf', NULL, '-inf', 'nan']::DOUBLE[]) AS x"
+    draft = "SELECT unnest(['1', 'inf', NULL, '-inf', 'nan']::DOUBLE[]) AS x"
     visit(page, "sql")
     (editor := page.get_by_label("SQL query")).fill(draft)
     page.get_by_role("link", name="Pairs").click()

@@ -175,7 +175,7 @@ def test_no_parameter_names_a_file(service):
 
 def test_clients_sql_reads_the_corpus_and_does_nothing_else(service, database):
     secret, target = write("secret.txt", "hush").absolute(), Path("made.csv").absolute()
-    before = database.read_bytes()
+    before, files = database.read_bytes(), set(database.parent.iterdir())
     for query in (
         f"FROM read_text('{secret}')",
         f"FROM glob('{secret.parent}/*')",
@@ -198,7 +198,7 @@ def test_clients_sql_reads_the_corpus_and_does_nothing_else(service, database):
         ("keywords", {"a": "year < 1920", "b": f"{read} > 0"}),
     ):
         assert "and no file" in refusal(service.get(command, **given), 400)
-    assert not target.exists() and list(database.parent.iterdir()) == [database]
+    assert not target.exists() and set(database.parent.iterdir()) == files
     assert database.read_bytes() == before
     answer = service.sql("SELECT freq, ['nan'::DOUBLE] AS odd FROM words WHERE word = 'tea';")
     assert answer.json()["rows"] == [{"freq": 5, "odd": [None]}]
