@@ -152,12 +152,14 @@ def _command_line():
 
 
 def _http():
-    app = create_app(Service(Path(), "", Path(), Serve(), allows_sql=True), pool=None, port=0)
+    service = Service(Path(), "", Path(), Serve(library=Path()), allows_sql=True)
+    app = create_app(service, pool=None, jobs=None, port=0)
     for path, methods in app.openapi()["paths"].items():
         for method, operation in methods.items():
             names = [parameter["name"] for parameter in operation.get("parameters", [])]
             if body := operation.get("requestBody"):
-                names += body["content"]["application/json"]["schema"]["properties"]
+                for content in body["content"].values():
+                    names += content["schema"].get("properties", [])
             yield f"http {method.upper()} {path}", names
 
 
@@ -183,12 +185,16 @@ def public_names(corpus):
 
 
 def recorded_names():
-    lines = (line.split(" ->") for line in NAMES.read_text("utf-8").splitlines())
-    return {name: set(parts.split()) for name, parts in lines}
+    """A name has a line for each time that it gained parts."""
+    names = {}
+    for line in NAMES.read_text("utf-8").splitlines():
+        name, parts = line.split(" ->")
+        names.setdefault(name, set()).update(parts.split())
+    return names
 
 
 def record():
-    """Names are only ever added."""
+    """Lines are only ever added."""
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         database = build("released.duckdb")
         saved = RELEASED / f"format-{colldb.upgrade(database)}.duckdb.xz"
@@ -196,12 +202,14 @@ def record():
             # Only a file that began in format 1 has rows in every table.
             grown = add_format_2(unpacked(1, "grown.duckdb"))
             saved.write_bytes(lzma.compress(grown.read_bytes()))
-        names = recorded_names()
         with colldb.open(database) as corpus:
-            for name, parts in public_names(corpus).items():
-                names[name] = names.get(name, set()) | parts
-    lines = (" ".join([name, "->", *sorted(parts)]) + "\n" for name, parts in sorted(names.items()))
-    NAMES.write_text("".join(lines), "utf-8")
+            current = public_names(corpus)
+    recorded = recorded_names()
+    with NAMES.open("a", encoding="utf-8") as file:
+        for name, parts in sorted(current.items()):
+            new_parts = parts - recorded.get(name, set())
+            if new_parts or name not in recorded:
+                print(name, "->", *sorted(new_parts), file=file)
 
 
 if __name__ == "__main__":

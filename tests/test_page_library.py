@@ -197,7 +197,7 @@ def test_the_corpus_is_part_of_each_address_download_and_code(page, stock):
     expect(row_of(page, "bitter")).to_be_visible()
     expect(row_of(page, "strong")).to_have_count(0)
     settle(page)
-    links = page.locator("a[href^='#/']").evaluate_all("all => all.map(a => a.hash)")
+    links = [link.get_attribute("href") for link in page.locator("a[href^='#/']").all()]
     assert len(links) > 10 and all("corpus=coffee" in link for link in links)
 
     with page.expect_download() as started:
@@ -223,7 +223,8 @@ def test_one_corpus_is_the_reference_of_another(page, stock):
     drawer = page.get_by_role("dialog")
     expect(drawer.locator(".together b")).to_have_text("30")
     drawer.get_by_role("link", name="All the lines").click()
-    expect(page.locator("main .lines .match")).to_have_text(["bitter"] * 30)
+    expect(page.locator("main .lines .match")).to_have_text(["bitter"] * 25)
+    expect(page.locator("#results")).to_contain_text("of 30")
     expect(page.get_by_role("combobox", name="Corpus", exact=True)).to_have_value("coffee")
 
     about = {"what": "collocates", "word": "drank", "list": "all", "left": 0, "right": 1}

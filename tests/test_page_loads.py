@@ -33,7 +33,7 @@ def add_text(database, name):
 
 def expect_everywhere(page, documents):
     expect(page.locator("#colophon")).to_contain_text(f"{20 * documents} tokens")
-    expect(page.locator("#heading")).to_contain_text(f"{5 * documents} occurrences")
+    expect(page.locator("#heading")).to_contain_text(f"{5 * documents} hits")
     expect(page.locator("main .lines .match")).to_have_count(5 * documents)
 
 

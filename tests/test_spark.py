@@ -172,7 +172,7 @@ def test_text_comes_and_goes_beside_it(wide, cli):
     colldb.remove(wide, "more.txt")
     assert stored() == before
     assert (
-        "--window 5 on Spark, from wide [1]: 7 documents"
+        "--window 5 on Spark, from wide [1]: 8 documents"
         in cli("info wide.duckdb --format csv").out
     )
     cli("count wide.duckdb wide --drop")

@@ -47,6 +47,10 @@ class Breakdown(Top, Matching, Bounded, total=False):
     bin: float | None
 
 
+class Browsing(Top, total=False):
+    containing: str | None
+
+
 class WordFilters(TypedDict, total=False):
     min_freq: int | None
     stopwords: str | PathLike[str] | Sequence[str] | Set[str] | None
@@ -116,10 +120,6 @@ class Cells(PairFilters, Weighing, total=False):
 
 class Choosing(Top, FrequencyFilters, Measuring, Grammar, total=False):
     pass
-
-
-class Browsing(Top, total=False):
-    containing: str | None
 
 
 class TwoLayers(TypedDict, total=False):
