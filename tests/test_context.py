@@ -86,7 +86,7 @@ def test_the_command_line_has_it(cli, tmp_path):
     (tmp_path / "t.txt").write_text("One, two; three four.")
     flags = ["--position", "2", "--width", "1", "--format", "csv"]
     shown = cli(["context", str(tmp_path / "t.txt"), "t.txt", *flags]).out
-    assert shown.splitlines()[1] == 't.txt,2,"One,",two,; three,4'
+    assert shown.splitlines()[1] == 't.txt,2,"One,",two,"; three",4'
 
 
 def test_a_place_that_is_not_there_is_refused(corpus):

@@ -75,8 +75,6 @@ def test_an_absent_word(said):
         ("similar {} tea --min-word-freq 9", "--min-word-freq 9 removes"),
         ("matrix {} --min-freq 9", "--min-freq 9 removes"),
         (f"keywords {{}} {SIDES} --min-freq 9", "--min-freq 9 removes"),
-        (f"compare {{}} and {SIDES} --min-freq 1", "--significance 0.05 removes"),
-        ("compare {} and --reference b.txt --min-freq 1", "--significance 0.05"),
         ("merge {} m --min-freq 9", "after --min-freq 9"),
         ("merge {} m --expressions stop.lst", "None of the expressions"),
         ("kwic {} tea --top 2 --page 2", "--page 2 is past the end"),
@@ -89,6 +87,14 @@ def test_only_what_removed_the_rows_is_blamed(said, line, cause):
     message = said(line.format("c.duckdb"))
     assert cause in message
     assert message.count("Hint:") == 1
+
+
+@pytest.mark.parametrize("sides", [SIDES, "--reference b.txt"])
+def test_a_comparison_that_finds_nothing_names_the_test_and_its_lack_of_documents(said, sides):
+    message = said(f"compare c.duckdb and {sides} --min-freq 1")
+    assert "none has p <= 0.05. To see the rows anyway, add --significance 1." in message
+    assert "There are too few documents" in message
+    assert message.count("Hint:") == 2
 
 
 def test_a_stored_count_that_cannot_follow_shows_the_real_error():

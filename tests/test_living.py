@@ -175,3 +175,24 @@ def test_plain_and_annotated_documents_mix():
             None,
             None,
         ]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "collocates {} tea",
+        "kwic {} tea",
+        "hits {} tea",
+        "pairs {}",
+        "words {}",
+        "ngrams {}",
+        "terms {}",
+        "similar {} tea",
+    ],
+)
+def test_a_corpus_that_lost_its_last_document_gives_no_rows(cli, line):
+    colldb.load("c.duckdb", texts={"only": "strong tea, and more strong tea"})
+    colldb.remove("c.duckdb", "only")
+    printed = cli(line.format("c.duckdb") + " --format csv")
+    assert printed.out.splitlines()[1:] == []
+    assert "Hint:" in printed.err

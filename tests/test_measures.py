@@ -80,7 +80,7 @@ def scores(database):
 @pytest.fixture(scope="module")
 def stored(tmp_path_factory):
     path = tmp_path_factory.mktemp("stored") / "c.duckdb"
-    Database.create(path, Resources())
+    colldb.load(path, texts=["strong tea"])
     return path
 
 

@@ -192,6 +192,8 @@ def test_the_corpus_is_part_of_each_address_download_and_code(page, stock):
     visit(page, "")
     page.get_by_role("link", name="tea", exact=True).click()
     row_of(page, "drank").first.get_by_role("link", name="drank").click()
+    expect(page.get_by_role("heading", name="drank", exact=True)).to_be_visible()
+    settle(page)
     expect(row_of(page, "strong")).to_be_visible()
     page.get_by_role("combobox", name="Corpus").select_option("coffee")
     expect(row_of(page, "bitter")).to_be_visible()
@@ -224,7 +226,7 @@ def test_one_corpus_is_the_reference_of_another(page, stock):
     expect(drawer.locator(".together b")).to_have_text("30")
     drawer.get_by_role("link", name="All the lines").click()
     expect(page.locator("main .lines .match")).to_have_text(["bitter"] * 25)
-    expect(page.locator("#results")).to_contain_text("of 30")
+    expect(page.locator("#results")).to_contain_text("30 hits")
     expect(page.get_by_role("combobox", name="Corpus", exact=True)).to_have_value("coffee")
 
     about = {"what": "collocates", "word": "drank", "list": "all", "left": 0, "right": 1}

@@ -22,6 +22,7 @@ from colldb.query.vocabulary import Vocabulary
 INDEX_FROM_TOKENS = 4_000_000  # a smaller corpus is sooner scanned than the index is asked
 _MOST_LOOKED_UP = 32  # terms; more are found in one pass over the tokens
 _INDEXED = ("word", "form", "lemma")
+_ALL_TOKENS = "SELECT coalesce(sum(tokens), 0) FROM catalogue"
 _ROWS = "SELECT count(*) FROM positions WHERE layer = $layer AND term_id = {term_id}"
 _POSITIONS = (
     "SELECT first_block, offsets FROM positions WHERE layer = $layer AND term_id = {term_id}"
@@ -167,7 +168,7 @@ class Search:
         return (
             has_index
             and self._executor.has_positions
-            and self._executor.facts("SELECT sum(tokens) FROM catalogue")[0][0] >= INDEX_FROM_TOKENS
+            and self._executor.facts(_ALL_TOKENS)[0][0] >= INDEX_FROM_TOKENS
             and len(ids) <= _MOST_LOOKED_UP
             and missing_value(self._executor) not in ids
         )

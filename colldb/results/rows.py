@@ -161,7 +161,7 @@ class Result:
     def _fetch_before_change(self) -> None:
         with suppress(ColldbError):  # whoever reads the result will meet that error, or another
             self._fetch(MOST_KEPT_ROWS)
-            self._hints = self.hints
+            self._hints, self._caption = self.hints, self.caption
             self._statement  # noqa: B018 (composed now, for `sql`)
 
     def _fetch(self, most_rows: int) -> None:
