@@ -98,7 +98,7 @@ class Words(Top, Matching, Binned, WordFilters, Scope):
     pos: str | Sequence[str] | None = option(
         None, "Count only the words of these parts of speech, such as ADJ,ADV.", "TAGS"
     )
-    pooled: bool = option(False, "Count all hits of --query or --pos as one word.")
+    pooled: bool = option(False, "Count as one word all the hits of --query or --pos.")
 
 
 @group

@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from copy import copy
 from dataclasses import replace
 from functools import cache
@@ -161,7 +161,7 @@ class Result:
     def _fetch_before_change(self) -> None:
         with suppress(ColldbError):  # whoever reads the result will meet that error, or another
             self._fetch(MOST_KEPT_ROWS)
-            self._hints, self._caption = self.hints, self.caption
+            self._hints = self.hints
             self._statement  # noqa: B018 (composed now, for `sql`)
 
     def _fetch(self, most_rows: int) -> None:
@@ -176,11 +176,7 @@ class Result:
     @property
     def caption(self) -> str:
         """What the rows were taken from."""
-        if callable(work_out := self._caption):
-            with self._as_asked():
-                self._caption = caption = work_out()
-            return caption
-        return work_out
+        return self._worked_out("_caption")
 
     @caption.setter
     def caption(self, text: str) -> None:
@@ -188,10 +184,17 @@ class Result:
 
     @property
     def _statement(self) -> Statement | None:
-        if callable(source := self._source):
-            with self._as_asked():
-                self._source = source()
-        return self._source
+        return self._worked_out("_source")
+
+    def _worked_out(self, attribute: str) -> Any:
+        """An attribute that may still hold the function that gives it."""
+        if callable(getattr(self, attribute)):
+            # A change in another thread may work it out while this one waits for its turn.
+            with self._database.reading() if self._database else nullcontext():
+                if callable(work_out := getattr(self, attribute)):
+                    with self._as_asked():
+                        setattr(self, attribute, work_out())
+        return getattr(self, attribute)
 
     @property
     def has_sql(self) -> bool:

@@ -14,6 +14,7 @@ from colldb.ingest.text.stream import (
     offsets_and_bytes,
     running_total,
     runs,
+    strings,
 )
 from colldb.store.lexicon import Lexicon
 from colldb.store.session import Session
@@ -23,7 +24,7 @@ Columns = dict[str, Numbers]
 _END = -1  # in place of a word's id, where a document closes
 _LABELLED = {"pos": "tags", "relation": "relations"}
 _CONTRACTION = ("size", "form_id", "word_id")
-_NO_VALUE = pa.array(["", "_"])
+_NO_VALUE = ("", "_")
 
 
 class BlockWriter:
@@ -79,7 +80,8 @@ class BlockWriter:
         columns = {}
         for name in table.column_names:
             if name.startswith(ATTRIBUTE):
-                is_missing = pc.is_in(spellings(name), _NO_VALUE).to_numpy(zero_copy_only=False)
+                found = pc.is_in(spellings(name), strings(_NO_VALUE))
+                is_missing = found.to_numpy(zero_copy_only=False)
                 values = np.zeros(len(is_missing), np.int32)
                 values[~is_missing] = self._lexicon.exact(spellings(name).filter(~is_missing))
                 columns[name] = ids(name, values, 0)

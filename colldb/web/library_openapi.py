@@ -52,7 +52,7 @@ def _reply(description: str, schema: Json) -> Json:
 
 
 def operation(name: str, path: str) -> Json:
-    parameters = [
+    parameters: list[Json] = [
         {"name": part, "in": "path", "required": True, "description": about, "schema": TEXT}
         for part, about in _IN_PATH.items()
         if f"{{{part}}}" in path
