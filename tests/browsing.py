@@ -4,8 +4,10 @@ conftest.py offers these fixtures to all. For another corpus, a file defines its
 """
 
 import csv
+import os
 import re
 import shutil
+from contextlib import contextmanager
 from urllib.parse import urlencode
 
 import pytest
@@ -13,8 +15,25 @@ from service import serving
 
 import colldb
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+PROGRAMS = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    "firefox": ("firefox-esr", "firefox"),
+}
 QUIET = "--disable-background-networking --disable-component-update --disable-sync --no-first-run"
+# With no proxy and no look-up of names, Firefox can reach only the address that a test gives it.
+QUIET_FIREFOX = {
+    "network.dns.disabled": True,
+    "network.trr.mode": 5,
+    "network.proxy.type": 0,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
+    "dom.push.connection.enabled": False,
+    "extensions.systemAddon.update.enabled": False,
+    "media.gmp-manager.updateEnabled": False,
+    "datareporting.healthreport.uploadEnabled": False,
+    "datareporting.usage.uploadEnabled": False,
+}
 SCRIPT = "<script>"
 IMAGE = "<img/src=x/onerror=alert(1)>"
 AUTHOR = "O'Hara <img src=x onerror=alert(2)>"
@@ -38,12 +57,33 @@ def expect(found):
     return playwright().expect(found)
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (path := next(filter(None, map(shutil.which, BROWSERS)), None)):
-        pytest.skip(f"the page's tests need a browser: one of {', '.join(BROWSERS)}")
+@contextmanager
+def launched(name, downloads):
+    """The machine's own browser. Playwright drives a stock Firefox by WebDriver BiDi."""
+    if not (path := next(filter(None, map(shutil.which, PROGRAMS[name])), None)):
+        pytest.skip(f"this test needs a browser: one of {', '.join(PROGRAMS[name])}")
     with playwright().sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=path, args=QUIET.split())
+        if name == "chromium":
+            yield driver.chromium.launch(executable_path=path, args=QUIET.split())
+        else:
+            yield driver.firefox.launch(
+                channel="moz-firefox",
+                executable_path=path,
+                downloads_path=downloads,
+                firefox_user_prefs=QUIET_FIREFOX,
+                env={**os.environ, "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"},  # to heed that server
+            )
+
+
+@pytest.fixture(scope="module")
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="module")
+def browser(downloads):
+    with launched(os.environ.get("COLLDB_BROWSER", "chromium"), downloads) as running:
+        yield running
 
 
 @pytest.fixture(scope="module")
@@ -87,11 +127,35 @@ def page(browser, service, refusals):
         page = context.new_page()
         page.on("request", check_request)
         page.on("console", check_message)
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         playwright().expect.set_options(timeout=20_000)
         yield page
     assert not faults
+
+
+@pytest.fixture
+def download(browser, page, downloads):
+    """Click the first button for a format, and give the file that the browser saves."""
+
+    def saved(label):
+        button = page.get_by_role("button", name=f"Download all rows as {label}").first
+        for old in downloads.iterdir():
+            old.unlink()
+        if browser.browser_type.name == "chromium":
+            with page.expect_download() as started:
+                button.click()
+            started.value.save_as(downloads / started.value.suggested_filename)
+        else:  # Playwright hears of no download from a blob there
+            button.click()
+        for _ in range(200):
+            files = list(downloads.iterdir())
+            if len(files) == 1 and files[0].suffix != ".part" and files[0].stat().st_size:
+                return files[0]
+            page.wait_for_timeout(100)
+        pytest.fail(f"No {label} file was saved.")
+
+    return saved
 
 
 def settle(page):

@@ -10,14 +10,15 @@ from browsing import AUTHOR, IMAGE, SCRIPT, expect, row_of, settle, visit
 pytestmark = pytest.mark.xdist_group("page")
 
 
-def test_from_search_to_collocates_to_concordance_to_download(page, service):
+def test_from_search_to_collocates_to_concordance_to_download(page, download, service):
     page.goto("")
     expect(row_of(page, SCRIPT).first).to_be_visible()
     page.get_by_role("combobox", name="Look up a word").fill("<scr")
     page.get_by_role("option", name=SCRIPT).click()
     expect(page.get_by_role("heading", level=1)).to_have_text(SCRIPT)
 
-    page.get_by_label("After", exact=True).fill("2")
+    page.get_by_label("After", exact=True).select_text()
+    page.keyboard.type("2")
     page.keyboard.press("Enter")
     expect(page.locator(".caption")).to_contain_text("5 left, 2 right")
     rows = service.get("collocates", word=SCRIPT, left=5, right=2, by="log_dice").json()["rows"]
@@ -30,9 +31,8 @@ def test_from_search_to_collocates_to_concordance_to_download(page, service):
 
     drawer.get_by_role("link", name="All the lines").click()
     expect(page.locator("main .lines .match")).to_have_text([SCRIPT] * 16)
-    with page.expect_download() as started:
-        page.get_by_role("button", name="Download all rows as CSV").click()
-    with started.value.path().open(encoding="utf-8-sig", newline="") as file:
+    saved = download("CSV")
+    with saved.open(encoding="utf-8-sig", newline="") as file:
         lines = list(csv.DictReader(file))
     assert {line["match"] for line in lines} == {SCRIPT}
     assert sum(int(line["hits"]) for line in lines) == wanted["f12"]
@@ -159,7 +159,7 @@ def test_every_view_and_its_evidence_fit_a_phone(page):
                 settle(page)
 
 
-def test_over_time_shows_ranges_and_intervals(page, service):
+def test_over_time_shows_ranges_and_intervals(page, download, service):
     visit(page, "time", word="drank", bin=50)
     rows = service.get("words", rows="drank", across="year", bin=50).json()["rows"]
     expect(page.locator(".tick")).to_have_text(["1900–1949", "1950–1999"])
@@ -173,9 +173,8 @@ def test_over_time_shows_ranges_and_intervals(page, service):
     expect(page.locator(".tick").first).to_have_text("1900–1909")
     expect(page.locator(".heat thead th").last).to_have_text("1990–1999")
     expect(page.locator(".whisker")).to_have_count(0)
-    with page.expect_download() as started:
-        page.get_by_role("button", name="Download all rows as CSV").first.click()
-    assert started.value.suggested_filename == "words-strong-across-year.csv"
+    saved = download("CSV")
+    assert saved.name == "words-strong-across-year.csv"
 
 
 def test_right_to_left_lines_begin_on_the_right(page):
@@ -267,11 +266,10 @@ def test_phrases_lead_to_their_lines_and_splits(page, service):
     expect(page.locator(".of-b")).to_contain_text("strong tea")
 
 
-def test_terms_lead_to_their_lines_and_a_termbase(page):
+def test_terms_lead_to_their_lines_and_a_termbase(page, download):
     visit(page, "terms", lang="en")
     expect(row_of(page, "warm milk")).to_contain_text("they drank bitter coffee with warm milk")
-    with page.expect_download() as started:
-        page.get_by_role("button", name="Download all rows as TBX").click()
-    assert "<term>warm milk</term>" in started.value.path().read_text("utf-8")
+    saved = download("TBX")
+    assert "<term>warm milk</term>" in saved.read_text("utf-8")
     page.get_by_role("link", name="warm milk", exact=True).click()
     expect(page.locator(".match")).to_have_count(8)

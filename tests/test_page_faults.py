@@ -135,11 +135,10 @@ def test_a_list_without_pages_says_that_there_is_more(page):
     expect(page.get_by_role("dialog")).to_contain_text("the 5 documents that have it most")
 
 
-def test_a_download_starts_with_a_byte_order_mark(page):
+def test_a_download_starts_with_a_byte_order_mark(page, download):
     visit(page, "concordance", word="café")
-    with page.expect_download() as started:
-        page.get_by_role("button", name="Download all rows as CSV").click()
-    assert started.value.path().read_bytes().startswith(b"\xef\xbb\xbfdocument,")
+    saved = download("CSV")
+    assert saved.read_bytes().startswith(b"\xef\xbb\xbfdocument,")
 
 
 def test_the_sql_draft_outlasts_another_view_and_a_reload(page):

@@ -58,7 +58,14 @@ def stock(folder, made):
     return put
 
 
+def skip_unless_folders_can_be_given(page):
+    if page.context.browser.browser_type.name != "chromium":
+        pytest.skip("Playwright hands a folder only to Chromium")
+
+
 def choose(page, button, paths):
+    if button == "Choose a folder":
+        skip_unless_folders_can_be_given(page)
     with page.expect_file_chooser() as opened:
         page.get_by_role("button", name=button).press("Enter")
     opened.value.set_files(paths)
@@ -66,6 +73,7 @@ def choose(page, button, paths):
 
 def drop(page, *paths):
     """As from a file manager, so that a folder comes as a folder."""
+    skip_unless_folders_can_be_given(page)
     box = page.locator(".drop").bounding_box()
     data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
     session = page.context.new_cdp_session(page)
@@ -187,7 +195,7 @@ def test_what_cannot_be_loaded_is_said_and_the_form_is_kept(
     expect_job(page, "Loaded 4 tokens in 1 document")
 
 
-def test_the_corpus_is_part_of_each_address_download_and_code(page, stock):
+def test_the_corpus_is_part_of_each_address_download_and_code(page, download, stock):
     stock("tea", "coffee")
     visit(page, "")
     page.get_by_role("link", name="tea", exact=True).click()
@@ -202,9 +210,8 @@ def test_the_corpus_is_part_of_each_address_download_and_code(page, stock):
     links = [link.get_attribute("href") for link in page.locator("a[href^='#/']").all()]
     assert len(links) > 10 and all("corpus=coffee" in link for link in links)
 
-    with page.expect_download() as started:
-        click(page, "Download all rows as CSV")
-    with started.value.path().open(encoding="utf-8-sig", newline="") as file:
+    saved = download("CSV")
+    with saved.open(encoding="utf-8-sig", newline="") as file:
         assert "bitter" in {row["collocate"] for row in csv.DictReader(file)}
     click(page, "Code")
     expect(page.get_by_role("group", name="Command line")).to_contain_text("coffee.duckdb")

@@ -179,7 +179,7 @@ def test_a_line_opens_into_its_context(page, box, service):
 
 def test_two_sketches_stand_side_by_side(page, box):
     visit(page, "sketch", word="tea", by="f12")
-    page.get_by_label("Beside").fill("coffee")
+    page.get_by_label("Beside").press_sequentially("coffee")
     page.keyboard.press("Enter")
     card = page.locator(".contrast").filter(has_text="strong")
     expect(card.locator("thead th").last).to_have_text("coffee")
