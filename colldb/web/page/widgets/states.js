@@ -12,6 +12,7 @@ const CONTROLS = {
   bin: "Bin width",
   collocates: "Follow",
   cql: "CQL",
+  lang: "Language",
   layer: "Count as",
   left: "Before",
   max_word_freq: "Most word freq.",
