@@ -18,7 +18,7 @@ from pyarrow import parquet
 
 import colldb
 from colldb import ColldbError, DataError, UsageError
-from colldb.spark import cluster, executor, failures
+from colldb.spark import cluster, stretches, failures
 
 pytestmark = pytest.mark.xdist_group("spark")
 
@@ -34,6 +34,7 @@ TEXTS = {
 COUNTS = {
     "adjacent": ({"encoding": "latin1", "token_pattern": r"\w+"}, {"layer": "form"}),
     "wide": ({"lang": "fr"}, {"window": 5}),
+    "sentences": ({"lang": "de"}, {"segment": "sentence"}),
     "uneven": (
         {"text_column": "Body", "keep_punctuation": True},
         {"left": 7, "right": 3, "min_distance": 2, "within": "sentence", "convention": "cqpweb"},
@@ -70,7 +71,12 @@ def counted(spark, tmp_path_factory):
         Path("uneven").mkdir()
         parquet.write_table(pa.table({"body": rows}), "uneven/_a b.parquet")
         parquet.write_table(pa.table({"body": rows[:2], "year": [1, 2]}), "uneven/b.parquet")
-        places = {"adjacent": "adjacent", "wide": "wide [1]", "uneven": "uneven"}
+        places = {
+            "adjacent": "adjacent",
+            "wide": "wide [1]",
+            "sentences": "wide [1]",
+            "uneven": "uneven",
+        }
         for name, (reading, counting) in COUNTS.items():
             colldb.load(f"{name}.local.duckdb", places[name], **reading)
             colldb.count(f"{name}.local.duckdb", name, **counting)
@@ -126,7 +132,9 @@ def test_views_equal_duckdbs(counted, name):
     ):
         for query in queries:
             assert_same(ours.sql(query), local.sql(query))
-        assert_same(ours.pairs(), local.pairs(counts=name, min_freq=MIN_FREQ.get(name)))
+        found, expected = ours.pairs(), local.pairs(counts=name, min_freq=MIN_FREQ.get(name))
+        assert_same(found, expected)
+        assert name in MIN_FREQ or found.caption == expected.caption
 
 
 @pytest.mark.parametrize(
@@ -150,6 +158,14 @@ def test_queries_equal_those_on_a_count_from_text(counted, command, word, option
         expected = getattr(local, command)(*words, counts="wide", **options)
         assert_same(found, expected)
         assert found.caption == expected.caption
+
+
+def test_a_count_of_sentences_answers_for_one_word(counted):
+    with (
+        colldb.open(counted / "sentences.duckdb") as ours,
+        colldb.open(counted / "sentences.local.duckdb") as local,
+    ):
+        assert_same(ours.collocates("tea"), local.collocates("tea", segment="sentence"))
 
 
 def test_the_parquet_is_kept_and_never_overwritten(spark, counted, wide):
@@ -224,6 +240,9 @@ def test_bad_input_is_named_and_leaves_no_database(spark, counted):
         ("--spark local --input . --layer lemma", "cannot serve --layer lemma"),
         ("--spark local --input . --tagger simplemma", "cannot serve --tagger"),
         ("--spark local --input . --convention span", "cannot serve --convention span"),
+        ("--spark local --input . --segment document", "cannot serve --segment document"),
+        ("--spark local --input . --segment sentence --window 2", "each pair words"),
+        ("--spark local --input . --segment sentence --convention tokens", "cannot apply"),
         ("--spark local --input . --drop", "--drop needs no Spark"),
         ("--spark local --input . --encoding klingon", "no encoding named"),
         ("--spark local --input . --token-pattern (", "--token-pattern"),
@@ -270,7 +289,7 @@ def test_executors_without_colldb_name_the_fix():
 @pytest.mark.parametrize("within", ["document", "sentence", "phrase"])
 @pytest.mark.parametrize("reach", [1, 3, 12])
 def test_stretches_hold_each_meeting_once_wherever_the_stream_is_cut(monkeypatch, within, reach):
-    monkeypatch.setattr(executor, "_OWN_TOKENS", 4)
+    monkeypatch.setattr(stretches, "_OWN_TOKENS", 4)
     draw = random.Random(reach)
     tokens = [None if draw.random() < 0.08 else str(i) for i in range(600)] + [None]
     levels = np.array(draw.choices([0, 1, 2], [12, 2, 1], k=len(tokens)))
@@ -281,10 +300,26 @@ def test_stretches_hold_each_meeting_once_wherever_the_stream_is_cut(monkeypatch
         if token is not None:
             expected[(*unit[-reach:], token)] += 1
             unit.append(token)
-    found, stretcher = Counter(), executor.Stretcher(within, reach)
+    found, stretcher = Counter(), stretches.Stretcher(within, reach)
     cuts = [0, *sorted(draw.sample(range(1, len(tokens)), 90)), len(tokens)]
     for part in map(slice, cuts, cuts[1:]):
         for row in stretcher.cut(pa.array(tokens[part], pa.string()), levels[part]).to_pylist():
             for place in range(row["borrowed"], len(row["words"])):
                 found[tuple(row["words"][max(0, place - reach) : place + 1])] += 1
     assert found == expected
+
+
+def test_sentences_come_whole_wherever_the_stream_is_cut():
+    tokens = pa.array(["a", "b", "c", "d", None, None, "e", None])
+    levels = np.array([0, 1, 2, 0, 2, 0, 2, 0])
+    for cut in range(1, len(tokens)):
+        cutter = stretches.WholeSentences()
+        parts = [cutter.cut(tokens[part], levels[part]) for part in (slice(cut), slice(cut, None))]
+        found = [words for part in parts for words in part["words"].to_pylist()]
+        assert found == [["a", "b"], ["c", "d"], ["e"]]
+
+
+def test_an_endless_sentence_is_refused():
+    size = stretches.LONGEST_SENTENCE + 1
+    with pytest.raises(DataError, match=r"starts 'tea tea .* more than 20,000 words"):
+        stretches.WholeSentences().cut(pa.repeat("tea", size), np.zeros(size))

@@ -37,6 +37,9 @@ class Units(NamedTuple):
 
     name: str
 
+    def __str__(self) -> str:
+        return f"{self.name}s that hold both words"
+
 
 class Contexts(NamedTuple):
     """Words are paired with the documents that hold them, or with a metadata column's values."""
@@ -188,14 +191,11 @@ def _pairing(
         if unfit:
             raise UsageError(f"With documents as contexts, {flag(unfit[0])} has no meaning.")
         return Contexts(contexts)
-    ways = [name for name in ("segment", "pattern", "relation", *_OF_A_WINDOW) if name in given]
-    if len(ways) > 1 and ways[0] not in _OF_A_WINDOW:
-        raise UsageError(f"{flag(ways[0])} and {flag(ways[1])} each pair words. Give one of them.")
+    _check_one_way(options)
     if options.grammar is not None and options.relation is None:
         raise UsageError("--grammar says what --relation may name. Give that too, or leave it out.")
-    if options.segment is not None:
-        _check_units(options)
-        return Units(options.segment)
+    if units := units_of(options):
+        return units
     if options.pattern is not None:
         return Pattern(options.pattern, options.cql)
     if options.relation is not None:
@@ -203,7 +203,18 @@ def _pairing(
     return window_of(options, default)
 
 
-def _check_units(options: Pairing) -> None:
+def _check_one_way(options: Pairing) -> None:
+    given = _counting(options)
+    ways = [name for name in ("segment", "pattern", "relation", *_OF_A_WINDOW) if name in given]
+    if len(ways) > 1 and ways[0] not in _OF_A_WINDOW:
+        raise UsageError(f"{flag(ways[0])} and {flag(ways[1])} each pair words. Give one of them.")
+
+
+def units_of(options: Pairing) -> Units | None:
+    """What --segment asks for, if it is given."""
+    if options.segment is None:
+        return None
+    _check_one_way(options)
     given = options.given()
     refuse(
         given.keys() & {"convention", "distance_weighting", "add_k", "good_turing"},
@@ -217,6 +228,7 @@ def _check_units(options: Pairing) -> None:
             f"--segment {options.segment} pairs all the words of a {options.segment}, so --within "
             f"{options.within} cannot apply. Leave out one of the two."
         )
+    return Units(options.segment)
 
 
 def _relation(

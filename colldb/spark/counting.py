@@ -4,19 +4,21 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import webencodings
 
 from colldb import progress
+from colldb.counting.plan import units_of
 from colldb.counting.window import ADJACENT, Window, window_of
 from colldb.errors import UsageError, require
 from colldb.ingest.text.language import Language
 from colldb.ingest.text.tokeniser import Tokeniser
 from colldb.ingest.text.words import VERSION
 from colldb.options import Count, Counting, flag
-from colldb.spark import cluster, documents, executor, storing
+from colldb.spark import cluster, documents, executor, storing, stretches
 from colldb.spark.folders import GLOB, Place, has_scheme
 from colldb.spark.statements import querying
 
@@ -29,7 +31,7 @@ def count(path: Path, name: str, options: Count) -> int:
     """Count on Spark, and store the result in place of any count of that name. Returns the number
     of pairs. The database is written, and made if it is missing, only once Spark is done."""
     _check_served(options)
-    window = window_of(options, ADJACENT)
+    window = None if units_of(options) else window_of(options, ADJACENT)
     settings = cluster.settings_of(options.spark_conf)
     _check_places(options, cluster.is_local(cluster.master_of(options.spark)))
     language = storing.language_for(path, name, options)
@@ -50,16 +52,19 @@ def _check_served(options: Count) -> None:
     if options.drop:
         raise UsageError("--drop needs no Spark. Leave out --spark and its options.")
     given = options.given()
-    of_text = "pattern", "relation", "grammar", "segment", "subcorpus", "tagger"
+    of_text = "pattern", "relation", "grammar", "subcorpus", "tagger"
     unserved = [flag(name) for name in of_text if name in given]
     if options.layer not in (None, "word", "form"):
         unserved.append(f"--layer {options.layer}")
+    if options.segment == "document":
+        unserved.append("--segment document")
     if options.convention == "span":
         unserved.append("--convention span")
     if unserved:
         raise UsageError(
-            f"Spark cannot serve {', '.join(unserved)}: it counts windows over words or forms, in "
-            "all the documents. Leave that out, or use `colldb load` and count without --spark."
+            f"Spark cannot serve {', '.join(unserved)}: it counts windows or sentences, of words "
+            "or forms, in all the documents. Leave that out, or use `colldb load` and count "
+            "without --spark."
         )
     if options.spark_conf and not isinstance(options.spark, str):
         raise UsageError("--spark-conf cannot change a session that is running. Leave it out.")
@@ -97,9 +102,10 @@ def _output(session: Any, folder: str | os.PathLike[str]) -> Place:
 
 
 def _count(
-    session: Any, output: Place, language: Language, window: Window, options: Count
+    session: Any, output: Place, language: Language, window: Window | None, options: Count
 ) -> dict[str, int]:
-    """Write the Parquet files. Returns the numbers of documents, tokens, words and pairs."""
+    """Write the Parquet files. With no window, sentences pair the words. Returns the numbers of
+    documents, tokens, words and pairs, and of any sentences."""
     found = documents.find(session, options)
     notices = session.sparkContext.accumulator(set(), executor.Notices())
     job = executor.Job(
@@ -108,32 +114,33 @@ def _count(
         encoding=options.encoding if found.format == "text" else None,
         layer=options.layer or "word",
         within=options.within or "document",
-        reach=window.reach,
+        reach=window.reach if window else None,
         notices=notices,
     )
-    stretches = found.frame.mapInArrow(job, executor.SCHEMA)
-    stretches.persist(require("pyspark", "spark").StorageLevel.DISK_ONLY)
-    with querying(session, stretches) as query:
+    frame = found.frame.mapInArrow(job, stretches.SCHEMA)
+    frame.persist(require("pyspark", "spark").StorageLevel.DISK_ONLY)
+    with querying(session, frame) as query:
         with progress.task("Tokenising"):
-            tokens = query("tokens").first().tokens
+            size = query("sizes").first()
         for message in sorted(notices.value):
             progress.notice(message)
-        left, right, nearest = window
-        distances = [*range(nearest, right + 1)]
-        if not window.is_symmetric:
-            distances += range(-left, 1 - nearest)
-        sides = {"left_span": left, "right_span": right, "min_distance": nearest}
+        sizes = {"documents": found.count, "tokens": size.tokens}
+        if window:
+            left, right, nearest = window
+            distances = [*range(nearest, right + 1)]
+            if not window.is_symmetric:
+                distances += range(-left, 1 - nearest)
+            meetings = size.tokens * len(distances)
+            words = partial(query, "words", left_span=left, right_span=right, min_distance=nearest)
+            pairs = partial(query, "pairs", distances=distances, is_symmetric=window.is_symmetric)
+        else:
+            sizes["sentences"], meetings = size.stretches, size.pairs
+            words, pairs = partial(query, "sentence_words"), partial(query, "sentence_pairs")
         with progress.task("Counting words"):
-            words = _write(query("words", **sides), output / "words")
-        with progress.task("Counting pairs"), _partitioned(session, tokens * len(distances)):
-            counted = query(
-                "pairs",
-                distances=distances,
-                is_symmetric=window.is_symmetric,
-                min_freq=options.min_freq,
-            )
-            pairs = _write(counted, output / "pairs")
-    return {"documents": found.count, "tokens": tokens, "words": words, "pairs": pairs}
+            sizes["words"] = _write(words(), output / "words")
+        with progress.task("Counting pairs"), _partitioned(session, meetings):
+            sizes["pairs"] = _write(pairs(min_freq=options.min_freq), output / "pairs")
+    return sizes
 
 
 @contextmanager

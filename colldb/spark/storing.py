@@ -38,6 +38,12 @@ WITH spark_marginals AS (
 SELECT $name AS counts, term_id, freq, row_sum, column_sum, f1, f2, n, p
 FROM _internal.with_probability('spark_marginals', $alpha)
 """
+_STORE_SENTENCE_MARGINS = """
+INSERT INTO stored_margins BY NAME
+WITH spark_marginals AS (SELECT *, row_sum AS f1, column_sum AS f2, $sentences AS n FROM spark_words)
+SELECT $name AS counts, term_id, freq, row_sum, column_sum, f1, f2, n, p
+FROM _internal.with_probability('spark_marginals', $alpha)
+"""
 # Half a symmetric table is stored with the lower id first, and its diagonal halved.
 _STORE_PAIRS = """
 INSERT INTO stored_pairs BY NAME
@@ -50,7 +56,7 @@ FROM read_parquet($files, hive_partitioning = false) AS c
 JOIN spark_words AS w ON w.word = c.word
 JOIN spark_words AS k ON k.word = c.collocate
 """
-_RECORD = "INSERT INTO stored_counts VALUES ($name, $made_with, $is_symmetric, true, true)"
+_RECORD = "INSERT INTO stored_counts VALUES ($name, $made_with, $is_symmetric, true, $in_window)"
 
 
 def language_for(path: Path, name: str, options: Count) -> Language:
@@ -97,10 +103,11 @@ def store(
     folders: Mapping[str, Path],
     made_with: dict[str, Any],
     language: Language,
-    window: Window,
+    window: Window | None,
     options: Count,
 ) -> None:
-    """In one transaction. `folders` hold the `words` and the `pairs`."""
+    """In one transaction. `folders` hold the `words` and the `pairs`. A count of sentences has no
+    window."""
     files = {part: _files(folder, made_with["spark"][part]) for part, folder in folders.items()}
     database = Database(path, options)
     with database.writing(may_create=True) as session, database.bounded_memory(session):
@@ -111,18 +118,18 @@ def store(
                 session.set(setting, value)
         stored.delete(session, name)
         _name_words(session, files["words"], language)
-        session.run(
-            _STORE_MARGINS,
-            name=name,
-            convention=options.convention or "matrix",
-            alpha=Weighing.alpha,
-            **window._asdict(),
-        )
+        given = {"name": name, "alpha": Weighing.alpha}
+        if window:
+            convention = options.convention or "matrix"
+            session.run(_STORE_MARGINS, convention=convention, **window._asdict(), **given)
+        else:
+            session.run(_STORE_SENTENCE_MARGINS, sentences=made_with["spark"]["sentences"], **given)
+        is_symmetric = window is None or window.is_symmetric
         if pairs := [glob.escape(str(file)) for file in files["pairs"]]:
-            session.run(_STORE_PAIRS, name=name, files=pairs, is_half=window.is_symmetric)
+            session.run(_STORE_PAIRS, name=name, files=pairs, is_half=is_symmetric)
         session.run("DROP TABLE spark_words")
-        about = json.dumps(made_with)
-        session.run(_RECORD, name=name, made_with=about, is_symmetric=window.is_symmetric)
+        kind = {"is_symmetric": is_symmetric, "in_window": window is not None}
+        session.run(_RECORD, name=name, made_with=json.dumps(made_with), **kind)
 
 
 def _files(folder: Path, rows: int) -> list[Path]:

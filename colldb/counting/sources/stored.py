@@ -31,6 +31,11 @@ class _Held(PairSource):
         counts = self._stored("tallied", "stored_pairs", "word_id", "collocate_id", "f12")
         return self.steps.where("wanted", counts, among_both(words, collocates))
 
+    def marginals(self) -> Step:
+        if isinstance(self.plan.pairing, Units):
+            return self.margins("f1", "f2", "n")
+        return super().marginals()
+
 
 class StoredPairs(_Held):
     def __init__(self, steps: Steps, name: str, origin: PairSource) -> None:
@@ -43,11 +48,6 @@ class StoredPairs(_Held):
     def is_symmetric(self) -> bool:
         return self._is_symmetric
 
-    def marginals(self) -> Step:
-        if isinstance(self.plan.pairing, Units):
-            return self.margins("f1", "f2", "n")
-        return super().marginals()
-
 
 class ImportedPairs(_Held):
     """Counts with no text behind them in the database."""
@@ -58,14 +58,22 @@ class ImportedPairs(_Held):
 class SparkPairs(ImportedPairs):
     def __init__(self, steps: Steps, plan: Plan, name: str, about: dict[str, Any]) -> None:
         super().__init__(steps, name)
-        assert isinstance(plan.pairing, Window)
-        self.window, self.layer, self.base = plan.pairing, plan.layer, plan.layer
+        self.layer = self.base = plan.layer
         self.min_freq: int = about["min_freq"]
         size = f"{counted(about['tokens'], 'token')} in {counted(about['documents'], 'document')}"
         layer = "" if self.layer == "word" else f", {self.layer} layer"
-        limits = "" if plan.within in (None, "document") else f" within a {plan.within}"
+        if isinstance(plan.pairing, Window):
+            self.window = plan.pairing
+            limits = "" if plan.within in (None, "document") else f" within a {plan.within}"
+            pairing = f"{self.window}{limits}"
+        else:
+            pairing = str(plan.pairing)
         kept = f", pairs seen {self.min_freq:,} times or more" if self.min_freq > 1 else ""
-        self.caption = f"{size}{layer}; {self.window}{limits} (stored as {name}{kept})"
+        self.caption = f"{size}{layer}; {pairing} (stored as {name}{kept})"
+
+    @property
+    def is_symmetric(self) -> bool:
+        return self.window is None or self.window.is_symmetric
 
     def say_what_is_lacking(
         self, *, has_candidates: bool = False, has_unseen: bool = False

@@ -24,7 +24,7 @@ class UnitPairs(TextPairs):
     def __init__(self, executor: SqlExecutor, steps: Steps, view: CorpusView, units: Units) -> None:
         super().__init__(executor, steps, view)
         self.unit = units.name
-        self.caption = f"{view.caption}; {self.unit}s that hold both words"
+        self.caption = f"{view.caption}; {units}"
 
     @property
     def is_symmetric(self) -> bool:
