@@ -18,7 +18,7 @@ import tempfile
 from itertools import cycle
 from pathlib import Path
 
-from harness import describe_machine, process
+from harness import colldb_of, describe_machine, process
 
 ROOT = Path(__file__).parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
@@ -116,13 +116,9 @@ def sentences_of(folder, count):
     sys.exit(f"{folder} holds no .txt file.")
 
 
-def colldb(checkout):
-    return ["env", f"PYTHONPATH={checkout}", sys.executable, "-P", "-m", "colldb"]
-
-
 def formats_of(checkout):
     done = subprocess.run(
-        [*colldb(checkout), "load", "--help"], capture_output=True, text=True, check=True
+        [*colldb_of(checkout), "load", "--help"], capture_output=True, text=True, check=True
     )
     return set(re.findall(r"\w+", done.stdout.split("--input-format")[1].split("Default")[0]))
 
@@ -131,7 +127,7 @@ def load(checkout, source, kind):
     database = source.with_name("corpus.duckdb")
     database.unlink(missing_ok=True)
     named = ["--input-format", kind.partition("-")[0]]
-    return process([*colldb(checkout), "load", database, source, *named])
+    return process([*colldb_of(checkout), "load", database, source, *named])
 
 
 def main():

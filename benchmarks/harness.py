@@ -21,6 +21,11 @@ PEERS = [sys.executable, str(Path(__file__).with_name("peers.py"))]
 QUANTEDA = ["Rscript", str(Path(__file__).with_name("quanteda.R"))]
 
 
+def colldb_of(checkout: object) -> list[str]:
+    """The command line of another checkout, with this one's libraries."""
+    return ["env", f"PYTHONPATH={checkout}", sys.executable, "-P", "-m", "colldb"]
+
+
 def has_quanteda() -> bool:
     trial = ["Rscript", "-e", "library(quanteda)"]
     return (

@@ -1,24 +1,30 @@
 """The web service under load, on loopback. Each answer is held against the Python call's.
 
-uv run benchmarks/service.py DB
+uv run benchmarks/service.py FOLDER [--against CHECKOUT]
+
+With --against, another checkout loads and serves the same text too.
 """
 
+import argparse
 import random
 import re
 import statistics
 import subprocess
-import sys
+import tempfile
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import httpx
-from harness import COLLDB, call, compare, describe_machine
+from harness import COLLDB, call, colldb_of, compare, describe_machine, process
 
 import colldb
 
 CLIENTS, REQUESTS = 16, 2000
+REST_SECONDS = 60
 
 
 def questions(corpus):
@@ -37,8 +43,12 @@ def questions(corpus):
 def megabytes(pid):
     """The proportional set size of the server and its workers, on Linux."""
     children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    sizes = (Path(f"/proc/{each}/smaps_rollup").read_text() for each in [pid, *children])
-    return sum(int(re.search(r"Pss:\s+(\d+)", size)[1]) for size in sizes) / 1024
+    total = 0
+    for each in [pid, *children]:
+        with suppress(OSError):  # a worker has ended
+            size = Path(f"/proc/{each}/smaps_rollup").read_text()
+            total += sum(map(int, re.findall(r"^Pss:\s+(\d+)", size, re.MULTILINE)))
+    return total / 1024
 
 
 def ask(client, command, arguments, options):
@@ -56,39 +66,65 @@ def load(client, pid, weights, calls, wanted):
         response = ask(client, *calls[chosen])
         for kind in (calls[chosen][0], "all"):
             times[kind].append(time.perf_counter() - start)
-        is_wrong = response.is_success and response.json()["rows"] != wanted[chosen]
+        is_wrong = wanted and response.is_success and response.json()["rows"] != wanted[chosen]
         outcomes["wrong" if is_wrong else response.status_code] += 1
-        if (number + 1) % (REQUESTS // 8) == 0:
+        if (number + 1) % (REQUESTS // 40) == 0:
             memory.append(round(megabytes(pid)))
 
     drawn = random.Random(0).choices(range(len(calls)), weights, k=REQUESTS)
     start = time.perf_counter()
     with ThreadPoolExecutor(CLIENTS) as threads:
         list(threads.map(one, enumerate(drawn)))
-    print(f"\n{REQUESTS / (time.perf_counter() - start):.1f} requests a second: {dict(outcomes)}")
-    print(f"MB after each eighth: {memory}\n{'':12}{'requests':>9}{'p50 ms':>8}{'p95 ms':>8}")
+    rate = REQUESTS / (time.perf_counter() - start)
+    print(f"\n{rate:.1f} requests a second: {dict(outcomes)}; at most {max(memory)} MB")
+    print(f"{'':12}{'requests':>9}{'p50 ms':>8}{'p95 ms':>8}")
     for kind, seconds in sorted(times.items()):
         cuts = statistics.quantiles(seconds, n=20)
         print(f"{kind:12}{len(seconds):9}{1000 * cuts[9]:8.0f}{1000 * cuts[18]:8.0f}")
+    return rate
 
 
-describe_machine()
-command = [*COLLDB, "serve", sys.argv[1], "--port", "0"]
-with colldb.open(sys.argv[1]) as corpus:
-    weights, calls = zip(*questions(corpus), strict=True)
-    wanted = [getattr(corpus, c)(*a.values(), **o).to_arrow().to_pylist() for c, a, o in calls]
+def after_a_rest(work):
+    time.sleep(REST_SECONDS)
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+@contextmanager
+def serving(program, database):
+    command = [*program, "serve", database, "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             url = re.search(r"http://\S+", server.stderr.readline())[0]
             with httpx.Client(base_url=url, timeout=60, trust_env=False) as client:
-                lone = "collocates", {"word": "voyage"}, {"top": 25}
-                ask(client, *lone)
-                time.sleep(3)  # for the other workers to start
-                times = {
-                    "the Python call": call(lambda: len(corpus.collocates("voyage", top=25)), 31),
-                    "the request": call(lambda: ask(client, *lone), 31),
-                }
-                compare("A lone call of collocates", times)
-                load(client, server.pid, weights, calls, wanted)
+                time.sleep(3)  # for the workers to start
+                yield client, server.pid
         finally:
             server.terminate()
+
+
+parser = argparse.ArgumentParser()
+parser.add_argument("folder")
+parser.add_argument("--against")
+asked = parser.parse_args()
+describe_machine()
+with tempfile.TemporaryDirectory() as scratch:
+    process([*COLLDB, "load", database := Path(scratch, "this.duckdb"), asked.folder])
+    with colldb.open(database) as corpus, serving(COLLDB, database) as (client, pid):
+        weights, calls = zip(*questions(corpus), strict=True)
+        wanted = [getattr(corpus, c)(*a.values(), **o).to_arrow().to_pylist() for c, a, o in calls]
+        request = partial(ask, client, "collocates", {"word": "voyage"}, {"top": 25})
+        times = {
+            "the request": call(request, 31),
+            "the Python call": call(lambda: len(corpus.collocates("voyage", top=25)), 31),
+            f"the request, after {REST_SECONDS} s of rest": after_a_rest(request),
+        }
+        compare("A lone call of collocates", times)
+        rate = load(client, pid, weights, calls, wanted)
+    if asked.against:
+        other = colldb_of(asked.against)
+        process([*other, "load", database := Path(scratch, "other.duckdb"), asked.folder])
+        with serving(other, database) as (client, pid):
+            print(f"\n{asked.against}, whose answers are not checked:")
+            print(f"\nRatio of the rates: {rate / load(client, pid, weights, calls, None):.2f}")

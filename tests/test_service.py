@@ -8,6 +8,7 @@ import shlex
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import duckdb
@@ -299,6 +300,34 @@ def test_a_load_while_it_is_served(tmp_path, cli):
         assert service.get("complete", prefix="new").json()["rows"] == [
             {"word": "newer", "freq": 1}
         ]
+
+
+def test_a_resting_worker_lets_another_program_write_and_then_sees_the_change(tmp_path):
+    database = corpus_file(tmp_path)
+    with serving(database) as service:
+        assert service.sql("FROM documents").status_code == 200
+        for number in (1, 2):
+            with write_when_free(database) as writer:
+                writer.execute(f"CREATE OR REPLACE TABLE notes AS SELECT {number} AS n")
+            assert service.sql("FROM notes").json()["rows"] == [{"n": number}]
+
+
+def write_when_free(database):
+    for _ in range(300):
+        with suppress(duckdb.IOException):
+            return duckdb.connect(database)
+        time.sleep(0.1)
+    pytest.fail("The service kept its lock.")
+
+
+def test_slow_queries_leave_places_for_lookups(database):
+    with serving(database, "--max-queries", 4) as service, ThreadPoolExecutor(4) as threads:
+        slow = [threads.submit(service.sql, ENDLESS) for _ in range(4)]
+        while not any(each.done() for each in slow):  # three run, and one waits in vain
+            time.sleep(0.02)
+        assert service.get("kwic", query="tea").status_code == 200
+        assert [each.result().status_code for each in slow if each.done()] == [503]
+        service.process.terminate()
 
 
 def test_a_folder_is_served_and_leaves_nothing_behind(tmp_path, cli):

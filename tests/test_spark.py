@@ -18,7 +18,7 @@ from pyarrow import parquet
 
 import colldb
 from colldb import ColldbError, DataError, UsageError
-from colldb.spark import cluster, stretches, failures
+from colldb.spark import cluster, failures, stretches
 
 pytestmark = pytest.mark.xdist_group("spark")
 

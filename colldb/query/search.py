@@ -184,6 +184,10 @@ class Search:
         if not self._is_indexed(self._anchor.condition):
             return None
         ids = self._vocabulary.terms(self._anchor.condition).ids
+        key = "addresses", self._index_layer, ids.tobytes()
+        return self._executor.remembered(key, lambda: self._from_the_index(ids))
+
+    def _from_the_index(self, ids: Numbers) -> Numbers:
         rows = self._executor.table(_for_each(_POSITIONS, ids), layer=self._index_layer)
         origins = rows["first_block"].to_numpy().astype(np.int64) * block_size(self._executor)
         addresses = np.repeat(origins, pc.list_value_length(rows["offsets"]).to_numpy())

@@ -17,6 +17,7 @@ from colldb.query.view import SqlExecutor
 BACKTRACKING_SECONDS = 5.0
 _MOST_WRITTEN_OUT = 1_000_000  # characters
 
+_EXACT = "SELECT term_id FROM terms WHERE term = $word"
 _NAMED = "SELECT term_id FROM _internal.named_terms($words, $layer)"
 _WILD = "SELECT term_id FROM _internal.matching_terms($words, $layer)"
 _LABELS = """
@@ -83,7 +84,7 @@ class Vocabulary:
         named = [spelling.parts[0] for spelling in spellings if not spelling.is_wild]
         wild = [spelling.like for spelling in spellings if spelling.is_wild]
         if len(spellings) == len(named) == 1 and is_normal(named[0]):
-            return self._ids("SELECT term_id FROM terms WHERE term = $word", word=named[0])
+            return np.array(self._executor.facts(_EXACT, word=named[0]), np.int32).ravel()
         asked = (_NAMED, named), (_WILD, wild)
         layer = self._base if name == OWN else name
         return np.concatenate([self._ids(q, words=w, layer=layer) for q, w in asked if w])

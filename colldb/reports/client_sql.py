@@ -28,8 +28,11 @@ def batches(database: Database, text: str) -> Iterator[pa.RecordBatch]:
     together. The setting ends with the confined connection."""
     database.rows("SET threads = 1")
     try:
-        database.rows(wrapped(text, "DESCRIBE"))  # a stream does not say where a name is wrong
-        yield from database.batches(wrapped(text))
+        try:
+            yield from database.batches(wrapped(text))
+        except UsageError:
+            database.rows(wrapped(text, "DESCRIBE"))  # a stream does not say where a name is wrong
+            raise
     except UsageError as error:
         if "Expected a single SELECT" in (message := error.args[0]):
             raise UsageError(_ONE_SELECT) from error

@@ -16,12 +16,16 @@ from colldb.query.view import (
     view_of,
     word_layers,
 )
+from colldb.query.vocabulary import is_normal
 from colldb.results import Result
 from colldb.store import definitions, metadata
 from colldb.store.database import Database
 from colldb.store.steps import Steps, column, macro, rows_of, sql, value
 
 _KINDS = {"BIGINT": "number", "DOUBLE": "number", "DATE": "date", "TIMESTAMP": "date"}
+_SPELT = """
+SELECT _internal.spellings_of($written, $layer, lang, rules)[-1] FROM _internal.corpus_language()
+"""
 _MOST_VALUES = 60
 _COMMONEST = 50
 _VIEWS = (
@@ -40,7 +44,9 @@ def complete(database: Database, prefix: str, options: Completing) -> Result:
     else:
         view = view_of(database, steps, options)
         frequencies, layer = view.frequencies(steps), view.base
-    found = rows_of(macro("completions", value(prefix), layer, frequencies))
+    if not is_normal(prefix):
+        prefix = database.value(_SPELT, written=prefix, layer=layer)
+    found = rows_of(macro("completions", value(prefix), frequencies))
     query = limited(found.order_by(column("freq").desc(), column("word")), options.top)
     return Result(database, steps.finish(query))
 

@@ -42,11 +42,22 @@ def is_being_written_here(path: Path) -> bool:
     return fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDWR
 
 
-def restore_read_lock(path: Path) -> None:
-    """After a DuckDB instance has closed the file, give back its lock to any other that reads it."""
+def restore_read_lock(path: Path) -> bool:
+    """Give its lock back to the DuckDB instance that reads the file, if there is one and it can be."""
     if (descriptor := own_descriptor(path)) is not None:
         with suppress(OSError):
             fcntl.lockf(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            return True
+    return False
+
+
+def release_read_lock(path: Path) -> bool:
+    """Let writers in, though the file stays open. Nothing may read it until the lock is restored,
+    nor then if it has changed. Returns False where only closing the file lets them in."""
+    if (descriptor := own_descriptor(path)) is None:
+        return False
+    fcntl.lockf(descriptor, fcntl.LOCK_UN)
+    return True
 
 
 def is_database(path: Path) -> bool:

@@ -63,6 +63,9 @@ class Answerer:
     def let_go(self) -> None:
         self._holder.let_go()
 
+    def rest(self) -> None:
+        self._holder.rest()
+
     def answer(self, call: Call, target: Path) -> Answer:
         """`target` is where a download goes, less its extension."""
         with speaking_to("http"):

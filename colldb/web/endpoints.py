@@ -32,6 +32,10 @@ class Delivery(Options):
     show_sql: bool = option(False, "Give the call as a command line, in Python and in SQL.")
 
 
+_LOOKUPS = {"collocates", "hits", "kwic", "context", "explain", "complete", "words"}
+_LOOKUPS |= {"info", "documents", "overview", "schema", "measures"}
+
+
 @dataclasses.dataclass(frozen=True)
 class Endpoint:
     name: str  # that of a Corpus's method
@@ -41,6 +45,11 @@ class Endpoint:
     formats: Sequence[str] = TABLES
     is_command: bool = True  # whether the command line has it too
     needs_corpus: bool = True
+
+    @property
+    def is_lookup(self) -> bool:
+        """Whether it reads only a small part of the corpus, and so is quick as a rule."""
+        return self.name in _LOOKUPS
 
     @property
     def takes_reference(self) -> bool:

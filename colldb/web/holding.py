@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from colldb.corpus import Corpus
+from colldb.store import locks
 from colldb.store.database import Database
 from colldb.web.library import revision
 from colldb.web.messages import Service
@@ -18,17 +19,36 @@ class Opened:
     revision: str | None
 
 
+def _log(file: Path) -> Path:
+    """Where the changes of a writer that was killed are."""
+    return file.with_name(f"{file.name}.wal")
+
+
 class Holder:
     """Holds a file open from one call to the next, until another has taken its place."""
 
     def __init__(self, service: Service) -> None:
         self._service = service
         self._held: Opened | None = None
+        self._resting: tuple[Path, str | None] | None = None  # the file, and its log's revision
 
     def let_go(self) -> None:
         if self._held:
             self._held.corpus.close()
-            self._held = None
+        self._held = self._resting = None
+
+    def rest(self) -> None:
+        """Let other programs write to the file, but keep what was read of it in case none does."""
+        if self._held and not self._resting and (file := self._held.database.path):
+            self._resting = file, revision(_log(file))
+            if not locks.release_read_lock(file):
+                self.let_go()
+
+    def _wake(self) -> None:
+        if self._resting:
+            (file, log), self._resting = self._resting, None
+            if not locks.restore_read_lock(file) or revision(_log(file)) != log:
+                self.let_go()
 
     def _open(self, file: Path) -> Opened:
         while True:
@@ -40,6 +60,7 @@ class Holder:
             database.close()  # there is no telling which of the two it is
 
     def _kept(self, file: Path) -> Opened:
+        self._wake()
         held = self._held
         if held is None or (held.database.path, held.revision) != (file, revision(file)):
             self.let_go()

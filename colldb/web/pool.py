@@ -1,57 +1,36 @@
-"""The workers, and the limits on time and on calls at once."""
+"""The limits on time and on calls at once."""
 
 import asyncio
-import shutil
-import tempfile
 from collections.abc import Awaitable
-from dataclasses import replace
-from pathlib import Path
+from contextlib import AsyncExitStack
 from typing import Any
-from uuid import uuid4
 
 from colldb.web.calls import Call
+from colldb.web.endpoints import ENDPOINTS
+from colldb.web.lanes import Lane
 from colldb.web.messages import Answer, Service, refusal
-from colldb.web.processes import Child
 from colldb.web.worker import OUT_OF_MEMORY
 
 WAITING_A_PLACE = 4  # calls that may wait, for each that may run
 PATIENCE_SECONDS = 5.0
-_AT_START = 3
+_LOOKUP_TURN_SECONDS, _OTHER_TURN_SECONDS = 1.0, 2.0
 _GRACE_SECONDS = 0.3  # a short call costs less to finish than a new worker does to start
 _BUSY = "The service is busy with other queries. Try again in a moment."
 
 
-class _Worker(Child):
-    @classmethod
-    async def serving(cls, service: Service) -> "_Worker":
-        worker = await cls.start("colldb.web.worker", Path(tempfile.mkdtemp(dir=service.scratch)))
-        worker.send(service)
-        return worker
-
-    async def ask(self, call: Call) -> Answer:
-        self.send((call, self.folder / uuid4().hex))
-        answer: Answer = await self.receive()
-        if answer.file:  # out of the folder that goes with the worker
-            return replace(answer, file=answer.file.rename(self.folder.with_name(answer.file.name)))
-        return answer
-
-    async def end(self) -> None:
-        await super().end()
-        shutil.rmtree(self.folder, ignore_errors=True)
-
-
 class Pool:
+    """Lookups have a lane of their own, and a quarter of the places is kept for them."""
+
     def __init__(self, service: Service) -> None:
         self._service, self._size = service, service.options.max_queries
         self._places = asyncio.Semaphore(self._size)
-        self._idle: list[_Worker] = []  # the last one worked last, and may have the file open
-        self._running = 0
+        self._lookups = Lane(service, _LOOKUP_TURN_SECONDS, self._size)
+        self._others = Lane(service, _OTHER_TURN_SECONDS, self._size - self._size // 4)
         self._departures: set[asyncio.Future[Any]] = set()  # one a call, running or waiting
 
     async def start(self) -> None:
-        self._idle = [
-            await _Worker.serving(self._service) for _ in range(min(_AT_START, self._size))
-        ]
+        await self._lookups.start()
+        await self._others.start()
 
     def give_up(self) -> None:
         """End every call, as if its client had left."""
@@ -59,41 +38,30 @@ class Pool:
             left.cancel()
 
     async def stop(self) -> None:
-        while self._idle:
-            await self._idle.pop().end()
+        await self._lookups.stop()
+        await self._others.stop()
 
     async def answer(self, call: Call, client_left: Awaitable[object]) -> Answer:
+        lane = self._lookups if ENDPOINTS[call.name].is_lookup else self._others
         left = asyncio.ensure_future(client_left)
         self._departures.add(left)
         try:
             if len(self._departures) > self._size * (1 + WAITING_A_PLACE):
                 return refusal(503, _BUSY)
-            try:
-                async with asyncio.timeout(PATIENCE_SECONDS):
-                    await self._places.acquire()
-            except TimeoutError:
-                return refusal(503, _BUSY)
-            self._running += 1
-            try:
-                return refusal(503, _BUSY) if left.done() else await self._run(call, left)
-            finally:
-                self._running -= 1
-                self._places.release()
+            async with lane.turn(), AsyncExitStack() as places:
+                try:
+                    async with asyncio.timeout(PATIENCE_SECONDS):
+                        await places.enter_async_context(lane.places)
+                        await places.enter_async_context(self._places)
+                except TimeoutError:
+                    return refusal(503, _BUSY)
+                return refusal(503, _BUSY) if left.done() else await self._run(lane, call, left)
         finally:
             self._departures.remove(left)
             left.cancel()
 
-    async def _take(self) -> _Worker:
-        """Leaves one to spare, so that no quick call waits for a worker to start."""
-        while self._idle and self._idle[-1].process.returncode is not None:
-            await self._idle.pop().end()
-        worker = self._idle.pop() if self._idle else await _Worker.serving(self._service)
-        if not self._idle and self._running < self._size:
-            self._idle.insert(0, await _Worker.serving(self._service))
-        return worker
-
-    async def _run(self, call: Call, left: asyncio.Future[Any]) -> Answer:
-        worker, seconds = await self._take(), self._service.options.time_limit
+    async def _run(self, lane: Lane, call: Call, left: asyncio.Future[Any]) -> Answer:
+        worker, seconds = await lane.take(), self._service.options.time_limit
         work: asyncio.Future[Any] = asyncio.ensure_future(worker.ask(call))
         try:
             await asyncio.wait([work, left], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
@@ -114,7 +82,7 @@ class Pool:
             return refusal(503, "The query's process ended before it answered.")
         finally:
             if work.done() and work.exception() is None:
-                self._idle.append(worker)
+                await lane.take_back(worker)
             else:
                 work.cancel()
                 await asyncio.wait([work])

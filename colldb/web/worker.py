@@ -65,11 +65,12 @@ def main() -> None:
     service = calls.get()
     watch_memory(service.options.memory_limit, busy)
     answerer = Answerer(service)
+    line.send("ready")
     while True:
         try:
             call = calls.get(timeout=IDLE_SECONDS)
         except queue.Empty:
-            answerer.let_go()
+            answerer.rest()
             call = calls.get()
         busy.set()
         try:
