@@ -16,6 +16,7 @@ from colldb.ingest.text.stream import (
     runs,
     strings,
 )
+from colldb.store import capacity
 from colldb.store.lexicon import Lexicon
 from colldb.store.session import Session
 
@@ -61,6 +62,8 @@ class BlockWriter:
             pa.concat_arrays([gaps[rest:]]),
         )
 
+        capacity.check_id(self.next_document + len(ends) - 1, "documents")
+        capacity.check_document(self._tokens_written + int(sizes[0]))
         sentences = self._insert(columns, gaps, firsts, sizes) if sizes.any() else 0
         sizes[0] += self._tokens_written
         self._tokens_written = int(sizes[-1])
@@ -113,6 +116,7 @@ class BlockWriter:
         skipped = runs(np.zeros_like(counts), counts) * self._size
         lengths = np.minimum(sizes[document] - skipped, self._size)
         offsets = running_total(lengths)
+        capacity.check_id(self.next_block + len(lengths) - 1, f"blocks of {self._size} tokens")
         block_ids = np.arange(len(lengths), dtype=np.int32) + self.next_block
         self.next_block += len(lengths)
 

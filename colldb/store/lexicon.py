@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from colldb.ingest.text.stream import Numbers, strings
+from colldb.store import capacity
 from colldb.store.session import Session
 
 _REMEMBERED = 200_000
@@ -61,6 +62,7 @@ class Lexicon:
         ids = np.zeros(len(coded.dictionary) + 1, np.int32)  # and last, the highest in use
         ids[found["place"].to_numpy()] = found["ids"].to_numpy()
         if len(new := np.flatnonzero(ids[:-1] == 0)):
+            capacity.check_id(int(ids[-1]) + len(new), "distinct spellings")
             ids[new] = ids[-1] + 1 + np.arange(len(new))
             self._session.insert(
                 "terms", pa.table({"term_id": ids[new], "term": coded.dictionary.take(new)})
