@@ -17,9 +17,9 @@ _OF_THE_SERVICE = {"allow_sql", "allow_host", "token", "memory_limit", "threads"
 _OF_THE_SERVICE |= {"library", "allow_upload", "max_upload", "max_files", "max_corpora"}
 # What may follow a flag in a sentence, and is not its value.
 _PROSE = (
-    "a|an|and|are|both|can|cannot|changes|does|each|for|gives|goes|has|if|in|is|it|joins|may|must"
-    "|named|names|needs|never|nor|on|one|or|removes|resamples|says|share|shows|spills|take|takes|that"
-    "|to|whose|with|words|works"
+    "a|an|and|are|asks|both|can|cannot|changes|does|each|for|gives|goes|has|if|in|is|it|joins|may"
+    "|must|named|names|needs|never|nor|on|one|or|removes|resamples|says|share|shows|spills|take|takes"
+    "|that|to|whose|with|words|works"
 )
 _PARTS = re.compile(
     rf"""

@@ -238,8 +238,8 @@ def test_refusals(cli, path, other):
 
 
 def test_refusals_elsewhere(cli, corpus):
-    line = "count c.duckdb s --segment sentence --spark local --input a.txt"
-    assert "Spark cannot serve --segment" in cli(line, code=2).err
+    line = "count c.duckdb s --segment document --spark local --input a.txt"
+    assert "Spark cannot serve --segment document" in cli(line, code=2).err
     for other in "right_span := 2", "convention := 'tokens'", "within := 'phrase'":
         with pytest.raises(colldb.ColldbError, match=f"leave out .*{other.split()[0]}"):
             list(corpus.sql(f"FROM pairs(segment := 'sentence', {other})"))
