@@ -10,6 +10,8 @@ from manual import run_command
 
 import colldb
 from colldb import demo
+from colldb.options import Resources
+from colldb.store.database import Database
 
 settings.register_profile(
     "seeded",
@@ -25,6 +27,16 @@ settings.load_profile("seeded")
 def heeding_ctrl_c():
     """A shell starts a background job with Ctrl-C ignored, which its children would inherit."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def one_empty_database(tmp_path_factory):
+    """All empty databases are alike, and one takes seconds to make. Child processes make their own."""
+    empty = tmp_path_factory.mktemp("empty") / "empty.duckdb"
+    Database(empty, Resources())._write_empty(empty)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Database, "_write_empty", lambda _, file: shutil.copyfile(empty, file))
+        yield
 
 
 @pytest.fixture(autouse=True)

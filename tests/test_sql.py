@@ -92,3 +92,15 @@ def test_the_engine_binds_reflects_and_interleaves(sotu):
         query = sqlalchemy.text("SELECT freq FROM words WHERE word = :word")
         assert connection.scalar(query, {"word": "war"}) > 1000
         assert len(first + words.fetchall()) == sotu.info()[0].words
+
+
+def test_a_temporary_corpus_has_each_macro_that_is_called():
+    with colldb.open(texts={"a--b": "strong tea, strong tea"}) as corpus:
+        with pytest.raises(colldb.UsageError):
+            corpus.count("broken", window=2, subcorpus="document = 1 / 'x'")
+        asked = {"by": 'my=PMI (f12, f1, f2, n) + "dice"(f12, f1, f2, n)'}
+        before = corpus.pairs(**asked, subcorpus="document = 'a--b'")[0].my
+        assert corpus.count("w2", window=2) > 0
+        known = corpus.sql("SELECT max(pmi + dice) AS best FROM bigrams")[0].best
+        assert before == pytest.approx(known) == corpus.pairs(**asked)[0].my
+        assert not corpus.sql("FROM duckdb_functions() WHERE function_name LIKE '_internal_%a'")

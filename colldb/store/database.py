@@ -6,6 +6,7 @@ import time
 import uuid
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Protocol, Self
@@ -13,7 +14,7 @@ from weakref import WeakKeyDictionary
 
 import pyarrow as pa
 from duckdb_sqlalchemy import ConnectionWrapper
-from sqlalchemy import Engine, QueuePool, create_engine
+from sqlalchemy import Connection, Engine, QueuePool, create_engine
 
 from colldb import staging
 from colldb.errors import DataError, LockedError, UsageError
@@ -41,6 +42,7 @@ from colldb.waiting import Done, Item, ahead
 _MOST_THREADS = 4
 LOCK_PATIENCE_SECONDS = 5.0
 _LOADING_MEMORY = "1GB"
+_MACROS = "macros"  # in a connection's info: those that it has temporary copies of
 _HOLDS_ANYTHING = """
 SELECT EXISTS (FROM catalogue) OR EXISTS (FROM sources) OR EXISTS (FROM stored_counts)
 """
@@ -96,7 +98,6 @@ class Database:
         database._is_held = True
         with database._transaction() as session:
             formats.create_tables(session)
-            definitions.install_macros(session)
             metadata.create_view(session)
             vectors.create_view(session)
         return database
@@ -117,10 +118,13 @@ class Database:
         return self
 
     def complete(self) -> None:
-        """Give a temporary database its views, which only users' own SQL needs."""
+        """Give a temporary database its views and all its macros, which only users' SQL needs."""
         with self.reading(), self._lock:
             if self.lacks_views:
-                with self._transaction() as session:
+                self._engine.dispose()  # and with it, the temporary macros
+                with plain_errors(self), self._engine.begin() as connection:
+                    session = Session(connection, self)
+                    definitions.install_macros(session)
                     definitions.install_views(session)
                     metadata.refresh(session)
                 self.lacks_views = False
@@ -159,13 +163,21 @@ class Database:
     def session(self) -> Iterator[Session]:
         """A connection for reading."""
         with self.reading(), plain_errors(self), self._engine.connect() as connection:
-            yield Session(
-                connection,
-                self,
-                self._memory,
-                is_shadowed=self.is_shadowed,
-                has_positions=self.has_positions,
-            )
+            yield self._session(connection, self._memory)
+
+    def _session(self, connection: Connection, memory: Memory | None) -> Session:
+        macros_for = None
+        if self.lacks_views:
+            present = connection.info.setdefault(_MACROS, {"beta_quantile"})
+            macros_for = partial(definitions.temporary_macros, present=present)
+        return Session(
+            connection,
+            self,
+            memory,
+            is_shadowed=self.is_shadowed or macros_for is not None,
+            has_positions=self.has_positions,
+            macros_for=macros_for,
+        )
 
     @property
     def is_shadowed(self) -> bool:
@@ -308,7 +320,12 @@ class Database:
     @contextmanager
     def _transaction(self) -> Iterator[Session]:
         with plain_errors(self), self._engine.begin() as connection:
-            yield Session(connection, self, has_positions=not self.lacks_index)
+            info = connection.info
+            try:
+                yield self._session(connection, None)
+            except BaseException:
+                info.pop(_MACROS, None)  # those of this transaction go with it
+                raise
 
     @contextmanager
     def bounded_memory(self, session: Session) -> Iterator[None]:
@@ -394,14 +411,17 @@ class Database:
         target = self._file.resolve()
         draft = target.with_name(f".colldb-{uuid.uuid4().hex[:12]}")
         try:
-            self._instance = Instance(draft, self.resources, read_only=False, label=str(self))
-            with self._transaction() as session:
-                self._bring_up_to_date(session, 0)
-            self._disconnect()
+            self._write_empty(draft)
             return drafts.put_in_place(draft, target)
         finally:
             self._disconnect()
             drafts.delete(draft)
+
+    def _write_empty(self, file: Path) -> None:
+        self._instance = Instance(file, self.resources, read_only=False, label=str(self))
+        with self._transaction() as session:
+            self._bring_up_to_date(session, 0)
+        self._disconnect()
 
     def _disconnect(self) -> None:
         self._engine.dispose()

@@ -143,6 +143,15 @@ def shadowing_script(query: str | None = None, stored: Sequence[str] = ()) -> st
     )
 
 
+def temporary_macros(query: str, present: set[str]) -> str:
+    """Copies of the macros that a query needs, but for those that are `present`, where they are
+    then added. To install all of them takes longer than most queries do."""
+    called = set(re.findall(r'(\w+)"?\s*\(', query.lower())) & by_name().keys()
+    lacking = [each for each in _definitions(called - present) if each.name not in present]
+    present.update(each.name for each in lacking)
+    return without_schema("\n".join(_statement(d, "TEMP ") for d in lacking if d.kind != "VIEW"))
+
+
 def install_macros(session: Session) -> None:
     """Internal macros that an earlier colldb had, and this one lacks, go with their schema."""
     session.run(f"DROP SCHEMA IF EXISTS {INTERNAL} CASCADE; CREATE SCHEMA {INTERNAL}")
