@@ -13,7 +13,7 @@ from harness import COLLDB, PEERS, QUANTEDA, call, compare, describe_machine, ha
 # Like fcm's, the result is a triangle of the matrix, by id.
 WINDOW_COUNTS = """
 WITH stream AS MATERIALIZED (FROM _internal.layer_blocks()),
-met AS (FROM _internal.window_pairs('stream', 5, 5, 1))
+met AS (FROM _internal.window_pairs('stream', 'stream', 5, 5, 1))
 FROM _internal.pair_counts('met')
 """
 

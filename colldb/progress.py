@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from colldb.wording import worded
 
+Item = TypeVar("Item")
 Advance = Callable[[float], None]
 Display = Callable[[str, float | None], AbstractContextManager[Advance]]
 
@@ -45,11 +47,28 @@ def _silent(label: str, total: float | None) -> Iterator[Advance]:
 
 
 display: ContextVar[Display] = ContextVar("display", default=_silent)
+_is_in_a_task = ContextVar("is_in_a_task", default=False)
 
 
-def task(label: str, total: float | None = None) -> AbstractContextManager[Advance]:
+@contextmanager
+def task(label: str, total: float | None = None) -> Iterator[Advance]:
     """Show a piece of work while it lasts. Call the value with each amount that is done."""
-    return display.get()(label, total)
+    before = _is_in_a_task.set(True)
+    try:
+        with display.get()(label, total) as advance:
+            yield advance
+    finally:
+        _is_in_a_task.reset(before)
+
+
+def stage(label: str, items: Sequence[Item]) -> Iterator[Item]:
+    """Items that are about equal parts of some work. Where a task is being shown, it shows how many
+    are done. Elsewhere nothing is, as rows may be going to the terminal."""
+    is_shown = _is_in_a_task.get() and len(items) > 1
+    with (display.get() if is_shown else _silent)(label, len(items)) as advance:
+        for item in items:
+            yield item
+            advance(1)
 
 
 def counted(number: int, noun: str) -> str:

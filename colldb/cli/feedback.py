@@ -18,27 +18,15 @@ class _Notices(logging.Handler):
 
 
 @contextmanager
-def _bar(label: str, total: float | None) -> Iterator[progress.Advance]:
-    from rich import progress as bars
-    from rich.console import Console
-
-    columns = bars.BarColumn(), bars.TaskProgressColumn(), bars.TimeElapsedColumn()
-    with bars.Progress(
-        bars.TextColumn("{task.description}", markup=False),
-        *columns,
-        console=Console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-    ) as shown:
-        task = shown.add_task(label, total=total)
-        yield lambda amount: shown.advance(task, amount)
-
-
-@contextmanager
 def on_standard_error() -> Iterator[None]:
     logger, handler = logging.getLogger("colldb"), _Notices()
     logger.addHandler(handler)
-    before = progress.display.set(_bar if sys.stderr.isatty() else progress.display.get())
+    display = progress.display.get()
+    if sys.stderr.isatty():
+        from colldb.cli.bar import Bar
+
+        display = Bar().showing
+    before = progress.display.set(display)
     try:
         yield
     finally:

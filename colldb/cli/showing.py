@@ -114,7 +114,8 @@ def asking(
         own["top"] = TABLE_ROWS
     with colldb.open(source, **Opening.pick(given)) as corpus, staging.all_or_nothing():
         call: Callable[..., Result] = getattr(corpus, method)
-        result = call(*arguments, **own, **also)
+        with progress.task("Working"):
+            result = call(*arguments, **own, **also)
         if output.show_sql:
             sys.stdout.buffer.write(f"{result.sql.rstrip().rstrip(';')};\n".encode())
             sys.stdout.flush()

@@ -15,7 +15,7 @@ from colldb.query.hits import Hits
 from colldb.query.items import Item, parse_word
 from colldb.query.parsing import Parsed, parse_query
 from colldb.query.plain import token_of
-from colldb.query.search import Search
+from colldb.query.search import Search, excerpts_for
 from colldb.query.segments import Segment, segments
 from colldb.query.terms import terms_of
 from colldb.query.tree import Query
@@ -65,10 +65,20 @@ class NodeRows:
     @cached_property
     def _found(self) -> dict[int, tuple[Numbers, Numbers, Numbers]]:
         """By a segment's first address: each hit's query, and its first and last position."""
-        executor, view = self._source.executor, self._source.view
         for search in self._searches:
             search.look_up()
-        return dict(filter(None, executor.each(self._in_segment, segments(executor, view))))
+        found = self._source.executor.each(self._in_segment, self._segments("Searching"))
+        return dict(filter(None, found))
+
+    @cached_property
+    def _excerpts(self) -> list[Segment] | None:
+        window = self._source.window
+        return None if window is None else excerpts_for(self._searches, window.reach)
+
+    def _segments(self, doing: str) -> Iterable[Segment]:
+        if self._excerpts is not None:
+            return self._excerpts
+        return segments(self._source.executor, self._source.view, doing=doing)
 
     def _in_segment(self, segment: Segment) -> tuple[int, tuple[Numbers, Numbers, Numbers]] | None:
         each = [search.in_segment(segment) for search in self._searches]
@@ -101,7 +111,7 @@ class NodeRows:
 
     def _hits(self) -> Iterator[tuple[Numbers, Hits]]:
         found, size = self._found, _PAIRS_AT_ONCE // self._slots
-        for segment in segments(self._source.executor, self._source.view):
+        for segment in self._segments("Counting"):
             if segment.first_address in found:
                 numbers, first, last = found[segment.first_address]
                 for at in range(0, len(first), size):

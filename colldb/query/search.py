@@ -1,7 +1,8 @@
 """A query on a view of the corpus. It begins at the query's rarest item, and gives its hits a
 segment at a time."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,12 +11,25 @@ import pyarrow.compute as pc
 
 from colldb.ingest.text.stream import Numbers
 from colldb.query import checks
-from colldb.query.automaton import Automaton
+from colldb.query.automaton import Automaton, lengths
 from colldb.query.conditions import NONE, Tester
+from colldb.query.excerpts import excerpts, most_places
 from colldb.query.hits import Hits
 from colldb.query.matcher import FIRST, LAST, Matcher
 from colldb.query.segments import Segment, block_size, missing_value, segments
-from colldb.query.tree import OWN, Query, Regex, Spelt, Token, open_tokens, walk
+from colldb.query.tree import (
+    OWN,
+    Attribute,
+    Contraction,
+    Dependent,
+    Head,
+    Query,
+    Regex,
+    Spelt,
+    Token,
+    open_tokens,
+    walk,
+)
 from colldb.query.view import CorpusView, SqlExecutor
 from colldb.query.vocabulary import Vocabulary
 
@@ -51,7 +65,7 @@ class Search:
         strict: bool = True,
     ) -> None:
         """Without `strict`, the corpus may have lost what the query asks for."""
-        self._executor, self.view, self.query = executor, view, query
+        self.executor, self.view, self.query = executor, view, query
         self._rule, self._kept = rule, kept if rule == "every" else ()
         if strict:
             checks.check_attributes(executor, view, query)
@@ -68,10 +82,26 @@ class Search:
 
     def __iter__(self) -> Iterator[Hits]:
         """The hits in the order of the text, for each segment that has any."""
+        return self._in_each(segments(self.executor, self.view))
+
+    def with_neighbours(self, reach: int) -> Iterator[Hits]:
+        """The same hits, for those who look at no token that is further from one than `reach`."""
+        few = excerpts_for([self], reach)
+        return iter(self) if few is None else self._in_each(few)
+
+    def _in_each(self, parts: Iterable[Segment]) -> Iterator[Hits]:
         self.look_up()
-        return filter(
-            len, self._executor.each(self.in_segment, segments(self._executor, self.view))
-        )
+        return filter(len, self.executor.each(self.in_segment, parts))
+
+    def extent(self) -> tuple[Numbers, int] | None:
+        """Addresses, and a distance from them past which no token bears on any hit; if the index
+        and the query tell."""
+        _, longest = lengths(self.query.root)
+        if self._anchor is None or math.isinf(longest) or any(map(_is_far, walk(self.query))):
+            return None
+        if self._needs_unknown_value:
+            return np.zeros(0, np.int64), 0
+        return None if self._addresses is None else (self._addresses, int(longest))
 
     def look_up(self) -> None:
         """Ask the index now, so that threads need not each do so."""
@@ -153,7 +183,7 @@ class Search:
         if not len(ids):
             return 0, 0
         if self._is_indexed(start.condition):
-            counted = self._executor.rows(_for_each(_ROWS, ids), layer=self._index_layer)
+            counted = self.executor.rows(_for_each(_ROWS, ids), layer=self._index_layer)
             return 1, ways * sum(rows for (rows,) in counted)
         is_a_tag = start.condition.attribute.name not in (OWN, "cased_lemma", *_INDEXED)
         # Ids are given as words first appear, so a high one is likely to be rare.
@@ -167,10 +197,10 @@ class Search:
             has_index = (name or self.view.layer) in _INDEXED
         return (
             has_index
-            and self._executor.has_positions
-            and self._executor.facts(_ALL_TOKENS)[0][0] >= INDEX_FROM_TOKENS
+            and self.executor.has_positions
+            and self.executor.facts(_ALL_TOKENS)[0][0] >= INDEX_FROM_TOKENS
             and len(ids) <= _MOST_LOOKED_UP
-            and missing_value(self._executor) not in ids
+            and missing_value(self.executor) not in ids
         )
 
     @property
@@ -185,17 +215,37 @@ class Search:
             return None
         ids = self._vocabulary.terms(self._anchor.condition).ids
         key = "addresses", self._index_layer, ids.tobytes()
-        return self._executor.remembered(key, lambda: self._from_the_index(ids))
+        return self.executor.remembered(key, lambda: self._from_the_index(ids))
 
     def _from_the_index(self, ids: Numbers) -> Numbers:
-        rows = self._executor.table(_for_each(_POSITIONS, ids), layer=self._index_layer)
-        origins = rows["first_block"].to_numpy().astype(np.int64) * block_size(self._executor)
+        rows = self.executor.table(_for_each(_POSITIONS, ids), layer=self._index_layer)
+        origins = rows["first_block"].to_numpy().astype(np.int64) * block_size(self.executor)
         addresses = np.repeat(origins, pc.list_value_length(rows["offsets"]).to_numpy())
         addresses += pc.list_flatten(rows["offsets"]).to_numpy()
         if (addresses[1:] > addresses[:-1]).all():
             return addresses
         addresses.sort(kind="stable")
         return addresses[np.diff(addresses, prepend=0) > 0]
+
+
+def excerpts_for(searches: Sequence[Search], reach: int) -> list[Segment] | None:
+    """All that some searches of one view need, with `reach` tokens around each hit. None if whole
+    segments are sooner read."""
+    executor, view = searches[0].executor, searches[0].view
+    if not (most := most_places(executor, view)):
+        return None
+    extents = [extent for search in searches if (extent := search.extent())]
+    if len(extents) < len(searches) or sum(len(addresses) for addresses, _ in extents) > most:
+        return None
+    addresses = np.sort(np.concatenate([addresses for addresses, _ in extents]))
+    return excerpts(executor, view, addresses, reach + max(longest for _, longest in extents))
+
+
+def _is_far(part: object) -> bool:
+    """Whether a part of a query reads beyond the tokens of its match."""
+    if isinstance(part, Attribute):
+        return part.heads > 0
+    return isinstance(part, Head | Dependent | Contraction)
 
 
 def _for_each(query: str, ids: Numbers) -> str:

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from colldb.ingest.text.stream import Numbers, running_total, runs
+from colldb.progress import stage
 from colldb.query.tree import OWN
 from colldb.query.view import CorpusView, SqlExecutor
 
@@ -69,33 +70,46 @@ def missing_value(executor: SqlExecutor) -> int:
     return executor.facts("SELECT coalesce(max(term_id), 0) FROM terms WHERE term = '_'")[0][0]
 
 
+def layout_of(executor: SqlExecutor, view: CorpusView) -> Layout:
+    key = "layout", view.layer if view.is_merged else ""
+    return executor.remembered(key, lambda: Layout.of(executor, view))
+
+
+def in_subcorpus(executor: SqlExecutor, view: CorpusView, layout: Layout) -> Numbers:
+    """Whether each of a layout's documents is one of the view's."""
+    if not view.documents.condition:
+        return np.ones(len(layout.ids), bool)
+    listed = view.documents.rows("document_id")
+    chosen = executor.remembered(("chosen", view.documents), lambda: executor.table(listed))
+    return np.isin(layout.ids, chosen[0].to_numpy())
+
+
+def portions(sizes: Numbers, about: int) -> list[slice]:
+    """Runs of items whose sizes add up to about so much."""
+    numbers = running_total(sizes)[:-1] // about
+    cuts = [*np.flatnonzero(np.diff(numbers, prepend=-1)).tolist(), len(numbers)]
+    return list(map(slice, cuts, cuts[1:]))
+
+
 def segments(
-    executor: SqlExecutor, view: CorpusView, after_document: int = 0
+    executor: SqlExecutor, view: CorpusView, after_document: int = 0, doing: str = "Searching"
 ) -> Iterator["Segment"]:
     """Those that hold any of the view's documents. Each reads its tokens when they are needed."""
-    key = "layout", view.layer if view.is_merged else ""
-    layout = executor.remembered(key, lambda: Layout.of(executor, view))
+    layout = layout_of(executor, view)
     layout = layout[np.searchsorted(layout.ids, after_document, "right") :]
-    is_chosen = None
-    if view.documents.condition:
-        listed = view.documents.rows("document_id")
-        chosen = executor.remembered(("chosen", view.documents), lambda: executor.table(listed))
-        is_chosen = np.isin(layout.ids, chosen[0].to_numpy())
-    numbers = running_total(layout.sizes)[:-1] // SEGMENT_TOKENS
-    cuts = [*np.flatnonzero(np.diff(numbers, prepend=-1)).tolist(), len(numbers)]
-    for part in map(slice, cuts, cuts[1:]):
-        if is_chosen is None or is_chosen[part].all():
-            yield Segment(executor, view, layout[part], None)
-        elif is_chosen[part].any():
-            yield Segment(executor, view, layout[part], is_chosen[part])
+    is_chosen = in_subcorpus(executor, view, layout)
+    parts = [part for part in portions(layout.sizes, SEGMENT_TOKENS) if is_chosen[part].any()]
+    for part in stage(doing, parts):
+        yield Segment(executor, view, layout[part], is_chosen[part])
 
 
 class Segment:
     def __init__(
-        self, executor: SqlExecutor, view: CorpusView, layout: Layout, is_chosen: Numbers | None
+        self, executor: SqlExecutor, view: CorpusView, layout: Layout, is_chosen: Numbers
     ) -> None:
-        """`is_chosen` tells which of its documents are in the subcorpus, if not all are."""
-        self._executor, self._view, self.layout, self.is_chosen = executor, view, layout, is_chosen
+        self._executor, self._view, self.layout = executor, view, layout
+        # Which of its documents are in the subcorpus, if not all are.
+        self.is_chosen = None if is_chosen.all() else is_chosen
         self.firsts = running_total(layout.sizes)  # each document's first position, and the length
         self._shifts = layout.addresses - self.firsts[:-1]
         self.first_address = int(layout.addresses[0])
@@ -123,7 +137,7 @@ class Segment:
 
     def documents(self, positions: Numbers) -> Numbers:
         """For each position, its document's place in the layout."""
-        return _places_among(self.firsts[:-1], positions)
+        return places_among(self.firsts[:-1], positions)
 
     def document_ids(self, positions: Numbers) -> Numbers:
         return self.layout.ids[self.documents(positions)]
@@ -132,13 +146,13 @@ class Segment:
         return positions + self._shifts[self.documents(positions)]
 
     def positions(self, addresses: Numbers) -> Numbers:
-        shifts = self._shifts[_places_among(self.layout.addresses, addresses)]
+        shifts = self._shifts[places_among(self.layout.addresses, addresses)]
         return (addresses - shifts).astype(np.int32)
 
     def units(self, positions: Numbers, within: str) -> tuple[Numbers, Numbers]:
         """The first and the last position of the document, sentence or phrase of each token."""
         firsts = self.firsts if within == "document" else np.flatnonzero(self.starts(within))
-        places = _places_among(firsts[:-1], positions)
+        places = places_among(firsts[:-1], positions)
         return firsts[:-1].astype(np.int32)[places], (firsts[1:] - 1).astype(np.int32)[places]
 
     def starts(self, within: str) -> Numbers:
@@ -242,12 +256,15 @@ class Segment:
     def _rows(self, columns: str, table: str = "blocks", **having: str) -> pa.Table:
         if self._view.is_merged and table == "blocks":
             table, having = "merged_blocks", {"layer": self._view.layer}
-        first, last = self.blocks
-        query = f"SELECT block_id, {columns} FROM {table} WHERE block_id BETWEEN {first} AND {last}"
+        query = f"SELECT block_id, {columns} FROM {table} WHERE {self._own_blocks()}"
         query += "".join(f" AND {name} = ${name}" for name in having)
         found = self._executor.table(query, **having)
         is_in_order = (np.diff(found["block_id"].to_numpy()) > 0).all()
         return found if is_in_order else found.sort_by("block_id")
+
+    def _own_blocks(self) -> str:
+        first, last = self.blocks
+        return f"block_id BETWEEN {first} AND {last}"
 
     def _block_firsts(self, found: pa.Table) -> Numbers:
         size = block_size(self._executor)
@@ -276,7 +293,7 @@ def _lengths(lists: pa.ChunkedArray) -> Numbers:
     return pc.list_value_length(lists).fill_null(0).to_numpy()
 
 
-def _places_among(firsts: Numbers, values: Numbers) -> Numbers:
+def places_among(firsts: Numbers, values: Numbers) -> Numbers:
     """For each value, the last of some ascending numbers that is not above it."""
     if len(values) > 8 * len(firsts) and (values[1:] >= values[:-1]).all():
         cuts = np.searchsorted(values, firsts.astype(values.dtype))

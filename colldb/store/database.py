@@ -189,6 +189,12 @@ class Database:
         """Whether `positions` gives each token's address. If not, a search must read the blocks."""
         return not (self.lacks_index or self.stand_ins)
 
+    @property
+    def spare_bytes(self) -> int:
+        """How much can be `remembered`."""
+        with self.reading():
+            return self._memory.most_bytes
+
     def remembered(self, key: Hashable, work_out: Callable[[], Kept]) -> Kept:
         """A value that is kept while the database is open and unchanged, if there is room."""
         with self.reading():

@@ -8,8 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from colldb.ingest.text.stream import Numbers, running_total, strings
+from colldb.progress import stage
 from colldb.store import index
 from colldb.store.session import Session
+
+BLOCKS_AT_ONCE = 1 << 19
 
 _ADJUST_FREQUENCIES = """
 MERGE INTO word_frequencies AS stored
@@ -80,8 +83,10 @@ class Arrivals:
         del self._fields[:cells], self._values[:cells]
 
 
-def count_new_words(session: Session, first_block: int) -> None:
-    session.run(_ADJUST_FREQUENCIES.format(which="block_id >= $first"), sign=1, first=first_block)
+def count_new_words(session: Session, first_block: int, last_block: int) -> None:
+    query = _ADJUST_FREQUENCIES.format(which="block_id BETWEEN $first AND $last")
+    for first in stage("Counting words", range(first_block, last_block + 1, BLOCKS_AT_ONCE)):
+        session.run(query, sign=1, first=first, last=first + BLOCKS_AT_ONCE - 1)
 
 
 def remove(session: Session, document_ids: pa.Table, *, are_indexed: bool = True) -> None:

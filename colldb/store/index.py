@@ -6,12 +6,16 @@ import numpy as np
 import pyarrow as pa
 
 from colldb.ingest.text.stream import Numbers, lists, runs
+from colldb.progress import stage
 from colldb.store.session import Session
 
 BASE = ""  # in place of a layer's name: word, form and lemma, which share their rows
 RUN_BLOCKS = 1 << 17  # are sorted at once, which takes about 20 bytes a token
 ROW_OFFSETS = 256
+# From here on, DuckDB's own index is worth its cost: it fetches single blocks with no scan.
+BLOCK_INDEX_FROM_TOKENS = 200_000_000
 
+_ALL_TOKENS = "SELECT coalesce(sum(tokens), 0) FROM catalogue"
 _LAYER_BLOCKS = """
 SELECT block_id, document_id FROM blocks WHERE $layer = ''
 UNION ALL SELECT block_id, document_id FROM merged_blocks WHERE layer = $layer
@@ -38,8 +42,10 @@ Run = tuple[str, int, int]  # a layer, and its first and last block
 def add(session: Session, first_block: int, layer: str = BASE) -> None:
     """Index a layer's blocks from this one on."""
     last_block = session.value(f"SELECT max(block_id) FROM ({_LAYER_BLOCKS})", layer=layer) or 0
-    for first in range(first_block, last_block + 1, RUN_BLOCKS):
+    for first in stage("Indexing", range(first_block, last_block + 1, RUN_BLOCKS)):
         _add_run(session, layer, first, first + RUN_BLOCKS - 1)
+    if layer == BASE and session.value(_ALL_TOKENS) >= BLOCK_INDEX_FROM_TOKENS:
+        session.run("CREATE INDEX IF NOT EXISTS blocks_by_id ON blocks (block_id)")
 
 
 def add_all(session: Session) -> None:

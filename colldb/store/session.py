@@ -124,6 +124,10 @@ class Session:
         with plain_errors(self._database), self._ready(statement, values) as query:
             return self._stoppably(lambda: self._native.execute(*query).fetchall())
 
+    @property
+    def spare_bytes(self) -> int:
+        return self._memory.most_bytes
+
     def remembered(self, key: Hashable, work_out: Callable[[], Done]) -> Done:
         return self._memory.get(key, work_out)
 

@@ -118,6 +118,12 @@ class Steps:
         self._steps.append(query.cte(unique).prefix_with(*hints))
         return table(unique)
 
+    def copy(self) -> "Steps":
+        """For another query that starts with the steps so far."""
+        other = Steps()
+        other._steps = self._steps.copy()
+        return other
+
     def where(self, name: str, source: Step, conditions: Sequence[Expression]) -> Step:
         return self.add(name, rows_of(source).where(*conditions)) if conditions else source
 

@@ -1,6 +1,7 @@
 """Rows that Python hands to a query, such as a search's hits."""
 
 from collections.abc import Callable, Iterable
+from itertools import count
 from typing import Any
 
 import pyarrow as pa
@@ -21,6 +22,7 @@ _TYPES = {
     "double": "DOUBLE",
     "string": "VARCHAR",
 }
+_numbers = count()  # rows may be worked out by a query that is itself supplied, on one connection
 
 
 class Supplied(FromClause):
@@ -51,7 +53,7 @@ def supplied_to(compiled: Any) -> dict[str, Supplied]:
 @compiles(Supplied)
 def _render(rows: Supplied, compiler: Any, **how: Any) -> str:
     if not how.get("literal_binds"):
-        name = f"supplied_{len(supplied_to(compiler))}"
+        name = f"supplied_{next(_numbers)}"
         supplied_to(compiler)[name] = rows
         return name
     if rows.in_sql is None:

@@ -19,7 +19,7 @@ pairs_holdings AS (FROM _internal.unit_tokens('pairs_segmented')),
 pairs_members AS (FROM _internal.unit_members('pairs_holdings')),
 pairs_met AS (
     FROM _internal.window_pairs(
-        'pairs_stream',
+        'pairs_stream', 'pairs_stream',
         _internal.window_side(left_span, right_span, 0), _internal.window_side(right_span, left_span, 1), min_distance
     )
     WHERE segment IS NULL

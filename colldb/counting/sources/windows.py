@@ -1,16 +1,20 @@
 """Words that meet in a window."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
+import pyarrow as pa
 
+from colldb.counting import partitions
 from colldb.counting.sources.base import among, among_both
 from colldb.counting.sources.text import Partners, TextPairs
 from colldb.counting.window import Window
 from colldb.ingest.text.stream import Numbers
 from colldb.query.hits import Hits
 from colldb.query.view import CorpusView, SqlExecutor
-from colldb.store.steps import Expression, Step, Steps, macro
+from colldb.store.steps import Expression, Step, Steps, column, macro, rows_of, sql
+from colldb.store.supplied import Supplied
 
 _OFFSETS = "SELECT _internal.window_offsets($left, $right, $min_distance)"
 _TOKENS_AT_ONCE = 1 << 18
@@ -30,6 +34,7 @@ class WindowPairs(TextPairs):
         super().__init__(executor, steps, view)
         self.window, self._is_weighted = window, is_weighted
         self.caption = f"{view.caption}; {window}{view.limits}"
+        self._steps_of_view = steps.copy()
 
     @property
     def offsets(self) -> list[int]:
@@ -83,10 +88,46 @@ class WindowPairs(TextPairs):
             paired = macro("node_pairs", self.steps.add("node_tokens", tokens), *self.window)
             return self.steps.add("cooccurrences", paired)
         stream = self.view.whole_stream(self.steps)
-        return self.steps.add("cooccurrences", macro("window_pairs", stream, *self.window))
+        return self.steps.add("cooccurrences", macro("window_pairs", stream, stream, *self.window))
 
     def counts(self, words: Step | None = None, collocates: Step | None = None) -> Step:
-        return self._tally(self.cooccurrences(), among_both(words, collocates))
+        a_token = len(self.offsets) // (2 if self.is_symmetric else 1)
+        number = partitions.number_of_parts(self.executor, self.view.documents.tokens * a_token)
+        before = self.steps.copy()
+        at_once = self._tally(self.cooccurrences(), among_both(words, collocates))
+        if number == 1 or self._is_weighted:  # sums of weights would depend on the parts
+            return at_once
+
+        def in_parts() -> Iterator[pa.Table]:
+            ids = pa.int64() if self.is_tagged else pa.int32()
+            yield pa.schema({"word_id": ids, "collocate_id": ids, "f12": pa.int64()}).empty_table()
+            listed = {
+                side: self.executor.table(before.finish(rows_of(side, "term_id")))
+                for side in {words, collocates}
+                if side is not None
+            }
+            counted = partial(self._counted, listed.get(words), listed.get(collocates))
+            ranges = partitions.block_ranges(self.executor, self.view, number)
+            yield from partitions.added_up(self.executor, ranges, counted)
+
+        return self.steps.add("tallied", Supplied(in_parts, lambda: rows_of(at_once)))
+
+    def _counted(
+        self, words: pa.Table | None, collocates: pa.Table | None, blocks: partitions.Blocks
+    ) -> pa.Table:
+        """The counts of the pairs whose earlier token is in these blocks."""
+        steps, (first, last), block = self._steps_of_view.copy(), blocks, column("block_id")
+        near = rows_of(self.view.stream).where(block.between(first, last + 1))
+        around = steps.add("around", near, materialized=True)
+        own = steps.where("own", around, [block <= last])
+        met = steps.add("met", macro("window_pairs", own, around, *self.window))
+        sides = [
+            None if terms is None else steps.add("listed", Supplied(partial(list, [terms])))
+            for terms in (words, collocates)
+        ]
+        counts = macro("pair_counts", steps.where("wanted", met, among_both(*sides)))
+        small = sql("f12::INTEGER AS f12")
+        return self.executor.table(steps.finish(rows_of(counts, "word_id", "collocate_id", small)))
 
     def rows(self, nodes: Step, collocates: Step | None = None) -> Step:
         return self._tally(self.cooccurrences(nodes), among("collocate_id", collocates))

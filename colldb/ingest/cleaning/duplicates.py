@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from colldb.ingest.cleaning.signs import in_a_new_database
 from colldb.ingest.text.stream import Numbers, lists, running_total, runs
-from colldb.progress import counted, notice, some
+from colldb.progress import counted, notice, some, stage
 from colldb.store import documents
 from colldb.store.session import Session
 
@@ -178,7 +178,7 @@ def _sketches(session: Session) -> Iterator[pa.Table]:
     # An entry is a document's id and a hash, as the halves of one number.
     before, waiting = np.zeros(2, np.uint64), np.zeros(0, np.uint64)
     last = session.value("SELECT coalesce(max(block_id), 0) FROM blocks")
-    for first in range(1, last + 1, BLOCKS_AT_ONCE):
+    for first in stage("Finding duplicates", range(1, last + 1, BLOCKS_AT_ONCE)):
         blocks = session.table(_BLOCKS, first=first, last=first + BLOCKS_AT_ONCE - 1)
         if not len(blocks):
             continue

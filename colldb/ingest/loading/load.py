@@ -70,7 +70,7 @@ def load(
         for source in sources:
             sample.narrow(source)
     rows = None if options.metadata is None else describing.read(options.metadata, options.encoding)
-    with database.writing(may_create=True) as session:
+    with progress.task("Working"), database.writing(may_create=True) as session:
         language = _language(session, database, options)
         fresh, replaced = admit(
             session, sources, replace=options.replace, is_temporary=not database.path

@@ -43,5 +43,5 @@ def ingest(
     pa.default_memory_pool().release_unused()
     if tokeniser.was_given_tokens:
         session.set("given_tokens", "true")
-    documents.count_new_words(session, first_block)
+    documents.count_new_words(session, first_block, writer.next_block - 1)
     return first_block

@@ -13,7 +13,7 @@ from colldb.ingest.readers.files import InputFile
 from colldb.ingest.readers.piece import Piece
 from colldb.ingest.text.stream import strings
 from colldb.options import Reading
-from colldb.progress import Advance
+from colldb.progress import Advance, stage
 from colldb.store import documents
 from colldb.store.session import Session
 
@@ -74,7 +74,7 @@ def admit(
         holders.setdefault(digest, []).append(name)
     named = {source.name for source in sources}
     fresh, digests, outdated = [], [], []
-    for source in sources:
+    for source in stage("Checking files", sources):
         digest = "" if is_temporary else source.digest()
         if source.name not in known:
             # The same file, reached from a folder above or below the one that it was loaded from.

@@ -53,7 +53,7 @@ class Round:
         else:
             finder = ListedPairs(session, view, self._how, listed)
         read: list[int] = []
-        for segment in segments(session, view, after_document):
+        for segment in segments(session, view, after_document, f"Merging, round {self._number}"):
             self._rewrite(segment, finder.in_segment(segment))
             read += segment.blocks
         if read and self._number > 1:

@@ -92,7 +92,7 @@ class Spans:
     def tally(self) -> Tally:
         found = kept = size = 0
         held = []
-        for hits in self._search:
+        for hits in self._hits():
             found += len(hits)
             for spans in self._kept(hits):
                 kept, size = kept + len(spans), size + spans.nbytes
@@ -105,7 +105,12 @@ class Spans:
     def __iter__(self) -> Iterator[pa.Table]:
         if self._held is not None:
             return iter(self._held)
-        return (spans for hits in self._search for spans in self._kept(hits))
+        return (spans for hits in self._hits() for spans in self._kept(hits))
+
+    def _hits(self) -> Iterator[Hits]:
+        if self.near or self.not_near or SENTENCE_ENDS[0] in self.schema.names:
+            return iter(self._search)
+        return self._search.with_neighbours(len(order.KEYS))
 
     def _kept(self, hits: Hits) -> Iterator[pa.Table]:
         if self._unwanted and len(others := self._unwanted.in_segment(hits.segment)):

@@ -1,9 +1,10 @@
 -- One row for each time that two tokens of a stream meet in a window. Where the sides are equal,
 -- a co-occurrence gives one row, lower id first, and `mirrored` supplies the other order.
-CREATE OR REPLACE MACRO _internal.window_pairs(stream, left_span, right_span, min_distance) AS TABLE
+-- `around` also holds the block after the stream's last, where it is only a part of the text.
+CREATE OR REPLACE MACRO _internal.window_pairs(stream, around, left_span, right_span, min_distance) AS TABLE
 WITH window_stretches AS (
     SELECT document_id, ids, own_from, own_to
-    FROM _internal.stretches(stream, stream, 0, greatest(left_span, right_span)), _internal.planned_as_many()
+    FROM _internal.stretches(stream, around, 0, greatest(left_span, right_span)), _internal.planned_as_many()
 ),
 shifted AS (
     SELECT

@@ -1,0 +1,64 @@
+"""The blocks around a few places, for a corpus whose tokens are too many to keep in memory."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from colldb.ingest.text.stream import Numbers, runs
+from colldb.query.segments import (
+    Layout,
+    Segment,
+    block_size,
+    in_subcorpus,
+    layout_of,
+    places_among,
+    portions,
+)
+from colldb.query.view import CorpusView, SqlExecutor
+
+TOKENS_A_PLACE = 4_000  # are read in a row while one block is fetched
+_BLOCKS_AT_ONCE = 2_000  # DuckDB uses an index for at most 2,048 rows
+_BYTES_A_TOKEN = 4
+
+
+class Excerpts(Segment):
+    """Runs of blocks, each in a document's place. So only what is well inside one is as in the text."""
+
+    def _kept(self, key: tuple[str, ...], read: Callable[[], Numbers]) -> Numbers:
+        if key not in self._held:
+            self._held[key] = read()
+        return self._held[key]
+
+    def _own_blocks(self) -> str:
+        size = block_size(self._executor)
+        ids = runs(self.layout.addresses // size, -(-self.layout.sizes // size))
+        return f"block_id IN '{ids.tolist()}'::INTEGER[]"
+
+
+def most_places(executor: SqlExecutor, view: CorpusView) -> int:
+    """Around how many places excerpts are read sooner than whole segments."""
+    tokens = int(layout_of(executor, view).sizes.sum())
+    return 0 if tokens * _BYTES_A_TOKEN < executor.spare_bytes else tokens // TOKENS_A_PLACE
+
+
+def excerpts(
+    executor: SqlExecutor, view: CorpusView, addresses: Numbers, reach: int
+) -> list[Segment]:
+    """They hold all the tokens within `reach` of some ascending addresses, in their documents."""
+    if not len(addresses):
+        return []
+    whole, size = layout_of(executor, view), block_size(executor)
+    documents = places_among(whole.addresses, addresses)
+    opening = whole.addresses[documents]
+    first = np.maximum((addresses - reach - 1) // size * size + 1, opening)
+    last = np.minimum(-(-(addresses + reach) // size) * size, opening + whole.sizes[documents] - 1)
+
+    is_apart = first[1:] > last[:-1]
+    starts, ends = np.append(True, is_apart), np.append(is_apart, True)
+    layout = Layout(whole.ids[documents[starts]], first[starts], last[ends] - first[starts] + 1)
+    is_chosen = in_subcorpus(executor, view, layout)
+    return [
+        Excerpts(executor, view, layout[part], is_chosen[part])
+        for part in portions(-(-layout.sizes // size), _BLOCKS_AT_ONCE)
+        if is_chosen[part].any()
+    ]
