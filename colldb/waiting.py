@@ -27,3 +27,13 @@ def ahead(work: Callable[[Item], Done], items: Iterable[Item], threads: int) -> 
                 yield result_of(waiting.popleft())
         while waiting:
             yield result_of(waiting.popleft())
+
+
+def behind(work: Callable[[Item], None], items: Iterable[Item]) -> None:
+    """Work on each item in turn, on another thread, while this one gets the next."""
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(lambda: None)
+        for item in items:
+            result_of(running)
+            running = thread.submit(work, item)
+        result_of(running)

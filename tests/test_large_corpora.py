@@ -226,5 +226,5 @@ def test_a_file_with_an_index_of_blocks_still_changes(monkeypatch):
     fetch = "SELECT sum(len(words)) FROM blocks WHERE block_id IN (1, 3, 4, 5, 6, 7, 9)"
     with duckdb.connect("c.duckdb", read_only=True) as connection:
         assert "Index Scan" in connection.execute(f"EXPLAIN ANALYZE {fetch}").fetchall()[0][1]
-    script = f"import duckdb; print(duckdb.connect('c.duckdb').sql({fetch!r}).fetchall())"
+    script = f"import duckdb; c = duckdb.connect('c.duckdb'); print(c.sql({fetch!r}).fetchall())"
     assert in_old_duckdb(script).strip() == "[(142,)]"

@@ -74,7 +74,7 @@ class BlockWriter:
     def _as_ids(self, table: pa.Table) -> Columns:
         def ids(name: str, of_spelling: Numbers, absent: int) -> Numbers:
             codes = table[name].chunk(0).indices.fill_null(-1).to_numpy()
-            return np.append(of_spelling, np.int32(absent))[codes]
+            return np.append(of_spelling, np.int32(absent)).take(codes)
 
         def spellings(name: str) -> pa.Array:
             return table[name].chunk(0).dictionary
@@ -130,7 +130,7 @@ class BlockWriter:
             within = (chosen - offsets[block_of[chosen]] + 1).astype(np.uint8)
             return within, np.searchsorted(chosen, offsets)
 
-        cased = np.flatnonzero(tokens["cased"])
+        cased = np.flatnonzero(tokens["cased"] != 0)
         cased_at, cased_offsets = places(cased)
         sentence_at, sentences = places(np.flatnonzero(tokens["level"] == SENTENCE))
         first_block = running_total(counts)

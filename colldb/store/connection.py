@@ -72,6 +72,8 @@ class Instance:
         root.execute("SET autoinstall_known_extensions = false")
         if not self._is_reader:
             root.execute("SET write_buffer_row_group_count = 1")
+            # A large change then goes straight into the file, and not through the log first.
+            root.execute("SET checkpoint_threshold = '1MB'")
         if resources.threads:
             root.execute(f"SET threads = {resources.threads:d}")
         if resources.memory_limit:

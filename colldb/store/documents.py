@@ -39,7 +39,8 @@ DELETE FROM catalogue WHERE document_id IN (FROM leaving)
 
 
 class Arrivals:
-    """Documents that a reader has described, until the writer knows their lengths."""
+    """Documents that a reader has described, until the writer knows their lengths. One thread may
+    add to the end of the lists while another takes from their start."""
 
     def __init__(self) -> None:
         self._names: list[str] = []
@@ -59,7 +60,7 @@ class Arrivals:
         self._sources += [source] * len(names)
         self._widths += [len(fields)] * len(names)
         self._fields += list(fields) * len(names)
-        self._values += chain.from_iterable(zip(*metadata, strict=True))
+        self._values += list(chain.from_iterable(zip(*metadata, strict=True)))
 
     def record(self, session: Session, first_id: int, lengths: Numbers) -> None:
         """Catalogue the next documents."""

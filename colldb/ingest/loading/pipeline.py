@@ -13,6 +13,7 @@ from colldb.store import documents
 from colldb.store.blocks import BlockWriter
 from colldb.store.metadata import field_names
 from colldb.store.session import Session
+from colldb.waiting import behind
 
 
 def ingest(
@@ -36,10 +37,12 @@ def ingest(
                 signs.look(source, piece.content)
             yield piece.content
 
-    for table in tokeniser.stream(cleaner.stream(contents())):
+    def store(table: pa.Table) -> None:
         first_document = writer.next_document
         if len(lengths := writer.write(table)):
             arrivals.record(session, first_document, lengths)
+
+    behind(store, tokeniser.stream(cleaner.stream(contents())))
     pa.default_memory_pool().release_unused()
     if tokeniser.was_given_tokens:
         session.set("given_tokens", "true")

@@ -65,16 +65,17 @@ class Tokens:
         is_kept = np.ones(len(self), bool)
         is_kept[members] = False
         is_kept[starts] = True
-        kept, number = np.flatnonzero(is_kept), np.cumsum(is_kept) - 1
-        new = {name: values[kept] for name, values in old.items() if name not in _ANNOTATIONS}
-        new["ids"][number[starts]] = units
-        new["span"] = np.add.reduceat(old["span"], kept)
-        heads = kept.copy()
-        if len(starts) and old.keys() & _ANNOTATIONS:
-            heads[number[starts]] = self._heads(members, sizes, number, strengths)
-        new |= {name: old[name][heads] for name in _ANNOTATIONS if name in old}
-        if "heads" in new:
-            new["heads"] = (number[heads + new["heads"]] - np.arange(len(kept))).astype(np.int32)
+        new = {name: values[is_kept] for name, values in old.items()}
+        joined_at = starts - running_total(sizes - 1)[:-1]
+        new["ids"][joined_at] = units
+        new["span"][joined_at] = np.diff(running_total(old["span"][members])[running_total(sizes)])
+        if len(starts) and (annotations := old.keys() & _ANNOTATIONS):
+            heads, number = np.flatnonzero(is_kept), np.cumsum(is_kept) - 1
+            heads[joined_at] = self._heads(members, sizes, number, strengths)
+            new |= {name: old[name][heads] for name in annotations}
+            if "heads" in new:
+                distances = number[heads + new["heads"]] - np.arange(len(heads))
+                new["heads"] = distances.astype(np.int32)
         return Tokens(new)
 
     def _heads(
@@ -93,15 +94,15 @@ class Tokens:
 
     def as_blocks(self, first_id: int, block_size: int) -> pa.Table:
         columns = self.columns
-        documents, firsts, lengths = np.unique(
-            columns["document"], return_index=True, return_counts=True
-        )
+        owners = columns["document"]
+        firsts = np.flatnonzero(np.append(True, owners[1:] != owners[:-1])[: len(self)])
+        documents, lengths = owners[firsts], np.diff(firsts, append=len(self))
         counts = -(-lengths // block_size)
         skipped = runs(np.zeros_like(counts), counts) * block_size
         bounds = np.append(np.repeat(firsts, counts) + skipped, len(self))
         opening, sizes = bounds[:-1], np.diff(bounds)
         words = running_total(columns["span"])
-        offsets = words[runs(opening, sizes + 1)] - np.repeat(words[opening], sizes + 1)
+        offsets = np.insert(words[1:] - np.repeat(words[opening], sizes), opening, 0)
         rows = {
             "block_id": np.arange(len(sizes), dtype=np.int32) + first_id,
             "document_id": np.repeat(documents, counts),

@@ -61,6 +61,8 @@ def as_text(value: object) -> str:
     """Any table's value as the text that a CSV would hold. A missing one is empty."""
     if isinstance(value, str):
         return value
+    if type(value) is int:
+        return str(value)
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e18:

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, compress
+from operator import not_
 from typing import Any
 
 from colldb.errors import DataError, bad_line
@@ -18,6 +19,7 @@ from colldb.options import Reading
 from colldb.progress import counted, notice, some
 
 FORMATS = ("csv", "tsv", "xlsx", "jsonl", "parquet")
+_DECODER = json.JSONDecoder()
 
 
 def read(file: InputFile, options: Reading) -> Iterator[Piece]:
@@ -45,13 +47,15 @@ def documents(
             size = len(columns[0])
             texts = [""] * size if at is None else columns[at]
             others = [i for i in range(len(header)) if i != at]
+            names = [f"{name}#{number}" for number in range(first, first + size)]
+            is_clean = without_reserved(whole := "".join(texts)) == whole
             yield Piece(
-                CLOSE.join(map(without_reserved, texts)) + CLOSE,
-                [f"{name}#{number}" for number in range(first, first + size)],
+                CLOSE.join(texts if is_clean else map(without_reserved, texts)) + CLOSE,
+                names,
                 [header[i] for i in others],
                 [columns[i] for i in others],
             )
-            empty += [f"{name}#{number}" for number, text in enumerate(texts, first) if not text]
+            empty += compress(names, map(not_, texts))
             first += size
     except NoHeaderError as error:
         raise DataError(
@@ -85,6 +89,15 @@ def well_formed(text: str) -> str:
     )
 
 
+def _parsed(line: str) -> Any:
+    """`json.loads`, less its searches for white space, which take as long as a short line does."""
+    line = line.strip(" \t")
+    value, end = _DECODER.raw_decode(line)
+    if end < len(line):
+        raise json.JSONDecodeError("Extra data", line, end)
+    return value
+
+
 def _json_lines(file: InputFile, encoding: str, wanted: str) -> Iterator[Batch]:
     def records() -> Iterator[tuple[dict[str, Any], int]]:
         for number, line in enumerate(lines(file, encoding), 1):
@@ -93,7 +106,7 @@ def _json_lines(file: InputFile, encoding: str, wanted: str) -> Iterator[Batch]:
             if len(line) > 2 * MAX_CELL:
                 raise bad_line(file, number, f"a line holds at most {2 * MAX_CELL:,} characters.")
             try:
-                record = json.loads(line.lstrip("\ufeff"))
+                record = _parsed(line.lstrip("\ufeff"))
                 if "\\ud" in line or "\\uD" in line:
                     record = json.loads(well_formed(json.dumps(record, ensure_ascii=False)))
             except (ValueError, RecursionError) as error:

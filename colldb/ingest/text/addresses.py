@@ -30,8 +30,8 @@ _PATH = (
 )
 _URL = rf"(?:{_SCHEME}(?:{_SERVER})|{_WWW}|{_BARE_HOST})(?::\d{{1,5}})?(?:{_PATH})?"
 
-# Each address has one of these, and most other text does not.
-has_sign = re.compile(r"@|://|\.[a-z]{2}|[wW]\.\w").search
+# Each address has one of these, and most other text does not: @, ://, .xx or w.x.
+has_sign = re.compile(r"[@:.](?:(?<=@)|(?<=:)//|(?<=\.)[a-z]{2}|(?<=[wW]\.)\w)").search
 
 
 @cache

@@ -56,12 +56,20 @@ def cut(text: str, rules: WordRules) -> Cut:
         [pa.repeat(GAP_END, len(simple)), strings(GAP_END.join(parts[::2]).split("\n"))]
     )
 
-    sizes = pc.count_substring(skeletons, GAP_END).to_numpy()
-    words_of_core = pa.ListArray.from_arrays(running_total(sizes).astype(np.int32), words.indices)
-    codes = words_of_core.take(core_of_chunk).take(chunks.indices).flatten().to_numpy()
+    # Each core's codes as one run of bytes, which Arrow copies sooner than a list.
+    sizes, codes = pc.count_substring(skeletons, GAP_END).to_numpy(), words.indices.to_numpy()
+    packed = cut_at(running_total(sizes) * codes.itemsize, codes.view(np.uint8))
     whole = pc.binary_join_element_wise(skeletons.take(core_of_chunk), tails, "")
-    offsets, skeleton = offsets_and_bytes(whole.take(chunks.indices))
-    return Cut(words.dictionary, codes, skeleton[: offsets[-1]])
+    return Cut(
+        words.dictionary,
+        _end_to_end(packed.take(core_of_chunk).take(chunks.indices)).view(codes.dtype),
+        _end_to_end(whole.take(chunks.indices)),
+    )
+
+
+def _end_to_end(pieces: pa.Array) -> Numbers:
+    offsets, data = offsets_and_bytes(pieces)
+    return data[: offsets[-1]]
 
 
 def cut_by_pattern(text: str, pattern: "regex.Pattern[str]", version: str) -> Cut:
@@ -104,10 +112,13 @@ def _cores_and_tails(chunks: pa.Array) -> tuple[pa.Array, pa.Array]:
     cores = pc.ascii_rtrim(chunks, _TRAILING)
     # A dot is trailing too after plain letters, which one dot cannot make into initials.
     undotted = pc.ascii_rtrim(cores, _TRAILING + ".")
-    cores = pc.if_else(pc.ascii_is_alpha(undotted), undotted, cores)
+    sizes = np.where(pc.ascii_is_alpha(undotted), *map(pc.binary_length, (undotted, cores)))
     offsets, data = offsets_and_bytes(chunks)
-    if (data == ord("/")).any():  # a bracket may close a URL's path
-        cores = pc.if_else(pc.match_substring(chunks, "/"), pc.ascii_rtrim(chunks, _SPACES), cores)
+    # A bracket may close a URL's path.
+    paths = np.searchsorted(offsets, np.flatnonzero(data[: offsets[-1]] == ord("/")), "right") - 1
+    paths = paths[np.diff(paths, prepend=-1) > 0]
+    sizes[paths] = pc.binary_length(pc.ascii_rtrim(chunks.take(paths), _SPACES))
     bounds = np.repeat(offsets, 2)[:-1]
-    bounds[1::2] += pc.binary_length(cores).to_numpy()
-    return cores, cut_at(bounds, data).take(np.arange(1, 2 * len(chunks), 2))
+    bounds[1::2] += sizes
+    in_turn, rows = cut_at(bounds, data), np.arange(0, 2 * len(chunks), 2)
+    return in_turn.take(rows), in_turn.take(rows + 1)

@@ -28,7 +28,7 @@ def _joined(pieces: Iterable[Cut], has_ordinals: bool) -> Iterator[pa.Table]:
         if len(piece.codes) == 0:
             continue
         gaps = cut_at(offsets, skeleton)
-        is_shortened = shortened(piece.spellings)[piece.codes]
+        is_shortened = shortened(piece.spellings).take(piece.codes)
         owns_dot = np.concatenate([[last_was_shortened], is_shortened[:-1]])
         last_was_shortened = is_shortened[-1]
         if has_ordinals:

@@ -33,6 +33,8 @@ _INITIALS = r"(?:\p{L}\p{M}*\.){2,}"
 _ELISION = rf"(?i:(?:{_ELIDED.replace(' ', '|')}){_APOSTROPHE}(?=[h{_VOWELS}]))"
 # Most words are plain letters with nothing more to them, and this finds those at once.
 _QUICK = r"[a-zA-Z]{2,}+(?=[\n.,;!?”\"]|--)"
+# Every word starts so. One test then passes over a gap's character, and not one for each rule.
+_MAY_START = rf"(?=[\p{{L}}\p{{N}}'’{DOCUMENT_END}{_ADDRESS}])"
 
 _HYPHEN = r"[-\u2010\u2011]"
 _ENDS = rf"(?!{_PART}|{_JOINER}{_PART})"
@@ -86,7 +88,7 @@ class WordRules:
         word = rf"[\p{{L}}\p{{N}}]{_PART}*+(?:{more})*+"
         own = [_OWN_WORDS[lang]] if lang in _OWN_WORDS else []
         choices = [_QUICK, f"[{DOCUMENT_END}{_ADDRESS}]", _INITIALS, _ELISION, *own, word]
-        self._pattern = regex.compile(f"({'|'.join(choices)})")
+        self._pattern = regex.compile(f"{_MAY_START}({'|'.join(choices)})")
         self._lang, self._version = lang, version
         self._icu = require("icu4py.breakers", "icu") if lang in UNSPACED_LANGUAGES else None
 
@@ -95,7 +97,7 @@ class WordRules:
         text, taken = clean(text, self._version), list[str]()
         if self._version != FIRST_VERSION:
             text, taken = _without_addresses(text)
-        parts = self._pattern.split(text)
+        parts = self._pattern.split(text, concurrent=False)  # or it waits for the GIL at each word
         if self._icu:
             parts = self._segmented(parts, self._icu.WordBreaker)
         place = 0
@@ -119,13 +121,16 @@ class WordRules:
 
 def _without_addresses(text: str) -> tuple[str, list[str]]:
     """The text with `_ADDRESS` in the place of each, and the addresses."""
-    lines, taken = text.split("\n"), []
-    for number, line in enumerate(lines):
-        if addresses.has_sign(line):
-            parts = addresses.pattern().split(line)
-            lines[number] = _ADDRESS.join(parts[::2])
-            taken += parts[1::2]
-    return "\n".join(lines), taken
+    kept, taken, end = [], list[str](), 0
+    while sign := addresses.has_sign(text, end):
+        start = text.rfind("\n", 0, sign.start()) + 1
+        kept.append(text[end:start])
+        if (end := text.find("\n", sign.start())) < 0:
+            end = len(text)
+        parts = addresses.pattern().split(text[start:end])
+        kept.append(_ADDRESS.join(parts[::2]))
+        taken += parts[1::2]
+    return "".join(kept) + text[end:], taken
 
 
 def user_pattern(pattern: str) -> "regex.Pattern[str]":

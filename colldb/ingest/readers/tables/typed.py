@@ -75,7 +75,7 @@ class Typed(Lined):
 
     def texts(self) -> Iterator[Batch]:
         rows = grids.fitted(self.file, self.header, self.rest)
-        for batch in grouped((row, sum(map(len, row))) for _, row in rows):
+        for batch in grouped((row, len("".join(row))) for _, row in rows):
             yield self.header, list(zip(*batch, strict=True))
 
     def rows(self) -> Iterator[Numbered]:
