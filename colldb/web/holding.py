@@ -56,6 +56,8 @@ class Holder:
             database = Database.open(file, self._service.options)
             if revision(file) == before:
                 database.name = self._service.name_of(file)
+                # Or the worker would keep the memory of its largest query.
+                database.rows("SET allocator_background_threads = true")
                 return Opened(Corpus(database), database, before)
             database.close()  # there is no telling which of the two it is
 

@@ -1,7 +1,6 @@
 """Workers for one kind of call, and whose turn it is."""
 
 import asyncio
-import os
 import shutil
 import tempfile
 from collections.abc import AsyncIterator
@@ -45,14 +44,12 @@ class Worker(Child):
 
 class Lane:
     """More calls at once than cores would end no sooner, and each worker holds its own copy of the
-    corpus. So calls wait for a turn, of which there is one a core. A call that outlasts its turn
+    corpus. So calls wait for a turn, of which there are `width`. A call that outlasts its turn
     goes on, beside the next one."""
 
-    def __init__(self, service: Service, turn_seconds: float, most_calls: int) -> None:
-        self._service, self._turn_seconds = service, turn_seconds
-        self._width = min(os.cpu_count() or 1, most_calls)
-        self._turns = asyncio.Semaphore(self._width)
-        self.places = asyncio.Semaphore(most_calls)
+    def __init__(self, service: Service, turn_seconds: float, width: int) -> None:
+        self._service, self._turn_seconds, self._width = service, turn_seconds, width
+        self._turns = asyncio.Semaphore(width)
         self._idle: list[Worker] = []  # the last one worked last, so it is the warmest
 
     async def start(self) -> None:

@@ -1,6 +1,7 @@
 """The limits on time and on calls at once."""
 
 import asyncio
+import os
 from collections.abc import Awaitable
 from contextlib import AsyncExitStack
 from typing import Any
@@ -19,18 +20,24 @@ _BUSY = "The service is busy with other queries. Try again in a moment."
 
 
 class Pool:
-    """Lookups have a lane of their own, and a quarter of the places is kept for them."""
+    """Lookups have a lane of their own, and a quarter of the places is kept for them. SQL has one
+    too, as its worker must forget all that it has read."""
 
     def __init__(self, service: Service) -> None:
         self._service, self._size = service, service.options.max_queries
         self._places = asyncio.Semaphore(self._size)
-        self._lookups = Lane(service, _LOOKUP_TURN_SECONDS, self._size)
-        self._others = Lane(service, _OTHER_TURN_SECONDS, self._size - self._size // 4)
+        self._slow_places = asyncio.Semaphore(self._size - self._size // 4)
+        cores = min(os.cpu_count() or 1, self._size)
+        self._lookups = Lane(service, _LOOKUP_TURN_SECONDS, cores)
+        self._sql = Lane(service, _OTHER_TURN_SECONDS, max(1, cores // 2))
+        self._others = Lane(service, _OTHER_TURN_SECONDS, max(1, cores // 2))
         self._departures: set[asyncio.Future[Any]] = set()  # one a call, running or waiting
 
     async def start(self) -> None:
         await self._lookups.start()
         await self._others.start()
+        if self._service.allows_sql:
+            await self._sql.start()
 
     def give_up(self) -> None:
         """End every call, as if its client had left."""
@@ -38,12 +45,16 @@ class Pool:
             left.cancel()
 
     async def stop(self) -> None:
-        await self._lookups.stop()
-        await self._others.stop()
+        for lane in (self._lookups, self._sql, self._others):
+            await lane.stop()
+
+    def _lane_of(self, call: Call) -> Lane:
+        if ENDPOINTS[call.name].is_lookup:
+            return self._lookups
+        return self._sql if call.name == "sql" and self._service.allows_sql else self._others
 
     async def answer(self, call: Call, client_left: Awaitable[object]) -> Answer:
-        lane = self._lookups if ENDPOINTS[call.name].is_lookup else self._others
-        left = asyncio.ensure_future(client_left)
+        lane, left = self._lane_of(call), asyncio.ensure_future(client_left)
         self._departures.add(left)
         try:
             if len(self._departures) > self._size * (1 + WAITING_A_PLACE):
@@ -51,7 +62,8 @@ class Pool:
             async with lane.turn(), AsyncExitStack() as places:
                 try:
                     async with asyncio.timeout(PATIENCE_SECONDS):
-                        await places.enter_async_context(lane.places)
+                        if lane is not self._lookups:
+                            await places.enter_async_context(self._slow_places)
                         await places.enter_async_context(self._places)
                 except TimeoutError:
                     return refusal(503, _BUSY)

@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 
 from colldb.counting import partitions
-from colldb.counting.sources.base import among, among_both
+from colldb.counting.sources.base import among
 from colldb.counting.sources.text import Partners, TextPairs
 from colldb.counting.window import Window
 from colldb.ingest.text.stream import Numbers
 from colldb.query.hits import Hits
 from colldb.query.view import CorpusView, SqlExecutor
-from colldb.store.steps import Expression, Step, Steps, column, macro, rows_of, sql
+from colldb.store.steps import Step, Steps, column, macro, rows_of, sql
 from colldb.store.supplied import Supplied
 
 _OFFSETS = "SELECT _internal.window_offsets($left, $right, $min_distance)"
@@ -94,7 +94,7 @@ class WindowPairs(TextPairs):
         a_token = len(self.offsets) // (2 if self.is_symmetric else 1)
         number = partitions.number_of_parts(self.executor, self.view.documents.tokens * a_token)
         before = self.steps.copy()
-        at_once = self._tally(self.cooccurrences(), among_both(words, collocates))
+        at_once = self._tally(_of_terms(self.steps, self.cooccurrences(), words, collocates))
         if number == 1 or self._is_weighted:  # sums of weights would depend on the parts
             return at_once
 
@@ -125,15 +125,25 @@ class WindowPairs(TextPairs):
             None if terms is None else steps.add("listed", Supplied(partial(list, [terms])))
             for terms in (words, collocates)
         ]
-        counts = macro("pair_counts", steps.where("wanted", met, among_both(*sides)))
+        counts = macro("pair_counts", _of_terms(steps, met, *sides))
         small = sql("f12::INTEGER AS f12")
         return self.executor.table(steps.finish(rows_of(counts, "word_id", "collocate_id", small)))
 
     def rows(self, nodes: Step, collocates: Step | None = None) -> Step:
-        return self._tally(self.cooccurrences(nodes), among("collocate_id", collocates))
+        met, is_wanted = self.cooccurrences(nodes), among("collocate_id", collocates)
+        return self._tally(self.steps.where("wanted_cooccurrences", met, is_wanted))
 
-    def _tally(self, cooccurrences: Step, conditions: list[Expression]) -> Step:
-        # The margins do not come from these counts, so unwanted words can go before the grouping.
-        wanted = self.steps.where("wanted_cooccurrences", cooccurrences, conditions)
+    def _tally(self, cooccurrences: Step) -> Step:
         counter = "weighted_pair_counts" if self._is_weighted else "pair_counts"
-        return self.steps.add("tallied", macro(counter, wanted), materialized=None)
+        return self.steps.add("tallied", macro(counter, cooccurrences), materialized=None)
+
+
+def _of_terms(steps: Steps, met: Step, words: Step | None, collocates: Step | None) -> Step:
+    """The margins do not come from these counts, so unwanted words can go before the grouping. For
+    a join, unlike for IN, DuckDB looks ids up in an array."""
+    for name, terms in (("word_id", words), ("collocate_id", collocates)):
+        if terms is not None:
+            ids = rows_of(terms, "term_id").distinct().subquery("ids")
+            joined = met.alias("m").join(ids, sql(f"m.{name} = ids.term_id"))
+            met = steps.add("wanted_cooccurrences", rows_of(joined, sql("m.*")))
+    return met
