@@ -28,15 +28,19 @@ def batches(database: Database, text: str) -> Iterator[pa.RecordBatch]:
     together. The setting ends with the confined connection."""
     database.rows("SET threads = 1")
     try:
-        try:
-            yield from database.batches(wrapped(text))
-        except UsageError:
-            database.rows(wrapped(text, "DESCRIBE"))  # a stream does not say where a name is wrong
-            raise
+        yield from _streamed(database, text)
     except UsageError as error:
         if "Expected a single SELECT" in (message := error.args[0]):
             raise UsageError(_ONE_SELECT) from error
         raise UsageError(_EXCERPT.sub(lambda found: _own(found, text), message)) from error
+
+
+def _streamed(database: Database, text: str) -> Iterator[pa.RecordBatch]:
+    try:
+        yield from database.batches(wrapped(text))
+    except UsageError:
+        database.rows(wrapped(text, "DESCRIBE"))  # a stream does not say where a name is wrong
+        raise
 
 
 def _own(excerpt: re.Match[str], text: str) -> str:

@@ -75,6 +75,7 @@ class Database:
         self._instance: Instance | None = None
         self._is_held = False  # whether it stays open between queries
         self._memory = Memory()
+        self._usual_threads = 0  # while it keeps to one
         self._readers, self._is_writing = 0, False
         self._lock = threading.RLock()
         self._engine = create_engine(
@@ -136,6 +137,15 @@ class Database:
             self._instance.root.execute(confinement.SETTINGS)
         self.is_confined = True
 
+    def keep_to_one_thread(self, is_wanted: bool) -> None:
+        """For a process that has this database to itself, and leaves it open."""
+        if is_wanted and not self._usual_threads:
+            self._usual_threads = self.value("SELECT current_setting('threads')")
+            self.rows("SET threads = 1")
+        elif self._usual_threads and not is_wanted:
+            self.rows(f"SET threads = {self._usual_threads:d}")
+            self._usual_threads = 0
+
     def close(self) -> None:
         """Let go of the file, as soon as no thread is reading it."""
         with self._lock:
@@ -166,17 +176,13 @@ class Database:
             yield self._session(connection, self._memory)
 
     def _session(self, connection: Connection, memory: Memory | None) -> Session:
-        macros_for = None
-        if self.lacks_views:
-            present = connection.info.setdefault(_MACROS, {"beta_quantile"})
-            macros_for = partial(definitions.temporary_macros, present=present)
         return Session(
             connection,
             self,
             memory,
-            is_shadowed=self.is_shadowed or macros_for is not None,
+            is_shadowed=self.is_shadowed or self.lacks_views,
             has_positions=self.has_positions,
-            macros_for=macros_for,
+            make_macros=partial(_make_macros, connection) if self.lacks_views else None,
         )
 
     @property
@@ -205,7 +211,7 @@ class Database:
         threads = min(self.resources.threads or os.cpu_count() or 1, _MOST_THREADS)
         rest = iter(items)
         first = list(islice(rest, 2))
-        if len(first) < 2 or threads == 1:
+        if len(first) < 2 or threads == 1 or self._usual_threads:
             return map(work, chain(first, rest))
         return ahead(turns.on_my_turn(work), chain(first, rest), threads)
 
@@ -440,3 +446,12 @@ class Database:
         if self._instance is None:
             raise UsageError(f"The corpus in {self} is closed.")
         return ConnectionWrapper(self._instance.cursor())
+
+
+def _make_macros(connection: Connection, query: str) -> None:
+    """Give a connection temporary copies of those that a query needs."""
+    present = connection.info.setdefault(_MACROS, {"beta_quantile"})
+    if lacking := definitions.lacking_macros(query, present):
+        native: Any = connection.connection.driver_connection
+        native.execute("\n".join(lacking.values()))
+        present.update(lacking)

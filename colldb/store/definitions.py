@@ -3,7 +3,7 @@
 import hashlib
 import re
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
@@ -86,14 +86,14 @@ def full_name(name: str) -> str:
 
 
 def _named_in(code: str) -> list[str]:
-    code = re.sub(r"--.*", "", code)
-    named = re.findall(r"(\w+)\(", code) + re.findall(r"(?:FROM|JOIN) (?:main\.)?(\w+)", code)
+    named = re.findall(r'(\w+)"?\s*\(', code) + re.findall(r"(?:FROM|JOIN) (?:main\.)?(\w+)", code)
     return sorted(set(named) & by_name().keys())
 
 
 @cache
 def _uses(name: str) -> list[str]:
-    return [other for other in _named_in(_statement(by_name()[name])) if other != name]
+    code = re.sub(r"--.*", "", _statement(by_name()[name]))
+    return [other for other in _named_in(code) if other != name]
 
 
 def _definitions(names: Iterable[str] | None = None) -> list[Definition]:
@@ -143,13 +143,15 @@ def shadowing_script(query: str | None = None, stored: Sequence[str] = ()) -> st
     )
 
 
-def temporary_macros(query: str, present: set[str]) -> str:
-    """Copies of the macros that a query needs, but for those that are `present`, where they are
-    then added. To install all of them takes longer than most queries do."""
-    called = set(re.findall(r'(\w+)"?\s*\(', query.lower())) & by_name().keys()
-    lacking = [each for each in _definitions(called - present) if each.name not in present]
-    present.update(each.name for each in lacking)
-    return without_schema("\n".join(_statement(d, "TEMP ") for d in lacking if d.kind != "VIEW"))
+def lacking_macros(query: str, present: Collection[str]) -> dict[str, str]:
+    """Temporary copies, by name, of the macros that a query needs and that are not `present`. To
+    install all of them takes longer than most queries do."""
+    called = [name for name in _named_in(query.lower()) if name not in present]
+    return {
+        each.name: without_schema(_statement(each, "TEMP "))
+        for each in _definitions(called)
+        if each.kind != "VIEW" and each.name not in present
+    }
 
 
 def install_macros(session: Session) -> None:

@@ -107,11 +107,11 @@ class Session:
         *,
         is_shadowed: bool = False,
         has_positions: bool = True,
-        macros_for: Callable[[str], str] | None = None,
+        make_macros: Callable[[str], None] | None = None,
     ) -> None:
         """One that writes has no `memory`. It `is_shadowed` if its macros are temporary copies. If
-        those are made on demand, `macros_for` gives the SQL that must run before a statement."""
-        self._macros_for = macros_for
+        those are made on demand, `make_macros` gets each statement first."""
+        self._make_macros = make_macros
         self._database, self._memory, self._is_shadowed = database, memory or Memory(), is_shadowed
         self.has_positions = has_positions  # as for a Database
         self.connection = connection
@@ -161,8 +161,8 @@ class Session:
                 bound = [given[name] for name in compiled.positiontup]
                 for name, supplied in supplied_to(compiled).items():
                     stack.enter_context(self._supplying(name, islice(supplied.parts(), most_parts)))
-            if self._macros_for and (macros := self._macros_for(text)):
-                self._native.execute(macros)
+            if self._make_macros:
+                self._make_macros(text)
             yield without_schema(text) if self._is_shadowed else text, bound or None
 
     @contextmanager

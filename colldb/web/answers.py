@@ -85,6 +85,8 @@ class Answerer:
             file, is_confined = call.corpus or self._service.database, what is not None
             with self._holder.opened(file, call.reference, is_confined=is_confined) as (own, other):
                 self._revision = own.revision
+                if not is_confined:
+                    own.database.keep_to_one_thread(call.is_one_of_many)
                 method = getattr(own.corpus, call.name)
                 return self._deliver(method, call, target, other)
         except LockedError:

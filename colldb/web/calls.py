@@ -26,6 +26,7 @@ class Call:
     delivery: Delivery
     corpus: Path | None = None  # in a library, the file to ask
     reference: Path | None = None  # and the one to set against it
+    is_one_of_many: bool = False  # then all cores are busy, and one thread wastes the least
 
     @property
     def has_many_words(self) -> bool:

@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import Awaitable
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from typing import Any
 
 from colldb.web.calls import Call
@@ -27,7 +28,8 @@ class Pool:
         self._service, self._size = service, service.options.max_queries
         self._places = asyncio.Semaphore(self._size)
         self._slow_places = asyncio.Semaphore(self._size - self._size // 4)
-        cores = min(os.cpu_count() or 1, self._size)
+        self._cores = os.cpu_count() or 1
+        cores = min(self._cores, self._size)
         self._lookups = Lane(service, _LOOKUP_TURN_SECONDS, cores)
         self._sql = Lane(service, _OTHER_TURN_SECONDS, max(1, cores // 2))
         self._others = Lane(service, _OTHER_TURN_SECONDS, max(1, cores // 2))
@@ -74,6 +76,7 @@ class Pool:
 
     async def _run(self, lane: Lane, call: Call, left: asyncio.Future[Any]) -> Answer:
         worker, seconds = await lane.take(), self._service.options.time_limit
+        call = replace(call, is_one_of_many=len(self._departures) > self._cores)
         work: asyncio.Future[Any] = asyncio.ensure_future(worker.ask(call))
         try:
             await asyncio.wait([work, left], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
