@@ -59,8 +59,7 @@ def added_up(
         writer.close()
         reader = pa.ipc.open_file(file)
         for partition in stage("Adding up", range(number)):
-            places = range(partition, reader.num_record_batches, number)
-            yield _added(executor, pa.Table.from_batches(map(reader.get_batch, places)))
+            yield _added(executor, reader, range(partition, reader.num_record_batches, number))
 
 
 @contextmanager
@@ -85,7 +84,9 @@ def _partitioned(counts: pa.Table, number: int) -> Iterator[pa.RecordBatch]:
         yield pa.record_batch({name: values[rows] for name, values in columns.items()})
 
 
-def _added(executor: SqlExecutor, counts: pa.Table) -> pa.Table:
+def _added(executor: SqlExecutor, reader: pa.RecordBatchFileReader, batches: range) -> pa.Table:
+    # A query lingers until garbage is collected, so it must not hold its rows.
+    rows = Supplied(lambda: [pa.Table.from_batches(map(reader.get_batch, batches))])
     steps = Steps()
-    parts = steps.add("parts", Supplied(lambda: [counts]))
+    parts = steps.add("parts", rows)
     return executor.table(steps.finish(rows_of(macro("added_counts", parts))))
