@@ -101,7 +101,7 @@ class WindowPairs(TextPairs):
         def in_parts() -> Iterator[pa.Table]:
             ids = pa.int64() if self.is_tagged else pa.int32()
             yield pa.schema({"word_id": ids, "collocate_id": ids, "f12": pa.int64()}).empty_table()
-            listed = {
+            listed: dict[Step | None, pa.Table] = {
                 side: self.executor.table(before.finish(rows_of(side, "term_id")))
                 for side in {words, collocates}
                 if side is not None
