@@ -68,7 +68,7 @@ def load(client, pid, weights, calls, wanted):
             times[kind].append(time.perf_counter() - start)
         is_wrong = wanted and response.is_success and response.json()["rows"] != wanted[chosen]
         outcomes["wrong" if is_wrong else response.status_code] += 1
-        if (number + 1) % (REQUESTS // 40) == 0:
+        if (number + 1) % (REQUESTS // 100) == 0:
             memory.append(round(megabytes(pid)))
 
     drawn = random.Random(0).choices(range(len(calls)), weights, k=REQUESTS)
@@ -118,7 +118,9 @@ with tempfile.TemporaryDirectory() as scratch:
         times = {
             "the request": call(request, 31),
             "the Python call": call(lambda: len(corpus.collocates("voyage", top=25)), 31),
-            f"the request, after {REST_SECONDS} s of rest": after_a_rest(request),
+            f"the request, after {REST_SECONDS} s of rest": statistics.median(
+                after_a_rest(request) for _ in range(3)
+            ),
         }
         compare("A lone call of collocates", times)
         rate = load(client, pid, weights, calls, wanted)

@@ -60,9 +60,11 @@ class Lane:
             await self._idle.pop().end()
 
     @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
+    async def turn(self, is_crowded: bool) -> AsyncIterator[None]:
+        """In a crowd a call has about half a core, so its turn is twice as long."""
         await self._turns.acquire()
-        passing_on = asyncio.ensure_future(asyncio.sleep(self._turn_seconds))
+        seconds = self._turn_seconds * (2 if is_crowded else 1)
+        passing_on = asyncio.ensure_future(asyncio.sleep(seconds))
         passing_on.add_done_callback(lambda _: self._turns.release())
         try:
             yield

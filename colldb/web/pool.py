@@ -50,6 +50,10 @@ class Pool:
         for lane in (self._lookups, self._sql, self._others):
             await lane.stop()
 
+    @property
+    def _is_crowded(self) -> bool:
+        return len(self._departures) > self._cores
+
     def _lane_of(self, call: Call) -> Lane:
         if ENDPOINTS[call.name].is_lookup:
             return self._lookups
@@ -61,7 +65,7 @@ class Pool:
         try:
             if len(self._departures) > self._size * (1 + WAITING_A_PLACE):
                 return refusal(503, _BUSY)
-            async with lane.turn(), AsyncExitStack() as places:
+            async with lane.turn(self._is_crowded), AsyncExitStack() as places:
                 try:
                     async with asyncio.timeout(PATIENCE_SECONDS):
                         if lane is not self._lookups:
@@ -76,7 +80,7 @@ class Pool:
 
     async def _run(self, lane: Lane, call: Call, left: asyncio.Future[Any]) -> Answer:
         worker, seconds = await lane.take(), self._service.options.time_limit
-        call = replace(call, is_one_of_many=len(self._departures) > self._cores)
+        call = replace(call, is_one_of_many=self._is_crowded)
         work: asyncio.Future[Any] = asyncio.ensure_future(worker.ask(call))
         try:
             await asyncio.wait([work, left], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)

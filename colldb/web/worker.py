@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import IO, Any
 
@@ -58,6 +59,12 @@ def _watch_memory(limit: str, busy: threading.Event) -> None:
 
 def main() -> None:
     prepare()
+    # On the main thread, each query would start another, so that Ctrl-C can reach it.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(_answer_calls).result()
+
+
+def _answer_calls() -> None:
     from colldb.web.answers import Answerer
 
     line = Line()
