@@ -227,7 +227,9 @@ class _Ranking:
         seen = "(seen + 1) // 2" if self.source.is_symmetric else "seen"
         is_enough = is_short.is_not(sql("true")) | (column("seen") == _HIGHEST_LEAST_COUNT - 1)
         least = rows_of(alone, func.min(sql(seen))).where(is_enough)
-        return steps.where("contenders", counts, [column("f12") >= least.scalar_subquery()])
+        contenders = rows_of(counts).where(column("f12") >= least.scalar_subquery())
+        # Unless they are held, DuckDB joins every pair to its margins before it leaves any out.
+        return steps.add("contenders", contenders, materialized=True)
 
     @property
     def caption(self) -> str:
