@@ -23,6 +23,7 @@ from service import serving
 
 import colldb
 from colldb import cli as command_line
+from colldb.store.confinement import leaves_no_trace
 from colldb.web.endpoints import ENDPOINTS
 
 pytestmark = pytest.mark.xdist_group("service")
@@ -338,3 +339,33 @@ def test_a_folder_is_served_and_leaves_nothing_behind(tmp_path, cli):
     assert list(scratch.iterdir()) == []
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "another --port" in cli(f"serve texts --port {taken.getsockname()[1]}", code=2).err
+
+
+@pytest.mark.parametrize(
+    ("query", "may_share"),
+    [
+        ("SELECT count(*) FROM kwic('tea'), range(3)", True),
+        ("WITH w AS (FROM words) SELECT setseed(0.5), 'FROM checkpoint()' FROM w;", True),
+        ("FROM enable_logging()", False),
+        ("SELECT (SELECT 1 FROM system.main.ENABLE_LOGGING())", False),
+        ("WITH w AS (FROM checkpoint()) FROM words", False),
+        ("FROM kwic((FROM enable_profiling()))", False),
+        ("SUMMARIZE FROM enable_logging()", False),
+        ("FROM query('FROM enable_logging()')", False),
+        ("FROM words; FROM enable_logging()", False),
+        ("CALL enable_logging()", False),
+        ("SELEC 1", False),
+    ],
+)
+def test_only_sql_that_calls_known_table_functions_shares_an_open_file(query, may_share):
+    assert leaves_no_trace(query) == may_share
+
+
+def test_one_clients_sql_changes_nothing_for_the_next(service):
+    def drawn_after_a_seed():
+        assert service.sql("SELECT setseed(0.5)").status_code == 200
+        return service.sql("SELECT random() AS x").json()["rows"]
+
+    assert drawn_after_a_seed() != drawn_after_a_seed()
+    secret = write("secret.txt", "hush").absolute()
+    assert "hush" not in refusal(service.sql(f"FROM '{secret}'"), 400)

@@ -25,7 +25,7 @@ def wrapped(text: str, command: str = "") -> str:
 
 def batches(database: Database, text: str) -> Iterator[pa.RecordBatch]:
     """On one thread, rows whose order the query leaves open come alike each time, so pages fit
-    together. The setting ends with the confined connection."""
+    together. The setting ends when the confined database is closed."""
     database.rows("SET threads = 1")
     try:
         yield from _streamed(database, text)

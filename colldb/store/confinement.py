@@ -6,6 +6,7 @@ from typing import Any
 
 import duckdb
 
+from colldb.store import definitions
 from colldb.store.session import parsed_expression
 
 # These hold for all of a process's use of the file, and end spilling to disk.
@@ -22,26 +23,41 @@ _PLAIN = {"COLUMN_REF", "CONSTANT", "COMPARISON", "CONJUNCTION", "BETWEEN", "CAS
 _OPERATORS = {"OPERATOR_NOT", "OPERATOR_IS_NULL", "OPERATOR_IS_NOT_NULL"}
 _OPERATORS |= {"COMPARE_IN", "COMPARE_NOT_IN"}
 _LIKE = {"~~", "!~~", "~~*", "!~~*"}
+_ROW_MAKERS = {"range", "generate_series", "unnest"}
 
 
 def is_plain_filter(condition: str, flag: str) -> bool:
     """Whether a condition only compares columns with values."""
-    query = f"SELECT ({parsed_expression(condition, flag)})"
-    (tree,) = duckdb.execute("SELECT json_serialize_sql($1)", [query]).fetchall()[0]
-    try:
-        nodes = list(_expressions(json.loads(tree)))
-    except RecursionError:
-        return False
+    parts = _parts(f"SELECT ({parsed_expression(condition, flag)})")
+    nodes = [part for part in parts if "class" in part]
     return bool(nodes) and all(
         node["class"] in _PLAIN or node["type"] in _OPERATORS or node.get("function_name") in _LIKE
         for node in nodes
     )
 
 
-def _expressions(tree: Any) -> Iterator[dict[str, Any]]:
+def leaves_no_trace(query: str) -> bool:
+    """Whether all that a query may change goes with its connection. Some of DuckDB's table functions,
+    such as enable_logging, reach further, so it may call only those that are known."""
+    own = [d for d in definitions.by_name().values() if d.kind == "MACRO TABLE"]
+    known = _ROW_MAKERS | {each.name for each in own if not each.is_internal}
+    parts = _parts(query)
+    calls = [part["function"] for part in parts if part.get("type") == "TABLE_FUNCTION"]
+    return bool(parts) and all(call.get("function_name") in known for call in calls)
+
+
+def _parts(query: str) -> list[dict[str, Any]]:
+    """The nodes of a SELECT's syntax tree. Any other text has none."""
+    (tree,) = duckdb.execute("SELECT json_serialize_sql($1)", [query]).fetchall()[0]
+    try:
+        return list(_nodes(json.loads(tree).get("statements")))
+    except RecursionError:
+        return []
+
+
+def _nodes(tree: Any) -> Iterator[dict[str, Any]]:
     if isinstance(tree, dict):
-        if "class" in tree:
-            yield tree
+        yield tree
         tree = list(tree.values())
     for branch in tree if isinstance(tree, list) else ():
-        yield from _expressions(branch)
+        yield from _nodes(branch)

@@ -131,10 +131,13 @@ class Database:
                 self.lacks_views = False
 
     def confine(self) -> None:
-        """From now on, no query reaches another file or changes a setting."""
+        """From now on, no query reaches another file, changes a setting, or gets a connection that
+        was used before."""
         assert self._instance is not None
-        with plain_errors(self):
-            self._instance.root.execute(confinement.SETTINGS)
+        self._engine.dispose()
+        if not self.is_confined:
+            with plain_errors(self):
+                self._instance.root.execute(confinement.SETTINGS)
         self.is_confined = True
 
     def keep_to_one_thread(self, is_wanted: bool) -> None:

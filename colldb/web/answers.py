@@ -15,7 +15,7 @@ from colldb.errors import ColldbError, LockedError, QueryError, UsageError
 from colldb.export import Listing, batches_of, data, files
 from colldb.options import flag
 from colldb.results import Result
-from colldb.store.confinement import is_plain_filter
+from colldb.store.confinement import is_plain_filter, leaves_no_trace
 from colldb.web.calls import Call
 from colldb.web.code import in_code
 from colldb.web.endpoints import MOST_PAGE_ROWS
@@ -83,7 +83,10 @@ class Answerer:
             if self._service.library and call.corpus is None:
                 return self._deliver(colldb.measures, call, target)  # the one call that needs none
             file, is_confined = call.corpus or self._service.database, what is not None
-            with self._holder.opened(file, call.reference, is_confined=is_confined) as (own, other):
+            is_traceless = call.name == "sql" and leaves_no_trace(call.arguments[0])
+            with self._holder.opened(
+                file, call.reference, is_confined=is_confined, leaves_no_trace=is_traceless
+            ) as (own, other):
                 self._revision = own.revision
                 if not is_confined:
                     own.database.keep_to_one_thread(call.is_one_of_many)

@@ -71,12 +71,16 @@ class Holder:
 
     @contextmanager
     def opened(
-        self, file: Path, reference: Path | None, *, is_confined: bool
+        self, file: Path, reference: Path | None, *, is_confined: bool, leaves_no_trace: bool
     ) -> Iterator[tuple[Opened, Corpus | None]]:
+        """Confinement holds for the whole process. A confined call opens the file for itself alone,
+        unless it `leaves_no_trace`."""
         with ExitStack() as stack:
-            if is_confined:
-                # Confinement holds for the whole process, and nothing of such a call may outlast it.
+            was_confined = self._held is not None and self._held.database.is_confined
+            is_alone = is_confined and not leaves_no_trace
+            if is_alone or is_confined != was_confined:
                 self.let_go()
+            if is_alone:
                 stack.callback(self.let_go)
             own = other = self._kept(file)
             if reference and reference.resolve() != file.resolve():
@@ -85,4 +89,9 @@ class Holder:
             if is_confined:
                 for database in {own.database, other.database}:
                     database.confine()
-            yield own, other.corpus if reference else None
+            try:
+                yield own, other.corpus if reference else None
+            except BaseException:
+                if is_confined:  # after some errors, DuckDB answers no more
+                    self.let_go()
+                raise

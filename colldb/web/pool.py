@@ -22,7 +22,7 @@ _BUSY = "The service is busy with other queries. Try again in a moment."
 
 class Pool:
     """Lookups have a lane of their own, and a quarter of the places is kept for them. SQL has one
-    too, as its worker must forget all that it has read."""
+    too, as its worker opens the file in another way."""
 
     def __init__(self, service: Service) -> None:
         self._service, self._size = service, service.options.max_queries
