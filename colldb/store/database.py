@@ -110,6 +110,8 @@ class Database:
 
     def indexed(self) -> Self:
         """Give a temporary database its index, which a ranking of all pairs does without."""
+        if self.path:
+            return self
         with self.reading(), self._lock:
             if self.lacks_index:
                 with self._transaction() as session:

@@ -1,5 +1,7 @@
 """Finds the spans of a segment that a round's list would join."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +26,9 @@ class Spans(NamedTuple):
     priorities: Numbers
 
 
+SpanSearch = Callable[[], Spans]  # has read all that it needs, so it can run on any thread
+
+
 class ListedPairs:
     """The pairs of a pattern or a relation whose words are in the list."""
 
@@ -38,9 +43,10 @@ class ListedPairs:
         self._keys = _keys(_part(listed["parts"], 0), _part(listed["parts"], 1))
         self._priorities = listed["priority"].to_numpy()
 
-    def in_segment(self, segment: Segment) -> Spans:
-        words, collocates = self._source.pairs_in(segment)
-        ids = segment.values()
+    def search_of(self, segment: Segment) -> SpanSearch:
+        return partial(self._spans, segment.values(), *self._source.pairs_in(segment))
+
+    def _spans(self, ids: Numbers, words: Numbers, collocates: Numbers) -> Spans:
         found, entries = _looked_up(_keys(ids.take(words), ids.take(collocates)), self._keys)
         words, collocates = words[found], collocates[found]
         sizes = np.abs(collocates - words) + 1
@@ -68,9 +74,11 @@ class ListedExpressions:
             self._levels.append((keys, priorities))
             listed, numbers, size = listed.filter(goes_on), numbers[goes_on], size + 1
 
-    def in_segment(self, segment: Segment) -> Spans:
-        ids, is_cut = segment.values(), segment.starts(self._within)
-        starts, numbers = np.arange(len(segment), dtype=np.int32), ids
+    def search_of(self, segment: Segment) -> SpanSearch:
+        return partial(self._spans, segment.values(), segment.starts(self._within))
+
+    def _spans(self, ids: Numbers, is_cut: Numbers) -> Spans:
+        starts, numbers = np.arange(len(ids), dtype=np.int32), ids
         parts = [Spans(starts[:0], starts[:0], starts[:0])]
         for size, (keys, priorities) in enumerate(self._levels, 2):
             has_room = ~is_cut[starts + size - 1]

@@ -1,19 +1,22 @@
 """Applies one round's fixed list to a layer's documents."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from colldb.ingest.merging.candidates import ListedExpressions, ListedPairs, Spans
+from colldb.ingest.merging.candidates import ListedExpressions, ListedPairs, SpanSearch
 from colldb.ingest.merging.overlaps import winners
 from colldb.ingest.merging.rewriting import Tokens, unit_ids
+from colldb.ingest.text.stream import Numbers
 from colldb.query.segments import Segment, segments
 from colldb.query.view import CorpusView, Documents, stream_macro
 from colldb.store import index
 from colldb.store.lexicon import Lexicon
 from colldb.store.session import Session
 from colldb.store.steps import Steps
+from colldb.waiting import ahead
 
 _EVERY_DOCUMENT = Documents(None, 0, 0)
 _OF_WORDS = """
@@ -53,22 +56,25 @@ class Round:
         else:
             finder = ListedPairs(session, view, self._how, listed)
         read: list[int] = []
-        for segment in segments(session, view, after_document, f"Merging, round {self._number}"):
-            self._rewrite(segment, finder.in_segment(segment))
-            read += segment.blocks
+
+        def readings() -> Iterator[tuple[SpanSearch, pa.Table]]:
+            for segment in segments(
+                session, view, after_document, f"Merging, round {self._number}"
+            ):
+                read.extend(segment.blocks)
+                yield finder.search_of(segment), self._blocks_of(segment)
+
+        for tokens, starts, sizes in ahead(_chosen, readings(), 1):
+            units = unit_ids(session, self._lexicon, tokens.columns["ids"], starts, sizes)
+            self._write(tokens.joined(starts, sizes, units, self._strengths))
         if read and self._number > 1:
             session.run(f"DELETE {_OF_UNITS}", name=self._layer, first=read[0], last=read[-1])
             index.delete(session, self._layer, read[0], read[-1])
 
-    def _rewrite(self, segment: Segment, candidates: Spans) -> None:
-        session, (first, last) = self._session, segment.blocks
+    def _blocks_of(self, segment: Segment) -> pa.Table:
+        first, last = segment.blocks
         query = _OF_UNITS if self._number > 1 else _OF_WORDS.format(macro=stream_macro(self._base))
-        blocks = session.table(query, name=self._source, first=first, last=last)
-        tokens = Tokens.of(blocks.sort_by("block_id"))
-        won = winners(*candidates, len(tokens))
-        starts, sizes = candidates.starts[won], candidates.sizes[won]
-        units = unit_ids(session, self._lexicon, tokens.columns["ids"], starts, sizes)
-        self._write(tokens.joined(starts, sizes, units, self._strengths))
+        return self._session.table(query, name=self._source, first=first, last=last)
 
     def _write(self, tokens: Tokens) -> None:
         session = self._session
@@ -81,3 +87,11 @@ class Round:
             "merged_blocks", rows.append_column("layer", pa.repeat(self._layer, len(rows)))
         )
         index.add(session, first, self._layer)
+
+
+def _chosen(reading: tuple[SpanSearch, pa.Table]) -> tuple[Tokens, Numbers, Numbers]:
+    """A segment's tokens, and the starts and sizes of the spans to join."""
+    search, blocks = reading
+    candidates, tokens = search(), Tokens.of(blocks.sort_by("block_id"))
+    won = winners(*candidates, len(tokens))
+    return tokens, candidates.starts[won], candidates.sizes[won]

@@ -1,5 +1,7 @@
 """A merged layer's units, and how often each is used."""
 
+import operator
+
 import numpy as np
 import pyarrow as pa
 
@@ -9,6 +11,7 @@ from colldb.query.segments import Segment, segments
 from colldb.query.view import CorpusView, Documents, merged_layers
 from colldb.store.session import Session
 from colldb.store.steps import Steps
+from colldb.waiting import ahead
 
 _UNITS = """
 WITH sized AS (
@@ -35,9 +38,9 @@ def units_of(session: Session, name: str) -> pa.Table:
         base = merged_layers(session)[name]
         view = CorpusView.of(Steps(), base, base, "document", Documents(None, 0, 0))
         listed = pa.concat_tables(_spelt(units, segment) for segment in segments(session, view))
-        finder = ListedExpressions(view, listed)
-        for segment in segments(session, view):
-            uses += np.bincount(finder.in_segment(segment).priorities, minlength=len(uses))
+        searches = map(ListedExpressions(view, listed).search_of, segments(session, view))
+        for spans in ahead(operator.call, searches, 1):
+            uses += np.bincount(spans.priorities, minlength=len(uses))
     return units.drop_columns("address").append_column("uses", pa.array(uses[1:]))
 
 
