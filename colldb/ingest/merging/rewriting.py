@@ -92,7 +92,8 @@ class Tokens:
         order = np.lexsort((preference, score, number[members]))
         return members[order[running_total(sizes)[1:] - 1]]
 
-    def as_blocks(self, first_id: int, block_size: int) -> pa.Table:
+    def as_blocks(self, block_size: int) -> pa.Table:
+        """Rows of `merged_blocks`, less their layer and their ids."""
         columns = self.columns
         owners = columns["document"]
         firsts = np.flatnonzero(np.append(True, owners[1:] != owners[:-1])[: len(self)])
@@ -104,7 +105,6 @@ class Tokens:
         words = running_total(columns["span"])
         offsets = np.insert(words[1:] - np.repeat(words[opening], sizes), opening, 0)
         rows = {
-            "block_id": np.arange(len(sizes), dtype=np.int32) + first_id,
             "document_id": np.repeat(documents, counts),
             "position": skipped + 1,
             "ids": lists(columns["ids"], bounds),

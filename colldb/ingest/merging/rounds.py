@@ -1,7 +1,7 @@
 """Applies one round's fixed list to a layer's documents."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -28,6 +28,14 @@ WHERE block_id BETWEEN $first AND $last
 """
 _LISTED = "SELECT parts, priority FROM merged_units WHERE layer = $name AND round = $number"
 _OF_UNITS = "FROM merged_blocks WHERE layer = $name AND block_id BETWEEN $first AND $last"
+
+
+class Chosen(NamedTuple):
+    """A segment's tokens, and the spans of them to join."""
+
+    tokens: Tokens
+    starts: Numbers
+    sizes: Numbers
 
 
 class Round:
@@ -64,9 +72,10 @@ class Round:
                 read.extend(segment.blocks)
                 yield finder.search_of(segment), self._blocks_of(segment)
 
-        for tokens, starts, sizes in ahead(_chosen, readings(), 1):
-            units = unit_ids(session, self._lexicon, tokens.columns["ids"], starts, sizes)
-            self._write(tokens.joined(starts, sizes, units, self._strengths))
+        # Only this thread may use the session. Others work on the arrays meanwhile.
+        named = map(self._with_units, ahead(_chosen, readings(), 1))
+        for rows in ahead(self._joined, named, 1):
+            self._write(rows)
         if read and self._number > 1:
             session.run(f"DELETE {_OF_UNITS}", name=self._layer, first=read[0], last=read[-1])
             index.delete(session, self._layer, read[0], read[-1])
@@ -76,22 +85,29 @@ class Round:
         query = _OF_UNITS if self._number > 1 else _OF_WORDS.format(macro=stream_macro(self._base))
         return self._session.table(query, name=self._source, first=first, last=last)
 
-    def _write(self, tokens: Tokens) -> None:
+    def _with_units(self, chosen: Chosen) -> tuple[Chosen, Numbers]:
+        ids = chosen.tokens.columns["ids"]
+        return chosen, unit_ids(self._session, self._lexicon, ids, chosen.starts, chosen.sizes)
+
+    def _joined(self, named: tuple[Chosen, Numbers]) -> pa.Table:
+        (tokens, starts, sizes), units = named
+        return tokens.joined(starts, sizes, units, self._strengths).as_blocks(self._size)
+
+    def _write(self, rows: pa.Table) -> None:
         session = self._session
         last = session.value(
             "SELECT max(block_id) FROM merged_blocks WHERE layer = $n", n=self._layer
         )
         first = (last or 0) + 1
-        rows = tokens.as_blocks(first, self._size)
+        rows = rows.append_column("block_id", pa.array(np.arange(len(rows)) + first))
         session.insert(
             "merged_blocks", rows.append_column("layer", pa.repeat(self._layer, len(rows)))
         )
         index.add(session, first, self._layer)
 
 
-def _chosen(reading: tuple[SpanSearch, pa.Table]) -> tuple[Tokens, Numbers, Numbers]:
-    """A segment's tokens, and the starts and sizes of the spans to join."""
+def _chosen(reading: tuple[SpanSearch, pa.Table]) -> Chosen:
     search, blocks = reading
     candidates, tokens = search(), Tokens.of(blocks.sort_by("block_id"))
     won = winners(*candidates, len(tokens))
-    return tokens, candidates.starts[won], candidates.sizes[won]
+    return Chosen(tokens, candidates.starts[won], candidates.sizes[won])
