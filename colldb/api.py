@@ -1,7 +1,7 @@
 """The functions at the top of the package."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -25,6 +25,7 @@ from colldb.options import (
     Merge,
     Merging,
     Opening,
+    Ranking,
     Resources,
     Shaping,
     Storing,
@@ -32,6 +33,7 @@ from colldb.options import (
     typed,
     with_keywords,
 )
+from colldb.reports import ranking
 from colldb.reports.evaluate import evaluate_table
 from colldb.results import Result
 from colldb.results.shaping import Shape
@@ -46,6 +48,15 @@ def open(source: Any = None, *, texts: Any = None, **given: Unpack[typed.Opening
     options = Opening.parse(given)
     with overwriting.watching():
         return Corpus(loading.opened(source, texts, options))
+
+
+def open_for(method: str, asked: Mapping[str, Any], source: Any, **given: Any) -> Corpus:
+    """`open`, for one call of a method, with the options that are `asked`. Files load sooner where
+    that call never reads the text between their words."""
+    needs_gaps = method != "pairs" or not ranking.reads_words_alone(Ranking.parse(asked))
+    options = Opening.parse(given)
+    with overwriting.watching():
+        return Corpus(loading.opened(source, None, options, needs_gaps=needs_gaps))
 
 
 @with_keywords

@@ -23,7 +23,7 @@ def ahead(work: Callable[[Item], Done], items: Iterable[Item], threads: int) -> 
         waiting: deque[Future[Done]] = deque()
         for item in items:
             waiting.append(pool.submit(work, item))
-            while waiting and (len(waiting) > threads or waiting[0].done()):
+            if len(waiting) > threads or waiting[0].done():
                 yield result_of(waiting.popleft())
         while waiting:
             yield result_of(waiting.popleft())

@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import write
+from helpers import small_batches, write
 
 import colldb
 
@@ -62,3 +62,34 @@ def test_the_demo_can_run_twice(cli):
     assert "--stopwords en --min-freq 5" in first.out
     assert "great britain" in " ".join(first.out.split())
     assert second.out == first.out
+
+
+@pytest.mark.parametrize(
+    ("reading", "asked"),
+    [
+        ("", ""),
+        ("", "--window 3 --layer form --dispersion"),
+        ("", "--left 0 --right 4 --min-distance 2 --distance-weighting --min-docs 2"),
+        ("", "--window 2 --convention cqpweb"),
+        ("", "--within sentence"),
+        ("", "--within phrase --window 2"),
+        ("", "--segment sentence"),
+        ("", "--pattern 'X and Y'"),
+        ("", "--min-freq 99"),
+        ("--keep-punctuation", ""),
+        ("--token-pattern '[a-z]+'", ""),
+        ("--clean duplicates", ""),
+        ("--lang en --tagger simplemma", "--layer lemma"),
+    ],
+)
+def test_pairs_of_files_are_those_of_their_database(cli, reading, asked):
+    """Most of these load the words alone, without the text between them."""
+    write("texts/a.txt", "Strong tea. Tea and cake, Mr. Lee's cakes!\n\nAnd tea (strong) " * 30)
+    write("texts/b.txt", "?! " * 40)
+    write("texts/c.txt", "Cake and tea; strong tea. See https://example.org/tea.")
+    write("texts/d.txt", "Cake and tea; strong tea. See https://example.org/tea.")
+    cli(f"load texts.duckdb texts {reading}")
+    stored = cli(f"pairs texts.duckdb {asked} --format csv")
+    with small_batches(200):
+        assert cli(f"pairs texts {reading} {asked} --format csv").out == stored.out
+    assert len(stored.out.splitlines()) > 3 or "--min-freq" in stored.err

@@ -3,6 +3,7 @@
 import dataclasses
 import inspect
 from collections.abc import Callable
+from functools import cache
 from typing import Annotated, Any
 
 import typer
@@ -31,6 +32,7 @@ class ReaderLeft(Exception):
     """Standard output was closed by the program that read it."""
 
 
+@cache  # most options belong to many commands
 def _parameter(field: dataclasses.Field[Any]) -> inspect.Parameter:
     about, kind = field.metadata, plain_type(field)
     metavar = about["metavar"] or "|".join(about["choices"]) or _METAVARS.get(kind)

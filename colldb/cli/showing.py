@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import colldb
 from colldb import progress, staging
 from colldb.cli.feedback import say
 from colldb.errors import UsageError
@@ -104,6 +103,8 @@ def asking(
 ) -> Iterator[Any]:
     """Call a corpus's method with those of the options that are its own, and `also`, and show the
     result. Gives it for further remarks, if it was run. A table is cut short unless it `is_whole`."""
+    from colldb.api import open_for
+
     output = Output.parse(Output.pick(given))
     kind = format_of(output)
     check_outputs(given)
@@ -112,7 +113,7 @@ def asking(
     is_cut = kind == "table" and own.get("top", 0) is None and not is_whole
     if is_cut:
         own["top"] = TABLE_ROWS
-    with colldb.open(source, **Opening.pick(given)) as corpus, staging.all_or_nothing():
+    with open_for(method, own, source, **Opening.pick(given)) as corpus, staging.all_or_nothing():
         call: Callable[..., Result] = getattr(corpus, method)
         with progress.task("Working"):
             result = call(*arguments, **own, **also)

@@ -15,7 +15,7 @@ from colldb.counting.sources import TextPairs, source_of
 from colldb.counting.table import Table
 from colldb.counting.window import ADJACENT, WIDE, Window
 from colldb.errors import UsageError
-from colldb.options import Ranking
+from colldb.options import Pairing, Ranking
 from colldb.progress import some
 from colldb.query.annotations import part_of_speech
 from colldb.query.parsing import Parsed
@@ -45,6 +45,12 @@ _HIDDEN = ("f1", "f2", "n")
 
 def pairs(database: Database, options: Ranking) -> Result:
     return _Ranking(database, _plan(database, options, ADJACENT), options).result(database)
+
+
+def reads_words_alone(options: Ranking) -> bool:
+    """Whether `pairs` needs no sentence, phrase or punctuation."""
+    of_a_window = {"layer", "window", "left", "right", "min_distance"}
+    return options.counts is None and options.given(Pairing).keys() <= of_a_window
 
 
 def ranked_pairs(executor: SqlExecutor, options: Ranking) -> tuple[Steps, Query, list[str]]:

@@ -68,6 +68,7 @@ class Database:
         self.resources = resources
         self.revision: str | None = None  # changes whenever old queries may give new rows
         self.lacks_views = self.lacks_index = path is None
+        self.lacks_gaps = False  # the text between tokens, and with it sentences and phrases
         self.is_confined = False
         self.stand_ins = ""  # the script that shows a file of an older format as a current one
         self._file = path.absolute() if path else None  # whatever the current folder becomes
@@ -112,6 +113,7 @@ class Database:
         """Give a temporary database its index, which a ranking of all pairs does without."""
         if self.path:
             return self
+        assert not self.lacks_gaps, "It was loaded for a ranking of all pairs alone."
         with self.reading(), self._lock:
             if self.lacks_index:
                 with self._transaction() as session:

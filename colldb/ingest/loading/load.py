@@ -112,7 +112,7 @@ def _add(
     """Store and index the documents. Returns how much each cleaning took out."""
     cleanings = (language.clean or "").split(",")
     cleaner, signs = Cleaner(cleanings), Signs(cleanings, plain_files)
-    tokeniser = Tokeniser(language, database.resources.threads)
+    tokeniser = Tokeniser(language, database.resources.threads, not database.lacks_gaps)
     first_document = session.value("SELECT coalesce(max(document_id), 0) + 1 FROM catalogue")
     first_block = ingest(session, pieces, tokeniser, language.lang, cleaner, signs)
     cleaned = cleaner.report()

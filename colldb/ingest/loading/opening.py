@@ -39,11 +39,19 @@ def names_a_database(source: Any) -> bool:
     return Path(source).suffix.lower() in _DATABASE_SUFFIXES or is_database(Path(source))
 
 
-def opened(source: Any, texts: Any, options: Opening, like: Language | None = None) -> Database:
+def opened(
+    source: Any,
+    texts: Any,
+    options: Opening,
+    like: Language | None = None,
+    *,
+    needs_gaps: bool = True,
+) -> Database:
     if texts is None and names_a_database(source):
         return _loaded(Path(source), options)
     with inputs(source, texts, options) as (files, texts):
         database = Database.temporary(options)
+        database.lacks_gaps = not needs_gaps
         if like:
             with database.writing(may_create=True) as session:
                 for name, value in like.as_settings().items():

@@ -33,7 +33,8 @@ class Cut(NamedTuple):
     skeleton: Numbers  # UTF-8
 
 
-def cut(text: str, rules: WordRules) -> Cut:
+def cut(text: str, rules: WordRules, keeps_gaps: bool = True) -> Cut:
+    """Unless it `keeps_gaps`, the skeleton is empty."""
     chunks = _chunks(text).dictionary_encode()
     cores, tails = _cores_and_tails(chunks.dictionary)
     distinct = cores.dictionary_encode()
@@ -59,12 +60,11 @@ def cut(text: str, rules: WordRules) -> Cut:
     # Each core's codes as one run of bytes, which Arrow copies sooner than a list.
     sizes, codes = pc.count_substring(skeletons, GAP_END).to_numpy(), words.indices.to_numpy()
     packed = cut_at(running_total(sizes) * codes.itemsize, codes.view(np.uint8))
+    in_order = _end_to_end(packed.take(core_of_chunk).take(chunks.indices)).view(codes.dtype)
+    if not keeps_gaps:
+        return Cut(words.dictionary, in_order, np.zeros(0, np.uint8))
     whole = pc.binary_join_element_wise(skeletons.take(core_of_chunk), tails, "")
-    return Cut(
-        words.dictionary,
-        _end_to_end(packed.take(core_of_chunk).take(chunks.indices)).view(codes.dtype),
-        _end_to_end(whole.take(chunks.indices)),
-    )
+    return Cut(words.dictionary, in_order, _end_to_end(whole.take(chunks.indices)))
 
 
 def _end_to_end(pieces: pa.Array) -> Numbers:

@@ -18,6 +18,16 @@ def tokenise(
     return _joined(ahead(cut, texts, threads), has_ordinals)
 
 
+def words_alone(
+    texts: Iterable[str], cut: Callable[[str], Cut], threads: int
+) -> Iterator[pa.Table]:
+    """The same stream with empty gaps, and no breaks."""
+    for piece in ahead(cut, texts, threads):
+        if size := len(piece.codes):
+            gaps = cut_at(np.zeros(size + 1, np.int32), np.zeros(0, np.uint8))
+            yield pa.table({"form": _forms(piece), "gap": gaps, "level": np.zeros(size, np.uint8)})
+
+
 def _joined(pieces: Iterable[Cut], has_ordinals: bool) -> Iterator[pa.Table]:
     """A gap may begin in one piece and end in a later one."""
     open_gap, last_was_shortened, last_was_ordinal = np.zeros(0, np.uint8), False, False
@@ -37,7 +47,10 @@ def _joined(pieces: Iterable[Cut], has_ordinals: bool) -> Iterator[pa.Table]:
             owns_dot |= after_ordinal & ~sentence_openers(piece.spellings)[piece.codes]
             last_was_ordinal = is_ordinal[-1]
         levels = break_levels(gaps, owns_dot)
-        forms = pa.DictionaryArray.from_arrays(
-            piece.codes, piece.spellings, mask=document_ends(piece), safe=False
-        )
-        yield pa.table({"form": forms, "gap": gaps, "level": levels})
+        yield pa.table({"form": _forms(piece), "gap": gaps, "level": levels})
+
+
+def _forms(piece: Cut) -> pa.DictionaryArray:
+    return pa.DictionaryArray.from_arrays(
+        piece.codes, piece.spellings, mask=document_ends(piece), safe=False
+    )

@@ -31,17 +31,22 @@ _MOST_THREADS = 3
 
 
 class Tokeniser:
-    def __init__(self, language: Language, threads: int | None = None) -> None:
+    def __init__(
+        self, language: Language, threads: int | None = None, needs_gaps: bool = True
+    ) -> None:
+        """Unless it `needs_gaps`, running text may come without them, and without breaks."""
         lang, tagger, version = language.lang, language.tagger or "", language.tokeniser
         tagging.check(language.tagger, lang, language.token_pattern)
         self._keeps_marks = language.keep_punctuation
+        self._keeps_gaps = needs_gaps or self._keeps_marks
         self._add_lemmas = tagging.lemmatiser(lang or "") if tagger == "simplemma" else None
         self._parse = tagging.parser(tagger[6:], version) if tagger.startswith("spacy:") else None
         if language.token_pattern:
             pattern = user_pattern(language.token_pattern)
             self._cut = partial(cut_by_pattern, pattern=pattern, version=version)
         else:
-            self._cut = partial(cut, rules=WordRules(None if self._parse else lang, version))
+            rules = WordRules(None if self._parse else lang, version)
+            self._cut = partial(cut, rules=rules, keeps_gaps=self._keeps_gaps)
         self._has_ordinals = lang == "de" and version != FIRST_VERSION
         self._watches_script = not language.token_pattern and lang not in UNSPACED_LANGUAGES
         self._threads = min(threads or os.cpu_count() or 1, _MOST_THREADS)
@@ -61,15 +66,13 @@ class Tokeniser:
         if self._parse:
             yield from self._of_tokens(self._parse(texts))
             return
-        tables = running.tokenise(
-            _text_batches(texts), self._cut, self._threads, self._has_ordinals
-        )
+        batches = _text_batches(texts)
+        if self._keeps_gaps:
+            tables = running.tokenise(batches, self._cut, self._threads, self._has_ordinals)
+        else:
+            tables = running.words_alone(batches, self._cut, self._threads)
         for table in with_marks(tables) if self._keeps_marks else tables:
-            spellings = table["form"].chunk(0).dictionary
-            if (
-                self._watches_script
-                and pc.any(pc.match_substring_regex(spellings, UNSPACED + "{3}")).as_py()
-            ):
+            if self._watches_script and _has_unspaced(table["form"].chunk(0).dictionary):
                 self._watches_script = False
                 notice(
                     "Some text is in a script that has no spaces, and was not cut into words. "
@@ -90,6 +93,11 @@ def words_of(texts: Iterable[str], language: Language) -> list[tuple[str, ...]]:
             else:
                 words.append(form)
     return found
+
+
+def _has_unspaced(spellings: pa.Array) -> bool:
+    foreign = spellings.filter(pc.invert(pc.string_is_ascii(spellings)))
+    return bool(pc.any(pc.match_substring_regex(foreign, UNSPACED + "{3}")).as_py())
 
 
 def _text_batches(texts: Iterable[str]) -> Iterator[str]:
