@@ -76,6 +76,14 @@ def call(work: Callable[[], object], repeats: int = 5) -> float:
     return statistics.median(times[1:])
 
 
+def in_turns(
+    measures: dict[str, Callable[[], Run | float]], rounds: int = 3
+) -> dict[str, Run | float]:
+    """The median of each. They take turns, as a shared machine's speed drifts within minutes."""
+    results = [[measure() for measure in measures.values()] for _ in range(rounds)]
+    return dict(zip(measures, map(statistics.median_low, zip(*results, strict=True)), strict=True))
+
+
 def scan(database: Path) -> float:
     """The yardstick: a GROUP BY with a count, over a plain table of one INTEGER a token."""
     import duckdb

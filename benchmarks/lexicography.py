@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from gensim.models.phrases import Phrases
-from harness import call, compare, describe_machine, scan
+from harness import call, compare, describe_machine, in_turns, scan
 from peers import documents
 
 import colldb
@@ -33,10 +33,16 @@ with tempfile.TemporaryDirectory() as scratch:
             return len(corpus.sketch("said", top=25))
 
     compare("A sketch", {"one scan": times["one scan"], "said, just opened": call(first_sketch)})
-    ours = call(lambda: colldb.merge(database, "units", min_freq=5, min="pmi=5"), 1)
+    texts = list(documents(folder))
 
-texts = list(documents(folder))
-start = time.perf_counter()
-phrases = Phrases(texts, min_count=5, threshold=10).freeze()
-merged = [phrases[text] for text in texts]
-compare("Learning and applying", {"merge": ours, "gensim Phrases": time.perf_counter() - start})
+    def by_gensim() -> float:
+        start = time.perf_counter()
+        phrases = Phrases(texts, min_count=5, threshold=10).freeze()
+        for text in texts:
+            phrases[text]
+        return time.perf_counter() - start
+
+    def by_colldb() -> float:
+        return call(lambda: colldb.merge(database, "units", min_freq=5, min="pmi=5"), 1)
+
+    compare("Learning and applying", in_turns({"merge": by_colldb, "gensim Phrases": by_gensim}))

@@ -8,9 +8,10 @@ import json
 import shutil
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
-from harness import COLLDB, compare, describe_machine, process
+from harness import COLLDB, compare, describe_machine, in_turns, process
 
 folder = Path(sys.argv[1])
 books = sorted(folder.rglob("*.txt"))
@@ -20,6 +21,10 @@ with tempfile.TemporaryDirectory() as scratch:
 
     def load(name: str, source: Path):
         return process([*COLLDB, "load", work / f"{name}.duckdb", source])
+
+    def load_anew(name: str, source: Path):
+        (work / f"{name}.duckdb").unlink(missing_ok=True)
+        return load(name, source)
 
     def lines():
         """Ten words a line. A child's peak memory starts from this process's, so none are held."""
@@ -32,10 +37,13 @@ with tempfile.TemporaryDirectory() as scratch:
         csv.writer(file).writerows(enumerate(lines()))
     with (work / "rows.jsonl").open("w", encoding="utf-8") as file:
         file.writelines(json.dumps({"id": i, "text": t}) + "\n" for i, t in enumerate(lines()))
-    runs = {"the folder": load("folder", folder)}
-    runs |= {
-        f"ten words a row, {kind}": load(kind, work / f"rows.{kind}") for kind in ("csv", "jsonl")
-    }
+    runs = in_turns(
+        {
+            "the folder": partial(load_anew, "folder", folder),
+            "ten words a row, csv": partial(load_anew, "csv", work / "rows.csv"),
+            "ten words a row, jsonl": partial(load_anew, "jsonl", work / "rows.jsonl"),
+        }
+    )
     with (work / "line.txt").open("w", encoding="utf-8") as file:
         while file.tell() < 10**9:
             file.writelines(line + " " for line in lines())
