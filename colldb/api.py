@@ -45,18 +45,19 @@ from colldb.store.locks import is_database
 @with_keywords
 def open(source: Any = None, *, texts: Any = None, **given: Unpack[typed.Opening]) -> Corpus:
     """Open a database read-only; or load files, folders, a table or texts into a temporary one."""
-    options = Opening.parse(given)
-    with overwriting.watching():
-        return Corpus(loading.opened(source, texts, options))
+    return _opened(source, texts, Opening.parse(given), needs_gaps=True)
 
 
 def open_for(method: str, asked: Mapping[str, Any], source: Any, **given: Any) -> Corpus:
     """`open`, for one call of a method, with the options that are `asked`. Files load sooner where
     that call never reads the text between their words."""
     needs_gaps = method != "pairs" or not ranking.reads_words_alone(Ranking.parse(asked))
-    options = Opening.parse(given)
+    return _opened(source, None, Opening.parse(given), needs_gaps=needs_gaps)
+
+
+def _opened(source: Any, texts: Any, options: Opening, *, needs_gaps: bool) -> Corpus:
     with overwriting.watching():
-        return Corpus(loading.opened(source, None, options, needs_gaps=needs_gaps))
+        return Corpus(loading.opened(source, texts, options, needs_gaps=needs_gaps))
 
 
 @with_keywords

@@ -1,6 +1,6 @@
 """From running text to the token stream."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -8,28 +8,19 @@ import pyarrow as pa
 from colldb.ingest.text.breaks import break_levels, ordinals, sentence_openers, shortened
 from colldb.ingest.text.cutter import Cut, document_ends
 from colldb.ingest.text.stream import GAP_END, cut_at
-from colldb.waiting import ahead
 
 
-def tokenise(
-    texts: Iterable[str], cut: Callable[[str], Cut], threads: int, has_ordinals: bool
-) -> Iterator[pa.Table]:
-    """The stream of a text that comes in batches, cut between words, with `DOCUMENT_END` marks."""
-    return _joined(ahead(cut, texts, threads), has_ordinals)
-
-
-def words_alone(
-    texts: Iterable[str], cut: Callable[[str], Cut], threads: int
-) -> Iterator[pa.Table]:
-    """The same stream with empty gaps, and no breaks."""
-    for piece in ahead(cut, texts, threads):
+def words_alone(pieces: Iterable[Cut]) -> Iterator[pa.Table]:
+    """The stream of `with_gaps`, but with empty gaps, and no breaks."""
+    for piece in pieces:
         if size := len(piece.codes):
             gaps = cut_at(np.zeros(size + 1, np.int32), np.zeros(0, np.uint8))
             yield pa.table({"form": _forms(piece), "gap": gaps, "level": np.zeros(size, np.uint8)})
 
 
-def _joined(pieces: Iterable[Cut], has_ordinals: bool) -> Iterator[pa.Table]:
-    """A gap may begin in one piece and end in a later one."""
+def with_gaps(pieces: Iterable[Cut], has_ordinals: bool) -> Iterator[pa.Table]:
+    """The stream of a text that comes in pieces, cut between words, with `DOCUMENT_END` marks. A gap
+    may begin in one piece and end in a later one."""
     open_gap, last_was_shortened, last_was_ordinal = np.zeros(0, np.uint8), False, False
     for piece in pieces:
         skeleton = np.concatenate([open_gap, piece.skeleton])

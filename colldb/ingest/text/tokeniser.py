@@ -23,6 +23,7 @@ from colldb.ingest.text.words import (
     user_pattern,
 )
 from colldb.progress import notice
+from colldb.waiting import ahead
 
 # Larger batches repeat less work on common words; each one in flight takes about 100 MB.
 BATCH_CHARACTERS = 6_000_000
@@ -66,11 +67,11 @@ class Tokeniser:
         if self._parse:
             yield from self._of_tokens(self._parse(texts))
             return
-        batches = _text_batches(texts)
+        pieces = ahead(self._cut, _text_batches(texts), self._threads)
         if self._keeps_gaps:
-            tables = running.tokenise(batches, self._cut, self._threads, self._has_ordinals)
+            tables = running.with_gaps(pieces, self._has_ordinals)
         else:
-            tables = running.words_alone(batches, self._cut, self._threads)
+            tables = running.words_alone(pieces)
         for table in with_marks(tables) if self._keeps_marks else tables:
             if self._watches_script and _has_unspaced(table["form"].chunk(0).dictionary):
                 self._watches_script = False
