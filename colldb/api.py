@@ -93,10 +93,17 @@ def _to_load_into(db: File) -> Path:
 
 
 @with_keywords
-def remove(db: File, documents: File | Iterable[File], **given: Unpack[typed.Resources]) -> int:
-    """Remove documents, or all those of a file. Returns how many went."""
+def remove(
+    db: File,
+    documents: File | Iterable[File] = (),
+    *,
+    column: str | None = None,
+    **given: Unpack[typed.Resources],
+) -> int:
+    """Remove documents, or all those of a file; or a metadata `column`. Returns how many documents
+    went."""
     options = Resources.parse(given)
-    return Corpus(Database(Path(db), options)).remove(documents)
+    return Corpus(Database(Path(db), options)).remove(documents, column=column)
 
 
 @with_keywords

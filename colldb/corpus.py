@@ -335,10 +335,11 @@ class Corpus:
         Shaping.parse(given)
         return overview.schema(self._database)
 
-    def remove(self, documents: File | Iterable[File]) -> int:
-        """Remove documents, or all those of a file. Returns how many went."""
+    def remove(self, documents: File | Iterable[File] = (), *, column: str | None = None) -> int:
+        """Remove documents, or all those of a file; or a metadata `column`. Returns how many
+        documents went."""
         names = [documents] if isinstance(documents, PATH_TYPES) else documents
-        return loading.remove(self._database, [str(name) for name in names])
+        return loading.remove(self._database, [str(name) for name in names], column)
 
     @_shaped
     @with_keywords

@@ -17,6 +17,7 @@ from colldb.cli.showing import (
     format_of,
     send,
 )
+from colldb.errors import UsageError
 from colldb.options import Opening
 from colldb.progress import counted
 
@@ -79,14 +80,28 @@ def load(
         _report(db, colldb.load(db, paths, **given))
 
 
-@command(options.Resources)
+@dataclass(frozen=True, kw_only=True)
+class Column(options.Options):
+    column: str | None = options.option(None, "Remove this metadata column.", "NAME")
+
+
+@command(Column, options.Resources)
 def remove(
     db: Db,
-    documents: Annotated[list[str], argument("DOCUMENT...", "Names of documents or files.")],
+    documents: Annotated[
+        list[str] | None, argument("[DOCUMENT]...", "Names of documents or files.")
+    ] = None,
     **given: Any,
 ) -> None:
-    """Remove documents from a database. A file's name stands for all its documents."""
-    say(f"Removed {counted(colldb.remove(db, documents, **given), 'document')}.")
+    """Remove documents, or a metadata column, from a database. A file's name stands for all its
+    documents."""
+    if not documents and given["column"] is None:
+        raise UsageError("Name the documents to remove, or a metadata column with --column.")
+    removed = colldb.remove(db, documents or (), **given)
+    if documents:
+        say(f"Removed {counted(removed, 'document')}.")
+    if given["column"] is not None:
+        say(f"Removed the column {given['column']}.")
 
 
 @command(options.Describing, Destination, Opening)

@@ -1,4 +1,4 @@
-"""`remove`: takes documents out of a corpus."""
+"""`remove`: takes documents, or a metadata column, out of a corpus."""
 
 from collections.abc import Sequence
 from pathlib import PurePath
@@ -7,8 +7,10 @@ import pyarrow as pa
 
 from colldb.errors import UsageError, unknown
 from colldb.ingest.loading.load import follow_change
+from colldb.ingest.readers.grids import key
 from colldb.ingest.text.stream import strings
 from colldb.progress import some
+from colldb.query.view import metadata_columns
 from colldb.store import documents
 from colldb.store.database import Database
 from colldb.store.session import Session
@@ -29,21 +31,40 @@ WHERE source IN (FROM asked) OR (NOT whole AND source NOT IN (
     SELECT source FROM catalogue WHERE source IS NOT NULL
 ))
 """
+_DROP_COLUMN = """
+UPDATE {table}
+SET metadata = map_from_entries(list_filter(map_entries(metadata), lambda e: e.key <> $name))
+WHERE map_contains(metadata, $name)
+"""
 
 
-def remove(database: Database, names: Sequence[str]) -> int:
-    """Remove documents, or all those of a file. Returns how many went."""
-    with (
-        database.writing() as session,
-        session.showing("asked", pa.table({"name": strings(names)})),
-    ):
+def remove(database: Database, names: Sequence[str], column: str | None = None) -> int:
+    """Remove documents, or all those of a file, or a column. Returns how many documents went."""
+    with database.writing() as session:
+        if column is not None:
+            _drop_column(session, column)
+        removed = _remove_documents(session, names) if names else 0
+        follow_change(session, database)
+    return removed
+
+
+def _drop_column(session: Session, column: str) -> None:
+    known = metadata_columns(session)
+    name = column if column in known else key(str(column))
+    if name not in known:
+        raise unknown("metadata column", column, known)
+    for table in ("catalogue", "sources"):
+        session.run(_DROP_COLUMN.format(table=table), name=name)
+
+
+def _remove_documents(session: Session, names: Sequence[str]) -> int:
+    with session.showing("asked", pa.table({"name": strings(names)})):
         found = session.rows(_EXACT)
         ids = {document_id for _, document_id in found}
         for name in sorted(set(names) - {name for name, _ in found}):
             ids.update(_by_other_name(session, name))
         documents.remove(session, pa.table({"document_id": pa.array(sorted(ids), pa.int32())}))
         session.run(_FORGET)
-        follow_change(session, database)
     return len(ids)
 
 
