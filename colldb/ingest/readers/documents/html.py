@@ -8,7 +8,8 @@ import webencodings
 
 from colldb.errors import DataError
 from colldb.ingest.readers.decoding import decoded
-from colldb.ingest.readers.documents.whole import BREAK, document, library
+from colldb.ingest.readers.documents.nexis import document_or_articles
+from colldb.ingest.readers.documents.whole import BREAK, library
 from colldb.ingest.readers.files import InputFile
 from colldb.ingest.readers.markup import MAX_DEPTH
 from colldb.ingest.readers.piece import Piece
@@ -42,7 +43,7 @@ _DECLARED_WITHIN = 1 << 16  # bytes
 
 
 def read(file: InputFile, options: Reading) -> Iterator[Piece]:
-    return document(file, text_of(file, options.encoding))
+    return document_or_articles(file, text_of(file, options.encoding))
 
 
 def text_of(file: InputFile, encoding: str) -> str:

@@ -6,12 +6,12 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
+from colldb.ingest.readers.documents.nexis import document_or_articles
 from colldb.ingest.readers.documents.packages import check_markup, checked, guarded, local
 from colldb.ingest.readers.documents.whole import (
     BREAK,
     LockedOrScannedError,
     content_of,
-    document,
     library,
 )
 from colldb.ingest.readers.files import InputFile
@@ -46,7 +46,7 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
         text.add(body)
         for note in text.notes:
             text.add(note)
-    return document(file, "".join(text.found))
+    return document_or_articles(file, "".join(text.found))
 
 
 def _text_parts(file: InputFile, archive: zipfile.ZipFile) -> bytes:

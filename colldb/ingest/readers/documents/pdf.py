@@ -11,8 +11,9 @@ from statistics import median_low
 from colldb.errors import DataError
 from colldb.ingest.readers.decoding import BLOCK_BYTES
 from colldb.ingest.readers.documents import pdf_worker
+from colldb.ingest.readers.documents.nexis import document_or_articles
 from colldb.ingest.readers.documents.running_heads import Line, Page, without_running_heads
-from colldb.ingest.readers.documents.whole import BREAK, LockedOrScannedError, document, library
+from colldb.ingest.readers.documents.whole import BREAK, LockedOrScannedError, library
 from colldb.ingest.readers.files import InputFile, check_expansion
 from colldb.ingest.readers.piece import Piece
 from colldb.options import Reading
@@ -40,7 +41,7 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
             f"{file} has little or no text on {counted(len(pictures), 'page')} of {len(pages):,}: "
             f"{some(pictures)}. If it is partly scanned, run text recognition (OCR) on it."
         )
-    return document(file, _joined(pages))
+    return document_or_articles(file, _joined(pages))
 
 
 def _pages(file: InputFile) -> tuple[list[Page], list[str]]:

@@ -29,10 +29,15 @@ def content_of(file: InputFile) -> bytes:
     return b"".join(file.blocks(BLOCK_BYTES))
 
 
-def document(file: InputFile, text: str, metadata: Mapping[str, str] = {}) -> Iterator[Piece]:
+def document(
+    file: InputFile, text: str, metadata: Mapping[str, str] = {}, name: str = ""
+) -> Iterator[Piece]:
     text = re.sub(r"\n[ \t]*\n\s*", BREAK, text).strip()
     if not text:
-        notice(f"{file} holds no text, and is kept as an empty document.")
+        which = f"{file}{name.removeprefix(file.name)}"
+        notice(f"{which} holds no text, and is kept as an empty document.")
     blocks = (text[start : start + BLOCK_BYTES] for start in range(0, len(text), BLOCK_BYTES))
-    closing = Piece(CLOSE, [file.name], list(metadata), [[value] for value in metadata.values()])
+    closing = Piece(
+        CLOSE, [name or file.name], list(metadata), [[value] for value in metadata.values()]
+    )
     return running_text(blocks, closing, file)

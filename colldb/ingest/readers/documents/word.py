@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from colldb.errors import DataError
+from colldb.ingest.readers.documents.nexis import document_or_articles
 from colldb.ingest.readers.documents.packages import check_markup, checked, guarded, local
 from colldb.ingest.readers.documents.whole import (
     BREAK,
     LockedOrScannedError,
     content_of,
-    document,
     library,
 )
 from colldb.ingest.readers.files import InputFile
@@ -44,7 +44,7 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
         text.add_notes([*parts.get("footnotes", ()), *parts.get("endnotes", ())])
     if text.has_insert:
         notice(f"{file} holds an inserted file, which is not read. Save it again in Word.")
-    return document(file, "".join(text.found))
+    return document_or_articles(file, "".join(text.found))
 
 
 def _parts(file: InputFile, content: bytes) -> dict[str, Any]:
