@@ -252,6 +252,7 @@ class Corpus:
     def _reference(self, options: Sides | Terminology) -> AbstractContextManager[Database | None]:
         if isinstance(options.reference, Corpus):
             overwriting.protect_all(options.reference._inputs)
+            loading.warn_if_unlike(self._database, options.reference._database)
             return nullcontext(options.reference._database)
         if options.reference is None:
             return nullcontext()

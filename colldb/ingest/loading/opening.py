@@ -71,9 +71,16 @@ def opened_like(database: Database, source: Any) -> Database:
     if not names_a_database(source):
         return opened(source, None, Opening(**resources, **language.as_options()), language)
     other = opened(source, None, Opening(**resources))
-    if Language.recorded(other.settings()) != language:
-        notice(f"{other} was tokenised with other options or rules, which may make words differ.")
+    warn_if_unlike(database, other)
     return other
+
+
+def warn_if_unlike(database: Database, other: Database) -> None:
+    if Language.recorded(other.settings()) != Language.recorded(database.settings()):
+        notice(
+            f"{other.name or 'The reference'} was tokenised with other options or rules, which may "
+            "make words differ."
+        )
 
 
 def _loaded(path: Path, options: Opening) -> Database:
