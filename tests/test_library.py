@@ -4,6 +4,8 @@ import gzip
 import io
 import os
 import random
+import re
+import shutil
 import signal
 import sys
 import tempfile
@@ -22,6 +24,7 @@ from hypothesis import strategies as st
 from service import serving
 
 import colldb
+from colldb.ingest.loading.naming import stored_names
 from colldb.web import uploads
 
 pytestmark = pytest.mark.xdist_group("library")
@@ -150,6 +153,102 @@ def test_adding_and_removing(library, folder):
     assert body(library.client.delete("api/corpora/tea")) == {"removed": "tea"}
     assert refusal(library.get("words", corpus="tea"), 404)
     assert list(folder.iterdir()) == []
+
+
+def words(service, name):
+    return {row["word"] for row in body(service.get("words", corpus=name))["rows"]}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"b.txt": "milk"},
+        {"all/later/b.txt": "milk", "all/a.txt": "tea"},
+        {"z.zip": zipped({"later/b.txt": "milk"}), "a.txt": "tea"},
+    ],
+)
+def test_a_file_is_replaced_under_a_longer_or_shorter_path(library, folder, files):
+    colldb.load(folder / "tea.duckdb", texts={"a.txt": "tea", "later/b.txt": "sugar"})
+    body(send(library, "tea", files, replace="true"))
+    assert sorted(documents(library, "tea")) == ["a.txt", "later/b.txt"]
+    assert words(library, "tea") == {"tea", "milk"}
+
+
+def test_replace_does_not_guess_between_two_files():
+    one, two = {"a.txt": "1"}, {"x/a.txt": "2", "y/a.txt": "3"}
+    for arriving, known in ((one, two), (two, one)):
+        with pytest.raises(colldb.DataError, match=r"x/a\.txt, y/a\.txt"):
+            stored_names(arriving, known, replace=True)
+        assert list(stored_names(arriving, known, replace=False).values()) == list(arriving)
+    assert stored_names(two, {"a.txt": "3"}, replace=True) == {
+        "x/a.txt": "x/a.txt",
+        "y/a.txt": "a.txt",
+    }
+
+
+def test_two_folders_may_have_the_same_names(library):
+    body(send(library, "tea", TEA))
+    edited = TEA | {"b.txt": "Milk."}
+    assert "differs" in refusal(send(library, "tea", edited, folder="first"), 422)
+    body(send(library, "tea", {"a.txt": "Sugar.", "b.txt": "Milk."}, folder="second"))
+    body(send(library, "tea", {"a.txt": "Lemon."}, folder="second", replace="true"))
+    body(send(library, "tea", {"3.zip": zipped({"a.txt": "Honey."})}, folder="3.zip"))
+    expected = ["3.zip/a.txt", "a.txt", "b.txt", "second/a.txt", "second/b.txt"]
+    assert sorted(documents(library, "tea")) == expected
+    assert words(library, "tea") & {"strong", "sugar", "lemon"} == {"strong", "lemon"}
+
+
+def test_a_new_corpus_is_never_merged_into_another(library, folder):
+    colldb.load(folder / "café.duckdb", texts=TEA)
+    new = {"new": "true"}
+    for name in ("café", "CAFÉ", "cafe\u0301"):
+        assert "already" in refusal(send(library, name, {"c.txt": "cup"}, query=new), 409)
+    assert refusal(library.client.post("api/corpora/café/demo", params=new), 409)
+    assert refusal(send(library, "gone", TEA, query={"new": "false"}), 404)
+    body(send(library, "twice", TEA, query=new | {"wait": "false"}), 202)
+    assert "already" in refusal(send(library, "twice", {"c.txt": "cup"}, query=new), 409)
+    assert sizes(library) == {"café": (2, 8), "twice": (2, 8)}
+
+
+def test_names_in_any_script_and_with_quotation_marks(library, folder):
+    body(send(library, "हिन्दी", {'the "best" 100%25.txt': "tea"}))
+    assert documents(library, "हिन्दी") == ['the "best" 100%25.txt']
+    for name in ("தமிழ்", "نامه\u200cها", "ไม้", "e\u0301te\u0301"):
+        shutil.copy(folder / "हिन्दी.duckdb", folder / f"{name}.duckdb")
+        assert sizes(library)[name] == (1, 1)
+        body(library.client.delete(f"api/corpora/{name}"))
+
+
+def test_a_table_has_its_own_encoding_and_overwrites_on_request(library):
+    def authors():
+        return [row.get("author") for row in body(library.get("documents"))["rows"]]
+
+    files = {"z.zip": zipped({"a.txt": "чай".encode("cp1251"), "m.csv": "file,author\na,Éric\n"})}
+    body(send(library, "tea", files, encoding="cp1251", metadata_file="m.csv"))
+    assert (words(library, "tea"), authors()) == ({"чай"}, ["Éric"])
+
+    table = {"table": {"m.csv": "file,author\na,Zoë\n".encode("cp1252")}}
+    table["metadata_encoding"] = "cp1252"
+    join = body(send(library, "tea", {}, "preview", **table))["join"]
+    assert (join["files"], join["changed"], join["rows_without_file"]) == (1, 1, [])
+    assert "replace=true" in refusal(send(library, "tea", {}, **table), 422)
+    assert authors() == ["Éric"]
+    body(send(library, "tea", {}, **table, replace="true"))
+    assert authors() == ["Zoë"]
+    body(library.client.post("api/corpora/tea/remove", json={"column": "author"}))
+    assert authors() == [None]
+
+
+def test_nothing_of_a_removed_document_is_kept(tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    files = {"zebedee.txt": "Quixotry in confidence.", "b.txt": "Weak tea."}
+    with serving(f"--library={tmp_path}", env={**os.environ, "TMPDIR": str(scratch)}) as service:
+        body(send(service, "tea", files, table={"m.csv": "file,year\nb.txt,2000\n"}))
+        assert "zebedee" in service.get("jobs").text
+        body(service.client.post("api/corpora/tea/remove", json={"documents": ["zebedee.txt"]}))
+        assert "zebedee" not in service.get("jobs").text
+        for file in filter(Path.is_file, tmp_path.rglob("*")):
+            assert not re.search(b"(?i)zebedee|quixotry", bytes(file) + file.read_bytes()), file
 
 
 def test_one_corpus_as_anothers_reference(library, folder):
@@ -315,12 +414,15 @@ def test_a_killed_server_loses_nothing(tmp_path):
     colldb.load(file := tmp_path / "tea.duckdb", texts={"a": "tea"}, **SLOW)
     stored = file.read_bytes()
     (scratch := tmp_path / "scratch").mkdir()
-    with serving(f"--library={tmp_path}", env={**os.environ, "TMPDIR": str(scratch)}) as service:
+    env = {**os.environ, "TMPDIR": str(scratch)}
+    with serving(f"--library={tmp_path}", env=env) as service:
         stuck_job(service, "tea")
         service.process.send_signal(signal.SIGKILL)
     # That ends only once the loader has ended too, as it holds the log open.
     assert file.read_bytes() == stored
-    with serving(f"--library={tmp_path}", "--token", "t", "--allow-upload") as service:
+    assert list(scratch.rglob("stuck.txt"))
+    with serving(f"--library={tmp_path}", "--token", "t", "--allow-upload", env=env) as service:
+        assert not list(scratch.rglob("stuck.txt"))
         assert set(tmp_path.iterdir()) == {file, scratch}
         assert refusal(send(service, "tea", TEA), 401)
         service.client.headers["Authorization"] = "Bearer t"

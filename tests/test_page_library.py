@@ -104,15 +104,14 @@ def test_from_a_dropped_folder_and_a_table_to_a_corpus(page, service, tmp_path):
     expect(page.get_by_role("button", name="Create the corpus")).to_be_disabled()
     drop(page, letters)
     expect(page.locator(".chosen").first).to_contain_text("3 files")
-    choose(page, "Choose a metadata table", letters / "about.csv")
+    click(page, "Use as metadata: Lettres d'été/about.csv")
     expect(page.locator(".chosen").first).to_contain_text("2 files")
     preview = page.locator(".preview")
-    expect(preview).to_contain_text("choose “HTML tags in the text”", timeout=90_000)
+    expect(preview).to_contain_text("HTML tags in the text: 6 taken out", timeout=90_000)
     expect(preview.get_by_role("row").last).to_contain_text("later/b.txt151990Ann")
     expect(preview).to_contain_text(IMAGE)
 
     page.get_by_label("Language").select_option("English")
-    page.get_by_label("HTML tags in the text").check()
     expect(preview).to_contain_text("27 tokens in 2 documents", timeout=90_000)
     expect(preview.locator(".first-tokens li").first).to_have_text("We")
     assert sizes(service) == {}
@@ -153,6 +152,57 @@ def test_documents_are_added_and_removed_and_a_corpus_deleted(page, service, sto
     click(page, "Delete")
     expect(page.get_by_role("heading", level=1)).to_have_text("Make your first corpus")
     assert sizes(service) == {}
+
+
+def test_only_the_button_creates_a_corpus_and_never_into_another(
+    page, service, stock, refusals, tmp_path
+):
+    refusals.append("/files")
+    visit(page, "new")
+    for year, text in (("2020", TEA), ("2021", COFFEE)):
+        choose(page, "Choose a folder", write(tmp_path / year / "हिन्दी", {"a.txt": text}))
+        if year == "2020":
+            expect(name := page.get_by_label("Name of the corpus")).to_have_value("हिन्दी")
+    expect(page.locator(".chosen bdi")).to_have_text(["हिन्दी/", "हिन्दी (2)/"])
+    name.fill("tea")
+    name.press("Enter")
+    expect(page.locator(".job")).to_have_count(0)
+    stock("tea")  # as from another tab
+    click(page, "Create the corpus")
+    expect_job(page, "There is a corpus named tea already")
+    name.fill("चाय")
+    click(page, "Create the corpus")
+    expect_job(page, "Loaded 9 tokens in 2 documents")
+    assert sizes(service) == {"tea": (2, 80), "चाय": (2, 9)}
+
+
+def test_a_second_folder_and_tables_that_change_a_corpus(page, stock, refusals, tmp_path):
+    refusals.append("/files")
+    stock("tea")
+    with zipfile.ZipFile(tmp_path / "more.zip", "w") as archive:
+        archive.writestr("a.txt", COFFEE)
+        archive.writestr("years.csv", "file,year\nb.txt,1890\n")
+    visit(page, "add", corpus="tea")
+    choose(page, "Choose files", tmp_path / "more.zip")
+    page.get_by_role("button", name="Use as metadata").click(timeout=90_000)
+    click(page, "Add to the corpus")
+    expect_job(page, "Loaded 5 tokens in 1 document")
+    expect(page.locator(".documents tbody")).to_contain_text("more.zip/a.txt")
+
+    page.get_by_role("link", name="Add texts").click()
+    write(tmp_path, {"new.csv": "file,year\nb.txt,1990\n"})
+    choose(page, "Choose a metadata table", tmp_path / "new.csv")
+    expect(page.locator(".preview")).to_contain_text("b.txtyear18901990", timeout=90_000)
+    click(page, "Add to the corpus")
+    expect_job(page, "Nothing was changed")
+    page.get_by_label("Replace files and values").check()
+    click(page, "Add to the corpus")
+    expect_job(page, "Overwrote 1 value")
+
+    click(page, "Remove the column")
+    click(page, "Remove")
+    expect_job(page, "Removed the column year")
+    expect(page.locator(".documents th")).to_have_text(["Document", "Tokens"])
 
 
 def test_a_load_is_followed_after_a_reload_and_cancelled(page, service, stock):

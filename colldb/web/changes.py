@@ -38,6 +38,9 @@ class Limits:
 @dataclass(frozen=True)
 class Upload:
     folder: Path
+    origin: str | None = None  # the name of the sender's folder, or zip, that held all the files
+    table_name: str | None = None  # of metadata that came among the files, as in a zip
+    is_named_from_above: bool = False  # whether the files' names start with the origin
 
     @property
     def files(self) -> Path:
@@ -51,7 +54,7 @@ class Upload:
     def paths(self) -> list[Path]:
         """What to load. A zip that comes alone stands for a folder, so its name is left out."""
         found = list(self.files.glob("*"))
-        if len(found) == 1 and found[0].suffix.lower() == ".zip":
+        if len(found) == 1 and found[0].suffix.lower() == ".zip" and not self.is_named_from_above:
             return found
         return [self.files] if found else []
 
@@ -72,6 +75,7 @@ class Change:
     database: Path
     upload: Upload  # its folder is the loader's scratch too, and may hold no files
     options: dict[str, Any] = field(default_factory=dict)
+    is_new: bool | None = None  # whether the corpus must not be there yet, or must be
     documents: list[str] = field(default_factory=list)  # to remove
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import shutil
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 from uuid import uuid4
 
@@ -16,6 +16,7 @@ _MOST_ENDED = 50  # that are remembered
 _CANCELLED = Outcome(409, error="This was cancelled, and the corpus is as it was.")
 _TOO_BIG = "This was stopped, as it took too much memory. The corpus is as it was."
 _DIED = "The load's process ended before it was done."
+_FORGOTTEN = "This failed. Why is no longer kept, as the message may quote text that was removed."
 
 
 @dataclass(eq=False)
@@ -85,6 +86,13 @@ class Jobs:
         chosen = [job for job in self.unended if corpus in (None, job.corpus)]
         await asyncio.gather(*(job.cancel() for job in chosen))
 
+    def forget_remarks(self, corpus: str) -> None:
+        """Notices and errors may name or quote what has been taken out of the corpus."""
+        for job in self.changes.values():
+            if job.corpus == corpus and job.outcome and job.outcome is not _CANCELLED:
+                error = job.outcome.error and _FORGOTTEN
+                job.outcome = replace(job.outcome, notices=[], error=error)
+
     async def _see_through(self, job: Job) -> None:
         work: asyncio.Future[Any] = asyncio.ensure_future(self._run(job))
         cancelled = asyncio.ensure_future(job.cancelled.wait())
@@ -95,9 +103,12 @@ class Jobs:
         await asyncio.wait([work])
         await asyncio.to_thread(shutil.rmtree, job.change.upload.folder, ignore_errors=True)
         if work.cancelled():
-            job.outcome = _CANCELLED
+            outcome = _CANCELLED
         else:
-            job.outcome = Outcome(503, error=_DIED) if work.exception() else work.result()
+            outcome = Outcome(503, error=_DIED) if work.exception() else work.result()
+        if outcome.report and (job.change.action == "remove" or outcome.report.get("replaced")):
+            self.forget_remarks(job.corpus)
+        job.change, job.outcome = replace(job.change, documents=[]), outcome
         del self._tasks[job]
         job.ended.set()
 

@@ -2,14 +2,17 @@
 
 import hashlib
 import os
-import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
+
+import regex
 
 from colldb.errors import UsageError, unknown
 
 SUFFIX = ".duckdb"
-_NAME = re.compile(r"[\w-]{1,60}")
+# Letters come with their marks, and with the joiners that Persian and Sinhala are spelt with.
+_NAME = regex.compile(r"[\p{L}\p{M}\p{N}\u200c\u200d_-]{1,60}")
 
 
 class Refusal(UsageError):
@@ -35,16 +38,28 @@ def without_folder(message: str, folder: Path) -> str:
     return message.replace(f"{folder}{os.sep}", "")
 
 
+def _composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name)
+
+
 @dataclass(frozen=True)
 class Library:
     folder: Path
 
     def file(self, name: str) -> Path:
-        if not _NAME.fullmatch(name):
+        if not _NAME.fullmatch(_composed(name)):
             raise UsageError(
                 f"A corpus's name is up to 60 letters, digits, - and _, not {name[:80]!r}."
             )
-        return self.folder / f"{name}{SUFFIX}"
+        typed = self.folder / f"{name}{SUFFIX}"
+        return typed if os.path.lexists(typed) else typed.with_name(_composed(typed.name))
+
+    def check_is_new(self, name: str, is_new: bool | None) -> None:
+        """Refuse to add to a corpus where a new one is meant, and the reverse."""
+        if is_new and _composed(name).lower() in (_composed(n).lower() for n in self.names()):
+            raise Refusal(409, f"There is a corpus named {name} already. Choose another name.")
+        if is_new is False:
+            self.existing(name)
 
     def files(self) -> list[Path]:
         found = self.folder.glob(f"*{SUFFIX}")

@@ -37,6 +37,12 @@ _WAIT = {
     "description": "With false, reply at once, and not when the job has ended.",
     "schema": {"type": "boolean", "default": True},
 }
+_NEW = {
+    "name": "new",
+    "in": "query",
+    "description": "With true, refuse to add to a corpus. With false, refuse to create one.",
+    "schema": {"type": "boolean"},
+}
 
 
 def _form() -> Json:
@@ -44,7 +50,10 @@ def _form() -> Json:
     fields["tagger"]["enum"] = ["", *choices()["tagger"]]
     files = {"type": "array", "items": _FILE, "description": "Files or zips, by relative names."}
     table = _FILE | {"description": "A table with a `file` column and any others."}
-    return {"type": "object", "properties": {"files": files, "metadata": table, **fields}}
+    folder = TEXT | {"description": "The folder or zip that the files' names start within."}
+    inner = TEXT | {"description": "The name of such a table among the files, as in a zip."}
+    parts = {"files": files, "metadata": table, "metadata_file": inner, "folder": folder}
+    return {"type": "object", "properties": parts | fields}
 
 
 def _reply(description: str, schema: Json) -> Json:
@@ -62,10 +71,13 @@ def operation(name: str, path: str) -> Json:
     if name in ("add_files", "add_demo", "remove_documents"):
         parameters.append(_WAIT)
         responses["202"] = _reply("The job has not ended yet.", _JOB)
+    if name in ("add_files", "add_demo"):
+        parameters.append(_NEW)
     if name in ("add_files", "preview"):
         form = {"multipart/form-data": {"schema": _form()}}
         described["requestBody"] = {"required": True, "content": form}
     if name == "remove_documents":
-        names = {MEDIA["json"]: {"schema": object_of(documents=TEXTS)}}
+        lists = {"type": "object", "properties": {"documents": TEXTS, "column": TEXT}}
+        names = {MEDIA["json"]: {"schema": lists}}
         described["requestBody"] = {"required": True, "content": names}
     return described

@@ -28,15 +28,17 @@ from colldb.web.pool import Pool
 MOST_JOBS = 16  # that are being sent, wait or run
 PREVIEW_SECONDS = 120
 _DOCUMENTS = '{"documents": ["a.txt"]}'
+_COLUMN = '{"column": "year"}'
 
 
-def _waits(request: Request) -> bool:
-    for name in request.query_params.keys() - {"wait"}:
-        raise UsageError(f"This takes wait=false, and no {name!r}. Options go in the form.")
-    given = request.query_params.get("wait", "true").lower()
-    if given not in ("true", "false", "1", "0"):
-        raise unknown("value of wait", given, ["true", "false"])
-    return given in ("true", "1")
+def _switch(request: Request, name: str) -> bool | None:
+    for other in request.query_params.keys() - {"wait", "new"}:
+        raise UsageError(f"This takes wait= and new=, and no {other!r}. Options go in the form.")
+    if (given := request.query_params.get(name)) is None:
+        return None
+    if given.lower() not in ("true", "false", "1", "0"):
+        raise unknown(f"value of {name}", given, ["true", "false"])
+    return given.lower() in ("true", "1")
 
 
 async def _until_ended(job: Job, request: Request, seconds: float | None = None) -> None:
@@ -117,8 +119,9 @@ class LibraryRoutes:
     def _admitted(self, request: Request) -> Iterator[tuple[Path, Path]]:
         """Refuse before the body is read. Gives the corpus's file, and a folder for a job."""
         self._check_allowed()
-        _waits(request)
+        _switch(request, "wait")
         file, most = self._library.file(request.path_params["name"]), self._service.options
+        self._library.check_is_new(file.stem, _switch(request, "new"))
         coming = [*self._arriving, *(job.change.database for job in self._jobs.unended)]
         if not file.exists() and len({*self._library.files(), *coming, file}) > most.max_corpora:
             raise Refusal(
@@ -141,10 +144,10 @@ class LibraryRoutes:
     async def _uploaded(self, request: Request, action: Action) -> Job:
         with self._admitted(request) as (file, folder):
             upload, options = await uploads.receive(request, folder, self._service.options)
-            return self._jobs.start(Change(action, file, upload, options))
+            return self._jobs.start(Change(action, file, upload, options, _switch(request, "new")))
 
     async def _reply(self, job: Job, request: Request) -> Response:
-        if _waits(request):
+        if _switch(request, "wait") is not False:
             await _until_ended(job, request)
         return JSONResponse(job.described(), job.outcome.status if job.outcome else 202)
 
@@ -166,17 +169,21 @@ class LibraryRoutes:
     async def add_demo(self, request: Request) -> Response:
         """Load the US State of the Union addresses."""
         with self._admitted(request) as (file, folder):
-            job = self._jobs.start(Change("demo", file, Upload(folder)))
+            change = Change("demo", file, Upload(folder), is_new=_switch(request, "new"))
+            job = self._jobs.start(change)
         return await self._reply(job, request)
 
     async def remove_documents(self, request: Request) -> Response:
-        """Remove documents, or all those of a file."""
+        """Remove documents, all those of a file, or a column of the metadata."""
         with self._admitted(request) as (file, folder):
             self._library.existing(file.stem)
-            names = (await bodies.json_object(request, _DOCUMENTS)).get("documents")
-            if not (names and isinstance(names, list) and all(map(_is_text, names))):
-                raise UsageError(f"Name the documents, as in {_DOCUMENTS}.")
-            job = self._jobs.start(Change("remove", file, Upload(folder), documents=names))
+            asked = await bodies.json_object(request, _DOCUMENTS)
+            documents, column = asked.get("documents", []), asked.get("column", "")
+            if not (_are_names(documents) and _are_names([column]) and (documents or column)):
+                raise UsageError(f"Name what to remove, as in {_DOCUMENTS} or {_COLUMN}.")
+            options = {"column": column} if column else {}
+            change = Change("remove", file, Upload(folder), options, False, documents)
+            job = self._jobs.start(change)
         return await self._reply(job, request)
 
     async def remove_corpus(self, request: Request) -> Response:
@@ -185,10 +192,12 @@ class LibraryRoutes:
         file = self._library.existing(name := request.path_params["name"])
         if not is_database(file):
             raise Refusal(422, f"{file.name} is not a colldb database. It was left untouched.")
-        await self._jobs.cancel_all(name)
+        await self._jobs.cancel_all(file.stem)
+        self._jobs.forget_remarks(file.stem)
         try:
             file.unlink(missing_ok=True)
-            file.with_name(f"{file.name}.wal").unlink(missing_ok=True)
+            for log in file.parent.glob(f"{file.name}.wal*"):
+                log.unlink(missing_ok=True)
         except OSError as error:
             raise Refusal(503, f"{file.name} cannot be removed now: {error.strerror}.") from error
         return JSONResponse({"removed": name})
@@ -213,5 +222,7 @@ class LibraryRoutes:
         return JSONResponse(job.described())
 
 
-def _is_text(name: object) -> bool:
-    return isinstance(name, str) and not re.search("[\0\ud800-\udfff]", name)
+def _are_names(names: object) -> bool:
+    return isinstance(names, list) and all(
+        isinstance(name, str) and not re.search("[\0\ud800-\udfff]", name) for name in names
+    )

@@ -2,6 +2,7 @@
 
 import dataclasses
 import logging
+import shutil
 import threading
 import time
 import traceback
@@ -12,11 +13,12 @@ from typing import Any
 
 import colldb
 from colldb import progress
-from colldb.errors import ColldbError, LockedError, UsageError
-from colldb.options import Resources, Serve
+from colldb.errors import ColldbError, LockedError, UsageError, unknown
+from colldb.options import Loading, Resources, Serve
 from colldb.startup import prepare, reuse_memory
+from colldb.web import folders
 from colldb.web.changes import Change, Limits, Outcome, Progress, Ready, Upload
-from colldb.web.library import Refusal, without_folder
+from colldb.web.library import Library, Refusal, without_folder
 from colldb.web.worker import FAULT, Line, watch_memory
 from colldb.wording import speaking_to
 
@@ -34,6 +36,25 @@ def _check_unpacked(upload: Upload, limits: Limits) -> None:
             sizes = map(len, file.blocks(1 << 20)) if file.is_compressed else [file.size]
             for more in sizes:
                 limits.check(0, size := size + more)
+
+
+def _set_table_aside(upload: Upload) -> None:
+    """Put metadata that came among the files where one that is sent by itself would be."""
+    from colldb.ingest.readers.finding import files_in
+    from colldb.web.uploads import created
+
+    if upload.table_name is None:
+        return
+    with ExitStack() as stack, progress.gathered():
+        files = {file.name: file for path in upload.paths() for file in files_in(path, stack)}
+        # A lone zip's own name may stand before it.
+        name = upload.table_name
+        if (table := files.get(name) or files.get(name.partition("/")[2])) is None:
+            raise unknown("uploaded file", name, files)
+        with table.open() as stream, created(upload.table, name.rpartition("/")[2]) as copy:
+            shutil.copyfileobj(stream, copy)
+        if table.path:
+            table.path.unlink()
 
 
 class _Loader:
@@ -65,7 +86,8 @@ class _Loader:
 
         change = self._change
         if change.action == "remove":
-            return {"removed": colldb.remove(draft, change.documents, **self._resources)}
+            removed = colldb.remove(draft, change.documents, **change.options, **self._resources)
+            return {"removed": removed, **change.options}
         if change.action == "demo":
             return dataclasses.asdict(demo.build(draft))
         if not (change.upload.paths() or draft.exists()):
@@ -75,8 +97,12 @@ class _Loader:
     def _report(self) -> dict[str, Any]:
         from colldb.store.replacing import by_a_copy
 
-        change = self._change
-        _check_unpacked(change.upload, self._limits)
+        file = self._change.database
+        Library(file.parent).check_is_new(file.stem, self._change.is_new)  # it may have waited
+        _check_unpacked(self._change.upload, self._limits)
+        _set_table_aside(self._change.upload)
+        upload = folders.placed(self._change.upload, file, Loading.parse(self._keywords()))
+        change = self._change = dataclasses.replace(self._change, upload=upload)
         if change.action == "preview":
             seen = colldb.preview(change.upload.paths(), db=change.database, **self._keywords())
             return dataclasses.asdict(seen) | {"notices": list(map(self._plain, seen.notices))}

@@ -1,6 +1,7 @@
 """Starts the service, and runs it until it is stopped."""
 
 import re
+import shutil
 import signal
 import socket
 import sys
@@ -21,6 +22,7 @@ from colldb.store.database import Database
 from colldb.web.messages import Service
 
 _MEMORY_A_QUERY = "2GB"
+_SCRATCH = "colldb-service-scratch-"
 
 
 def _announce(address: str) -> None:
@@ -37,6 +39,18 @@ def _listener(options: Serve) -> socket.socket:
         ) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it
     return listener
+
+
+@contextmanager
+def _scratch() -> Iterator[str]:
+    """A folder for uploads and downloads. Those of killed services go, as they hold users' text."""
+    if sys.platform != "win32":  # which has no lock to tell them from those in use
+        for old in Path(tempfile.gettempdir()).glob(f"{_SCRATCH}*"):
+            with suppress(OSError):
+                if (held := next(old.iterdir(), None)) and not replacing.is_served(held):
+                    shutil.rmtree(old)
+    with tempfile.TemporaryDirectory(prefix=_SCRATCH) as folder, replacing.served(Path(folder)):
+        yield folder
 
 
 def _library(folder: File, options: Serve) -> Path:
@@ -91,7 +105,7 @@ def serve(
         raise UsageError(
             "Others could reach this service, so it needs a secret for them to give: --token TEXT."
         )
-    with _listener(options) as listener, tempfile.TemporaryDirectory(prefix="colldb-") as scratch:
+    with _listener(options) as listener, _scratch() as scratch:
         service = Service(
             _database(source, Path(scratch), options),
             Path(source).absolute().name,

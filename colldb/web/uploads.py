@@ -26,9 +26,11 @@ from colldb.web.guards import MOST_REQUEST_BYTES
 _SERVED = (
     *("lang", "tagger", "clean", "input_format", "encoding", "text_column", "vrt_columns"),
     *("document_tag", "token_pattern", "keep_punctuation", "replace", "counts"),
+    *("metadata_encoding", "date_order", "decimal_mark"),
 )
 FIELDS = {field.name: field for field in dataclasses.fields(Loading) if field.name in _SERVED}
 _MOST_NAME_BYTES = 700
+_MOST_PART_BYTES = 255
 _MOST_FOLDERS = 30
 _HEAD_BYTES = 1000  # what a file adds to a form, at most
 _SEND_A_FORM = "Send a multipart form, with each file in a field named files."
@@ -50,14 +52,14 @@ def choices() -> dict[str, list[str]]:
     return {
         "lang": sorted({*LANGUAGES, "tr", *unspaced, *_lemmatised()}),
         "tagger": ["simplemma", *models] if find_spec("simplemma") else models,
-        "clean": list(CLEANINGS),
+        "clean": [*CLEANINGS, "none"],
         "input_format": list(INPUT_FORMATS),
     }
 
 
 def _load_options(given: dict[str, list[str]]) -> dict[str, Any]:
     for name in given.keys() - FIELDS.keys():
-        raise unknown("field", name, ["files", "metadata", *FIELDS])
+        raise unknown("field", name, ["files", "metadata", "metadata_file", "folder", *FIELDS])
     options = {name: typed(FIELDS[name], texts) for name, texts in given.items()}
     if "tagger" in options and options["tagger"] not in choices()["tagger"]:
         raise unknown("installed tagger", options["tagger"], choices()["tagger"])
@@ -72,6 +74,24 @@ def _text(data: bytes) -> str:
     if "\0" in text:
         raise UsageError("A field or a file's name holds a character that no text has.")
     return text
+
+
+def _file_name(data: bytes) -> str:
+    """HTML's forms write a quotation mark and line ends in this way, and leave any other %."""
+    return re.sub("%(22|0D|0A)", lambda found: chr(int(found[1], 16)), _text(data))
+
+
+def _taken(fields: dict[str, list[str]], name: str) -> str:
+    """A field that is no option of the load."""
+    text, *others = fields.pop(name, [""])
+    if others:
+        raise UsageError(f"The field {name} is given more than once.")
+    return text
+
+
+def _as_folder(text: str) -> str | None:
+    name = re.sub(r"[/\\:]", "-", text).strip(". ")
+    return name.encode()[:_MOST_PART_BYTES].decode(errors="ignore") or None
 
 
 def created(folder: Path, name: str) -> IO[bytes]:
@@ -136,7 +156,7 @@ class _Form:
         found = re.search(rb"(?im)^content-disposition(.*)$", part.headers)
         about = parse_options_header(bytes(found[1]) if found else b"")[1]
         part.name = _text(about.get(b"name", b"")).replace("-", "_")
-        if not (file_name := _text(about.get(b"filename", b""))):
+        if not (file_name := _file_name(about.get(b"filename", b""))):
             self._count_field(len(part.headers) + 1)
         elif part.name == "files":
             self.files += 1
@@ -200,4 +220,7 @@ async def receive(request: Request, folder: Path, options: Serve) -> tuple[Uploa
         raise UsageError("The form was cut short, so nothing was stored. Send it again.")
     if not (form.files or form.has_table):
         raise UsageError(f"The form has no file. {_SEND_A_FORM}")
-    return upload, _load_options(form.fields)
+    origin, table = _as_folder(_taken(form.fields, "folder")), _taken(form.fields, "metadata_file")
+    if table and form.has_table:
+        raise UsageError("Give one table: as metadata, or by its name as metadata_file.")
+    return Upload(folder, origin, table or None), _load_options(form.fields)

@@ -26,14 +26,24 @@ export const canChange = () => Boolean(service.is_library && service.allows_uplo
 export const routeOf = (name, action) =>
   `corpora/${encodeURIComponent(name)}${action ? `/${action}` : ""}`;
 
+// Letters come with their marks, and with the joiners that Persian and Sinhala are spelt with.
+const NOT_IN_NAMES = /[^\p{L}\p{M}\p{N}\u200c\u200d_-]+/gu;
+
+export const isName = (text) => text.search(NOT_IN_NAMES) < 0 && [...text.normalize()].length <= 60;
+
+export function asName(text) {
+  const letters = [...text.normalize().replace(NOT_IN_NAMES, "-")].slice(0, 40);
+  return letters.join("").replace(/^[-_]+|-+$/g, "");
+}
+
 /** A name like this text that no corpus has, whatever the case. */
 export function freeName(text) {
-  const plain = text.normalize().replace(/[^\p{L}\p{N}_-]+/gu, "-");
-  const stem = plain.slice(0, 40).replace(/^[-_]+|-+$/g, "") || "corpus";
+  const stem = asName(text) || "corpus";
   let name = stem;
   for (let n = 2; isTaken(name); n++) name = `${stem}-${n}`;
   return name;
 }
 
-export const isTaken = (name) =>
-  library.names.some((other) => other.toLowerCase() === name.toLowerCase());
+const folded = (name) => name.normalize().toLowerCase();
+
+export const isTaken = (name) => library.names.some((other) => folded(other) === folded(name));

@@ -3,13 +3,13 @@
 import { ApiError, postForm } from "../core/api.js";
 import { button, fill, h } from "../core/dom.js";
 import { count, counted } from "../core/format.js";
-import { freeName, isTaken, routeOf, service } from "../core/library.js";
+import { asName, freeName, isName, isTaken, routeOf, service } from "../core/library.js";
 import { address } from "../core/router.js";
 import { awaited, empty } from "../widgets/states.js";
-import { chooser, dropped, named, topOf } from "./choosing.js";
+import { chooser, dropped, loneTop, named, together, topOf } from "./choosing.js";
 import { changing, runJob } from "./jobs.js";
 import { previewOf } from "./preview.js";
-import { labelled, revealNamed, settings } from "./settings.js";
+import { labelled, revealNamed, settings, tableSettings } from "./settings.js";
 import { LABELS, bytes, inFormTerms } from "./wording.js";
 
 // A preview sends all the files, so past this size it waits to be asked for.
@@ -32,6 +32,14 @@ function excess(chosen) {
 const action = (text, about, onclick) =>
   button(".link", onclick, { "aria-label": `${text}: ${about}` }, text);
 
+/** A line for a table that lies in a folder or a zip. */
+const offer = (one, useAsMetadata) =>
+  h(
+    "li.inner",
+    h("bdi", one.path),
+    action("Use as metadata", one.path, () => useAsMetadata([one])),
+  );
+
 /** A line for each file or folder that was chosen. */
 function listing(chosen, { leaveOut, useAsMetadata }) {
   const tops = [...Map.groupBy(chosen, ({ path }) => topOf(path))];
@@ -43,10 +51,15 @@ function listing(chosen, { leaveOut, useAsMetadata }) {
       TABLE.test(top) && action("Use as metadata", top, () => useAsMetadata(its)),
       action("Leave out", top, () => leaveOut(its)),
     );
+  const depth = ({ path }) => path.split("/").length;
+  const tables = chosen
+    .filter((one) => depth(one) > 1 && TABLE.test(one.path))
+    .sort((a, b) => depth(a) - depth(b));
   const more = tops.length > LISTED ? `And ${count(tops.length - LISTED)} more. ` : "";
   const total = h("span.note", `${more}In all: ${amount(chosen)}.`);
   return [
     tops.slice(0, LISTED).map(line),
+    tables.slice(0, LISTED).map((one) => offer(one, useAsMetadata)),
     tops.length > 1 &&
       h(
         "li",
@@ -87,10 +100,12 @@ function takeDrops(element, add, onError) {
   addEventListener("drop", hover(false));
 }
 
+const nameFor = (top) => asName(top.replace(/\.\w+$/, ""));
+
 function nameInput() {
   const input = h("input", { required: true, autocapitalize: "off", spellcheck: "false" });
   function problem() {
-    if (!/^[\p{L}\p{N}_-]{0,60}$/u.test(input.value))
+    if (!isName(input.value))
       return "A name is up to 60 letters, digits, - and _, with no spaces.";
     const isUsed = isTaken(input.value) || changing.has(input.value);
     return isUsed ? "There is a corpus of that name. Choose another." : "";
@@ -101,9 +116,8 @@ function nameInput() {
     input.setCustomValidity("");
   });
   function suggest(chosen) {
-    const [top, ...others] = new Set(chosen.map(({ path }) => topOf(path)));
     if (isTyped) return;
-    input.value = top ? freeName(others.length ? "" : top.replace(/\.\w+$/, "")) : "";
+    input.value = chosen.length ? freeName(nameFor(loneTop(chosen) ?? "")) : "";
     input.setCustomValidity("");
   }
   function isValid() {
@@ -118,14 +132,23 @@ function build(target) {
   let [chosen, metadata, previewing] = [[], null, null];
   const [list, table, preview] = [h("ul.chosen"), h("ul.chosen"), h("div")];
   const name = nameInput();
-  const submit = h("button.button.primary", target ? "Add to the corpus" : "Create the corpus");
+  const aboutTable = h("fieldset.settings", { onchange: update }, tableSettings());
+  // No button submits the form, or Enter in any field would press it.
+  const submit = button(".button.primary", load, target ? "Add to the corpus" : "Create the corpus");
 
-  const isMetadata = ({ file }) => file.name === metadata?.name && file.size === metadata.size;
+  // The metadata is one of the chosen, or a `path` alone for a table within a zip.
+  const isMetadata = ({ file }) =>
+    file.name === metadata?.file?.name && file.size === metadata.file.size;
   const texts = () => chosen.filter((one) => !isMetadata(one));
 
   function formData() {
     const data = new FormData(form);
-    if (metadata) data.append("metadata", metadata);
+    if (metadata?.file) data.append("metadata", metadata.file);
+    else if (metadata) data.append("metadata_file", metadata.path);
+    // The folder that a corpus is named after is the one that its files came from.
+    const top = loneTop(texts());
+    if (target && /\/$|\.zip$/i.test(top) && nameFor(top) !== target)
+      data.append("folder", top.replace(/\/$/, ""));
     for (const [file, path] of named(texts())) data.append("files", file, path);
     return data;
   }
@@ -134,10 +157,14 @@ function build(target) {
     const { signal } = (previewing = new AbortController());
     const path = routeOf(target ?? freeName("new"), "preview");
     async function content() {
+      const data = formData();
       try {
-        const found = await postForm(path, formData(), signal);
+        const found = await postForm(path, data, signal);
         revealNamed(form, found.notices.join(" "));
-        return previewOf(found);
+        const isListed = (path) => named(texts()).some(([, name]) => name === path);
+        const zipped = found.skipped.filter((path) => TABLE.test(path) && !isListed(path));
+        const offers = zipped.slice(0, LISTED).map((path) => offer({ path }, setMetadata));
+        return [!metadata && h("ul.chosen", offers), previewOf(found, data.has("replace"))];
       } catch (error) {
         revealNamed(form, error.message);
         throw new ApiError(inFormTerms(error.message), error.status);
@@ -153,15 +180,16 @@ function build(target) {
     name.suggest(files);
     const leaveOut = (gone) => setChosen([...new Set(chosen).difference(new Set(gone))]);
     fill(list, listing(files, { leaveOut, useAsMetadata: setMetadata }));
-    const drop = metadata && action("Leave out", metadata.name, () => setMetadata([]));
-    fill(table, metadata && h("li", h("bdi", metadata.name), drop));
+    const drop = metadata && action("Leave out", metadata.path, () => setMetadata([]));
+    fill(table, metadata && h("li", h("bdi", metadata.path), drop));
+    aboutTable.hidden = aboutTable.disabled = !metadata;
     if (hadFocus && !form.contains(document.activeElement)) form.querySelector("button").focus();
     // A metadata table may come alone, for the documents that a corpus has.
     const isEmpty = !files.length && !(target && metadata);
     submit.disabled = isEmpty || Boolean(problem);
     if (problem)
       fill(preview, empty("Too much at once", problem, "Leave some out, and add them afterwards."));
-    else if (!files.length)
+    else if (isEmpty)
       fill(preview, empty("No texts yet", "Once you choose some, their first words appear here."));
     else if (weight(files) <= PREVIEW_BYTES) look();
     else
@@ -173,25 +201,25 @@ function build(target) {
 
   function setChosen(files) {
     chosen = files;
+    if (!metadata?.file && !files.some(({ path }) => /\.zip$/i.test(path))) metadata = null;
     update();
   }
 
   function setMetadata([one]) {
     chosen = texts();
-    metadata = one?.file;
+    metadata = one;
     update();
   }
 
   function add(files) {
-    setChosen([...new Map([...chosen, ...files].map((one) => [one.path, one])).values()]);
+    setChosen(together(chosen, files));
   }
 
-  async function load(event) {
-    event.preventDefault();
+  async function load() {
     if (!target && !name.isValid()) return;
-    const [corpus, data] = [target ?? name.input.value, formData()];
+    const [corpus, data] = [target ?? name.input.value.normalize(), formData()];
     const send = (signal, onProgress) =>
-      postForm(`${routeOf(corpus, "files")}?wait=false`, data, signal, onProgress);
+      postForm(`${routeOf(corpus, "files")}?wait=false&new=${!target}`, data, signal, onProgress);
     fields.disabled = true;
     document.getElementById("results").focus({ preventScroll: true });
     const next = address(target ? "documents" : "pairs", { corpus });
@@ -211,11 +239,12 @@ function build(target) {
     ),
     h("div.actions", chooser(`Choose a ${LABELS.metadata.toLowerCase()}`, {}, setMetadata)),
     table,
+    aboutTable,
     h("h2", "3. How to read them"),
     h("div.settings", { onchange: update }, settings(!target)),
     h("div.fields.finish", !target && labelled("Name of the corpus", name.input), submit),
   );
-  const form = h("form", { onsubmit: load }, fields);
+  const form = h("form", { onsubmit: (event) => event.preventDefault() }, fields);
   const element = h(
     "div.halves.upload",
     form,

@@ -20,13 +20,16 @@ export function dismissEnded() {
   for (const ended of strips.querySelectorAll(".ended")) ended.remove();
 }
 
-function achieved({ removed, documents, tokens, unchanged, replaced, imported = {} }) {
+function achieved({ removed, column, documents, tokens, unchanged, replaced, imported = {}, join }) {
+  if (column) return `Removed the column ${column}.`;
   if (removed !== undefined) return `Removed ${counted(removed, "document")}.`;
   const pairs = Object.values(imported).reduce((sum, n) => sum + n, 0);
   const parts = [
     documents > 0 && `Loaded ${sizeOf({ documents, tokens })}.`,
     pairs > 0 && `Imported ${counted(pairs, "pair")}.`,
-    !documents && !pairs && "No text was added.",
+    !documents && !pairs && !join && "No text was added.",
+    join && `The table describes ${counted(join.files, "file")}.`,
+    join?.changed > 0 && `Overwrote ${counted(join.changed, "value")}.`,
     replaced > 0 && `Replaced ${counted(replaced, "file")}.`,
     unchanged > 0 && `Passed over ${counted(unchanged, "unchanged file")}.`,
   ];

@@ -3,7 +3,7 @@
 import { corpusText, h } from "../core/dom.js";
 import { count, counted } from "../core/format.js";
 import { scroller } from "../widgets/table.js";
-import { CLEANINGS, bytes, inFormTerms, sizeOf } from "./wording.js";
+import { CLEANED, LABELS, bytes, inFormTerms, sizeOf } from "./wording.js";
 
 const NAMED = 5;
 const ANNOTATION = ["lemma", "pos"];
@@ -44,6 +44,30 @@ function documents({ first_documents: rows, metadata }) {
   return grid("First documents", ["Document", "Tokens", ...names], rows.map(cells));
 }
 
+/** What the metadata table would do. */
+function joining(join, replaces) {
+  const { rows, files, rows_without_file: lone, files_without_row: bare, new_columns: added } = join;
+  const values = counted(join.changed, "stored value");
+  const facts = [
+    `It has ${counted(rows, "row")}, and describes ${counted(files, "file")}.`,
+    added.length > 0 && `New columns: ${listed(added)}.`,
+    lone.length > 0 && `Rows with no file: ${listed(lone)}.`,
+    bare.length > 0 && `Files with no row: ${listed(bare)}.`,
+  ];
+  const warning = replaces
+    ? `It overwrites ${values}.`
+    : `It differs from ${values}. To overwrite, choose “${LABELS.replace}”.`;
+  const changes = join.changes.map((one) => [one.document, one.column, one.old, one.new]);
+  return [
+    h("h3", LABELS.metadata),
+    h("p.summary", facts.filter(Boolean).join(" ")),
+    join.changed > 0 && [
+      h("div.hints", h("p", warning)),
+      grid("Values that change", ["Document", "Column", "Stored", "In the table"], changes),
+    ],
+  ];
+}
+
 function tokens(rows) {
   const token = (row) =>
     h(
@@ -58,7 +82,7 @@ function tokens(rows) {
   return [...Map.groupBy(rows, (row) => row.document)].map(start);
 }
 
-export function previewOf(preview) {
+export function previewOf(preview, replaces) {
   const { files, skipped, imported, cleaned } = preview;
   const unsaid = skipped.filter((name) => !preview.notices.some((text) => text.includes(name)));
   const remarks = [
@@ -72,7 +96,7 @@ export function previewOf(preview) {
         : `Only a sample was read for this preview: ${sizeOf(preview)}.`),
     ...Object.entries(imported).map(([name, pairs]) => `${name}: ${counted(pairs, "pair")}.`),
     ...Object.entries(cleaned).map(
-      ([name, n]) => `${CLEANINGS[name] ?? name}: ${count(n)} taken out.`,
+      ([name, n]) => n > 0 && `${CLEANED[name] ?? name}: ${count(n)} taken out.`,
     ),
   ];
   return [
@@ -82,6 +106,7 @@ export function previewOf(preview) {
         "div.hints",
         remarks.map((text) => h("p", text)),
       ),
+    preview.join && joining(preview.join, replaces),
     files.length > 0 && formats(files),
     preview.first_documents.length > 0 && documents(preview),
     tokens(preview.first_tokens),

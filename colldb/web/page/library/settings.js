@@ -2,7 +2,7 @@
 
 import { h, newId } from "../core/dom.js";
 import { service } from "../core/library.js";
-import { CLEANINGS, LABELS } from "./wording.js";
+import { CLEANINGS, LABELS, VALUES } from "./wording.js";
 
 const ENCODINGS = [
   "utf-8",
@@ -47,26 +47,30 @@ function text(name, placeholder, offers = []) {
 const tick = (name, value, label = LABELS[name]) =>
   h("label.boxed", h("input", { type: "checkbox", name, value }), label);
 
+const cleaning = (name) => tick("clean", name, CLEANINGS[name]);
+
+const reading = (name) =>
+  select(name, "By the values", Object.keys(VALUES[name]), (value) => VALUES[name][value]);
+
 const taggerName = (name) =>
   name === "simplemma"
     ? "Lemmas (simplemma)"
     : `Lemmas, tags and syntax (${name.replace("spacy:", "")})`;
 
 function wordRules() {
-  const { lang, tagger, clean } = service.choices;
+  const { lang, tagger } = service.choices;
   return [
     h(
       "div.fields",
       select("lang", "General rules", lang, (code) => languageNames.of(code)),
       select("tagger", tagger.length ? "None" : "None is installed", tagger, taggerName),
     ),
-    h(
-      "fieldset.ticks",
-      h("legend", LABELS.clean),
-      clean.map((name) => tick("clean", name, CLEANINGS[name] ?? name)),
-    ),
+    h("p.note", "Gutenberg’s licence and HTML’s tags are taken out, and PDFs’ broken words joined."),
+    h("fieldset.ticks", h("legend", LABELS.clean), ["html", "hyphens", "duplicates"].map(cleaning)),
   ];
 }
+
+export const tableSettings = () => h("div.fields", text("metadata_encoding", "such as cp1252", ENCODINGS));
 
 /** A corpus that exists keeps its word rules, so only a new one is offered them. */
 export function settings(isNew) {
@@ -78,21 +82,23 @@ export function settings(isNew) {
       h("summary", "More about the files"),
       h(
         "div.fields",
-        select("input_format", "By extension", service.choices.input_format),
+        select("input_format", "What it is", service.choices.input_format),
         text("encoding", "utf-8", ENCODINGS),
         text("text_column", "text"),
         text("document_tag", "such as speech"),
-        text("vrt_columns", "word,pos,lemma"),
+        text("vrt_columns", "such as word,pos,lemma"),
+        reading("date_order"),
+        reading("decimal_mark"),
         isNew && text("token_pattern", "such as \\w+"),
       ),
-      isNew && tick("keep_punctuation", "true"),
+      isNew && [tick("keep_punctuation", "true"), cleaning("none")],
     ),
   ];
 }
 
 /** Opens "More about the files" if the service's message names a field in there. */
 export function revealNamed(form, message) {
-  const more = form.querySelector(".settings details");
+  const more = form.querySelector("details");
   const fields = [...more.querySelectorAll("[name]")];
   if (fields.some(({ name }) => message.includes(`${name}=`))) more.open = true;
 }

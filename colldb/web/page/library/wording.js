@@ -5,22 +5,37 @@ import { count, counted } from "../core/format.js";
 export const LABELS = {
   lang: "Language",
   tagger: "Tagger",
-  clean: "Take out",
+  clean: "Also take out",
   metadata: "Metadata table",
   input_format: "Read as",
   encoding: "Encoding",
+  metadata_encoding: "The table’s encoding",
+  date_order: "Order in dates",
+  decimal_mark: "Decimal mark",
   text_column: "Column of text",
   vrt_columns: "Vertical columns",
   document_tag: "Document element",
   token_pattern: "Word pattern",
   keep_punctuation: "Count punctuation marks as tokens",
-  replace: "Replace files that have changed",
+  replace: "Replace files and values that have changed",
 };
+/** The boxes to tick. Project Gutenberg's licence needs none, as it is taken out anyway. */
 export const CLEANINGS = {
+  html: "All tags, not only HTML’s own",
+  hyphens: "Hyphens at line ends, outside PDFs too",
+  duplicates: "Repeated documents",
+  none: "Keep licences, tags and broken words",
+};
+/** What a load says that it took out. */
+export const CLEANED = {
   html: "HTML tags in the text",
   gutenberg: "Project Gutenberg’s header and licence",
   hyphens: "Hyphens at line ends",
   duplicates: "Repeated documents",
+};
+export const VALUES = {
+  date_order: { dmy: "Day first", mdy: "Month first" },
+  decimal_mark: { point: "Point: 1,234.5", comma: "Comma: 1.234,5" },
 };
 const OPTION = new RegExp(
   String.raw`(?<![^\s(&])(${Object.keys(LABELS).join("|")})=(?:true\b|([\w:,-]*\w))?`,
@@ -30,12 +45,16 @@ const OPTION = new RegExp(
 export function inFormTerms(message) {
   function asControl(_, name, value) {
     if (name === "clean" && Object.hasOwn(CLEANINGS, value)) return `“${CLEANINGS[value]}”`;
-    return value ? `“${LABELS[name]}: ${value}”` : `“${LABELS[name]}”`;
+    return value ? `“${LABELS[name]}: ${VALUES[name]?.[value] ?? value}”` : `“${LABELS[name]}”`;
   }
   return message
     .replace(OPTION, asControl)
     .replace(/\b([Gg])ive (?=“)/g, (_, g) => (g === "G" ? "Choose " : "choose "))
-    .replaceAll("a new database", "a new corpus");
+    .replaceAll("a new database", "a new corpus")
+    .replace("load the folder above it.", "rename one.")
+    .replace("Load the folder above it,", "Choose the folder that holds it,")
+    .replace(/leave out (?=“Replace)/, "untick ")
+    .replace(/(?<=[\p{L}\p{M}\p{N}_-])\.duckdb(?= (?:already )?(?:holds|was|has|is)\b)/gu, "");
 }
 
 /** A load's notice once it is done, when its cleaning can no longer be changed. */

@@ -21,7 +21,7 @@ const needsUploads = () =>
 
 function demoButton() {
   if (!service.has_demo || isTaken(DEMO)) return null;
-  const start = () => route(`${routeOf(DEMO, "demo")}?wait=false`, { method: "POST" });
+  const start = () => route(`${routeOf(DEMO, "demo")}?wait=false&new=true`, { method: "POST" });
   const next = address("pairs", { corpus: DEMO });
   return button(
     ".button",
