@@ -1,18 +1,20 @@
-"""`--clean`, and the notices that name it."""
+"""Cleaning, by default and on request."""
 
 import html
 import random
 from collections import Counter
 
 import pytest
+from helpers import frequencies, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import colldb
 from colldb.ingest.cleaning import duplicates, gutenberg, hyphens, tags
 from colldb.ingest.cleaning.running import Cleaner
-from colldb.ingest.cleaning.signs import Signs
+from colldb.ingest.cleaning.signs import BrokenWords
 from colldb.ingest.readers.piece import CLOSE
+from colldb.ingest.text.language import DEFAULT_CLEANINGS
 
 START = "*** START OF THE PROJECT GUTENBERG EBOOK THE MILL ***"
 END = "*** END OF THE PROJECT GUTENBERG EBOOK THE MILL ***"
@@ -22,6 +24,7 @@ SMALL_PRINT = (
     "*END*THE SMALL PRINT! FOR PUBLIC DOMAIN ETEXTS*Ver.04.29.93*END*\n"
 )
 BOOK = f"{TOP}{START}\n\nBODY\n\n{END}\n\nLicence terms.\n"
+DEFAULT = ",".join(DEFAULT_CLEANINGS)
 
 
 def clean(names, *blocks):
@@ -43,7 +46,7 @@ def clean(names, *blocks):
     ],
 )
 def test_markup_goes(text, kept):
-    assert clean("html", text) == kept
+    assert clean("html", text) == clean(DEFAULT, text) == kept
 
 
 @pytest.mark.parametrize(
@@ -57,7 +60,22 @@ def test_markup_goes(text, kept):
     ],
 )
 def test_what_only_resembles_markup_stays(text):
-    assert clean("html", text) == text
+    assert clean("html", text) == clean(DEFAULT, text) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<unclear>tea</unclear>",
+        "List<T>",
+        "<video stops>",
+        "a<b and c=d>e",
+        "<?name>",
+        '<pb n="1"/>',
+    ],
+)
+def test_only_the_tags_of_html_go_by_default(text):
+    assert clean(DEFAULT, text) == text != clean("html", text)
 
 
 @given(st.lists(st.text("ab<>&;#\"' \n", max_size=12), max_size=5))
@@ -127,6 +145,13 @@ def test_the_edges_of_pieces_change_nothing(parts, data):
     names = "html,gutenberg,hyphens"
     each = "".join(clean(names, text) + CLOSE for text in "".join(parts).split(CLOSE))
     assert clean(names, *pieces) == each
+
+
+@given(st.lists(st.sampled_from(PARTS), max_size=40))
+def test_rows_in_one_piece_are_cleaned_as_each_alone(parts):
+    rows = "".join(parts).split(CLOSE)
+    alone = "".join(clean(DEFAULT, row) + CLOSE for row in rows)
+    assert clean(DEFAULT, CLOSE.join(rows) + CLOSE) == alone
 
 
 @given(st.lists(st.sampled_from(PARTS[2:-1]), max_size=80))
@@ -205,7 +230,7 @@ def test_an_append_cleans_alike_and_equals_a_fresh_load(tmp_path, caplog):
         assert next(iter(other.info()))[-1] == "html,gutenberg,hyphens,duplicates"
     with pytest.raises(colldb.UsageError, match="all its text must be alike"):
         colldb.load("parts.duckdb", texts=["tea"], clean="html")
-    with pytest.raises(colldb.UsageError, match="Spark counts the text as it is"):
+    with pytest.raises(colldb.UsageError, match="Spark counts each document"):
         colldb.count("parts.duckdb", "w", spark="local[1]", input=tmp_path)
     colldb.remove("parts.duckdb", "b")
     assert colldb.load("parts.duckdb", texts={"d": texts["d"]}).documents == 1
@@ -221,39 +246,62 @@ def test_rows_keep_their_metadata(tmp_path):
 def test_a_wrong_name_and_spark_are_refused(tmp_path):
     with pytest.raises(colldb.UsageError, match="Did you mean hyphens"):
         colldb.open(texts=["tea"], clean="html,hyphen")
-    with pytest.raises(colldb.UsageError, match="Spark counts the text as it is"):
-        colldb.count("c.duckdb", "w", spark="local[1]", input=tmp_path, clean="html")
+    with pytest.raises(colldb.UsageError, match="Spark counts each document"):
+        colldb.count("c.duckdb", "w", spark="local[1]", input=tmp_path, clean="duplicates")
 
 
 @pytest.mark.parametrize(
-    ("text", "named"),
+    ("input_format", "kept"),
+    [("text", "tea govern-\nment"), ("pdf", "tea government"), ("html", "<b>tea govern-\nment")],
+)
+def test_the_default_goes_by_the_format(input_format, kept):
+    cleaner = Cleaner(DEFAULT_CLEANINGS)
+    assert "".join(cleaner.stream(["<b>tea govern-\nment"], input_format)) == kept
+
+
+@pytest.mark.parametrize(
+    ("names", "kept"),
     [
-        (BOOK, "gutenberg"),
-        (TOP + SMALL_PRINT, "gutenberg"),
-        ("Good<br /><br />cast &amp; music", "html"),
-        ("the govern-\nment of the peo-\nple by a par-\nliament", "hyphens"),
-        ("Strong_JJ tea_NN ,_, milk_NN", "tagged"),
-        ("The/at jury/nn said/vbd ./.", "tagged"),
-        ("Ships\tNNS\tship\nsail\tVVP\tsail\n.\tSENT\t.\n", "treetagger"),
-        ('<doc id="1">\n<s>\nShips\nsail\n.\n</s>\n</doc>\n', "vrt"),
-        ("# text\n" + "1\tGo\tgo\tVERB\t_\t_\t0\troot\t_\t_\n" * 3, "conllu"),
-        ("Project Gutenberg has books. * * *", None),
-        ("<laughs> List<T> <i> AT&T, a < b <sighs>", None),
-        ("a well-\nknown thing\n" * 3 + "and more\n" * 100, None),
-        ("and/or his/her 1/2 snake_case 12/03/2020 _very_", None),
-        ("the\t100\nof\t50\nand\t20\n", None),
-        ("Ann\tI said so\nBob\tYou did not\nAnn\tI did too\n", None),
+        (None, "tea unclear mi lk"),
+        ("hyphens", "tea unclear milk"),
+        ("html", "tea mi lk"),
+        ("none", "tea br unclear mi lk end of the project gutenberg ebook mill"),
+        ("none,html", "tea mi lk end of the project gutenberg ebook mill"),
     ],
 )
-def test_plain_signs_name_their_option(text, named, caplog):
-    signs = Signs([], {"a.txt"})
-    signs.look("a.txt", text)
-    signs.report(is_append=False)
-    assert len(caplog.messages) == bool(named)
-    assert all(f"='{named}'" in message and "a.txt" in message for message in caplog.messages)
+def test_names_are_added_to_the_default(names, kept):
+    with colldb.open(texts=f"tea<br><unclear> mi-\nlk\n{END}", clean=names) as corpus:
+        assert frequencies(corpus).keys() == set(kept.split())
 
 
-def test_a_load_points_out_what_it_does_not_clean(caplog):
+def test_an_append_cleans_as_the_database_recorded():
+    colldb.load("raw.duckdb", texts=["<b>tea"], clean="none")
+    assert colldb.load("raw.duckdb", texts=["<b>tea"]).tokens == 2
+    assert colldb.load("raw.duckdb", texts=["<b>tea"], clean="none").tokens == 2
+    colldb.load("html.duckdb", texts=["tea"], clean="none,html")
+    assert colldb.load("html.duckdb", texts=[f"<x>tea\n{END}"], clean="html").tokens == 9
+    colldb.load("usual.duckdb", write("a.txt", "tea"))
+    assert colldb.load("usual.duckdb", texts=["<b>tea"], clean="gutenberg").tokens == 1
+    for path, names in [("raw", "gutenberg"), ("usual", "none"), ("usual", "html")]:
+        with pytest.raises(colldb.UsageError, match="all its text must be alike"):
+            colldb.load(f"{path}.duckdb", texts=["tea"], clean=names)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_told"),
+    [
+        ("the govern-\nment of the peo-\nple by a par-\nliament", True),
+        ("a well-\nknown thing\n" * 3 + "and more\n" * 100, False),
+    ],
+)
+def test_many_broken_words_are_pointed_out(text, is_told, caplog):
+    broken_words = BrokenWords()
+    broken_words.look("a.txt", text)
+    broken_words.report(is_append=False)
+    assert ("in a.txt. To join them, give clean='hyphens'" in caplog.text) == is_told
+
+
+def test_a_load_says_what_it_cleaned_and_points_out_repeats(caplog):
     texts = {
         "a": BOOK,
         "b": "strong tea with milk",
@@ -262,5 +310,5 @@ def test_a_load_points_out_what_it_does_not_clean(caplog):
     }
     with colldb.open(texts=texts) as corpus:
         assert len(names(corpus)) == 4
-    assert "clean='gutenberg'" in caplog.messages[0]
+    assert "took out 1 header and 1 footer of Project Gutenberg" in caplog.messages[0]
     assert "1 repeated document: c has the words of b" in caplog.messages[1]

@@ -1,7 +1,11 @@
+import sys
+
 import pytest
 from helpers import column, frequencies, small_batches, write
 
 import colldb
+from colldb.ingest.readers.piece import CLOSE
+from colldb.ingest.text import tagging
 
 
 def sentences(text, **options):
@@ -32,6 +36,21 @@ def sentences(text, **options):
         ),
         ("ภาษาไทยง่าย", {"lang": "th"}, "ภาษา ไทย ง่าย"),
         ("私は猫です。don't", {"lang": "ja"}, "私 は 猫 です | don't"),
+        ("我们喜欢喝茶。ภาษาไทยง่าย", {}, "我们 喜欢 喝茶 | ภาษา ไทย ง่าย"),
+        (
+            "well-known茶-cup 3.5年 コーヒーを",
+            {"lang": "en"},
+            "well-known 茶 cup 3.5 年 コーヒー を",
+        ),
+        ("donʼt lʼeau мʼясо ʼteaʼ", {}, "don't l' eau м'ясо tea"),
+        (
+            "Leser:innen Autor*in jede:r Kund_innen Fazit:gut Ort:Innenstadt *in*",
+            {"lang": "de"},
+            "Leser:innen Autor*in jede:r Kund_innen Fazit gut Ort Innenstadt in",
+        ),
+        ("EU:s 3:e S:t tv:n 10:30 fråga:vad", {"lang": "sv"}, "EU:s 3:e S:t tv:n 10 30 fråga vad"),
+        ("USA:ssa 5:ttä EU: se", {"lang": "fi"}, "USA:ssa 5:ttä EU se"),
+        ("Leser:innen EU:s note:in RE:hi 3:1", {}, "Leser:innen EU:s note in RE hi 3 1"),
         (
             "#tea in New York. l'eau",
             {"token_pattern": r"(New York)|#?\w+"},
@@ -63,10 +82,24 @@ def test_a_query_is_normalised_as_the_corpus_was():
             assert len(corpus.sql(f"FROM collocates('{asked}')")) == 1
 
 
-def test_unspaced_text_gets_a_warning(cli):
-    write("a.txt", "我们喜欢北京。")
-    assert "--lang zh" in cli("words a.txt").err
-    assert cli("words a.txt --lang zh").err == ""
+def test_a_query_is_cut_as_unspaced_text_is():
+    with colldb.open(texts="Ann: 我们喜欢北京。") as corpus:
+        assert len(corpus.kwic("喜欢北京")) == 1
+
+
+def test_only_a_lone_character_of_an_unspaced_script_needs_no_icu(monkeypatch):
+    monkeypatch.setitem(sys.modules, "icu4py.breakers", None)
+    with colldb.open(texts="green茶 tea") as corpus:
+        assert frequencies(corpus) == {"green": 1, "茶": 1, "tea": 1}
+    with pytest.raises(colldb.UsageError, match=r"我们喜欢.*`icu` extra"):
+        colldb.open(texts="tea 我们喜欢")
+
+
+@pytest.mark.parametrize("sentence", ["私は猫です。", "𠮷"])
+def test_spacy_gets_no_more_than_its_japanese_tokeniser_takes(sentence):
+    parts = [text.strip() for text, _ in tagging._paragraphs([sentence * 30_000, CLOSE])]
+    assert "".join(parts) == sentence * 30_000
+    assert all(len(part.encode()) < 49_149 and part.endswith(sentence) for part in parts)
 
 
 def test_simplemma():

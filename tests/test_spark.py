@@ -26,6 +26,7 @@ TEXTS = {
     "_first one.txt": "\ufeffStrong tea, and more strong tea. Tea tea TEA!\n\nMr. Ames’s ΟΔΟΣ",
     "deep/_er/Œ%20+.txt": "Dit-il: l'Œuvre de İstanbul, cafe\u0301 ou café? 𝒜 ｚ a\x7fb co\xadop",
     "rules.txt": "The ﬁrst col·lecció: don´t see https://example.org/a?b=1, or info@example.org.",
+    "book.txt": "Top\n*** START OF THE PROJECT GUTENBERG EBOOK ***\nTea<br>&amp; 我们喜欢 <unclear>",
     "empty.txt": "",
     "one": "alone",
     "speech.txt": min(SPEECHES.iterdir()).read_text("utf-8")[:12_000],

@@ -58,7 +58,7 @@ def forms(corpus):
 
 
 BITS = [
-    *"aUlL1 2  ..,,'’-_&\"!)\n\t\xa0\xad\u2011\u200c\u0301\ufe0fé語😀\x1f\x7f",
+    *"aUlL1 2  ..,,'’-_&\"!)\n\t\xa0\xad\u2011\u200c\u0301\ufe0féж😀\x1f\x7f",
     *["qu", "dell", "tea", "Mr", "\r\n", "--", "हिन्दी"],
 ]
 

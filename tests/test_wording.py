@@ -102,10 +102,10 @@ def test_hints(corpus, cli):
 
 
 def test_notices(cli, caplog):
-    write("zh.txt", "我们在这里学习中文和其他语言" * 5)
-    colldb.open("zh.txt").close()
-    assert "give lang='zh', ja or th" in caplog.text
-    assert "give --lang zh, ja or th" in cli("words zh.txt").err
+    write("a.txt", "govern-\nment " * 5)
+    colldb.open("a.txt").close()
+    assert "give clean='hyphens'" in caplog.text
+    assert "give --clean hyphens" in cli("words a.txt").err
 
 
 def test_python_is_not_told_of_an_option_that_cannot_help(corpus):

@@ -46,13 +46,13 @@ def info(database: Database, options: Subcorpus) -> Result:
             ),
             "counts": "; ".join(_described(name, options) for name, options in counts),
             "vectors": vectors.described(session),
-            **vars(Language.recorded(settings)),
+            **Language.recorded(settings).as_options(),
             "tokeniser": settings.get("tokeniser"),
             "format_version": formats.stored_version(session, database),
             "file_bytes": database.path.stat().st_size if database.path else None,
             "attributes": ", ".join(token_attributes(session)),
+            "clean": settings.get("clean"),
         }
-        facts["clean"] = facts.pop("clean")  # a newer column than the other settings
         hints = []
         if outdated := outdated_documents(session):
             hints.append(

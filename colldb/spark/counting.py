@@ -35,7 +35,7 @@ def count(path: Path, name: str, options: Count) -> int:
     settings = cluster.settings_of(options.spark_conf)
     _check_places(options, cluster.is_local(cluster.master_of(options.spark)))
     language = storing.language_for(path, name, options)
-    Tokeniser(language)  # refuses a bad pattern, or a language whose extra is missing
+    Tokeniser(language)  # refuses a bad pattern
     with tempfile.TemporaryDirectory(prefix="colldb-counts-") as scratch:
         with cluster.running(options.spark, settings) as session:
             output = _output(session, options.spark_output or scratch)

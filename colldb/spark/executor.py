@@ -12,6 +12,7 @@ from urllib.parse import unquote
 import pyarrow as pa
 
 from colldb.errors import ColldbError, DataError
+from colldb.ingest.cleaning.running import Cleaner
 from colldb.ingest.readers import text
 from colldb.ingest.readers.files import InputFile
 from colldb.ingest.readers.piece import CLOSE, Piece
@@ -53,10 +54,11 @@ class Job:
         stretcher = WholeSentences() if self.reach is None else Stretcher(self.within, self.reach)
         with (
             _unworded(),
-            closing(Speller(self.language.lang, self.language.tokeniser)) as speller,
+            closing(Speller(self.language.lang)) as speller,
             _passed_on(self.notices.add),
         ):
-            for table in Tokeniser(self.language, threads=1).stream(self._texts(batches)):
+            texts = Cleaner(self.language.cleanings).stream(self._texts(batches))
+            for table in Tokeniser(self.language, threads=1).stream(texts):
                 forms, levels = table["form"].chunk(0), table["level"].to_numpy()
                 if self.layer == "word":
                     words = speller.normalised(forms.dictionary)

@@ -14,7 +14,10 @@ from pyarrow import parquet
 from colldb.counting import stored
 from colldb.counting.window import Window
 from colldb.errors import DataError, UsageError
+from colldb.ingest.loading.load import follow_change
+from colldb.ingest.loading.recutting import recut
 from colldb.ingest.text.language import Language, check_version
+from colldb.ingest.text.words import VERSION
 from colldb.options import Count, Weighing
 from colldb.store.database import Database
 from colldb.store.lexicon import Lexicon
@@ -64,8 +67,10 @@ def language_for(path: Path, name: str, options: Count) -> Language:
     if not name.strip():
         raise UsageError("A stored count needs a name, such as w5.")
     asked = Language.asked(options)
-    if asked.clean:
-        raise UsageError("--clean is for a load: Spark counts the text as it is. Leave it out.")
+    if "duplicates" in asked.cleanings:
+        raise UsageError(
+            "--clean duplicates is for a load: Spark counts each document. Leave it out."
+        )
     if not path.exists():
         if not path.parent.is_dir():
             raise UsageError(f"There is no folder named {path.parent} to make {path.name} in.")
@@ -84,17 +89,17 @@ def _language(session: Session, database: Database, name: str, asked: Language) 
     check_version(settings, database)
     recorded = Language.recorded(settings)
     recorded.check_fits(asked, database)
-    if recorded.clean:
+    if "duplicates" in recorded.cleanings:
         raise UsageError(
-            f"{database} was loaded with --clean {recorded.clean}, and Spark counts the text as it "
-            "is. Count into a new database."
+            f"{database} was loaded with --clean duplicates, and Spark counts each document. "
+            "Count into a new database."
         )
     if recorded.tagger not in (None, "simplemma"):  # which adds lemmas to the same tokens
         raise UsageError(
             f"{database} was tokenised by --tagger {recorded.tagger}, which Spark cannot serve. "
             "Count into a new database."
         )
-    return replace(recorded, tagger=None)
+    return replace(recorded, tagger=None, tokeniser=VERSION)
 
 
 def store(
@@ -116,6 +121,8 @@ def store(
         if "tokeniser" not in session.settings():
             for setting, value in language.as_settings().items():
                 session.set(setting, value)
+        if recut(session, options.threads):
+            follow_change(session, database)
         stored.delete(session, name)
         _name_words(session, files["words"], language)
         given = {"name": name, "alpha": Weighing.alpha}

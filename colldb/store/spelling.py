@@ -8,12 +8,12 @@ from colldb.store.failures import plain_errors
 from colldb.store.session import without_schema
 
 _SETTINGS = {"threads": "1", "autoinstall_known_extensions": "false"}
-_SPELL = "SELECT _internal.normalise(written, lang := $lang, rules := $rules) FROM spellings"
+_SPELL = "SELECT _internal.normalise(written, lang := $lang) FROM spellings"
 
 
 class Speller:
-    def __init__(self, lang: str | None, rules: str) -> None:
-        self._spelling = {"lang": lang, "rules": rules}
+    def __init__(self, lang: str | None) -> None:
+        self._spelling = {"lang": lang}
         self._connection = duckdb.connect(config=dict(_SETTINGS))
         self._connection.execute("SET enable_progress_bar = false")
         self._connection.execute(definitions.shadowing_script(_SPELL))

@@ -1,4 +1,4 @@
-"""`--clean gutenberg`: what Project Gutenberg puts before and after a book."""
+"""What Project Gutenberg puts before and after a book."""
 
 import re
 from collections import Counter
@@ -57,7 +57,8 @@ def cleaned(blocks: Iterable[str], tally: Counter[str]) -> Iterator[str]:
         tally["licence characters"] += size
         ahead.skip(size)
 
-    if size := header_size(ahead.peek(REACH)):
+    start = ahead.peek(REACH)
+    if mentions(start) and (size := _after_header(start, _BOOK_END.search(start))):
         drop("headers", size)
     while text := ahead.peek(REACH):
         found = mentions(text) and _INTERRUPTION.search(text)
@@ -76,11 +77,6 @@ def cleaned(blocks: Iterable[str], tally: Counter[str]) -> Iterator[str]:
 def mentions(text: str) -> bool:
     """A quick test, which spares most text the patterns."""
     return any(name in text for name in ("utenberg", "UTENBERG", "SMALL PRINT"))
-
-
-def header_size(text: str) -> int:
-    """How much of a text's start is a header."""
-    return _after_header(text, _BOOK_END.search(text)) if mentions(text) else 0
 
 
 def _after_header(text: str, book_end: re.Match[str] | None) -> int:

@@ -1,4 +1,4 @@
-"""`--clean hyphens`: words that the printer broke at the end of a line."""
+"""Words that the printer broke at the end of a line."""
 
 import tempfile
 import unicodedata

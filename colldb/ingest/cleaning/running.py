@@ -1,42 +1,73 @@
 """Cleans running text on its way to the tokeniser, a document at a time."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from colldb.ingest.cleaning import gutenberg, hyphens, tags
 from colldb.ingest.readers.piece import CLOSE, Piece
 from colldb.ingest.readers.text import running_text
+from colldb.ingest.text.language import DEFAULT_CLEANINGS, PART_OF
+from colldb.ingest.text.stream import DOCUMENT_END
 from colldb.progress import counted, notice
 
+
+class _Cleaning(NamedTuple):
+    clean: Callable[[Iterable[str], Counter[str]], Iterator[str]]
+    may_change: Callable[[str], bool]  # a quick test of whole documents
+    is_for: Callable[[str], bool] = lambda _: True  # by the input's format
+
+
 # In this order: a tag may stand before a header's line, or between the halves of a word.
-_CLEANERS = {"html": tags.cleaned, "gutenberg": gutenberg.cleaned, "hyphens": hyphens.cleaned}
+_CLEANINGS = {
+    "html": _Cleaning(partial(tags.cleaned, any_tag=True), tags.may_be_in),
+    # A page's markup is gone by now, so any tag that is left was shown to its readers.
+    "html-own": _Cleaning(
+        partial(tags.cleaned, any_tag=False),
+        tags.may_be_in,
+        lambda kind: kind not in ("html", "epub"),
+    ),
+    "gutenberg": _Cleaning(gutenberg.cleaned, gutenberg.mentions),
+    "hyphens": _Cleaning(hyphens.cleaned, bool),
+    "hyphens-pdf": _Cleaning(hyphens.cleaned, bool, lambda kind: kind == "pdf"),
+}
 
 
 class Cleaner:
     def __init__(self, names: Collection[str]) -> None:
-        self._names = [name for name in _CLEANERS if name in names]
+        self._names = [name for name in _CLEANINGS if name in names]
         self._tally: Counter[str] = Counter()
         self._saw_text = False
 
-    def stream(self, contents: Iterable[Any]) -> Iterator[object]:
-        """`contents` are those of pieces. Ready-made tokens pass as they are."""
-        if not self._names:
-            yield from contents
-            return
-        for kind, run in groupby(contents, type):
-            yield from (self._documents if kind is str else iter)(run)
+    def joins_words(self, input_format: str) -> bool:
+        return any(c.clean is hyphens.cleaned for c in self._cleanings(input_format))
 
-    def _documents(self, texts: Iterable[str]) -> Iterator[object]:
+    def stream(self, contents: Iterable[Any], input_format: str = "text") -> Iterator[object]:
+        """`contents` are those of pieces. Ready-made tokens pass as they are."""
+        cleanings = self._cleanings(input_format)
+        for kind, run in groupby(contents, type):
+            if kind is str and cleanings:
+                yield from self._documents(run, cleanings)
+            else:
+                yield from run
+
+    def _cleanings(self, input_format: str) -> list[_Cleaning]:
+        return [_CLEANINGS[name] for name in self._names if _CLEANINGS[name].is_for(input_format)]
+
+    def _documents(self, texts: Iterable[str], cleanings: list[_Cleaning]) -> Iterator[object]:
+        def may_change(text: str) -> bool:
+            return any(cleaning.may_change(text) for cleaning in cleanings)
+
         self._saw_text = True
-        for (_, is_close), parts in groupby(_numbered(texts), lambda part: part[0]):
+        for passes, parts in groupby(_parts(texts, may_change), lambda part: part[0]):
             blocks: Iterable[str] = (text for _, text in parts)
-            if is_close:
-                yield CLOSE
+            if passes:
+                yield from blocks
                 continue
-            for name in self._names:
-                blocks = _CLEANERS[name](blocks, self._tally)
+            for cleaning in cleanings:
+                blocks = cleaning.clean(blocks, self._tally)
             for piece in running_text(blocks, Piece(""), "A document, once cleaned"):
                 yield piece.content
 
@@ -53,7 +84,7 @@ class Cleaner:
             "gutenberg": (
                 n["headers"] + n["footers"],
                 f"took out {counted(n['headers'], 'header')} and {counted(n['footers'], 'footer')}"
-                f", {counted(n['licence characters'], 'character')} in all",
+                f" of Project Gutenberg, {counted(n['licence characters'], 'character')} in all",
             ),
             "hyphens": (
                 words,
@@ -62,20 +93,33 @@ class Cleaner:
             ),
         }
         nothing = "changed nothing" + ("" if self._saw_text else ": it is for running text")
+        numbers = {}
         for name in self._names:
-            number, deed = done[name]
-            notice(f"--clean {name} {deed if number else nothing}.")
-        return {name: done[name][0] for name in self._names}
+            whole = PART_OF.get(name, name)
+            numbers[whole], deed = done[whole]
+            if name not in DEFAULT_CLEANINGS:
+                notice(f"--clean {name} {deed if numbers[whole] else nothing}.")
+            elif numbers[whole]:
+                notice(f"Cleaning {deed}.")
+        return numbers
 
 
-def _numbered(texts: Iterable[str]) -> Iterator[tuple[tuple[int, bool], str]]:
-    """Each part of the text with its document's number, and whether it is the closing mark."""
-    number = 0
+def _parts(texts: Iterable[str], may_change: Callable[[str], bool]) -> Iterator[tuple[bool, str]]:
+    """Each part of the text, and whether it passes as it is. Those that do are the closing marks,
+    and whole documents that no cleaning would change."""
+    is_open = False
     for text in texts:
-        *closed, rest = text.split(CLOSE)
-        for part in closed:
-            yield (number, False), part
-            yield (number, True), CLOSE
-            number += 1
-        if rest:
-            yield (number, False), rest
+        if DOCUMENT_END not in text:
+            is_open = True
+            yield False, text
+        elif not is_open and text.endswith(CLOSE) and not may_change(text):
+            yield True, text
+        else:
+            *closed, rest = text.split(CLOSE)
+            for part in closed:
+                yield not (is_open or may_change(part)), part
+                yield True, CLOSE
+                is_open = False
+            if rest:
+                is_open = True
+                yield False, rest

@@ -1,4 +1,4 @@
-"""`--clean html`: tags and entities that were left in text.
+"""Tags and entities that were left in text: HTML's own, or with `--clean html` any.
 
 This is no HTML parser, which would take the rest of "if a<b then" for a tag. Whatever is not
 plainly markup stays.
@@ -7,7 +7,7 @@ plainly markup stays.
 import html
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from html.entities import html5
 
 from colldb.ingest.cleaning.ahead import Ahead
@@ -27,8 +27,19 @@ _CLOSERS = {
     "comment": re.compile("-->"),
     **{name: re.compile(rf"</{name}\s*>", re.IGNORECASE) for name in ("script", "style")},
 }
-_OTHERS = set("audio br button iframe img input link meta script select style video".split())
+_OTHERS = set(
+    "area audio base blink br button canvas col colgroup embed frame frameset hgroup iframe img "
+    "input label legend link map marquee menu meta noscript object optgroup param picture rp rt "
+    "ruby script select source style textarea track video".split()
+)
 _KNOWN = _INLINE | _BLOCKS | _OTHERS
+# How HTML's attributes start, unlike the rest of <video stops> or of "a<b and c=d>e".
+_ATTRIBUTE = re.compile(
+    r"[\w:-]+\s*=|(?:allowfullscreen|async|autoplay|checked|controls|defer|disabled|hidden"
+    r"|itemscope|noshade|nowrap|selected)\b|$",
+    re.IGNORECASE,
+)
+_DECLARATIONS = ("<!--", "<![", "<!doctype", "<?xml", "]]>")
 
 _VALUE = "|".join(f"{q}(?:[^{q}<]*+|[^{q}]{{0,2000}}+){q}" for q in "\"'")
 _MARKUP = re.compile(
@@ -50,25 +61,39 @@ _MARKUP = re.compile(
 _LINE_END = re.compile(r"[ \t]*\r?\n")
 
 
-def cleaned(blocks: Iterable[str], tally: Counter[str]) -> Iterator[str]:
+def may_be_in(text: str) -> bool:
+    return "<" in text or "&" in text or "]]>" in text
+
+
+def cleaned(blocks: Iterable[str], tally: Counter[str], *, any_tag: bool) -> Iterator[str]:
+    is_markup = _is_markup if any_tag else _is_html
     ahead = Ahead(blocks)
     while text := ahead.peek(2 * REACH):
-        kept, used = _stripped(text, len(text) if len(text) < 2 * REACH else REACH, tally)
+        stop = len(text) if len(text) < 2 * REACH else REACH
+        kept, used = _stripped(text, stop, is_markup, tally)
         ahead.skip(used)
         yield kept
 
 
-def _stripped(text: str, stop: int, tally: Counter[str]) -> tuple[str, int]:
+def _starts(text: str, stop: int) -> Iterator[int]:
+    """Where markup may start, in no order. This is many times quicker than a pattern's search."""
+    for sign in "<&]":
+        at = -1
+        while (at := text.find(sign, at + 1, stop)) >= 0:
+            yield at
+
+
+def _stripped(
+    text: str, stop: int, is_markup: Callable[[re.Match[str]], bool], tally: Counter[str]
+) -> tuple[str, int]:
     """The text less the markup that starts before `stop`, and where that text ends."""
     kept, at = [], 0
     unclosed: set[str] = set()
-    while (found := _MARKUP.search(text, at)) and found.start() < stop:
-        kept.append(text[at : found.start()])
-        at = found.end()
-        if not _is_markup(found):
-            kept.append(text[found.start()])
-            at = found.start() + 1
+    for start in sorted(_starts(text, stop)):
+        if start < at or not (found := _MARKUP.match(text, start)) or not is_markup(found):
             continue
+        kept.append(text[at:start])
+        at = found.end()
         if found["entity"]:
             tally["entities"] += 1
             kept.append(html.unescape(found[0]))
@@ -97,6 +122,16 @@ def _is_markup(found: re.Match[str]) -> bool:
     return found["name"].lower() in _KNOWN - _INLINE and len(found["name"]) > 1
 
 
+def _is_html(found: re.Match[str]) -> bool:
+    """Whether it could hardly be anything else, unlike <unclear> or List<T>."""
+    if found["entity"]:
+        return _is_markup(found)
+    if not found["name"]:
+        return found[0].lower().startswith(_DECLARATIONS)
+    attributes = found["attributes"].strip("/ \t\r\n")
+    return found["name"].lower() in _KNOWN and bool(_ATTRIBUTE.match(attributes))
+
+
 def _hides_text(found: re.Match[str], name: str) -> bool:
     if found["comment"]:
         return True
@@ -109,17 +144,3 @@ def _in_place_of(name: str) -> str:
     if name in _INLINE or name == "comment":
         return ""
     return "\n" if name == "br" else " "
-
-
-def count_plain(text: str) -> int:
-    """The tags and entities that could hardly be anything else, unlike <laughs> or List<T>."""
-    return sum(
-        _is_markup(found)
-        and bool(
-            found["entity"]
-            or found["closes"]
-            or "=" in (found["attributes"] or "")
-            or (found["name"] or "").lower() in _KNOWN - _INLINE
-        )
-        for found in _MARKUP.finditer(text)
-    )

@@ -1,11 +1,12 @@
 """Passes readers' pieces through the cleaner and the tokeniser to the block writer."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
 
 import pyarrow as pa
 
 from colldb.ingest.cleaning.running import Cleaner
-from colldb.ingest.cleaning.signs import Signs
+from colldb.ingest.cleaning.signs import BrokenWords
 from colldb.ingest.readers.grids import key
 from colldb.ingest.readers.piece import Piece
 from colldb.ingest.text.tokeniser import Tokeniser
@@ -22,19 +23,24 @@ def ingest(
     tokeniser: Tokeniser,
     lang: str | None,
     cleaner: Cleaner,
-    signs: Signs,
+    formats: Mapping[str, str],
 ) -> int:
-    """Append documents. Each piece comes with the name of its source. Returns the first new block."""
+    """Append documents. Each piece comes with the name of its source, and `formats` gives those of
+    the sources that are files. Returns the first new block."""
     writer, arrivals = BlockWriter(session, lang), documents.Arrivals()
-    first_block = writer.next_block
+    first_block, broken_words = writer.next_block, BrokenWords()
 
-    def contents() -> Iterator[object]:
-        for source, piece in pieces:
+    def cleaned() -> Iterator[object]:
+        for kind, run in groupby(pieces, lambda named: formats.get(named[0] or "", "text")):
+            yield from cleaner.stream(contents(run, cleaner.joins_words(kind)), kind)
+
+    def contents(run: Iterable[tuple[str | None, Piece]], joins_words: bool) -> Iterator[object]:
+        for source, piece in run:
             if piece.names:
                 fields = field_names(map(key, piece.fields)) if piece.fields else []
                 arrivals.expect(source, piece.names, fields, piece.metadata)
-            if isinstance(piece.content, str):
-                signs.look(source, piece.content)
+            if isinstance(piece.content, str) and not joins_words:
+                broken_words.look(source, piece.content)
             yield piece.content
 
     def store(table: pa.Table) -> None:
@@ -42,7 +48,8 @@ def ingest(
         if len(lengths := writer.write(table)):
             arrivals.record(session, first_document, lengths)
 
-    behind(store, tokeniser.stream(cleaner.stream(contents())))
+    behind(store, tokeniser.stream(cleaned()))
+    broken_words.report(is_append=first_block > 1)
     pa.default_memory_pool().release_unused()
     if tokeniser.was_given_tokens:
         session.set("given_tokens", "true")

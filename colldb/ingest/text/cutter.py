@@ -72,10 +72,10 @@ def _end_to_end(pieces: pa.Array) -> Numbers:
     return data[: offsets[-1]]
 
 
-def cut_by_pattern(text: str, pattern: "regex.Pattern[str]", version: str) -> Cut:
+def cut_by_pattern(text: str, pattern: "regex.Pattern[str]") -> Cut:
     """The slower way for `--token-pattern`, whose words may hold anything."""
     words, gaps = [], []
-    for document in plain(clean(text, version)).split(DOCUMENT_END):
+    for document in plain(clean(text)).split(DOCUMENT_END):
         end = 0
         try:
             for found in pattern.finditer(document, timeout=10 + len(document) / 10_000):

@@ -6,13 +6,21 @@ from functools import lru_cache
 from typing import Any
 
 import pyarrow as pa
+import regex
 
 from colldb.errors import UsageError, require
 from colldb.ingest.text.given import Tokens
 from colldb.ingest.text.stream import DOCUMENT_END, strings
 from colldb.ingest.text.words import clean, plain
 
-_LONGEST_PARAGRAPH = 20_000  # the parser's memory grows with what it is given at once
+# The parser's memory grows with what it is given at once, and spaCy's Japanese tokeniser refuses
+# more than 49,149 bytes. A character has at most four.
+_LONGEST_PARAGRAPH = 12_000
+# Where a longer one is cut, the best first: after a sentence, a space, or any punctuation.
+_CUTS = [
+    regex.compile(pattern, regex.REVERSE)
+    for pattern in (r"[.!?]\s|[。！？][」』）]*", r"\s", r"\p{P}")
+]
 
 
 def check(tagger: str | None, lang: str | None, token_pattern: str | None) -> None:
@@ -47,7 +55,7 @@ def lemmatiser(lang: str) -> Callable[[pa.Table], pa.Table]:
     return add
 
 
-def parser(model: str, version: str) -> Callable[[Iterable[str]], Iterator[Tokens]]:
+def parser(model: str) -> Callable[[Iterable[str]], Iterator[Tokens]]:
     """Turns running text, with its `DOCUMENT_END` marks, into annotated tokens."""
     spacy = require("spacy", "spacy")
     try:
@@ -56,11 +64,13 @@ def parser(model: str, version: str) -> Callable[[Iterable[str]], Iterator[Token
         raise UsageError(
             f"spaCy has no model {model!r} here. Install it: python -m spacy download {model}"
         ) from error
+    except ImportError as error:
+        raise UsageError(f"spaCy's {model} needs a package that is missing. {error}") from error
     if not {"parser", "senter", "sentencizer"} & set(nlp.pipe_names):
         nlp.add_pipe("sentencizer")
 
     def parse(texts: Iterable[str]) -> Iterator[Tokens]:
-        for doc, closes in nlp.pipe(_paragraphs(texts, version), as_tuples=True, batch_size=32):
+        for doc, closes in nlp.pipe(_paragraphs(texts), as_tuples=True, batch_size=32):
             tokens = Tokens()
             add_doc(tokens, doc)
             if closes:
@@ -70,7 +80,7 @@ def parser(model: str, version: str) -> Callable[[Iterable[str]], Iterator[Token
     return parse
 
 
-def _paragraphs(texts: Iterable[str], version: str) -> Iterator[tuple[str, bool]]:
+def _paragraphs(texts: Iterable[str]) -> Iterator[tuple[str, bool]]:
     """Each paragraph on one line, and whether it closes a document."""
     rest = ""
     for text in texts:
@@ -79,7 +89,7 @@ def _paragraphs(texts: Iterable[str], version: str) -> Iterator[tuple[str, bool]
             *whole, rest = _shorter(rest)
             parts += [part for chunk in whole for part in (chunk, "")]
         for paragraph, ending in zip(parts[::2], parts[1::2], strict=True):
-            *whole, last = _shorter(" ".join(plain(clean(paragraph, version)).split()))
+            *whole, last = _shorter(" ".join(plain(clean(paragraph)).split()))
             yield from ((chunk, False) for chunk in whole)
             yield f"{last} " if last else "", ending == DOCUMENT_END
 
@@ -88,13 +98,9 @@ def _shorter(text: str) -> list[str]:
     chunks, start = [], 0
     while len(text) - start > _LONGEST_PARAGRAPH:
         most = start + _LONGEST_PARAGRAPH
-        end = (
-            text.rfind(". ", start, most) + 2
-            if ". " in text[start:most]
-            else text.rfind(" ", start, most) + 1
-        )
-        chunks.append(text[start : end or most])
-        start = end or most
+        end = next((at.end() for cut in _CUTS if (at := cut.search(text, start, most))), most)
+        chunks.append(text[start:end])
+        start = end
     return [*chunks, text[start:]]
 
 

@@ -8,21 +8,13 @@ from itertools import groupby
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from colldb.ingest.text import given, running, tagging
 from colldb.ingest.text.cutter import cut, cut_by_pattern
 from colldb.ingest.text.language import Language
 from colldb.ingest.text.punctuation import with_marks
 from colldb.ingest.text.stream import DOCUMENT_END, without_reserved
-from colldb.ingest.text.words import (
-    FIRST_VERSION,
-    UNSPACED,
-    UNSPACED_LANGUAGES,
-    WordRules,
-    user_pattern,
-)
-from colldb.progress import notice
+from colldb.ingest.text.words import WordRules, user_pattern
 from colldb.waiting import ahead
 
 # Larger batches repeat less work on common words; each one in flight takes about 100 MB.
@@ -36,20 +28,18 @@ class Tokeniser:
         self, language: Language, threads: int | None = None, needs_gaps: bool = True
     ) -> None:
         """Unless it `needs_gaps`, running text may come without them, and without breaks."""
-        lang, tagger, version = language.lang, language.tagger or "", language.tokeniser
+        lang, tagger = language.lang, language.tagger or ""
         tagging.check(language.tagger, lang, language.token_pattern)
         self._keeps_marks = language.keep_punctuation
         self._keeps_gaps = needs_gaps or self._keeps_marks
         self._add_lemmas = tagging.lemmatiser(lang or "") if tagger == "simplemma" else None
-        self._parse = tagging.parser(tagger[6:], version) if tagger.startswith("spacy:") else None
+        self._parse = tagging.parser(tagger[6:]) if tagger.startswith("spacy:") else None
         if language.token_pattern:
             pattern = user_pattern(language.token_pattern)
-            self._cut = partial(cut_by_pattern, pattern=pattern, version=version)
+            self._cut = partial(cut_by_pattern, pattern=pattern)
         else:
-            rules = WordRules(None if self._parse else lang, version)
-            self._cut = partial(cut, rules=rules, keeps_gaps=self._keeps_gaps)
-        self._has_ordinals = lang == "de" and version != FIRST_VERSION
-        self._watches_script = not language.token_pattern and lang not in UNSPACED_LANGUAGES
+            self._cut = partial(cut, rules=WordRules(lang), keeps_gaps=self._keeps_gaps)
+        self._has_ordinals = lang == "de"
         self._threads = min(threads or os.cpu_count() or 1, _MOST_THREADS)
         self.was_given_tokens = False  # whether any text was cut by others than the word rules
 
@@ -72,14 +62,7 @@ class Tokeniser:
             tables = running.with_gaps(pieces, self._has_ordinals)
         else:
             tables = running.words_alone(pieces)
-        for table in with_marks(tables) if self._keeps_marks else tables:
-            if self._watches_script and _has_unspaced(table["form"].chunk(0).dictionary):
-                self._watches_script = False
-                notice(
-                    "Some text is in a script that has no spaces, and was not cut into words. "
-                    "For Chinese, Japanese or Thai, give --lang zh, ja or th."
-                )
-            yield table
+        yield from with_marks(tables) if self._keeps_marks else tables
 
 
 def words_of(texts: Iterable[str], language: Language) -> list[tuple[str, ...]]:
@@ -94,11 +77,6 @@ def words_of(texts: Iterable[str], language: Language) -> list[tuple[str, ...]]:
             else:
                 words.append(form)
     return found
-
-
-def _has_unspaced(spellings: pa.Array) -> bool:
-    foreign = spellings.filter(pc.invert(pc.string_is_ascii(spellings)))
-    return bool(pc.any(pc.match_substring_regex(foreign, UNSPACED + "{3}")).as_py())
 
 
 def _text_batches(texts: Iterable[str]) -> Iterator[str]:

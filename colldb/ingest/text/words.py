@@ -1,17 +1,15 @@
 """What a word is in plain text."""
 
 import unicodedata
-from typing import Any
 
 import regex
 
-from colldb.errors import UsageError, require
-from colldb.ingest.text import addresses
+from colldb.errors import UsageError
+from colldb.ingest.text import addresses, unspaced
 from colldb.ingest.text.stream import DOCUMENT_END, GAP_END
 
-# Recorded in each database. It goes up whenever the same text would give other tokens, and a
-# database keeps its own. The first knows no addresses, inner marks, stand-ins or ordinals.
-FIRST_VERSION, VERSION = "1", "2"
+# Recorded in each database. It goes up whenever the same text would give other tokens.
+VERSION = "3"
 
 _ELIDED = (
     "c d j l m n s t qu jusqu lorsqu puisqu quoiqu un dell all dall nell sull coll quell quest"
@@ -52,22 +50,35 @@ _OWN_WORDS = {
     "fr": f"(?i:{_FRENCH_COMPOUNDS.replace(' ', '|').replace('-', _HYPHEN)}){_ENDS}",
 }
 
+FIRST_VERSION = VERSION
 UNSPACED_LANGUAGES = ("zh", "ja", "th", "lo", "km", "my", "yue")
-UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+UNSPACED = unspaced.UNSPACED
+
+# Endings that a mark joins to their word: Leser:innen, jede*r, EU:s, 3:e.
+_GENDER_MARK = r"[:*·](?<=\p{L}.)"
+_GENDERED_PLURAL = rf"{_GENDER_MARK}(?:innen|INNEN){_PART}*+"
+_AFTER_ABBREVIATION = rf":(?<=(?:[\p{{Lu}}\d]|(?<!{_PART})\p{{L}}{{1,3}}).)\p{{Ll}}{_PART}*+"
+_ENDINGS = {
+    "de": rf"{_GENDERED_PLURAL}|{_GENDER_MARK}(?:in|IN|inne|e[mnr]?|[mnr])(?!{_PART})",
+    "sv": _AFTER_ABBREVIATION,
+    "fi": _AFTER_ABBREVIATION,
+    # Where the language is not known, only those that are no words in others.
+    None: rf"{_GENDERED_PLURAL}|:(?<=(?:\p{{Lu}}{{2}}|\d).)"
+    rf"(?:[sne]|s[st][aä]|l[lt][aä]|lle|ksi)(?!{_PART})",
+}
 
 # The macro `without_stand_ins` does the same to queries and to ready-made tokens.
 LIGATURES = {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ĲĳĿŀﬀﬁﬂﬃﬄﬅﬆﬓﬔﬕﬖﬗ"}
 _ACCENT_FOR_APOSTROPHE = regex.compile(r"[´`](?<=\p{L}\p{M}*.)(?=\p{L})")
 
 
-def clean(text: str, version: str) -> str:
+def clean(text: str) -> str:
     """Text in NFC, without soft hyphens, byte-order marks and stand-ins for other characters."""
-    text = text.replace("\xad", "").replace("\ufeff", "")
-    if version != FIRST_VERSION:
-        for ligature, letters in LIGATURES.items():
-            text = text.replace(ligature, letters)
-        if "´" in text or "`" in text:
-            text = _ACCENT_FOR_APOSTROPHE.sub("'", text)
+    text = text.replace("\xad", "").replace("\ufeff", "").replace("\u02bc", "’")
+    for ligature, letters in LIGATURES.items():
+        text = text.replace(ligature, letters)
+    if "´" in text or "`" in text:
+        text = _ACCENT_FOR_APOSTROPHE.sub("'", text)
     return unicodedata.normalize("NFC", text)
 
 
@@ -81,40 +92,42 @@ class WordRules:
 
     def __init__(self, lang: str | None = None, version: str = VERSION) -> None:
         stop = f"(?!{_CUT_BEFORE[lang]})" if lang in _CUT_BEFORE else ""
-        more = rf"{stop}{_JOINER}{_PART}++"
-        if version != FIRST_VERSION:
-            more += rf"|(?:{_INNER_MARK}){_PART}++|{_GERESH}{_PART}*+"
+        more = rf"{stop}{_JOINER}{_PART}++|(?:{_INNER_MARK}){_PART}++|{_GERESH}{_PART}*+"
+        if lang in _ENDINGS:
+            more += f"|{_ENDINGS[lang]}"
         # A word cannot start with a mark: the variation selector after an emoji is one.
         word = rf"[\p{{L}}\p{{N}}]{_PART}*+(?:{more})*+"
         own = [_OWN_WORDS[lang]] if lang in _OWN_WORDS else []
         choices = [_QUICK, f"[{DOCUMENT_END}{_ADDRESS}]", _INITIALS, _ELISION, *own, word]
         self._pattern = regex.compile(f"{_MAY_START}({'|'.join(choices)})")
-        self._lang, self._version = lang, version
-        self._icu = require("icu4py.breakers", "icu") if lang in UNSPACED_LANGUAGES else None
+        self._lang = lang
 
     def split(self, text: str) -> list[str]:
         """Gap, word, gap, ..., gap."""
-        text, taken = clean(text, self._version), list[str]()
-        if self._version != FIRST_VERSION:
-            text, taken = _without_addresses(text)
-        parts = self._pattern.split(text, concurrent=False)  # or it waits for the GIL at each word
-        if self._icu:
-            parts = self._segmented(parts, self._icu.WordBreaker)
+        text, taken = _without_addresses(clean(text))
+        parts = self._split(text)
+        if unspaced.may_be_in(text):
+            parts = self._finer(parts)
         place = 0
         for address in taken:
             place = parts.index(_ADDRESS, place)
             parts[place] = address
         return parts
 
-    def _segmented(self, parts: list[str], breaker: Any) -> list[str]:
-        is_unspaced = regex.compile(UNSPACED).search
+    def _split(self, text: str) -> list[str]:
+        return self._pattern.split(text, concurrent=False)  # or it waits for the GIL at each word
+
+    def _finer(self, parts: list[str]) -> list[str]:
+        """With what is in a script without spaces cut out of each word, and into words."""
         finer = parts[:1]
-        for run, gap in zip(parts[1::2], parts[2::2], strict=True):
-            for piece in breaker(run, self._lang) if is_unspaced(run) else [run]:
-                if piece == run or any(map(str.isalnum, piece)):
-                    finer += [piece, ""]
-                else:
-                    finer[-1] += piece
+        for word, gap in zip(parts[1::2], parts[2::2], strict=True):
+            if not unspaced.may_be_in(word):
+                finer += [word, gap]
+                continue
+            for place, run in enumerate(unspaced.RUN.split(word)):
+                first, *rest = unspaced.split(run, self._lang) if place % 2 else self._split(run)
+                finer[-1] += first
+                finer += rest
             finer[-1] += gap
         return finer
 
