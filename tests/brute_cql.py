@@ -291,7 +291,8 @@ class RandomQuery:
         flags = self.random.choice(["", "", "", "", "", "%c", "%d", "%l", "%cd", "%cl", "%ld"])
         spelt = _bare if "d" in flags else str
         pattern = re.escape(spelt(written)) if "l" in flags else spelt(written)
-        fits = re.compile(pattern, re.IGNORECASE if "c" in flags else 0).fullmatch
+        ignores_case = "c" in flags or name in ("lc", "lemma_lc")
+        fits = re.compile(pattern, re.IGNORECASE if ignores_case else 0).fullmatch
         return Made(
             f'{attribute.text}="{written}"{flags}',
             lambda word, labels: [labels] if fits(spelt(attribute[1](word, labels))) else [],

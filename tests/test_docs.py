@@ -1,10 +1,16 @@
 """The manual's examples run, and show what they really print."""
 
+import re
 import runpy
 
 import manual
 import pytest
+import typer.main
 from helpers import ROOT
+
+from colldb import cli
+
+OTHER_PROGRAMS = "uv|pip|curl|spark-submit|pytest|playwright"
 
 
 @pytest.mark.parametrize("page", manual.PAGES, ids=lambda page: page.name)
@@ -23,3 +29,13 @@ def test_page(page, demo_copy):
 def test_example(script, printed, demo_copy, capsys):
     runpy.run_path(ROOT / "examples" / script, run_name="__main__")
     assert printed in " ".join(capsys.readouterr().out.split())
+
+
+def test_each_flag_in_the_manual_exists():
+    commands = typer.main.get_command(cli.app)
+    params = [param for each in (commands, *commands.commands.values()) for param in each.params]
+    known = {flag for param in params for flag in (*param.opts, *param.secondary_opts)} | {"--help"}
+    for page in manual.PAGES:
+        # Other programs have flags of their own.
+        text = re.sub(rf"\b(?:{OTHER_PROGRAMS}) (?!run colldb)[^`\n]*", "", page.read_text("utf-8"))
+        assert set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", text)) <= known, page.name

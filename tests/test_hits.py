@@ -215,8 +215,10 @@ def test_a_contraction_is_found_beside_the_word():
         assert {row.collocate for row in corpus.collocates("des", right=1)} == {"mers", "fins"}
 
 
-def test_cql_without_its_option_gets_a_hint(corpus):
-    assert "cql=True" in corpus.hits('[lemma="a"]').hints[0]
-    assert "cql=True" in corpus.collocates('[lemma="a"] []').hints[0]
-    with pytest.raises(colldb.UsageError, match="cql=True"):
-        corpus.pairs(pattern='X:[] "of" Y:[]')
+def test_cql_needs_no_option(corpus):
+    for query in ('[lemma="a"]', '[lemma="a"] []', '"a.*" "b"'):
+        assert list(corpus.hits(query)) == list(corpus.hits(query, cql=True))
+    in_cql = list(corpus.pairs(pattern='X:[] [lc="a"] Y:[]'))
+    assert in_cql and in_cql == list(corpus.pairs(pattern="X a Y", cql=True))
+    with pytest.raises(colldb.UsageError, match="never closed"):
+        corpus.hits('[lemma="a]')

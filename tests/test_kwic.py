@@ -321,5 +321,5 @@ def test_no_lines_have_one_cause(query, how, cause):
         assert cause in hint
 
 
-def test_cql_without_its_flag_gets_a_hint(corpus):
-    assert "looks like CQL" in corpus.kwic('[word="a"]').hints[0]
+def test_cql_without_its_flag_is_read_so(corpus):
+    assert "read as CQL" in corpus.kwic('[word="a"]').hints[0]

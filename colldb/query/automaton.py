@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from colldb.errors import UsageError
-from colldb.query.tree import Choice, Cuts, Node, Repeat, SentenceEdge, Series, Token
+from colldb.query.tree import Choice, Cuts, Edge, Gap, Node, Repeat, SentenceEdge, Series, Token
 
 MAX_TOKENS = 2_000  # in a query, with its repeats written out
 START, END = -1, -2
@@ -12,7 +12,7 @@ _FARTHEST_ANCHOR = 30  # tokens by which its place in a match may vary
 
 class Move(NamedTuple):
     target: int  # a state, or END
-    edges: frozenset[SentenceEdge]  # those that must lie before the target
+    edges: frozenset[Edge]  # those that must lie before the target
 
 
 class Anchor(NamedTuple):
@@ -25,7 +25,7 @@ class Anchor(NamedTuple):
 class Automaton:
     def __init__(self, root: Node) -> None:
         self.tokens: list[Token] = []
-        self._links: list[list[tuple[int, SentenceEdge | None]]] = []  # among junctions, for free
+        self._links: list[list[tuple[int, Edge | None]]] = []  # among junctions, for free
         self._leaving: dict[int, int] = {}  # the state whose token follows a junction
         self._after: dict[int, int] = {START: self._junction()}  # the junction after each state
         self._last = self._add(root, self._after[START])
@@ -40,7 +40,7 @@ class Automaton:
         return self._moves[state]
 
     def _reachable(self, junction: int) -> list[Move]:
-        waiting: list[tuple[int, frozenset[SentenceEdge]]] = [(junction, frozenset())]
+        waiting: list[tuple[int, frozenset[Edge]]] = [(junction, frozenset())]
         seen, moves = set(waiting), []
         for here, edges in waiting:
             if here in self._leaving:
@@ -54,7 +54,7 @@ class Automaton:
                     waiting.append(step)
         return moves
 
-    def _junction(self, *sources: int, edge: SentenceEdge | None = None) -> int:
+    def _junction(self, *sources: int, edge: Edge | None = None) -> int:
         if len(self.tokens) > MAX_TOKENS or len(self._links) > 10 * MAX_TOKENS:
             raise UsageError(
                 f"With its repeats written out, a query has at most {MAX_TOKENS:,} tokens. Lower "
@@ -74,7 +74,7 @@ class Automaton:
                 self._leaving[self._junction(entry)] = state
                 self._after[state] = self._junction()
                 return self._after[state]
-            case SentenceEdge():
+            case SentenceEdge() | Gap():
                 return self._junction(entry, edge=node)
             case Series(parts):
                 for part in parts:
@@ -109,7 +109,7 @@ def lengths(node: Node) -> tuple[int, float]:
     match node:
         case Token():
             return 1, 1
-        case SentenceEdge():
+        case SentenceEdge() | Gap():
             return 0, 0
         case Series(parts):
             each = [lengths(part) for part in parts]

@@ -7,6 +7,8 @@ import regex
 from colldb.errors import QueryError, UsageError
 from colldb.progress import notice
 from colldb.query.cql import LAYERS
+from colldb.query.cql_errors import unquoted
+from colldb.query.mistakes import mistake
 from colldb.query.tree import (
     OWN,
     And,
@@ -17,11 +19,12 @@ from colldb.query.tree import (
     Query,
     Regex,
     Repeat,
+    Same,
     Series,
     Token,
     walk,
 )
-from colldb.query.view import CorpusView, SqlExecutor, check_attribute
+from colldb.query.view import CorpusView, SqlExecutor, check_attribute, is_attribute
 from colldb.query.vocabulary import Vocabulary, backtracking
 
 NO_PUNCTUATION = (
@@ -39,6 +42,10 @@ _OF_UNITS = {"word": ("word", "form"), "form": ("word", "form"), "lemma": ("lemm
 
 def check_attributes(executor: SqlExecutor, view: CorpusView, query: Query) -> None:
     for part in walk(query):
+        if isinstance(part, Same) and not is_attribute(executor, value := part.other.name):
+            bare = regex.search(rf"=\s*\K{regex.escape(value)}(?![\w.-])", query.text)
+            if bare and part.other == Attribute(value):
+                raise mistake(query.text, "CQL", unquoted(value), bare.start())
         if isinstance(part, Attribute):
             try:
                 check_token_attribute(executor, view, part.name)

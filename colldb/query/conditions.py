@@ -16,6 +16,7 @@ from colldb.query.tree import (
     Head,
     Not,
     Or,
+    Placed,
     Regex,
     Same,
     Spelt,
@@ -47,6 +48,8 @@ class Tester:
                 return self._values(one, at, labels) == self._values(other, at, labels)
             case Contraction(term_id, size):
                 return np.isin(at, self.segment.contractions(term_id, size))
+            case Placed(label):
+                return labels[label] != NONE
             case Not(inner):
                 return ~self.holds(inner, at, labels)
         fits = np.zeros(len(at), bool)

@@ -21,7 +21,7 @@ LAYERS = {"word": "form", "lc": "word", "lemma": "cased_lemma", "lemma_lc": "lem
 _MARKS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
 _RESERVED = ("head", "dependent", "match", "matchend", "target", "keyword", "_")
 _LOOKS_LIKE_CQL = re.compile(
-    r"""\[[\s(!]*+[\w.]++\s*!?=\s*(?:["'“‘\[]|\w+\s*[:&|\]])"""  # [lemma="go"]
+    r"""\[[\s(!]*+[\w.]++\s*!?=\s*(?:["'“‘\[]|\w[\w.*+?']*+\s*[:&|\]])"""  # [lemma="go"]
     r"""|(?:^|[\s"':])\[\](?:[\s?*+{"']|$)"""  # []
     r"""|"\s*%[cdl]{1,3}\b"""  # "the"%c
     r"""|^\s*(?:"[^"\s]+"\s+)+"[^"\s]+"\s*$"""  # "of" "the"
@@ -173,8 +173,9 @@ class _Builder:
                 return tree.And(tuple(self.condition(part) for part in parts))
             case "negation":
                 return self.negated(self.condition, parts[1])
-        build = self.link if parsed.data == "link" else self.comparison
-        return self.negated(build, parsed) if parts[1].type == "IS_NOT" else build(parsed)
+        if parsed.data == "comparison":
+            return self.comparison(parsed)
+        return self.negated(self.link, parsed) if parts[1].type == "IS_NOT" else self.link(parsed)
 
     def negated(self, build: Any, parsed: Parsed) -> tree.Not:
         self.negations += 1
@@ -192,10 +193,15 @@ class _Builder:
         return tree.Head(self.token(token)) if name == "head" else tree.Dependent(self.token(token))
 
     def comparison(self, parsed: Parsed) -> tree.Condition:
-        left, _, right = parsed.children
-        if isinstance(right, str):
-            return tree.Same(self.attribute(left), self.attribute(right))
-        return self.regex(self.attribute(left), right)
+        """As in CQP, neither = nor != holds of a label that no token has."""
+        left, operator, right = parsed.children
+        sides = [self.attribute(side) for side in (left, right) if isinstance(side, str)]
+        condition: tree.Condition
+        condition = tree.Same(*sides) if len(sides) == 2 else self.regex(sides[0], right)
+        if operator.type == "IS_NOT":
+            condition = tree.Not(condition)
+        placed = [tree.Placed(side.label) for side in sides if side.label]
+        return tree.And((*placed, condition)) if placed else condition
 
     def attribute(self, written: Parsed) -> tree.Attribute:
         *steps, name = written.split(".")

@@ -12,6 +12,7 @@ _UNSUPPORTED = [
     (r"!?==|[<>]=|->|~|#|\$\w+|/\w+(?=\[)", None),
 ]
 _CURLY = re.compile("[“”„‟‘’‚‛«»]")
+_BARE_VALUE = re.compile(r"""(?<![=<>])=\s*([^\s"'=\[\]&][^\s"\[\]&]{0,60}?)\s*[\]&]""")
 _EXPECTED = {
     "LSQB": 'a token such as [lemma="go"]',
     "STRING": "a value in quotes",
@@ -29,6 +30,10 @@ _EXPECTED = {
 }
 
 
+def unquoted(value: str) -> str:
+    return f'put the value in quotes, as in "{value}"'
+
+
 def explained(text: str, at: int, expected: Collection[str]) -> tuple[str, int]:
     """The problem and its place. `expected` names the terminals of cql.lark that could stand there."""
     before, rest = text[:at].rstrip(), text[at:]
@@ -36,6 +41,9 @@ def explained(text: str, at: int, expected: Collection[str]) -> tuple[str, int]:
     if curly := (_CURLY.search(rest) if is_unclosed else _CURLY.match(rest)):
         problem = "this is a curly quote, as a word processor makes. Type a straight one, \" or '"
         return problem, at + curly.start()
+    for bare in _BARE_VALUE.finditer(text):
+        if bare.start(1) <= at <= bare.end(1) and not re.fullmatch(r"\w+\(.*\)", bare[1]):
+            return unquoted(bare[1]), bare.start(1)
     if is_unclosed:
         return f"this quote is never closed. Inside quotes, \\{rest[0]} is the character itself", at
     if "SENTENCE" in expected:

@@ -13,7 +13,7 @@ from colldb.ingest.readers.files import InputFile
 from colldb.query.items import Spelling, parse_sequence, parse_word
 from colldb.query.parsing import parse_cql_pattern
 from colldb.query.plain import in_series, repeated, token_of
-from colldb.query.tree import Query, labels_in, open_tokens
+from colldb.query.tree import Query, Regex, labels_in, open_tokens, walk
 from colldb.query.view import SqlExecutor, has_annotation
 
 FOLDER = Path(__file__).with_name("grammars")
@@ -114,7 +114,20 @@ def grammar_of(
     ]
     if strict and asked is not None and asked not in usable:
         raise UsageError(f"This corpus lacks the annotation for {asked}. It has {usable[0]}.")
+    if asked is None and usable[0] == "dependencies" and not _has_known_relations(executor, lang):
+        usable.pop(0)
     return _built_in(asked or usable[0], lang)
+
+
+def _has_known_relations(executor: SqlExecutor, lang: str | None) -> bool:
+    """A treebank may have labels of its own, as Prague's and Alpino's do."""
+    known = "|".join(
+        part.pattern
+        for rule in _built_in("dependencies", lang).rules
+        for part in walk(rule.query)
+        if isinstance(part, Regex) and part.attribute.name == "deprel"
+    )
+    return bool(executor.facts("FROM labels WHERE regexp_full_match(label, $known)", known=known))
 
 
 @cache

@@ -11,7 +11,7 @@ from colldb.errors import UsageError
 from colldb.ingest.text.stream import Numbers
 from colldb.query.automaton import END, START, Automaton
 from colldb.query.conditions import NONE, Tester
-from colldb.query.tree import Query, SentenceEdge, labels_in
+from colldb.query.tree import Edge, Gap, Query, labels_in
 
 # A step is one token that is tried for one match. These limits hold for each segment.
 FREE_STEPS = 100_000_000
@@ -87,13 +87,17 @@ class Matcher:
             return distinct([matches], list(matches))
         return matches
 
-    def _at_edges(self, matches: Matches, length: int, edges: frozenset[SentenceEdge]) -> Matches:
+    def _at_edges(self, matches: Matches, length: int, edges: frozenset[Edge]) -> Matches:
         for edge in edges:
             at = matches[FIRST] + length
-            is_there = self._segment.starts("sentence")[at]
-            # No sentence of a document ends at its start, or starts at its end.
-            if edge.is_start == bool(length):
-                is_there &= ~self._segment.starts("document")[at]
+            if isinstance(edge, Gap):
+                # Between two documents are two gaps, and the match's own tokens tell which is meant.
+                is_there = np.isin(at, self._segment.gaps(edge, is_after=length > 0))
+            else:
+                is_there = self._segment.starts("sentence")[at]
+                # No sentence of a document ends at its start, or starts at its end.
+                if edge.is_start == bool(length):
+                    is_there &= ~self._segment.starts("document")[at]
             matches = taken(matches, is_there)
         return matches
 

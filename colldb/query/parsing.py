@@ -1,16 +1,20 @@
 """The two doors to the tree: a query, and a pattern with X and Y."""
 
+import re
 from dataclasses import dataclass, replace
 
-from colldb.errors import UsageError
+from colldb.errors import QueryError, UsageError
 from colldb.query import cql
 from colldb.query.items import Item, parse_sequence, parse_word
 from colldb.query.plain import PlainReader, token_of
+from colldb.query.search import Search
 from colldb.query.tree import Query, Series, Token, labels_in
 from colldb.query.view import CorpusView, SqlExecutor
 from colldb.query.vocabulary import is_normal
 
-CQL_HINT = "This looks like CQL. If it is, add --cql."
+_READ_AS_CQL = "The query was read as CQL."
+_CQL_TOKEN = re.compile(r"[\"\[]|'.*'")
+_CQL_MARK = re.compile(r"(?<![\w\\])[XY]\s*:\s*[\"'\[]")
 _SPELLING = (
     "SELECT _internal.spellings_of($text, $layer, lang, rules)[1] FROM _internal.corpus_language()"
 )
@@ -55,16 +59,45 @@ def parse_query(
         raise UsageError(f"{what} takes text, not {text!r}.")
     if is_cql:
         return Parsed(cql.parse(text, what))
-    hints = (CQL_HINT,) if cql.looks_like_cql(text) else ()
-    reader = PlainReader(executor, view)
+    if not cql.looks_like_cql(text):
+        return _plain(executor, view, text, what, is_node)
+    # Words in quotes, and what is no valid CQL, may have been pasted from the text.
+    pasted = _if_in_text(executor, view, text, what, is_node)
+    if pasted and not set(text) & set("[%"):
+        return pasted
     try:
-        items = _as_one_token(reader, view, text, is_node) or parse_sequence(text, what)
-        root = reader.tree(items)
-    except UsageError as error:
-        if not hints:
-            raise
-        raise UsageError(f"{CQL_HINT}\n{error.args[0]}") from error
-    return Parsed(Query(root, _label(executor, view, text, items)), tuple(items), hints)
+        return Parsed(cql.parse(text, what), hints=(_READ_AS_CQL,))
+    except QueryError:
+        if pasted and "[]" not in text.split():
+            return pasted
+        raise
+
+
+def parse_second(
+    executor: SqlExecutor, view: CorpusView, text: str, is_cql: bool, what: str
+) -> Parsed:
+    """Beside a query in CQL, a further one may still be a plain word."""
+    is_cql = is_cql and bool(_CQL_TOKEN.search(str(text)))
+    return parse_query(executor, view, text, is_cql, what, is_node=True)
+
+
+def _plain(executor: SqlExecutor, view: CorpusView, text: str, what: str, is_node: bool) -> Parsed:
+    reader = PlainReader(executor, view)
+    items = _as_one_token(reader, view, text, is_node) or parse_sequence(text, what)
+    items = [*map(reader.as_pasted, items)]
+    return Parsed(Query(reader.tree(items), _label(executor, view, text, items)), tuple(items))
+
+
+def _if_in_text(
+    executor: SqlExecutor, view: CorpusView, text: str, what: str, is_node: bool
+) -> Parsed | None:
+    """The plain reading, if it has hits."""
+    try:
+        parsed = _plain(executor, view, text, what, is_node)
+    except UsageError:
+        return None
+    whole = replace(view, documents=replace(view.documents, condition=None))
+    return parsed if any(Search(executor, whole, parsed.query)) else None
 
 
 def _as_one_token(reader: PlainReader, view: CorpusView, text: str, is_node: bool) -> list[Item]:
@@ -103,15 +136,11 @@ def parse_pattern(
     *,
     strict: bool = True,
 ) -> Query:
-    """Without `strict`, its tags need not be in the corpus."""
-    if is_cql:
+    """Its marks tell whether it is CQL, in which they are labels. Without `strict`, its tags need not
+    be in the corpus."""
+    if _CQL_MARK.search(text) or (is_cql and re.search(r"[\"\[:]", text)):
         return parse_cql_pattern(text, what)
-    try:
-        items = _trimmed(parse_sequence(text, what, marks="XY"))
-    except UsageError as error:
-        if not cql.looks_like_cql(text):
-            raise
-        raise UsageError(f"{CQL_HINT}\n{error.args[0]}") from error
+    items = _trimmed(parse_sequence(text, what, marks="XY"))
     root = PlainReader(executor, view).tree(items, check_tags=strict)
     return Query(root, " ".join(text.split()))
 

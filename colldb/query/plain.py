@@ -1,14 +1,17 @@
 """From a plain query to a tree. What is pasted from the text finds that text."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import regex
 
 from colldb.errors import UsageError
 from colldb.ingest.text.language import Language
-from colldb.ingest.text.tokeniser import words_of
+from colldb.ingest.text.stream import DOCUMENT_END, GAP_END, without_reserved
+from colldb.ingest.text.tokeniser import Tokeniser
 from colldb.ingest.text.words import UNSPACED
-from colldb.query import annotations, checks
+from colldb.progress import notice
+from colldb.query import annotations, checks, signs
 from colldb.query.items import Item, Spelling
 from colldb.query.search import Search
 from colldb.query.tree import (
@@ -19,6 +22,7 @@ from colldb.query.tree import (
     Condition,
     Contraction,
     Cuts,
+    Gap,
     Node,
     Query,
     Repeat,
@@ -26,7 +30,7 @@ from colldb.query.tree import (
     Spelt,
     Token,
 )
-from colldb.query.view import CorpusView, SqlExecutor
+from colldb.query.view import CorpusView, SqlExecutor, base_of
 
 _LONGEST_PIECE = 24  # cuts that one token may span
 _CONTRACTED = """
@@ -36,7 +40,10 @@ JOIN contractions ON term_id = CASE WHEN $layer = 'form' THEN form_id ELSE word_
 """
 _KNOWN = "SELECT number FROM _internal.named_terms($words, $layer)"
 # Where another tokeniser may have cut: at any mark, before n't, and in a script with no spaces.
-_MAY_CUT = rf"(?i)(?<=[^\pL\pM\pN]|{UNSPACED})|(?=[^\pL\pM\pN]|{UNSPACED}|n['’´`]t\b)"
+_MAY_CUT = rf"(?i)(?<=[^\pL\pM\pN]|{UNSPACED})|(?=[^\pL\pM\pN]|{UNSPACED}|n['’ʼ´`]t\b)"
+_ANY_LETTERS = "aqzq"  # a wildcard, as the word rules see it. It starts with a vowel, for l'*
+_has_mark = regex.compile(r"[^\pL\pM\pN]|ʼ").search
+_is_clitic = regex.compile(r"['’].+|.+['’]").fullmatch  # such as l' and 's
 
 
 def token_of(item: Item) -> Token:
@@ -67,6 +74,38 @@ def _word(text: str) -> Token:
     return token_of(Item.literal(text))
 
 
+def _words_and_gaps(text: str, language: Language) -> tuple[list[str], list[str]]:
+    """A text as the corpus's word rules cut it, with what stands before, between and after them."""
+    closed = f"{without_reserved(text)} {DOCUMENT_END} "
+    tables = Tokeniser(replace(language, tagger=None), 1).stream([closed])
+    rows = [row for table in tables for row in table.to_pylist()]
+    return [row["form"] for row in rows[:-1]], [row["gap"].removesuffix(GAP_END) for row in rows]
+
+
+def as_rows(executor: SqlExecutor, items: list[Item], layer: str | None) -> list[Item]:
+    """Items that name a table's rows or columns, each of which is one token. So l'amour, unless the
+    corpus has it whole, names the row of amour."""
+
+    def meant(item: Item) -> Item:
+        if not regex.search("['’ʼ´`]", item.text) or len(item.words) != 1:
+            return item
+        text = _ANY_LETTERS.join(item.words[0].parts)
+        words, _ = _words_and_gaps(text, Language.recorded(executor.settings()))
+        full = [word for word in words if not _is_clitic(word)]
+        if len(full) != 1 or len(words) == 1 or full == [_ANY_LETTERS]:
+            return item
+        if executor.rows(_KNOWN, words=[text], layer=base_of(executor, layer or "word")):
+            return item
+        parts = tuple(full[0].split(_ANY_LETTERS))
+        name = "*".join(parts)
+        tokens = " ".join(words).replace(_ANY_LETTERS, "*")
+        notice(f"{item.label} is several tokens ({tokens}), so {name} stands for it.")
+        tags = item.text[item.text.rindex("/") :] if item.tags else ""
+        return replace(item, text=name + tags, words=(Spelling(parts),))
+
+    return list(dict.fromkeys(map(meant, items)))
+
+
 class PlainReader:
     """Reads each word of an item as a token that the corpus has; else by the corpus's word rules;
     and where others tokenised the text, by their cuts too."""
@@ -85,7 +124,23 @@ class PlainReader:
         for item, node in zip(items, nodes, strict=True):
             if node is None and item.least and not is_pasted:
                 raise UsageError(f"{item.text!r} cannot match, as {checks.NO_PUNCTUATION}")
+        if is_pasted:  # a sign may stand alone, as in 50 %
+            nodes = [
+                node or (self._gap(item.label, False, False) if item.least else None)
+                for node, item in zip(nodes, items, strict=True)
+            ]
         return in_series([repeated(n, item) for n, item in zip(nodes, items, strict=True) if n])
+
+    def as_pasted(self, item: Item) -> Item:
+        """The star of Autor*innen is no wildcard, where the corpus has that word."""
+
+        def meant(word: Spelling) -> Spelling:
+            if len(word.parts) != 2 or word.parts[1].lower() not in ("in", "innen"):
+                return word
+            literal = Item.literal("*".join(word.parts))
+            return literal.words[0] if word.parts[0] and self.has(literal) else word
+
+        return replace(item, words=tuple(map(meant, item.words)))
 
     def has(self, item: Item) -> bool:
         """Whether any token of the layer fits."""
@@ -99,6 +154,7 @@ class PlainReader:
         for spelling in item.words:
             if item.tags or spelling.is_wild:
                 whole.append(spelling)
+                others += self._cut_item(spelling, item.tags)
                 continue
             if (cut := self._cut(spelling.parts[0])) is None:
                 whole.append(spelling)
@@ -111,18 +167,52 @@ class PlainReader:
 
     def _cut(self, text: str) -> list[Node] | None:
         """The ways to read a text as other tokens, or None if it is one token."""
-        is_simple = text.isalnum() and not self._language.token_pattern
+        is_simple = text.isalnum() and "ʼ" not in text and not self._language.token_pattern
         is_unspaced = not text.isascii() and bool(regex.search(UNSPACED, text))
         if (is_simple and not is_unspaced) or self.has(Item.literal(text)):
             return None
-        (words,) = words_of([text], self._language)
-        ways: list[Node] = [in_series([*map(_word, words)])] if words else []
-        has_own_cuts = "given_tokens" in self._settings or annotations.has_any(self._executor)
-        if words and (has_own_cuts or is_unspaced):
+        words, gaps = _words_and_gaps(text, self._language)
+        ways = [self._with_gaps([*map(_word, words)], gaps)] if words else []
+        if words and (self._has_own_cuts or is_unspaced):
             ways.append(self._own_cuts(text))
-        elif words == (text,):
+        elif words == [text]:
             return None
         return ways
+
+    @cached_property
+    def _has_own_cuts(self) -> bool:
+        return "given_tokens" in self._settings or annotations.has_any(self._executor)
+
+    def _cut_item(self, spelling: Spelling, tags: tuple[Spelling, ...]) -> list[Node]:
+        """A word with a wildcard or a tag as other tokens, if it has an elision or a sign: l'amour*,
+        #*. The tag is that of its last full word."""
+        text = _ANY_LETTERS.join(spelling.parts)
+        if not _has_mark(text) or (not spelling.is_wild and self.has(Item.literal(text))):
+            return []
+        words, gaps = _words_and_gaps(text, self._language)
+        marks = "".join([*gaps, *(word for word in words if not any(map(str.isalnum, word)))])
+        is_whole = "".join(words).count(_ANY_LETTERS) == len(spelling.parts) - 1
+        is_cut = marks.strip() or any(map(_is_clitic, words))
+        if not (words and is_whole and is_cut and all(map(signs.is_sign, marks.strip()))):
+            return []
+        items = [Item(word, (Spelling(tuple(word.split(_ANY_LETTERS))),)) for word in words]
+        full = [at for at, word in enumerate(words) if word[0].isalnum() and not _is_clitic(word)]
+        if not full:
+            return []
+        items[full[-1]] = replace(items[full[-1]], tags=tags)
+        return [self._with_gaps([*map(token_of, items)], gaps)]
+
+    def _with_gaps(self, tokens: list[Token], gaps: list[str]) -> Node:
+        nodes: list[Node | None] = []
+        for at, gap in enumerate(gaps):
+            nodes += [self._gap(gap, at > 0, at < len(tokens)), *tokens[at : at + 1]]
+        return in_series([node for node in nodes if node])
+
+    def _gap(self, text: str, follows_word: bool, precedes_word: bool) -> Gap | None:
+        is_spaced = "given_tokens" not in self._settings
+        return signs.gap_of(
+            text, follows_word=follows_word, precedes_word=precedes_word, is_spaced=is_spaced
+        )
 
     def _own_cuts(self, text: str) -> Cuts:
         parts = [part for part in regex.split(_MAY_CUT, text) if part]
@@ -134,10 +224,12 @@ class PlainReader:
         texts = ["".join(parts[start:end]) for start, end in spans]
         known = {n for (n,) in self._executor.rows(_KNOWN, words=texts, layer=self._view.base)}
         keeps_marks = checks.keeps_punctuation(self._executor)
-        pieces: list[tuple[int, int, Token | None]] = []
+        pieces: list[tuple[int, int, Token | Gap | None]] = []
         for number, ((start, end), piece) in enumerate(zip(spans, texts, strict=True), 1):
             if piece.isspace() or not (keeps_marks or any(map(str.isalnum, piece))):
-                pieces.append((start, end, None))
+                before, after = "".join(parts[:start])[-1:], "".join(parts[end:])[:1]
+                if not (signs.is_sign(before) or signs.is_sign(after)) or piece.isspace():
+                    pieces.append((start, end, self._gap(piece, before.isalnum(), after.isalnum())))
             elif number in known:
                 pieces.append((start, end, _word(piece)))
         return Cuts(tuple(pieces), len(parts))

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from colldb.ingest.text.stream import Numbers, running_total, runs
 from colldb.progress import stage
-from colldb.query.tree import OWN
+from colldb.query.tree import OWN, Gap
 from colldb.query.view import CorpusView, SqlExecutor
 
 SEGMENT_TOKENS = 1 << 22
@@ -32,6 +32,26 @@ _CONTRACTIONS = """
 SELECT address FROM contractions
 WHERE $term IN (word_id, form_id) AND size = $size AND address BETWEEN $first AND $last
 ORDER BY address
+"""
+# The word before or after each gap that fits. A document's last block has a gap after its words.
+_BESIDE_GAPS = """
+SELECT block_id::BIGINT * $size + place - $is_after::INTEGER
+FROM (
+    SELECT *, unnest(texts) AS gap, generate_subscripts(texts, 1) AS place
+    FROM (
+        SELECT block_id, position, len(words) AS tokens, string_split(gaps, chr(31)) AS texts
+        FROM blocks WHERE {blocks} AND contains(gaps, $sign)
+    )
+)
+WHERE regexp_matches(gap, $pattern) AND if($is_after, position + place > 2, place <= tokens)
+"""
+# The units that begin or end with those words.
+_UNITS_BESIDE_GAPS = """
+SELECT block_id::BIGINT * $size + place
+FROM (
+    SELECT *, generate_subscripts(ids, 1) AS place FROM merged_blocks WHERE layer = $layer AND {blocks}
+)
+WHERE word_address + if($is_after, offsets[place + 1] - 1, offsets[place]) IN ({words})
 """
 _LABELLED = {"pos": "tags", "deprel": "relations"}
 
@@ -190,6 +210,28 @@ class Segment:
         ends = {"first": self.first_address, "last": self.last_address}
         found = self._executor.table(_CONTRACTIONS, term=term_id, size=size, **ends)
         return self.positions(found[0].to_numpy())
+
+    def gaps(self, gap: Gap, *, is_after: bool) -> Numbers:
+        """The positions before which such a gap stands: after a token of the same document, or else
+        before one."""
+
+        def read() -> Numbers:
+            size = block_size(self._executor)
+            values = {"size": size, "is_after": is_after, "sign": gap.sign, "pattern": gap.pattern}
+            query = _BESIDE_GAPS.format(blocks=self._own_blocks())
+            if self._view.is_merged:
+                words = _BESIDE_GAPS.format(blocks="true")
+                query = _UNITS_BESIDE_GAPS.format(blocks=self._own_blocks(), words=words)
+                values["layer"] = self._view.layer
+            addresses = np.sort(self._executor.table(query, **values)[0].to_numpy())
+            # The word before an excerpt's first gap lies outside it.
+            starts, ends = self.layout.addresses, self.layout.addresses + self.layout.sizes
+            is_inside = starts.searchsorted(addresses, "right") > ends.searchsorted(
+                addresses, "right"
+            )
+            return self.positions(addresses[is_inside]) + is_after
+
+        return self._kept(("gaps", gap.pattern, "after" if is_after else "before"), read)
 
     def _layer(self, name: str) -> Numbers:
         """In a layer, unlike in CQL, a token that has no lemma stands for itself."""

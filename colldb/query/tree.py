@@ -52,6 +52,13 @@ class Contraction:
 
 
 @dataclass(frozen=True)
+class Placed:
+    """A token has this label, as one in an optional part may not."""
+
+    label: str
+
+
+@dataclass(frozen=True)
 class Not:
     condition: "Condition"
 
@@ -78,7 +85,7 @@ class Dependent:
     token: "Token"
 
 
-Condition = Regex | Spelt | Same | Contraction | Not | And | Or | Head | Dependent
+Condition = Regex | Spelt | Same | Contraction | Placed | Not | And | Or | Head | Dependent
 
 
 @dataclass(frozen=True)
@@ -90,6 +97,17 @@ class Token:
 @dataclass(frozen=True)
 class SentenceEdge:
     is_start: bool
+
+
+@dataclass(frozen=True)
+class Gap:
+    """The text between the tokens at this place holds a regular expression."""
+
+    pattern: str
+    sign: str  # a character of each such text
+
+
+Edge = SentenceEdge | Gap  # these take no token
 
 
 @dataclass(frozen=True)
@@ -112,13 +130,13 @@ class Repeat:
 @dataclass(frozen=True)
 class Cuts:
     """The ways to cut a text into tokens: any chain of pieces from place 0 to `length`. A piece is
-    where it starts, where it ends, and its token, or None if it takes no position."""
+    where it starts, where it ends, and its token or gap, or None if it asks for neither."""
 
-    pieces: tuple[tuple[int, int, Token | None], ...]
+    pieces: tuple[tuple[int, int, Token | Gap | None], ...]
     length: int
 
 
-Node = Token | SentenceEdge | Series | Choice | Repeat | Cuts
+Node = Token | Edge | Series | Choice | Repeat | Cuts
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from colldb.progress import counted
 from colldb.store import attributes
 from colldb.store.memory import Kept
 from colldb.store.session import Statement, parsed_expression, quoted
+from colldb.store.sql_mistakes import kind_of
 from colldb.store.steps import Expression, Query, Step, Steps, call, column, macro, rows_of, sql
 from colldb.waiting import Done, Item
 from colldb.wording import as_given
@@ -138,6 +139,11 @@ def _is_outdated(executor: SqlExecutor, name: str) -> bool:
     )
 
 
+def is_attribute(executor: SqlExecutor, name: str) -> bool:
+    """Whether this corpus has it, or any might."""
+    return name in (*BASE_LAYERS, *_ATTRIBUTES) or _has(executor, name)
+
+
 def check_attribute(executor: SqlExecutor, name: str) -> None:
     """Refuse an attribute that the corpus lacks. `lemma` is the layer here, in lower case."""
     if _is_outdated(executor, name):
@@ -219,12 +225,12 @@ class Documents:
                 unmeasured, lambda: executor.rows(unmeasured.rows(*sizes))
             )
         except UsageError as error:
-            described = ", ".join(f"{n} ({kind})" for n, kind in known.items())
+            described = ", ".join(f"{n} ({kind_of(kind)})" for n, kind in known.items())
             raise UsageError(
                 f"{as_given(option, given)}: {str(error).splitlines()[0]}\n"
                 "The columns are document, tokens and the metadata: "
                 f"{described or 'there is none; load it with --metadata'}."
-                " Text goes in single quotes."
+                " Text and dates go in straight single quotes, as in 'Ann' and '1999-12-31'."
             ) from error
         return cls(condition, count, tokens, layer, is_merged)
 

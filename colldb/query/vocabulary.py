@@ -11,8 +11,9 @@ import regex
 
 from colldb.errors import UsageError
 from colldb.ingest.text.stream import Numbers
+from colldb.query.expressions import as_spelt, for_re2, needs_backtracking
 from colldb.query.tree import OWN, Regex, Spelt
-from colldb.query.view import SqlExecutor
+from colldb.query.view import SPELT_LAYERS, SqlExecutor
 
 BACKTRACKING_SECONDS = 5.0
 _MOST_WRITTEN_OUT = 1_000_000  # characters
@@ -24,19 +25,17 @@ _LABELS = """
 SELECT term_id
 FROM _internal.matching_labels($words) JOIN labels USING (label_id) JOIN terms ON term = label
 """
-# What DuckDB's engine lacks, in return for never taking long: lookaround and references back;
-# and outside ASCII, \b, \B, and \W or \D in brackets.
-_BACKTRACKS = re.compile(r"\(\?<?[=!]|(?<!\\)(?:\\\\)*\\[1-9bB]|\[[^][]*\\[WD]")
-# That engine takes these for ASCII alone, and CQP does not.
-_CLASSES = {
-    r"\w": r"\pL\pM\pN_",
-    r"\d": r"\p{Nd}",
-    "[:alpha:]": r"\pL\pM",
-    "[:alnum:]": r"\pL\pM\pN",
-    "[:upper:]": r"\p{Lu}",
-    "[:lower:]": r"\p{Ll}",
-    "[:punct:]": r"\pP\pS",
-}
+# Each character inside a word and at its end, as a letter's neighbours may bear on its spelling.
+_RESPELT = """
+SELECT written, list(DISTINCT spelt ORDER BY spelt)
+FROM (
+    SELECT written, unnest(_internal.spellings_of('q' || written || ending, $layer, lang, rules))
+        [2 : -1 - length(ending)] AS spelt
+    FROM unnest($characters) AS c(written), unnest(['', 'q']) AS e(ending), _internal.corpus_language()
+)
+WHERE spelt <> written GROUP BY written
+"""
+_SPECIAL = re.compile(r"[][\\.*+?(){}|^$]")
 
 
 def is_normal(text: str) -> bool:
@@ -91,26 +90,34 @@ class Vocabulary:
 
     def _matching(self, condition: Regex) -> Numbers:
         pattern, value = unicodedata.normalize("NFC", condition.pattern), "term"
+        if condition.is_literal:
+            pattern = _SPECIAL.sub(r"\\\g<0>", pattern)
+        pattern = as_spelt(pattern, self._respellings(pattern, condition.attribute.name))
         if condition.ignores_accents:
             pattern = self._executor.value("SELECT strip_accents($text)", text=pattern)
             value = "strip_accents(term)"
-        is_literal = condition.is_literal or not re.search(r"[][\\.*+?(){}|^$]", pattern)
-        if is_literal and not condition.ignores_case:
+        if not (condition.ignores_case or _SPECIAL.search(pattern)):
             return self._ids(f"SELECT term_id FROM terms WHERE {value} = $text", text=pattern)
-        if is_literal:
-            pattern = re.sub(r"[][\\.*+?(){}|^$]", r"\\\g<0>", pattern)
         try:
-            if _BACKTRACKS.search(pattern):
+            if needs_backtracking(pattern):
                 return self._by_backtracking(pattern, value, condition.ignores_case)
             query = f"SELECT term_id FROM terms WHERE regexp_full_match({value}, $pattern, $flags)"
             flags = "si" if condition.ignores_case else "s"
-            return self._ids(query, pattern=_in_unicode(pattern), flags=flags)
+            return self._ids(query, pattern=for_re2(pattern), flags=flags)
         except (UsageError, regex.error, RecursionError) as error:
-            problem = str(error).partition("\n")[0].removeprefix("Invalid Input Error: ")
+            problem = str(error).partition("\n")[0].rstrip(".")
             raise UsageError(
                 f'The regular expression "{condition.pattern[:200]}" cannot be used: {problem[:200]}.'
                 " To take its characters literally, put %l after it."
             ) from error
+
+    def _respellings(self, pattern: str, layer: str) -> dict[str, list[str]]:
+        """For each character that a layer may spell otherwise, the ways in which it does."""
+        doubtful = r"[^\0-\x7f]|`|[A-Z]" if layer in ("word", "lemma") else r"[^\0-\x7f]|`"
+        characters = tuple(sorted(set(re.findall(doubtful, pattern))))
+        if not characters or layer not in SPELT_LAYERS:
+            return {}
+        return dict(self._executor.facts(_RESPELT, characters=characters, layer=layer))
 
     def _by_backtracking(self, pattern: str, value: str, ignores_case: bool) -> Numbers:
         compiled = backtracking(pattern, ignores_case=ignores_case)
@@ -136,20 +143,3 @@ def backtracking(pattern: str, *, ignores_case: bool = False) -> regex.Pattern[s
     if len(pattern) * math.prod(count + 1 for count in counts) * 2**doublings > _MOST_WRITTEN_OUT:
         raise UsageError("its repeats, multiplied together, are past the limit")
     return regex.compile(pattern, regex.IGNORECASE if ignores_case else 0)
-
-
-def _in_unicode(pattern: str) -> str:
-    parts, is_in_class = [], False
-    for part in re.findall(r"\[:\w+:\]|\\.|\[\^?\]?|.", pattern, re.DOTALL):
-        if part in _CLASSES:
-            part = _CLASSES[part] if is_in_class else f"[{_CLASSES[part]}]"
-        elif part in (r"\W", r"\D") and not is_in_class:
-            part = f"[^{_CLASSES[part.lower()]}]"
-        elif part[0] == "\\" and not part[1:].isascii():
-            part = part[1:]
-        elif part[0] == "[" and not is_in_class:
-            is_in_class = True
-        elif part[-1] == "]" and part[0] != "\\" and not part.startswith("[:"):
-            is_in_class = False
-        parts.append(part)
-    return "".join(parts)

@@ -40,6 +40,12 @@ _OPEN: dict[str, Any] = {
     "stopwords": None,
     "pos": None,
 }
+_NEAR = """
+SELECT term, strip_accents(term) AS letters, strip_accents(lower($word)) AS sought
+FROM terms LEFT JOIN word_frequencies USING (term_id)
+WHERE freq > 0 OR term_id IN (SELECT term_id FROM stored_margins)
+ORDER BY jaro_winkler_similarity(letters, sought) DESC, freq DESC LIMIT 20
+"""
 _MOST_TOKENS_TO_ASK_AGAIN = 5_000_000  # past this, a query with no filters may take minutes
 
 
@@ -154,13 +160,12 @@ def not_a_word(executor: SqlExecutor, item: Item, base: str) -> str | None:
         return None
     if not (word := item.word):
         return f"No word of this corpus fits {item.text}."
-    near = executor.rows(
-        "SELECT term FROM terms LEFT JOIN word_frequencies USING (term_id)"
-        " WHERE freq > 0 OR term_id IN (SELECT term_id FROM stored_margins)"
-        " ORDER BY jaro_winkler_similarity(term, lower($word)) DESC, freq DESC LIMIT 20",
-        word=word,
-    )
-    guesses = get_close_matches(word.lower(), [term for (term,) in near], 3, 0.65)
+    near = executor.rows(_NEAR, word=word)
+    by_letters: dict[str, list[str]] = {}  # without their accents, so that cafe leads to café
+    for term, letters, _ in near:
+        by_letters.setdefault(letters, []).append(term)
+    closest = get_close_matches(near[0][2], by_letters, 3, 0.65) if near else []
+    guesses = [term for letters in closest for term in by_letters[letters]][:3]
     advice = f" Did you mean {', '.join(guesses)}?" if guesses else ""
     return f"{word!r} is not a word of this corpus.{advice}"
 

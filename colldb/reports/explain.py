@@ -23,6 +23,7 @@ from colldb.options import Candidates, Concordance, Counting, Explaining, Pairin
 from colldb.query import cql
 from colldb.query.items import Item, escaped, parse_word
 from colldb.query.parsing import Parsed
+from colldb.query.plain import as_rows
 from colldb.query.tree import Attribute, Regex, Spelt, Token
 from colldb.reports import emptiness, kwic
 from colldb.results import Explanation, Result
@@ -93,6 +94,8 @@ def explain(database: Database, word: str, collocate: str, options: Explaining) 
         plan = plan.from_text("explain")
     plan, (node,) = parse_nodes(database, plan, [word], options.cql)
     item = _collocate(collocate, is_text, options.cql)
+    if is_text:
+        (item,) = as_rows(database, [item], options.layer)
     if is_text and options.counts is not None:
         options = counting_again(database, options.counts, options)
     asked = Candidates(by="f12", measures=options.measures or "all", **options.given(Weighing))
@@ -115,10 +118,11 @@ def explain(database: Database, word: str, collocate: str, options: Explaining) 
         )
     numbers = found[0]
     is_by_macro = node.item and not node.item.tags and pair.source.window
-    if is_text and (plan.collocate_layer or not is_by_macro):
+    is_seen = numbers.get("raw_f12", numbers["f12"])
+    if not is_seen or (is_text and (plan.collocate_layer or not is_by_macro)):
         query = _on_the_counts(numbers, scores)
     facts = [*count_facts(numbers, options), *measure_facts(scores.measures, numbers, options)]
-    if is_text and numbers.get("raw_f12", numbers["f12"]):
+    if is_text and is_seen:
         raw = Explaining(**options.given(Counting), matching=options.matching)
         facts += _in_text(
             partial(_Pair, database, replace(plan, is_weighted=False), node, item, raw)
@@ -162,8 +166,8 @@ def _collocate(text: str, has_tags: bool, is_cql: bool) -> Item:
 
 
 def _on_the_counts(numbers: dict[str, Any], scores: Scores) -> Query:
-    """Where no macro finds the hits, a query from the text would list them all. This one starts
-    from the pair's counts."""
+    """Where no macro finds the hits, or lists the pair, a query from the text would run to pages.
+    This one starts from the pair's counts."""
     steps = Steps()
     names = [name for name in numbers if name.removeprefix("raw_") in _OF_A_CELL]
     given = (exactly(numbers[name]).label(name) for name in names)

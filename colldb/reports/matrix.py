@@ -17,6 +17,7 @@ from colldb.ingest.readers.lists import word_list
 from colldb.options import Matrices
 from colldb.progress import some
 from colldb.query.items import Item, parse_list
+from colldb.query.plain import as_rows
 from colldb.reports import emptiness
 from colldb.results.matrix import Layout, Matrix
 from colldb.store.database import Database
@@ -52,9 +53,12 @@ class _Builder:
         self.database, self.options = database, options
         is_text = imported_name(database, options.counts) is None
         words = _items(options, "rows", has_tags=is_text)
-        contexts = _items(
-            options, "columns", has_tags=is_text and options.contexts in (None, "words")
-        )
+        are_words = is_text and options.contexts in (None, "words")
+        contexts = _items(options, "columns", has_tags=are_words)
+        if is_text:
+            words = as_rows(database, words, options.layer)
+        if are_words:
+            contexts = as_rows(database, contexts, options.layer)
         self.weighted = Weighted(database, options, WIDE, "count", words + contexts)
         self.steps, self.table = self.weighted.steps, self.weighted.table
         rows, columns = self.table.passing(options)

@@ -19,6 +19,7 @@ from colldb.errors import UsageError
 from colldb.options import PairFilters, Similarity, Top, refuse
 from colldb.progress import notice
 from colldb.query.items import Item, parse_word
+from colldb.query.plain import as_rows
 from colldb.query.terms import terms_of
 from colldb.reports import emptiness
 from colldb.results import Result
@@ -35,6 +36,8 @@ def space(database: Database, word: str, options: Similarity) -> tuple[Weighted,
     is_document = options.transpose and options.contexts not in (None, "words")
     is_text = imported_name(database, options.counts) is None
     item = parse_word(word, has_tags=is_text and not is_document)
+    if is_text and not is_document:
+        (item,) = as_rows(database, [item], options.layer)
     return Weighted(database, options, NEAR, "ppmi_alpha", [item]), item
 
 
@@ -84,8 +87,9 @@ def cosines_among(database: Database, word: str, others: list[str], options: Sim
     """The square array of cosines among a word and its neighbours."""
     items = [parse_word(word, has_tags=False), *map(Item.literal, others)]
     if options.dense:
-        steps = Steps()
-        members = terms_of(steps, items, stored_vectors(database)["base"]).alias("m")
+        steps, base = Steps(), stored_vectors(database)["base"]
+        items[:1] = as_rows(database, items[:1], base)
+        members = terms_of(steps, items, base).alias("m")
         parts = "pool", sql("generate_subscripts(vector, 1)"), sql("unnest(vector)")
         cells = rows_of(
             members.join(table("stored_vectors").alias("v"), sql("m.term_id = v.term_id")), *parts
@@ -126,7 +130,7 @@ def _dense(database: Database, word: str, options: Similarity) -> Result:
         lambda option: f"The stored vectors are already made, so {option} cannot apply.",
     )
     about, steps = stored_vectors(database), Steps()
-    item: Item = parse_word(word, has_tags=False)
+    (item,) = as_rows(database, [parse_word(word, has_tags=False)], about["base"])
     node = terms_of(steps, [item], about["base"])
     cosines = steps.add("cosine_rows", macro("dense_cosines", node))
     words = steps.add("names", rows_of(table("terms"), column("term_id").label("id"), "term"))

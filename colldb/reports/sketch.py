@@ -13,7 +13,7 @@ from colldb.errors import UsageError
 from colldb.options import Ranking, Sketching
 from colldb.query import annotations
 from colldb.query.grammar import grammar_of
-from colldb.query.parsing import parse_query
+from colldb.query.parsing import parse_query, parse_second
 from colldb.query.search import Search
 from colldb.query.view import has_annotation, view_of
 from colldb.reports import emptiness
@@ -46,8 +46,7 @@ def sketch(database: Database, word: str, options: Sketching) -> Result:
     view = view_of(database, steps, options)
     nodes = [parse_query(database, view, word, options.cql, "WORD", is_node=True)]
     if options.versus is not None:
-        versus = parse_query(database, view, options.versus, options.cql, "--versus", is_node=True)
-        nodes.append(versus)
+        nodes.append(parse_second(database, view, options.versus, options.cql, "--versus"))
     labels = [node.query.text for node in nodes]
     kinds = annotations.part_of_speech(options.pos)
     annotations.check_tags(database, kinds)

@@ -15,6 +15,7 @@ from colldb.errors import UsageError
 from colldb.options import Matching, Words, flag
 from colldb.query import annotations
 from colldb.query.items import Item, parse_list
+from colldb.query.plain import as_rows
 from colldb.query.view import CorpusView, view_of
 from colldb.reports import courses, emptiness
 from colldb.reports.matches import Matches
@@ -31,7 +32,8 @@ def words(database: Database, options: Words) -> Result:
     check_bin(options)
     _check(options)
     steps = Steps()
-    items = [] if options.rows is None else list(dict.fromkeys(parse_list(options.rows, "--rows")))
+    items = [] if options.rows is None else parse_list(options.rows, "--rows")
+    items = as_rows(database, items, options.layer)
     view = view_of(database, steps, options).tagged(steps, annotations.check_tags(database, items))
     matches = None
     if options.query is not None or options.pos:

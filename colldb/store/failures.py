@@ -8,6 +8,7 @@ import duckdb
 from sqlalchemy.exc import DBAPIError
 
 from colldb.errors import ColldbError, DataError, LockedError, UsageError
+from colldb.store.sql_mistakes import in_plain_words
 
 # POSIX systems; Windows in English; and what DuckDB adds on Windows in any language.
 _LOCKED = re.compile("Could not set lock|used by another process|File is already open in")
@@ -53,6 +54,7 @@ def _explain(error: BaseException, database: object) -> BaseException:
         return UsageError(first_line.partition("UDF: UsageError: ")[2])
     if isinstance(error, duckdb.PermissionException) or "Permission Error: " in first_line:
         return UsageError("A query to this service can read the corpus, and no file.")
+    first_line = in_plain_words(first_line)
     if _LOCKED.search(message):
         holder = re.search(r"\(PID \d+\)", message)
         return LockedError(
@@ -80,4 +82,4 @@ def _explain(error: BaseException, database: object) -> BaseException:
         error, duckdb.IOException | duckdb.SerializationException | duckdb.FatalException
     ):
         return DataError(f"{database}: {first_line}")
-    return UsageError(message)
+    return UsageError(in_plain_words(message))

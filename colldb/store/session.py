@@ -19,6 +19,7 @@ from sqlalchemy.sql import ClauseElement
 from colldb.errors import UsageError
 from colldb.store.failures import plain_errors
 from colldb.store.memory import Memory
+from colldb.store.sql_mistakes import in_plain_words
 from colldb.store.supplied import supplied_to
 from colldb.waiting import Done, Item, result_of
 
@@ -84,7 +85,9 @@ def parsed_expression(text: str, flag: str) -> str:
     try:
         return str(duckdb.SQLExpression(text))
     except duckdb.Error as error:
-        raise UsageError(f"{flag} takes one SQL expression. {error}") from error
+        raise UsageError(
+            f"{flag} takes one SQL expression. {in_plain_words(str(error))}"
+        ) from error
 
 
 class _Loan:

@@ -1,6 +1,5 @@
 """The hits that a concordance keeps, as rows that say where each stands."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -14,7 +13,7 @@ from colldb.counting.window import WIDE
 from colldb.errors import UsageError
 from colldb.options import Bounded, Concordance, Cql, Pairing, flag
 from colldb.query.hits import Hits
-from colldb.query.parsing import Parsed, parse_query
+from colldb.query.parsing import Parsed, parse_query, parse_second
 from colldb.query.search import Search
 from colldb.query.view import SqlExecutor, view_of
 from colldb.reports.concordance import near, order
@@ -23,7 +22,6 @@ from colldb.reports.lines import SENTENCE_ENDS, sentences_of
 from colldb.store.steps import Steps
 
 _MOST_HELD_BYTES = 32 << 20  # more rows than this are searched for again
-_CQL_TOKEN = re.compile(r"[\"\[]|'.*'")
 
 
 class Tally(NamedTuple):
@@ -60,11 +58,9 @@ class Spans:
         self._held: list[pa.Table] | None = None
 
     def _parsed(self, text: str | None, what: str) -> Parsed | None:
-        """Beside a query in CQL, a collocate may still be a plain word."""
         if text is None:
             return None
-        is_cql = self._options.cql and bool(_CQL_TOKEN.search(text))
-        return parse_query(self._executor, self.view, text, is_cql, what, is_node=True)
+        return parse_second(self._executor, self.view, text, self._options.cql, what)
 
     def _search_for(self, parsed: Parsed) -> Search:
         return Search(self._executor, self.view, parsed.query, self._options.matching)

@@ -2,12 +2,9 @@
 CREATE OR REPLACE MACRO _internal.headedness() AS TABLE
 SELECT
     label_id,
-    CASE
-        WHEN label LIKE 'V%' THEN 5
-        WHEN regexp_matches(label, '^(NOUN|NOM|NN)') THEN 4
-        WHEN regexp_matches(label, '^(PROPN|NE$|NP|NAM)') THEN 3
-        WHEN regexp_matches(label, '^(ADJ|JJ|AJ)') THEN 2
-        WHEN regexp_matches(label, '^(ADV|RB|AV)') THEN 1
-        ELSE 0
-    END AS strength
-FROM main.labels;
+    max(CASE
+        WHEN label ILIKE 'V%' THEN 5
+        ELSE coalesce(list_position(['ADV', 'ADJ', 'PROPN', 'NOUN'], word_class), 0)
+    END) AS strength
+FROM main.labels LEFT JOIN _internal.word_classes() USING (label_id)
+GROUP BY label_id;
