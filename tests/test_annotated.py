@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import colldb
-from colldb.ingest.readers import READERS, tagged, tei_text, tei_tokens, vrt
+from colldb.ingest.readers import READERS, tagged, tei_parts, tei_tokens, vrt
 from colldb.ingest.readers.files import InputFile
 from colldb.ingest.text.language import Language
 from colldb.ingest.text.stream import ATTRIBUTE, GAP_END, SENTENCE
@@ -136,6 +136,25 @@ XML = {
     tei("<w>a</w><pc>.</pc><pc>”</pc><w>Mr</w><pc>.</pc><w>B</w>"): "a / Mr B",
     tei('<w lemma="x">sea<w>side</w></w> <w><w>i</w><w><w>m</w></w></w>'): "seaside i m",
     tei('<w>ex-\n <lb break="no"/>it</w>'): "exit",
+    tei(
+        'a⸗<lb break="no"/>b c¬\n<lb/>d e\xad <pb break="no"/><fw>no</fw><lb/>f g-<lb/>h'
+    ): "ab cd ef g h",
+    tei(
+        "a<pause/>b<vocal><desc>no</desc></vocal>c<kinesic/>d<incident>no</incident>e"
+    ): "a b c d e",
+    tei("a<formula>no</formula>b<figure><figDesc>no</figDesc></figure>c"): "a b c",
+    tei("<p>a</p><figure><head>b</head><binaryObject>no</binaryObject></figure>"): "a / b",
+    tei("<head>Act 1</head><sp><speaker>No</speaker><l>a<stage>no</stage>b</l></sp>"): "a b",
+    tei(
+        "<castList><castItem>No</castItem></castList><sp><w>a</w><stage><w>no</w></stage></sp>"
+    ): "a",
+    tei("<head>One</head><p>a novel</p><sp><p>b</p></sp>"): "One / a novel / b",
+    "<all><speaker><s>a <move>b</move></s></speaker></all>": "a b",
+    "<text><head><s>a</s></head><body><s>b</s></body></text>": "a / b",
+    tei("<note><p><w>a</w><note><w>b</w></note></p></note>"): "a / b",
+    tei(f"<head>A</head><note><p>{'tea ' * 12}</p></note>"): "A / " + "tea " * 11 + "tea",
+    tei("<p>a<note><p>not this note</p></note></p>"): "a",
+    tei("\n<s>\na\tX\nb\tY\n</s>\n"): "a b",
 }
 
 
@@ -194,6 +213,71 @@ def test_a_document_has_the_attributes_around_it(kind, text, caplog):
         "a#2": {"who": "B", "year": "2"},
     }
     assert "outside any <u> is left out" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["note", "front", "stage"])
+def test_a_file_that_is_mostly_left_out_names_both_readings(name):
+    part, body = f"<{name}>{'other ' * 60}</{name}>", "<p>tea " + "tea " * 40 + "</p>"
+    text = tei(body + part) if name != "front" else tei(body).replace("<body>", part + "<body>")
+    with pytest.raises(colldb.DataError, match=f"69% .*document_tag='{name}'.*document_tag='body'"):
+        Read("tei", text)
+    assert Read("tei", text, document_tag=name)["form"] == ["other"] * 60
+    assert Read("tei", text, document_tag="body")["form"] == ["tea"] * 41
+
+
+@pytest.mark.parametrize("head", ["w1.2", "#w1.2", "2"])
+def test_a_head_is_an_id_or_a_number(head):
+    words = f'<w id="w1.1" head="{head}" misc="SpaceAfter=No">I</w><w id="w1.2" head="0">’m</w>'
+    found = Read("tei", f"<document><s>{words}</s></document>")
+    assert (found["head"], found.written) == ([1, 0], "I’m")
+
+
+def test_a_space_that_should_not_be_there_is_still_there():
+    notes = {"a": "CorrectSpaceAfter=No", "b": "CorrectSpaceAfter=Yes|SpaceAfter=No", "c": "_"}
+    lines = [f"{n}\t{w}" + "\t_" * 7 + f"\t{notes[w]}\n" for n, w in enumerate(notes, 1)]
+    assert Read("conllu", "".join(lines)).written == "a bc"
+
+
+TOKENS = [
+    ("Teas", "NNS", "tea", "NOUN"),
+    ("were", "VBD", "be", "AUX"),
+    ("poured", "VVN", "pour", "VERB"),
+]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{word} {tag} {lemma}",
+        "{word} {lemma} {tag}",
+        "{word} {tag} {lemma}-x",
+        "{word} {lemma}-x {tag}",
+        "{word} {tag} {lemma}-x {lower}",
+        "{word} {lower} {lemma} {tag}",
+        "{word} {tag} {upos} Z9 {word} {lemma}",
+        "{n} {word} {lemma} {tag}",
+        "{n} {word} {tag} {lemma}",
+    ],
+)
+def test_a_verticals_columns_are_told_by_their_values(line):
+    rows = (
+        line.format(n=n, word=word, lower=word.lower(), tag=tag, lemma=lemma, upos=upos)
+        for n, (word, tag, lemma, upos) in enumerate(TOKENS, 1)
+    )
+    found = Read("vrt", "\n".join(rows).replace(" ", "\t"))
+    assert list(zip(found["form"], found["pos"], found["lemma"], strict=True)) == [
+        t[:3] for t in TOKENS
+    ]
+
+
+def test_a_parlamint_vertical_gives_what_a_treebank_gives():
+    text = vertical("""<note type="head"/> <speech id="u1" speaker_party="Blue"> <p id="p"> <s>
+    Trains=Trains=train=NOUN=Number=w1=nsubj=run=VERB==w2 run=run=run=VERB==w2=root=-=-=-=-
+    </s> </p> </speech> <speech id="u2"> <s> Yes=Yes=yes=INTJ==w1=root=-=-=-=- </s> </speech>""")
+    found = Read("vrt", text)
+    assert (found["lemma"], found["pos"]) == (["train", "run", "yes"], ["NOUN", "VERB", "INTJ"])
+    assert (found["head"], found["relation"]) == ([1, 0, 0], ["nsubj", "root", "root"])
+    assert found.documents == {"a#u1": {"id": "u1", "speaker_party": "Blue"}, "a#u2": {"id": "u2"}}
 
 
 def test_vertical_tags_need_no_ends_and_may_share_a_line():
@@ -304,8 +388,6 @@ def test_each_format_gives_the_same_sentences_in_pieces_of_any_size(sentences, s
 @pytest.mark.parametrize(
     ("kind", "text", "message"),
     [
-        ("vrt", vertical('<speech id="a"> x </speech>'), "document_tag='speech'"),
-        ("vrt", vertical("Tea=tea=N is=be=V hot=hot=A"), "vrt_columns="),
         ("tagged", "a_X b_X\nc d_X", "'c' in a, line 2"),
         ("tagged", "A_X\nb_X\nc_X\n._.", "within sentences"),
     ],
@@ -327,7 +409,6 @@ MANY = " ".join(f'a{n}="1"' for n in range(1001))
 BAD = {
     "no such tag": ("vrt", "<story>\nx\n", "no <u>.*<story>"),
     "no such element": ("tei", tei("<sp>x</sp>"), "no <u>.*<sp>"),
-    "vertical": ("tei", "<u><s>\na\tX\nb\tY\n</s></u>", "input_format='vrt'"),
     "no word": ("vrt", "\n<!-- #vrt positional-attributes: a b -->", "line 2: none of these"),
     "deep": ("vrt", "".join(f"<a{n}>\n" for n in range(1001)), "line 1001: .*limit"),
     "wide": ("vrt", f"<u {MANY}>\nx", "limit of 1,000"),
@@ -344,6 +425,6 @@ BAD = {
 @pytest.mark.parametrize("name", BAD)
 def test_a_broken_file_is_named(name, monkeypatch):
     kind, text, message = BAD[name]
-    monkeypatch.setattr(tei_text, "MAX_HELD", 100)
+    monkeypatch.setattr(tei_parts, "MAX_HELD", 100)
     with pytest.raises(colldb.DataError, match=f"^a\\b.*{message}"):
         Read(kind, text, document_tag="u")

@@ -14,7 +14,7 @@ from colldb.ingest.readers import (
     tokens,
     vrt,
 )
-from colldb.ingest.readers.documents import epub, html, opendocument, pdf, word
+from colldb.ingest.readers.documents import epub, html, nexis, opendocument, pdf, word
 from colldb.ingest.readers.files import InputFile
 from colldb.ingest.readers.piece import Piece
 from colldb.options import Reading
@@ -36,6 +36,7 @@ READERS: dict[str, Reader] = {
     "html": html.read,
     "subtitles": subtitles.read,
     "iramuteq": iramuteq.read,
+    "nexis": nexis.read,
     "json": json_arrays.read,
     **dict.fromkeys(records.FORMATS, records.read),
 }

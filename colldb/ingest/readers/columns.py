@@ -40,6 +40,11 @@ def declared(file: object, line: int, declaration: str) -> list[str]:
     return [re.sub(r"\W", "_", name.rstrip("/")) for name in names]
 
 
+def is_tight(notes: str) -> bool:
+    """Whether no space follows a token. `CorrectSpaceAfter=No` says that one does, by mistake."""
+    return "SpaceAfter=No" in notes and "SpaceAfter=No" in notes.replace("|", " ").split()
+
+
 def head_offsets(ids: Sequence[str | None], heads: Sequence[str | None]) -> list[int]:
     """How far each token's head is from it. One that is not among the ids is no head."""
     place_of = {own: place for place, own in enumerate(ids) if own}

@@ -69,13 +69,13 @@ class _Sentence:
         _, forms, lemmas, upos, xpos, feats, heads, relations, _, notes, *further = zip(
             *self.words, strict=True
         )
-        spaces = ["" if "SpaceAfter=No" in note else " " for note in notes]
+        spaces = ["" if columns.is_tight(note) else " " for note in notes]
         covered = 0
         for first, last, fields in self.ranges:
             if 1 <= first <= last <= len(forms):
                 if "".join(forms[first - 1 : last]) == fields[1]:  # do + n't, but not de + le
                     spaces[first - 1 : last] = [""] * (last - first + 1)
-                spaces[last - 1] = "" if "SpaceAfter=No" in fields[9] else " "
+                spaces[last - 1] = "" if columns.is_tight(fields[9]) else " "
                 if first > covered and fields[1].strip() not in _NO_VALUE:
                     start, size = len(tokens) + first - 1, last - first + 1
                     tokens.contractions.append((start, size, fields[1]))

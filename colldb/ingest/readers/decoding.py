@@ -1,6 +1,9 @@
 """Bytes to text, for every reader."""
 
+import codecs
 from collections.abc import Iterator
+from contextlib import closing
+from itertools import chain
 
 import webencodings
 
@@ -9,16 +12,39 @@ from colldb.ingest.readers.files import InputFile
 
 BLOCK_BYTES = 1 << 20
 MAX_LINE = 64_000_000
+START_BYTES = 16_000
+_UTF_32 = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
+
+
+def _text(blocks: Iterator[bytes], encoding: str, errors: str) -> Iterator[str]:
+    if webencodings.lookup(encoding) is None:
+        raise UsageError(f"There is no encoding named {encoding!r}. Try utf-8, latin1 or utf-16.")
+    first = next(blocks, b"")
+    if first.startswith(_UTF_32):  # browsers have none, and take its mark for that of UTF-16
+        return codecs.iterdecode(chain([first], blocks), "utf-32", errors)
+    return webencodings.iter_decode(chain([first], blocks), encoding, errors)[0]
+
+
+def _first_bytes(file: InputFile, size: int) -> bytes:
+    with closing(file.blocks(size, is_counted=False)) as blocks:
+        return next(blocks, b"")
+
+
+def is_utf_32(file: InputFile) -> bool:
+    return _first_bytes(file, 4) in _UTF_32
+
+
+def start_of(file: InputFile, encoding: str) -> str:
+    """The first pages, to tell what the file is. Bad bytes are left for its reader to report."""
+    text = "".join(_text(iter([_first_bytes(file, START_BYTES)]), encoding, "replace"))
+    return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).lstrip()
 
 
 def decoded(file: InputFile, encoding: str) -> Iterator[str]:
     """A file's text, a block at a time."""
-    if webencodings.lookup(encoding) is None:
-        raise UsageError(f"There is no encoding named {encoding!r}. Try utf-8, latin1 or utf-16.")
     line = 1
     try:
-        blocks, _ = webencodings.iter_decode(file.blocks(BLOCK_BYTES), encoding, errors="strict")
-        for text in blocks:
+        for text in _text(file.blocks(max(BLOCK_BYTES, len(codecs.BOM_UTF32))), encoding, "strict"):
             if line == 1 and text.startswith(("%PDF-", "{\\rtf")):
                 raise bad_line(
                     file,

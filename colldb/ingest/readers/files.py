@@ -5,9 +5,10 @@ import gzip
 import hashlib
 import lzma
 import os
+import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
@@ -46,6 +47,9 @@ _EXTENSIONS = {
 # Files of these formats often lie beside a corpus without being part of it. See trials.py.
 TRIED_FORMATS = ("docx", "odt", "pdf", "epub", "html", "subtitles", "json")
 _FORMATS = {suffix: name for name, suffixes in _EXTENSIONS.items() for suffix in suffixes}
+# What follows the last dot in "Mr. Smith", "J.Smith", "Vol.IV" or "notes 3.5.2020".
+_NO_EXTENSION = re.compile(r"\.(?:\d(?!z$|gp$).*|[A-Z][a-z]{2}.*|[IVX]+|.*[^\w~+-].*|.*[^ -~].*|)")
+_CAPITALISED = ".textgrid .rmd .rnw .rds .rproj .rout .rhistory .doc .rtf .zip .jpg .png".split()
 
 # Real text shrinks to between a third and a thirtieth.
 MAX_EXPANSION = 200
@@ -54,8 +58,11 @@ ALWAYS_EXPANDED = 64 * 2**20
 
 def suffix_of(name: str) -> str:
     """A name's extension, behind that of any compression."""
-    path = PurePath(name.lower())
-    return (path.with_suffix("") if path.suffix in DECOMPRESSORS else path).suffix
+    stem, suffix = os.path.splitext(name)  # noqa: PTH122 (far quicker, for many files)
+    if suffix.lower() in DECOMPRESSORS:
+        suffix = os.path.splitext(stem)[1]  # noqa: PTH122
+    is_known = suffix.lower() in _FORMATS or suffix.lower() in _CAPITALISED
+    return suffix.lower() if is_known or not _NO_EXTENSION.fullmatch(suffix) else ""
 
 
 def format_by_extension(name: str) -> str | None:
@@ -122,16 +129,17 @@ class InputFile:
             reason = getattr(error, "strerror", None) or error
             raise DataError(f"{self} cannot be read: {reason}. Check that it is whole.") from error
 
-    def blocks(self, size: int) -> Iterator[bytes]:
-        """The bytes, decompressed."""
+    def blocks(self, size: int, *, is_counted: bool = True) -> Generator[bytes, None, None]:
+        """The bytes, decompressed. A look ahead is not counted as progress."""
         with self.open() as packed:
-            unpack = DECOMPRESSORS.get(PurePath(self.name).suffix.lower())
+            unpack = DECOMPRESSORS.get(self.name[self.name.rfind(".") :].lower())
             stream = unpack(packed) if unpack else packed
             done = unpacked = 0
             while block := stream.read(size):
                 unpacked += len(block)
                 check_expansion(self, packed.tell(), unpacked)
-                self.advance(packed.tell() - done)
+                if is_counted:
+                    self.advance(packed.tell() - done)
                 done = packed.tell()
                 yield block
 

@@ -13,7 +13,8 @@ from typing import IO
 
 from colldb import overwriting
 from colldb.errors import DataError, UsageError
-from colldb.ingest.readers import records, tallies
+from colldb.ingest.readers import READERS, records, signs, tallies
+from colldb.ingest.readers.decoding import start_of
 from colldb.ingest.readers.files import (
     TRIED_FORMATS,
     InputFile,
@@ -27,7 +28,8 @@ from colldb.options import PATH_TYPES, File, Reading
 from colldb.progress import counted, notice, some
 
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "icon\r", "$recycle.bin", "__pycache__"}
-_IN_TEXT_FILES = ("tokens", "tagged", "iramuteq")
+_IN_TEXT_FILES = ("tokens", "tagged", "iramuteq", "nexis")
+_SAY_LITTLE = ("", ".txt", ".text")  # extensions
 NEVER_TEXT = set(
     ".pdf .doc .docx .odt .rtf .pages .epub .xls .ods .ppt .pptx .jpg .jpeg .png .gif .tif "
     ".tiff .mp3 .mp4 .wav .exe .7z .rar .tar .tgz .zip .duckdb .wal .db .sqlite .html .htm".split()
@@ -70,7 +72,53 @@ def _at(path: Path, options: Reading, stack: ExitStack) -> list[InputFile]:
             f"{path} is a {suffix} file, which colldb does not read. {fix}, "
             "or name its format with --input-format."
         )
-    return [InputFile.at(path, kind or "text")]
+    return [_named(InputFile.at(path, kind or "text"), options)]
+
+
+def _named(file: InputFile, options: Reading) -> InputFile:
+    if not options.input_format and (unread := _recognise(file, options)):
+        raise DataError(
+            f"{file} is {unread}, which colldb does not read. Save its text in another format, or "
+            "give --input-format text to count all that it holds as words."
+        )
+    return file
+
+
+def _recognise(file: InputFile, options: Reading) -> str | None:
+    """Give a file the format that it plainly has. If that has no reader, returns what it is."""
+    suffix = suffix_of(file.name)
+    is_unknown = format_by_extension(file.name) is None
+    if not (suffix in _SAY_LITTLE or is_unknown or file.format == "tei"):
+        return None
+    start = start_of(file, options.encoding)
+    sign = signs.sign_in(start) or signs.BY_EXTENSION.get(suffix)
+    if sign is None:
+        is_markup = is_unknown and signs.is_markup(start)
+        return "a file of markup or brackets throughout" if is_markup else None
+    if sign.format not in READERS:
+        return sign.described
+    if file.format != "tei" or sign.format != "tagged":  # whose reader knows no XML
+        file.format = sign.format
+    return None
+
+
+def _recognise_all(folder: Path, files: Sequence[InputFile], options: Reading) -> dict[str, str]:
+    """Takes the format from each file that has no reader. Returns what those are, by name."""
+    unread = {}
+    for file in files:
+        suffix = suffix_of(file.name)
+        if not file.format:
+            what = sign.described if (sign := signs.BY_EXTENSION.get(suffix)) else None
+        elif not suffix and "\0" in start_of(file, options.encoding):
+            what = "a file that is not text"
+        else:
+            what = _recognise(file, options)
+        if what:
+            file.format, unread[file.name] = "", what
+    for what in dict.fromkeys(unread.values()):
+        names = [name for name in unread if unread[name] == what]
+        notice(f"Skipped {some(names)} in {folder}: colldb does not read {what}.", names)
+    return unread
 
 
 def _piped(stream: IO[bytes], options: Reading, stack: ExitStack) -> InputFile:
@@ -84,7 +132,7 @@ def _piped(stream: IO[bytes], options: Reading, stack: ExitStack) -> InputFile:
 
     file = InputFile("", "standard input", options.input_format or "text", copy.tell(), rewound)
     file.name = f"stdin-{file.digest()[:8]}"
-    return file
+    return _named(file, options)
 
 
 def is_clutter(name: str) -> bool:
@@ -183,6 +231,7 @@ def _chosen(
     ]
     for file in files:
         file.format = format_by_extension(file.name) or ""
+    unread = {} if options.input_format else _recognise_all(folder, files, options)
     if options.input_format:
         _read_as(options.input_format, files)
     elif {file.format for file in files} - {"", *TRIED_FORMATS} == {"ucs"}:
@@ -201,12 +250,12 @@ def _chosen(
         for file in files:
             if file.format in records.FORMATS and not records.has_text(file, options):
                 file.format = ""
-    if skipped := [file.name for file in files if not file.format]:
+    if skipped := [file.name for file in files if not (file.format or file.name in unread)]:
         notice(
             f"Skipped {counted(len(skipped), 'file')} of other kinds in {folder}: {some(skipped)}",
             skipped,
         )
-    if len(skipped) == len(files):
+    if not any(file.format for file in files):
         raise DataError(
             f"{folder} holds no file that colldb reads. For an unusual extension, "
             "name the format with --input-format."

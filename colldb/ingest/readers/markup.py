@@ -6,7 +6,7 @@ from typing import Any
 from xml.parsers import expat
 
 from colldb.errors import bad_line
-from colldb.ingest.readers.decoding import BLOCK_BYTES, decoded
+from colldb.ingest.readers.decoding import BLOCK_BYTES, decoded, is_utf_32
 from colldb.ingest.readers.files import InputFile
 
 MAX_DEPTH = 1000
@@ -20,7 +20,7 @@ Event = tuple[int, str, dict[str, str]]
 def events(file: InputFile, encoding: str) -> Iterator[Event]:
     """Starts and ends with their local names, and text. The file's own declaration gives its
     encoding, unless the user named one."""
-    is_named = encoding != "utf-8"
+    is_named = encoding != "utf-8" or is_utf_32(file)  # which expat lacks
     parser = expat.ParserCreate("utf-8" if is_named else None)
     found: list[Event] = []
     depth = read = produced = 0

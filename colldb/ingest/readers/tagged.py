@@ -65,6 +65,11 @@ def _notation(items: Sequence[str]) -> _Notation:
     return _Notation(separator)
 
 
+def tokens_in(text: str) -> list[Token]:
+    items = _items(text)
+    return list(map(_notation(items).parse, items))
+
+
 def _is_wrapped(sample: Sequence[list[str]]) -> bool:
     """Whether these lines of forms have full stops, and yet most end within a sentence."""
     rows = [row for row in sample if row]

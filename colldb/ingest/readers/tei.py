@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from colldb.errors import DataError
-from colldb.ingest.readers import piece, tei_text, tei_tokens
+from colldb.ingest.readers import piece, tei_text, tei_tokens, vrt
 from colldb.ingest.readers.decoding import BLOCK_BYTES
 from colldb.ingest.readers.files import InputFile
 from colldb.ingest.readers.hints import hint
 from colldb.ingest.readers.markup import START, TEXT, Event
 from colldb.ingest.readers.piece import Collector, Piece
-from colldb.ingest.readers.tei_text import BLOCKS, BREAKS, CLOSE, JOIN, joined
+from colldb.ingest.readers.tei_parts import BREAKS
+from colldb.ingest.readers.tei_text import BLOCKS, CLOSE, JOIN, SURE_HYPHENS, is_within_word, joined
 from colldb.ingest.readers.text import running_text
 from colldb.options import Reading
 
@@ -30,11 +31,11 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
         )
         hint(options, "companions", message)
         return
-    if found.looks_vertical and not found.has_words:
-        message = f"{file} has a word and its tags on each line. Give --input-format vrt."
-        if not found.has_body:
-            raise DataError(message)
-        hint(options, "vertical", message)
+    if found.is_vertical and options.input_format != "tei":
+        yield from vrt.read(file, options)
+        return
+    if found.has_text_in_notes:
+        hint(options, "notes", f"Notes are read where they hold nearly all the text, as in {file}.")
     if not found.has_text:
         raise DataError(
             f"{file} has no <body>, <s> or <w>, so it is not a TEI, BNC or OPUS text. Name the "
@@ -71,9 +72,12 @@ def _running(body: Iterator[Event], *, is_tei: bool) -> Iterator[str]:
             break
         elif content in blocks:
             parts.append("\n\n")
+        elif is_within_word(attributes):
+            parts.append(JOIN)
         elif content in BREAKS:
             if kind == START or content == "l":
-                parts.append(JOIN if attributes.get("break") == "no" else " ")
+                is_broken = parts and parts[-1].rstrip().endswith(SURE_HYPHENS)
+                parts.append(JOIN if is_broken else " ")
         elif not is_tei and content not in _WITHIN_WORDS:
             parts.append(" ")
         if size > BLOCK_BYTES and len(parts) > 1:

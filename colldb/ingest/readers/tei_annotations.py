@@ -82,8 +82,16 @@ def as_columns(tokens: Sequence[dict[str, str]]) -> dict[str, Any]:
         ATTRIBUTE + "feats": feats,
     }
     if "head" in keys:
-        columns["head"] = head_offsets(ids(tokens), values("head"))
+        columns["head"] = _head_offsets(ids(tokens), values("head"))
     return columns
+
+
+def _head_offsets(own_ids: Values, heads: Values) -> list[int]:
+    """A head is given by its id, with or without a #, or else by its number in the sentence."""
+    heads = [head and head.removeprefix("#") for head in heads]
+    if set(filter(None, heads)) & set(own_ids):
+        return head_offsets(own_ids, heads)
+    return head_offsets([str(number) for number in range(1, len(heads) + 1)], heads)
 
 
 def ids(tokens: Sequence[dict[str, str]]) -> Values:

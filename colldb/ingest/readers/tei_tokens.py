@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from colldb.ingest.readers import tei_annotations
+from colldb.ingest.readers import columns, tei_annotations
 from colldb.ingest.readers.markup import END, START, TEXT, Event
 from colldb.ingest.readers.piece import PIECE_TOKENS, Collector, Piece
-from colldb.ingest.readers.tei_text import BLOCKS, CLOSE, JOIN, joined
+from colldb.ingest.readers.tei_text import BLOCKS, CLOSE, JOIN, is_within_word, joined
 from colldb.ingest.text.sentences import Sentences
-from colldb.ingest.text.words import FIRST_VERSION, WordRules
+from colldb.ingest.text.words import WordRules
 
 _TOKENS = ("w", "pc", "c")
 _SENTENCES = ("s", "sentence")
@@ -25,7 +25,7 @@ def _content(body: Iterator[Event]) -> list[str]:
     for kind, content, attributes in body:
         if kind == TEXT:
             parts.append(content)
-        elif attributes.get("break") == "no":
+        elif is_within_word(attributes):
             parts.append(JOIN)
         if not (depth := depth + (kind == START) - (kind == END)):
             break
@@ -46,7 +46,7 @@ class _Word:
     def _read(self, body: Iterator[Event]) -> None:
         depth, target = 1, self.own
         for kind, content, attributes in body:
-            if kind == TEXT or attributes.get("break") == "no":
+            if kind == TEXT or is_within_word(attributes):
                 text = content if kind == TEXT else JOIN
                 self.parts.append(text)
                 target.append(text)
@@ -74,8 +74,7 @@ class _Word:
 class Reader:
     def __init__(self, out: Collector) -> None:
         self._out, self._sentences = out, Sentences()
-        # For text outside any token. A reader must give the same tokens to every database.
-        self._rules = WordRules(version=FIRST_VERSION)
+        self._rules = WordRules()  # for text outside any token
         self._forms: list[str] = []
         self._attributes: list[Attributes] = []
         self._glued: list[int] = []  # the tokens with no space after them
@@ -132,6 +131,7 @@ class Reader:
             self._glued.append(first - 1)
         # The BNC keeps the space after a token inside it.
         is_tight = "c5" in attributes and word.parts and not word.parts[-1][-1:].isspace()
+        is_tight = is_tight or columns.is_tight(attributes.get("misc", ""))  # OPUS's
         if join in ("right", "both") or is_tight:
             self._glued.append(last)
 
@@ -167,15 +167,15 @@ class Reader:
             if self._links:
                 for token, own in zip(tokens, tei_annotations.ids(tokens), strict=True):
                     token.update(self._links.get(own or "", ()))
-            columns = tei_annotations.as_columns(tokens)
+            found = tei_annotations.as_columns(tokens)
             if self._glued:
-                columns["space"] = [None] * len(tokens)
+                found["space"] = [None] * len(tokens)
                 for place in self._glued:
-                    columns["space"][place] = ""
+                    found["space"][place] = ""
                 if "c5" in tokens[-1]:  # the BNC writes none after a sentence
-                    columns["space"][-1] = None
-            is_marked = self._in_sentence or "head" in columns
-            self._sentences.add(self._out.tokens, self._forms, columns, is_marked=is_marked)
+                    found["space"][-1] = None
+            is_marked = self._in_sentence or "head" in found
+            self._sentences.add(self._out.tokens, self._forms, found, is_marked=is_marked)
         self._forms, self._attributes, self._glued, self._links = [], [], [], {}
 
     def _end_sentence(self) -> None:

@@ -1,39 +1,37 @@
 """The vertical files of CWB, Korp, Sketch Engine and TreeTagger: a token or a tag a line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 from colldb.errors import UsageError, bad_line
-from colldb.ingest.readers import columns, elements
+from colldb.ingest.readers import columns, elements, vrt_layout
 from colldb.ingest.readers.decoding import lines
 from colldb.ingest.readers.files import InputFile
-from colldb.ingest.readers.hints import hint
 from colldb.ingest.readers.markup import MAX_DEPTH
 from colldb.ingest.readers.piece import PIECE_TOKENS, Collector, Piece
-from colldb.ingest.readers.vrt_tags import Tag, tags_of
+from colldb.ingest.readers.vrt_tags import COMMENT, Tag, tags_of
 from colldb.ingest.readers.vrt_tokens import as_columns
 from colldb.ingest.text.sentences import Sentences
 from colldb.options import Reading
 
 _DECLARATION = re.compile(r"<!--\s*+(?:#vrt\s++)?positional[\s-]attributes:(.*)-->", re.IGNORECASE)
-_COMMENT = re.compile(r"<[?!][^\t]*>|<!--.*-->")
-_DOCUMENTS = ("text", "doc")
 _SENTENCES = ("s", "sentence")
 _GLUE = ("g", "glue")
-_PARAGRAPHS = {"p", "paragraph", "head", "div", "u", "sp", "speech", "posting", *_DOCUMENTS}
-_SAMPLE_LINES = 200
+_PARAGRAPHS = {"p", "paragraph", "head", "div", "u", "sp", "speech", "posting", "text", "doc"}
+_SAMPLE_LINES = 600
 
 
 class _Parser:
-    def __init__(self, file: InputFile, options: Reading) -> None:
+    def __init__(self, file: InputFile, options: Reading, sample: Sequence[str]) -> None:
         self.file, self.options = file, options
         self.out, self.sentences = Collector(file.name), Sentences()
-        names = options.vrt_columns.split(",")
+        self.are_given = "vrt_columns" in options.given(Reading)
+        given = str(options.vrt_columns).split(",")
+        names = given if self.are_given else vrt_layout.column_names(sample)
         self.places = columns.places([name.strip().lower() for name in names])
         if "word" not in self.places:
             raise UsageError("--vrt-columns must name the word's column, as in word,pos,lemma.")
-        self.are_named = self.are_given = "vrt_columns" in options.given(Reading)
-        self.sample: list[str] = []
 
         self.lines: list[str] = []  # tokens that are not passed on yet
         self.glued: list[int] = []
@@ -41,6 +39,7 @@ class _Parser:
         self.has_sentence_tags = False  # in this document
 
         self.wanted = elements.document_tag(options)
+        self.documents = (*vrt_layout.DOCUMENTS, vrt_layout.document_element(sample))
         self.metadata = elements.Metadata(file)
         self.around: dict[str, dict[str, str]] = {}  # the elements that are open, outermost first
         self.reopened: dict[str, dict[str, str]] = {}  # the same names, in the open document
@@ -52,7 +51,6 @@ class _Parser:
         if not self.are_given:
             self.flush()
             self.places = columns.places(columns.declared(self.file, number, declaration))
-            self.are_named = True
             if "word" not in self.places:
                 problem = "none of these columns is called word. Name them with --vrt-columns."
                 raise bad_line(self.file, number, problem)
@@ -74,7 +72,6 @@ class _Parser:
             forms, found = as_columns(self.lines, self.places, self.glued)
             is_marked = self.has_sentence_tags or "head" in found
             self.sentences.add(self.out.tokens, forms, found, is_marked=is_marked)
-            self.sample += self.lines[: _SAMPLE_LINES - len(self.sample)]
             self.has_content = True
         self.lines, self.glued = [], []
 
@@ -100,7 +97,7 @@ class _Parser:
 
         if tag.is_end:
             self.leave(name)
-        elif name == self.wanted or (name in _DOCUMENTS and not self.wanted):
+        elif name == self.wanted or (name in self.documents and not self.wanted):
             self.open_document(tag)
         elif not tag.is_empty:
             self.enter(number, tag)
@@ -119,8 +116,8 @@ class _Parser:
             if len(self.around) > MAX_DEPTH:
                 problem = f"elements are nested deeper than the limit of {MAX_DEPTH:,}."
                 raise bad_line(self.file, number, problem)
-        if len(self.seen) < MAX_DEPTH and (self.wanted or "=" in tag.rest):
-            self.seen[tag.name] = None
+            if len(self.seen) < MAX_DEPTH:
+                self.seen[tag.name] = None
 
     def leave(self, name: str) -> None:
         if name in self.reopened:
@@ -152,32 +149,25 @@ class _Parser:
             if not self.has_documents:
                 raise elements.no_such_element(self.file, self.wanted, self.seen)
             elements.report_outside(self.file, self.options)
-        units = [name for name in self.seen if name not in (*_SENTENCES, "p", "corpus")]
-        if units and self.sample and not self.has_documents:
-            message = (
-                f"{self.file} has no <text> or <doc>, so it is one document. For a document with "
-                f"metadata from each <{units[0]}>, give --document-tag {units[0]}."
-            )
-            hint(self.options, "documents", message)
-        if not self.are_named and _has_other_columns(self.sample):
-            message = (
-                f"{self.file} was read as {self.options.vrt_columns}, but its columns seem to be "
-                "others. Name them with --vrt-columns, as in word,-,lemma,pos."
-            )
-            hint(self.options, "columns", message)
 
 
-def _has_other_columns(sample: list[str]) -> bool:
-    """Whether the second column often repeats the word, as no tag does, or the first counts."""
-    rows = [line.lower().split("\t", 2) for line in sample if "\t" in line]
-    repeats = [row[0] == row[1] for row in rows if row[0].isalpha()]
-    is_counted = [row[0] for row in rows[:3]] == ["1", "2", "3"]
-    return is_counted or (sum(repeats) >= 2 and 3 * sum(repeats) > len(repeats))
+def _without_headers(all_lines: Iterator[str]) -> Iterator[str]:
+    """A tagger passes TEI's header on, which is no part of the text. Lines keep their numbers."""
+    for line in all_lines:
+        if "<teiHeader" in line and "<teiHeader/>" not in line:
+            while "</teiHeader>" not in line:
+                yield ""
+                line = next(all_lines, "</teiHeader>")
+            yield ""
+        else:
+            yield line
 
 
 def read(file: InputFile, options: Reading) -> Iterator[Piece]:
-    parser = _Parser(file, options)
-    for number, line in enumerate(lines(file, options.encoding), 1):
+    remaining = _without_headers(lines(file, options.encoding))
+    sample = list(islice(remaining, _SAMPLE_LINES))
+    parser = _Parser(file, options, sample)
+    for number, line in enumerate(chain(sample, remaining), 1):
         bare = line.strip("\ufeff \t")
         if not bare:
             if not parser.in_sentence:
@@ -187,7 +177,7 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
         elif bare[0] == "<" and (tags := tags_of(bare)):
             for tag in tags:
                 parser.tag(number, tag)
-        elif bare[0] == "<" and _COMMENT.fullmatch(bare):
+        elif bare[0] == "<" and COMMENT.fullmatch(bare):
             if found := _DECLARATION.fullmatch(bare):
                 parser.declare(number, found[1])
         else:

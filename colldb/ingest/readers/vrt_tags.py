@@ -12,6 +12,7 @@ _WELL_FORMED = re.compile(
     rf"""<(/?)({_NAME})((?:\s++{_NAME}\s*+=\s*+(?:"[^"]*+"|'[^']*+'))*+)\s*+(/?)> *+"""
 )
 _ANY = re.compile(rf"<(/?)({_NAME})( [^\t]*?)?(/?)>")
+COMMENT = re.compile(r"<[?!][^\t]*>|<!--.*-->")
 _ENTITY = re.compile(r"&#?\w{1,30};")
 
 

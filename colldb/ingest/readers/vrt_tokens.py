@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from colldb.ingest.readers.columns import head_offsets
+from colldb.ingest.readers.columns import head_offsets, is_tight
 from colldb.ingest.readers.vrt_tags import unescaped
 from colldb.ingest.text.stream import ATTRIBUTE
 
@@ -54,4 +54,4 @@ def _derive(columns: dict[str, Any], size: int) -> None:
         columns["head"] = head_offsets([own and own.lstrip("0") for own in ids], heads)
     if ATTRIBUTE + "spaces" in columns:
         notes = columns[ATTRIBUTE + "spaces"]
-        columns["space"] = ["" if note and "SpaceAfter=No" in note else None for note in notes]
+        columns["space"] = ["" if note and is_tight(note) else None for note in notes]
