@@ -43,7 +43,7 @@ with tempfile.TemporaryDirectory() as scratch:
     shapes = {"The folder": folder, "Small files": work / "small", "Rows": work / "rows.csv"}
 
     if "--signs" not in sys.argv:
-        ways = [[], ["--dry-run"], *(["--clean", name] for name in CLEANINGS)]
+        ways = [[], ["--dry-run"], *(["--clean", name] for name in ("none", *CLEANINGS))]
         for title, source in shapes.items():
             runs = {}
             for number, flags in enumerate(ways):
@@ -51,7 +51,7 @@ with tempfile.TemporaryDirectory() as scratch:
                 runs[" ".join(["load", *flags])] = process(command)
             compare(title, runs)
 
-    signs.Signs.look = timed(signs.Signs.look, time.thread_time)  # others tokenise meanwhile
+    signs.BrokenWords.look = timed(signs.BrokenWords.look, time.thread_time)  # others tokenise meanwhile
     duplicates.point_out = timed(duplicates.point_out, time.process_time)
     print("\nThe search for signs, as a share of a load's processor time")
     for title, source in shapes.items():

@@ -20,8 +20,8 @@ from colldb.store.session import Session
 
 BLOCKS_AT_ONCE = 8192
 
-# No table says which documents were running text. Where some may have come as tokens, a file's gaps
-# tell: ready-made tokens have spaces between them, and never a line's end.
+# No table says which documents were running text. Where some may have come as tokens, a file's kind
+# and gaps tell: ready-made tokens have spaces between them, and never a line's end.
 _RUNNING = r"""
 CREATE TEMP TABLE running AS
 WITH described AS (
@@ -30,11 +30,12 @@ WITH described AS (
         bool_or(
             tags IS NOT NULL OR heads IS NOT NULL OR (lemmas IS NOT NULL AND NOT $adds_lemmas)
         ) AS is_annotated,
-        bool_or(regexp_matches(gaps, '[\t\r\n]|\x1f[^\x1f -]+\x1f')) AS is_typed
+        regexp_matches(origin, '\.(csv|tsv|xlsx|jsonl?|parquet)(\.\w+)?$', 'i')
+            OR bool_or(regexp_matches(gaps, '[\t\r\n]|\x1f[^\x1f -]+\x1f')) AS is_typed
     FROM blocks JOIN catalogue USING (document_id)
     WHERE NOT regexp_matches(coalesce(source, ''), '\.(conllu?|vrt|vert)(\.\w+)?$', 'i')
         OR $all_are_running
-    GROUP BY ALL
+    GROUP BY document_id, origin
 ),
 chosen AS (
     SELECT document_id FROM described
