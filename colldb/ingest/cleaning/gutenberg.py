@@ -76,7 +76,7 @@ def cleaned(blocks: Iterable[str], tally: Counter[str]) -> Iterator[str]:
 
 def mentions(text: str) -> bool:
     """A quick test, which spares most text the patterns."""
-    return any(name in text for name in ("utenberg", "UTENBERG", "SMALL PRINT"))
+    return "utenberg" in text or "UTENBERG" in text or ("*" in text and "SMALL PRINT" in text)
 
 
 def _after_header(text: str, book_end: re.Match[str] | None) -> int:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
-from itertools import groupby
+from itertools import compress, count, groupby
 from typing import Any, NamedTuple
 
 from colldb.ingest.cleaning import gutenberg, hyphens, tags
@@ -57,11 +57,8 @@ class Cleaner:
         return [_CLEANINGS[name] for name in self._names if _CLEANINGS[name].is_for(input_format)]
 
     def _documents(self, texts: Iterable[str], cleanings: list[_Cleaning]) -> Iterator[object]:
-        def may_change(text: str) -> bool:
-            return any(cleaning.may_change(text) for cleaning in cleanings)
-
         self._saw_text = True
-        for passes, parts in groupby(_parts(texts, may_change), lambda part: part[0]):
+        for passes, parts in groupby(_parts(texts, cleanings), lambda part: part[0]):
             blocks: Iterable[str] = (text for _, text in parts)
             if passes:
                 yield from blocks
@@ -104,7 +101,7 @@ class Cleaner:
         return numbers
 
 
-def _parts(texts: Iterable[str], may_change: Callable[[str], bool]) -> Iterator[tuple[bool, str]]:
+def _parts(texts: Iterable[str], cleanings: list[_Cleaning]) -> Iterator[tuple[bool, str]]:
     """Each part of the text, and whether it passes as it is. Those that do are the closing marks,
     and whole documents that no cleaning would change."""
     is_open = False
@@ -112,14 +109,19 @@ def _parts(texts: Iterable[str], may_change: Callable[[str], bool]) -> Iterator[
         if DOCUMENT_END not in text:
             is_open = True
             yield False, text
-        elif not is_open and text.endswith(CLOSE) and not may_change(text):
+            continue
+        tests = [cleaning.may_change for cleaning in cleanings if cleaning.may_change(text)]
+        if not (tests or is_open) and text.endswith(CLOSE):
             yield True, text
-        else:
-            *closed, rest = text.split(CLOSE)
-            for part in closed:
-                yield not (is_open or may_change(part)), part
-                yield True, CLOSE
-                is_open = False
-            if rest:
-                is_open = True
-                yield False, rest
+            continue
+        *closed, rest = text.split(CLOSE)
+        chosen = {place for test in tests for place in compress(count(), map(test, closed))}
+        start = 0
+        for place in sorted(chosen | {0} if is_open else chosen):
+            if start < place:
+                yield True, CLOSE.join(closed[start:place]) + CLOSE
+            yield from ((False, closed[place]), (True, CLOSE))
+            start = place + 1
+        yield True, CLOSE.join([*closed[start:], ""])
+        if is_open := bool(rest):
+            yield False, rest
