@@ -46,6 +46,7 @@ _CREDIT = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_CREDIT = 800
+_MENTION = re.compile("G(?:utenberg|UTENBERG)")
 
 
 def cleaned(blocks: Iterable[str], tally: Counter[str]) -> Iterator[str]:
@@ -76,7 +77,7 @@ def cleaned(blocks: Iterable[str], tally: Counter[str]) -> Iterator[str]:
 
 def mentions(text: str) -> bool:
     """A quick test, which spares most text the patterns."""
-    return "utenberg" in text or "UTENBERG" in text or ("*" in text and "SMALL PRINT" in text)
+    return bool(_MENTION.search(text)) or ("*" in text and "SMALL PRINT" in text)
 
 
 def _after_header(text: str, book_end: re.Match[str] | None) -> int:
