@@ -68,6 +68,7 @@ from colldb.reports import (
 )
 from colldb.results import Explanation, Matrix, Result, Vectors
 from colldb.results.shaping import Shape
+from colldb.store import origins
 from colldb.store.database import Database
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -109,7 +110,8 @@ class Corpus:
 
     def __init__(self, database: Database) -> None:
         self._held: Database | None = database
-        self._inputs = overwriting.current()
+        with overwriting.watching() as self._inputs:
+            origins.protect(database)
 
     @property
     def _database(self) -> Database:

@@ -16,7 +16,7 @@ import pyarrow as pa
 from duckdb_sqlalchemy import ConnectionWrapper
 from sqlalchemy import Connection, Engine, QueuePool, create_engine
 
-from colldb import staging
+from colldb import progress, staging
 from colldb.errors import DataError, LockedError, UsageError
 from colldb.options import Resources
 from colldb.store import (
@@ -31,6 +31,7 @@ from colldb.store import (
     replacing,
     turns,
     vectors,
+    wiping,
 )
 from colldb.store.connection import Instance
 from colldb.store.failures import AlreadyOpenError, plain_errors
@@ -43,9 +44,6 @@ _MOST_THREADS = 4
 LOCK_PATIENCE_SECONDS = 5.0
 _LOADING_MEMORY = "1GB"
 _MACROS = "macros"  # in a connection's info: those that it has temporary copies of
-_HOLDS_ANYTHING = """
-SELECT EXISTS (FROM catalogue) OR EXISTS (FROM sources) OR EXISTS (FROM stored_counts)
-"""
 
 
 class Lazy(Protocol):
@@ -78,6 +76,7 @@ class Database:
         self._memory = Memory()
         self._usual_threads = 0  # while it keeps to one
         self._readers, self._is_writing = 0, False
+        self._must_wipe = False
         self._lock = threading.RLock()
         self._engine = create_engine(
             "duckdb://", creator=self._connection, poolclass=QueuePool, max_overflow=-1
@@ -253,26 +252,31 @@ class Database:
             _lazy[rows] = self._key
 
     @contextmanager
-    def writing(self, *, may_create: bool = False) -> Iterator[Session]:
+    def writing(self, *, may_create: bool = False, may_wipe: bool = False) -> Iterator[Session]:
         """One transaction, in which the file is first brought up to date. A file that it creates
-        is gone again if it fails."""
-        change = self._writing(may_create)
+        appears only if it succeeds."""
+        change = self._writing(may_create, may_wipe)
         if self.path:  # a temporary database may be closed before the command ends
             change = staging.until_the_end(change, is_transaction=True)
         with change as session:
             yield session
 
+    def wipe_at_the_end(self) -> None:
+        """Within a `writing` that `may_wipe`: leave no byte of what it deletes in the file."""
+        self._must_wipe = True
+
     @contextmanager
-    def _writing(self, may_create: bool) -> Iterator[Session]:
+    def _writing(self, may_create: bool, may_wipe: bool) -> Iterator[Session]:
         with turns.writing(self._key):
             with _lazy_lock:
                 waiting = [rows for rows, key in _lazy.items() if key == self._key]
             for rows in waiting:
                 rows._fetch_before_change()
             try:
-                with (
-                    self._writing_file(may_create) if self.path else self._transaction() as session
-                ):
+                change = (
+                    self._writing_file(may_create, may_wipe) if self.path else self._transaction()
+                )
+                with change as session:
                     yield session
                     revision = session.settings().get(REVISION)
                 self.revision = revision
@@ -283,24 +287,16 @@ class Database:
         self._memory = Memory(self._instance.spare_bytes if self._instance else 0)
 
     @contextmanager
-    def _writing_file(self, may_create: bool) -> Iterator[Session]:
-        assert self._file is not None
-        is_ours_alone = False
+    def _writing_file(self, may_create: bool, may_wipe: bool) -> Iterator[Session]:
         try:
             with self._lock:
-                self._is_writing = True
+                self._is_writing, self._must_wipe = True, False
                 self._disconnect()
-            with self._on_a_copy_if_served():
-                is_new = self._connect_for_writing(may_create)
+            with self._on_a_copy_if_needed(may_create, may_wipe) as is_new:
+                self._connect_for_writing(is_new)
                 with self._transaction() as session:
-                    # Another program may have written to the new file first.
-                    is_ours_alone = is_new and not session.value(_HOLDS_ANYTHING)
                     self._bring_up_to_date(session, formats.stored_version(session, self))
                     yield session
-        except BaseException:
-            if is_ours_alone:
-                drafts.delete(self._file)  # while it is still locked
-            raise
         finally:
             with self._lock:
                 self._is_writing = False
@@ -310,18 +306,38 @@ class Database:
                         self._connect_for_reading(any_format=False)
 
     @contextmanager
-    def _on_a_copy_if_served(self) -> Iterator[None]:
+    def _on_a_copy_if_needed(self, may_create: bool, may_wipe: bool) -> Iterator[bool]:
+        """Gives whether it made the file."""
         file = self._file
-        assert file is not None
-        if not (replacing.is_served(file) and is_database(file) and own_descriptor(file) is None):
-            yield
+        assert file is not None and self.path is not None
+        if may_create and not file.resolve().parent.is_dir():
+            raise UsageError(
+                f"There is no folder named {self.path.parent} to make {self.path.name} in."
+            )
+        is_served = replacing.is_served(file)
+        if not file.exists():
+            needs_copy = may_create
+        else:
+            needs_copy = (may_wipe or is_served or replacing.has_draft(file)) and is_database(file)
+        if not needs_copy:
+            yield False
             return
-        with replacing.by_a_copy(file, self) as self._file:
+        if own_descriptor(file) is not None:
+            raise AlreadyOpenError.of(self)
+        with replacing.by_a_copy(file, self, lets_others_read=is_served) as draft:
+            self._file = draft
             try:
-                yield
+                if is_new := may_create and not draft.exists():
+                    self._write_empty(draft)
+                yield is_new
             finally:
                 self._file = file
                 self._disconnect()
+            if self._must_wipe:
+                with progress.task("Wiping"):
+                    memory = self.resources.memory_limit or _LOADING_MEMORY
+                    limits = Resources(memory_limit=memory, threads=self.resources.threads)
+                    wiping.wipe(draft, limits, str(self))
 
     def _bring_up_to_date(self, session: Session, version: int) -> None:
         if version < formats.current_version():
@@ -382,24 +398,12 @@ class Database:
             self._instance.preamble = self.stand_ins + shadows
             self._engine.dispose()
 
-    def _connect_for_writing(self, may_create: bool) -> bool:
-        """Returns whether it made the file. Another load, or a reader such as the web service, may
-        let go after a moment, so this waits for it."""
-        assert self._file is not None
-        deadline, is_new = time.monotonic() + LOCK_PATIENCE_SECONDS, False
+    def _connect_for_writing(self, is_new: bool) -> None:
+        """Another load, or a reader, may let go after a moment, so this waits for it."""
+        deadline = time.monotonic() + LOCK_PATIENCE_SECONDS
         while True:
             try:
-                if may_create and not self._file.exists():
-                    is_new = self._create()
-                self._lock_file(is_known=is_new)
-                return is_new
-            except UsageError:
-                if (
-                    not may_create
-                    or self._file.exists()
-                    or not self._file.resolve().parent.is_dir()
-                ):
-                    raise
+                return self._lock_file(is_known=is_new)
             except LockedError as error:
                 if time.monotonic() > deadline or isinstance(error, AlreadyOpenError):
                     raise
@@ -415,26 +419,9 @@ class Database:
             self._instance = Instance(self._file, self.resources, read_only=False, label=str(self))
             self.stand_ins = ""
         finally:
-            if drafts.identity(self._file) != found:  # a first load failed, and took its file away
+            if drafts.identity(self._file) != found:
                 self._disconnect()
                 raise LockedError(f"{self} was replaced by another program meanwhile. Try again.")
-
-    def _create(self) -> bool:
-        """Make an empty database, which appears whole or not at all. Returns False if another
-        program made one first."""
-        assert self._file is not None and self.path is not None
-        if not self._file.parent.is_dir():
-            raise UsageError(
-                f"There is no folder named {self.path.parent} to make {self.path.name} in."
-            )
-        target = self._file.resolve()
-        draft = target.with_name(f".colldb-{uuid.uuid4().hex[:12]}")
-        try:
-            self._write_empty(draft)
-            return drafts.put_in_place(draft, target)
-        finally:
-            self._disconnect()
-            drafts.delete(draft)
 
     def _write_empty(self, file: Path) -> None:
         self._instance = Instance(file, self.resources, read_only=False, label=str(self))

@@ -28,8 +28,19 @@ def identity(path: Path) -> tuple[int, int] | None:
     return found.st_dev, found.st_ino
 
 
+def logs(file: Path) -> list[Path]:
+    """Where DuckDB keeps changes that are not in the file yet: its log, the one that it writes
+    during a checkpoint, and the one in which it joins those two after a crash."""
+    return [file.with_name(file.name + end) for end in (".wal", ".wal.checkpoint", ".wal.recovery")]
+
+
+def delete_logs(file: Path) -> None:
+    for log in logs(file):
+        log.unlink(missing_ok=True)
+
+
 def delete(path: Path) -> None:
-    """Remove a database file and its log."""
+    """Remove a database file and its logs."""
     real = path.resolve()
-    real.with_name(real.name + ".wal").unlink(missing_ok=True)
+    delete_logs(real)
     real.unlink(missing_ok=True)

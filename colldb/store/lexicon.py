@@ -19,7 +19,7 @@ UNION ALL SELECT -1, coalesce(max(term_id), 0) FROM terms
 """
 _ADD_LABELS = """
 INSERT INTO labels
-SELECT (SELECT count(*) FROM labels) + row_number() OVER (), label
+SELECT (SELECT coalesce(max(label_id), 0) FROM labels) + row_number() OVER (), label
 FROM (SELECT DISTINCT written AS label FROM spellings) ANTI JOIN labels USING (label)
 """
 _FIND_LABELS = "SELECT place, label_id AS ids FROM spellings JOIN labels ON label = written"

@@ -1,7 +1,8 @@
-"""Changes a database while a web service reads it.
+"""Changes a copy of a database, which then takes the file's place.
 
-DuckDB lets a file have many readers or one writer. So the writer changes a copy, which then takes
-the file's place; and the service, which looks for that before each query, opens the new file.
+DuckDB lets a file have many readers or one writer, so this is how a file changes while a web service
+reads it: the service looks for a new file before each query. It is also how a first load, and a
+change that must be wiped from the file, happen whole or not at all.
 """
 
 import os
@@ -11,22 +12,22 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from colldb.errors import DataError, LockedError
 from colldb.store import drafts
+from colldb.store.locks import is_database
 
 if sys.platform != "win32":
     import fcntl
 
 _PATIENCE_SECONDS = 5.0
+_LINKED = ".linked"  # in a draft's folder: one more name for a file that has several
+_HEADER = 4096  # bytes
 
 
 def _beside(file: Path, ending: str) -> Path:
     return file.with_name(f".{file.name}.{ending}")
-
-
-def _log(file: Path) -> Path:
-    return file.with_name(f"{file.name}.wal")
 
 
 def _locked(path: Path, stack: ExitStack, *, is_shared: bool = False) -> bool:
@@ -79,49 +80,84 @@ def _waited(attempt: Callable[[], bool], label: object) -> None:
     while not attempt():
         if time.monotonic() > deadline:
             raise LockedError(
-                f"{label} is locked by another program. A file can have one writer: close that "
-                "program, or wait until it is done."
+                f"{label} is locked by another program. A file can have many readers or one "
+                "writer: close that program, or wait until it is done."
             )
         time.sleep(0.1)
 
 
+def has_draft(file: Path) -> bool:
+    """Whether a writer is changing a copy, or was killed at it."""
+    return _beside(file.resolve(), "draft").exists()
+
+
+def _is_torn(path: Path) -> bool:
+    return path.name == _LINKED and path.exists() and not is_database(path)
+
+
+def _empty(folder: Path) -> None:
+    for left in folder.iterdir():
+        if left.is_dir():
+            shutil.rmtree(left)
+        elif not _is_torn(left):
+            left.unlink()
+
+
+def _leave(folder: Path) -> None:
+    with suppress(OSError):
+        _empty(folder)
+        folder.rmdir()
+
+
 def _take_folder(folder: Path, stack: ExitStack) -> bool:
     """The draft's folder is also the writers' turn. What a killed writer left in it goes."""
-    folder.mkdir(exist_ok=True)
+    with suppress(FileExistsError):
+        folder.mkdir()
     with suppress(FileNotFoundError):
         if _locked(folder, stack):
-            stack.callback(shutil.rmtree, folder, ignore_errors=True)
-            for left in folder.iterdir():
-                left.unlink()
+            stack.callback(_leave, folder)
+            _empty(folder)
             return True
     return False
 
 
-def _read_lock(descriptor: int) -> bool:
-    """The lock of one of DuckDB's readers, which keeps out those who would write in place."""
-    if sys.platform != "win32":
-        try:
-            fcntl.lockf(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            return False
-    return True
+def _lock_as_duckdb(file: IO[bytes], label: object, *, is_shared: bool) -> None:
+    """A reader's lock keeps out those who would write in place, and a writer's keeps out all."""
+
+    def attempt() -> bool:
+        if sys.platform != "win32":
+            try:
+                fcntl.lockf(file, (fcntl.LOCK_SH if is_shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+            except (BlockingIOError, PermissionError):
+                return False
+        return True
+
+    _waited(attempt, label)
 
 
-def _copy(file: Path, draft: Path, stack: ExitStack, label: object) -> None:
-    original = stack.enter_context(file.open("r+b"))  # a file that is read-only stays as it is
-    _waited(lambda: _read_lock(original.fileno()), label)
+def _flush(file: IO[bytes]) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+
+
+def _copy(original: IO[bytes], file: Path, draft: Path) -> None:
     with draft.open("wb") as copy:
+        shutil.copymode(file, draft)
         shutil.copyfileobj(original, copy)
-        copy.flush()
-        os.fsync(copy.fileno())
-    shutil.copymode(file, draft)
-    if _log(file).exists():
-        shutil.copyfile(_log(file), _log(draft))
-    if sys.platform == "win32":
-        original.close()
-    else:
-        with suppress(PermissionError):  # only root may give a file away
-            os.chown(draft, file.stat().st_uid, file.stat().st_gid)
+        _flush(copy)
+    for log, copied in zip(drafts.logs(file), drafts.logs(draft), strict=True):
+        if log.exists():
+            shutil.copy(log, copied)
+
+
+def _copy_permissions(file: Path, draft: Path) -> None:
+    if sys.platform != "win32":
+        found = file.stat()
+        for owner in (-1, found.st_uid):
+            with suppress(PermissionError):  # only root may give a file away
+                os.chown(draft, owner, found.st_gid)
+    shutil.copystat(file, draft)  # with any list of who has access
+    draft.touch()
 
 
 def _moved(draft: Path, file: Path) -> bool:
@@ -129,8 +165,48 @@ def _moved(draft: Path, file: Path) -> bool:
         draft.replace(file)
     except PermissionError:  # on Windows, until the readers let go
         return False
-    _log(file).unlink(missing_ok=True)
+    drafts.delete_logs(file)
     return True
+
+
+def _refill(old: IO[bytes], new: IO[bytes]) -> None:
+    """The header comes last, so that no program takes a half-written file for a database."""
+    old.seek(0)
+    old.write(bytes(_HEADER))
+    _flush(old)
+    header = new.read(_HEADER)
+    shutil.copyfileobj(new, old)
+    old.truncate()
+    _flush(old)
+    old.seek(0)
+    old.write(header)
+    _flush(old)
+
+
+def _move_keeping_links(draft: Path, file: Path, original: IO[bytes], label: object) -> None:
+    """A rename would leave the file's other names with the old content. So the draft only stands
+    in while the old file is refilled from it. After a kill, `_mend` finishes that."""
+    linked = draft.with_name(_LINKED)
+    _lock_as_duckdb(original, label, is_shared=False)
+    with draft.open("rb") as new:
+        _lock_as_duckdb(new, label, is_shared=True)
+        os.link(file, linked)
+        _moved(draft, file)
+        try:
+            _refill(original, new)
+        except OSError as error:
+            raise DataError(
+                f"{label} was changed, but its other hard links could not be: {error.strerror}. "
+                "The next change mends them, as does `colldb upgrade`."
+            ) from error
+        linked.replace(file)
+
+
+def _mend(linked: Path, file: Path, label: object) -> None:
+    with linked.open("r+b") as old, file.open("rb") as new:
+        _lock_as_duckdb(new, label, is_shared=True)
+        _refill(old, new)
+        linked.replace(file)
 
 
 @contextmanager
@@ -139,30 +215,48 @@ def _explained(label: object) -> Iterator[None]:
         yield
     except OSError as error:
         raise DataError(
-            f"{label} is as it was. It is being served, so a change needs a copy beside it, and "
-            f"that failed: {error.strerror}."
+            f"{label} is as it was. This change is made in a new file beside it, and that failed: "
+            f"{error.strerror}."
         ) from error
 
 
 @contextmanager
-def by_a_copy(path: Path, label: object) -> Iterator[Path]:
+def by_a_copy(path: Path, label: object, *, lets_others_read: bool = True) -> Iterator[Path]:
     """Gives a copy to change and close, or where there is no file yet, a place for one. If all
     goes well, it then takes the file's place. This process must not have the file open."""
     file = path.resolve()
+    if file.parent.name == f".{file.name}.draft":  # it is a copy already
+        yield file
+        return
     draft = _beside(file, "draft") / file.name
+    original = None
     with ExitStack() as stack:
         with _explained(label):
             _waited(lambda: _take_folder(draft.parent, stack), label)
-            if was_there := file.exists():
-                _copy(file, draft, stack, label)
+            if _is_torn(linked := draft.with_name(_LINKED)) and file.exists():
+                _mend(linked, file, label)
+            linked.unlink(missing_ok=True)
+            if file.exists():
+                original = stack.enter_context(file.open("r+b"))  # a read-only file is refused
+                _lock_as_duckdb(original, label, is_shared=lets_others_read)
+                _copy(original, file, draft)
+                if sys.platform == "win32":
+                    original.close()
         yield draft
-        if _log(draft).exists():
+        if any(log.exists() for log in drafts.logs(draft)):
             raise DataError(f"{label} is as it was, as its copy could not be written in full.")
         with _explained(label):
-            if was_there:
+            if original is None:
+                if not file.exists():
+                    drafts.delete_logs(file)  # of a deleted database that had this name
+                if not drafts.put_in_place(draft, file):
+                    raise LockedError(f"{label} was made by another program meanwhile. Try again.")
+                return
+            _copy_permissions(file, draft)
+            if file.stat().st_nlink > 1 and sys.platform != "win32":
+                _move_keeping_links(draft, file, original, label)
+            else:
                 _waited(lambda: _moved(draft, file), label)
-            elif not drafts.put_in_place(draft, file):
-                raise LockedError(f"{label} was made by another program meanwhile. Try again.")
 
 
 def sweep(folder: Path) -> None:

@@ -14,6 +14,7 @@ from colldb.ingest.readers import objects, tallies
 from colldb.ingest.readers.files import DECOMPRESSORS, InputFile
 from colldb.ingest.text.stream import Numbers
 from colldb.options import Loading, Tokenising, Weighing, refuse
+from colldb.store import origins
 from colldb.store.lexicon import Lexicon
 from colldb.store.session import Session
 
@@ -70,7 +71,8 @@ def load(
     for name, file in zip(names, inputs, strict=True):
         kind = file.format if file else str(options.input_format)
         digest = file and f"{kind} {file.digest()}"
-        if digest and known.get(name, {}).get("digest") == digest:
+        held = known.get(name, {})
+        if file and held.get("digest") == digest and _is_decoded_alike(file, held, options):
             unchanged += 1
             continue
         if name in known and not options.replace:
@@ -83,11 +85,21 @@ def load(
         else:
             tally = tallies.of_table(objects.as_arrow(table), kind)
         stored.delete(session, name)
-        _store(
-            session, name, tally, {"imported": file.name if file else "a table", "digest": digest}
-        )
+        if file and file.path:
+            origins.note_file(session, file.path)
+        about = {"imported": file.name if file else "a table", "digest": digest}
+        _store(session, name, tally, about | {"encoding": options.encoding})
         imported[name] = len(tally.cells)
     return imported, unchanged, len(imported.keys() & known.keys())
+
+
+def _is_decoded_alike(file: InputFile, held: dict[str, Any], options: Loading) -> bool:
+    if "encoding" not in held:  # an earlier colldb did not record it
+        return not options.replace
+    if held["encoding"] == options.encoding:
+        return True
+    before, now = (tallies.read(file, file.format, e) for e in (held["encoding"], options.encoding))
+    return bool(before.words.equals(now.words))
 
 
 def _stem(file: InputFile | None) -> str:

@@ -1,8 +1,13 @@
 """One load, in one transaction."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 from typing import Any
+
+import pyarrow as pa
 
 from colldb import progress
 from colldb.counting import stored
@@ -20,8 +25,8 @@ from colldb.ingest.readers.files import InputFile
 from colldb.ingest.readers.piece import Piece
 from colldb.ingest.text.language import Language, check_version
 from colldb.ingest.text.tokeniser import Tokeniser
-from colldb.options import Loading
-from colldb.store import attributes, definitions, index, metadata, vectors
+from colldb.options import PATH_TYPES, Loading
+from colldb.store import attributes, definitions, erasing, index, metadata, origins, vectors
 from colldb.store.database import Database
 from colldb.store.session import Session
 
@@ -29,6 +34,11 @@ _TOTALS = "SELECT count(*), coalesce(sum(tokens), 0) FROM catalogue"
 _LAST_UNNAMED = """
 SELECT coalesce(max(try_cast(split_part(document, '#', 2) AS BIGINT)), 0)
 FROM catalogue WHERE source IS NULL
+"""
+_FINGERPRINTS = """
+SELECT source, document, sum(hash(position, form, lemma, pos))
+FROM tokens JOIN (SELECT source, document FROM catalogue) USING (document)
+WHERE source IN (SELECT unnest($names)) GROUP BY ALL
 """
 
 
@@ -57,8 +67,11 @@ def load(
     """`texts` are Python objects: a mapping from names, or any that `objects.unnamed` takes.
     With a `sample`, only a part is read."""
     if importing.is_import(files, texts, options):
-        with database.writing(may_create=True) as session:
+        with database.writing(may_create=True, may_wipe=options.replace) as session:
             imported, unchanged, replaced = importing.load(session, files, texts, options)
+            if replaced:
+                erasing.drop_unused(session, erasing.terms_in_text(session))
+                database.wipe_at_the_end()
             totals = session.rows(_TOTALS)[0]
         return LoadReport(0, 0, unchanged, replaced, totals[0], totals[1], imported)
     if options.counts is not None:
@@ -70,11 +83,16 @@ def load(
         for source in sources:
             sample.narrow(source)
     rows = None if options.metadata is None else describing.read(options.metadata, options.encoding)
-    with progress.task("Working"), database.writing(may_create=True) as session:
+    writing = database.writing(may_create=True, may_wipe=options.replace)
+    with progress.task("Working"), writing as session:
         language = _language(session, database, options)
+        earlier_terms = erasing.terms_in_text(session) if options.replace else None
+        otherwise = partial(_stored_otherwise, session, options)
         fresh, replaced = admit(
-            session, sources, replace=options.replace, is_temporary=not database.path
+            session, sources, options, otherwise, is_temporary=not database.path
         )
+        if database.path and isinstance(options.metadata, PATH_TYPES):
+            origins.note_file(session, Path(options.metadata))
         touched = [source.name for source in fresh]
         before = session.rows(_TOTALS)[0]
         cleaned: dict[str, int] = {}
@@ -95,11 +113,32 @@ def load(
         after = session.rows(_TOTALS)[0]
         if touched or after != before:
             describing.apply(session, touched)
-            follow_change(session, database)
+            if earlier_terms is not None and replaced:
+                follow_removal(session, database, earlier_terms)
+            else:
+                follow_change(session, database)
     added = after[0] - before[0], after[1] - before[1]
     return LoadReport(
         *added, len(sources) - len(fresh), replaced, after[0], after[1], cleaned=cleaned
     )
+
+
+def _stored_otherwise(
+    session: Session, options: Loading, files: list[InputFile]
+) -> list[InputFile]:
+    """Those of some loaded files whose documents a trial load does not give again."""
+    names = [file.name for file in files]
+    with closing(Database.temporary(options)) as trial:
+        with trial.writing() as draft:
+            for name, value in Language.recorded(session.settings()).as_settings().items():
+                draft.set(name, value)
+        load(trial, files, None, Loading(**options.given() | {"metadata": None}))
+        trial.complete()
+        again = set(trial.rows(_FINGERPRINTS, names=names))
+    held = set(session.rows(_FINGERPRINTS, names=names))
+    differing = {row[0] for row in held - again}
+    differing |= {row[0] for row in again} - {row[0] for row in held}
+    return [file for file in files if file.name in differing]
 
 
 def _add(
@@ -140,6 +179,14 @@ def follow_change(session: Session, database: Database) -> None:
     stored.count_again(session)
     vectors.mark_stale(session)
     session.mark_changed()
+
+
+def follow_removal(session: Session, database: Database, earlier_terms: pa.Table) -> None:
+    """`follow_change`, and leave nothing of the documents that are gone."""
+    merging.merge_again(session)
+    follow_change(session, database)
+    erasing.drop_unused(session, earlier_terms)
+    database.wipe_at_the_end()
 
 
 def _language(session: Session, database: Database, options: Loading) -> Language:

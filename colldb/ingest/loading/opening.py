@@ -13,6 +13,7 @@ from colldb.ingest.readers.objects import is_table
 from colldb.ingest.text.language import Language
 from colldb.options import PATH_TYPES, Loading, Opening, Reading, Resources, refuse
 from colldb.progress import notice
+from colldb.store import origins
 from colldb.store.database import Database
 from colldb.store.locks import is_database
 
@@ -90,6 +91,7 @@ def _loaded(path: Path, options: Opening) -> Database:
     )
     asked = Language.asked(options)
     database = Database.open(path, options)
+    origins.protect(database)
     try:
         if asked != Language():
             Language.recorded(database.settings()).check_fits(asked, path)

@@ -6,12 +6,12 @@ from pathlib import PurePath
 import pyarrow as pa
 
 from colldb.errors import UsageError, unknown
-from colldb.ingest.loading.load import follow_change
+from colldb.ingest.loading.load import follow_removal
 from colldb.ingest.readers.grids import key
 from colldb.ingest.text.stream import strings
 from colldb.progress import some
 from colldb.query.view import metadata_columns
-from colldb.store import documents
+from colldb.store import documents, erasing
 from colldb.store.database import Database
 from colldb.store.session import Session
 
@@ -40,11 +40,12 @@ WHERE map_contains(metadata, $name)
 
 def remove(database: Database, names: Sequence[str], column: str | None = None) -> int:
     """Remove documents, or all those of a file, or a column. Returns how many documents went."""
-    with database.writing() as session:
+    with database.writing(may_wipe=True) as session:
+        earlier_terms = erasing.terms_in_text(session)
         if column is not None:
             _drop_column(session, column)
         removed = _remove_documents(session, names) if names else 0
-        follow_change(session, database)
+        follow_removal(session, database, earlier_terms)
     return removed
 
 

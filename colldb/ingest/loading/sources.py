@@ -8,13 +8,16 @@ from typing import Any
 import pyarrow as pa
 
 from colldb.errors import DataError, UsageError
+from colldb.ingest.loading import readings
+from colldb.ingest.loading.naming import stored_names
 from colldb.ingest.readers import READERS, objects
-from colldb.ingest.readers.files import InputFile
+from colldb.ingest.readers.files import InputFile, format_by_extension
 from colldb.ingest.readers.piece import Piece
 from colldb.ingest.text.stream import strings
-from colldb.options import Reading
+from colldb.options import Loading, Reading
 from colldb.progress import Advance, stage
 from colldb.store import documents
+from colldb.store.origins import Origin, place_of
 from colldb.store.session import Session
 
 _RECORD = """
@@ -34,6 +37,7 @@ class Source:
     size: int
     digest: Callable[[], str]
     read: Callable[[Advance], Iterable[Piece]]
+    file: InputFile | None = None
 
 
 def of_file(file: InputFile, options: Reading) -> Source:
@@ -46,7 +50,7 @@ def of_file(file: InputFile, options: Reading) -> Source:
         file.advance = advance
         return file.pieces() if file.pieces else READERS[file.format](file, options)
 
-    return Source(file.name, file.label, file.size, file.digest, read)
+    return Source(file.name, file.label, file.size, file.digest, read, file)
 
 
 def of_texts(texts: Mapping[Any, Any]) -> list[Source]:
@@ -60,51 +64,110 @@ def of_texts(texts: Mapping[Any, Any]) -> list[Source]:
 
 
 def admit(
-    session: Session, sources: Sequence[Source], *, replace: bool, is_temporary: bool
+    session: Session,
+    sources: Sequence[Source],
+    options: Loading,
+    stored_otherwise: Callable[[list[InputFile]], list[InputFile]],
+    *,
+    is_temporary: bool,
 ) -> tuple[list[Source], int]:
     """Record the sources that are to be read, and remove the documents that they replace.
-    Returns those sources, and how many of them replace others."""
-    known = {
-        name: (digest, whole)
-        for name, digest, whole in session.rows("SELECT source, digest, whole FROM sources")
-    }
+    Returns those sources, and how many of them replace others. `stored_otherwise` tells which of
+    some files would now give other documents than the database has of them."""
+    known, partial_ones = {}, set()
+    for name, record, is_whole in session.rows("SELECT source, digest, whole FROM sources"):
+        known[name] = Origin.parse(record)
+        if not is_whole:
+            partial_ones.add(name)
     of_format_1 = {name for (name,) in session.rows(_OF_FORMAT_1)}
-    holders: dict[str, list[str]] = {}
-    for name, (digest, _) in known.items():
-        holders.setdefault(digest, []).append(name)
-    named = {source.name for source in sources}
-    fresh, digests, outdated = [], [], []
-    for source in stage("Checking files", sources):
-        digest = "" if is_temporary else source.digest()
-        if source.name not in known:
-            # The same file, reached from a folder above or below the one that it was loaded from.
-            aliases = (
-                n for n in holders.get(digest, ()) if n not in named and _same_end(n, source.name)
-            )
-            source.name = next(aliases, source.name)
-            named.add(source.name)
-        if source.name in known:
-            recorded, is_whole = known[source.name]
-            is_of_format_1 = source.name in of_format_1
-            is_same = recorded == (digest.partition(":")[0] if is_of_format_1 else digest)
-            if is_same and is_whole and not (replace and is_of_format_1):
-                continue
-            if not is_same and not replace:
+    origins = [
+        Origin("") if is_temporary else _origin(source, options)
+        for source in stage("Checking files", sources)
+    ]
+    if known:
+        _name_as_stored(sources, origins, known, options)
+    fresh, outdated, unproven, records = [], [], [], {}
+    for source, origin in zip(sources, origins, strict=True):
+        name, held = source.name, known.get(source.name)
+        if held is None:
+            fresh.append(source)
+            records[name] = origin.record
+            continue
+        digest = origin.digest.partition(":")[0] if name in of_format_1 else origin.digest
+        if held.digest != digest:
+            if not options.replace:
                 raise DataError(
-                    f"{source.label} differs from the {source.name} that is already loaded. Give "
-                    "--replace to put it in that one's place; to keep both, load the folder above it."
+                    f"{source.label} differs from the {name} that is already loaded. Give --replace "
+                    "to put it in that one's place; to keep both, load the folder above it."
                 )
-            outdated.append(source.name)
-        fresh.append(source)
-        digests.append(digest)
+            is_current = False
+        elif source.file is None:
+            is_current = not (options.replace and name in of_format_1)
+        elif held.reading is None:  # an earlier colldb did not record how it read the file
+            is_current = not options.replace
+            if is_current and _options_matter(source.file, options):
+                unproven.append(source.file)
+                records[name] = origin.record
+        else:
+            is_current = held.reading == origin.reading or _reads_alike(source.file, held, options)
+            if not (is_current or options.replace):
+                raise _read_otherwise(source.file, readings.described(held.reading))
+        if not is_current or name in partial_ones:
+            outdated.append(name)
+            fresh.append(source)
+            records[name] = origin.record
+    if unproven and (differing := stored_otherwise(unproven)):
+        raise _read_otherwise(differing[0], "with other options or by an earlier colldb's rules")
     if outdated:
         leaving = "SELECT document_id FROM catalogue WHERE source IN (SELECT unnest($names))"
         documents.remove(session, session.table(leaving, names=outdated))
-    arriving = {"source": strings([source.name for source in fresh]), "digest": strings(digests)}
+    arriving = {"source": strings([*records]), "digest": strings([*records.values()])}
     with session.showing("arriving", pa.table(arriving)):
         session.run(_RECORD)
     return fresh, len(outdated)
 
 
-def _same_end(one: str, other: str) -> bool:
-    return one.endswith("/" + other) or other.endswith("/" + one)
+def _origin(source: Source, options: Reading) -> Origin:
+    if source.file is None:
+        return Origin(source.digest())
+    reading = readings.reading_of(source.file, options)
+    return Origin(source.digest(), place_of(source.file.path), reading)
+
+
+def _name_as_stored(
+    sources: Sequence[Source],
+    origins: Sequence[Origin],
+    known: Mapping[str, Origin],
+    options: Loading,
+) -> None:
+    names = stored_names(
+        {source.name: origin.digest for source, origin in zip(sources, origins, strict=True)},
+        {name: origin.digest for name, origin in known.items()},
+        replace=options.replace,
+    )
+    for source in sources:
+        source.name = names[source.name]
+        if source.file:
+            source.file.name = source.name
+
+
+def _options_matter(file: InputFile, options: Reading) -> bool:
+    reading = readings.reading_of(file, options)
+    plain = {"format": (options.input_format and format_by_extension(file.name)) or file.format}
+    return reading != plain and readings.outcome(file, reading) != readings.outcome(file, plain)
+
+
+def _reads_alike(file: InputFile, held: Origin, options: Loading) -> bool:
+    """Many options do not bear on a file, so both readings are tried."""
+    reading = readings.reading_of(file, options)
+    if (now := readings.outcome(file, reading)) is None:
+        # Where it cannot be read without options and none are given, no other reading was meant.
+        return reading.keys() == {"format"}
+    return now == readings.outcome(file, held.reading or {})
+
+
+def _read_otherwise(file: InputFile, how: str) -> DataError:
+    return DataError(
+        f"{file} is already loaded, {how}, and would now be read in another way. Give --replace to "
+        "read it again. To keep it as it is, leave it out, or give the options that it was loaded with."
+    )

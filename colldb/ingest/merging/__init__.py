@@ -1,5 +1,5 @@
 """Layers in which chosen pairs and expressions are single tokens."""
 
-from colldb.ingest.merging.layers import follow, merge
+from colldb.ingest.merging.layers import follow, merge, merge_again
 
-__all__ = ["follow", "merge"]
+__all__ = ["follow", "merge", "merge_again"]

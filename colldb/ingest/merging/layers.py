@@ -145,3 +145,14 @@ def follow(session: Session) -> None:
     for name, base, rounds in session.rows("SELECT layer, base, rounds FROM merged_layers"):
         last = session.value("SELECT max(document_id) FROM merged_blocks WHERE layer = $n", n=name)
         _apply(session, name, base, json.loads(rounds), last or 0)
+
+
+def merge_again(session: Session) -> None:
+    """After a removal: make each layer anew, less the pairs that only the removed text had."""
+    for name, base, rounds in session.rows("SELECT layer, base, rounds FROM merged_layers"):
+        for target in ("merged_blocks", "positions"):
+            session.run(f"DELETE FROM {target} WHERE layer = $name", name=name)
+        for number, how in enumerate(json.loads(rounds), 1):
+            step = Round(session, name, base, number, how)
+            step.drop_unmet_pairs()
+            step.apply(0)

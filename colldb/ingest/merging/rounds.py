@@ -27,6 +27,12 @@ FROM _internal.{macro}($name, 'document') AS w JOIN blocks AS b USING (block_id,
 WHERE block_id BETWEEN $first AND $last
 """
 _LISTED = "SELECT parts, priority FROM merged_units WHERE layer = $name AND round = $number"
+_NUMBERED = """
+SELECT parts, rowid + 1 AS priority FROM merged_units WHERE layer = $name AND round = $number
+"""
+_DROP_UNMET = """
+DELETE FROM merged_units WHERE layer = $name AND round = $number AND rowid + 1 NOT IN (FROM met)
+"""
 _OF_UNITS = "FROM merged_blocks WHERE layer = $name AND block_id BETWEEN $first AND $last"
 
 
@@ -51,12 +57,30 @@ class Round:
         self._size = session.value("SELECT _internal.block_size()")
         self._lexicon = Lexicon(session, session.settings().get("lang"))
         ranked = session.rows("SELECT 0, 0 UNION ALL FROM _internal.headedness() ORDER BY 1")
-        self._strengths = np.array([strength for _, strength in ranked])
+        self._strengths = np.zeros(ranked[-1][0] + 1, int)  # by label id
+        for label_id, strength in ranked:
+            self._strengths[label_id] = strength
+
+    def _view(self) -> CorpusView:
+        within = self._how.get("within") or "document"
+        return CorpusView.of(Steps(), self._source, self._base, within, _EVERY_DOCUMENT)
+
+    def drop_unmet_pairs(self) -> None:
+        """Before `apply`: take the pairs that the text does not have off a ranked list."""
+        if self._how.get("listed"):
+            return
+        session, view = self._session, self._view()
+        # With its number in place of its priority, each span tells which entry it is.
+        numbered = session.table(_NUMBERED, name=self._layer, number=self._number)
+        finder = ListedPairs(session, view, self._how, numbered)
+        met = np.zeros(0, np.int64)
+        for segment in segments(session, view):
+            met = np.union1d(met, finder.search_of(segment)().priorities)
+        with session.showing("met", pa.table({"entry": met})):
+            session.run(_DROP_UNMET, name=self._layer, number=self._number)
 
     def apply(self, after_document: int) -> None:
-        session = self._session
-        within = self._how.get("within") or "document"
-        view = CorpusView.of(Steps(), self._source, self._base, within, _EVERY_DOCUMENT)
+        session, view = self._session, self._view()
         listed = session.table(_LISTED, name=self._layer, number=self._number)
         finder: ListedExpressions | ListedPairs
         if self._how.get("listed"):

@@ -1,0 +1,52 @@
+"""Takes the words, tags and vectors of removed documents out of the tables that all share."""
+
+import pyarrow as pa
+
+from colldb.store import vectors
+from colldb.store.session import Session
+
+_IN_TEXT = "SELECT DISTINCT term_id FROM positions"
+_LABELS = """
+DELETE FROM labels WHERE label_id NOT IN (
+    SELECT unnest(tags) FROM blocks UNION SELECT unnest(relations) FROM blocks
+)
+"""
+_LISTED = """
+DELETE FROM merged_units WHERE rowid IN (
+    SELECT entry FROM (SELECT rowid AS entry, unnest(parts) AS term_id FROM merged_units)
+    SEMI JOIN (FROM earlier_terms EXCEPT SELECT term_id FROM positions) USING (term_id)
+)
+"""
+_VECTORS = """
+DELETE FROM stored_vectors WHERE term_id NOT IN (
+    SELECT term_id FROM positions UNION SELECT term_id FROM stored_margins
+    UNION SELECT unnest(ids) FROM token_attributes
+    UNION SELECT term_id FROM terms JOIN labels ON term = label
+)
+"""
+# Every column that holds term ids. `positions` stands for those of `blocks` and `merged_blocks`.
+_TERMS = """
+DELETE FROM terms WHERE term <> '_' AND term NOT IN (SELECT label FROM labels) AND term_id NOT IN (
+    SELECT term_id FROM positions
+    UNION SELECT unnest(ids) FROM token_attributes
+    UNION SELECT unnest([form_id, word_id]) FROM contractions
+    UNION SELECT unnest(parts) FROM merged_units
+    UNION SELECT term_id FROM stored_margins
+    UNION SELECT unnest([word_id, collocate_id]) FROM stored_pairs
+)
+"""
+
+
+def terms_in_text(session: Session) -> pa.Table:
+    return session.table(_IN_TEXT)
+
+
+def drop_unused(session: Session, earlier_terms: pa.Table) -> None:
+    """`earlier_terms` were in the text before the change. A user's listed expression goes only if
+    it has one of them that is now gone: the others wait for text that is yet to come."""
+    session.run(_LABELS)
+    with session.showing("earlier_terms", earlier_terms):
+        session.run(_LISTED)
+    if session.value(_VECTORS) and not session.rows("FROM stored_vectors LIMIT 1"):
+        vectors.replace(session, None, None)
+    session.run(_TERMS)
