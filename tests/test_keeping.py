@@ -82,7 +82,7 @@ def test_leaving_an_option_out_is_another_reading_only_if_the_file_has_one():
     colldb.load(DB, write("t.csv", TABLE), text_column="title")
     with pytest.raises(colldb.DataError, match=r"text.column.*title.*replace"):
         colldb.load(DB, "t.csv")
-    colldb.load(DB, write("a.txt", "thé".encode("latin1")), encoding="latin-1")
+    colldb.load(DB, write("a.txt", "thé".encode("latin1")), encoding="latin1")
     assert colldb.load(DB, "a.txt").unchanged == 1
 
 

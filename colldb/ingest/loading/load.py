@@ -15,9 +15,9 @@ from colldb.errors import UsageError
 from colldb.ingest import merging
 from colldb.ingest.cleaning import duplicates
 from colldb.ingest.cleaning.running import Cleaner
-from colldb.ingest.cleaning.signs import Signs
 from colldb.ingest.loading import describing, importing
 from colldb.ingest.loading.pipeline import ingest
+from colldb.ingest.loading.recutting import recut
 from colldb.ingest.loading.sampling import Sample
 from colldb.ingest.loading.sources import Source, admit, of_file, of_texts
 from colldb.ingest.readers import objects
@@ -94,6 +94,7 @@ def load(
         if database.path and isinstance(options.metadata, PATH_TYPES):
             origins.note_file(session, Path(options.metadata))
         touched = [source.name for source in fresh]
+        was_recut = bool(fresh or texts is not None) and recut(session, database.resources.threads)
         before = session.rows(_TOTALS)[0]
         cleaned: dict[str, int] = {}
         if fresh or texts is not None:
@@ -104,14 +105,14 @@ def load(
             size = sum(source.size for source in fresh) or None
             with progress.task("Loading", size) as advance, database.bounded_memory(session):
                 pieces = _pieces(fresh, unnamed, advance)
-                plain = {f.name for f in files if f.format == "text" and not options.input_format}
-                cleaned = _add(session, database, pieces, language, plain)
+                formats = {file.name: file.format for file in files}
+                cleaned = _add(session, database, pieces, language, formats)
         if rows is not None:
             touched += describing.attach(session, rows, [source.name for source in sources])
         if cleaned.get("duplicates"):
             duplicates.forget_files_left_out(session)
         after = session.rows(_TOTALS)[0]
-        if touched or after != before:
+        if touched or was_recut or after != before:
             describing.apply(session, touched)
             if earlier_terms is not None and replaced:
                 follow_removal(session, database, earlier_terms)
@@ -146,17 +147,15 @@ def _add(
     database: Database,
     pieces: Iterator[tuple[str | None, Piece]],
     language: Language,
-    plain_files: set[str],
+    formats: Mapping[str, str],
 ) -> dict[str, int]:
     """Store and index the documents. Returns how much each cleaning took out."""
-    cleanings = (language.clean or "").split(",")
-    cleaner, signs = Cleaner(cleanings), Signs(cleanings, plain_files)
+    cleaner = Cleaner(language.cleanings)
     tokeniser = Tokeniser(language, database.resources.threads, not database.lacks_gaps)
     first_document = session.value("SELECT coalesce(max(document_id), 0) + 1 FROM catalogue")
-    first_block = ingest(session, pieces, tokeniser, language.lang, cleaner, signs)
+    first_block = ingest(session, pieces, tokeniser, language.lang, cleaner, formats)
     cleaned = cleaner.report()
-    signs.report(is_append=first_document > 1)
-    if "duplicates" in cleanings:
+    if "duplicates" in language.cleanings:
         cleaned["duplicates"] = duplicates.remove(session, first_document)
     else:
         duplicates.point_out(session, first_document)
