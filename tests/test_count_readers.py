@@ -111,10 +111,9 @@ def test_headers_that_are_hard_to_tell(caplog):
     assert f12(read('"word" "collocate" "f12"\n"1" "a" "x" 2\n', "counts")) == {("a", "x"): 2}
     assert f12(read("word \t collocate \t f12\na\tx\t2\n", "counts")) == {("a", "x"): 2}
     assert not caplog.messages
-    read("x,y\n1,2\n", "matrix")
-    assert "read as the words" in caplog.text
-    read("a,1,2\nb,3,4\n", "matrix")
-    assert "read as the header" in caplog.text
+    assert f12(read("noun,1990,2000\na,1,0\n", "matrix")) == {("a", "1990"): 1}
+    assert "the words or a context's counts" in refusal("x,y\n1,2\n", "matrix")
+    assert "the header or a word's counts" in refusal("a,1,2\nb,3,4\n", "matrix")
 
 
 def test_tables_from_pandas():
@@ -215,8 +214,7 @@ def test_repeated_pairs_are_added_up(caplog, monkeypatch):
         ("mot,x,y\na,1,20,21\nb,300,0,300\n", "column 4 (no label) holds the sums"),
         ("x y Sum\na 1 20 21\nb 300 0 300\n", "(Sum) holds the sums"),
         (",x,y\nAll,301,20\na,1,20\nb,300,0\n", "(All) holds the sums"),
-        (",x,y\na,1,20\nb,300,0\nTOTAL,5000,900\n", "If it is a word, move it"),
-        (",x,y\na,1,20\nb,300,0\nTotals:,103,20\n", "does not hold the table's sums"),
+        (",x,y\na,1,20\nb,300,0\nΣ,5000,900\n", "does not hold the table's sums"),
         (",x,y\na,1,20\nb,300,0\ntotal,301,20\n\nSource: a book\n", "note from line 6"),
         (HEAD + "a,x,1\na,y,20\nb,x,300\nTotal,,321\n", "line 5 (Total) holds the sums"),
         (HEAD + "a,x,1\na,y,20\nb,x,300\n,,321\n", "line 5 (no label) holds the sums"),
@@ -236,6 +234,13 @@ def test_total_can_be_a_word(caplog):
     assert not caplog.messages
     assert len(read(",x,y\na,10,20\ntotal,3,1\n", "matrix").rows) == 2
     assert "line 3 (total) was kept as a word" in caplog.text
+    assert f12(read(",x,y\na,1,2\ntotal,50,70\n", "matrix"))["total", "y"] == 70
+    assert f12(read(",x,total\na,1,50\nb,2,70\n", "matrix"))["b", "total"] == 70
+
+
+@pytest.mark.parametrize("last", ["TOTAL,5000,900", "Totals:,103,20", "total,302,20"])
+def test_what_may_be_a_margin_or_a_word_is_refused(last):
+    assert "may be a margin or a word" in refusal(f",x,y\na,1,20\nb,300,0\n{last}\n", "matrix")
 
 
 WORDS = st.lists(

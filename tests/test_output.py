@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import pickle
+import re
 import subprocess
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from helpers import COLLDB, write
 from rich.cells import cell_len
 
 import colldb
+from colldb.results import Result
 
 WORDS = [
     "=1+1",
@@ -42,7 +44,7 @@ def written(result, name):
     return Path(name).read_text("utf-8")
 
 
-def test_json_tsv_and_parquet_are_exact(odd):
+def test_json_and_parquet_are_exact_and_tsv_but_for_formulas(odd):
     rows = odd.to_arrow().to_pylist()
     assert {row["word"] for row in rows} == set(WORDS[:-1])
     assert json.loads(written(odd, "r.json")) == rows
@@ -50,7 +52,8 @@ def test_json_tsv_and_parquet_are_exact(odd):
     table = csv.DictReader(
         io.StringIO(written(odd, "r.tsv")), delimiter="\t", quoting=csv.QUOTE_NONE
     )
-    assert [{k: type(rows[0][k])(v) for k, v in row.items()} for row in table] == rows
+    unguarded = ({k: re.sub("^'(?=[-=+@])", "", v) for k, v in row.items()} for row in table)
+    assert [{k: type(rows[0][k])(v) for k, v in row.items()} for row in unguarded] == rows
     odd.write("r.parquet")
     assert pyarrow.parquet.read_table("r.parquet").to_pylist() == rows
 
@@ -143,3 +146,26 @@ def test_results_in_python():
     assert (result[0].word, result[0]["f12"], result[-1][1]) == ("tea", 1, "tea")
     assert pickle.loads(pickle.dumps(result[0])).pmi == result[0].pmi
     assert result.to_pandas()["f12"].tolist() == result.to_polars()["f12"].to_list() == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "kind", ["table", "csv", "tsv", "json", "jsonl", "markdown", "latex", "html", "ds"]
+)
+def test_no_text_format_passes_a_control_character(kind):
+    odd = "a\x1b[2J\x07\x08\x7f\x9bz"
+    row = {"word": odd, "collocate": "x", "f12": 1, "f1": 1, "f2": 1, "n": 2, odd: odd}
+    for as_records in (False, True):
+        result = Result.of_rows([row], caption=odd, as_records=as_records)
+        result.write(stream := io.BytesIO(), kind)
+        assert "2J" in (text := stream.getvalue().decode())
+        assert not set(text) & set("\x1b\x07\x08\x7f\x9b")
+    if kind == "jsonl":
+        assert json.loads(text) == row
+
+
+@pytest.mark.parametrize("kind", ["csv", "tsv"])
+@pytest.mark.parametrize("cell", ["=1+1", "+1", "-1+1", "@A1", " =1", "\n=1", '"=1+1"'])
+def test_no_cell_or_header_is_a_formula(kind, cell):
+    Result.of_rows([{cell: cell}]).write(stream := io.BytesIO(), kind)
+    rows = csv.reader(io.StringIO(stream.getvalue().decode()), delimiter=",\t"[kind == "tsv"])
+    assert [row[0][0] for row in rows] == ["'", "'"]

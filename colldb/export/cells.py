@@ -15,10 +15,21 @@ Escape = Callable[[str], str]
 _FINE_DIGITS = 4
 # Control characters and those that reorder a line would let a word draw on the terminal.
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\u202a-\u202e\u2066-\u2069]")
+_CONTROL = regex.compile(r"[^\P{Cc}\t\n\r]")
 # Between two tokens that are written as one word: l' homme, dit -il, do n't. Not in goin' out.
 _INSIDE_A_WORD = regex.compile(
     r"(?i)(?<=\pL['’])(?<!in['’]) (?=\pL)|(?<=\pL) (?=-\pL|['’]s\b|n['’]t\b)"
 )
+
+
+def without_controls(text: str) -> str:
+    """Any text may be printed to a terminal, so ESC and its like are spelt out, as `\\x1b`. Tabs
+    and line ends stay."""
+    return text if text.isprintable() else _CONTROL.sub(_spelt_out, text)
+
+
+def _spelt_out(found: regex.Match[str]) -> str:
+    return " " if found[0].isspace() else ascii(found[0])[1:-1]
 
 
 def is_number(kind: pa.DataType) -> bool:
@@ -104,9 +115,7 @@ def readable(value: object, digits: int | None = None) -> str:
         return f"{value + 0.0:,.2f}"
     if isinstance(value, int | Decimal) and not isinstance(value, bool):
         return f"{value:,}"
-    return _UNPRINTABLE.sub(
-        lambda found: " " if found[0].isspace() else ascii(found[0])[1:-1], str(value)
-    )
+    return _UNPRINTABLE.sub(_spelt_out, str(value))
 
 
 def readable_column(listing: Listing, name: str, values: list[object]) -> list[str]:

@@ -1,18 +1,27 @@
 """Text formats that programs read: CSV, TSV, JSON and JSON Lines."""
 
 import json
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 
 import pyarrow as pa
 
 from colldb.export import Listing
-from colldb.export.cells import delimited, exact, lines
+from colldb.export.cells import delimited, exact, lines, without_controls
+
+# A spreadsheet takes the quotes off a cell of a TSV before it looks for a formula.
+_FORMULA = re.compile(r'[\s"]*[-=+@]| *[\t\r]')
+_RAW_CONTROL = re.compile("[\x7f-\x9f]")  # those that `json` does not escape
+
+
+def _as_text(text: str) -> str:
+    """So that a spreadsheet takes it for text, and not for a formula."""
+    return "'" + text if _FORMULA.match(text) else text
 
 
 def _csv_cell(text: str) -> str:
-    if text.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r")):
-        text = "'" + text  # so that a spreadsheet takes it for text, and not for a formula
+    text = _as_text(without_controls(text))
     if any(special in text for special in ',;"\r\n\t'):
         return '"' + text.replace('"', '""') + '"'
     return text
@@ -20,7 +29,7 @@ def _csv_cell(text: str) -> str:
 
 def _tsv_cell(text: str) -> str:
     # TSV has no quoting. No word holds these, though metadata or a query's own text may.
-    return text.replace("\t", " ").replace("\r", " ").replace("\n", " ")
+    return _as_text(without_controls(text).replace("\t", " ").replace("\r", " ").replace("\n", " "))
 
 
 def csv(listing: Listing) -> Iterator[str]:
@@ -38,9 +47,10 @@ def tsv(listing: Listing) -> Iterator[str]:
 
 
 def _json_value(value: object) -> str:
-    return json.dumps(
+    text = json.dumps(
         value, ensure_ascii=False, default=lambda v: float(v) if isinstance(v, Decimal) else str(v)
     )
+    return _RAW_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def _json_nested(value: object, spells_non_finite: bool) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import pyarrow as pa
 
 from colldb.export import Listing
-from colldb.export.cells import delimited, is_number, readable_column
+from colldb.export.cells import delimited, is_number, readable_column, without_controls
 
 _LATEX = str.maketrans(
     {
@@ -41,7 +41,15 @@ tbody tr:nth-child(even) { background: #8881 }
 
 
 def _markdown_cell(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", re.sub(r"[\r\n]", " ", text))
+    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", re.sub(r"[\r\n]", " ", without_controls(text)))
+
+
+def _latex_cell(text: str) -> str:
+    return without_controls(text).translate(_LATEX)
+
+
+def _html_cell(text: str) -> str:
+    return html.escape(without_controls(text))
 
 
 def markdown(listing: Listing) -> Iterator[str]:
@@ -57,16 +65,16 @@ def markdown(listing: Listing) -> Iterator[str]:
 def latex(listing: Listing) -> Iterator[str]:
     def header(schema: pa.Schema) -> str:
         sides = "".join("r" if is_number(field.type) else "l" for field in schema)
-        names = " & ".join(name.translate(_LATEX) for name in schema.names)
+        names = " & ".join(map(_latex_cell, schema.names))
         return f"\\begin{{tabular}}{{{sides}}}\n\\hline\n{names} \\\\\n\\hline\n"
 
-    yield from delimited(listing, header, lambda t: t.translate(_LATEX), ("", " & ", " \\\\\n"))
+    yield from delimited(listing, header, _latex_cell, ("", " & ", " \\\\\n"))
     yield "\\hline\n\\end{tabular}\n"
 
 
 def _table_head(caption: str, names: list[str]) -> str:
-    cells = "".join(f"<th>{html.escape(name)}</th>" for name in names)
-    title = f"<caption>{html.escape(caption)}</caption>\n" if caption else ""
+    cells = "".join(f"<th>{_html_cell(name)}</th>" for name in names)
+    title = f"<caption>{_html_cell(caption)}</caption>\n" if caption else ""
     return f"<table>\n{title}<thead><tr>{cells}</tr></thead>\n<tbody>\n"
 
 
@@ -79,7 +87,7 @@ def html_page(listing: Listing) -> Iterator[str]:
         )
         return _PAGE % style + _table_head(listing.caption, schema.names)
 
-    yield from delimited(listing, header, html.escape, ("<tr><td>", "</td><td>", "</td></tr>\n"))
+    yield from delimited(listing, header, _html_cell, ("<tr><td>", "</td><td>", "</td></tr>\n"))
     yield "</tbody>\n</table>\n</html>\n"
 
 

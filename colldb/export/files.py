@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import shutil
 import uuid
 from collections.abc import Callable, Iterator
@@ -108,7 +109,8 @@ def _replacing(path: Path) -> Iterator[IO[bytes]]:
 def check_target(path: Path) -> None:
     """Refuse to write over a database, or over anything that the command reads."""
     overwriting.check(path)
-    if is_database(path) or (path.suffix == ".wal" and is_database(path.with_suffix(""))):
+    log = re.fullmatch(r"(.+)\.wal(\.checkpoint|\.recovery)?", path.name)
+    if is_database(path) or (log and is_database(path.with_name(log[1]))):
         raise UsageError(f"{path} is a database, or part of one, and is not written over.")
 
 

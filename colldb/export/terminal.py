@@ -121,7 +121,9 @@ def _records(table: pa.Table, digits: int | None, console: Console) -> None:
         for place, (name, value) in enumerate(record.items()):
             if value not in (None, ""):
                 is_title = place == 0 and len(table) > 1
-                grid.add_row(name, Text(readable(value, digits), style="bold" if is_title else ""))
+                grid.add_row(
+                    readable(name), Text(readable(value, digits), style="bold" if is_title else "")
+                )
     for line in console.render_lines(grid, pad=False):
         text = Text.assemble(*((part.text, part.style or "") for part in line))
         text.rstrip()

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from colldb.errors import DataError, UsageError
 from colldb.export import Listing
-from colldb.export.cells import exact, is_number, lines
+from colldb.export.cells import exact, is_number, lines, without_controls
 from colldb.progress import counted, notice
 
 _WORDS = {"word": "l1", "collocate": "l2"}
@@ -49,7 +49,7 @@ def data_set(listing: Listing, stream: IO[bytes]) -> None:
             size += len(batch)
             f12, f1, f2, n = (column.to_numpy() for column in counts)
             impossible += int(((f12 > f1) | (f12 > f2) | (f1 + f2 - f12 > n)).sum())
-        comments = ["Written by colldb.", *listing.caption.splitlines()]
+        comments = ["Written by colldb.", *without_controls(listing.caption).splitlines()]
         top = [*(f"# {line}" for line in comments), f"##:: size = {size}", "\t".join(header), ""]
         stream.write("\n".join(top).encode())
         rows.seek(0)
@@ -85,7 +85,7 @@ def _words(column: pa.Array, name: str) -> pa.Array:
                 f"The {name} {word[:40]!r} holds a tab or a line break, which a UCS data set "
                 "cannot. Write .csv or .parquet."
             )
-        return word
+        return without_controls(word)
 
     words = exact(column, checked, "")
     if pc.any(pc.equal(words, "")).as_py():
@@ -107,4 +107,4 @@ def _counts(column: pa.Array, name: str) -> pa.Array:
 def _cells(column: pa.Array) -> pa.Array:
     if pa.types.is_boolean(column.type):
         column = column.cast(pa.int8())
-    return exact(column, lambda text: _BREAK.sub(" ", text), "NA")
+    return exact(column, lambda text: _BREAK.sub(" ", without_controls(text)), "NA")

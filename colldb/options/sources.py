@@ -11,7 +11,7 @@ PATH_TYPES = (str, PathLike)
 INPUT_FORMATS = (
     *("text", "tokens", "conllu", "vrt", "tei", "csv", "tsv", "xlsx", "jsonl", "parquet"),
     *("treetagger", "tagged"),
-    *("docx", "odt", "pdf", "epub", "html", "subtitles", "iramuteq", "json"),
+    *("docx", "odt", "pdf", "epub", "html", "subtitles", "iramuteq", "nexis", "json"),
     *("counts", "matrix", "ucs"),
 )
 CLEANINGS = ("html", "gutenberg", "hyphens", "duplicates")
@@ -31,29 +31,45 @@ class Resources(Options):
 @group
 class Reading(Options):
     input_format: str | None = option(
-        None, f"{', '.join(INPUT_FORMATS)}. Default: by extension.", "NAME", choices=INPUT_FORMATS
+        None,
+        f"{', '.join(INPUT_FORMATS)}. Default: by extension, or by what the file holds.",
+        "NAME",
+        choices=INPUT_FORMATS,
     )
     encoding: str = option("utf-8", "The files' encoding. A byte-order mark overrides it.", "NAME")
     text_column: str | None = option(None, "A table's column of text. Default: text.", "NAME")
-    vrt_columns: str = option(
-        "word,pos,lemma", "A vertical file's columns. Its own names replace the default.", "NAMES"
+    vrt_columns: str | None = option(
+        None, "A vertical file's columns, such as word,pos,lemma. Default: as they look.", "NAMES"
     )
     document_tag: str | None = option(
         None, "In vertical and XML files, the element that is a document, such as u.", "NAME"
     )
     metadata: str | Any = option(None, "A table with a `file` column and any others.", "FILE")
+    metadata_encoding: str | None = option(
+        None, "That table's encoding. Default: UTF-8 if it is that, and else --encoding.", "NAME"
+    )
+    date_order: str | None = option(
+        None, "dmy or mdy: how to read 01/02/2024 in metadata.", "ORDER", choices=("dmy", "mdy")
+    )
+    decimal_mark: str | None = option(
+        None, "point or comma: how to read 1,234 in metadata.", "NAME", choices=("point", "comma")
+    )
 
 
 @group
 class Tokenising(Options):
-    lang: str | None = option(None, "Add a language's own word rules: en, fr, tr, zh...", "CODE")
+    lang: str | None = option(
+        None, "Add a language's own word rules: en, fr, de, sv, tr...", "CODE"
+    )
     token_pattern: str | None = option(None, "What a word is, in place of the rules.", "REGEX")
     keep_punctuation: bool = option(False, "Make each punctuation mark a token.")
     tagger: str | None = option(
         None, "Annotate plain text: simplemma (lemmas) or spacy:MODEL (all).", "NAME"
     )
     clean: str | Sequence[str] | None = option(
-        None, f"Take out what is not the text: {', '.join(CLEANINGS)}.", "NAMES"
+        None,
+        f"Take out more than the default: {', '.join(CLEANINGS)}. With none, the text stays as it is.",
+        "NAMES",
     )
 
 
@@ -64,5 +80,7 @@ class Opening(Resources, Tokenising, Reading):
 
 @group
 class Loading(Opening):
-    replace: bool = option(False, "Replace documents whose files have changed.")
+    replace: bool = option(
+        False, "Replace documents whose files have changed, and values that --metadata changes."
+    )
     counts: str | None = option(None, ABOUT_COUNTS, "NAME")

@@ -220,6 +220,9 @@ class Reading(TypedDict, total=False):
     vrt_columns: str | None
     document_tag: str | None
     metadata: str | Any | None
+    metadata_encoding: str | None
+    date_order: str | None
+    decimal_mark: str | None
 
 
 class Opening(Resources, Tokenising, Reading, total=False):

@@ -10,6 +10,7 @@ import pyarrow as pa
 from colldb import overwriting
 from colldb.errors import UsageError, require
 from colldb.export import Listing, batches_of, files
+from colldb.export.cells import without_controls
 from colldb.results.rows import PREVIEW_ROWS, Result
 from colldb.results.shaping import Shape
 from colldb.store.database import Database
@@ -123,7 +124,8 @@ class Matrix(Result):
             require("scipy.io", "scipy").mmwrite(stream, array, symmetry="general")
             for side, names in zip(("rows", "columns"), labels, strict=True):
                 with files.replacing(path.with_suffix(f".{side}.txt")) as file:
-                    file.writelines((" ".join(n.splitlines()) + "\n").encode() for n in names)
+                    lines = (without_controls(" ".join(name.splitlines())) for name in names)
+                    file.writelines(f"{line}\n".encode() for line in lines)
 
     def _preview(self) -> Listing:
         if self._shape.names is not None:

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from colldb.errors import UsageError
 from colldb.export import Listing, batches_of, files
+from colldb.export.cells import without_controls
 from colldb.results.rows import PREVIEW_ROWS, Result
 from colldb.results.shaping import Shape
 
@@ -69,7 +70,7 @@ class Vectors(Result):
                 if re.search(r"\s", word):
                     spellings = (re.sub(r"\s", "_" * n, word) for n in range(1, len(taken) + 2))
                     taken.add(word := next(s for s in spellings if s not in taken))
-                stream.write(f"{word} {line}\n".encode())
+                stream.write(f"{without_controls(word)} {line}\n".encode())
 
     def _preview(self) -> Listing:
         return self._wide(self._array[:PREVIEW_ROWS, :_PREVIEW_DIMENSIONS])

@@ -28,7 +28,7 @@ _ROW_MAKERS = {"range", "generate_series", "unnest"}
 
 def is_plain_filter(condition: str, flag: str) -> bool:
     """Whether a condition only compares columns with values."""
-    parts = _parts(f"SELECT ({parsed_expression(condition, flag)})")
+    parts = syntax_nodes(f"SELECT ({parsed_expression(condition, flag)})")
     nodes = [part for part in parts if "class" in part]
     return bool(nodes) and all(
         node["class"] in _PLAIN or node["type"] in _OPERATORS or node.get("function_name") in _LIKE
@@ -41,12 +41,12 @@ def leaves_no_trace(query: str) -> bool:
     such as enable_logging, reach further, so it may call only those that are known."""
     own = [d for d in definitions.by_name().values() if d.kind == "MACRO TABLE"]
     known = _ROW_MAKERS | {each.name for each in own if not each.is_internal}
-    parts = _parts(query)
+    parts = syntax_nodes(query)
     calls = [part["function"] for part in parts if part.get("type") == "TABLE_FUNCTION"]
     return bool(parts) and all(call.get("function_name") in known for call in calls)
 
 
-def _parts(query: str) -> list[dict[str, Any]]:
+def syntax_nodes(query: str) -> list[dict[str, Any]]:
     """The nodes of a SELECT's syntax tree. Any other text has none."""
     (tree,) = duckdb.execute("SELECT json_serialize_sql($1)", [query]).fetchall()[0]
     try:

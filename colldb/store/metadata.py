@@ -4,79 +4,38 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from colldb.store import definitions
+from colldb.options import Options
+from colldb.store import definitions, readings
+from colldb.store.readings import PLAIN_FRACTION, UNTYPED, Reading, is_missing
 from colldb.store.session import Session, quoted, text_literal
 
-_SPACES = r" \x{A0}\x{202F}'"
-_DAY = r"\d{4}[-/]\d\d?[-/]\d\d?"
-
-
-class _Reading(NamedTuple):
-    """A way to read text as a type. `{}` stands for the text."""
-
-    cast: str
-    shape: str  # a regular expression
-    rival: str = ""  # readings of one family that fit the same values are ambiguous
-
-    @property
-    def kind(self) -> str:
-        return self.cast.rpartition(" AS ")[2].removesuffix(")")
-
-    def fits(self, entry: str) -> str:
-        lenient = self.cast.replace("CAST(", "TRY_CAST(").replace("strptime", "try_strptime")
-        shape = text_literal(self.shape)
-        return f"regexp_full_match({entry}, {shape}) AND {lenient.replace('{}', entry)} IS NOT NULL"
-
-
-def _number(groups: str, point: str, kind: str) -> _Reading:
-    digits = (
-        f"replace(regexp_replace({{}}, {text_literal(f'[{groups}]')}, '', 'g'), '{point}', '.')"
-    )
-    whole = rf"-?(0|[1-9]\d*|[1-9]\d{{0,2}}([{groups}]\d{{3}})+)"
-    shape = whole + (rf"([{point}]\d+)?" if kind == "DOUBLE" else "")
-    return _Reading(f"CAST({digits} AS {kind})", shape, f"decimal {point}")
-
-
-def _date(*layouts: str) -> _Reading:
-    cast = f"CAST(strptime({{}}, {list(layouts)}) AS DATE)"
-    return _Reading(cast, r".*\D\d{4}", f"date {layouts[0]}")
-
-
-# The first that fits wins. No reading loses anything: 007 stays text.
-_READINGS = [
-    _Reading("CAST({} AS BIGINT)", r"[-+]?(0|[1-9]\d*)"),
-    _Reading("CAST({} AS DOUBLE)", r"[-+]?(0|[1-9]\d{0,14})?(\.\d+)?([eE][-+]\d\d?)?"),
-    _Reading("CAST({} AS BOOLEAN)", "(?i)true|false"),
-    _Reading("CAST({} AS DATE)", _DAY + "([T ]00:00(:00)?)?"),
-    _Reading("CAST({} AS TIMESTAMP)", _DAY + r"([T ][\d:.]+(Z|[-+][\d:]+)?)?"),
-    _number("," + _SPACES, ".", "BIGINT"),
-    _number("." + _SPACES, ",", "BIGINT"),
-    _number("," + _SPACES, ".", "DOUBLE"),
-    _number("." + _SPACES, ",", "DOUBLE"),
-    _date("%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y", "%d %B %Y", "%d %b %Y", "%d-%b-%Y"),
-    _date("%m/%d/%Y", "%m-%d-%Y", "%B %d, %Y", "%b %d, %Y"),
-]
 _FIELDS = """
-SELECT field, min_by(entry, document_id, 20) FILTER (entry IS NOT NULL)
+SELECT field, min_by(entry, document_id, 20) FILTER (NOT is_missing), bool_or(is_missing)
 FROM (
-    SELECT document_id, unnest(range(cardinality(metadata)::BIGINT)) AS place,
-        unnest(map_keys(metadata)) AS field, unnest(map_values(metadata)) AS entry
-    FROM catalogue
+    SELECT *, {is_missing} AS is_missing
+    FROM (
+        SELECT document_id, unnest(range(cardinality(metadata)::BIGINT)) AS place,
+            unnest(map_keys(metadata)) AS field, unnest(map_values(metadata)) AS entry
+        FROM catalogue
+    )
 )
 GROUP BY field ORDER BY min(document_id::BIGINT * 100000 + place)
 """
-_AS_TEXT = _Reading("CAST({} AS VARCHAR)", "(?s).*")
 _SUMMARIES = """
 WITH entries AS MATERIALIZED (
-    SELECT DISTINCT field, nfc_normalize(entry) AS entry
+    SELECT DISTINCT field, nfc_normalize(entry) AS entry, {is_missing} AS is_missing
     FROM (
         SELECT unnest(map_keys(metadata)) AS field, unnest(map_values(metadata)) AS entry FROM catalogue
     )
     WHERE entry IS NOT NULL AND field IN (SELECT unnest($fields))
 ),
-readings AS (SELECT field, CASE {first_fitting} END AS reading FROM entries GROUP BY field),
+readings AS (
+    SELECT field, CASE {first_fitting} END AS reading FROM entries WHERE NOT is_missing GROUP BY field
+),
 typed AS (
-    SELECT DISTINCT field, CASE reading {cast} END AS value FROM entries JOIN readings USING (field)
+    SELECT DISTINCT field, CASE reading {cast} ELSE try_cast(entry AS {kind}) END AS value
+    FROM entries LEFT JOIN readings USING (field)
+    WHERE reading IS NULL OR NOT is_missing
 )
 SELECT field, min(value)::VARCHAR, max(value)::VARCHAR, count(value), min(value, {most:d})::VARCHAR[]
 FROM typed GROUP BY field
@@ -96,13 +55,14 @@ def summaries(session: Session, kinds: Mapping[str, str], most: int) -> dict[str
     """For fields of these types, with the `most` first values of each. It takes a pass for each
     type. `typed_metadata` would search each document's fields once for every field."""
     found = dict.fromkeys(kinds, Summary())
+    known = [*readings.in_order(readings.chosen(session.settings())), UNTYPED]
     for kind in set(kinds.values()):
-        readings = list(enumerate(r for r in (*_READINGS, _AS_TEXT) if r.kind == kind))
+        ways = list(enumerate(way for way in known if way.kind == kind))
         query = _SUMMARIES.format(
-            first_fitting=" ".join(
-                f"WHEN bool_and({r.fits('entry')}) THEN {n}" for n, r in readings
-            ),
-            cast=" ".join(f"WHEN {n} THEN {r.cast.replace('{}', 'entry')}" for n, r in readings),
+            is_missing=is_missing("entry"),
+            first_fitting=" ".join(f"WHEN bool_and({w.fits('entry')}) THEN {n}" for n, w in ways),
+            cast=" ".join(f"WHEN {n} THEN {way.of('entry')}" for n, way in ways),
+            kind=kind,
             most=most,
         )
         fields = [name for name in kinds if kinds[name] == kind]
@@ -121,46 +81,69 @@ def field_names(names: Iterable[str]) -> list[str]:
     return taken[len(definitions.RESERVED_FIELDS) :]
 
 
+def record_choices(session: Session, options: Options) -> bool:
+    """Keep --date-order and --decimal-mark, if they are given. Returns whether either is new."""
+    settings, given = session.settings(), options.given()
+    new = [name for name in readings.CHOICES if name in given and given[name] != settings.get(name)]
+    for name in new:
+        session.set(name, given[name])
+    return bool(new)
+
+
 def create_view(session: Session) -> list[str]:
     """Make `typed_metadata`, the one view whose columns depend on what was loaded. Returns the
     fields that stay text because their numbers or dates can be read in two ways."""
-    columns, ambiguous = "", []
-    for name, examples in session.rows(_FIELDS):
-        if not examples and re.fullmatch(r"column_\d+", name):
-            continue
-        entry = f"nfc_normalize(metadata[{text_literal(name)}])"
-        readings = _fitting(session, entry, examples) if examples else []
-        if len(readings) > 1:
-            readings = []
-            ambiguous.append(name)
-        columns += (
-            f", {readings[0].cast.replace('{}', entry) if readings else entry} AS {quoted(name)}"
-        )
+    query, ambiguous = _typed(session)
     session.run(
-        "CREATE OR REPLACE VIEW typed_metadata AS"
-        f" SELECT document_id, document, tokens{columns} FROM catalogue;"
+        f"CREATE OR REPLACE VIEW typed_metadata AS {query};"
         "COMMENT ON VIEW typed_metadata IS 'The view `documents`, with each document''s id.'"
     )
     return ambiguous
 
 
-def _fitting(session: Session, entry: str, examples: list[str]) -> list[_Reading]:
+def stand_in(session: Session) -> str:
+    """A script that hides the view which another colldb made, in a file that may not be written to."""
+    return f"CREATE OR REPLACE TEMP VIEW typed_metadata AS {_typed(session)[0]};\n"
+
+
+def _typed(session: Session) -> tuple[str, list[str]]:
+    choices = readings.chosen(session.settings())
+    columns, ambiguous = "", []
+    for name, examples, has_missing in session.rows(_FIELDS.format(is_missing=is_missing("entry"))):
+        if has_missing is None and re.fullmatch(r"column_\d+", name):  # no name and no value
+            continue
+        entry = value = f"nfc_normalize(metadata[{text_literal(name)}])"
+        if has_missing:
+            value = f"CASE WHEN NOT {is_missing(entry)} THEN {entry} END"
+        fitting = _fitting(session, value, examples, choices) if examples else []
+        if len(fitting) > 1:
+            fitting = [UNTYPED]
+            ambiguous.append(name)
+        columns += f", {fitting[0].of(value) if fitting else entry} AS {quoted(name)}"
+    return f"SELECT document_id, document, tokens{columns} FROM catalogue", ambiguous
+
+
+def _fitting(session: Session, entry: str, examples: list[str], choices: set[str]) -> list[Reading]:
     """The first reading that fits every value, and any rival that does too and disagrees."""
 
     def holds(condition: str) -> bool:
         query = f"FROM (SELECT {entry} AS entry FROM catalogue) WHERE entry IS NOT NULL"
         return not session.rows(f"{query} AND NOT ({condition}) LIMIT 1")
 
-    tests = ", ".join(f"bool_and({reading.fits('entry')})" for reading in _READINGS)
-    likely = session.rows(f"SELECT {tests} FROM unnest($examples) AS t(entry)", examples=examples)[
-        0
-    ]
-    found = (r for r, fit in zip(_READINGS, likely, strict=True) if fit and holds(r.fits("entry")))
+    known = [*readings.in_order(choices), UNTYPED]
+    tests = ", ".join(f"bool_and({reading.fits('entry')})" for reading in known)
+    (likely,) = session.rows(f"SELECT {tests} FROM unnest($some) AS t(entry)", some=examples)
+    found = (r for r, fit in zip(known, likely, strict=True) if fit and holds(r.fits("entry")))
     first = next(found, None)
-    if first is None or not first.rival:
-        return [first] if first else []
-    same = first.cast.replace("{}", "entry") + " = "
-    return [first, *(r for r in found if not holds(same + r.cast.replace("{}", "entry")))]
+    if first is None:
+        return []
+    if not first.choice or first.choice in choices:
+        return [first]
+    # 1.234 is a fraction, as programs write it, unless it stands beside such a number as 980.
+    if first == PLAIN_FRACTION and holds(r"NOT regexp_full_match(entry, '\d\d\d?')"):
+        return [first]
+    rivals = (r for r in found if r.choice and not holds(f"{first.of('entry')} = {r.of('entry')}"))
+    return [first, *rivals]
 
 
 def refresh(session: Session) -> list[str]:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -9,11 +10,12 @@ import pyarrow as pa
 
 from colldb.errors import DataError, UsageError
 from colldb.ingest.readers import objects, records
+from colldb.ingest.readers.decoding import decoded
 from colldb.ingest.readers.files import InputFile, format_by_extension
 from colldb.ingest.readers.grids import NoHeaderError, key
 from colldb.ingest.readers.tables.sheet import Batch
 from colldb.ingest.text.stream import strings
-from colldb.options import PATH_TYPES
+from colldb.options import PATH_TYPES, Reading
 from colldb.progress import counted, notice, some
 from colldb.store.metadata import field_names
 from colldb.store.session import Session
@@ -31,19 +33,53 @@ FROM sources
 WHERE sources.source = catalogue.source AND sources.metadata IS NOT NULL
     AND sources.source IN (SELECT source FROM touched)
 """
+# What a row's values would take the place of: in a file's documents, or else kept for those.
+_CHANGES = """
+SELECT count(*) OVER (), document, field, old, new
+FROM (
+    SELECT document_id, coalesce(document, source) AS document, field, new,
+        coalesce(catalogue.metadata[field], sources.metadata[field]) AS old
+    FROM (
+        SELECT source, unnest(map_keys(metadata)) AS field, unnest(map_values(metadata)) AS new
+        FROM described
+    )
+    JOIN sources USING (source) LEFT JOIN catalogue USING (source)
+    WHERE $with_fresh OR source NOT IN (FROM fresh)
+)
+WHERE old IS NOT NULL AND nfc_normalize(old) IS DISTINCT FROM nfc_normalize(new)
+ORDER BY document_id, field LIMIT 20
+"""
+_COLUMNS = "SELECT DISTINCT unnest(map_keys(metadata)) FROM catalogue"
+_NO_FILE = "(no file)"
 
 
-def read(table: Any, encoding: str) -> Rows:
-    """Each file's metadata, by the name that the table gives the file."""
+@dataclass(frozen=True)
+class Join:
+    """How a table of metadata met the files."""
+
+    rows: int
+    files: int  # that have a row, those of earlier loads included
+    rows_without_file: list[str]
+    files_without_row: list[str]  # of this load, or of the database if it has none
+    new_columns: list[str]
+    changed: int  # values that the table overwrote
+    changes: list[dict[str, str | None]]  # the first of them: `document`, `column`, `old`, `new`
+
+
+def rows_of(options: Reading) -> Rows:
+    """Each file's metadata, by the name that the table gives the file. A workbook's sheets may each
+    describe other files, or give other columns."""
     rows: Rows = {}
     try:
-        for header, columns in _batches(table, encoding):
+        for header, columns in _batches(options):
             names = field_names(map(key, header))
             for cells in zip(*columns, strict=True):
                 row = {name: cell.strip() or None for name, cell in zip(names, cells, strict=True)}
-                file = _spelt(row.pop("file", None) or "(no file)")
-                if rows.setdefault(file, row) != row and file != "(no file)":
+                file = _spelt(row.pop("file", None) or _NO_FILE)
+                known = rows.setdefault(file, row)
+                if file != _NO_FILE and any(known.get(n, row[n]) != row[n] for n in row):
                     raise DataError(f"The metadata has two different rows for {file}. Keep one.")
+                known |= row
     except NoHeaderError as error:
         raise DataError(
             f"{error}. Metadata needs one called file, with the files' names."
@@ -51,14 +87,29 @@ def read(table: Any, encoding: str) -> Rows:
     return rows
 
 
-def _batches(table: Any, encoding: str) -> Iterator[Batch]:
+def _batches(options: Reading) -> Iterator[Batch]:
+    table = options.metadata
     if objects.is_table(table):
         return objects.table_batches(table, "file")
     if not isinstance(table, PATH_TYPES) or not Path(table).is_file():
         raise UsageError(f"--metadata takes a table, and there is no file named {table}.")
     kind = format_by_extension(Path(table).name)
     file = InputFile.at(Path(table), kind if kind and kind in records.FORMATS else "csv")
+    encoding = "utf-8" if kind in ("xlsx", "parquet") else _encoding(file, options)
     return records.batches(file, encoding, "file")
+
+
+def _encoding(file: InputFile, options: Reading) -> str:
+    """A table is often newer than the texts that --encoding is for, and would be garbled by it."""
+    given = options.metadata_encoding
+    for encoding in [given] if given else ["utf-8", options.encoding]:
+        try:
+            for _ in decoded(file, encoding):
+                pass
+            return encoding
+        except DataError as error:
+            problem = error.args[0]
+    raise DataError(problem.replace("--encoding", "--metadata-encoding"))
 
 
 def _spelt(name: str) -> str:
@@ -102,22 +153,71 @@ def _partners(rows: Rows, sources: Sequence[str]) -> dict[str, str]:
     return partners
 
 
-def attach(session: Session, rows: Rows, loaded: Sequence[str]) -> list[str]:
-    """Keep each row with its source, which may be from an earlier load. Returns those sources."""
-    partners = _partners(rows, [name for (name,) in session.rows("SELECT source FROM sources")])
-    if lone := sorted(rows.keys() - partners.values()):
-        notice(f"No file for {counted(len(lone), 'row')} of the metadata: {some(lone)}")
-    if bare := [name for name in loaded if name not in partners]:
-        notice(f"No row in the metadata for {counted(len(bare), 'file')}: {some(bare)}")
+def join(
+    session: Session, rows: Rows, loaded: Sequence[str], fresh: Sequence[str], *, replace: bool
+) -> Join:
+    """Give each row to its source, which may be from an earlier load. `loaded` are the sources of
+    this load, and `fresh` those of them that it has read."""
+    sources = [name for (name,) in session.rows("SELECT source FROM sources")]
+    partners = _partners(rows, sources)
+    held = {name for (name,) in session.rows(_COLUMNS)}
     values = pa.array([list(rows[name].items()) for name in partners.values()], _MAP)
-    with session.showing(
-        "described", pa.table({"source": strings([*partners]), "metadata": values})
+    described = pa.table({"source": strings([*partners]), "metadata": values})
+    with (
+        session.showing("described", described),
+        session.showing("fresh", pa.table({"source": strings(fresh)})),
     ):
+        if not replace and (lost := session.rows(_CHANGES, with_fresh=False)):
+            raise DataError(
+                f"The metadata would change {_listed(lost)}. Give --replace to overwrite what is "
+                "stored; to keep both, rename the column."
+            )
+        changes = session.rows(_CHANGES, with_fresh=True)
         session.run(_KEEP)
-    return list(partners)
+    apply(session, list(partners))
+    columns = dict.fromkeys(column for name in partners.values() for column in rows[name])
+    found = Join(
+        rows=len(rows),
+        files=len(partners),
+        rows_without_file=sorted(rows.keys() - partners.values()),
+        files_without_row=[name for name in loaded or sources if name not in partners],
+        new_columns=[column for column in columns if column not in held],
+        changed=changes[0][0] if changes else 0,
+        changes=[
+            dict(zip(("document", "column", "old", "new"), row[1:], strict=True)) for row in changes
+        ],
+    )
+    if lone := found.rows_without_file:
+        notice(f"No file for {counted(len(lone), 'row')} of the metadata: {some(lone)}")
+    if bare := found.files_without_row:
+        notice(f"No row in the metadata for {counted(len(bare), 'file')}: {some(bare)}")
+    if changes:
+        notice(f"The metadata changes {_listed(changes)}.")
+    return found
+
+
+def _listed(changes: Sequence[tuple[Any, ...]]) -> str:
+    def shown(value: str | None) -> str:
+        return "nothing" if value is None else f'"{value[:40]}"'
+
+    first = [
+        f"{field} of {document} from {shown(old)} to {shown(new)}"
+        for _, document, field, old, new in changes[:3]
+    ]
+    total = changes[0][0]
+    return f"{counted(total, 'value')}{', such as' if total > 3 else ':'} {'; '.join(first)}"
 
 
 def apply(session: Session, sources: Sequence[str]) -> None:
     """Give the documents of these sources their source's metadata."""
     with session.showing("touched", pa.table({"source": strings(sources)})):
         session.run(_APPLY)
+
+
+def read(table: Any, encoding: str) -> Rows:
+    return rows_of(Reading(metadata=table, encoding=encoding))
+
+
+def attach(session: Session, rows: Rows, loaded: Sequence[str]) -> list[str]:
+    join(session, rows, loaded, loaded, replace=True)
+    return [name for (name,) in session.rows("SELECT source FROM sources")]

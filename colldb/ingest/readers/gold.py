@@ -31,7 +31,8 @@ _PAIR_COLUMNS = (
     *(("word", "collocate"), ("node", "collocate"), ("word1", "word2"), ("w1", "w2")),
     *(("l1", "l2"), ("pair",), ("collocation",), ("bigram",)),
 )
-_TRUE, _FALSE = ("true", "yes", "1", "1.0"), ("false", "no", "0", "0.0")
+_TRUE = (*"true yes 1 1.0 y t tp correct ja wahr oui vrai sí si sim verdadero".split(), "✓", "✔")
+_FALSE = (*"false no 0 0.0 n f fp incorrect nein falsch non faux não nee falso".split(), "✗", "✘")
 _MISSING = ("", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none")
 _ID = re.compile(r"|#|no\.?|nr\.?|row|index|unnamed: \d+|__index_level_\d+__|(.*[ ._])?(id|rank)")
 _NUMBER = r"^[-+]?(inf(inity)?|(\d+(P\d*)?|P\d+|[1-9]\d{0,2}(G\d{3})+(P\d*)?)(e[-+]?\d+)?)$"
@@ -69,6 +70,9 @@ class _Layout(grids.Layout):
         if (at := grids.Named(self.is_header).header_at(rows)) is not None or self.label:
             return at
         return next((at for at, row in enumerate(rows) if filled(row)), None)
+
+    def is_sure(self, rows: list[list[str]]) -> bool:
+        return self.is_header(rows[0])
 
     def merit(self, rows: list[list[str]], separator: str) -> tuple[int, ...]:
         split = sum(filled(row) > 1 for row in rows)
@@ -131,6 +135,17 @@ class _Table:
     def holds_labels(self, at: int) -> bool:
         found = {*self.keys(at).unique()[:50].to_pylist()} - {*_MISSING}
         return bool(found) and found <= {*_TRUE, *_FALSE}
+
+    def may_reject(self, at: int) -> bool:
+        """Whether a column seems to mark some rows as not true. Among words, most cells decide, so
+        that a slip or a gap is reported."""
+        keys = self.keys(at)
+        given = keys.filter(pc.invert(_among(keys, _MISSING)))
+        if self.holds_numbers(at):
+            return self.holds_labels(at) and _among(keys, _TRUE).false_count > 0
+        if not _among(keys, (*_TRUE, "x")).false_count:
+            return False
+        return 2 * _among(given, (*_TRUE, *_FALSE, "x")).true_count > len(given)
 
     def holds_numbers(self, at: int) -> bool:
         """Most cells decide, so that a slip in one of them is reported."""
@@ -277,24 +292,38 @@ def _of_objects(gold: Any) -> Iterator[Entry]:
 
 def _of_file(file: InputFile, label: str | None) -> Iterator[Entry]:
     layout = _Layout(label)
-    sheet = None
-    if format_by_extension(file.name) in TABLE_FORMATS or label is not None:
-        sheet = tables.of_file(file, "utf-8", layout)
-    rows: Iterable[grids.Numbered] = []
-    if sheet is None:
+    if format_by_extension(file.name) not in TABLE_FORMATS and label is None:
         rows = [(line, _cells(text)) for line, text in enumerate(lines(file, "utf-8"), 1)]
-        first = next((cells for _, cells in rows if filled(cells)), [])
-        if len(first) > 1 and _named(first):
-            sheet = tables.of_file(file, "utf-8", layout)
-    if sheet and (label is not None or isinstance(sheet, Columnar) or _named(sheet.header)):
-        yield from _of_table(_Table(sheet, label))
-        return
-    if isinstance(sheet, Typed):
-        rows = chain([(sheet.line, sheet.header)], sheet.rest)
+        cells = [cells for _, cells in rows if filled(cells)]
+        if not (cells and len(cells[0]) > 1 and _is_table(cells[0], cells[1:])):
+            yield from _of_list(str(file), rows)
+            return
+    for sheet in tables.all_of_file(file, "utf-8", layout):
+        top = sheet.top if isinstance(sheet, Typed) else []
+        if label is not None or isinstance(sheet, Columnar) or _is_table(sheet.header, top):
+            yield from _of_table(_Table(sheet, label))
+        elif isinstance(sheet, Typed):
+            every = chain([(sheet.line, sheet.header)], sheet.rest)
+            yield from _of_list(sheet.source, ((n, [*map(sheet.word, row)]) for n, row in every))
+
+
+def _is_table(first: list[str], others: list[list[str]]) -> bool:
+    """Whether the first row is a header: it names the words, or stands over a column of labels."""
+
+    def is_label(row: list[str], at: int) -> bool:
+        return at < len(row) and key(row[at]) in (*_TRUE, *_FALSE)
+
+    return bool(_named(first)) or any(
+        not is_label(first, at) and 2 * sum(is_label(row, at) for row in others) > len(others) > 1
+        for at in range(len(first))
+    )
+
+
+def _of_list(source: str, rows: Iterable[grids.Numbered]) -> Iterator[Entry]:
     for line, cells in rows:
         if filled(cells) and not _COMMENT.match(cells[0]):
-            if not (entry := _entry(map(sheet.word, cells) if sheet else cells)):
-                raise bad_line(file, line, _no_pair(cells))
+            if not (entry := _entry(cells)):
+                raise bad_line(source, line, _no_pair(cells))
             if entry != _PAIR_COLUMNS[:1]:
                 yield entry
 
@@ -309,7 +338,7 @@ def _cells(line: str) -> list[str]:
 def _of_table(table: _Table) -> Iterator[Entry]:
     sheet = table.sheet
     others = [at for at in range(len(table.names)) if at != table.label]
-    marks = [at for at in others if table.holds_labels(at)]
+    marks = [at for at in others if table.holds_labels(at) or table.may_reject(at)]
     places = _named(table.names) or [
         at
         for at in others
@@ -318,12 +347,16 @@ def _of_table(table: _Table) -> Iterator[Entry]:
     ]
     if not 1 <= len(places) <= 2:
         raise sheet.fault(0, "which columns hold the pairs? Call them word and collocate.")
-    if table.label is None:
-        for at in (at for at in marks if _among(table.keys(at), _FALSE).true_count):
-            notice(
-                f"{sheet.source}: every row was taken for a true pair. If {table.names[at]} marks "
-                "the true ones, name it with --label."
+    judged = [at for at in marks if at not in places and table.may_reject(at)]
+    if table.label is None and judged:
+        names = [table.names[at] for at in judged]
+        if len(judged) > 1:
+            raise UsageError(
+                f"{sheet.source} has labels in {' and in '.join(names)}. Name the column that "
+                "marks the true pairs with --label."
             )
+        (table.label,) = judged
+        notice(f"{sheet.source}: the true pairs are those marked so in {names[0]}.")
     rows = np.arange(len(table.lines))
     if table.label is not None:
         rows = rows[table.labels().to_numpy(zero_copy_only=False)]

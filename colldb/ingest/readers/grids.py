@@ -1,6 +1,7 @@
 """Tables with a header row, as people save them: CSV, TSV and xlsx."""
 
 import datetime
+import io
 import json
 import math
 import unicodedata
@@ -14,7 +15,6 @@ from typing import Any, NamedTuple
 from colldb.errors import DataError, bad_line
 from colldb.ingest.readers.decoding import decoded, lines
 from colldb.ingest.readers.files import InputFile, check_expansion
-from colldb.progress import notice
 
 MAX_CELL = 16_000_000
 _HEADER_WITHIN = 50  # lines
@@ -42,6 +42,7 @@ class Grid(NamedTuple):
     rows: Iterator[Numbered]  # each with its line, and yet to be `fitted`
     line: int  # the header's
     separator: str = ""
+    title: str = ""  # its sheet's, in a workbook that has several such tables
 
 
 class NoHeaderError(DataError):
@@ -86,6 +87,10 @@ class Layout:
     def header_at(self, rows: list[list[str]]) -> int | None:
         raise NotImplementedError
 
+    def is_sure(self, rows: list[list[str]]) -> bool:
+        """Whether a header and the rows under it can be nothing else, such as a sheet of notes."""
+        return True
+
     def merit(self, rows: list[list[str]], separator: str) -> tuple[int, ...]:
         """How well a separator splits the header and the rows after it."""
         return filled(rows[0]), len(rows[0])
@@ -108,8 +113,9 @@ class Named(Layout):
         return next((at for at in passing if filled(rows[at]) > 1), passing[0] if passing else None)
 
 
-def find(file: InputFile, encoding: str, layout: Layout) -> Grid:
-    """The table under the row that passes as its header, which may be below a title."""
+def find(file: InputFile, encoding: str, layout: Layout) -> list[Grid]:
+    """The table under the row that passes as its header, which may be below a title. A workbook
+    may have one on each sheet."""
     if file.format == "xlsx":
         return _workbook(file, layout)
     source = lines(file, encoding)
@@ -130,7 +136,7 @@ def find(file: InputFile, encoding: str, layout: Layout) -> Grid:
         separator = _NO_SEPARATOR
     is_plain = (separator == "\t" or file.format == "tsv") and not _has_quoting(file, encoding, at)
     records = _records(file, chain(top[at + 1 :], source), at + 1, separator, not is_plain)
-    return Grid(header, records, at + 1, separator)
+    return [Grid(header, records, at + 1, separator)]
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -179,7 +185,7 @@ def _has_quoting(file: InputFile, encoding: str, header_at: int) -> bool:
         return False
 
 
-def fitted(file: InputFile, header: list[str], rows: Iterable[Numbered]) -> Iterator[Numbered]:
+def fitted(file: object, header: list[str], rows: Iterable[Numbered]) -> Iterator[Numbered]:
     width = len(header)
     for line, row in rows:
         if not "".join(row).strip() or (width > 1 and row == header):
@@ -194,29 +200,28 @@ def fitted(file: InputFile, header: list[str], rows: Iterable[Numbered]) -> Iter
         yield line, row
 
 
-def _workbook(file: InputFile, layout: Layout) -> Grid:
-    """The first sheet that has such a header."""
+def _workbook(file: InputFile, layout: Layout) -> list[Grid]:
+    """The sheets that have such a header. One that is hidden, or may be something else, counts only
+    if there is no better."""
     seen: list[list[str]] = []
-    sheets = _sheets(file, layout.text)
-    for rows in sheets:
+    found: dict[tuple[bool, bool], list[Grid]] = {}
+    for title, is_visible, rows in _sheets(file, layout.text):
         top = list(islice(rows, _HEADER_WITHIN))
+        seen += top[:5]
         if (at := layout.header_at(top)) is not None:
             header = top[at] + [""] * (max(map(len, top)) - len(top[at]))
-
-            def rest(
-                rows: Iterator[list[str]] = rows, top: Any = top[at + 1 :]
-            ) -> Iterator[list[str]]:
-                yield from chain(top, rows)
-                others = [layout.header_at(list(islice(s, _HEADER_WITHIN))) for s in sheets]
-                if any(other is not None for other in others):
-                    notice(f"{file} has further sheets like the first, and only that one was read.")
-
-            return Grid(header, enumerate(rest(), at + 2), at + 1)
-        seen += top[:5]
-    raise NoHeaderError(file, max(seen, key=filled, default=[]))
+            grid = Grid(header, enumerate(chain(top[at + 1 :], rows), at + 2), at + 1, title=title)
+            found.setdefault((layout.is_sure(top[at:]), is_visible), []).append(grid)
+    if not found:
+        raise NoHeaderError(file, max(seen, key=filled, default=[]))
+    best = found[max(found)]
+    return best if len(best) > 1 else [best[0]._replace(title="")]
 
 
-def _sheets(file: InputFile, text: Callable[[object], str]) -> Iterator[Iterator[list[str]]]:
+def _sheets(
+    file: InputFile, text: Callable[[object], str]
+) -> Iterator[tuple[str, bool, Iterator[list[str]]]]:
+    """Each one's title, whether it is visible, and its rows."""
     import openpyxl
 
     def guarded(rows: Iterable[Any]) -> Iterator[Any]:
@@ -233,6 +238,8 @@ def _sheets(file: InputFile, text: Callable[[object], str]) -> Iterator[Iterator
         yield from openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets
 
     with file.open() as stream:
-        for sheet in guarded(opened(stream)):
-            sheet.reset_dimensions()  # some programs state them wrongly
-            yield ([text(cell) for cell in row] for row in guarded(sheet.values))
+        packed = io.BytesIO(stream.read())  # the rows are read after this has returned
+    for sheet in guarded(opened(packed)):
+        sheet.reset_dimensions()  # some programs state them wrongly
+        rows = ([text(cell) for cell in row] for row in guarded(sheet.values))
+        yield sheet.title, sheet.sheet_state == "visible", rows

@@ -24,7 +24,7 @@ _DECODER = json.JSONDecoder()
 
 def read(file: InputFile, options: Reading) -> Iterator[Piece]:
     wanted = options.text_column or "text"
-    return documents(batches(file, options.encoding, wanted), wanted, file.name)
+    return documents(batches(file, options.encoding, wanted, names_sheets=True), wanted, file.name)
 
 
 def has_text(file: InputFile, options: Reading) -> bool:
@@ -65,8 +65,11 @@ def documents(
         notice(f"{counted(len(empty), 'row')} with no text, kept as empty documents: {some(empty)}")
 
 
-def batches(file: InputFile, encoding: str, wanted: str) -> Iterator[Batch]:
-    """A table of any of the formats, which must have the wanted column."""
+def batches(
+    file: InputFile, encoding: str, wanted: str, *, names_sheets: bool = False
+) -> Iterator[Batch]:
+    """A table of any of the formats, which must have the wanted column. Where several sheets have
+    it, `names_sheets` adds the column `sheet`."""
     if file.format == "jsonl":
         yield from _json_lines(file, encoding, wanted)
         return
@@ -74,10 +77,14 @@ def batches(file: InputFile, encoding: str, wanted: str) -> Iterator[Batch]:
     def is_header(row: list[str]) -> bool:
         return key(wanted) in map(key, row)
 
-    sheet = tables.of_file(file, encoding, grids.Named(is_header))
-    if not is_header(sheet.header):
-        raise NoHeaderError(file, sheet.header)
-    yield from sheet.texts()
+    for sheet in tables.all_of_file(file, encoding, grids.Named(is_header)):
+        if not is_header(sheet.header):
+            raise NoHeaderError(file, sheet.header)
+        for header, columns in sheet.texts():
+            if names_sheets and sheet.title:
+                yield [*header, "sheet"], [*columns, [sheet.title] * len(columns[0])]
+            else:
+                yield header, columns
 
 
 def well_formed(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -54,6 +54,7 @@ class Sheet:
 
     source: str
     header: list[str]
+    title: str = field(default="", kw_only=True)  # as a Grid's
 
     may_have_total = True
 

@@ -11,12 +11,11 @@ import pyarrow as pa
 
 from colldb.errors import DataError, bad_line
 from colldb.ingest.readers import grids
-from colldb.ingest.readers.files import InputFile
 from colldb.ingest.readers.grids import Numbered, filled
 from colldb.ingest.readers.tables.sheet import BLOCK_CELLS, Batch, Block, Sheet, grouped
 from colldb.progress import notice
 
-_FORMULA_GUARD = re.compile(r"^'(?= *[-=+@])")
+_FORMULA_GUARD = re.compile(r"""^'(?=[\s"]*[-=+@])""")
 _REMARK = re.compile(r"^```|^\s*[#*(]\s*\S+\s|:\s|\S+\s+\S+\s+\S+\s+\S")
 
 
@@ -63,7 +62,6 @@ class Lined(Sheet):
 class Typed(Lined):
     """A table as people type and save it."""
 
-    file: InputFile
     separator: str
 
     @cached_property
@@ -74,12 +72,12 @@ class Typed(Lined):
         return [row for _, row in first if filled(row) > 1]
 
     def texts(self) -> Iterator[Batch]:
-        rows = grids.fitted(self.file, self.header, self.rest)
+        rows = grids.fitted(self.source, self.header, self.rest)
         for batch in grouped((row, len("".join(row))) for _, row in rows):
             yield self.header, list(zip(*batch, strict=True))
 
     def rows(self) -> Iterator[Numbered]:
-        return grids.fitted(self.file, self.header, self._without_remarks())
+        return grids.fitted(self.source, self.header, self._without_remarks())
 
     def _without_remarks(self) -> Iterator[Numbered]:
         """A sentence alone in a row, with no counts after it, is a note under the table."""
@@ -100,6 +98,6 @@ class Typed(Lined):
         return bool(self.top) and all(filled(row[len(self.header) :]) == 1 for row in self.top)
 
     def word(self, cell: str) -> str:
-        if cell.startswith("'") and self.separator in (",", ";"):
+        if cell.startswith("'") and self.separator in (",", ";", "\t"):
             cell = _FORMULA_GUARD.sub("", cell)
         return super().word(cell)

@@ -8,10 +8,10 @@ from colldb.ingest.readers import grids
 from colldb.ingest.readers.grids import filled, key
 from colldb.ingest.readers.tables import Columnar, Sheet, Typed
 from colldb.ingest.readers.tables.columnar import is_text
-from colldb.ingest.readers.tables.sheet import cell_text
+from colldb.ingest.readers.tables.sheet import STORED, cell_text
 from colldb.ingest.readers.tallies.numbers import looks_numeric
 
-_CORNERS = ("", "word", "words", "term", "terms", "lemma")
+_CORNERS = ("", "word", "words", "term", "terms", "lemma", "context")
 
 
 def is_corner(cell: str) -> bool:
@@ -54,6 +54,12 @@ class Layout(grids.Layout):
             ):
                 return places[at]
         return None
+
+    def is_sure(self, rows: list[list[str]]) -> bool:
+        """A sheet of scores or shares that were worked out from the counts is no rival to those."""
+        below = [row for row in rows[1:] if filled(row)]
+        has_fractions = any(cell.endswith(STORED) for row in below for cell in row)
+        return 2 * sum(map(is_data, below)) > len(below) and not has_fractions
 
     def merit(self, rows: list[list[str]], separator: str) -> tuple[int, ...]:
         return sum(map(is_data, rows[1:])), separator != " ", filled(rows[0])

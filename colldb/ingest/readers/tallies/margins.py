@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from colldb.errors import DataError
 from colldb.progress import notice
 
 _SIGNS = ("", "σ", "∑", "grand total", "row total", "column total")  # never words
@@ -24,7 +25,7 @@ def may_be_margin(label: str) -> bool:
 
 
 def is_margin(where: str, label: str, values: Amounts, sums: Amounts, is_last: bool) -> bool:
-    """Whether to drop a row or column, given the sums of the others. Says so when in doubt."""
+    """Whether to drop a row or column, given the sums of the others."""
     name = _name(label)
     told = f"{where} ({label or 'no label'})"
     if not sums.any():
@@ -36,14 +37,17 @@ def is_margin(where: str, label: str, values: Amounts, sums: Amounts, is_last: b
         return False
     # Published margins may be those of a larger table, or have a slip or two.
     used = (values > 0) | (sums > 0)
-    close = np.abs(values - sums)[used] <= 0.1 * sums[used]
-    is_likely = (values >= sums).all() or close.mean() >= 0.5
-    if is_likely or (name and name in _SIGNS):
-        keep = " If it is a word, move it from the last place." if name in _TOTALS else ""
-        notice(f"{told} was dropped as a margin, though it does not hold the table's sums.{keep}")
+    close = (np.abs(values - sums)[used] <= 0.1 * sums[used]).mean()
+    is_likely = (values >= sums).all() or close >= 0.5
+    if name in _SIGNS and (name or is_likely):
+        notice(f"{told} was dropped as a margin, though it does not hold the table's sums.")
         return True
-    if name:
-        notice(
-            f"{told} was kept as a word, as it is far from the sums. If it is a margin, call it Σ."
+    is_written_as_a_word = label == name  # a margin is more often `Total` or `total:`
+    if name and (close > 0.5 or (is_likely and not is_written_as_a_word)):
+        raise DataError(
+            f"{told} does not hold the table's sums, so it may be a margin or a word. If it is a "
+            "margin, call it Σ or remove it. If it is a word, move it from the last place."
         )
+    if name:
+        notice(f"{told} was kept as a word, as it is far from the sums.")
     return False

@@ -1,5 +1,6 @@
 """`matrix` input: words in the first column, and contexts in the header."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,6 @@ from colldb.ingest.readers.tables import Sheet, Typed
 from colldb.ingest.readers.tallies import headers, margins
 from colldb.ingest.readers.tallies.numbers import Counts, looks_numeric
 from colldb.ingest.readers.tallies.tally import Integers, Tally, cells, no_counts
-from colldb.progress import notice
 
 LAYOUT = headers.Layout()
 
@@ -42,10 +42,18 @@ def read(sheet: Sheet) -> Tally:
     rows, columns, f12 = _read_cells(sheet, at, others)
     if is_short and columns.kept()[-1] == len(others) - 1:
         _mend_header(sheet, corner, rows, columns, f12)
-    elif not headers.is_corner(corner) and all(map(looks_numeric, filter(None, columns.labels))):
-        notice(f"{sheet.source}: the row of {corner} holds numbers, and was read as the header.")
-    elif not headers.is_corner(corner) and all(map(looks_numeric, filter(None, rows.labels))):
-        notice(f"{sheet.source}: column {corner} holds numbers, and was read as the words.")
+    elif not headers.is_corner(corner) and _may_be_counts(columns.labels):
+        raise sheet.fault(
+            0,
+            f"the row of {corner} holds numbers, so it may be the header or a word's counts. If it "
+            'is the header, write "word" in its first cell. If not, put the contexts above it.',
+        )
+    elif not headers.is_corner(corner) and _may_be_counts(rows.labels):
+        raise sheet.fault(
+            0,
+            f"column {corner} holds numbers, so it may be the words or a context's counts. If it is "
+            'the words, call it "word". If not, put a column of words before it.',
+        )
     kept = _without_margins(sheet, rows, columns, f12), _without_margins(sheet, columns, rows, f12)
     words: dict[str, int] = {}
     row, column = (_coded(sheet, *each, words) for each in zip((rows, columns), kept, strict=True))
@@ -54,6 +62,14 @@ def read(sheet: Sheet) -> Tally:
     return Tally(
         pa.array(words, pa.string()), found, row[kept[0]].tolist(), column[kept[1]].tolist()
     )
+
+
+def _may_be_counts(labels: list[str]) -> bool:
+    """Whether labels are all numbers, and not years in their order."""
+    given = list(filter(None, labels))
+    are_years = all(re.fullmatch(r"1\d{3}|20\d\d", label) for label in given)
+    is_series = are_years and sorted(set(given)) in (given, given[::-1])
+    return all(map(looks_numeric, given)) and not is_series
 
 
 def _has_short_header(sheet: Typed) -> bool:
