@@ -1,8 +1,6 @@
 """`terms`: what is a candidate, how it is counted and ranked, and the ways to get the list."""
 
 import json
-import os
-import subprocess
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -12,6 +10,7 @@ from helpers import SPEECHES, column, in_old_duckdb, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from service import serving
+from translate.storage.tbx import tbxfile
 
 import colldb
 
@@ -19,7 +18,6 @@ PUMPS = (
     "The heat pump warms the house. A heat pump needs a compressor. When the compressor fails, "
     "the heat pump stops. Many people have heat pumps."
 )
-TBX = {"": "urn:iso:std:iso:30042:ed-2"}
 NOUNS = ("rotor", "blade", "hub")
 # A sentence with the term, one with its plural, and the term. A word is form/lemma/tag.
 TAGGED = {
@@ -81,7 +79,7 @@ def corpus(file):
 def test_plain_text(corpus):
     result = corpus.terms(lang="en")
     rows = {row.term: row for row in result}
-    assert result.columns == ["term", "freq", "docs", "score", "example"]
+    assert result.columns == ["term", "freq", "docs", "score", "example", "spelling"]
     assert next(iter(rows)) == "heat pump"
     assert (rows["heat pump"].freq, rows["heat pump"].docs) == (5, 2)
     assert not {"heat", "pump", "heat pumps", "the heat pump", "the"} & rows.keys()
@@ -126,6 +124,28 @@ def test_the_assumed_language_is_stated(cli):
     assert "--reference" in cli("terms a.txt --lang eo", 2).err
 
 
+@pytest.mark.parametrize(
+    ("lang", "text", "term"),
+    [
+        ("hr", "To je kompresor, a on je bio u tome.", "kompresor"),
+        ("sr", "То је компресор, а он је био у томе.", "компресор"),
+        ("no", "Det er en kompressor, og den er ikke her.", "kompressor"),
+        ("tl", "Ito ang kompresor, at hindi ito para sa kanya.", "kompresor"),
+    ],
+)
+def test_languages_that_wordfreq_has_under_other_codes(lang, text, term):
+    listed = list(freqs(write("a.txt", text), lang=lang))
+    assert listed[0] == term
+    assert text.split()[1].lower() not in listed
+
+
+def test_a_language_with_no_stop_list_is_told_or_asked_for(caplog):
+    assert "kompresszor" in freqs(write("a.txt", "Ez egy kompresszor, és nem is volt olyan jó."))
+    assert "assumed to be hu" in caplog.text
+    with pytest.raises(colldb.ColldbError, match="cannot be told"):
+        freqs(write("b.txt", "Mae'r cywasgydd yn gweithio oherwydd bod ganddo ddigon o bŵer."))
+
+
 def test_a_reference_replaces_the_built_in_frequencies(monkeypatch):
     monkeypatch.setitem(sys.modules, "wordfreq", None)
     text = write("a.txt", "The rotor. The hub. The rotor. The hub.")
@@ -155,26 +175,36 @@ def test_real_text_has_its_terms_and_names_do_not_lead():
     assert not {"united states", "seminoles", "last session"} & set(top[:20])
 
 
+def test_a_term_keeps_its_usual_spelling():
+    text = (
+        "Heat pumps cut CO2 emissions. The EU funds heat pumps, and the EU taxes CO2 emissions. "
+        "NATO is here. Compressors fail. The mRNA is from the Wi-Fi Alliance, the Wi-Fi Alliance."
+    )
+    with colldb.open(write("a.txt", text)) as corpus:
+        result = corpus.terms(lang="en")
+        spellings = {row.term: row.spelling for row in result}
+        result.write("a.tbx")
+    wanted = {"heat pumps", "CO2 emissions", "EU", "NATO", "mRNA", "Wi-Fi Alliance"}
+    assert wanted <= {unit.source for unit in tbxfile.parsefile("a.tbx").units}
+    assert all(term == spelling.lower() for term, spelling in spellings.items())
+    assert not [spelling for spelling in spellings.values() if spelling.startswith("Compr")]
+
+
 def test_tbx(corpus):
     result = corpus.terms(lang="en")
     result.write("a.tbx")
-    sections = ElementTree.parse("a.tbx").findall("text/body/conceptEntry/langSec", TBX)
+    units = tbxfile.parsefile("a.tbx").units
+    assert [unit.source for unit in units] == column(result, "spelling")
+    # The way that OmegaT takes.
+    root = ElementTree.parse("a.tbx").getroot()
+    sections = root.findall("text/body/termEntry/langSet")
+    assert root.tag == "martif"
     assert {tuple(section.attrib.values()) for section in sections} == {("en",)}
-    for element, name in (("term", "term"), ("descrip", "example")):
-        written = [section.findtext(f"termSec/{element}", namespaces=TBX) for section in sections]
-        assert written == column(result, name)
+    assert [section.findtext("tig/descrip") for section in sections] == column(result, "example")
     corpus.terms(lang="en", select="term").write("b.tbx")
-    assert '<langSec xml:lang="en">' in Path("b.tbx").read_text("utf-8")
+    assert '<langSet xml:lang="en">' in Path("b.tbx").read_text("utf-8")
     with pytest.raises(colldb.ColldbError, match="for the command `terms`"):
         corpus.words().write("c.tbx")
-
-
-@pytest.mark.skipif("TBX_SCHEMA" not in os.environ, reason="set TBX_SCHEMA to TBX-Basic's .rng")
-def test_tbx_validates(corpus):
-    corpus.terms(lang="en").write("a.tbx")
-    command = ["xmllint", "--noout", "--relaxng", os.environ["TBX_SCHEMA"], "a.tbx"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
 
 
 def test_sql_gives_the_same_list(corpus):

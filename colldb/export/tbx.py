@@ -1,4 +1,4 @@
-"""Terms as TBX-Basic (ISO 30042:2019), which translation tools import."""
+"""Terms as TBX-Basic of 2008. OmegaT and Translate Toolkit do not read that of 2019."""
 
 import re
 from collections.abc import Iterator
@@ -12,27 +12,30 @@ from colldb.export import Listing
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _FIGURES = ("freq", "docs", "score")
 _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
-<tbx xmlns="urn:iso:std:iso:30042:ed-2" type="TBX-Basic" style="dca" xml:lang="en">
-  <tbxHeader>
+<martif type="TBX-Basic" xml:lang={lang}>
+  <martifHeader>
     <fileDesc>
       <sourceDesc>
         <p>{source}</p>
       </sourceDesc>
     </fileDesc>
-  </tbxHeader>
+    <encodingDesc>
+      <p type="XCSURI">TBXBasicXCSV02.xcs</p>
+    </encodingDesc>
+  </martifHeader>
   <text>
     <body>
 """
-_ENTRY = """      <conceptEntry id="c{number}">
-        <langSec xml:lang={lang}>
-          <termSec>
-{lines}          </termSec>
-        </langSec>
-      </conceptEntry>
+_ENTRY = """      <termEntry id="c{number}">
+        <langSet xml:lang={lang}>
+          <tig>
+{lines}          </tig>
+        </langSet>
+      </termEntry>
 """
 _FOOT = """    </body>
   </text>
-</tbx>
+</martif>
 """
 
 
@@ -41,7 +44,7 @@ def _text(value: object) -> str:
 
 
 def _lines(row: dict[str, Any]) -> Iterator[str]:
-    yield f"<term>{_text(row['term'])}</term>"
+    yield f"<term>{_text(row.get('spelling') or row['term'])}</term>"
     if row.get("example"):
         yield f'<descrip type="context">{_text(row["example"])}</descrip>'
     if figures := ", ".join(f"{name} {row[name]}" for name in _FIGURES if name in row):
@@ -57,7 +60,7 @@ def termbase(listing: Listing) -> Iterator[str]:
     rows = (row for batch in chain([first], listing.batches) for row in batch.to_pylist())
     if (top := next(rows, None)) is None:
         raise UsageError("There are no terms, and a TBX file must have one. As a table, see why.")
-    yield _HEAD.format(source=_text(f"Terms found by colldb. {listing.caption}"))
+    yield _HEAD.format(lang=lang, source=_text(f"Terms found by colldb. {listing.caption}"))
     for number, row in enumerate(chain([top], rows), 1):
         lines = "".join(f"            {line}\n" for line in _lines(row))
         yield _ENTRY.format(number=number, lang=lang, lines=lines)

@@ -51,17 +51,19 @@ def _vocabulary(database: Database, scope: Scope) -> list[str]:
     return database.table(steps.finish(listed))["term"].to_pylist()
 
 
-def _language(database: Database, options: Terminology, words: list[str]) -> str:
+def _language(
+    database: Database, options: Terminology, words: list[str], has_reference: bool
+) -> str:
     asked = Language.asked(Tokenising(lang=options.lang)).lang
     if lang := asked or database.settings().get("lang"):
         return lang
-    if lang := likely_language(words[:_TELLING_WORDS]):
-        notice(
-            f"The language was assumed to be {lang}, by the commonest words. Set it with --lang."
-        )
-        return lang
-    notice("The language could not be told, and was assumed to be en. Set it with --lang.")
-    return "en"
+    commonest = words[:_TELLING_WORDS]
+    lang = likely_language(commonest)
+    if not lang and has_reference:
+        return "und"  # it gets the rules that hold for any language
+    lang = lang or general.likeliest_language(commonest)
+    notice(f"The language was assumed to be {lang}, by the commonest words.")
+    return lang
 
 
 def _hits(database: Database, view: CorpusView, rows: pa.Table) -> Iterator[tuple[Hits, Numbers]]:
@@ -78,7 +80,8 @@ def _hits(database: Database, view: CorpusView, rows: pa.Table) -> Iterator[tupl
 def _with_examples(database: Database, view: CorpusView, query: Query) -> pa.Table:
     rows = database.table(query)
     examples = best_sentences(database, view, _hits(database, view, rows)).sort_by("group_id")
-    return rows.select(_COLUMNS).append_column("example", examples["example"])
+    listed = rows.select(_COLUMNS).append_column("example", examples["example"])
+    return listed.append_column("spelling", rows["spelling"])
 
 
 def _listed(database: Database, against: _General, options: Terminology) -> Result:
@@ -97,9 +100,8 @@ def _listed(database: Database, against: _General, options: Terminology) -> Resu
     # A client that has only SQL gets the examples written out.
     examples = steps.add("examples", Supplied(lambda: [rows().select(["term", "example"])]))
     term = sql("top_terms.term")
-    shown = rows_of(
-        top.join(examples, term == sql("examples.term")), term, *_COLUMNS[1:], "example"
-    )
+    joined = top.join(examples, term == sql("examples.term"))
+    shown = rows_of(joined, term, *_COLUMNS[1:], "example", "spelling")
     has_tags = database.facts(_HAS_TAGS)[0][0]
 
     def advise(head: pa.Table) -> list[str]:
@@ -123,7 +125,7 @@ def _listed(database: Database, against: _General, options: Terminology) -> Resu
 
 def terms(database: Database, reference: Database | None, options: Terminology) -> Result:
     words = _vocabulary(database, Scope(subcorpus=options.subcorpus))
-    lang = _language(database, options, words)
+    lang = _language(database, options, words, reference is not None)
     if reference is None:
         against = _General(lang, "wordfreq", general.built_in(words, lang))
     else:

@@ -1,7 +1,7 @@
 -- One row a written word of a stream, from its `opening` token to its `closing` one: what a tagger
 -- has cut at a hyphen, or out of a contraction, is whole again. `joiner` is what a term has before
 -- the word, a space or nothing. It `is_cut` from the word before by punctuation or a sentence's end.
--- `has_capital` is NULL where any word might have one.
+-- `form` is the word as it stands. `has_capital` is NULL where any word might have one.
 CREATE OR REPLACE MACRO _internal.term_tokens(stream) AS TABLE
 WITH block_tokens AS (
     SELECT
@@ -15,7 +15,7 @@ WITH block_tokens AS (
 ),
 spelt_tokens AS (
     SELECT
-        b.document_id, b.origin + b.place AS address, w.term AS word, l.term AS lemma, b.tag_id,
+        b.document_id, b.origin + b.place AS address, w.term AS word, l.term AS lemma, f.term AS form, b.tag_id,
         CASE WHEN list_contains(b.sentence_starts, b.place) THEN ' ' ELSE b.gap END AS gap,
         list_contains(b.phrase_starts, b.place) AS is_cut,
         CASE WHEN NOT list_contains(b.sentence_starts, b.place) AND NOT regexp_matches(b.gap, '[:«“"‘—–!?]')
@@ -24,6 +24,7 @@ spelt_tokens AS (
     FROM block_tokens AS b
     JOIN main.terms AS w ON w.term_id = b.word_id
     JOIN main.terms AS l ON l.term_id = b.lemma_id
+    JOIN main.terms AS f ON f.term_id = b.form_id
 ),
 kept_hyphens AS (SELECT address FROM spelt_tokens WHERE word = '-' AND gap = ''),
 contracted AS (SELECT unnest(range(address + 1, address + size)) AS address FROM main.contractions),
@@ -37,6 +38,7 @@ word_tails AS (
     SELECT
         min(address) - 1 AS address, max(address) AS closing, max_by(tag_id, address) AS tag_id,
         string_agg(gap || word, '' ORDER BY address) AS word,
+        string_agg(gap || form, '' ORDER BY address) AS form,
         string_agg(gap || lemma, '' ORDER BY address) AS lemma
     FROM glued_tokens
     GROUP BY run
@@ -45,6 +47,7 @@ SELECT
     s.document_id, s.address AS opening, coalesce(t.closing, s.address) AS closing,
     coalesce(written.term, concat(s.word, t.word)) AS word,
     coalesce(written.term, concat(s.lemma, t.lemma)) AS lemma,
+    coalesce(written.term, concat(s.form, t.form)) AS form,
     coalesce(t.tag_id, s.tag_id) AS tag_id, s.has_capital,
     CASE WHEN s.gap = '' THEN '' ELSE ' ' END AS joiner,
     s.is_cut OR regexp_matches(s.gap, '[^\s\pZ]') AS is_cut,
