@@ -59,10 +59,10 @@ def small_batches(size):
 
 
 def in_old_duckdb(script, *arguments):
-    """Run Python with DuckDB 1.4 and no colldb."""
+    """Run Python with DuckDB 1.4.3 and no colldb."""
     python = os.environ.get("OLD_DUCKDB_PYTHON")
     if not python:
-        pytest.skip("set OLD_DUCKDB_PYTHON to a Python that has DuckDB 1.4")
+        pytest.skip("set OLD_DUCKDB_PYTHON to a Python that has DuckDB 1.4.3")
     done = subprocess.run([python, "-c", script, *arguments], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
