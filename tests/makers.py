@@ -24,16 +24,19 @@ def _links(**targets):
     return f'<Relationships xmlns="{space}">{"".join(links)}</Relationships>'
 
 
-def docx(body, notes="", space=WORD, prolog=""):
+def docx(body, notes="", space=WORD, prolog="", styles=""):
     spaces = (
         f'xmlns:w="{space}" xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
     )
     return zipped(
         {
             "_rels/.rels": _links(officeDocument="word/main.xml"),
-            "word/_rels/main.xml.rels": _links(footnotes="/word/notes.xml", image="../NULL"),
+            "word/_rels/main.xml.rels": _links(
+                footnotes="/word/notes.xml", image="../NULL", styles="styles.xml"
+            ),
             "word/main.xml": f"{prolog}<w:document {spaces}><w:body>{body}</w:body></w:document>",
             "word/notes.xml": f"<w:footnotes {spaces}>{notes}</w:footnotes>",
+            **({"word/styles.xml": f"<w:styles {spaces}>{styles}</w:styles>"} if styles else {}),
         }
     )
 
@@ -62,9 +65,12 @@ def odt_xml(body, styles="", root="document"):
     )
 
 
-def odt(body, styles="", manifest="<manifest/>"):
+def odt(body, styles="", manifest="<manifest/>", named_styles=""):
     content = odt_xml(body, styles, "document-content")
-    return zipped({"mimetype": ODT_TYPE, "content.xml": content, "META-INF/manifest.xml": manifest})
+    parts = {"mimetype": ODT_TYPE, "content.xml": content, "META-INF/manifest.xml": manifest}
+    if named_styles:
+        parts["styles.xml"] = odt_xml("", named_styles, "document-styles").replace("automatic-", "")
+    return zipped(parts)
 
 
 def epub(chapters, spine=None, others=None):
@@ -99,13 +105,23 @@ def block(texts, down=100):
     return "".join(line(text, down + 14 * number) for number, text in enumerate(texts))
 
 
-def pdf(pages, trailer=""):
+HELVETICA = b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
+# As dvips writes a bitmap font: a glyph's name is only its number. Each is drawn by the last object.
+TYPE_3 = (
+    "<</Type/Font/Subtype/Type3/FontBBox[0 0 500 700]/FontMatrix[.001 0 0 .001 0 0]/FirstChar 0"
+    f"/LastChar 255/Widths[{'500 ' * 256}]"
+    f"/Encoding<</Differences[0{''.join(f'/a{n}' for n in range(256))}]>>"
+    f"/CharProcs<<{''.join(f'/a{n} LAST 0 R' for n in range(256))}>>>>"
+).encode()
+
+
+def pdf(pages, trailer="", font=HELVETICA):
     """A page is its drawing commands: as text, or as bytes that are deflated already."""
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
         b"<</Type/Catalog/Pages 2 0 R>>",
         f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}/MediaBox[0 0 595 842]>>".encode(),
-        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
+        font.replace(b"LAST", b"%d" % (4 + 2 * len(pages))),
     ]
     for page in pages:
         packed = page if isinstance(page, bytes) else zlib.compress(page.encode("cp1252"))
@@ -114,6 +130,8 @@ def pdf(pages, trailer=""):
             % (len(objects) + 2),
             b"<</Filter/FlateDecode/Length %d>>\nstream\n%s\nendstream" % (len(packed), packed),
         ]
+    glyph = b"500 0 0 0 450 700 d1 0 0 450 700 re f"
+    objects.append(b"<</Length %d>>\nstream\n%s\nendstream" % (len(glyph), glyph))
     content, table = bytearray(b"%PDF-1.4\n"), ["0000000000 65535 f \n"]
     for number, body in enumerate(objects, 1):
         table.append(f"{len(content):010} 00000 n \n")

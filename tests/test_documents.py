@@ -6,10 +6,13 @@ import struct
 import sys
 import zlib
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
+from random import Random
 
 import makers
 import pytest
+import wordfreq
 from helpers import write
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -19,6 +22,7 @@ import colldb
 from colldb.errors import DataError, UsageError
 from colldb.ingest.readers import READERS, decoding
 from colldb.ingest.readers.documents import pdf as pdf_reader
+from colldb.ingest.readers.documents.garbled import is_garbled
 from colldb.ingest.readers.finding import find
 from colldb.ingest.readers.piece import CLOSE
 from colldb.options import Reading
@@ -72,6 +76,41 @@ def test_word(wanted, space):
     assert text("a.docx", docx(WORD_CASES[wanted], notes, space)) == wanted
 
 
+def word_style(name, kind, properties="", based_on="", default=0):
+    return (
+        f'<w:style w:type="{kind}" w:styleId="{name}" w:default="{default}">'
+        f'<w:basedOn w:val="{based_on}"/><w:rPr>{properties}</w:rPr></w:style>'
+    )
+
+
+def test_words_styles_hide_text():
+    def styled(name, runs):
+        return f'<w:p><w:pPr><w:pStyle w:val="{name}"/></w:pPr>{runs}</w:p>'
+
+    def in_style(text, name):
+        return run(text, f'<w:rStyle w:val="{name}"/>')
+
+    shown = '<w:vanish w:val="0"/>'
+    styles = (
+        word_style("H", "character", "<w:vanish/>")
+        + word_style("Heir", "character", based_on="H")
+        + word_style("Shown", "character", shown, "Heir")
+        + word_style("Loop", "character", based_on="Loop")
+        + word_style("P", "paragraph", "<w:vanish/>")
+        + word_style("T", "table", "<w:vanish/>")
+    )
+    body = (
+        f"<w:p>{in_style('no', 'H')}{in_style('no', 'Heir')}{in_style('a ', 'Shown')}"
+        f"{in_style('b', 'Loop')}</w:p>"
+        + styled("P", run("no") + run("c ", shown) + in_style("d", "H"))
+        + f'<w:tbl><w:tblPr><w:tblStyle w:val="T"/></w:tblPr><w:tr><w:tc>{paragraph("no")}</w:tc>'
+        "</w:tr></w:tbl>"
+    )
+    assert text("a.docx", docx(body, styles=styles)) == "a b|c d"
+    styles = word_style("Normal", "paragraph", "<w:vanish/>", default=1)
+    assert text("a.docx", docx(paragraph("no") + styled("X", run("a")), styles=styles)) == "a"
+
+
 ODT_CASES = {
     "Title|one two three four": "<text:h>Title</text:h>\n<text:p>o<text:span>ne</text:span><text:s/>"
     "two<text:tab/>three<text:line-break/>four</text:p>",
@@ -88,9 +127,30 @@ ODT_CASES = {
 }
 
 
+def odt_style(name, family, display="", parent=""):
+    setting = f'text:display="{display}"' if display else ""
+    return (
+        f'<style:style style:name="{name}" style:family="{family}" '
+        f'style:parent-style-name="{parent}"><style:text-properties {setting}/></style:style>'
+    )
+
+
+def test_opendocuments_styles_hide_text():
+    named = odt_style("H", "text", "none") + odt_style("P", "paragraph", "none")
+    named += odt_style("Heir", "paragraph", parent="P") + odt_style("H", "paragraph", parent="H")
+    own = odt_style("P1", "paragraph", parent="Heir") + odt_style("T1", "text", "true", "H")
+    body = (
+        '<text:p text:style-name="H">a<text:span text:style-name="H">no</text:span></text:p>'
+        '<text:p text:style-name="P1">no<text:span text:style-name="T1">b</text:span>no</text:p>'
+        '<text:p>no<text:hidden-paragraph text:is-hidden="true"/></text:p>'
+    )
+    assert text("a.odt", odt(body, own, named_styles=named)) == "a|b"
+    assert text("a.fodt", makers.odt_xml(body, named + own)) == "a|b"
+
+
 @pytest.mark.parametrize("wanted", ODT_CASES)
 def test_opendocument(wanted):
-    style = '<style:style style:name="H"><style:text-properties text:display="none"/></style:style>'
+    style = odt_style("H", "text", "none")
     assert text("a.odt", odt(ODT_CASES[wanted], style)) == wanted
     assert text("a.fodt", makers.odt_xml(ODT_CASES[wanted], style)) == wanted
 
@@ -176,6 +236,59 @@ def test_a_pdfs_hyphens_note_marks_and_loose_accents():
     assert text("a.pdf", pdf([page])) == "well- known B12 tea 3 café l´eau"
 
 
+def test_texs_ligatures_in_a_type_3_font():
+    lines = [r"the \014rst o\016ce \015oor is o\013", r"a \034ne \035y, di\033erent c\033ur"]
+    wanted = "the first office floor is off a fine fly, different cœur"
+    assert text("a.pdf", pdf([block(lines)], font=makers.TYPE_3)) == wanted
+
+
+PROSE = "Strong tea was served in the garden, where several visitors waited for their letters."
+SHIFTED = "".join(
+    chr(ord(letter) + 3) if letter.isalpha() else letter
+    for letter in "Strong drinks "
+    "were served inside the garden, where several visitors waited for their letters."
+)
+
+
+@pytest.mark.parametrize(
+    "garbage",
+    [
+        SHIFTED,
+        "".join(chr(0xF000 + ord(letter)) for letter in PROSE),
+        "".join(chr(33 + list(dict.fromkeys(PROSE)).index(letter)) for letter in PROSE),
+        "Крепкий чай подавали в саду, где ждали гости.".encode("cp1251").decode("latin1"),
+        "".join(chr(37 * ord(letter) % 3000 + 400) for letter in PROSE),
+    ],
+    ids=["shifted", "private use", "numbered", "wrong encoding", "glyph numbers"],
+)
+def test_garbage_is_told(garbage):
+    assert is_garbled(garbage, is_unmapped=False)
+
+
+@pytest.mark.parametrize("lang", sorted(wordfreq.available_languages("small")))
+def test_no_language_is_garbage(lang):
+    words = list(
+        chain.from_iterable(wordfreq.read_cBpack(wordfreq.available_languages("small")[lang]))
+    )[:3000]
+    drawn = Random(1).choices(words, [1 / rank for rank in range(1, 3001)], k=1000)
+    joiner = "" if lang in ("zh", "ja") else " "
+    for start in range(0, 1000, 50):
+        assert not is_garbled(joiner.join(drawn[start : start + 50]), is_unmapped=True)
+
+
+def test_a_pdfs_garbage_is_left_out_with_the_reason(caplog):
+    good, bad = line(PROSE, 300), line(SHIFTED, 400)
+    assert (
+        text("a.pdf", pdf([good + line("So it went on.", 314), bad])) == f"{PROSE} So it went on."
+    )
+    assert "Left out 1 page of 2 in a.pdf: 2." in caplog.text
+    write("f/bad.pdf", pdf([bad]))
+    write("f/good.pdf", pdf([good]))
+    with ExitStack() as stack:
+        assert [file.name for file in find(["f"], Reading(), stack)] == ["good.pdf"]
+    assert "bad.pdf has garbage for text" in caplog.text
+
+
 PICTURE = "BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"
 
 
@@ -209,6 +322,40 @@ VTT_TIMES = "00:01.000 --> 00:02.000 line:0"
 )
 def test_subtitles(cues, wanted):
     assert text("a.srt", cues) == wanted
+
+
+@pytest.mark.parametrize(
+    ("cues", "wanted"),
+    [
+        (
+            ["Ada Lund: Tea.", "Bo Ek: No.", "Ada Lund: Note: it is hot."],
+            "Tea.|No.|Note: it is hot.",
+        ),
+        (
+            ["Ada Lund: strong", "Ada Lund: tea", "Note: this is hot."],
+            "strong tea Note: this is hot.",
+        ),
+        (
+            ["ada: tea", "Bo (he/him): no", "ada: yes", "my point is: milk"],
+            "tea|no|yes my point is: milk",
+        ),
+        (["田中：お茶", "鈴木: はい"], "お茶|はい"),
+        (["(Ada Lund)\nTea.", "(Bo van Ek)\nNo."], "Tea.|No."),
+        (["[SPEAKER_00]: Tea.", "[SPEAKER_01]: No."], "Tea.|No."),
+        (["Ada: A", "b", "c", "Bo: D", "e", "f", "Ada: G"], "A b c|D e f|G"),
+        (["a", "- MAN 2: Tea?\n- ANN: No.", "b"], "a|Tea?|No. b"),
+        (["Note: this is hot.", "Note: so is that."], "Note: this is hot. Note: so is that."),
+        (["a", "Star Wars: A New Hope", "at 10:30"], "a Star Wars: A New Hope at 10:30"),
+        (
+            ["Step 1: Boil.", "Step 2: Pour.", "NOTE: Hot."],
+            "Step 1: Boil. Step 2: Pour. NOTE: Hot.",
+        ),
+        (["<v Ada>Tea: Hot.", "<v Ada>Tea: Cold."], "Tea: Hot. Tea: Cold."),
+    ],
+)
+def test_speakers_names_are_no_speech(cues, wanted):
+    written = "".join(f"\n{VTT_TIMES}\n{cue}\n" for cue in cues)
+    assert text("a.vtt", f"WEBVTT\n{written}") == wanted
 
 
 def test_iramuteq():

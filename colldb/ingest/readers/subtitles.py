@@ -3,12 +3,14 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from colldb.errors import bad_line
 from colldb.ingest.readers.decoding import lines
 from colldb.ingest.readers.documents.whole import BREAK, document
 from colldb.ingest.readers.files import InputFile
 from colldb.ingest.readers.piece import Piece
+from colldb.ingest.readers.speakers import with_voices
 from colldb.options import Reading
 
 _TIME = r"\d+:\d+(?::\d+)?(?:[,.:]\d+)?"
@@ -26,11 +28,14 @@ _TURN = re.compile(r"(?:[-–—](?!\d)|>>+)\s*")
 
 
 def read(file: InputFile, options: Reading) -> Iterator[Piece]:
-    return document(file, "".join(_spoken(_cue_lines(file, options.encoding))))
+    runs = groupby(_cue_lines(file, options.encoding), key=bool)
+    cues = [list(cue) for has_text, cue in runs if has_text]
+    return document(file, "".join(_spoken(with_voices(cues))))
 
 
 def _cue_lines(file: InputFile, encoding: str) -> Iterator[str]:
-    """Without the cues' times and names, and the blocks that are no cues."""
+    """Without the cues' times and names, and the blocks that are no cues. An empty line comes
+    before each cue."""
     held = ""  # the last line with text, which may turn out to name the next cue
     held_is_first = held_is_last = is_vtt = in_other_block = False
     cues, after_empty = 0, True
@@ -49,6 +54,7 @@ def _cue_lines(file: InputFile, encoding: str) -> Iterator[str]:
                 if not cues:
                     raise bad_line(file, number, "there is text before this first cue. Remove it.")
                 yield held
+            yield ""
             held, cues, in_other_block = "", cues + 1, False
         elif in_other_block or (is_vtt and after_empty and _NOT_A_CUE.match(line)):
             in_other_block = True
@@ -68,13 +74,14 @@ def _cue_lines(file: InputFile, encoding: str) -> Iterator[str]:
 
 
 def _spoken(cue_lines: Iterable[str]) -> Iterator[str]:
-    speaker, last, rolls = "", "", False
+    voice, speaker, last, rolls = "", "", "", False
     for line in cue_lines:
         # Automatic captions time each word, and show each line again above the next.
         is_timed = bool(_WORD_TIME.search(line))
         rolls = rolls or is_timed
         parts = _VOICE.split(line)  # text, a speaker, text, and so on
-        for voice, part in zip([speaker, *parts[1::2]], parts[::2], strict=True):
+        voices = [voice, *parts[1::2]]
+        for voice, part in zip(voices, parts[::2], strict=True):
             text = html.unescape(_MARKUP.sub("", _LINE_BREAK.sub(" ", part))).strip()
             if not text or (rolls and not is_timed and text == last):
                 continue

@@ -59,7 +59,8 @@ _DATE = re.compile(
     r"(?:(?P<day>\d\d?)(?:\.|er)? (?:de )?)?(?P<month>[^\W\d]+)\.?(?: (?P<late_day>\d\d?))?"
     r"(?:,| de)? (?P<year>[12]\d{3})\b"
 )
-_START = r"^[ \t\xa0]*(?:FOCUS - )?(?:\d+ of \d+ DOCUMENTS?|Do[ck]ument \d+ (?:von|de|van) \d+)[ \t\xa0]*$"
+_COUNTER = r"(?:FOCUS - )?\d+ of \d+ DOCUMENTS?|Do[ck]ument \d+ (?:von|de|van) \d+"
+_START = rf"^[ \t\xa0]*(?:{_COUNTER})[ \t\xa0]*$"
 _END = r"^[ \t\xa0]*End of Document[ \t\xa0]*$"
 _BODY = ("Body", "Text", "BODY:", "TEXT:", "TEXTE-ARTICLE:")
 _HEADINGS = ("Graphic", "Classification")  # in Nexis Uni, of parts that follow the body

@@ -22,6 +22,8 @@ _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
 _DRAWING = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
 _MANIFEST = "META-INF/manifest.xml"
+_STYLES = "styles.xml"
+_STYLE_FAMILIES = {"p": "paragraph", "h": "paragraph", "span": "text", "a": "text"}
 _CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
 _LEFT_OUT = set(
     "tracked-changes annotation note-citation ruby-text number script hidden-text "
@@ -35,14 +37,21 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
     content = content_of(file)
     with guarded(file, "OpenDocument"):
         if content.startswith(b"<?xml"):  # the flat kind
+            named_styles = b""
             check_markup(file, content)
         else:
-            content = _text_parts(file, checked(file, content))
+            archive = checked(file, content)
+            content = _text_parts(file, archive)
+            named_styles = archive.read(_STYLES) if _STYLES in archive.namelist() else b""
         # The tree under odfdo's own elements, which are too slow to visit one by one.
         body = odfdo.Document(io.BytesIO(content)).body._xml_element
         if local(body.tag) != "text":
             raise ValueError(f"it is a {local(body.tag)}, not a text")
-        text = _Text(body)
+        styles = list(body.getroottree().iter(_STYLE + "style"))
+        if named_styles:  # the automatic styles beside them are those of headers and footers
+            root = library("lxml.etree", file).fromstring(check_markup(file, named_styles))
+            styles = [*root.iterfind(f"{{*}}styles/{_STYLE}style"), *styles]
+        text = _Text(_hiding(styles))
         text.add(body)
         for note in text.notes:
             text.add(note)
@@ -60,27 +69,44 @@ def _text_parts(file: InputFile, archive: zipfile.ZipFile) -> bytes:
     return copy.getvalue()
 
 
+def _hiding(styles: list[Any]) -> dict[tuple[str, str], bool]:
+    """By family and name, whether a style hides text or shows it, if it or an ancestor says so."""
+    named = {(style.get(_STYLE + "family"), style.get(_STYLE + "name")): style for style in styles}
+    found = {}
+    for key in named:
+        at, passed = key, set()
+        while at in named and at not in passed and key not in found:
+            passed.add(at)
+            for properties in named[at].iterchildren(_STYLE + "text-properties"):
+                if display := properties.get(_TEXT + "display"):
+                    found[key] = display != "true"  # the only condition that there is, is "none"
+            at = (at[0], named[at].get(_STYLE + "parent-style-name"))
+    return found
+
+
 class _Text:
-    def __init__(self, body: Any) -> None:
+    def __init__(self, hiding: dict[tuple[str, str], bool]) -> None:
         self.found: list[str] = []
         self.notes: list[Any] = []
         self._shapes: list[Any] = []  # they wait for the end of the paragraph that they stand in
-        self._hidden = {
-            properties.getparent().get(_STYLE + "name")
-            for properties in body.getroottree().iter(_STYLE + "text-properties")
-            if properties.get(_TEXT + "display") == "none"
-        } - {None}
+        self._hiding = hiding
 
-    def add(self, parent: Any, *, in_paragraph: bool = False) -> None:
-        """Characters are text only within a paragraph or heading."""
-        if in_paragraph and parent.text:
+    def add(self, parent: Any, *, in_paragraph: bool = False, is_hidden: bool = False) -> None:
+        """Characters are text only within a paragraph or heading. A span may show itself in text
+        that a style hides."""
+        if family := _STYLE_FAMILIES.get(local(parent.tag)):
+            is_hidden = self._hiding.get((family, parent.get(_TEXT + "style-name")), is_hidden)
+        shows_text = in_paragraph and not is_hidden
+        if shows_text and parent.text:
             self.found.append(_SPACES.sub(" ", parent.text))
         for element in parent:
             name = local(element.tag)
-            if not name or name in _LEFT_OUT or self._is_hidden(element, name):
+            if not name or name in _LEFT_OUT or _is_switched_off(element, name):
                 pass
             elif name in _CHARACTERS:
-                self.found.append(_CHARACTERS[name])
+                self.found.append("" if is_hidden else _CHARACTERS[name])
+            elif is_hidden and name not in _STYLE_FAMILIES:
+                pass
             elif name == "note-body":
                 self.notes.append(element)
             elif name == "note":
@@ -90,8 +116,8 @@ class _Text:
             elif in_paragraph and element.tag.startswith(_DRAWING):
                 self._shapes.append(element)
             else:
-                self.add(element, in_paragraph=in_paragraph)
-            if in_paragraph and element.tail:
+                self.add(element, in_paragraph=in_paragraph, is_hidden=is_hidden)
+            if shows_text and element.tail:
                 self.found.append(_SPACES.sub(" ", element.tail))
 
     def _paragraph(self, element: Any) -> None:
@@ -101,7 +127,10 @@ class _Text:
         for shape in shapes:
             self.add(shape)
 
-    def _is_hidden(self, element: Any, name: str) -> bool:
-        if name in ("span", "p", "h"):
-            return element.get(_TEXT + "style-name") in self._hidden
-        return element.get(_TEXT + "display") == "none"
+
+def _is_switched_off(element: Any, name: str) -> bool:
+    """A section or field that is not shown, or a paragraph that a field in it hides."""
+    if name in ("p", "h"):
+        fields = element.iterchildren(_TEXT + "hidden-paragraph")
+        return any(field.get(_TEXT + "is-hidden") == "true" for field in fields)
+    return element.get(_TEXT + "display") == "none" or element.get(_TEXT + "is-hidden") == "true"

@@ -11,6 +11,7 @@ from statistics import median_low
 from colldb.errors import DataError
 from colldb.ingest.readers.decoding import BLOCK_BYTES
 from colldb.ingest.readers.documents import pdf_worker
+from colldb.ingest.readers.documents.garbled import is_garbled
 from colldb.ingest.readers.documents.nexis import document_or_articles
 from colldb.ingest.readers.documents.running_heads import Line, Page, without_running_heads
 from colldb.ingest.readers.documents.whole import BREAK, LockedOrScannedError, library
@@ -26,7 +27,8 @@ _LINE_BYTES = 100  # what it takes to hold a line, besides its text
 
 def read(file: InputFile, options: Reading) -> Iterator[Piece]:
     library("pypdfium2", file)
-    pages, pictures = _pages(file)
+    pages, pictures, garbled = _pages(file)
+    pages = _without_garbled(file, pages, garbled)
     if any(pages):
         pages = without_running_heads(pages)
     lines = {line.text for page in pages for line in page}
@@ -44,10 +46,23 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
     return document_or_articles(file, _joined(pages))
 
 
-def _pages(file: InputFile) -> tuple[list[Page], list[str]]:
-    """The pages, and the numbers of those that are pictures."""
+def _without_garbled(file: InputFile, pages: list[Page], garbled: list[int]) -> list[Page]:
+    sizes = [sum(len(line.text) for line in page) for page in pages]
+    cause = "fonts do not say which letters they draw. Run text recognition (OCR) on it"
+    if 2 * sum(sizes[number - 1] for number in garbled) > sum(sizes):
+        raise LockedOrScannedError(f"{file} has garbage for text: its {cause} first.")
+    if garbled:
+        notice(
+            f"Left out {counted(len(garbled), 'page')} of {len(pages):,} in {file}: "
+            f"{some(list(map(str, garbled)))}. The text there is garbage, as the {cause}."
+        )
+    return [[] if number in garbled else page for number, page in enumerate(pages, 1)]
+
+
+def _pages(file: InputFile) -> tuple[list[Page], list[str], list[int]]:
+    """The pages, the numbers of those that are pictures, and those of the garbled ones."""
     pages: list[Page] = []
-    pictures, size = [], 0
+    pictures, garbled, size = [], [], 0
     command = [sys.executable, "-P", pdf_worker.__file__, str(MAX_MEMORY), str(MAX_SECONDS)]
     with tempfile.TemporaryFile() as copy:
         copy.writelines(file.blocks(BLOCK_BYTES))
@@ -59,12 +74,14 @@ def _pages(file: InputFile) -> tuple[list[Page], list[str]]:
                 for answer in worker.stdout or ():
                     if not answer.endswith(b"\n"):  # it was ended in the middle
                         break
-                    lines, is_picture = json.loads(answer)
+                    lines, is_picture, is_unmapped = json.loads(answer)
                     size += sum(len(line[0]) + _LINE_BYTES for line in lines) + _LINE_BYTES
                     check_expansion(file, file.packed_size, size)
                     pages.append([Line(*line) for line in lines])
                     if is_picture:
                         pictures.append(str(len(pages)))
+                    if is_garbled("\n".join(line.text for line in pages[-1]), is_unmapped):
+                        garbled.append(len(pages))
             except BaseException:
                 worker.kill()
                 raise
@@ -77,7 +94,7 @@ def _pages(file: InputFile) -> tuple[list[Page], list[str]]:
             f"{file}, page {len(pages) + 1}: it is damaged, or takes more than the limit of "
             f"{MAX_MEMORY >> 30} GB and {MAX_SECONDS} seconds to read. Save it as text."
         )
-    return pages, pictures
+    return pages, pictures, garbled
 
 
 def _joined(pages: list[Page]) -> str:

@@ -1,7 +1,7 @@
 """Word (ECMA-376): the text as it reads with all changes accepted, and then its notes."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from colldb.errors import DataError
@@ -39,7 +39,7 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
         parts = _parts(file, content)
         if local(parts["officeDocument"].tag) != "document":
             raise ValueError("it is another kind of Office file")
-        text = _Text(parts["officeDocument"])
+        text = _Text(parts["officeDocument"], parts.get("styles", ()))
         text.add(parts["officeDocument"])
         text.add_notes([*parts.get("footnotes", ()), *parts.get("endnotes", ())])
     if text.has_insert:
@@ -48,7 +48,7 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
 
 
 def _parts(file: InputFile, content: bytes) -> dict[str, Any]:
-    """The main part and those with its notes, by the last word of their relationships' types.
+    """The main part and those with notes and styles, by the last word of their relationships' types.
 
     `docx.Document` would refuse files with macros, in the strict dialect or with a lost picture.
     """
@@ -67,9 +67,13 @@ def _parts(file: InputFile, content: bytes) -> dict[str, Any]:
             if (kind := link.get("Type", "").rpartition("/")[2]) in wanted:
                 wanted.remove(kind)
                 target = PackURI.from_rel_ref(source.baseURI, link.get("Target"))
-                parts[kind] = parsed(package.blob_for(target))
+                try:
+                    parts[kind] = parsed(package.blob_for(target))
+                except KeyError:
+                    if kind != "styles":  # Word does without them
+                        raise
                 if kind == "officeDocument":
-                    follow(target, {"footnotes", "endnotes"})
+                    follow(target, {"footnotes", "endnotes", "styles"})
 
     follow(PACKAGE_URI, {"officeDocument"})
     if not parts:
@@ -78,13 +82,20 @@ def _parts(file: InputFile, content: bytes) -> dict[str, Any]:
 
 
 class _Text:
-    def __init__(self, root: Any) -> None:
+    def __init__(self, root: Any, styles: Iterable[Any]) -> None:
         self.found: list[str] = []
         self._cited: set[tuple[str, str]] = set()  # each note's kind and id
         self.has_insert = False
         self._w = root.tag.removesuffix("document")  # the namespace differs between dialects
         self._boxes: list[Any] = []  # they wait for the end of the paragraph that they stand in
         self._fields: list[bool] = []  # for each open field, whether its code is still going on
+        self._styles = {self._value(style, "styleId"): style for style in styles}
+        self._hiding = {name for name in self._styles if self._hides(name)}
+        self._default_styles = {
+            self._value(style, "type"): name
+            for name, style in self._styles.items()
+            if self._is_on(self._value(style, "default"))
+        }
 
     def add_notes(self, notes: list[Any]) -> None:
         """Those that the text so far refers to. A deleted note stays in its part."""
@@ -152,6 +163,8 @@ class _Text:
         """Hidden text, a deleted row, or the prompt in a form's empty box."""
         if name == "r":
             switch = self._child(self._child(element, "rPr"), "vanish")
+            if switch is None and self._hiding:
+                return self._is_hidden_by_styles(element)
         elif name == "tr":
             switch = self._child(self._child(element, "trPr"), "del")
         elif name == "sdt":
@@ -159,6 +172,30 @@ class _Text:
         else:
             return False
         return switch is not None and self._is_on(switch.get(self._w + "val", "1"))
+
+    def _hides(self, style_name: str) -> bool:
+        """The nearest setting holds, among a style and those that it is based on."""
+        passed = set()
+        while style_name in self._styles and style_name not in passed:
+            passed.add(style_name)
+            style = self._styles[style_name]
+            if (switch := self._child(self._child(style, "rPr"), "vanish")) is not None:
+                return self._is_on(switch.get(self._w + "val", "1"))
+            style_name = self._value(self._child(style, "basedOn"))
+        return False
+
+    def _is_hidden_by_styles(self, run: Any) -> bool:
+        """Each of the three kinds of style toggles it (ECMA-376, 17.7.3): two cancel out."""
+        is_hidden = False
+        for kind, tag in (("character", "r"), ("paragraph", "p"), ("table", "tbl")):
+            holder = run if tag == "r" else next(run.iterancestors(self._w + tag), None)
+            if holder is not None:
+                named = self._value(self._child(self._child(holder, f"{tag}Pr"), f"{tag}Style"))
+                is_hidden ^= (named or self._default_styles.get(kind)) in self._hiding
+        return is_hidden
+
+    def _value(self, element: Any, attribute: str = "val") -> str:
+        return "" if element is None else element.get(self._w + attribute, "")
 
     def _child(self, element: Any, name: str) -> Any:
         return None if element is None else next(element.iterchildren(self._w + name), None)
