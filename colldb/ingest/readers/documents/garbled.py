@@ -49,7 +49,9 @@ def is_garbled(text: str, is_unmapped: bool) -> bool:
 def _lacks_vowels(text: str, size: int, is_unmapped: bool) -> bool:
     """Letters shifted along the alphabet: "7KH TXLFN". Languages have a third of vowels or more."""
     letters = "".join(_LONG_WORD.findall(text))
-    if len(letters) < max(0.3 * size, 25 if is_unmapped else 45) or len(set(letters)) < 10:
+    if len(letters) < max(0.3 * size, 25 if is_unmapped else 45):
+        return False
+    if not 10 <= len(set(letters)) <= 0.6 * len(letters):  # a gene, or an alphabet
         return False
     is_odd = len(_RARE_CONSONANT.findall(letters)) > 0.25 * len(letters)
     least = 0.27 if is_odd or (is_unmapped and len(letters) > 200) else 0.2

@@ -206,6 +206,8 @@ class _Article:
         if self._is_uni:
             more, *rights = re.split(r"(?m)^(?=Copyright\b)", f"{edition}\n{below}", maxsplit=1)
             headline, edition, notice = above.strip().rpartition(BREAK)[2], more, "".join(rights)
+            if "Client/Matter:" in headline:  # no empty line ends the cover
+                headline = headline.rpartition("\n")[2]
         else:
             headline, notice = below, above
         self._add("headline", headline)
