@@ -49,7 +49,7 @@ with (
     run("documents")
 rows, totals = counting.call_args.args
 database, _, statistic, parts, level = judging.call_args.args
-documents = rows["document_id"].to_numpy()
+documents = rows["unit_id"].to_numpy()
 encoded = rows["item"].combine_chunks().dictionary_encode()
 items = encoded.indices.fill_null(-1).to_numpy()
 

@@ -107,9 +107,9 @@ def test_good_turing_agrees_with_nltk(sotu, year):
     assert inner == pytest.approx({pair: n * peer.prob(pair) for pair in inner})
 
 
-def test_an_invalid_good_turing_fit_is_reported(cli):
+def test_an_invalid_good_turing_fit_is_refused(cli):
     write("a.csv", "word,x,y\na,1,5\nb,5,6\nc,6,0\n")
-    assert "fit is invalid" in cli("pairs a.csv --input-format matrix --good-turing").err
+    assert "fit is invalid" in cli("pairs a.csv --input-format matrix --good-turing", 2).err
 
 
 def test_add_k_keeps_the_top_of_the_full_ranking(sotu):

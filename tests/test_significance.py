@@ -148,28 +148,84 @@ def test_a_reference_is_tested_as_a_side_is():
             assert column(ask(a, reference=b), "p") == column(ask(whole, a=HALF), "p")
 
 
-@pytest.mark.parametrize("documents", [2, 60])
-def test_an_interval_excludes_0_just_where_p_reaches_the_level(documents):
-    with opened(planted(documents)) as corpus:
-        rows = list(corpus.compare("node", a=HALF, right=1, significance=1, min_freq=1))
-    assert {row.p <= 0.05 for row in rows} == {True, False} or documents == 2
+@pytest.mark.parametrize("corpus", ["effect", "two_texts"])
+def test_an_interval_excludes_0_just_where_p_reaches_the_level(corpus, request):
+    options = {"a": HALF, "right": 1, "significance": 1, "min_freq": 1}
+    rows = list(request.getfixturevalue(corpus).compare("node", **options))
+    assert {row.p <= 0.05 for row in rows} == {True, False}
     for row in rows:
         assert (row.p <= 0.05) == (row.low > 0 or row.high < 0)
 
 
-def test_one_text_against_another_is_tested_by_tokens_under_a_warning():
+def test_texts_too_short_for_a_test_have_all_their_rows_and_no_p():
     units = [
         ["node", "tea"] * a + ["node", "man"] * b + ["tea", "man"] * 50
         for a, b in ((60, 9), (9, 60))
     ]
     with opened(units) as corpus:
-        rows = corpus.compare("node", a=HALF, right=1)
-        assert "too few documents" in rows.hints[0] and "tested by tokens" in rows.caption
-        plain = corpus.compare("node", a=HALF, right=1, test="tokens")
-        for row, alone in zip(rows, plain, strict=True):
-            error = (alone.high - alone.low) / 2 / stats.norm.ppf(0.975)
-            assert row.p == pytest.approx(2 * 2 * stats.norm.sf(abs(alone.difference) / error))
-        assert len(rows) == 2
+        for rows, number in (
+            (corpus.compare("node", a=HALF, right=1), 2),
+            (corpus.keywords(a=HALF), 3),
+        ):
+            assert "not tested" in rows.caption and column(rows, "p") == [None] * number
+        assert corpus.compare("node", a=HALF, right=1).plot()
+
+
+def chapters(number, seed, extra=()):
+    """As one text, in sentences."""
+    random = np.random.default_rng(seed)
+    words = [word for _ in range(number) for word in [*bursty(random), *extra]]
+    return [f"{word}. X" if place % 17 == 0 else word for place, word in enumerate(words)]
+
+
+@pytest.fixture(scope="module")
+def two_texts():
+    with opened([chapters(20, 1, ["node", "tea"] * 6), chapters(30, 2, ["tea"])]) as corpus:
+        yield corpus
+
+
+def test_two_texts_are_tested_by_long_stretches(two_texts):
+    rows = two_texts.keywords(a=HALF)
+    assert "long stretches" in rows.caption and column(rows, "word") == ["tea"]
+    assert (rows[0].docs_a, rows[0].docs_b) == (1, 1)
+    assert "node tea" in column(two_texts.keywords(a=HALF, length=2), "ngram")
+    assert two_texts.keywords(a=HALF, pairs=True)[0][:2] == ("node", "tea")
+    assert "not tested" in two_texts.compare("node", a=HALF, segment="document").caption
+
+
+@pytest.mark.parametrize(
+    "pairing",
+    [{"window": 9}, {"pattern": "X * Y"}, {"segment": "sentence"}, {"across": "n"}],
+    ids=str,
+)
+def test_stretches_change_no_count(two_texts, pairing):
+    def counts(**test):
+        sides = {} if "across" in pairing else {"a": HALF}
+        rows = two_texts.compare("node", collocates="tea,w1,node", **sides, **pairing, **test)
+        wanted = [name for name in rows.columns if name[:-2] in ("f12", "f1", "f2", "n", "docs")]
+        return rows.caption, sorted(tuple(row[name] for name in wanted) for row in rows)
+
+    caption, found = counts()
+    assert "long stretches" in caption and found == counts(test="tokens")[1]
+
+
+def test_two_texts_of_one_kind_seldom_differ():
+    pairs = 12 * EFFORT
+    with opened([chapters(20, seed) for seed in range(2 * pairs)]) as corpus:
+        sides = [{"a": f"n = {2 * n}", "b": f"n = {2 * n + 1}"} for n in range(pairs)]
+        differing = sum(len(corpus.keywords(**side)) > 0 for side in sides)
+        assert differing <= stats.binom.ppf(0.99, pairs, 0.05)
+        assert corpus.keywords(**sides[0], test="tokens", by="lrc")[0].lrc > 0
+
+
+@pytest.mark.parametrize("test", ["documents", "tokens"])
+def test_a_pair_never_leans_to_the_side_that_lacks_it(test):
+    units = [["node", "tea"] * 64 + ["node", "x"] * 900 + ["y"] * 500, ["node", "x", "y"]]
+    with opened(units) as corpus:
+        for a, sign in (("n = 0", 1), ("n = 1", -1)):
+            (row,) = corpus.compare("node", a=a, right=1, collocates="tea", test=test)
+            assert sign * row.difference > 0
+            assert row.difference == pytest.approx(row.log_odds_a - row.log_odds_b)
 
 
 def test_nothing_found_is_said_with_the_way_to_see_the_rows(no_effect):
@@ -189,7 +245,7 @@ def test_a_few_meetings_against_none_are_no_difference(sotu):
 def test_min_docs_drops_the_word_of_one_document():
     with opened([["burst"] * 50 + ["tea"] * 5, ["x"] * 50, ["tea"] * 5, ["x"]]) as corpus:
         rows = corpus.keywords(a=HALF)
-        assert column(rows, "word") == ["burst", "tea"] and "test='documents'" in rows.hints[0]
+        assert column(rows, "word") == ["burst", "tea"]
         assert column(corpus.keywords(a=HALF, min_docs=2), "word") == ["tea"]
 
 

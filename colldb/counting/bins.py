@@ -93,11 +93,12 @@ class Bins:
     def _rows(self) -> Query:
         part = func.dense_rank().over(order_by=[*self._values.values()]).label("part")
         values = (value.label(name) for name, value in self._values.items())
-        rows = self._documents.rows("document_id", self._documents.size, *values, part)
+        unit = sql("document_id AS unit_id")
+        rows = self._documents.rows("document_id", unit, self._documents.size, *values, part)
         return rows.where(*(value.is_not(None) for value in self._values.values()))
 
     def parts(self, steps: Steps) -> Step:
-        """`document_id, tokens, bin, part` for the documents that have values. Parts count from 1."""
+        """`document_id, unit_id, tokens, bin, part` for the documents that have values."""
         return steps.add("parts", self._rows(), materialized=True)
 
     def _sized(self, steps: Steps) -> Step:

@@ -125,7 +125,7 @@ class NodeRows:
         schema = pa.schema(columns)
         yield schema.empty_table()
         for numbers, hits in self._hits():
-            values = [numbers, hits.segment.document_ids(hits.first)]
+            values = [numbers, self._source.document_ids(hits.segment, hits.first)]
             if with_ends:
                 values += [hits.segment.addresses(end) for end in (hits.first, hits.last)]
             yield pa.table(values, schema=schema)
@@ -137,7 +137,7 @@ class NodeRows:
             which, tokens = np.repeat(np.arange(len(hits)), sizes), runs(hits.first, sizes)
             opening, _ = segment.units(tokens, self._source.view.within)
             values = [
-                segment.document_ids(tokens),
+                self._source.document_ids(segment, opening),
                 segment.addresses(opening),
                 numbers[which],
                 segment.values().take(tokens),
@@ -164,7 +164,7 @@ class NodeRows:
                 values = [numbers[which], segment.ids(is_tagged=source.is_tagged, at=positions)]
                 for name in more:
                     if name == "document_id":
-                        values.append(segment.document_ids(positions))
+                        values.append(source.document_ids(segment, positions))
                     elif name == "address":
                         values.append(segment.addresses(positions) - distances)
                     else:

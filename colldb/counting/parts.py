@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import pyarrow as pa
 from sqlalchemy import table, union_all
 
+from colldb.counting.sampling import Sample
 from colldb.errors import UsageError
-from colldb.options import Comparing, Keywords
+from colldb.options import Comparing, Keywords, Scope
 from colldb.progress import counted, notice
 from colldb.query.view import Documents
 from colldb.store.database import Database
@@ -69,26 +70,32 @@ def halves(
     return sides
 
 
-def either(a: Half, b: Half) -> str:
-    """The condition on the documents of both halves of one database."""
-    return f"({a.documents.condition or 'true'}) OR ({b.documents.condition or 'true'})"
-
-
 def of_reference(rows: Step) -> Query:
     """Rows by document, with ids that no document of the corpus itself has."""
-    return rows_of(rows, sql("* REPLACE (-1 - document_id AS document_id)"))
+    return rows_of(
+        rows, sql("* REPLACE (-1 - document_id AS document_id, -1 - unit_id AS unit_id)")
+    )
 
 
 def as_one(documents: Documents, part: int) -> Query:
     """Documents as a single part, in the form that `Bins.parts` gives."""
     number = sql(f"{part:d}")
-    return documents.rows("document_id", documents.size, number.label("bin"), number.label("part"))
+    ids = sql("document_id, document_id AS unit_id")
+    return documents.rows(ids, documents.size, number.label("bin"), number.label("part"))
 
 
-def numbered(steps: Steps, sides: Mapping[int, Half]) -> Step:
-    """Halves of one database, in the form that `Bins.parts` gives."""
-    rows = (as_one(side.documents, part) for part, side in sides.items())
-    return steps.add("parts", union_all(*rows), materialized=True)
+def samples(a: Half, b: Half, *, has_reference: bool) -> list[Sample]:
+    """The halves as the parts 1 and 2 of one sample, or of one in each database."""
+
+    def of(sides: Mapping[int, Half]) -> Sample:
+        conditions = [side.documents.condition for side in sides.values()]
+        either = " OR ".join(f"({condition})" for condition in conditions)
+        scope = Scope(layer=a.documents.layer, subcorpus=either if all(conditions) else None)
+        rows = union_all(*(as_one(side.documents, part) for part, side in sides.items()))
+        database = sides[min(sides)].database
+        return Sample(database, scope, lambda steps: steps.add("parts", rows, materialized=True))
+
+    return [of({1: a}), of({2: b})] if has_reference else [of({1: a, 2: b})]
 
 
 class Borrowed:

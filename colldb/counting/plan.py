@@ -1,10 +1,11 @@
 """A call's options, resolved once into a plan of what to count. No later step sees the options."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 
 from colldb.counting.held import imported_name, stored_options
+from colldb.counting.stretches import Stretches
 from colldb.counting.window import ADJACENT, Window, window_of
 from colldb.errors import UsageError
 from colldb.options import Cells, Counting, Pairing, Scope, TwoLayers, Weighing, flag, refuse
@@ -64,6 +65,7 @@ class Plan:
     is_weighted: bool = False  # by distance
     held: Held | None = None  # if the counts need not be made
     collocate_layer: str | None = None  # if it is not `layer`
+    stretches: Stretches | None = field(default=None, compare=False)  # in place of documents
 
     @property
     def has_text(self) -> bool:
@@ -72,6 +74,8 @@ class Plan:
     def view(self, executor: SqlExecutor, steps: Steps, *, strict: bool = True) -> CorpusView:
         scope = Scope(layer=self.layer, subcorpus=self.subcorpus)
         view = view_of(executor, steps, scope, self.within, strict=strict)
+        if self.stretches:
+            view = self.stretches.in_place_of_documents(steps, view)
         return replace(view, collocate_layer=self.collocate_layer)
 
     def from_text(self, needed_by: str) -> "Plan":

@@ -26,7 +26,7 @@ class Batch(NamedTuple):
 
 
 class Tallies:
-    """Counts by document. `rows` have `part, document_id, item` and the counts. Each document has
+    """Counts by document. `rows` have `part, unit_id, item` and the counts. Each document has
     a row with a NULL item for its totals, and `totals` names each count's total."""
 
     def __init__(self, rows: pa.Table, totals: Mapping[str, str]) -> None:
@@ -34,7 +34,7 @@ class Tallies:
         items = rows["item"].combine_chunks().dictionary_encode()
         self.items = items.dictionary
         numbers = items.indices.fill_null(-1).to_numpy()
-        ids, documents = np.unique(rows["document_id"].to_numpy(), return_inverse=True)
+        ids, documents = np.unique(rows["unit_id"].to_numpy(), return_inverse=True)
         parts = rows["part"].to_numpy()
 
         labels = np.zeros(len(ids), np.int16)
@@ -50,10 +50,6 @@ class Tallies:
         units, self._labels = _bundled(labels)
         self._numbers, self._units = numbers[order], units[documents[order]]
         self._counts = {name: rows[name].to_numpy()[order] for name in totals}
-
-    def as_they_are(self) -> Array:
-        """The true deal alone: a label for each unit."""
-        return self._labels[np.newaxis]
 
     def deals(self, most: int) -> Array:
         """The true deal, and then others: all that there are, or as many as make `most`."""

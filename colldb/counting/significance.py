@@ -2,9 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +13,7 @@ from colldb.errors import UsageError
 from colldb.options import Significance
 from colldb.progress import counted, task
 from colldb.query.view import SqlExecutor
-from colldb.store.steps import Step, Steps, macro, rows_of, sql
+from colldb.store.steps import Query, Step, Steps, macro, rows_of, sql
 from colldb.store.supplied import Supplied
 
 LEAST_DEALS, MOST_DEALS = 1000, 10_000
@@ -28,15 +27,19 @@ def level_of(options: Significance) -> float:
     return _USUAL_LEVEL if options.significance == 1 else options.significance
 
 
-def large_enough(sizes: dict[int, int], documents: int, level: float) -> list[int]:
-    """The parts for which some deal could reach the level. Parts of one size can change places, and
-    such a deal is as extreme as the true one."""
+def large_enough(sizes: Mapping[int, int], units: int, level: float) -> list[int]:
+    """The parts for which some deal could reach the level, or none unless those are most. Parts of
+    one size can change places, and such a deal is as extreme as the true one. A lone unit does not
+    show what is usual in its part."""
     alike = Counter(sizes.values())
 
     def deals(size: int) -> int:
-        return math.comb(documents, min(size, documents - size, 100))  # 100 give plenty
+        return math.comb(units, min(size, units - size, 100))  # 100 give plenty
 
-    return [part for part, size in sizes.items() if deals(size) >= alike[size] / level]
+    parts = [
+        part for part, size in sizes.items() if size > 1 and deals(size) >= alike[size] / level
+    ]
+    return parts if 2 * len(parts) > len(sizes) else []
 
 
 @dataclass(frozen=True)
@@ -45,33 +48,26 @@ class Verdicts:
 
     rows: pa.Table
     level: float
-    documents: int
-    deals: int  # 0 where the documents are too few, and the test is by tokens
-    untested: list[int]  # the parts that are too small
+    units: str | None  # what was taken as independent, unless the text is too short for a test
+    untested: Sequence[int] = ()  # the parts that are too small, where others are not
 
-    def step(self, steps: Steps) -> Step:
-        return steps.add("verdicts", Supplied(lambda: [self.rows]))
-
-    def __str__(self) -> str:
-        corrected = f"p corrected for {counted(len(self.rows), 'row')}"
-        if self.deals:
-            return f"tested by documents, {corrected}"
-        return f"too few documents to test by, so tested by tokens, {corrected}"
+    @classmethod
+    def without_a_test(cls, level: float) -> "Verdicts":
+        return cls(_listed(pa.array([], pa.string()), [], np.empty(0), np.empty(0)), level, None)
 
     @property
-    def warnings(self) -> list[str]:
-        if not self.deals:
-            return [
-                f"There are too few documents ({self.documents:,}) for a test by documents to reach "
-                f"{self.level:g}, so tokens are taken as independent. Words come in bursts: these rows "
-                "describe just these texts, and some will be chance."
-            ]
-        if self.level * self.deals < 1:
-            return [
-                f"The test deals the documents {self.deals:,} times, so no p is below "
-                f"{1 / self.deals:g}. Raise --significance."
-            ]
-        return []
+    def is_tested(self) -> bool:
+        return self.units is not None
+
+    def added_to(self, steps: Steps, rows: Step) -> Query:
+        """Rows that have a `part` and an `item`, with `p` and `reach`."""
+        verdicts = steps.add("verdicts", Supplied(lambda: [self.rows]))
+        return rows_of(macro("with_verdicts", rows, verdicts, self.is_tested))
+
+    def __str__(self) -> str:
+        if not self.is_tested:
+            return "not tested, as there is too little text"
+        return f"tested by {self.units}, p corrected for {counted(len(self.rows), 'row')}"
 
     @property
     def nothing_holds(self) -> list[str]:
@@ -85,15 +81,25 @@ class Verdicts:
 
 
 def judge(
-    executor: SqlExecutor, tallies: Tallies, statistic: str, parts: Sequence[int], level: float
+    executor: SqlExecutor,
+    tallies: Tallies,
+    statistic: str,
+    parts: Sequence[int],
+    level: float,
+    *,
+    are_stretches: bool = False,
 ) -> Verdicts:
     """Test each item in each of some parts against the rest. `statistic` is the macro that gives
     the sides' counts a z."""
     possible = large_enough(tallies.sizes, tallies.documents, level)
     tested = [part for part in parts if part in possible]
-    if 2 * len(tested) < len(parts):
-        p, reach = _by_tokens(executor, tallies, statistic, parts, level)
-        return Verdicts(_listed(tallies, parts, p, reach), level, tallies.documents, 0, [])
+    if not tested:
+        return Verdicts.without_a_test(level)
+    if level * MOST_DEALS < 1:
+        raise UsageError(
+            f"The test gives no p below {1 / MOST_DEALS:g}. Raise --significance to that, or add "
+            "--test tokens, which takes each token as independent."
+        )
     if (rows := len(tested) * len(tallies.items)) > MOST_ROWS:
         raise UsageError(
             f"The test would try {rows:,} rows, and the most is {MOST_ROWS:,}. Raise --min-freq, or "
@@ -101,10 +107,11 @@ def judge(
         )
     deals = tallies.deals(min(max(math.ceil(20 / level), LEAST_DEALS), MOST_DEALS))
     p, reach = _by_documents(executor, tallies, statistic, tested, level, deals)
+    units = "documents"
+    if are_stretches:
+        units = f"{tallies.documents:,} long stretches, as the documents are too few"
     untested = [part for part in parts if part not in possible]
-    return Verdicts(
-        _listed(tallies, tested, p, reach), level, tallies.documents, len(deals), untested
-    )
+    return Verdicts(_listed(tallies.items, tested, p, reach), level, units, untested)
 
 
 def _sizes_of_z(
@@ -153,23 +160,12 @@ def _by_documents(
     return as_large / len(deals), largest[-1 - allowed] * np.concatenate(scales)
 
 
-def _by_tokens(
-    executor: SqlExecutor, tallies: Tallies, statistic: str, parts: Sequence[int], level: float
-) -> tuple[Array, Array]:
-    """Normal z, with Bonferroni's correction."""
-    batches = _sizes_of_z(executor, tallies, statistic, parts, tallies.as_they_are())
-    sizes = [z for batch in batches for z in batch[0].tolist()]
-    p = [min(1.0, len(sizes) * math.erfc(z / math.sqrt(2))) for z in sizes]
-    reach = -NormalDist().inv_cdf(level / 2 / max(len(sizes), 1))
-    return np.array(p, float), np.full(len(sizes), reach)
-
-
-def _listed(tallies: Tallies, parts: Sequence[int], p: Array, reach: Array) -> pa.Table:
-    numbers = np.arange(len(tallies.items))
+def _listed(items: pa.Array, parts: Sequence[int], p: Array, reach: Array) -> pa.Table:
+    numbers = np.arange(len(items))
     return pa.table(
         {
             "part": np.repeat(np.array(parts, np.int64), len(numbers)),
-            "item": tallies.items.take(np.tile(numbers, len(parts))).cast(pa.string()),
+            "item": items.take(np.tile(numbers, len(parts))).cast(pa.string()),
             "p": p,
             "reach": reach,
         }

@@ -7,7 +7,6 @@ from colldb.counting.sources.stored import SparkPairs
 from colldb.counting.sources.windows import WindowPairs
 from colldb.errors import UsageError
 from colldb.options import Weighing
-from colldb.progress import notice
 from colldb.query.view import SqlExecutor
 from colldb.store.steps import STAR, Step, column, macro, rows_of, sql, value
 
@@ -108,7 +107,7 @@ def _check(source: PairSource, options: Weighing) -> None:
 
 def _check_fit(slope: float | None) -> None:
     if slope is not None and slope >= -1:
-        notice(
+        raise UsageError(
             f"The Good-Turing fit is invalid: its slope is {slope:.2f}, and must be below -1. The "
-            "table has too few rare pairs, so do not trust these scores. Try --add-k."
+            "table has too few rare pairs, so use --add-k."
         )

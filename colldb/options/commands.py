@@ -42,7 +42,7 @@ ABOUT_ROWS = "The words, such as war,peace*."
 ABOUT_SEED = "The seed for what is random."
 ABOUT_TEST = (
     "What to take as independent. With documents, only rows that hold up among all those tried are "
-    "kept, each with its p."
+    "kept, each with its p; too few documents are cut into long stretches."
 )
 TESTS = ("documents", "tokens")
 
@@ -166,7 +166,7 @@ class Keywords(Top, WordFilters, Significance, Measuring, Sides, Pairing):
         None, "Look at sequences of so many words within a phrase, such as 3 or 2-4.", "N|M-N"
     )
     min_docs: int = option(1, "Least number of documents of --a that hold the item.", low=0)
-    test: str | None = option(None, f"{ABOUT_TEST} Default: tokens.", choices=TESTS)
+    test: str = option("documents", ABOUT_TEST, choices=TESTS)
 
 
 @group

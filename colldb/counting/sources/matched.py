@@ -48,7 +48,7 @@ class MatchedPairs(TextPairs):
             pairs = self.pairs_in(segment)
             values = [segment.ids(is_tagged=self.is_tagged, at=positions) for positions in pairs]
             if by_document:
-                values.append(segment.document_ids(pairs[0]))
+                values.append(self.document_ids(segment, pairs[1]))
             yield pa.table(values, schema=schema)
 
     @cached_property

@@ -8,6 +8,7 @@ from colldb.counting.held import stored_options
 from colldb.counting.plan import Plan, Units
 from colldb.counting.sources.base import PairSource, among_both
 from colldb.counting.window import Window
+from colldb.errors import UsageError
 from colldb.progress import counted, notice
 from colldb.query.view import SqlExecutor
 from colldb.store.steps import Expression, Step, Steps, column, macro, rows_of
@@ -81,9 +82,9 @@ class SparkPairs(ImportedPairs):
         """Where a query depends on the rare pairs, which were left out."""
         lacks = f"{self.name} lacks the pairs that were seen fewer than {self.min_freq:,} times"
         if self.min_freq > 1 and has_candidates:
-            notice(
-                f"{lacks}, so lrc corrects for too few candidates and lies too far from 0. For "
-                "its true value, count again without --min-freq."
+            raise UsageError(
+                f"{lacks}, so lrc would correct for too few candidates. Count again without "
+                "--min-freq, or choose other measures."
             )
         if self.min_freq > 1 and has_unseen:
             notice(f"{lacks}. Here, such a pair counts as never seen.")

@@ -11,6 +11,7 @@ from colldb.counting.sources.base import PairSource
 from colldb.ingest.text.stream import Numbers
 from colldb.query.hits import Hits
 from colldb.query.items import Item, Spelling
+from colldb.query.segments import Segment
 from colldb.query.terms import has_tag, terms_of
 from colldb.query.view import CorpusView, SqlExecutor
 from colldb.store.steps import Expression, Step, Steps, call, column, macro, rows_of, sql
@@ -68,6 +69,12 @@ class TextPairs(TextSource):
     @abstractmethod
     def document_margins(self) -> Step:
         """`document_id` and each document's part of the margins."""
+
+    def document_ids(self, segment: Segment, positions: Numbers) -> Numbers:
+        """For some tokens, the `document_id` that the view's stream gives them."""
+        if self.plan.stretches:
+            return self.plan.stretches.holding(segment, positions)
+        return segment.document_ids(positions)
 
     def document_frequencies(self) -> Step:
         whole = self.view.whole_stream(self.steps)

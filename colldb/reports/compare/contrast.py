@@ -56,11 +56,16 @@ class Contrast:
     def verdicts(self) -> Verdicts:
         steps, database, item = Steps(), self.own.database, column("item")
         cells, tried = self._tried(steps)
-        rows = rows_of(cells, "part", "document_id", "item", "f12", "f2")
+        rows = rows_of(cells, "part", "unit_id", "item", "f12", "f2")
         rows = rows.where(or_(item.is_(None), item.in_(rows_of(tried, "item"))))
         tallies = Tallies(database.table(steps.finish(rows)), {"f12": "f1", "f2": "n"})
         parts = self._parts or list(tallies.sizes)
-        return judge(database, tallies, "pair_differences", parts, level_of(self._options))
+        level, is_cut = level_of(self._options), self.own.sample.stretches is not None
+        return judge(database, tallies, "pair_differences", parts, level, are_stretches=is_cut)
+
+    @property
+    def lists_all(self) -> bool:
+        return self._options.significance == 1 or (self.is_tested and not self.verdicts.is_tested)
 
     def rows(self, steps: Steps) -> Step:
         in_window = self.own.source.window is not None
@@ -70,15 +75,16 @@ class Contrast:
         both = steps.add("sides", sides)
         if self.is_tested:
             differences = steps.add("differences", macro("pair_differences", both))
-            judged = macro("with_verdicts", differences, self.verdicts.step(steps))
-            reaching = steps.add("judged", judged)
+            reaching = steps.add("judged", self.verdicts.added_to(steps, differences))
         else:
             reach = call("normal_quantile", 1 - self._options.significance / 2).label("reach")
-            reaching = steps.add("judged", rows_of(macro("woolf_differences", both), STAR, reach))
+            reaching = steps.add("judged", rows_of(macro("token_differences", both), STAR, reach))
         names = value(self.own.node.query.text).label("word"), sql("item AS collocate")
         return steps.add("contrasted", rows_of(macro("with_intervals", reaching), STAR, *names))
 
     def __str__(self) -> str:
+        if self.is_tested and not self.verdicts.is_tested:
+            return "difference in log odds"
         level = level_of(self._options) if self.is_tested else self._options.significance
         return f"difference in log odds, with a {100 * (1 - level):.6g}% interval"
 

@@ -1,6 +1,6 @@
 """The rows of a comparison: two sides, or each bin against the rest."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,10 +10,13 @@ from sqlalchemy import and_, func, or_
 
 from colldb.counting import parts
 from colldb.counting.bins import Bins, check_bin
+from colldb.counting.sampling import Sample, testable
 from colldb.counting.scoring import limited
+from colldb.counting.significance import level_of
 from colldb.errors import UsageError
-from colldb.options import Comparing, Sides, refuse
+from colldb.options import Comparing, Scope, Sides, refuse
 from colldb.progress import some
+from colldb.query.view import Documents, check_has_text
 from colldb.reports import emptiness
 from colldb.reports.compare import drawing
 from colldb.reports.compare.contrast import Contrast
@@ -32,6 +35,8 @@ def compare(
     database: Database, reference: Database | None, word: str, options: Comparing
 ) -> Result:
     check_bin(options)
+    for held in filter(None, (database, reference)):
+        check_has_text(held)
     if options.across is None:
         return _two_sides(database, reference, word, options)
     refuse(
@@ -52,12 +57,12 @@ def _is_frequent(side: str, options: Comparing) -> Expression:
     return and_(is_frequent, column(f"docs_{side}") >= options.min_docs)
 
 
-def _passing(options: Comparing, *, both_ways: bool) -> list[Expression]:
+def _passing(contrast: Contrast, options: Comparing, *, both_ways: bool) -> list[Expression]:
     """A collocate leans to the side where its log odds are higher, and must be frequent there."""
     if options.collocates is not None:
         return []
     in_a, in_b = _is_frequent("a", options), _is_frequent("b", options)
-    if options.significance == 1:
+    if contrast.lists_all:
         return [or_(in_a, in_b)] if both_ways else [in_a, column("difference") > 0]
     to_a, to_b = and_(column("low") > 0, in_a), and_(column("high") < 0, in_b)
     return [or_(to_a, to_b) if both_ways else to_a]
@@ -69,7 +74,7 @@ def _advice(
     own = contrast.own
 
     def why_empty() -> list[str]:
-        is_filtered = contrast.is_tested and options.significance < 1 and not own.followed
+        is_filtered = contrast.is_tested and not contrast.lists_all and not own.followed
         if is_filtered and options.top != 0 and contrast.verdicts.nothing_holds:
             return contrast.verdicts.nothing_holds
         reason = "The word has no collocate that can be compared between these documents."
@@ -84,16 +89,20 @@ def _advice(
         hints = [] if len(head) else why_empty()
         if bins and len(head):
             hints += bins.hints()
-        if not contrast.is_tested or not len(contrast.verdicts.rows):
-            return hints
-        if bins and (untested := contrast.verdicts.untested):
+        if bins and contrast.is_tested and (untested := contrast.verdicts.untested):
             hints.append(
                 f"Too few documents to test: {some(bins.names_of_parts(untested))}. "
                 "A wider --bin joins them to others."
             )
-        return [*hints, *contrast.verdicts.warnings]
+        return hints
 
     return advise
+
+
+def _profiles(samples: Sequence[Sample], word: str, options: Comparing) -> list[Profile]:
+    if options.test == "documents":
+        samples = testable(samples, level_of(options), may_cut=options.segment != "document")
+    return [Profile(sample, word, options) for sample in samples]
 
 
 def _two_sides(
@@ -105,22 +114,18 @@ def _two_sides(
             "the corpus against a --reference."
         )
     a, b = parts.halves(database, reference, options)
-    if reference is None:
-        own = Profile(database, word, options, parts.either(a, b))
-        cells = own.cells(parts.numbered(own.steps, {1: a, 2: b}), only_met=True)
-        contrast = Contrast(own, cells, options, [1])
-    else:
-        own = Profile(database, word, options, a.documents.condition)
-        other = Profile(reference, word, options, b.documents.condition)
-        cells = own.cells(parts.numbered(own.steps, {1: a}), only_met=False)
-        theirs = other.cells(parts.numbered(other.steps, {2: b}), only_met=False)
-        borrowed = reference.table(other.steps.finish(parts.of_reference(theirs)))
-        contrast = Contrast(own, cells, options, [1], borrowed)
+    samples = parts.samples(a, b, has_reference=reference is not None)
+    own, *others = _profiles(samples, word, options)
+    borrowed = None
+    for other in others:
+        theirs = parts.of_reference(other.cells(only_met=False))
+        borrowed = other.database.table(other.steps.finish(theirs))
+    contrast = Contrast(own, own.cells(only_met=not others), options, [1], borrowed)
 
     def query() -> Query:
         steps = Steps()
         rows = rows_of(contrast.rows(steps), *_columns(contrast))
-        rows = rows.where(*_passing(options, both_ways=True))
+        rows = rows.where(*_passing(contrast, options, both_ways=True))
         size = func.abs(column("difference")).desc().nulls_last()
         ranked = rows.order_by(size, sql("f12_a + f12_b DESC"), column("collocate"))
         return steps.finish(limited(ranked, options.top))
@@ -142,7 +147,7 @@ def _by_bin(contrast: Contrast, bins: Bins, options: Comparing) -> Query:
     order = [column("difference").desc().nulls_last(), column("f12_a").desc(), column("collocate")]
     place = func.row_number().over(partition_by=column("part"), order_by=order).label("place")
     rows = rows_of(contrast.rows(steps), STAR, place)
-    placed = steps.add("placed", rows.where(*_passing(options, both_ways=False)))
+    placed = steps.add("placed", rows.where(*_passing(contrast, options, both_ways=False)))
     query = bins.listed(steps, placed, ["bin", *_columns(contrast)], "part", "place")
     if options.top is not None and options.collocates is None:
         query = query.where(column("place") <= options.top)
@@ -150,9 +155,10 @@ def _by_bin(contrast: Contrast, bins: Bins, options: Comparing) -> Query:
 
 
 def _across(database: Database, word: str, options: Comparing) -> Result:
-    own = Profile(database, word, options, options.subcorpus)
-    bins = Bins.across(database, own.source.view.documents, options, taken=[*_COLUMNS, "p"])
-    contrast = Contrast(own, own.cells(bins.parts(own.steps), only_met=True), options)
+    bins = Bins.across(database, Documents.of(database, options), options, taken=[*_COLUMNS, "p"])
+    sample = Sample(database, Scope(layer=options.layer, subcorpus=options.subcorpus), bins.parts)
+    (own,) = _profiles([sample], word, options)
+    contrast = Contrast(own, own.cells(only_met=True), options)
 
     def follow(names: list[str]) -> Result:
         return _across(database, word, replace(options, collocates=names, test="tokens"))

@@ -13,7 +13,7 @@ from colldb.options import Candidates, Keywords, Measuring, Pairing, Scope, flag
 from colldb.query.view import check_has_text
 from colldb.reports import emptiness
 from colldb.reports.keywords.ngrams import KeyNgrams
-from colldb.reports.keywords.testing import verdicts_on
+from colldb.reports.keywords.testing import LEAST_FREQ, MOST_ITEMS, verdicts_on
 from colldb.reports.keywords.words import KeyWords
 from colldb.results import Result
 from colldb.store.database import Database
@@ -22,17 +22,18 @@ from colldb.store.steps import STAR, Step, Steps, call, column, macro, rows_of, 
 _COUNTS = ("freq_a", "freq_b", "per_million_a", "per_million_b")
 _TABLE = ("f12", "f1", "f2", "n", "expected")
 _DOCS = ("docs_a", "docs_b")
-_ABOUT_BURSTS = (
-    "Words come in bursts, so some of these scores are chance. --test documents keeps the rows that "
-    "hold up across documents."
+_TOO_RARE = (
+    f"Nothing is common enough to test: that takes {LEAST_FREQ} uses, or --min-freq, in more than "
+    "one document. To see the rows anyway, add --significance 1."
 )
 
 
 def _holding(steps: Steps, scored: Step, verdicts: Verdicts, options: Keywords) -> Step:
     item = call("key_item", column("word"), column("collocate")).label("item")
     keyed = steps.add("keyed", rows_of(scored, STAR, sql("1 AS part"), item))
-    judged = rows_of(macro("with_verdicts", keyed, verdicts.step(steps)))
-    return steps.add("holding_up", judged.where(column("p") <= options.significance))
+    judged = steps.add("judged", verdicts.added_to(steps, keyed))
+    holds = [column("p") <= options.significance] if verdicts.is_tested else []
+    return steps.where("holding_up", judged, holds)
 
 
 def keywords(database: Database, reference: Database | None, options: Keywords) -> Result:
@@ -78,6 +79,8 @@ def keywords(database: Database, reference: Database | None, options: Keywords) 
     def why_empty() -> list[str]:
         if verdicts and options.significance < 1 and options.top != 0 and verdicts.nothing_holds:
             return verdicts.nothing_holds
+        if verdicts and verdicts.is_tested and not len(verdicts.rows) and options.significance < 1:
+            return [_TOO_RARE]
         ask = partial(keywords, database, reference)
         cause = f"The first side has no {about if has_ngrams else 'such pair'}."
         lifted = {"significance": 1} if verdicts else {}
@@ -85,9 +88,9 @@ def keywords(database: Database, reference: Database | None, options: Keywords) 
 
     def advise(head: pa.Table) -> list[str]:
         hints = [] if len(head) else why_empty()
-        if verdicts:
-            return [*hints, *verdicts.warnings]
-        return [_ABOUT_BURSTS] if len(head) and options.test is None else hints
+        if verdicts and len(verdicts.rows) == MOST_ITEMS:
+            hints.append(f"Only the {MOST_ITEMS:,} most frequent items were tested.")
+        return hints
 
     return Result(
         database,

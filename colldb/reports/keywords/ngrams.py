@@ -5,6 +5,7 @@ from sqlalchemy import select, union_all
 from colldb.counting.filters import stop_words
 from colldb.counting.ngrams import Sequences, Shape
 from colldb.counting.parts import Half
+from colldb.counting.sampling import Sample
 from colldb.options import Keywords, Pairing, Scope, refuse
 from colldb.query.view import CorpusView, view_of
 from colldb.store.database import Database
@@ -28,12 +29,12 @@ class KeyNgrams:
         scope = Scope(layer=self._options.layer, subcorpus=condition)
         return view_of(database, steps, scope, self._options.within or "phrase")
 
-    def by_document(
-        self, database: Database, steps: Steps, condition: str | None, least: int
-    ) -> tuple[Step, Step]:
+    def by_document(self, steps: Steps, sample: Sample, least: int) -> tuple[Step, Step]:
         """`document_id, word, collocate, freq` of the n-grams that are seen `least` times and not
         stopped, and `document_id, size`."""
-        view = self._view(database, steps, condition)
+        view = self._view(sample.database, steps, sample.scope.subcorpus)
+        if sample.stretches:
+            view = sample.stretches.in_place_of_documents(steps, view)
         sequences = Sequences(steps, view, self._shape)
         counted = sequences.counted(least)
         if self._stopped:
@@ -43,8 +44,9 @@ class KeyNgrams:
         )
         named = sequences.by_document(names).alias("d").join(names.alias("n"), sql("d.ids = n.ids"))
         rows = rows_of(named, sql("document_id, ngram AS word, '' AS collocate, freq"))
-        sizes = steps.add("lengths", view.documents.rows("document_id", view.documents.size))
-        sized = rows_of(sizes, sql("document_id, tokens AS size"))
+        sized = rows_of(
+            sample.parts(steps), sql("unit_id AS document_id, tokens AS size")
+        ).distinct()
         return steps.add("listed", rows), steps.add("sizes", sized)
 
     def listed(self, steps: Steps, side: Half) -> tuple[Step, Step, str]:

@@ -3,16 +3,18 @@
 from sqlalchemy import func, or_, union_all
 
 from colldb.counting import parts
+from colldb.counting.sampling import Sample, testable
 from colldb.counting.shuffling import Tallies
-from colldb.counting.significance import Verdicts, judge, large_enough, level_of
+from colldb.counting.significance import Verdicts, judge, level_of
 from colldb.options import Keywords
 from colldb.reports.keywords.ngrams import KeyNgrams
 from colldb.reports.keywords.words import KeyWords
-from colldb.store.steps import Step, Steps, column, macro, rows_of
+from colldb.store.steps import Query, Step, Steps, column, macro, rows_of
 from colldb.store.supplied import Supplied
 
 # Rarer items are most of a list, and could hardly ever hold up, so they are not tried.
-LEAST_FREQ, LEAST_DOCS = 5, 2
+LEAST_FREQ, LEAST_UNITS = 5, 2
+MOST_ITEMS = 100_000
 
 
 def verdicts_on(
@@ -24,33 +26,28 @@ def verdicts_on(
     has_reference: bool,
 ) -> Verdicts:
     level, least_freq = level_of(options), max(options.min_freq, LEAST_FREQ)
-    sizes = {1: a.documents.count, 2: b.documents.count}
-    is_by_documents = bool(large_enough(sizes, sum(sizes.values()), level))
-    least_docs = max(options.min_docs, LEAST_DOCS if is_by_documents else 1)
+    samples = parts.samples(a, b, has_reference=has_reference)
+    own, *others = testable(samples, level, may_cut=options.segment != "document")
 
-    def tallied(
-        steps: Steps, sides: dict[int, parts.Half], condition: str | None, least: int
-    ) -> Step:
-        database = next(iter(sides.values())).database
-        counts = items.by_document(database, steps, condition, least)
-        return steps.add("tallies", macro("key_tallies", parts.numbered(steps, sides), *counts))
+    def tallied(steps: Steps, sample: Sample) -> Step:
+        counts = items.by_document(steps, sample, 1 if others else least_freq)
+        return steps.add("tallies", macro("key_tallies", sample.parts(steps), *counts))
+
+    def borrowed(sample: Sample) -> Query:
+        steps = Steps()
+        rows = sample.database.table(steps.finish(parts.of_reference(tallied(steps, sample))))
+        return rows_of(Supplied(lambda: [rows]))
 
     steps = Steps()
-    if has_reference:
-        other = Steps()
-        theirs = parts.of_reference(tallied(other, {2: b}, b.documents.condition, 1))
-        borrowed = b.database.table(other.finish(theirs))
-        ours = tallied(steps, {1: a}, a.documents.condition, 1)
-        every = union_all(rows_of(ours), rows_of(Supplied(lambda: [borrowed])))
-        rows = steps.add("all_tallies", every, materialized=True)
-    else:
-        both = tallied(steps, {1: a, 2: b}, parts.either(a, b), least_freq)
-        rows = steps.add("all_tallies", rows_of(both), materialized=True)
+    every = union_all(rows_of(tallied(steps, own)), *map(borrowed, others))
+    rows = steps.add("all_tallies", every, materialized=True)
 
     # Choosing the items must not depend on which side a document is on.
-    item = column("item")
-    tried = rows_of(rows, item).group_by(item)
-    tried = tried.having(func.sum(column("freq")) >= least_freq, func.count() >= least_docs)
+    item, total = column("item"), func.sum(column("freq"))
+    tried = rows_of(rows, item).where(item.is_not(None)).group_by(item)
+    tried = tried.having(total >= least_freq, func.count() >= max(options.min_docs, LEAST_UNITS))
+    tried = tried.order_by(total.desc(), item).limit(MOST_ITEMS)
     wanted = rows_of(rows).where(or_(item.is_(None), item.in_(tried)))
     tallies = Tallies(a.database.table(steps.finish(wanted)), {"freq": "size"})
-    return judge(a.database, tallies, "key_differences", [1], level)
+    is_cut = own.stretches is not None
+    return judge(a.database, tallies, "key_differences", [1], level, are_stretches=is_cut)

@@ -1,5 +1,6 @@
 """The lists of words or pairs that `keywords` sets against each other."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from sqlalchemy import BigInteger, cast, func, table
@@ -7,10 +8,11 @@ from sqlalchemy import BigInteger, cast, func, table
 from colldb.counting.filters import stop_words
 from colldb.counting.parts import Half
 from colldb.counting.plan import plan_of
+from colldb.counting.sampling import Sample
 from colldb.counting.sources import TextPairs, source_of
+from colldb.counting.stretches import Stretches
 from colldb.counting.window import ADJACENT
 from colldb.options import Counting, Keywords, Pairing
-from colldb.query.view import view_of
 from colldb.store.database import Database
 from colldb.store.steps import Expression, Query, Step, Steps, call, column, macro, rows_of, sql
 
@@ -29,7 +31,7 @@ class KeyWords:
 
     def listed(self, steps: Steps, side: Half) -> tuple[Step, Step, str]:
         """`word, collocate, freq, docs` of one side, its `size`, and what the items are."""
-        counted = self._counted(side.database, steps, side.documents.condition)
+        counted = self._counted(side.database, steps, side.documents.condition, None)
         ids = column("word_id"), column("collocate_id")
         sums = rows_of(counted.rows, *ids, _SUM.label("freq"), func.count().label("docs"))
         totals = steps.add("item_totals", sums.group_by(*ids), materialized=None)
@@ -37,12 +39,10 @@ class KeyWords:
         size = rows_of(totals, _SUM.label("size"))
         return steps.add("listed", listed), steps.add("size", size), counted.about
 
-    def by_document(
-        self, database: Database, steps: Steps, condition: str | None, least: int
-    ) -> tuple[Step, Step]:
+    def by_document(self, steps: Steps, sample: Sample, least: int) -> tuple[Step, Step]:
         """`document_id, word, collocate, freq` of at least the items that are seen `least` times
         and not stopped, and `document_id, size`."""
-        counted = self._counted(database, steps, condition)
+        counted = self._counted(sample.database, steps, sample.scope.subcorpus, sample.stretches)
         listed = steps.add("listed", self._named(counted.rows, counted, "document_id", "freq"))
         sizes = rows_of(counted.rows, "document_id", _SUM.label("size"))
         return (
@@ -59,14 +59,17 @@ class KeyWords:
         names = ["word", "collocate"] if self._options.pairs else ["word"]
         return [call("normalise", column(name), *how).not_in(listed) for name in names]
 
-    def _counted(self, database: Database, steps: Steps, condition: str | None) -> _Counted:
+    def _counted(
+        self, database: Database, steps: Steps, condition: str | None, stretches: Stretches | None
+    ) -> _Counted:
         counting = Counting.parse(self._options.given(Pairing) | {"subcorpus": condition})
+        plan = replace(plan_of(database, counting, ADJACENT), stretches=stretches)
         if not self._options.pairs:
-            stream = view_of(database, steps, counting).whole_stream(steps)
+            stream = plan.view(database, steps).whole_stream(steps)
             ids = sql("document_id, term_id AS word_id, 0 AS collocate_id, freq")
             rows = rows_of(macro("document_frequencies", stream), ids)
             return _Counted(steps.add("in_documents", rows, materialized=None), False, "words")
-        source = source_of(database, steps, plan_of(database, counting, ADJACENT))
+        source = source_of(database, steps, plan)
         assert isinstance(source, TextPairs)
         counts = steps.add("by_document", macro("document_counts", source.cooccurrences()))
         rows = rows_of(source.in_both_orders(counts), sql("* RENAME (f12 AS freq)"))

@@ -4,7 +4,7 @@ CREATE OR REPLACE MACRO _internal.against_the_rest(cells, overall, in_window) AS
 WITH in_parts AS (
     SELECT
         part, item, any_value(bin) AS bin, sum(f12)::BIGINT AS f12, sum(f2)::BIGINT AS f2,
-        sum(freq)::BIGINT AS freq, count(*) FILTER (f12 > 0) AS docs
+        sum(freq)::BIGINT AS freq, count(DISTINCT document_id) FILTER (f12 > 0) AS docs
     FROM query_table(cells)
     GROUP BY part, item
 ),

@@ -3,7 +3,7 @@
 CREATE OR REPLACE MACRO _internal.bin_sizes(parts) AS TABLE
 SELECT *, tokens < median(tokens) OVER () / 10 AS little_text
 FROM (
-    SELECT * EXCLUDE (document_id, tokens), count(*) AS documents, sum(tokens)::BIGINT AS tokens
+    SELECT * EXCLUDE (document_id, unit_id, tokens), count(*) AS documents, sum(tokens)::BIGINT AS tokens
     FROM query_table(parts)
     GROUP BY ALL
 );

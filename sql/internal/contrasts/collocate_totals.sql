@@ -2,7 +2,7 @@
 CREATE OR REPLACE MACRO _internal.collocate_totals(cells) AS TABLE
 SELECT
     item, sum(f12)::BIGINT AS f12, sum(f2)::BIGINT AS f2, sum(freq)::BIGINT AS freq,
-    count(*) FILTER (f12 > 0) AS docs
+    count(DISTINCT (part, document_id)) FILTER (f12 > 0) AS docs
 FROM query_table(cells)
 WHERE item IS NOT NULL
 GROUP BY item

@@ -3,6 +3,8 @@
 -- it is taken to be as common there as on the other. The difference is then that of the collocate's
 -- odds among the word's company. Woolf's error hardly shrinks from 5 against 0 to 500 against 0, so
 -- the error comes from the likelihood ratio of all meetings falling on one side.
+-- On a small side the 0.5 can still outweigh all the other's meetings. So the difference is at least
+-- log2(1 + m), where m is the meetings that the side would have had at the other's rate.
 CREATE OR REPLACE MACRO _internal.pair_differences(sides) AS TABLE
 WITH judged AS (
     SELECT
@@ -22,10 +24,20 @@ mended AS (
         CASE WHEN is_unknown_a OR is_unknown_b THEN f1_b ELSE _internal.expected(f1_b, f2_b, n_b) END AS room_b
     FROM judged
 ),
+leaning AS (
+    SELECT * REPLACE (
+        CASE
+            WHEN difference IS NULL OR (f12_a = 0) = (f12_b = 0) OR room_a = 0 OR room_b = 0 THEN difference
+            WHEN f12_b = 0 THEN greatest(difference, log2(1 + f12_a * room_b / room_a))
+            ELSE least(difference, -log2(1 + f12_b * room_a / room_b))
+        END AS difference
+    )
+    FROM mended
+),
 with_errors AS (
     SELECT * REPLACE (
-        CASE WHEN is_unknown_a THEN log_odds_b + difference ELSE log_odds_a END AS log_odds_a,
-        CASE WHEN is_unknown_b THEN log_odds_a - difference ELSE log_odds_b END AS log_odds_b,
+        CASE WHEN f12_a = 0 AND f12_b > 0 THEN log_odds_b + difference ELSE log_odds_a END AS log_odds_a,
+        CASE WHEN f12_a > 0 AND f12_b = 0 THEN log_odds_a - difference ELSE log_odds_b END AS log_odds_b,
         CASE
             WHEN (f12_a = 0) = (f12_b = 0) OR room_a = 0 OR room_b = 0 THEN error
             -- A difference near 0 must not give an error near 0.
@@ -34,6 +46,6 @@ with_errors AS (
             )
         END AS error
     )
-    FROM mended
+    FROM leaning
 )
 SELECT *, difference / error AS z FROM with_errors;

@@ -5,14 +5,15 @@ CREATE OR REPLACE MACRO _internal.unit_tokens(stream) AS TABLE
 WITH open_units AS (
     SELECT
         block_id,
-        max(block_id::BIGINT * _internal.block_size() + starts[-1]) OVER (
-            ORDER BY block_id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
-        ) AS open_unit
+        max(block_id::BIGINT * _internal.block_size() + starts[-1]) OVER earlier AS open_unit,
+        max(document_id) FILTER (len(starts) > 0) OVER earlier AS open_document
     FROM query_table(stream)
+    WINDOW earlier AS (ORDER BY block_id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
 ),
 unit_parts AS (
     SELECT
-        b.document_id, b.ids,
+        b.ids,
+        unnest(list_prepend(o.open_document, repeat([b.document_id], len(b.starts)))) AS document_id,
         unnest(list_prepend(
             o.open_unit, list_transform(b.starts, lambda s: b.block_id::BIGINT * _internal.block_size() + s)
         )) AS unit_id,
