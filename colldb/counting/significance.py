@@ -16,7 +16,8 @@ from colldb.query.view import SqlExecutor
 from colldb.store.steps import Query, Step, Steps, macro, rows_of, sql
 from colldb.store.supplied import Supplied
 
-LEAST_DEALS, MOST_DEALS = 1000, 10_000
+USUAL_DEALS, MOST_DEALS = 1000, 10_000
+_MOST_SCORES = 40_000_000  # rows times deals, past which there are fewer deals
 MOST_ROWS = 1_000_000
 _USUAL_LEVEL = 0.05
 _TIE = 1 + 1e-9
@@ -105,7 +106,8 @@ def judge(
             f"The test would try {rows:,} rows, and the most is {MOST_ROWS:,}. Raise --min-freq, or "
             "add --test tokens."
         )
-    deals = tallies.deals(min(max(math.ceil(20 / level), LEAST_DEALS), MOST_DEALS))
+    affordable = min(USUAL_DEALS, _MOST_SCORES // max(rows, 1))
+    deals = tallies.deals(min(max(math.ceil(10 / level), affordable), MOST_DEALS))
     p, reach = _by_documents(executor, tallies, statistic, tested, level, deals)
     units = "documents"
     if are_stretches:

@@ -1,9 +1,9 @@
 -- Some `parts` with each document cut into equal stretches of whole blocks. One row is a stretch in a
 -- part, and its `unit_id` is its first block. A stretch has about `wanted` tokens, but at least 512,
--- and at least a thousandth of its part. A shorter document is one stretch.
+-- and at least 1/3000 of its part. A shorter document is one stretch.
 CREATE OR REPLACE MACRO _internal.long_stretches(parts, stream, wanted) AS TABLE
 WITH part_lengths AS (
-    SELECT document_id, tokens, greatest(wanted, sum(tokens) OVER (PARTITION BY part) / 1000) AS length
+    SELECT document_id, tokens, greatest(wanted, sum(tokens) OVER (PARTITION BY part) / 3000) AS length
     FROM query_table(parts)
 ),
 document_cuts AS (
