@@ -33,7 +33,7 @@ def test_missing_values_among_numbers_booleans_and_dates():
     with colldb.open(table(**{name: given for name, (given, _) in cases.items()})) as corpus:
         found = corpus.documents().to_arrow().to_pydict()
         assert {name: found[name] for name in cases} == {n: v for n, (_, v) in cases.items()}
-        about = {each["name"]: each for each in corpus.overview()[0].metadata}
+        about = {each["name"]: each for each in corpus.overview()[0].fields}
         assert [about[name]["distinct"] for name in ("gap_0", "month", "country")] == [2, 2, 3]
 
 
@@ -47,6 +47,7 @@ def doubtful():
         guess=["1850?", "[1860]", "1900"],
         short=["3/14/99", "5/6/10", "1/1/01"],
         named=["March 1999", "April 2010", "May 2001"],
+        price=["$9", "$12.5", "$100"],
         title=["1984", "Emma", "Persuasion"],
         band=["18-25", "26-35", "65+"],
         code=["007", "012", "NA"],
@@ -68,6 +69,7 @@ def doubtful():
         ("year > 1860", r'"c. 1850" in .*#2 is not a number'),
         ("title = 'Emma' OR year > '1860'", "c. 1850"),
         ("guess < '1900'", r"1850\?"),
+        ("price > '$50'", r"\$9"),
         ("short < '2000'", "3/14/99"),
         ("named < '2000'", "March 1999"),
     ],
@@ -94,6 +96,12 @@ def test_numbers_and_dates_are_never_ordered_as_text(doubtful, condition, said):
 )
 def test_conditions_that_are_in_no_doubt(doubtful, condition, words):
     assert "".join(sorted(frequencies(doubtful, subcorpus=condition))) == words
+
+
+@pytest.mark.parametrize("options", [{"across": "year"}, {"across": "day", "bin": 10}])
+def test_nor_are_they_put_in_bins(doubtful, options):
+    with pytest.raises(UsageError, match="cannot be put in order"):
+        doubtful.words(**options)
 
 
 def test_the_choice_of_a_reading_is_recorded():

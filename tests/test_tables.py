@@ -142,3 +142,8 @@ def test_labels_in_doubt_are_refused(rows, said):
 def test_words_that_look_like_labels_stay_words():
     found = true_pairs(write("gold.csv", "word,collocate\nsay,yes\nsay,no\n"), None)
     assert found == [(("say", "yes"),), (("say", "no"),)]
+
+
+def test_a_table_pasted_with_its_fence():
+    file = InputFile.at(write("a.csv", "```csv\ntext,n\ntea,1\n```\n"), "csv")
+    assert [c for _, c in records.batches(file, "utf-8", "text")] == [[("tea",), ("1",)]]

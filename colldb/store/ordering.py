@@ -10,6 +10,9 @@ from colldb.store.session import quoted, text_literal
 
 Node = dict[str, Any]
 
+_WITH_UNIT = (
+    r"(?i)[$€£¥] ?\d[\d.,]*|\d[\d.,]* ?([%$€£¥]|[kcm]?[gm]|h|min|sec|yrs?|years?|pages?|words?)"
+)
 # What is probably meant as one: c. 1850, 1850?, [1850], 1850s, 1850-55, 65+.
 _APPROXIMATE = r"(?i)\W*(ca?|circa|about|approx|before|after|um|vers)?\W*\d[\d\W]*s?\W*"
 # Where all values have one of these forms, and the same length, the order of text is right.
@@ -70,7 +73,7 @@ def checked(executor: Executor, condition: str) -> str:
 def doubt(executor: Executor, name: str) -> str | None:
     """Why a column of text cannot be put in order, if it is mostly numbers or dates."""
     entries = _ENTRIES.format(name=quoted(name), is_missing=readings.is_missing("entry"))
-    is_exact = _matches(readings.UNTYPED.shape)
+    is_exact = f"{_matches(readings.UNTYPED.shape)} OR {_matches(_WITH_UNIT)}"
     is_meant = f"({is_exact} OR {_matches(_APPROXIMATE)})"
     ((is_mostly, sorts_well),) = executor.facts(
         f"SELECT bool_or({is_exact})"
@@ -94,7 +97,7 @@ def doubt(executor: Executor, name: str) -> str | None:
     if max(fitting) < total:
         what = "a number like the others" if is_number else "a date like the others"
         if not max(fitting):
-            what = "a number or a whole date with four digits for its year"
+            what = "a plain number, nor a whole date with four digits for its year"
         return (
             f"{start}: {first('NOT ' + best.fits('entry'))} is not {what}. Write it like "
             "1850 or 2024-02-01, or as NA if it is not known, and load it again with --replace."

@@ -72,7 +72,8 @@ class Typed(Lined):
         return [row for _, row in first if filled(row) > 1]
 
     def texts(self) -> Iterator[Batch]:
-        rows = grids.fitted(self.source, self.header, self.rest)
+        unfenced = (each for each in self.rest if each[1] != ["```"])  # as Markdown closes a table
+        rows = grids.fitted(self.source, self.header, unfenced)
         for batch in grouped((row, len("".join(row))) for _, row in rows):
             yield self.header, list(zip(*batch, strict=True))
 
