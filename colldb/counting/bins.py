@@ -11,6 +11,7 @@ from colldb.ingest.readers.grids import key
 from colldb.options import Binned
 from colldb.progress import counted, notice, some
 from colldb.query.view import Documents, SqlExecutor, metadata_column, metadata_columns
+from colldb.store.ordering import check_order
 from colldb.store.session import quoted
 from colldb.store.steps import Expression, Query, Step, Steps, call, macro, rows_of, sql
 
@@ -30,6 +31,7 @@ def binned(executor: SqlExecutor, option: str, name: str, width: float | None) -
     named = metadata_column(executor, option, name)
     if width is None:
         return named
+    check_order(executor, key(name))
     kind = metadata_columns(executor)[key(name)]
     if kind.startswith(("DATE", "TIMESTAMP")):
         named, kind = func.year(named), "BIGINT"
@@ -74,6 +76,7 @@ class Bins:
         """The result has the last column's value as `bin`. A first column keeps its own name,
         unless that is `taken`."""
         names = _across(executor, options.across or "")
+        check_order(executor, key(names[-1]))
         taken = {*taken, "bin", "little_text"}
         columns = [f"{name}_2" if name in taken else name for name in map(key, names[:-1])]
         bins = cls(executor, documents, "--across", names, options.bin, [*columns, "bin"])
