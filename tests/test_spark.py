@@ -189,7 +189,7 @@ def test_text_comes_and_goes_beside_it(wide, cli):
     colldb.remove(wide, "more.txt")
     assert stored() == before
     assert (
-        "--window 5 on Spark, from wide [1]: 8 documents"
+        "--window 5 on Spark, from wide [1]: 9 documents"
         in cli("info wide.duckdb --format csv").out
     )
     cli("count wide.duckdb wide --drop")
@@ -225,6 +225,9 @@ def test_bad_input_is_named_and_leaves_no_database(spark, counted):
     write("bad/_old.txt", "fine\ncafé", "latin1")
     with pytest.raises(DataError, match=r"bad/_old.txt, line 2: byte 0xE9 .* encoding='latin1'"):
         colldb.count("new.duckdb", "w", spark=spark, input="bad")
+    write("tagged.txt", "The_DT tea_NN was_VBD strong_JJ ._.\n" * 3)
+    with pytest.raises(DataError, match=r"is tagged text.*input_format="):
+        colldb.count("new.duckdb", "w", spark=spark, input="tagged.txt")
     with pytest.raises(DataError, match=r"body \(string\).*text_column="):
         colldb.count("new.duckdb", "w", spark=spark, input=counted / "uneven")
     with pytest.raises(UsageError, match="no file or folder named"):

@@ -112,6 +112,7 @@ def _count(
         language,
         VERSION,
         encoding=options.encoding if found.format == "text" else None,
+        is_format_named=options.input_format is not None,
         layer=options.layer or "word",
         within=options.within or "document",
         reach=window.reach if window else None,

@@ -13,7 +13,8 @@ import pyarrow as pa
 
 from colldb.errors import ColldbError, DataError
 from colldb.ingest.cleaning.running import Cleaner
-from colldb.ingest.readers import text
+from colldb.ingest.readers import signs, text
+from colldb.ingest.readers.decoding import start_of
 from colldb.ingest.readers.files import InputFile
 from colldb.ingest.readers.piece import CLOSE, Piece
 from colldb.ingest.text.language import Language
@@ -39,6 +40,7 @@ class Job:
     language: Language
     version: str  # of the driver's word rules
     encoding: str | None  # None for rows of Parquet
+    is_format_named: bool
     layer: str
     within: str
     reach: int | None  # None for whole sentences
@@ -76,6 +78,11 @@ class Job:
     def _pieces(self, name: str, content: bytes) -> Iterator[Piece]:
         if self.encoding is not None:
             file = InputFile(name, name, "text", len(content), partial(io.BytesIO, content))
+            if not self.is_format_named and (sign := signs.sign_in(start_of(file, self.encoding))):
+                raise DataError(
+                    f"{name} is {sign.described}, which Spark cannot read. Use `colldb load`, or "
+                    "count it as prose with --input-format text."
+                )
             return text.read(file, Reading(encoding=self.encoding))
         try:
             return text.running_text([content.decode()], Piece(CLOSE), name)

@@ -50,7 +50,6 @@ _OWN_WORDS = {
     "fr": f"(?i:{_FRENCH_COMPOUNDS.replace(' ', '|').replace('-', _HYPHEN)}){_ENDS}",
 }
 
-FIRST_VERSION = VERSION
 UNSPACED_LANGUAGES = ("zh", "ja", "th", "lo", "km", "my", "yue")
 UNSPACED = unspaced.UNSPACED
 
@@ -90,7 +89,7 @@ def plain(word: str) -> str:
 class WordRules:
     """Splits text into words and the gaps between them. No word holds white space."""
 
-    def __init__(self, lang: str | None = None, version: str = VERSION) -> None:
+    def __init__(self, lang: str | None = None) -> None:
         stop = f"(?!{_CUT_BEFORE[lang]})" if lang in _CUT_BEFORE else ""
         more = rf"{stop}{_JOINER}{_PART}++|(?:{_INNER_MARK}){_PART}++|{_GERESH}{_PART}*+"
         if lang in _ENDINGS:
