@@ -216,7 +216,7 @@ def test_what_the_counts_cannot_answer_is_refused(counted, cli, line, said):
 
 def test_what_min_freq_distorts_is_flagged(counted, cli):
     db = str(counted / "uneven.duckdb")
-    assert "too few candidates" in cli(["pairs", db, "--by", "lrc_normal"]).err
+    assert "too few candidates" in cli(["pairs", db, "--by", "lrc_normal"], 2).err
     assert "counts as never seen" in cli(["explain", db, "strong", "tea", "--measures", "ll"]).err
     assert "lacks" not in cli(["pairs", db]).err
 

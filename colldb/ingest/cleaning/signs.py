@@ -37,11 +37,3 @@ class BrokenWords:
 
 def in_a_new_database(advice: str) -> str:
     return f"{advice} That takes a new database, as all its text must be alike."
-
-
-class Signs(dict[str, str]):
-    def __init__(self, *_: object) -> None:
-        pass
-
-    def report(self, is_append: bool) -> None:
-        pass
