@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import pyarrow as pa
 
@@ -28,6 +28,9 @@ WHEN NOT MATCHED THEN INSERT (source, digest, whole) VALUES (arriving.source, ar
 _OF_FORMAT_1 = (
     "SELECT DISTINCT source FROM catalogue SEMI JOIN outdated_documents USING (document_id)"
 )
+
+# Of a source. Other options read one that is "alike" as it is held, and perhaps an "unproven" one.
+State = Literal["new", "held", "alike", "unproven", "outdated"]
 
 
 @dataclass(slots=True)
@@ -89,33 +92,16 @@ def admit(
     fresh, outdated, unproven, records = [], [], [], {}
     for source, origin in zip(sources, origins, strict=True):
         name, held = source.name, known.get(source.name)
-        if held is None:
-            fresh.append(source)
-            records[name] = origin.record
-            continue
-        digest = origin.digest.partition(":")[0] if name in of_format_1 else origin.digest
-        if held.digest != digest:
-            if not options.replace:
-                raise DataError(
-                    f"{source.label} differs from the {name} that is already loaded. Give --replace "
-                    "to put it in that one's place; to keep both, load the folder above it."
-                )
-            is_current = False
-        elif source.file is None:
-            is_current = not (options.replace and name in of_format_1)
-        elif held.reading is None:  # an earlier colldb did not record how it read the file
-            is_current = not options.replace
-            if is_current and _options_matter(source.file, options):
-                unproven.append(source.file)
-                records[name] = origin.record
-        else:
-            is_current = held.reading == origin.reading or _reads_alike(source.file, held, options)
-            if not (is_current or options.replace):
-                raise _read_otherwise(source.file, readings.described(held.reading))
-        if not is_current or name in partial_ones:
+        state = _state(source, origin, held, options, is_of_format_1=name in of_format_1)
+        if state == "unproven" and source.file:
+            unproven.append(source.file)
+        if state == "outdated" or name in partial_ones:
             outdated.append(name)
+        if state in ("new", "outdated") or name in partial_ones:
             fresh.append(source)
-            records[name] = origin.record
+        elif state == "held":
+            continue
+        records[name] = origin.record
     if unproven and (differing := stored_otherwise(unproven)):
         raise _read_otherwise(differing[0], "with other options or by an earlier colldb's rules")
     if outdated:
@@ -157,13 +143,36 @@ def _options_matter(file: InputFile, options: Reading) -> bool:
     return reading != plain and readings.outcome(file, reading) != readings.outcome(file, plain)
 
 
-def _reads_alike(file: InputFile, held: Origin, options: Loading) -> bool:
-    """Many options do not bear on a file, so both readings are tried."""
-    reading = readings.reading_of(file, options)
-    if (now := readings.outcome(file, reading)) is None:
-        # Where it cannot be read without options and none are given, no other reading was meant.
-        return reading.keys() == {"format"}
-    return now == readings.outcome(file, held.reading or {})
+def _state(
+    source: Source, origin: Origin, held: Origin | None, options: Loading, *, is_of_format_1: bool
+) -> State:
+    """Raises an error where the source is outdated, and may not be replaced."""
+    if held is None:
+        return "new"
+    if held.digest != (origin.digest.partition(":")[0] if is_of_format_1 else origin.digest):
+        if not options.replace:
+            raise DataError(
+                f"{source.label} differs from the {source.name} that is already loaded. Give "
+                "--replace to put it in that one's place; to keep both, load the folder above it."
+            )
+        return "outdated"
+    if source.file is None or origin.reading is None:
+        return "outdated" if options.replace and is_of_format_1 else "held"
+    if held.reading is None:  # an earlier colldb did not record how it read the file
+        if options.replace:
+            return "outdated"
+        return "unproven" if _options_matter(source.file, options) else "held"
+    if held.reading == origin.reading:
+        return "held"
+    # Many options do not bear on a file, so both readings are tried.
+    outcome = readings.outcome(source.file, origin.reading)
+    if outcome is None and origin.reading.keys() == {"format"}:
+        return "held"  # it cannot be read without options, so no other reading was meant
+    if outcome is not None and outcome == readings.outcome(source.file, held.reading):
+        return "alike"
+    if not options.replace:
+        raise _read_otherwise(source.file, readings.described(held.reading))
+    return "outdated"
 
 
 def _read_otherwise(file: InputFile, how: str) -> DataError:
