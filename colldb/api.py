@@ -37,7 +37,7 @@ from colldb.reports import ranking
 from colldb.reports.evaluate import evaluate_table
 from colldb.results import Result
 from colldb.results.shaping import Shape
-from colldb.store import formats
+from colldb.store import formats, readings
 from colldb.store.database import Database
 from colldb.store.locks import is_database
 
@@ -68,6 +68,9 @@ def load(
     is stored."""
     options = Loading.parse(given)
     path = _to_load_into(db)
+    is_about_metadata = options.given().keys() & {"metadata", *readings.CHOICES}
+    if paths is None and texts is None and is_about_metadata and path.exists():
+        paths = []
     with loading.inputs(paths, texts, options) as (files, texts):
         return loading.load(Database(path, options), files, texts, options)
 

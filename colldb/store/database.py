@@ -69,6 +69,7 @@ class Database:
         self.lacks_gaps = False  # the text between tokens, and with it sentences and phrases
         self.is_confined = False
         self.stand_ins = ""  # the script that shows a file of an older format as a current one
+        self.retyping = ""  # the script that types the metadata of another colldb's file anew
         self._file = path.absolute() if path else None  # whatever the current folder becomes
         self._key: Hashable = path.resolve() if path else uuid.uuid4()
         self._instance: Instance | None = None
@@ -388,14 +389,16 @@ class Database:
                 settings = session.settings()
                 if not any_format:
                     self.stand_ins = format1.stand_ins(session) if version == 1 else ""
+                is_current = settings.get(definitions.HASH_SETTING) == definitions.package_hash()
+                self.retyping = "" if is_current or any_format else metadata.stand_in(session)
         except BaseException:
             self._disconnect()
             raise
         self.revision = settings.get(REVISION)
         self._forget()
-        if settings.get(definitions.HASH_SETTING) != definitions.package_hash() and not any_format:
+        if not (is_current or any_format):
             shadows = definitions.shadowing_script(stored=attributes.stored(settings))
-            self._instance.preamble = self.stand_ins + shadows
+            self._instance.preamble = self.stand_ins + self.retyping + shadows
             self._engine.dispose()
 
     def _connect_for_writing(self, is_new: bool) -> None:

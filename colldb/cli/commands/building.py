@@ -43,6 +43,9 @@ def _report(db: object, report: "LoadReport") -> None:
         say(f"Loaded {size(report.documents, report.tokens)} into {db}.")
     for name, pairs in report.imported.items():
         say(f"Stored {counted(pairs, 'pair')} in {db}. Use them with --counts {shlex.quote(name)}.")
+    if join := report.join:
+        added = f", and added {', '.join(join.new_columns)}" if join.new_columns else ""
+        say(f"The metadata described {counted(join.files, 'file')}{added}.")
     if report.replaced:
         say(f"Replaced {counted(report.replaced, 'file')}.")
     if report.unchanged:
@@ -71,13 +74,17 @@ class DryRun(options.Options):
 
 @command(options.Loading, DryRun)
 def load(
-    db: Db, paths: Annotated[list[str], argument("PATH...", "Files and folders.")], **given: Any
+    db: Db,
+    paths: Annotated[
+        list[str] | None, argument("[PATH]...", "Files and folders. Metadata may come alone.")
+    ] = None,
+    **given: Any,
 ) -> None:
     """Create a database from files and folders, or add to one. All or nothing is stored."""
     if given.pop("dry_run"):
-        previewing.show(colldb.preview(paths, db=db, **given))
+        previewing.show(colldb.preview(paths or [], db=db, **given))
     else:
-        _report(db, colldb.load(db, paths, **given))
+        _report(db, colldb.load(db, paths or None, **given))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -26,7 +26,16 @@ from colldb.ingest.readers.piece import Piece
 from colldb.ingest.text.language import Language, check_version
 from colldb.ingest.text.tokeniser import Tokeniser
 from colldb.options import PATH_TYPES, Loading
-from colldb.store import attributes, definitions, erasing, index, metadata, origins, vectors
+from colldb.store import (
+    attributes,
+    definitions,
+    erasing,
+    index,
+    metadata,
+    ordering,
+    origins,
+    vectors,
+)
 from colldb.store.database import Database
 from colldb.store.session import Session
 
@@ -55,6 +64,7 @@ class LoadReport:
     imported: Mapping[str, int] = field(default_factory=dict)  # the pairs of each import, by name
     # For each cleaning, what it took out: tags and entities, headers and footers, breaks, documents.
     cleaned: Mapping[str, int] = field(default_factory=dict)
+    join: describing.Join | None = None  # of `metadata`
 
 
 def load(
@@ -82,7 +92,7 @@ def load(
     if sample:
         for source in sources:
             sample.narrow(source)
-    rows = None if options.metadata is None else describing.read(options.metadata, options.encoding)
+    rows = None if options.metadata is None else describing.rows_of(options)
     writing = database.writing(may_create=True, may_wipe=options.replace)
     with progress.task("Working"), writing as session:
         language = _language(session, database, options)
@@ -107,20 +117,22 @@ def load(
                 pieces = _pieces(fresh, unnamed, advance)
                 formats = {file.name: file.format for file in files}
                 cleaned = _add(session, database, pieces, language, formats)
+        describing.apply(session, touched)
+        join, named = None, [source.name for source in sources]
         if rows is not None:
-            touched += describing.attach(session, rows, [source.name for source in sources])
+            join = describing.join(session, rows, named, touched, replace=options.replace)
+        is_retyped = metadata.record_choices(session, options)
         if cleaned.get("duplicates"):
             duplicates.forget_files_left_out(session)
         after = session.rows(_TOTALS)[0]
-        if touched or was_recut or after != before:
-            describing.apply(session, touched)
+        if touched or was_recut or after != before or is_retyped or (join and join.files):
             if earlier_terms is not None and replaced:
                 follow_removal(session, database, earlier_terms)
             else:
                 follow_change(session, database)
     added = after[0] - before[0], after[1] - before[1]
     return LoadReport(
-        *added, len(sources) - len(fresh), replaced, after[0], after[1], cleaned=cleaned
+        *added, len(sources) - len(fresh), replaced, after[0], after[1], cleaned=cleaned, join=join
     )
 
 
@@ -170,10 +182,7 @@ def follow_change(session: Session, database: Database) -> None:
         definitions.reinstall_view(session, "tokens")
     retype = metadata.create_view if database.lacks_views else metadata.refresh
     for name in retype(session):
-        progress.notice(
-            f"The metadata column {name} stays text, as its values can be read in two ways, like "
-            "1,234 or 01/02/2024. Write numbers as 1234.5 and dates as 2024-02-01."
-        )
+        progress.notice(ordering.doubt(session, name) or f"The metadata column {name} stays text.")
     merging.follow(session)
     stored.count_again(session)
     vectors.mark_stale(session)
