@@ -241,3 +241,18 @@ def test_a_served_write_takes_along_every_log():
         drafts.delete_logs(draft)
     assert copied == {".wal", ".wal.checkpoint", ".wal.recovery"}
     assert [path.name for path in Path().iterdir()] == ["c.duckdb"]
+
+
+# ---- The command line
+
+
+def test_every_command_spares_a_loaded_text(cli):
+    colldb.load(DB, write("a.svg", "strong tea, strong tea"), input_format="text")
+    for line in ("merge c.duckdb u --min-freq 1 --format csv", "plot bars c.duckdb"):
+        assert "was loaded from" in cli(f"{line} -o a.svg", code=2).err
+    assert Path("a.svg").read_text() == "strong tea, strong tea"
+    assert not rows("FROM units")
+
+
+def test_a_message_never_draws_on_the_terminal(cli):
+    assert "\\x1b[2J" in cli(["words", "\x1b[2J.txt"], code=2).err

@@ -6,6 +6,7 @@ import sys
 
 from colldb.cli import commands  # noqa: F401 (registers them)
 from colldb.cli.binding import ReaderLeft, app
+from colldb.cli.feedback import say
 from colldb.errors import ColldbError
 from colldb.startup import prepare
 from colldb.wording import speaking_to
@@ -31,7 +32,7 @@ def _run(arguments: list[str]) -> None:
     try:
         app(arguments, prog_name="colldb")
     except ColldbError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        say(f"Error: {error}")
         sys.exit(error.exit_code)
     except ReaderLeft:
         # As after `| head`. Python would complain when it flushes the closed pipe at exit.

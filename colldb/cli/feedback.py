@@ -9,6 +9,11 @@ from colldb import progress
 
 
 def say(message: str) -> None:
+    """Names of files and cells' values come with it, and must not draw on the terminal."""
+    if not message.replace("\n", "").isprintable():
+        from colldb.export.cells import without_controls  # slow to import
+
+        message = without_controls(message)
     print(message, file=sys.stderr)
 
 

@@ -121,6 +121,8 @@ def load(
         join, named = None, [source.name for source in sources]
         if rows is not None:
             join = describing.join(session, rows, named, touched, replace=options.replace)
+            if options.replace and join.changed:
+                database.wipe_at_the_end()
         is_retyped = metadata.record_choices(session, options)
         if cleaned.get("duplicates"):
             duplicates.forget_files_left_out(session)

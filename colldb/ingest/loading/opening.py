@@ -25,7 +25,9 @@ def inputs(paths: Any, texts: Any, options: Reading) -> Iterator[tuple[list[Inpu
     if is_table(paths) and texts is None:
         paths, texts = None, paths
     if paths is None and texts is None:
-        raise UsageError("Give paths, texts= or a table.")
+        raise UsageError(
+            "There is nothing to read. Name files or folders; in Python, also texts= or a table."
+        )
     listed = [] if paths is None else [paths] if isinstance(paths, PATH_TYPES) else paths
     listed = list(listed) if isinstance(listed, Iterable) else [listed]
     if not all(isinstance(path, PATH_TYPES) for path in listed):
