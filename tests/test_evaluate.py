@@ -221,8 +221,8 @@ def test_gold_lists_of_other_kinds(caplog):
     assert true_pairs(workbook([["strong", "tea"]]), None) == [(("strong", "tea"),)]
     assert true_pairs(["new york city"], None) == [(("new", "york city"), ("new york", "city"))]
     assert len(true_pairs(pandas.DataFrame(TABLE), "good")) == 2
-    assert len(true_pairs(pandas.DataFrame(TABLE), None)) == 4
-    assert "label=" in caplog.text
+    assert len(true_pairs(pandas.DataFrame(TABLE), None)) == 2
+    assert "marked so in good" in caplog.text
 
 
 @pytest.mark.parametrize(
