@@ -221,7 +221,7 @@ def test_gold_lists_of_other_kinds(caplog):
     assert true_pairs(workbook([["strong", "tea"]]), None) == [(("strong", "tea"),)]
     assert true_pairs(["new york city"], None) == [(("new", "york city"), ("new york", "city"))]
     assert len(true_pairs(pandas.DataFrame(TABLE), "good")) == 2
-    assert len(true_pairs(pandas.DataFrame(TABLE), None)) == 2
+    assert len(true_pairs(pandas.DataFrame(TABLE).drop(columns="idiom"), None)) == 2
     assert "marked so in good" in caplog.text
 
 

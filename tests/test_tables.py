@@ -119,6 +119,7 @@ def test_counts_on_two_sheets_are_refused(kind, rows):
         "word,collocate,good\nstrong,tea,yes\nweak,tea,no\n",
         "word,collocate,freq,good\nstrong,tea,1,1\nweak,tea,7,0\n",
         "word,collocate,gut\nstrong,tea,Ja\nweak,tea,Nein\n",
+        "word,collocate,pos,good\nstrong,tea,N,TRUE\nweak,tea,N,FALSE\n",
         "expression,verdict\nstrong tea,Y\nweak tea,N\n",
     ],
 )

@@ -118,6 +118,7 @@ class Result:
             rows, UserQuery
         )
         self._stand_ins = database.stand_ins if database else ""
+        self._retyping = database.retyping if database else ""
         self._inputs = overwriting.current()
         if database is not None:
             self._revision = database.revision
@@ -214,7 +215,8 @@ class Result:
             for name, measure in definitions.measures().items()
             if "Needs" in measure.notes and re.search(rf"\b{name}\(", text)
         ]
-        if self._is_shadowed and (needed := self._stand_ins + definitions.shadowing_script(text)):
+        stand_ins = self._stand_ins + (self._retyping if "typed_metadata" in text else "")
+        if self._is_shadowed and (needed := stand_ins + definitions.shadowing_script(text)):
             remarks.append(f"{_UPGRADE}\n{needed}\n")
             text = without_schema(text)
         return "".join(remarks) + text

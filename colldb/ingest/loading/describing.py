@@ -212,12 +212,3 @@ def apply(session: Session, sources: Sequence[str]) -> None:
     """Give the documents of these sources their source's metadata."""
     with session.showing("touched", pa.table({"source": strings(sources)})):
         session.run(_APPLY)
-
-
-def read(table: Any, encoding: str) -> Rows:
-    return rows_of(Reading(metadata=table, encoding=encoding))
-
-
-def attach(session: Session, rows: Rows, loaded: Sequence[str]) -> list[str]:
-    join(session, rows, loaded, loaded, replace=True)
-    return [name for (name,) in session.rows("SELECT source FROM sources")]

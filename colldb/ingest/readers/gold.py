@@ -143,7 +143,10 @@ class _Table:
         given = keys.filter(pc.invert(_among(keys, _MISSING)))
         if self.holds_numbers(at):
             return self.holds_labels(at) and _among(keys, _TRUE).false_count > 0
-        if not _among(keys, (*_TRUE, "x")).false_count:
+        is_true = _among(keys, (*_TRUE, "x"))
+        # With no `y` beside it, `n` is more likely a noun.
+        is_mixed = is_true.true_count or _among(keys, ("no", "false")).true_count
+        if not (is_true.false_count and is_mixed):
             return False
         return 2 * _among(given, (*_TRUE, *_FALSE, "x")).true_count > len(given)
 
