@@ -76,3 +76,8 @@ def test_an_unseen_pair_has_a_short_query(corpus):
     assert len(explained.sql.splitlines()) < 20
     (row,) = corpus.sql(explained.sql)
     assert (row.f12, row.ll) == (0, pytest.approx(explained.section("measures")["ll"]))
+
+
+def test_a_row_that_is_no_token(corpus):
+    listed = corpus.words(rows="tea,strong tea")
+    assert len(listed) == 1 and "'strong tea' is in the text, but not as one" in listed.hints[0]

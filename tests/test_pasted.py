@@ -116,3 +116,11 @@ def test_a_label_that_no_token_has_compares_with_nothing():
         }.items():
             found = corpus.hits(f'a:"big|red"? "dog" :: {condition}', cql=True)
             assert sorted(column(found, "match")) == wanted, condition
+
+
+def test_a_star_for_all_genders_is_no_wildcard():
+    text = "Die Leser:innen und Autor*innen, auch Autorinnen"
+    with colldb.open(texts=text, lang="de") as corpus:
+        wanted = {"Autor*innen": 1, "Autor*": 2, "Aut*innen": 2, "Leser:in*": 1, text: 1}
+        assert {query: count(corpus, query) for query in wanted} == wanted
+        assert [row.freq for row in corpus.words(rows="Autor*innen")] == [1]

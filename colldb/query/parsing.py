@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from colldb.errors import QueryError, UsageError
 from colldb.query import cql
 from colldb.query.items import Item, parse_sequence, parse_word
-from colldb.query.plain import PlainReader, token_of
+from colldb.query.plain import PlainReader, as_pasted, token_of
 from colldb.query.search import Search
 from colldb.query.tree import Query, Series, Token, labels_in
 from colldb.query.view import CorpusView, SqlExecutor
@@ -84,7 +84,7 @@ def parse_second(
 def _plain(executor: SqlExecutor, view: CorpusView, text: str, what: str, is_node: bool) -> Parsed:
     reader = PlainReader(executor, view)
     items = _as_one_token(reader, view, text, is_node) or parse_sequence(text, what)
-    items = [*map(reader.as_pasted, items)]
+    items = [as_pasted(executor, item, view.base) for item in items]
     return Parsed(Query(reader.tree(items), _label(executor, view, text, items)), tuple(items))
 
 

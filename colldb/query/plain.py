@@ -9,7 +9,7 @@ from colldb.errors import UsageError
 from colldb.ingest.text.language import Language
 from colldb.ingest.text.stream import DOCUMENT_END, GAP_END, without_reserved
 from colldb.ingest.text.tokeniser import Tokeniser
-from colldb.ingest.text.words import UNSPACED
+from colldb.ingest.text.words import UNSPACED, VERSION
 from colldb.progress import notice
 from colldb.query import annotations, checks, signs
 from colldb.query.items import Item, Spelling
@@ -82,11 +82,29 @@ def _words_and_gaps(text: str, language: Language) -> tuple[list[str], list[str]
     return [row["form"] for row in rows[:-1]], [row["gap"].removesuffix(GAP_END) for row in rows]
 
 
+def as_pasted(executor: SqlExecutor, item: Item, base: str) -> Item:
+    """The star of Autor*innen is no wildcard, as the word rules keep it and the corpus has the word."""
+
+    def meant(spelling: Spelling) -> Spelling:
+        if len(spelling.parts) != 2 or not all(spelling.parts):
+            return spelling
+        text = "*".join(spelling.parts)
+        words, _ = _words_and_gaps(text, Language.recorded(executor.settings()))
+        starred = [word for word in words if "*" in word[1:]]
+        is_word = starred and executor.rows(_KNOWN, words=starred, layer=base)
+        return Spelling((text,)) if is_word else spelling
+
+    return replace(item, words=tuple(map(meant, item.words)))
+
+
 def as_rows(executor: SqlExecutor, items: list[Item], layer: str | None) -> list[Item]:
     """Items that name a table's rows or columns, each of which is one token. So l'amour, unless the
     corpus has it whole, names the row of amour."""
 
+    base = base_of(executor, layer or "word")
+
     def meant(item: Item) -> Item:
+        item = as_pasted(executor, item, base)
         if not regex.search("['’ʼ´`]", item.text) or len(item.words) != 1:
             return item
         text = _ANY_LETTERS.join(item.words[0].parts)
@@ -94,7 +112,7 @@ def as_rows(executor: SqlExecutor, items: list[Item], layer: str | None) -> list
         full = [word for word in words if not _is_clitic(word)]
         if len(full) != 1 or len(words) == 1 or full == [_ANY_LETTERS]:
             return item
-        if executor.rows(_KNOWN, words=[text], layer=base_of(executor, layer or "word")):
+        if executor.rows(_KNOWN, words=[text], layer=base):
             return item
         parts = tuple(full[0].split(_ANY_LETTERS))
         name = "*".join(parts)
@@ -131,17 +149,6 @@ class PlainReader:
             ]
         return in_series([repeated(n, item) for n, item in zip(nodes, items, strict=True) if n])
 
-    def as_pasted(self, item: Item) -> Item:
-        """The star of Autor*innen is no wildcard, where the corpus has that word."""
-
-        def meant(word: Spelling) -> Spelling:
-            if len(word.parts) != 2 or word.parts[1].lower() not in ("in", "innen"):
-                return word
-            literal = Item.literal("*".join(word.parts))
-            return literal.words[0] if word.parts[0] and self.has(literal) else word
-
-        return replace(item, words=tuple(map(meant, item.words)))
-
     def has(self, item: Item) -> bool:
         """Whether any token of the layer fits."""
         return any(Search(self._executor, self._view, Query(token_of(item), item.text)))
@@ -173,7 +180,9 @@ class PlainReader:
             return None
         words, gaps = _words_and_gaps(text, self._language)
         ways = [self._with_gaps([*map(_word, words)], gaps)] if words else []
-        if words and (self._has_own_cuts or is_unspaced):
+        # Older word rules cut at these marks, or kept U+02BC.
+        has_older_cuts = self._settings.get("tokeniser") != VERSION and set(text) & set(":*·ʼ")
+        if words and (self._has_own_cuts or has_older_cuts or is_unspaced):
             ways.append(self._own_cuts(text))
         elif words == [text]:
             return None

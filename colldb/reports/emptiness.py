@@ -96,20 +96,37 @@ def no_text(executor: SqlExecutor, options: Options) -> list[str]:
     return [f"The subcorpus is empty: no document has `{scope.subcorpus}`."]
 
 
-def absent(executor: SqlExecutor, options: Options, items: Sequence[Item], base: str) -> list[str]:
-    """A line for each item that nothing fits, which says where it is missing."""
+def absent(
+    executor: SqlExecutor,
+    options: Options,
+    items: Sequence[Item],
+    base: str,
+    *,
+    are_rows: bool = False,
+) -> list[str]:
+    """A line for each item that nothing fits, which says where it is missing. Items that `are_rows`
+    of a table, or stand in a command that takes no query, are one token each."""
     scope = _scope(executor, options)
     lines = []
     for item in items:
         if not (item.least and (item.words or item.tags)):
             continue
         sought: Node | None = token_of(item)
-        if scope and isinstance(options, Matching):
+        if scope and isinstance(options, Matching) and not are_rows:
             sought = _as_a_query(executor, scope, item)
         if sought is None or (scope and _occurs(executor, scope, sought)):
             continue
         if scope and scope.subcorpus and _occurs(executor, Scope(layer=scope.layer), sought):
             lines.append(f"{item.label!r} is in the corpus, but not in the subcorpus.")
+        elif (
+            scope
+            and (node := _as_a_query(executor, scope, item))
+            and _occurs(executor, scope, node)
+        ):
+            lines.append(
+                f"{item.label!r} is in the text, but not as one token, and so has no row here. "
+                "`hits` counts it, and `collocates` ranks the words around it."
+            )
         elif unknown := not_a_word(executor, item, base):
             lines.append(unknown)
         elif scope:

@@ -105,10 +105,11 @@ def explain(database: Database, word: str, collocate: str, options: Explaining) 
     everything = rows_of(macro("two_by_two", cells), STAR, *scores.calls(), *arguments_of(scores))
     found = database.table(pair.steps.finish(everything)).to_pylist()
     if not found:
-        sought = [*node.lone_items, *([] if plan.collocate_layer else [item])]
-        missing = emptiness.no_text(database, options) or emptiness.absent(
-            database, options, sought, pair.source.base
-        )
+        base, columns = pair.source.base, [] if plan.collocate_layer else [item]
+        missing = emptiness.no_text(database, options) or [
+            *emptiness.absent(database, options, node.lone_items, base),
+            *emptiness.absent(database, options, columns, base, are_rows=True),
+        ]
         if plan.collocate_layer and not missing:
             missing = [
                 f"The word has no hits, or no token's {plan.collocate_layer} is {item.label!r}."

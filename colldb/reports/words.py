@@ -44,11 +44,13 @@ def words(database: Database, options: Words) -> Result:
         if len(head):
             if matches is not None:
                 return matches.hints()
-            return emptiness.absent(database, options, items, view.base)
+            return emptiness.absent(database, options, items, view.base, are_rows=True)
+        if absent := emptiness.absent(database, options, items, view.base, are_rows=True):
+            return emptiness.no_text(database, options) or absent
         if matches is not None and (causes := matches.why_none()):
             return causes
         ask = partial(words, database)
-        return emptiness.why(database, options, items, view.base, ask, "No word is in any bin.")
+        return emptiness.why(database, options, [], view.base, ask, "No word is in any bin.")
 
     def course(split: Step) -> Step:
         counted = (
