@@ -280,6 +280,28 @@ def test_a_parlamint_vertical_gives_what_a_treebank_gives():
     assert found.documents == {"a#u1": {"id": "u1", "speaker_party": "Blue"}, "a#u2": {"id": "u2"}}
 
 
+def test_a_parlamint_vertical_has_its_contractions_words():
+    text = vertical("""<s> Vai=Vai=ir=VERB==1=root=-=-=-=- ao=a|o=a|o=ADP|DET=|X=2|3=case|det=Porto=PROPN==4
+    Porto=Porto=Porto=PROPN==4=obl=ir=VERB==1 </s>""")
+    with colldb.open(write("a.vert", text)) as corpus:
+        found = corpus.sql("SELECT form, pos, head FROM tokens ORDER BY position")
+        assert [tuple(row) for row in found][1:] == [
+            ("a", "ADP", 4),
+            ("o", "DET", 4),
+            ("Porto", "PROPN", 1),
+        ]
+        assert corpus.kwic("porto")[0].left_context == "Vai ao"
+
+
+def test_a_vertical_may_have_spaces_for_tabs():
+    found = Read("vrt", "The DT B-NP\ntea NN I-NP\n\nOh UH O\n")
+    assert (found.text, found["pos"], found["lemma"]) == (
+        "The tea / Oh",
+        ["DT", "NN", "UH"],
+        [None] * 3,
+    )
+
+
 def test_vertical_tags_need_no_ends_and_may_share_a_line():
     text = "<CHAPTER ID=1>\n<SP N=a>\nx\n<CHAPTER ID=2>\n<SP N=b>\n<p><s>\ny\n</s><s>\nz\n"
     found = Read("vrt", text, document_tag="SP")

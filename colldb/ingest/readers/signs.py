@@ -9,7 +9,7 @@ from typing import NamedTuple
 from colldb.ingest.readers import tagged
 from colldb.ingest.readers.documents import nexis
 from colldb.ingest.readers.tagsets import are_tags
-from colldb.ingest.readers.vrt_layout import token_rows
+from colldb.ingest.readers.vrt_layout import has_spaces_for_tabs, token_rows
 
 _GLANCE = 2000  # characters
 _MOST_LINES = 200
@@ -61,7 +61,12 @@ _TOKEN = re.compile(r"\S{1,60}")
 _BARE_TOKEN = re.compile(r"[\w'’.-]{1,30}|[^\w\s]{1,3}")
 
 
+_SPACED_ROWS = re.compile(r"(?:\S{1,60}+(?: \S{1,60}+){1,9}+\n++){3}")
+
+
 def _is_vertical(start: str) -> bool:
+    if _SPACED_ROWS.match(start) and has_spaces_for_tabs(_lines(start)):
+        return True
     if start[:1] != "<" and "\t" not in start[:_GLANCE]:
         return False
     if "positional-attributes:" in start[:_GLANCE] and start.startswith("<"):
@@ -87,15 +92,17 @@ def _is_tagged(start: str) -> bool:
     return bool(tokens) and are_tags(forms, tags)
 
 
-_LEAF = re.compile(r"\([A-Z$.,:`'-][^\s()]* [^\s()]+\)")
-_LABEL = re.compile(r"\(\s*(?:[A-Z][^\s()]*\s*(?=\())?|\)|(?m:^[*%#;].*)")
+# A root with no label, or one in capitals, after any comments.
+_TREE = re.compile(
+    r"(?:[*%#;].*\n\s*)*+(?:\(\s+|\((?=\(\S+\s+\()|\([A-Z][A-Z0-9=+-]*\s*)\([A-Za-z][^\s()]*\s"
+)
 
 
 def _is_trees(start: str) -> bool:
-    if start[:1] not in "(*%#;" or len(leaves := _LEAF.findall(start[:_GLANCE])) < 2:
+    if not (root := _TREE.match(start)):
         return False
-    others = _LABEL.sub(" ", _LEAF.sub("(", start[:_GLANCE])).split()
-    return "))" in start[:_GLANCE].replace(" ", "") and len(others) <= 1 + len(leaves) / 4
+    trees = start[root.end() : root.end() + _GLANCE]
+    return bool(re.search(r"\)\s*\)", trees)) and 6 * trees.count("(") >= len(trees.split())
 
 
 _IRAMUTEQ = (
@@ -118,7 +125,7 @@ SIGNS = (
     Sign("chat", "a CHAT transcript", _starts(r"(?:@.*\n){0,9}@(?:Begin|UTF8) *\n@"), (".cha",)),
     Sign("textgrid", "a Praat TextGrid", _starts('File type = "ooTextFile'), (".textgrid",)),
     Sign("po", "a gettext catalogue", _starts(r'(?:#.*\n|\n)*+msg(?:id|ctxt) "'), (".po", ".pot")),
-    Sign("trees", "a file of bracketed trees", _is_trees, (".mrg", ".psd", ".ptb")),
+    Sign("trees", "a file of bracketed trees", _is_trees, (".mrg", ".prd", ".psd", ".ptb")),
     Sign("tagged", "tagged text", _is_tagged),
 )
 BY_EXTENSION = {extension: sign for sign in SIGNS for extension in sign.extensions}

@@ -30,11 +30,13 @@ class _Parser:
         given = str(options.vrt_columns).split(",")
         names = given if self.are_given else vrt_layout.column_names(sample)
         self.places = columns.places([name.strip().lower() for name in names])
+        self.is_parlamint = names == vrt_layout.PARLAMINT
         if "word" not in self.places:
             raise UsageError("--vrt-columns must name the word's column, as in word,pos,lemma.")
 
         self.lines: list[str] = []  # tokens that are not passed on yet
         self.glued: list[int] = []
+        self.contractions: list[tuple[int, int, str]] = []  # start among the lines, size and form
         self.in_sentence = False
         self.has_sentence_tags = False  # in this document
 
@@ -51,6 +53,7 @@ class _Parser:
         if not self.are_given:
             self.flush()
             self.places = columns.places(columns.declared(self.file, number, declaration))
+            self.is_parlamint = False
             if "word" not in self.places:
                 problem = "none of these columns is called word. Name them with --vrt-columns."
                 raise bad_line(self.file, number, problem)
@@ -63,6 +66,12 @@ class _Parser:
             problem = "columns have tabs between them. For words alone, give --vrt-columns word."
             raise bad_line(self.file, number, problem)
 
+    def add_contraction(self, line: str) -> None:
+        words = vrt_layout.syntactic_words(line)
+        if len(words) > 1:
+            self.contractions.append((len(self.lines), len(words), line.partition("\t")[0]))
+        self.lines += words
+
     def flush(self) -> None:
         if not self.lines:
             return
@@ -71,9 +80,13 @@ class _Parser:
         else:
             forms, found = as_columns(self.lines, self.places, self.glued)
             is_marked = self.has_sentence_tags or "head" in found
+            first = len(self.out.tokens)
+            self.out.tokens.contractions += [
+                (first + at, n, form) for at, n, form in self.contractions
+            ]
             self.sentences.add(self.out.tokens, forms, found, is_marked=is_marked)
             self.has_content = True
-        self.lines, self.glued = [], []
+        self.lines, self.glued, self.contractions = [], [], []
 
     def end_sentence(self) -> None:
         self.flush()
@@ -166,6 +179,11 @@ def _without_headers(all_lines: Iterator[str]) -> Iterator[str]:
 def read(file: InputFile, options: Reading) -> Iterator[Piece]:
     remaining = _without_headers(lines(file, options.encoding))
     sample = list(islice(remaining, _SAMPLE_LINES))
+    if vrt_layout.has_spaces_for_tabs(sample):
+        sample, remaining = (
+            list(map(vrt_layout.with_tabs, sample)),
+            map(vrt_layout.with_tabs, remaining),
+        )
     parser = _Parser(file, options, sample)
     for number, line in enumerate(chain(sample, remaining), 1):
         bare = line.strip("\ufeff \t")
@@ -186,7 +204,10 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
             is_full = len(parser.lines) >= PIECE_TOKENS
             if is_full:
                 parser.flush()
-            parser.lines.append(line.lstrip("\ufeff"))
+            if parser.is_parlamint and "|" in line:
+                parser.add_contraction(line)
+            else:
+                parser.lines.append(line.lstrip("\ufeff"))
             if not is_full:
                 continue
         yield from parser.out.if_full()

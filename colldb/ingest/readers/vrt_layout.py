@@ -29,6 +29,33 @@ def token_rows(lines: Sequence[str]) -> list[list[str]]:
     ]
 
 
+def has_spaces_for_tabs(lines: Sequence[str]) -> bool:
+    """As in the data of CoNLL's older tasks: a word, its tag and more, alike in each line."""
+    if len({line.count(" ") for line in lines[:20] if line.strip() and line[0] != "<"}) != 1:
+        return False
+    rows = [row[0].split(" ") for row in token_rows(lines) if len(row) == 1]
+    if len(set(map(len, rows))) != 1 or len(rows[0]) < 2:
+        return False
+    return are_tags([row[0] for row in rows], [row[1] for row in rows])
+
+
+def with_tabs(line: str) -> str:
+    return line.strip().replace(" ", "\t") if token_rows([line]) else line
+
+
+def syntactic_words(line: str) -> list[str]:
+    """The lines for the words in one of ParlaMint's contractions: `du` has `de|le` in its second
+    column. A value that the words share stands once."""
+    _, *fields = (field.split("|") for field in line.split("\t"))
+    size = len(fields[4]) if len(fields) > 4 else 1  # of the ids
+    if size == 1 or len(fields[0]) != size:
+        return [line]
+    words = [
+        [field[at] if len(field) == size else field[0] for field in fields] for at in range(size)
+    ]
+    return ["\t".join([word[0], *word]) for word in words]
+
+
 def document_element(lines: Sequence[str]) -> str | None:
     """Where there is no <text> or <doc>: the outermost element that has attributes."""
     found: list[str] = []
@@ -71,13 +98,18 @@ def column_names(lines: Sequence[str]) -> list[str]:
     tags = [at for at in rest if are_tags(words, columns[at])]
     if rest:
         names[rest[0] if rest[0] == 1 else (tags or rest)[0]] = "pos"
-    if not alike and names[2] == "-" and 2 not in tags:  # as where lemmas lose a prefix
+    # The third is the lemma also where it is unlike the word, which may have prefixes.
+    if not (alike or 2 in tags or _are_chunks(columns[2])) and names[2] == "-":
         names[2] = "lempos" if _are_lempos(words, columns[2]) else "lemma"
     return names
 
 
 def _are_numbers(values: Column) -> bool:
     return sum(value.isdecimal() for value in values) >= 0.8 * len(values)
+
+
+def _are_chunks(values: Column) -> bool:
+    return all(value == "O" or value.startswith(("B-", "I-")) for value in values)
 
 
 def _resembles(words: Column, values: Column) -> bool:
@@ -103,7 +135,8 @@ def _are_lempos(words: Column, values: Column) -> bool:
 
 def _is_parlamint(columns: Sequence[Column]) -> bool:
     """Its sixth column numbers the tokens, and its eleventh gives their heads by those numbers."""
-    ids, heads = {own for value in columns[5] for own in value.split("|")}, set(columns[10]) - {"-"}
+    ids, heads = ({own for value in columns[at] for own in value.split("|")} for at in (5, 10))
+    heads -= {"-", ""}
     has_tags = all(_UPOS.fullmatch(tag) or tag in ("", "-") for tag in columns[3])
     return (
         has_tags and all(own[-1:].isdecimal() for own in ids) and 2 * len(heads & ids) >= len(heads)
