@@ -137,3 +137,8 @@ def test_utf_32_with_its_mark(order):
     file = InputFile.at(write("a", ("\ufeff" + text).encode(f"utf-32-{order}")), "text")
     assert "".join(decoded(file, "utf-8")) == text
     assert [content for kind, content, _ in events(file, "utf-8") if kind == TEXT] == ["thé 𐐀"]
+
+
+@pytest.mark.parametrize("name", ["latin1", "latin-1", "Latin_1", "cp1252"])
+def test_an_encoding_has_pythons_names_too(name):
+    assert "".join(decoded(InputFile.at(write("a", b"th\xe9"), "text"), name)) == "thé"

@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import chain
 
 import webencodings
@@ -16,13 +16,21 @@ START_BYTES = 16_000
 _UTF_32 = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
 
 
+def _encoding(name: str) -> webencodings.Encoding:
+    """By a browser's name for it, or by Python's."""
+    with suppress(LookupError, ValueError):
+        python_name = None if webencodings.lookup(name) else codecs.lookup(name).name
+        if found := webencodings.lookup(python_name or name):
+            return found
+    raise UsageError(f"There is no encoding named {name!r}. Try utf-8, latin1 or utf-16.")
+
+
 def _text(blocks: Iterator[bytes], encoding: str, errors: str) -> Iterator[str]:
-    if webencodings.lookup(encoding) is None:
-        raise UsageError(f"There is no encoding named {encoding!r}. Try utf-8, latin1 or utf-16.")
+    usual = _encoding(encoding)
     first = next(blocks, b"")
     if first.startswith(_UTF_32):  # browsers have none, and take its mark for that of UTF-16
         return codecs.iterdecode(chain([first], blocks), "utf-32", errors)
-    return webencodings.iter_decode(chain([first], blocks), encoding, errors)[0]
+    return webencodings.iter_decode(chain([first], blocks), usual, errors)[0]
 
 
 def _first_bytes(file: InputFile, size: int) -> bytes:
