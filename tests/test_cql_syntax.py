@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from colldb import UsageError
 from colldb.query import cql
-from colldb.query.tree import Attribute, Not, Regex, Repeat, Same, Token
+from colldb.query.tree import And, Attribute, Not, Placed, Regex, Repeat, Same, Token
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,8 @@ def test_attributes_have_the_names_of_layers():
     query = cql.parse(r'a:[head.head.lemma="\."%c]+ :: a.lc != a.head.sem')
     regex = Regex(Attribute("cased_lemma", heads=2), r"\.", ignores_case=True)
     assert query.root == Repeat(Token(regex, "a"), 1, None)
-    assert query.constraint == Not(Same(Attribute("word", "a"), Attribute("sem", "a", heads=1)))
+    same = Same(Attribute("word", "a"), Attribute("sem", "a", heads=1))
+    assert query.constraint == And((Placed("a"), Placed("a"), Not(same)))
 
 
 @pytest.mark.parametrize(

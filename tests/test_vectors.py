@@ -72,10 +72,10 @@ def test_stored_vectors_serve_similar_and_sql_and_go_stale(small, cli):
         assert dict(bare.execute(query).fetchall()) == pytest.approx(wanted, abs=1e-5)
     cli("count c.duckdb w2 --window 2")
     assert "changed" not in cli("similar c.duckdb war --dense").err
-    cli(f"load c.duckdb {write('new.txt', 'more text')}")
-    assert "changed" in cli("similar c.duckdb war --dense").err
-    assert "stale" in cli("info c.duckdb").out
     cli("plot map c.duckdb war --dense --top 8")
+    cli(f"load c.duckdb {write('new.txt', 'more text')}")
+    assert "changed" in cli("similar c.duckdb war --dense", code=2).err
+    assert "stale" in cli("info c.duckdb").out
     cli("vectors c.duckdb --drop")
     assert "--store" in cli("similar c.duckdb war --dense", code=2).err
 

@@ -9,7 +9,8 @@ from colldb.errors import UsageError
 from colldb.ingest.text.language import Language
 from colldb.ingest.text.stream import DOCUMENT_END, GAP_END, without_reserved
 from colldb.ingest.text.tokeniser import Tokeniser
-from colldb.ingest.text.words import UNSPACED, VERSION
+from colldb.ingest.text.unspaced import UNSPACED
+from colldb.ingest.text.words import VERSION
 from colldb.progress import notice
 from colldb.query import annotations, checks, signs
 from colldb.query.items import Item, Spelling
@@ -43,6 +44,8 @@ _KNOWN = "SELECT number FROM _internal.named_terms($words, $layer)"
 _MAY_CUT = rf"(?i)(?<=[^\pL\pM\pN]|{UNSPACED})|(?=[^\pL\pM\pN]|{UNSPACED}|n['’ʼ´`]t\b)"
 _ANY_LETTERS = "aqzq"  # a wildcard, as the word rules see it. It starts with a vowel, for l'*
 _has_mark = regex.compile(r"[^\pL\pM\pN]|ʼ").search
+# By older word rules: addresses, Leser:innen, and the inner marks of Catalan and Hebrew.
+_was_cut_otherwise = regex.compile(r'[:*·/@ʼ´`"”׳״]|\.\pL').search
 _is_clitic = regex.compile(r"['’].+|.+['’]").fullmatch  # such as l' and 's
 
 
@@ -180,8 +183,7 @@ class PlainReader:
             return None
         words, gaps = _words_and_gaps(text, self._language)
         ways = [self._with_gaps([*map(_word, words)], gaps)] if words else []
-        # Older word rules cut at these marks, or kept U+02BC.
-        has_older_cuts = self._settings.get("tokeniser") != VERSION and set(text) & set(":*·ʼ")
+        has_older_cuts = self._language.tokeniser != VERSION and _was_cut_otherwise(text)
         if words and (self._has_own_cuts or has_older_cuts or is_unspaced):
             ways.append(self._own_cuts(text))
         elif words == [text]:

@@ -12,7 +12,7 @@ from colldb.errors import UsageError, unknown
 from colldb.ingest.readers.grids import key
 from colldb.options import Scope
 from colldb.progress import counted
-from colldb.store import attributes
+from colldb.store import attributes, ordering
 from colldb.store.memory import Kept
 from colldb.store.session import Statement, parsed_expression, quoted
 from colldb.store.sql_mistakes import kind_of
@@ -215,7 +215,7 @@ class Documents:
     ) -> "Documents":
         is_merged = base_of(executor, layer) != layer  # refuses a layer that does not exist
         given = (written or "").strip()
-        condition = parsed_expression(given, option) if given else None
+        condition = ordering.checked(executor, parsed_expression(given, option)) if given else None
         # Read first: inside a transaction, nothing can be read after an error.
         known = metadata_columns(executor) if condition else {}
         unmeasured = cls(condition, 0, 0, layer, is_merged)

@@ -17,7 +17,6 @@ from colldb.counting.weights import Weighted
 from colldb.counting.window import NEAR
 from colldb.errors import UsageError
 from colldb.options import PairFilters, Similarity, Top, refuse
-from colldb.progress import notice
 from colldb.query.items import Item, parse_word
 from colldb.query.plain import as_rows
 from colldb.query.terms import terms_of
@@ -119,7 +118,10 @@ def stored_vectors(database: Database) -> dict[str, str]:
     if (about := vectors.made_with(settings)) is None:
         raise UsageError("No vectors are stored. Make them with: colldb vectors DB --store")
     if vectors.is_stale(settings):
-        notice("The corpus has changed since the vectors were made. Run `vectors` with --store.")
+        raise UsageError(
+            "The corpus has changed since the vectors were made. Make them again with `vectors` and "
+            "--store, or leave out --dense to compare words by the corpus as it is."
+        )
     return about
 
 
