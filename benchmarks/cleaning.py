@@ -51,7 +51,9 @@ with tempfile.TemporaryDirectory() as scratch:
                 runs[" ".join(["load", *flags])] = process(command)
             compare(title, runs)
 
-    signs.BrokenWords.look = timed(signs.BrokenWords.look, time.thread_time)  # others tokenise meanwhile
+    signs.BrokenWords.look = timed(
+        signs.BrokenWords.look, time.thread_time
+    )  # others tokenise meanwhile
     duplicates.point_out = timed(duplicates.point_out, time.process_time)
     print("\nThe search for signs, as a share of a load's processor time")
     for title, source in shapes.items():
