@@ -78,7 +78,10 @@ _SIGN_WITHIN = 8000  # characters
 
 
 def is_export(start: str) -> bool:
-    start = re.sub(r"\r\n?", "\n", start[:_SIGN_WITHIN])
+    start = start[:_SIGN_WITHIN].replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
+    # Every text file is asked, and the signs are slow.
+    if not any(part in start for part in (" DOCUMENT", "ument", "\nBody", "\nText")):
+        return False
     return bool(_OLD_SIGN.search(start) or _UNI_SIGN.search(start))
 
 
