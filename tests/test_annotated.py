@@ -232,6 +232,11 @@ def test_a_head_is_an_id_or_a_number(head):
     assert (found["head"], found.written) == ([1, 0], "I’m")
 
 
+def test_an_id_that_two_tokens_have_is_no_head():
+    text = vertical("a=p=0 b=2=p c=p=2")
+    assert Read("vrt", text, vrt_columns="word,id,dephead")["head"] == [0, 0, -1]
+
+
 def test_a_space_that_should_not_be_there_is_still_there():
     notes = {"a": "CorrectSpaceAfter=No", "b": "CorrectSpaceAfter=Yes|SpaceAfter=No", "c": "_"}
     lines = [f"{n}\t{w}" + "\t_" * 7 + f"\t{notes[w]}\n" for n, w in enumerate(notes, 1)]
@@ -281,8 +286,8 @@ def test_a_parlamint_vertical_gives_what_a_treebank_gives():
 
 
 def test_a_parlamint_vertical_has_its_contractions_words():
-    text = vertical("""<s> Vai=Vai=ir=VERB==1=root=-=-=-=- ao=a|o=a|o=ADP|DET=|X=2|3=case|det=Porto=PROPN==4
-    Porto=Porto=Porto=PROPN==4=obl=ir=VERB==1 </s>""")
+    text = vertical("""<s> Vai=Vai=ir=VERB==1=root=-=-=-=-
+    ao=a|o=a|o=ADP|DET=|X=p|s=case|det=Porto=PROPN==3 Porto=Porto=Porto=PROPN==3=obl=ir=VERB==1 </s>""")
     with colldb.open(write("a.vert", text)) as corpus:
         found = corpus.sql("SELECT form, pos, head FROM tokens ORDER BY position")
         assert [tuple(row) for row in found][1:] == [

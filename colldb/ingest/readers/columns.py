@@ -1,6 +1,7 @@
 """What the named columns of an annotated file mean."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from colldb.errors import bad_line
@@ -46,6 +47,8 @@ def is_tight(notes: str) -> bool:
 
 
 def head_offsets(ids: Sequence[str | None], heads: Sequence[str | None]) -> list[int]:
-    """How far each token's head is from it. One that is not among the ids is no head."""
+    """How far each token's head is from it. One that is not the id of one token is no head."""
     place_of = {own: place for place, own in enumerate(ids) if own}
+    if len(place_of) < len(ids):
+        place_of = {own: place_of[own] for own, n in Counter(ids).items() if own and n == 1}
     return [place_of.get(head or "", place) - place for place, head in enumerate(heads)]

@@ -137,7 +137,6 @@ def _is_parlamint(columns: Sequence[Column]) -> bool:
     """Its sixth column numbers the tokens, and its eleventh gives their heads by those numbers."""
     ids, heads = ({own for value in columns[at] for own in value.split("|")} for at in (5, 10))
     heads -= {"-", ""}
+    numbered = sum(own[-1:].isdecimal() for own in columns[5])  # a contraction's may be `p|s`
     has_tags = all(_UPOS.fullmatch(tag) or tag in ("", "-") for tag in columns[3])
-    return (
-        has_tags and all(own[-1:].isdecimal() for own in ids) and 2 * len(heads & ids) >= len(heads)
-    )
+    return has_tags and 2 * numbered > len(columns[5]) and 2 * len(heads & ids) >= len(heads)
