@@ -70,6 +70,19 @@ def test_a_database_lends_its_settings_and_stays_as_it_is(folder, tmp_path):
     assert db.read_bytes() == before
 
 
+def test_a_table_joins_as_it_would_in_the_database(tmp_path):
+    (old := tmp_path / "old.csv").write_text("file,year\na,1900\nb,1901\n")
+    (new := tmp_path / "new.csv").write_text("file,year,place\na,1900,Ely\nb,1999,Rye\nz,1,Ayr\n")
+    (more := tmp_path / "c.txt").write_text("milk")
+    texts = {"a.txt": "tea", "in/b.txt": "cup"}
+    colldb.load(db := tmp_path / "c.duckdb", texts=texts, metadata=old)
+    seen = colldb.preview(more, db=db, metadata=new)
+    assert (seen.join.rows_without_file, seen.join.files_without_row) == (["z"], ["c.txt"])
+    assert (seen.join.changed, seen.join.new_columns, seen.tokens) == (1, ["place"], 1)
+    assert "replace" in seen.notices[-1]
+    assert seen.join == colldb.load(db, more, metadata=new, replace=True).join
+
+
 def test_a_broken_file_gives_the_error_of_a_load(folder):
     (folder / "a.txt").write_bytes(b"caf\xe9 noir")
     with pytest.raises(colldb.DataError, match=r"a\.txt, line 1"):

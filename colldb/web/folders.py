@@ -33,10 +33,12 @@ def _compared(upload: Upload, db: Path, options: Loading) -> tuple[list[str], li
     """The corpus's files, those that the upload has with other content, and how many with the same."""
     from colldb.ingest.loading.opening import inputs
     from colldb.store.database import Database
+    from colldb.store.origins import Origin
 
     with closing(Database.open(db, options)) as database:
-        known = dict(database.rows("SELECT source, split_part(digest, ':', 1) FROM sources"))
+        records = database.rows("SELECT source, digest FROM sources")
+    known = {name: Origin.parse(record).digest for name, record in records}
     with progress.gathered(), inputs(upload.paths(), None, options) as (files, _):
-        held = {file.name: file.digest().partition(":")[0] for file in files if file.name in known}
+        held = {file.name: file.digest() for file in files if file.name in known}
     changed = [name for name in held if held[name] != known[name]]
     return list(known), changed, len(held) - len(changed)

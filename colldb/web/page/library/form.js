@@ -157,14 +157,13 @@ function build(target) {
     const { signal } = (previewing = new AbortController());
     const path = routeOf(target ?? freeName("new"), "preview");
     async function content() {
-      const data = formData();
       try {
-        const found = await postForm(path, data, signal);
+        const found = await postForm(path, formData(), signal);
         revealNamed(form, found.notices.join(" "));
         const isListed = (path) => named(texts()).some(([, name]) => name === path);
         const zipped = found.skipped.filter((path) => TABLE.test(path) && !isListed(path));
         const offers = zipped.slice(0, LISTED).map((path) => offer({ path }, setMetadata));
-        return [!metadata && h("ul.chosen", offers), previewOf(found, data.has("replace"))];
+        return [!metadata && h("ul.chosen", offers), previewOf(found)];
       } catch (error) {
         revealNamed(form, error.message);
         throw new ApiError(inFormTerms(error.message), error.status);

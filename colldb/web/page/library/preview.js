@@ -45,26 +45,18 @@ function documents({ first_documents: rows, metadata }) {
 }
 
 /** What the metadata table would do. */
-function joining(join, replaces) {
-  const { rows, files, rows_without_file: lone, files_without_row: bare, new_columns: added } = join;
-  const values = counted(join.changed, "stored value");
+function joining(join) {
+  const { rows, files, new_columns: added } = join;
   const facts = [
     `It has ${counted(rows, "row")}, and describes ${counted(files, "file")}.`,
     added.length > 0 && `New columns: ${listed(added)}.`,
-    lone.length > 0 && `Rows with no file: ${listed(lone)}.`,
-    bare.length > 0 && `Files with no row: ${listed(bare)}.`,
   ];
-  const warning = replaces
-    ? `It overwrites ${values}.`
-    : `It differs from ${values}. To overwrite, choose “${LABELS.replace}”.`;
   const changes = join.changes.map((one) => [one.document, one.column, one.old, one.new]);
   return [
     h("h3", LABELS.metadata),
     h("p.summary", facts.filter(Boolean).join(" ")),
-    join.changed > 0 && [
-      h("div.hints", h("p", warning)),
-      grid("Values that change", ["Document", "Column", "Stored", "In the table"], changes),
-    ],
+    changes.length > 0 &&
+      grid("Values that differ", ["Document", "Column", "Stored", "In the table"], changes),
   ];
 }
 
@@ -82,7 +74,7 @@ function tokens(rows) {
   return [...Map.groupBy(rows, (row) => row.document)].map(start);
 }
 
-export function previewOf(preview, replaces) {
+export function previewOf(preview) {
   const { files, skipped, imported, cleaned } = preview;
   const unsaid = skipped.filter((name) => !preview.notices.some((text) => text.includes(name)));
   const remarks = [
@@ -106,7 +98,7 @@ export function previewOf(preview, replaces) {
         "div.hints",
         remarks.map((text) => h("p", text)),
       ),
-    preview.join && joining(preview.join, replaces),
+    preview.join && joining(preview.join),
     files.length > 0 && formats(files),
     preview.first_documents.length > 0 && documents(preview),
     tokens(preview.first_tokens),
