@@ -14,7 +14,7 @@ from fastapi import FastAPI, Request, Response
 from starlette.responses import JSONResponse
 
 from colldb.errors import UsageError, unknown
-from colldb.store import drafts
+from colldb.store import drafts, replacing
 from colldb.store.locks import is_database
 from colldb.web import bodies, library_openapi, uploads
 from colldb.web.calls import Call
@@ -196,6 +196,7 @@ class LibraryRoutes:
         await self._jobs.cancel_all(file.stem)
         self._jobs.forget_remarks(file.stem)
         try:
+            replacing.sweep(file.parent)
             drafts.delete(file)
         except OSError as error:
             raise Refusal(503, f"{file.name} cannot be removed now: {error.strerror}.") from error

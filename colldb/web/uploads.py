@@ -16,7 +16,6 @@ from starlette.requests import Request
 
 from colldb.errors import UsageError, unknown
 from colldb.ingest.text.stopwords import LANGUAGES
-from colldb.ingest.text.words import UNSPACED_LANGUAGES
 from colldb.options import CLEANINGS, INPUT_FORMATS, Loading, Serve
 from colldb.web.calls import typed
 from colldb.web.changes import Limits, Upload
@@ -48,9 +47,9 @@ def _lemmatised() -> Iterable[str]:
 def choices() -> dict[str, list[str]]:
     """A spaCy model is code, so only those that are installed as packages can be chosen."""
     models = sorted(f"spacy:{model.name}" for model in entry_points(group="spacy_models"))
-    unspaced = UNSPACED_LANGUAGES if find_spec("icu4py") else ()
+    unspaced = ("ja", "th", "zh") if find_spec("icu4py") else ()
     return {
-        "lang": sorted({*LANGUAGES, "tr", *unspaced, *_lemmatised()}),
+        "lang": sorted({*LANGUAGES, "fi", "sv", "tr", *unspaced, *_lemmatised()}),
         "tagger": ["simplemma", *models] if find_spec("simplemma") else models,
         "clean": [*CLEANINGS, "none"],
         "input_format": list(INPUT_FORMATS),

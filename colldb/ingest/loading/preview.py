@@ -133,7 +133,10 @@ def _name_as_stored(
         file.name = names[file.name]
     is_same = {new: known[new] == digests[old] for old, new in names.items() if new in known}
     if same := [name for name in is_same if is_same[name]]:
-        progress.notice(f"{db} already holds {progress.some(same)}, unchanged.")
+        progress.notice(
+            f"{db} already holds {progress.some(same)}, unchanged. To read a file again in another "
+            "way, a load needs --replace."
+        )
     if changed := [name for name in is_same if not is_same[name]]:
         outcome = "It will be replaced." if options.replace else "A load stops without --replace."
         progress.notice(f"{db} holds another version of {progress.some(changed)}. {outcome}")

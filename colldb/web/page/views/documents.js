@@ -6,6 +6,7 @@ import { button, fill, h } from "../core/dom.js";
 import { counted } from "../core/format.js";
 import { canChange, routeOf } from "../core/library.js";
 import { pick } from "../core/router.js";
+import { columnRemover } from "../library/columns.js";
 import { confirmed } from "../library/confirm.js";
 import { runJob } from "../library/jobs.js";
 import { sizeOf } from "../library/wording.js";
@@ -46,7 +47,8 @@ function selection(rows) {
     follow();
   }
   follow();
-  return { boxes, controls: h("div.actions", h("label.boxed", all, "All on this page"), remove) };
+  const tick = h("label.boxed", all, "All on this page");
+  return { boxes, controls: h("div.actions", tick, remove, columnRemover()) };
 }
 
 function draw({ rows }) {
