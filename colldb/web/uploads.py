@@ -47,7 +47,7 @@ def _lemmatised() -> Iterable[str]:
 def choices() -> dict[str, list[str]]:
     """A spaCy model is code, so only those that are installed as packages can be chosen."""
     models = sorted(f"spacy:{model.name}" for model in entry_points(group="spacy_models"))
-    unspaced = ("ja", "th", "zh") if find_spec("icu4py") else ()
+    unspaced = ("zh", "ja", "th", "lo", "km", "my", "yue") if find_spec("icu4py") else ()
     return {
         "lang": sorted({*LANGUAGES, "fi", "sv", "tr", *unspaced, *_lemmatised()}),
         "tagger": ["simplemma", *models] if find_spec("simplemma") else models,
