@@ -87,11 +87,14 @@ class Jobs:
         await asyncio.gather(*(job.cancel() for job in chosen))
 
     def forget_remarks(self, corpus: str) -> None:
-        """Notices and errors may name or quote what has been taken out of the corpus."""
+        """Notices, errors and how a table joined may name or quote what has been taken out of the corpus."""
         for job in self.changes.values():
             if job.corpus == corpus and job.outcome and job.outcome is not _CANCELLED:
                 error = job.outcome.error and _FORGOTTEN
-                job.outcome = replace(job.outcome, notices=[], error=error)
+                report = job.outcome.report
+                if report and report.get("join"):
+                    report = report | {"join": None}
+                job.outcome = Outcome(job.outcome.status, report, error)
 
     async def _see_through(self, job: Job) -> None:
         work: asyncio.Future[Any] = asyncio.ensure_future(self._run(job))

@@ -101,8 +101,10 @@ class _Loader:
         Library(file.parent).check_is_new(file.stem, self._change.is_new)  # it may have waited
         _check_unpacked(self._change.upload, self._limits)
         _set_table_aside(self._change.upload)
-        upload = folders.placed(self._change.upload, file, Loading.parse(self._keywords()))
-        change = self._change = dataclasses.replace(self._change, upload=upload)
+        if self._change.upload.origin:
+            upload = folders.placed(self._change.upload, file, Loading.parse(self._keywords()))
+            self._change = dataclasses.replace(self._change, upload=upload)
+        change = self._change
         if change.action == "preview":
             seen = colldb.preview(change.upload.paths(), db=change.database, **self._keywords())
             return dataclasses.asdict(seen) | {"notices": list(map(self._plain, seen.notices))}

@@ -31,7 +31,11 @@ _TAGGER_SLOWNESS = 20
 Record = dict[str, Any]
 
 _NO_DOCUMENTS = pa.schema(
-    {"document_id": pa.int32(), "source": pa.string(), "metadata": pa.map_(pa.string(), pa.string())}
+    {
+        "document_id": pa.int32(),
+        "source": pa.string(),
+        "metadata": pa.map_(pa.string(), pa.string()),
+    }
 ).empty_table()
 # What a draft needs of a database for a table of metadata to join as it would there. The files
 # that it is to read count as unfinished.
