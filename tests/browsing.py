@@ -139,7 +139,7 @@ def download(browser, page, downloads):
     """Click the first button for a format, and give the file that the browser saves."""
 
     def saved(label):
-        button = page.get_by_role("button", name=f"Download all rows as {label}").first
+        button = page.get_by_role("button", name=re.compile(f"^Download .* as {label}$")).first
         for old in downloads.iterdir():
             old.unlink()
         if browser.browser_type.name == "chromium":

@@ -98,9 +98,9 @@ export async function ask(call, signal) {
 
 export const changed = (call, options) => ({ ...call, options: { ...call.options, ...options } });
 
-/** All the rows, as a file with the name that the service gives it. */
-export async function download(call, format, signal) {
-  const response = await send(changed(call, { top: null, page: null, format }), signal);
+/** The `top` rows, or with null all, as a file with the name that the service gives it. */
+export async function download(call, format, top) {
+  const response = await send(changed(call, { top, page: null, format, bom: true }));
   const [, name] = response.headers.get("Content-Disposition").match(/=(?:utf-8''|")([^"]+)/);
   return new File([await response.blob()], decodeURIComponent(name));
 }

@@ -50,6 +50,28 @@ export function both(first, second) {
   return parts.map((part) => (needsBrackets(part) ? `(${part})` : part)).join(" AND ");
 }
 
+/** Whether each bracket that is not in quotes closes one that was opened. */
+function isBalanced(text) {
+  let depth = 0;
+  for (const [part] of text.matchAll(/'[^']*'|"[^"]*"|[()]/g)) {
+    depth += { "(": 1, ")": -1 }[part] ?? 0;
+    if (depth < 0) return false;
+  }
+  return depth === 0;
+}
+
+/** Undoes `both`: the part of a condition that was `typed`, and the `clauses` after it. */
+export function partsOf(condition) {
+  const whole = clausesOf(condition);
+  if (whole) return { typed: "", clauses: whole };
+  for (const { index } of condition.matchAll(/\) AND /g)) {
+    const typed = condition.slice(1, index);
+    const clauses = clausesOf(condition.slice(index + ") AND ".length));
+    if (condition[0] === "(" && clauses && isBalanced(typed)) return { typed, clauses };
+  }
+  return { typed: condition, clauses: [] };
+}
+
 export const allBut = (condition) => `NOT (${condition}) OR (${condition}) IS NULL`;
 
 const boundary = (field, n) =>

@@ -1,5 +1,7 @@
 // The address holds all that is shown: `#/view?name=value`. A name left out has its default.
 
+import { isPhrase } from "./items.js";
+
 const HOME = "pairs";
 // What a reader has chosen for the corpus stays chosen from one view to the next.
 const CARRIED = ["layer", "subcorpus", "stopwords", "counts"];
@@ -8,10 +10,12 @@ const OF_ONE_WORD = /^(word|cql|versus|page|near|follow|grown|line|.*order.*|why
 const lastShown = new Map();
 let listener = () => {};
 
-export function current() {
-  const [, view, query] = location.hash.match(/^#?\/?([^?]*)\??(.*)$/s);
+function parsed(target) {
+  const [, view, query] = target.match(/^#?\/?([^?]*)\??(.*)$/s);
   return { view: view || HOME, params: Object.fromEntries(new URLSearchParams(query)) };
 }
+
+export const current = () => parsed(location.hash);
 
 export function address(view, params) {
   const pairs = Object.entries(params).filter(([, value]) => value !== null && value !== undefined);
@@ -23,18 +27,29 @@ export const pick = (from, names) => Object.fromEntries(names.map((name) => [nam
 const placeOf = (view) => `${current().params.corpus}/${view}`;
 
 function settingsOf(view) {
+  const last = lastShown.get(placeOf(view)) ?? {};
   // The link to a phrase's lines sets `within`, which the reader did not choose.
-  const isBrought = (name) => view === "concordance" && name === "within";
-  const last = Object.entries(lastShown.get(placeOf(view)) ?? {});
-  return Object.fromEntries(last.filter(([name]) => !OF_ONE_WORD.test(name) && !isBrought(name)));
+  const isBrought = (name) =>
+    name === "within" && (view === "concordance" || isPhrase(last.word ?? ""));
+  const lasting = ([name]) => !OF_ONE_WORD.test(name) && !isBrought(name);
+  return Object.fromEntries(Object.entries(last).filter(lasting));
 }
 
-/** The address of another view. One that names only a word keeps that view's last settings. */
+/** The address of another view. One that names only a query keeps that view's last settings. */
 export function link(view, params = {}) {
   const corpus = params.corpus ?? current().params.corpus;
-  const isLookUp = params.word && Object.keys(params).every((name) => /^(word|cql)$/.test(name));
+  const isOfQuery = (name) => ["word", "cql", "within"].includes(name);
+  const isLookUp = params.word && Object.keys(params).every(isOfQuery);
   const carried = pick({ ...current().params, ...params }, CARRIED);
-  return address(view, { ...params, ...(isLookUp && settingsOf(view)), ...carried, corpus });
+  return address(view, { ...(isLookUp && settingsOf(view)), ...params, ...carried, corpus });
+}
+
+/** A link as it would have been made after these changes to the view that is shown. */
+export function changedIn(target, changes) {
+  const [now, { view, params }] = [current(), parsed(target)];
+  if (view !== now.view) return target;
+  const applies = ([name]) => params.word === now.params.word || !OF_ONE_WORD.test(name);
+  return address(view, { ...params, ...Object.fromEntries(Object.entries(changes).filter(applies)) });
 }
 
 /** The address of this view, with changes. A null takes a name out. */

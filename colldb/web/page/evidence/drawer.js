@@ -6,7 +6,7 @@ import { corpus } from "../core/corpus.js";
 import { corpusText, h } from "../core/dom.js";
 import { measureName, measureValue, score } from "../core/format.js";
 import { unescaped } from "../core/items.js";
-import { link, visit } from "../core/router.js";
+import { link, pick, visit } from "../core/router.js";
 import { numberColumn } from "../widgets/columns.js";
 import { openDialog } from "../widgets/dialog.js";
 import { counting } from "../widgets/fields.js";
@@ -39,7 +39,8 @@ function lines(evidence, signal) {
   const { word, collocate: near, pattern, relation, segment } = evidence;
   const options = { ...given(counting(evidence)), near };
   const mode = pattern ? "pattern" : relation ? "relation" : segment;
-  const all = link("concordance", { word, subcorpus: null, ...options, segment: null, mode });
+  const unset = { layer: null, subcorpus: null };
+  const all = link("concordance", { word, ...unset, ...options, segment: null, mode });
   return h(
     "div.part",
     linesPanel({
@@ -60,12 +61,13 @@ function sides(evidence) {
     const href = evidenceLink({ ...evidence, ...place });
     return h("a", { href, "aria-current": isOpen && "true" }, `In ${name.toUpperCase()}`);
   }
-  const [a, b, low, high] = evidence.odds?.split(",").map(Number) ?? [];
+  const [a, b, low, high] = evidence.odds?.split(",").map(parseFloat) ?? [];
   const steps = [
     "log odds in A - log odds in B",
     `${score(a)} - ${b < 0 ? `(${score(b)})` : score(b)}`,
   ];
-  const about = `The 95% interval is ${score(low)} to ${score(high)}. Where a side has neither the pair nor enough of the collocate to tell, its log odds are reckoned from the other side’s.`;
+  const interval = Number.isNaN(low) ? "" : `The 95% interval is ${score(low)} to ${score(high)}. `;
+  const about = `${interval}Where a side has neither the pair nor enough of the collocate to tell, its log odds are reckoned from the other side’s.`;
   return [
     evidence.odds && working("Difference", score(a - b), steps, about),
     h("nav.tabs", { "aria-label": "Sides" }, side("a"), side("b")),
@@ -142,7 +144,7 @@ function ngram(evidence, signal) {
 function body(evidence, signal) {
   const { from, collocate } = evidence;
   if (from === "similar") {
-    const alone = { word: collocate, layer: evidence.layer, subcorpus: evidence.subcorpus };
+    const alone = { word: collocate, ...pick(evidence, ["layer", "subcorpus"]) };
     return [similarity(evidence, signal), lines(alone, signal)];
   }
   if (from === "ngrams" && evidence.measure) return ngram(evidence, signal);

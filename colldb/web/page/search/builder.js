@@ -1,11 +1,13 @@
 // A form that writes CQL: a row for each word of the match, or for a gap between words.
 
 import { ask } from "../core/api.js";
+import { described } from "../core/conditions.js";
 import { corpus } from "../core/corpus.js";
 import { button, fill, h, newId } from "../core/dom.js";
 import { counted } from "../core/format.js";
-import { current, pick } from "../core/router.js";
+import { current } from "../core/router.js";
 import { openDialog } from "../widgets/dialog.js";
+import { reworded } from "../widgets/messages.js";
 import { valuesOf } from "./completion.js";
 import { attributes, literal } from "./cql.js";
 
@@ -30,6 +32,10 @@ const GAPS = [
   ...[2, 3, 5, 10].map((most) => [`{0,${most}}`, `up to ${most} words`]),
 ];
 
+// After an elided word, and before 's and n't. French also has a cut before the pronoun in dit-il.
+const CUT = /(?<=\p{L}')(?=\p{L})(?![st]$)|(?<=\p{L})(?='s$|n't$)/iu;
+const FRENCH_CUT = new RegExp(String.raw`${CUT.source}|(?<=\p{L})(?=-\p{L})`, "iu");
+
 const newWord = () => ({ kind: "any case", test: "is", text: "", pos: "", times: "" });
 const newGap = () => ({ isGap: true, times: "{0,3}" });
 // The form is as it was left when it is opened again.
@@ -50,25 +56,47 @@ function kinds() {
   return found;
 }
 
-function tokenOf({ isGap, kind, test, text, pos, times }) {
-  if (isGap) return `[]${times}`;
+function tokenOf({ kind, test, pos }, values) {
   const { name, flag = "" } = kinds().get(kind);
   const [, operator, start, end] = TESTS[test];
-  // The comma in 1,000 parts nothing, and one by itself is looked for.
-  const parts = text.split(/,(?!\d)/).map((part) => part.trim());
-  const values = (parts.some(Boolean) ? parts : [text.trim()]).filter(Boolean);
   const pattern = values.map((value) => start + literal(value) + end).join("|");
   const conditions = [
     pattern && `${name}${operator}"${pattern}"${flag}`,
     pos && `pos="${literal(pos)}"`,
   ];
-  return `[${conditions.filter(Boolean).join(" & ")}]${times}`;
+  return `[${conditions.filter(Boolean).join(" & ")}]`;
+}
+
+/** The tokens of a text that the corpus may have cut, as it does l'amour, John's and dit-il. */
+function cutUp(slot, value) {
+  const { name } = kinds().get(slot.kind);
+  const parts = value.split(corpus.stopwords === "fr" ? FRENCH_CUT : CUT);
+  if (parts.length === 1 || slot.test === "not" || !/^(word|lemma)/.test(name)) return null;
+  const main = parts.findLastIndex((part) => !/'$|^['-]|^n't$/i.test(part));
+  const [, , start, end] = TESTS[slot.test];
+  function token(part, i) {
+    const isOpen = [start && i === 0, end && i === parts.length - 1];
+    const test = isOpen[0] ? "ends" : isOpen[1] ? "starts" : "is";
+    const clitic = { kind: slot.kind === "word" ? "word" : "any case" };
+    return tokenOf({ ...(i === main ? slot : clitic), test }, [part]);
+  }
+  return parts.map(token).join(" ");
+}
+
+function partOf(slot) {
+  if (slot.isGap) return `[]${slot.times}`;
+  const text = slot.text.replaceAll("’", "'");
+  // The comma in 1,000 parts nothing, and one by itself is looked for.
+  const parts = text.split(/,(?!\d)/).map((part) => part.trim());
+  const values = (parts.some(Boolean) ? parts : [text.trim()]).filter(Boolean);
+  const ways = [tokenOf(slot, values), ...values.map((value) => cutUp(slot, value)).filter(Boolean)];
+  return (ways.length > 1 ? `(${ways.join(" | ")})` : ways[0]) + slot.times;
 }
 
 function queryOf({ slots, isInSentence }) {
   if (!slots.some((slot) => slot.text?.trim() || slot.pos)) return "";
   const isLong = slots.length > 1 || slots[0].times;
-  return slots.map(tokenOf).join(" ") + (isInSentence && isLong ? " within s" : "");
+  return slots.map(partOf).join(" ") + (isInSentence && isLong ? " within s" : "");
 }
 
 function labelled(label, control) {
@@ -133,17 +161,14 @@ function form(onChoose, signal) {
     fill(tally, query ? "Counting…" : "Fill in a row.");
     if (!query) return;
     const own = (requests = new AbortController()).signal;
-    const options = {
-      query,
-      cql: true,
-      group: "none",
-      ...pick(current().params, ["layer", "subcorpus"]),
-    };
+    const { layer, subcorpus } = current().params;
+    const options = { query, cql: true, group: "none", layer, subcorpus };
+    const where = subcorpus ? ` where ${described(subcorpus)}` : "";
     const say = (...text) => own.aborted || fill(tally, text);
     const find = () =>
       ask({ command: "hits", options }, own).then(
-        ({ rows: [{ freq }] }) => say(`${counted(freq, "hit")}.`, !freq && advice),
-        (error) => say(error.message.split("\n")[0]),
+        ({ rows: [{ freq }] }) => say(`${counted(freq, "hit")}${where}.`, !freq && advice),
+        (error) => say(reworded(error.message.split("\n")[0])),
       );
     timer = setTimeout(find, PAUSE_MS);
   }

@@ -29,7 +29,8 @@ const KEYNESS = {
 };
 const DIFFERENCE = "The difference in log odds is above 0 where the pair is stronger in A.";
 const HOLDING =
-  "The documents were dealt out to A and B at random, many times. “Chance” is how often any row then differed as much. A row holds up if that is 5% or less.";
+  "The documents, or long stretches where those are few, were dealt out to A and B at random, many times. “Chance” is how often any row of either side then differed as much. A row holds up if that is 5% or less.";
+const UNTESTED = "These rows are not tested. Words come in bursts, so some are chance.";
 const LISTS = [
   ["holding", "What holds up"],
   ["all", "Every row"],
@@ -38,9 +39,15 @@ const LISTS = [
 const isWithin = (state) => !state.reference;
 const isAboutWord = (state) => state.what === "collocates";
 const isAboutNgrams = (state) => state.what === "ngrams";
-const onlyHolding = (state) => (isAboutWord(state) ? state.list : state.key_list) === "holding";
+const onlyHolding = (state) => state.list === "holding";
+
+function chance(p) {
+  if (p === null) return "not tested";
+  return p < 0.001 ? "< 0.1%" : `${(100 * p).toFixed(1)}%`;
+}
+
 const chanceColumn = numberColumn("p", "Chance", {
-  format: (p) => (p < 0.001 ? "< 0.1%" : `${(100 * p).toFixed(1)}%`),
+  format: chance,
   help: "How often chance alone gives any row so large a difference.",
 });
 const sideName = ({ letter, name }) => [
@@ -67,55 +74,77 @@ function sidesOf({ a, b, reference, subcorpus }) {
   ];
 }
 
-/** What is typical of one side. That side is `a` in the call, whichever it is on the page. */
-function keywords(state, own, other, signal) {
+/** A row of `keywords` as it would be with B named first. Each score of keyness changes its sign. */
+const fromB = (row, by) => ({
+  ...row,
+  freq_a: row.freq_b,
+  docs_a: row.docs_b,
+  per_million_a: row.per_million_b,
+  per_million_b: row.per_million_a,
+  f12: row.f2 - row.f12,
+  f1: row.n - row.f1,
+  [by]: row[by] && -row[by],
+});
+
+/** The rows that are typical of one side, which is `a` in them. */
+function half(state, own, other, rows) {
   const { by, layer } = state;
-  const [letter, otherLetter] = [own.letter, other.letter];
-  const isPairs = state.what === "pairs";
-  const place = pick(own, ["corpus", "subcorpus"]);
-  const options = {
-    corpus: own.corpus,
-    reference: state.reference && other.corpus,
-    a: own.subcorpus,
-    b: other.chosen,
-    pairs: isPairs,
-    test: onlyHolding(state) ? "documents" : null,
-    ...pick(state, ["length", "by", "min_freq", "stopwords", "layer", "top", "page"]),
-  };
+  const { letter } = own;
+  const place = { layer, ...pick(own, ["corpus", "subcorpus"]) };
   const evidence = (row, measure) => ({
     from: "keywords",
     ...(isAboutNgrams(state)
       ? { word: ngramQuery(row.ngram), within: "phrase" }
       : { word: escaped(row.word) }),
-    ...(isPairs && { collocate: escaped(row.collocate), left: 0, right: 1 }),
+    ...(state.what === "pairs" && { collocate: escaped(row.collocate), left: 0, right: 1 }),
     ...ownTable(row, measure),
-    layer,
     ...place,
   });
   const rate = (key, label, side) =>
     numberColumn(key, label, { format: score, isMinor: true, help: `Per million in ${side}.` });
   const items = {
-    words: wordColumn("word", "Word", "collocates", state.reference ? place : {}),
-    pairs: pairColumn(state.reference ? place : {}),
-    ngrams: ngramColumn({ layer, ...place }),
+    words: wordColumn("word", "Word", "collocates", place),
+    pairs: pairColumn(place),
+    ngrams: ngramColumn(place),
+  };
+  const columns = [
+    items[state.what] ?? items.words,
+    numberColumn("freq_a", "Freq.", { isMinor: true }),
+    numberColumn("docs_a", "Documents", { isMinor: true }),
+    rate("per_million_a", "Per million", letter),
+    rate("per_million_b", `… in ${other.letter}`, other.letter),
+    measureColumn(by, evidence, { rows }),
+    ...(onlyHolding(state) ? [chanceColumn] : []),
+  ];
+  const name = `order_${letter.toLowerCase()}`;
+  const nothing = `Nothing ${state.page ? "more " : ""}is typical of ${letter}.`;
+  return h(
+    `section.of-${letter.toLowerCase()}`,
+    h("h3", sideName(own)),
+    rows.length
+      ? table({ label: `Typical of ${letter}`, name, rankedBy: by, columns, rows })
+      : h("p.note", nothing),
+  );
+}
+
+/** What is typical of each side, from one test. */
+function keywords(state, [a, b], signal) {
+  const options = {
+    reference: state.reference,
+    a: a.chosen,
+    b: b.chosen,
+    both_sides: true,
+    pairs: state.what === "pairs",
+    test: onlyHolding(state) ? null : "tokens",
+    top: 2 * state.top,
+    ...pick(state, ["length", "by", "min_freq", "stopwords", "layer", "page"]),
   };
   function draw({ rows }) {
-    const columns = [
-      items[state.what] ?? items.words,
-      numberColumn("freq_a", "Freq.", { isMinor: true }),
-      numberColumn("docs_a", "Documents", { isMinor: true }),
-      rate("per_million_a", "Per million", letter),
-      rate("per_million_b", `… in ${otherLetter}`, otherLetter),
-      measureColumn(by, evidence, { rows }),
-      ...(onlyHolding(state) ? [chanceColumn] : []),
-    ];
-    const name = `order_${letter.toLowerCase()}`;
-    return table({ label: `Typical of ${letter}`, name, rankedBy: by, columns, rows });
+    const leansToA = (row) => row.f12 > row.expected;
+    const ofB = rows.filter((row) => !leansToA(row)).map((row) => fromB(row, state.by));
+    return h("div.halves", half(state, a, b, rows.filter(leansToA)), half(state, b, a, ofB));
   }
-  const call = { command: "keywords", options };
-  const result = panel({ title: sideName(own), call, draw, signal, hasCaption: false });
-  result.classList.add(`of-${letter.toLowerCase()}`);
-  return result;
+  return panel({ title: "Typical of each side", call: { command: "keywords", options }, draw, signal });
 }
 
 function company(state, [a, b], signal) {
@@ -145,7 +174,7 @@ function company(state, [a, b], signal) {
     measure,
     odds: side
       ? null
-      : [row.log_odds_a, row.log_odds_b, row.low, row.high].map((n) => n.toFixed(4)).join(","),
+      : [row.log_odds_a, row.log_odds_b, row.low, row.high].map((n) => n?.toFixed(4)).join(","),
   });
   const ofSide = (side) => [
     scoreColumn(`f12_${side}`, `Freq. ${side.toUpperCase()}`, evidence("f12", side), {
@@ -156,9 +185,9 @@ function company(state, [a, b], signal) {
     }),
   ];
   function draw({ rows }) {
-    const interval = (row) => `${score(row.low)} to ${score(row.high)}`;
+    const interval = (row) => (row.low === null ? "–" : `${score(row.low)} to ${score(row.high)}`);
     const columns = [
-      wordColumn("collocate", "Collocate"),
+      wordColumn("collocate", "Collocate", "collocates", { subcorpus: null }),
       ...ofSide("a"),
       ...ofSide("b"),
       scoreColumn("difference", "Difference", evidence("log_odds"), { rows }),
@@ -177,9 +206,7 @@ function show(state, signal) {
       "Choose the documents of A",
       "They are set against B, or else against all the rest.",
     );
-  const [a, b] = sidesOf(state);
-  if (isAboutWord(state)) return company(state, [a, b], signal);
-  return h("div.halves", keywords(state, a, b, signal), keywords(state, b, a, signal));
+  return (isAboutWord(state) ? company : keywords)(state, sidesOf(state), signal);
 }
 
 function fields() {
@@ -194,8 +221,10 @@ function fields() {
     field.text("word", "Word", { when: isAboutWord }),
     lengthField({ when: isAboutNgrams }),
     { ...field.measure("ll", Object.keys(KEYNESS)), when: (state) => !isAboutWord(state) },
-    field.select("list", "List", LISTS, { initial: "holding", when: isAboutWord }),
-    field.select("key_list", "List", LISTS, { initial: "all", when: (s) => !isAboutWord(s) }),
+    field.select("list", "List", LISTS, {
+      initial: "holding",
+      standsFor: { "significance=1": "all", "test=tokens": "all", "test=documents": "holding" },
+    }),
     field.minFreq(5),
     field.stopwords(),
     field.extra(field.pairing(5, 5, isAboutWord), field.layer(), field.rows(20)),
@@ -220,6 +249,6 @@ export const compare = {
   help: (state) =>
     isAboutWord(state)
       ? `${DIFFERENCE} ${HOLDING}`
-      : `${KEYNESS[state.by]} ${onlyHolding(state) ? HOLDING : ""}`,
+      : `${KEYNESS[state.by]} ${onlyHolding(state) ? HOLDING : UNTESTED}`,
   show,
 };

@@ -137,7 +137,7 @@ export const sketch = {
   fields: () => [
     field.text("versus", "Beside", {
       placeholder: "a second word",
-      help: "A word whose sketch to show beside this one. Beside CQL, it is CQL too.",
+      help: "A word whose sketch to show beside this one.",
     }),
     field.measure("log_dice", MEASURES),
     field.minFreq(),

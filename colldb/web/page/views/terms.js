@@ -15,7 +15,8 @@ const FILTERS = ["reference", "lang", "min_freq", "min_docs", "subcorpus", "top"
 
 function columnsOf({ subcorpus }) {
   function term(row) {
-    const href = link("concordance", { word: ngramQuery(row.term), subcorpus, within: "phrase" });
+    const counted = { layer: null, subcorpus, within: "phrase" };
+    const href = link("concordance", { word: ngramQuery(row.term), ...counted });
     return h("a.word.term", { href }, corpusText(row.term));
   }
   const example = (row) => h("span.term-example", corpusText(row.example));

@@ -76,7 +76,7 @@ function withGaps(bars, { width, label }) {
 }
 
 /** A chart for each word of a list such as war,peace, all on one scale. */
-function frequencyPanel({ word, cql, layer }, bins, signal) {
+function frequencyPanel({ word, cql, layer, within }, bins, signal) {
   const items = queriesOf({ word, cql, layer });
   // A row for a pattern such as tariff* is named by the pattern.
   const itemOf = (row) =>
@@ -85,6 +85,7 @@ function frequencyPanel({ word, cql, layer }, bins, signal) {
     const { bin, freq, per_million: value, tokens, low, high } = row;
     const interval = low === null ? "" : `, 95% interval ${score(low)} to ${score(high)}`;
     const size = `${counted(freq, "occurrence")} in ${counted(tokens, "token")}`;
+    const subcorpus = bins.documents(bin);
     return {
       bin,
       label: bins.label(row),
@@ -92,8 +93,7 @@ function frequencyPanel({ word, cql, layer }, bins, signal) {
       ends: low !== null && [low, high],
       isFaint: row.little_text,
       title: `${bins.label(row)}: ${score(value)} per million${interval} (${size})`,
-      href:
-        freq > 0 && evidenceLink({ word: itemOf(row), cql, layer, subcorpus: bins.documents(bin) }),
+      href: freq > 0 && evidenceLink({ word: itemOf(row), cql, layer, within, subcorpus }),
     };
   }
   function draw({ rows }) {
@@ -111,7 +111,7 @@ function frequencyPanel({ word, cql, layer }, bins, signal) {
       closesGaps(courses[0][1], bins) && h("p.caption", NO_GAPS),
     ];
   }
-  const asked = items.length > 1 ? { rows: word } : { query: word, cql, pooled: true };
+  const asked = items.length > 1 ? { rows: word } : { query: word, cql, within, pooled: true };
   const call = { command: "words", options: { ...asked, ...bins.options } };
   return panel({ title: "Frequency per million", call, draw, signal, advice: "Try another word." });
 }
@@ -150,8 +150,8 @@ function heatTable(rows, label, evidence) {
   );
 }
 
-/** The bins take turns to name a collocate, each the strongest of its typical ones first. */
-function mostTypical(rows) {
+/** The bins take turns to name a collocate, each its strongest first. */
+function inTurns(rows) {
   const strongest = rows.toSorted((a, b) => b.log_dice_a - a.log_dice_a);
   const bins = [...Map.groupBy(strongest, (row) => row.bin).values()];
   const ranked = bins.flatMap((its) => its.map((row, rank) => ({ ...row, rank })));
@@ -159,11 +159,11 @@ function mostTypical(rows) {
   return [...new Set(ranked.map((row) => row.collocate))];
 }
 
-function howChosen(typical, { rows, next_page: isCut }) {
-  const shown = typical.length > FOLLOWED ? `${FOLLOWED} of the ${count(typical.length)}` : "the";
+function howChosen(chosen, { rows, next_page: isCut }) {
+  const shown = chosen.length > FOLLOWED ? `${FOLLOWED} of the ${count(chosen.length)}` : "the";
   const reached = counted(new Set(rows.map((row) => row.bin)).size, "bin");
   const where = isCut ? `one of the first ${reached}; widen the bins to reach the rest` : "a bin";
-  return `These are ${shown} collocates that are among the first ${LEADING} of ${where}. Name others in “Follow”.`;
+  return `These are ${shown} collocates that are among the first ${LEADING} of ${where}. Each bin names its strongest first. Name others in “Follow”.`;
 }
 
 async function companyPanel(state, bins, signal) {
@@ -173,19 +173,21 @@ async function companyPanel(state, bins, signal) {
     command: "compare",
     options: { word, ...counting, ...bins.options, ...more },
   });
+  const by = test === "tokens" ? "log_dice" : null;
   const leading = state.follow
     ? { rows: [], hints: [] }
-    : await ask(atMost(asked({ stopwords, min_freq, test, top: LEADING })), signal);
+    : await ask(atMost(asked({ stopwords, min_freq, test, by, top: LEADING })), signal);
   const others = leading.rows.filter((row) => row.collocate !== row.word);
-  const typical = mostTypical(others);
-  const collocates = state.follow || typical.slice(0, FOLLOWED).map(escaped).join(",");
+  const chosen = inTurns(others);
+  const collocates = state.follow || chosen.slice(0, FOLLOWED).map(escaped).join(",");
   if (!collocates)
     return empty(
       [
         ofWord,
-        test === "documents" ? "No collocate holds up across documents" : "No collocate stands out",
+        test === "documents" ? "No collocate holds up across documents" : "No collocate is frequent enough",
       ],
-      "Widen the bins, lower “Least freq.”, or name some in “Follow”.",
+      leading.hints,
+      `${isRange(bins.column) ? "Widen the bins, lower" : "Lower"} “Least freq.”, or name some in “Follow”.`,
     );
   // A row for a pattern such as tariff* is named by the pattern.
   const followed = itemsOf(state.follow);
@@ -203,7 +205,7 @@ async function companyPanel(state, bins, signal) {
     draw: ({ rows, hints }) => [
       leading.hints.filter((text) => !hints.includes(text)).map((text) => h("div.hints", hint(text))),
       heatTable(rows, bins.label, evidence),
-      !state.follow && h("p.caption.choice", howChosen(typical, leading)),
+      !state.follow && h("p.caption.choice", howChosen(chosen, leading)),
       !state.follow && test === "tokens" && h("p.caption", UNTESTED),
     ],
     hasCaption: false,
@@ -241,7 +243,8 @@ function fields() {
       help: "For dates, in years.",
     }),
     field.text("follow", "Follow", {
-      placeholder: "typical collocates",
+      placeholder: "leading collocates",
+      standsFor: { collocates: null },
       help: "Collocates to follow, with commas between.",
     }),
     field.select(
@@ -251,7 +254,7 @@ function fields() {
         ["tokens", "Leading ones"],
         ["documents", "Only those that hold up"],
       ],
-      { initial: "tokens", when: isChoosing },
+      { initial: "tokens", when: isChoosing, standsFor: { "significance=1": "tokens" } },
     ),
     { ...field.minFreq(5), when: isChoosing },
     { ...field.stopwords(), when: isChoosing },

@@ -7,6 +7,7 @@ import { count, counted, score } from "../core/format.js";
 import { isPhrase, itemsOf, unescaped } from "../core/items.js";
 import { link, pick } from "../core/router.js";
 import { pointAt } from "../search/box.js";
+import { counting } from "../widgets/fields.js";
 
 const named = ({ word, cql }) => (cql ? word : unescaped(word));
 
@@ -37,14 +38,23 @@ function frequency(state, signal) {
     ];
     fill(line, joined(facts, " · "));
   }
+  const { within, segment } = counting(state);
   const options = {
     query: state.word,
     group: "none",
+    within: segment || within,
     ...pick(state, ["cql", "layer", "subcorpus"]),
   };
   // What goes wrong here goes wrong in the results too, and is told there.
   if (corpus.hasText) ask({ command: "hits", options }, signal).then(say, pointAt);
   return line;
+}
+
+/** What a phrase may not cross decides its hits, so that goes with it to each tab that can show it. */
+function queryFor(view, state) {
+  const hasWithin = view.fields().flat().some((field) => field?.name === "within");
+  const isBounded = state.within && isSequence(state) && hasWithin;
+  return pick(state, isBounded ? ["word", "cql", "within"] : ["word", "cql"]);
 }
 
 export function wordHeading(active, views, state, signal) {
@@ -53,7 +63,7 @@ export function wordHeading(active, views, state, signal) {
       "a",
       {
         id: `to-${name}`,
-        href: link(name, pick(state, ["word", "cql"])),
+        href: link(name, queryFor(view, state)),
         "aria-current": name === active && "page",
       },
       view.tab(),

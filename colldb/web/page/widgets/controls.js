@@ -4,7 +4,8 @@
 // needs. Extra ones wait behind "More", and on a phone so do minor ones until they are changed.
 
 import { button, fill, h, newId } from "../core/dom.js";
-import { go } from "../core/router.js";
+import { commit } from "./clicks.js";
+import { noteFields } from "./messages.js";
 import { subcorpusPicker } from "./subcorpus.js";
 
 function plain(element, choose) {
@@ -52,7 +53,7 @@ function control(field) {
   function choose(value) {
     const text = String(value ?? "");
     const stale = Object.fromEntries(["page", ...(field.resets ?? [])].map((name) => [name, null]));
-    go({ ...stale, [field.name]: text === initialOf(field) ? null : text });
+    commit({ ...stale, [field.name]: text === initialOf(field) ? null : text });
   }
   const { element, set } = KINDS[field.kind](field, choose);
   element.id = newId();
@@ -102,6 +103,7 @@ export function controls(fields, help) {
       if (field.isExtra && state[field.name] && state[field.name] !== initialOf(field))
         reveal(true);
     }
+    noteFields(fields.filter((field) => !field.when || field.when(state)));
     fill(helpLine, help?.(state));
   }
   return { element, follow };

@@ -84,7 +84,7 @@ export function reference(unset) {
 
 export function layer() {
   const choices = corpus.layers.map((name) => [name === "word" ? "" : name, LAYERS[name] ?? name]);
-  return corpus.hasText && select("layer", "Count as", choices);
+  return corpus.hasText && select("layer", "Count as", choices, { standsFor: { "layer=word": "" } });
 }
 
 export function collocateLayer() {
@@ -118,9 +118,13 @@ export function within() {
     ["sentence", "Sentence"],
     ["phrase", "Phrase"],
   ];
-  const when = (state) => !SEGMENTS.includes(state.mode);
   return (
-    corpus.hasText && select("within", "Within", choices, { when, help: "What no pair may cross." })
+    corpus.hasText &&
+    select("within", "Within", choices, {
+      when: (state) => !SEGMENTS.includes(state.mode),
+      help: "What no pair may cross.",
+      standsFor: { "within=document": "" },
+    })
   );
 }
 
@@ -163,7 +167,12 @@ export function pairing(left, right, isInUse = () => true) {
     when: inMode("window"),
   });
   return [
-    select("mode", "Pair by", modes, { initial: "window", isMinor: true, when: isInUse }),
+    select("mode", "Pair by", modes, {
+      initial: "window",
+      isMinor: true,
+      when: isInUse,
+      standsFor: { segment: null },
+    }),
     number("left", "Before", side(left, "How many words before it count as near.")),
     number("right", "After", side(right, "How many words after it count as near.")),
     text("pattern", "Pattern", {

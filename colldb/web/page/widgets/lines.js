@@ -94,7 +94,7 @@ export function linesPanel({ options, isAddressed = false, ...more }) {
     ];
   }
   const display = { lengths: true, mark: options.near && MARK };
-  const advice = "Try a wildcard, as in voyag*, or a wider window.";
+  const advice = "Try a wildcard, as in voyag*.";
   const call = { command: "kwic", options: { ...options, show_near: Boolean(options.near) } };
   return panel({ call, display, draw, advice, hasCaption: false, ...more });
 }

@@ -6,6 +6,7 @@ import { escaped, unescaped } from "../core/items.js";
 import { current, record } from "../core/router.js";
 import { evidenceLink } from "../evidence/address.js";
 import { layOut } from "./layout.js";
+import { reworded } from "./messages.js";
 
 const GUIDE = "Click a word to add its own collocates, or a line for its evidence.";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -126,7 +127,7 @@ export function network({ word, rows, by, collocatesOf, evidence, note, signal }
           : ["No collocate of ", corpusText(name), " passes the filters."],
       );
     } catch (error) {
-      fill(status, `${error.message} Click the word to try again.`);
+      fill(status, `${reworded(error.message)} Click the word to try again.`);
     }
     buttons.get(name)?.removeAttribute("aria-busy");
     return grown.has(name) && !signal.aborted;

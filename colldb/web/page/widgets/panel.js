@@ -5,12 +5,13 @@ import { corpus } from "../core/corpus.js";
 import { button, h } from "../core/dom.js";
 import { count, counted } from "../core/format.js";
 import { go } from "../core/router.js";
+import { rewordedCaption } from "./messages.js";
 import { awaited, empty, hint } from "./states.js";
 import { takeaway } from "./takeaway.js";
 
-const LOOSEN = "Lower “Least freq.”, widen the window, or choose more documents.";
+const LOOSEN = "Loosen the options above, or choose more documents.";
 
-const cutAt = (rows) => `This shows the first ${counted(rows, "row")}. A download has them all.`;
+const cutAt = (rows) => `This shows the first ${counted(rows, "row")}. A download of all rows has the rest.`;
 
 /** The call for as many rows as one answer may hold. */
 export const atMost = (call) => changed(call, { page_size: corpus.max_page_rows });
@@ -49,9 +50,9 @@ export function panel({ title, call, display, draw, signal, ...more }) {
       remarks.length > 0 && h("div.hints", remarks.map(hint)),
       isCut && h("p.caption.cut", cutAt(answer.rows.length)),
       draw(answer),
-      h("footer", h("p.caption", hasCaption && answer.caption), pages),
+      h("footer", h("p.caption", hasCaption && rewordedCaption(answer.caption ?? "")), pages),
     ];
   }
-  const header = h("header", h("h2", title), takeaway(call, signal));
+  const header = h("header", h("h2", title), takeaway(call));
   return h("section.panel", header, awaited(content, signal));
 }

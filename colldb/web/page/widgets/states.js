@@ -4,32 +4,8 @@ import { ApiError } from "../core/api.js";
 import { button, corpusText, fill, h, joined } from "../core/dom.js";
 import { escaped } from "../core/items.js";
 import { current, here } from "../core/router.js";
+import { reworded } from "./messages.js";
 
-const CONTROLS = {
-  a: "A",
-  b: "B",
-  across: "Across",
-  bin: "Bin width",
-  collocates: "Follow",
-  cql: "CQL",
-  lang: "Language",
-  layer: "Count as",
-  left: "Before",
-  max_word_freq: "Most word freq.",
-  min_docs: "Least documents",
-  min_freq: "Least freq.",
-  min_word_freq: "Least word freq.",
-  near: "Near",
-  pattern: "Pattern",
-  pos: "Part of speech",
-  relation: "Relation",
-  right: "After",
-  stopwords: "Stop list",
-  subcorpus: "Subcorpus",
-  top: "Rows",
-  versus: "Beside",
-  within: "Within",
-};
 const ADVICE = {
   0: "Check that colldb serve is still running, then try again.",
   400: "Change what you asked for, or go back.",
@@ -39,24 +15,6 @@ const ADVICE = {
   503: "Wait a moment or ask for less, then try again.",
 };
 const RETRY_MS = 2000;
-
-// An excerpt of a query, quoted text, or else a parameter.
-const PARTS =
-  /^(?: {2}|LINE \d+:).*$|(?<!\w)'[^'\n]*'(?!\w)|"[^"\n]*"|\[[^\]\n]*\]|(?<![^\s(&])([a-z_]+)=(true)?/gm;
-
-function asControl(found, name, isOn, at, message) {
-  if (!Object.hasOwn(CONTROLS, name)) return found;
-  const hasValue = !isOn && /^[\w'"*]/.test(message.slice(at + found.length));
-  return `“${CONTROLS[name]}”${hasValue ? " " : ""}`;
-}
-
-/** The service's messages name parameters, where a reader here has controls. */
-const reworded = (message) =>
-  message
-    .replace("add significance=1", "set “List” to “Every row”")
-    .replace("test=documents keeps", "“List” can keep just")
-    .replace("add cql=true", "tick “CQL”")
-    .replace(PARTS, asControl);
 
 export function hint(message) {
   const [, missing, lead, words] = message.match(/^(?='(.*?)' )(.*Did you mean )(.*)\?$/s) ?? [];
@@ -73,10 +31,10 @@ export function empty(title, ...advice) {
 /** The query with its wrong part marked, in place of the message's own excerpt and caret. */
 function mistakeIn({ message, mistake: [before, rest] }) {
   const [, wrong, after] = rest.match(/^([\p{L}\p{N}_]+|.?)(.*)$/su);
-  const problem = message.split("\n")[0].replace(/^(QUERY|WORD): /, "");
+  const problem = reworded(message.split("\n")[0]);
   return [
     h("code.mistake", { dir: "ltr" }, before, h("mark", wrong || "\u00a0"), after),
-    h("p.message", reworded(problem[0].toUpperCase() + problem.slice(1))),
+    h("p.message", problem[0].toUpperCase() + problem.slice(1)),
   ];
 }
 

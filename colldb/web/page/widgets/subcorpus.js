@@ -1,6 +1,6 @@
 // Chooses documents by their metadata: ranges, choices and parts of names, or a written condition.
 
-import { clausesOf, described, written } from "../core/conditions.js";
+import { both, described, partsOf, written } from "../core/conditions.js";
 import { corpus, isRange } from "../core/corpus.js";
 import { button, fill, h, newId } from "../core/dom.js";
 import { openDialog } from "./dialog.js";
@@ -42,24 +42,44 @@ function part(_, chosen) {
   };
 }
 
+function rowOf(field, known) {
+  const { name } = field;
+  const chosen = (operator) =>
+    known.find((c) => c.name === name && c.operator === operator)?.values ?? [];
+  const kind = isRange(field) ? range : field.values.length ? choices : part;
+  const { content, read } = kind(field, chosen);
+  const clauses = () =>
+    Object.entries(read())
+      .map(([operator, values]) => ({ name, operator, values }))
+      .filter(({ values }) => values.length);
+  return { element: h("fieldset", h("legend", h("bdi", name)), content), clauses };
+}
+
+/** The rows that show as much of a condition as they can, and the `rest` of it. */
+function rowsFor(condition) {
+  const { typed, clauses } = partsOf(condition);
+  const rowsOf = (known) => [...corpus.fields, DOCUMENT].map((field) => rowOf(field, known));
+  const read = rowsOf(clauses).flatMap((row) => row.clauses());
+  const isShown = (clause) => read.some((one) => written([one]) === written([clause]));
+  const others = clauses.filter((clause) => !isShown(clause));
+  return { rows: rowsOf(clauses.filter(isShown)), rest: both(typed, written(others)) };
+}
+
 function editor(condition, apply) {
-  const known = clausesOf(condition) ?? [];
-  const rows = [...corpus.fields, DOCUMENT].map((field) => {
-    const { name } = field;
-    const chosen = (operator) =>
-      known.find((c) => c.name === name && c.operator === operator)?.values ?? [];
-    const { content, read } = (isRange(field) ? range : field.values.length ? choices : part)(
-      field,
-      chosen,
+  const holder = h("div", { oninput: rewrite });
+  const text = h("textarea", { id: newId(), rows: 2, spellcheck: "false", oninput: reread }, condition);
+  let shown;
+  function reread() {
+    shown = rowsFor(text.value.trim());
+    fill(
+      holder,
+      shown.rows.map((row) => row.element),
     );
-    const clauses = () =>
-      Object.entries(read()).map(([operator, values]) => ({ name, operator, values }));
-    return { element: h("fieldset", h("legend", h("bdi", name)), content), clauses };
-  });
-  const text = h("textarea", { id: newId(), rows: 2, spellcheck: "false" }, condition);
-  function rewrite() {
-    text.value = written(rows.flatMap((row) => row.clauses()).filter((c) => c.values.length));
   }
+  function rewrite() {
+    text.value = both(shown.rest, written(shown.rows.flatMap((row) => row.clauses())));
+  }
+  reread();
   function submit(event) {
     event.preventDefault();
     apply(text.value.trim());
@@ -70,13 +90,9 @@ function editor(condition, apply) {
   return h(
     "form.subcorpus",
     { onsubmit: submit },
-    h(
-      "div",
-      { oninput: rewrite },
-      rows.map((row) => row.element),
-    ),
+    holder,
     h("div.field", h("label", { for: text.id }, "Condition"), text),
-    h("p.note", `Your choices above write this condition. You may also edit it, with ${limit}.`),
+    h("p.note", `Your choices above are added to what you type here, which may hold ${limit}.`),
     h(
       "div.actions",
       h("button.button.primary", "Apply"),

@@ -1,33 +1,57 @@
 // Ways to take a result away: as a file, or as the code that makes it.
 
-import { asCode, changed, download } from "../core/api.js";
+import { asCode, download } from "../core/api.js";
 import { button, fill, h } from "../core/dom.js";
+import { counted } from "../core/format.js";
 import { openDialog } from "./dialog.js";
 import { awaited, failure } from "./states.js";
 
 const FORMATS = { csv: "CSV", tsv: "TSV", xlsx: "Excel", tbx: "TBX" };
 const LANGUAGES = { cli: "Command line", python: "Python", sql: "SQL" };
 
-function downloadButton(call, format, signal) {
+// By command, whether a download has all the rows. The tail of a list of terms is no termbase.
+const takesAll = new Map([["terms", false]]);
+
+/** A download is of what was asked for at the click, so it goes on when the view changes. */
+function downloadButton(call, format, top) {
   let isBusy = false;
   async function save() {
     if (isBusy) return;
     isBusy = true;
     fill(control, "Preparing…");
     try {
-      const file = await download(changed(call, { bom: true }), format, signal);
+      const file = await download(call, format, top);
       const href = URL.createObjectURL(file);
       h("a", { href, download: file.name }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
     } catch (error) {
-      if (!signal.aborted) openDialog({ title: "Download", content: () => failure(error) });
+      openDialog({ title: "Download", content: () => failure(error) });
     }
     isBusy = false;
     fill(control, FORMATS[format]);
   }
-  const label = `Download all rows as ${FORMATS[format]}`;
+  const each = call.command === "sketch" ? " of each relation" : "";
+  const rows = top ? `the first ${counted(top, "row")}${each}` : "all rows";
+  const label = `Download ${rows} as ${FORMATS[format]}`;
   const control = button(".link", save, { "aria-label": label, title: label }, FORMATS[format]);
   return control;
+}
+
+/** Where the page shows only some rows, a box chooses between those up to here and all. */
+function downloads(call) {
+  const { command, options } = call;
+  const formats = Object.keys(FORMATS).filter((name) => name !== "tbx" || command === "terms");
+  const reached = options.top ? options.top * (options.page ?? 1) : null;
+  const all = h("input", { type: "checkbox", checked: takesAll.get(command) ?? true });
+  const buttons = h("span.formats");
+  const offer = (format) => downloadButton(call, format, all.checked ? null : reached);
+  all.addEventListener("change", () => {
+    takesAll.set(command, all.checked);
+    fill(buttons, formats.map(offer));
+  });
+  fill(buttons, formats.map(offer));
+  const title = "Without this, a download ends with the last row that is shown.";
+  return [buttons, reached && h("label", { title }, all, "all rows")];
 }
 
 function listing(title, code, note) {
@@ -59,12 +83,11 @@ function showCode(call) {
   });
 }
 
-export function takeaway(call, signal) {
-  const formats = Object.keys(FORMATS).filter((name) => name !== "tbx" || call.command === "terms");
+export function takeaway(call) {
   return h(
     "div.takeaway",
     h("span", "Download"),
-    formats.map((format) => downloadButton(call, format, signal)),
+    downloads(call),
     button(
       ".link.code",
       () => showCode(call),
