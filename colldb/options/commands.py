@@ -90,7 +90,7 @@ class Describing(Shaping, Subcorpus):
 
 
 @group
-class Words(Top, Matching, Binned, WordFilters, Scope):
+class Words(Top, Matching, Binned, WordFilters, Bounded):
     rows: str | Sequence[str] | None = option(None, ABOUT_ROWS, "ITEMS")
     query: str | None = option(
         None, 'List each word or phrase that matches this, such as "*ness".', "QUERY"
@@ -157,6 +157,11 @@ class Comparing(Top, Matching, PairFilters, Significance, Binned, Sides, Countin
     )
     min_docs: int = option(1, ABOUT_MIN_DOCS, low=0)
     test: str = option("documents", ABOUT_TEST, choices=TESTS)
+    by: str = option(
+        "difference",
+        "With --across, log_dice lists each bin's strongest collocates, typical of it or not.",
+        choices=("difference", "log_dice"),
+    )
 
 
 @group
@@ -167,6 +172,7 @@ class Keywords(Top, WordFilters, Significance, Measuring, Sides, Pairing):
     )
     min_docs: int = option(1, "Least number of documents of --a that hold the item.", low=0)
     test: str = option("documents", ABOUT_TEST, choices=TESTS)
+    both_sides: bool = option(False, "List what is typical of b too. The sides take turns.")
 
 
 @group

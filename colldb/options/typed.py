@@ -147,6 +147,7 @@ class Comparing(Top, Matching, PairFilters, Significance, Binned, Sides, Countin
     collocates: str | Sequence[str] | Set[str] | None
     min_docs: int | None
     test: str | None
+    by: str | None
 
 
 class Completing(Top, Scope, total=False):
@@ -250,6 +251,7 @@ class Keywords(Top, WordFilters, Significance, Measuring, Sides, Pairing, total=
     length: str | int | None
     min_docs: int | None
     test: str | None
+    both_sides: bool | None
 
 
 class Loading(Opening, total=False):
@@ -332,7 +334,7 @@ class Terminology(Top, WordFilters, Subcorpus, total=False):
     reference: str | Any | None
 
 
-class Words(Top, Matching, Binned, WordFilters, Scope, total=False):
+class Words(Top, Matching, Binned, WordFilters, Bounded, total=False):
     rows: str | Sequence[str] | Set[str] | None
     query: str | None
     pos: str | Sequence[str] | Set[str] | None

@@ -34,7 +34,9 @@ def words(database: Database, options: Words) -> Result:
     steps = Steps()
     items = [] if options.rows is None else parse_list(options.rows, "--rows")
     items = as_rows(database, items, options.layer)
-    view = view_of(database, steps, options).tagged(steps, annotations.check_tags(database, items))
+    view = view_of(database, steps, options, options.within).tagged(
+        steps, annotations.check_tags(database, items)
+    )
     matches = None
     if options.query is not None or options.pos:
         matches = Matches(database, view, options)

@@ -91,4 +91,5 @@ class Contrast:
     @property
     def caption(self) -> str:
         how = self.verdicts if self.is_tested else "tested by tokens, each row on its own"
-        return f"{self.own.pairing}; by {self}; {how}"
+        first = "log_dice in the bin; " if self._options.by == "log_dice" else ""
+        return f"{self.own.pairing}; by {first}{self}; {how}"

@@ -38,6 +38,8 @@ def compare(
     for held in filter(None, (database, reference)):
         check_has_text(held)
     if options.across is None:
+        if options.by == "log_dice":
+            raise UsageError("--by log_dice ranks the collocates of each bin. Add --across.")
         return _two_sides(database, reference, word, options)
     refuse(
         options.given(Sides),
@@ -58,14 +60,16 @@ def _is_frequent(side: str, options: Comparing) -> Expression:
 
 
 def _passing(contrast: Contrast, options: Comparing, *, both_ways: bool) -> list[Expression]:
-    """A collocate leans to the side where its log odds are higher, and must be frequent there."""
+    """A collocate must be frequent in its bin, or on one of two sides."""
     if options.collocates is not None:
         return []
     in_a, in_b = _is_frequent("a", options), _is_frequent("b", options)
+    if options.by == "log_dice":
+        return [in_a]
     if contrast.lists_all:
         return [or_(in_a, in_b)] if both_ways else [in_a, column("difference") > 0]
-    to_a, to_b = and_(column("low") > 0, in_a), and_(column("high") < 0, in_b)
-    return [or_(to_a, to_b) if both_ways else to_a]
+    to_a, to_b = column("low") > 0, column("high") < 0
+    return [or_(in_a, in_b), or_(to_a, to_b)] if both_ways else [in_a, to_a]
 
 
 def _advice(
@@ -144,7 +148,8 @@ def _two_sides(
 
 def _by_bin(contrast: Contrast, bins: Bins, options: Comparing) -> Query:
     steps = Steps()
-    order = [column("difference").desc().nulls_last(), column("f12_a").desc(), column("collocate")]
+    by = column("log_dice_a" if options.by == "log_dice" else "difference")
+    order = [by.desc().nulls_last(), column("f12_a").desc(), column("collocate")]
     place = func.row_number().over(partition_by=column("part"), order_by=order).label("place")
     rows = rows_of(contrast.rows(steps), STAR, place)
     placed = steps.add("placed", rows.where(*_passing(contrast, options, both_ways=False)))

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import pyarrow as pa
+from sqlalchemy import case, func
 
 from colldb.counting import parts
 from colldb.counting.scoring import Scores, limited
@@ -17,11 +18,12 @@ from colldb.reports.keywords.testing import LEAST_FREQ, MOST_ITEMS, verdicts_on
 from colldb.reports.keywords.words import KeyWords
 from colldb.results import Result
 from colldb.store.database import Database
-from colldb.store.steps import STAR, Step, Steps, call, column, macro, rows_of, sql
+from colldb.store.steps import STAR, Expression, Query, Step, Steps, call, column, macro, rows_of, sql
 
 _COUNTS = ("freq_a", "freq_b", "per_million_a", "per_million_b")
 _TABLE = ("f12", "f1", "f2", "n", "expected")
 _DOCS = ("docs_a", "docs_b")
+_LEANS_TO_A = column("f12") > column("expected")
 _TOO_RARE = (
     f"Nothing is common enough to test: that takes {LEAST_FREQ} uses, or --min-freq, in more than "
     "one document. To see the rows anyway, add --significance 1."
@@ -34,6 +36,28 @@ def _holding(steps: Steps, scored: Step, verdicts: Verdicts, options: Keywords) 
     judged = steps.add("judged", verdicts.added_to(steps, keyed))
     holds = [column("p") <= options.significance] if verdicts.is_tested else []
     return steps.where("holding_up", judged, holds)
+
+
+def _frequent(options: Keywords) -> list[Expression]:
+    """The floors are for a or, with both sides, for the side that an item leans to."""
+
+    def own(name: str) -> Expression:
+        in_a, in_b = column(f"{name}_a"), column(f"{name}_b")
+        return case((_LEANS_TO_A, in_a), else_=in_b) if options.both_sides else in_a
+
+    floors = [own("freq") >= options.min_freq]
+    if options.min_docs > 1:
+        floors.append(own("docs") >= options.min_docs)
+    if options.both_sides:
+        floors.append(column("f12") != column("expected"))
+    return floors
+
+
+def _in_turns(ranked: Query, by: str) -> Query:
+    """The first of a, the first of b, the second of a..."""
+    order = func.abs(column(by)).desc().nulls_last(), sql("f2 DESC, word, collocate")
+    place = func.row_number().over(partition_by=_LEANS_TO_A, order_by=order)
+    return ranked.order_by(None).order_by(place, _LEANS_TO_A.desc())
 
 
 def keywords(database: Database, reference: Database | None, options: Keywords) -> Result:
@@ -57,9 +81,7 @@ def keywords(database: Database, reference: Database | None, options: Keywords) 
 
     both = macro("key_cells", *ours, *theirs, a.documents.tokens, b.documents.tokens)
     cells = rows_of(both, "word", "collocate", *_COUNTS, *_TABLE, *_DOCS, *scores.calls())
-    cells = cells.where(column("f12") >= options.min_freq, *items.not_stopped(ours[0], theirs[0]))
-    if options.min_docs > 1:
-        cells = cells.where(column("docs_a") >= options.min_docs)
+    cells = cells.where(*_frequent(options), *items.not_stopped(ours[0], theirs[0]))
     scored = steps.add("with_scores", cells)
 
     names = ["word", "collocate"] if options.pairs else ["word"]
@@ -74,7 +96,10 @@ def keywords(database: Database, reference: Database | None, options: Keywords) 
         scored = _holding(steps, scored, verdicts, options)
         columns.append(column("p"))
         caption += f"; {verdicts}"
-    query = limited(scores.in_order(steps, scored).with_only_columns(*columns), options.top)
+    ranked = scores.in_order(steps, scored)
+    if options.both_sides:
+        ranked = _in_turns(ranked, scores.by[0])
+    query = limited(ranked.with_only_columns(*columns), options.top)
 
     def why_empty() -> list[str]:
         if verdicts and options.significance < 1 and options.top != 0 and verdicts.nothing_holds:

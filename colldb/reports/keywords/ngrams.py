@@ -22,7 +22,7 @@ class KeyNgrams:
         self._options, self._shape = options, Shape.parse(options.length)
         self._stopped = stop_words(options)
         # Otherwise only those of the first side that pass the filters are needed.
-        self._needs_all = counts_candidates or options.min_freq == 0
+        self._needs_all = counts_candidates or options.min_freq == 0 or options.both_sides
         self._first: tuple[Steps, Step] | None = None
 
     def _view(self, database: Database, steps: Steps, condition: str | None) -> CorpusView:
