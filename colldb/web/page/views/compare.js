@@ -110,7 +110,8 @@ function half(state, own, other, rows) {
   const columns = [
     items[state.what] ?? items.words,
     numberColumn("freq_a", "Freq.", { isMinor: true }),
-    numberColumn("docs_a", "Documents", { isMinor: true }),
+    // There is room for this or for the chance, which allows for the documents.
+    ...(onlyHolding(state) ? [] : [numberColumn("docs_a", "Documents", { isMinor: true })]),
     rate("per_million_a", "Per million", letter),
     rate("per_million_b", `… in ${other.letter}`, other.letter),
     measureColumn(by, evidence, { rows }),
