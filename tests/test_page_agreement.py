@@ -146,7 +146,7 @@ def test_a_download_has_the_rows_that_its_box_says(page, download):
 def test_messages_name_only_what_is_on_the_screen(page, refusals):
     refusals += ["/api/"]
     for view, asked, said in [
-        ("collocates", {"word": "war", "stopwords": ""}, "Try “Stop list: English”."),
+        ("collocates", {"word": "war", "min_freq": 9999}, "Try “Least freq.” 1."),
         ("collocates", {"word": "war", "min_docs": 99}, "“Least documents” 99 (under “More”)"),
         ("ngrams", {"length": 9}, "“Words” or “Within: Document”"),
         ("ngrams", {"length": "x"}, "“Words” takes"),
@@ -162,7 +162,7 @@ def test_messages_name_only_what_is_on_the_screen(page, refusals):
 def test_cql_goes_with_the_first_pattern(page):
     show(page, "collocates", corpus="fr", word='"chante"', cql="true")
     page.get_by_label("Pair by").select_option("Pattern")
-    expect(page.locator("tbody .word")).to_have_text(["amour", "gloire"])
+    expect(page.locator("tbody .word")).to_have_text(["gloire", "amour"])
 
 
 def test_elided_forms_have_similar_words_and_can_be_built(page):

@@ -18,7 +18,18 @@ from colldb.reports.keywords.testing import LEAST_FREQ, MOST_ITEMS, verdicts_on
 from colldb.reports.keywords.words import KeyWords
 from colldb.results import Result
 from colldb.store.database import Database
-from colldb.store.steps import STAR, Expression, Query, Step, Steps, call, column, macro, rows_of, sql
+from colldb.store.steps import (
+    STAR,
+    Expression,
+    Query,
+    Step,
+    Steps,
+    call,
+    column,
+    macro,
+    rows_of,
+    sql,
+)
 
 _COUNTS = ("freq_a", "freq_b", "per_million_a", "per_million_b")
 _TABLE = ("f12", "f1", "f2", "n", "expected")

@@ -78,7 +78,8 @@ function cutUp(slot, value) {
     const isOpen = [start && i === 0, end && i === parts.length - 1];
     const test = isOpen[0] ? "ends" : isOpen[1] ? "starts" : "is";
     const clitic = { kind: slot.kind === "word" ? "word" : "any case" };
-    return tokenOf({ ...(i === main ? slot : clitic), test }, [part]);
+    const spellings = part[0] === "-" ? [part.slice(1), part] : [part]; // a treebank keeps the hyphen
+    return tokenOf({ ...(i === main ? slot : clitic), test }, spellings);
   }
   return parts.map(token).join(" ");
 }

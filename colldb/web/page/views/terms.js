@@ -17,7 +17,7 @@ function columnsOf({ subcorpus }) {
   function term(row) {
     const counted = { layer: null, subcorpus, within: "phrase" };
     const href = link("concordance", { word: ngramQuery(row.term), ...counted });
-    return h("a.word.term", { href }, corpusText(row.term));
+    return h("a.word.term", { href }, corpusText(row.spelling));
   }
   const example = (row) => h("span.term-example", corpusText(row.example));
   return [
