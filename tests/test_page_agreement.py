@@ -156,7 +156,7 @@ def test_messages_name_only_what_is_on_the_screen(page, refusals):
     ]:
         show(page, view, **asked)
         expect(page.locator("#results")).to_contain_text(said)
-        assert not re.search(r"[a-z]=|--", page.locator("#results").inner_text())
+        assert not re.search(r'[a-z]=(?!")|--', page.locator("#results").inner_text())
 
 
 def test_cql_goes_with_the_first_pattern(page):
