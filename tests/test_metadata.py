@@ -104,6 +104,14 @@ def test_nor_are_they_put_in_bins(doubtful, options):
         doubtful.words(**options)
 
 
+def test_nor_does_a_query_order_them(doubtful):
+    for query in ("FROM Documents WHERE day > '2005'", "FROM documents AS d ORDER BY d.year"):
+        with pytest.raises(UsageError, match="cannot be put in order"):
+            doubtful.sql(query)
+    assert len(doubtful.sql("FROM documents ORDER BY day::VARCHAR, title")) == 3
+    assert len(doubtful.sql("SELECT tokens AS size FROM documents ORDER BY size")) == 3
+
+
 def test_the_choice_of_a_reading_is_recorded():
     colldb.load("c.duckdb", table(day=["03/04/1999"], size=["1,234"], us=["12/31/1999"]))
     colldb.load("c.duckdb", date_order="dmy", decimal_mark="comma")

@@ -48,7 +48,8 @@ def leaves_no_trace(query: str) -> bool:
 
 def syntax_nodes(query: str) -> list[dict[str, Any]]:
     """The nodes of a SELECT's syntax tree. Any other text has none."""
-    (tree,) = duckdb.execute("SELECT json_serialize_sql($1)", [query]).fetchall()[0]
+    with duckdb.cursor() as own:  # other threads, and the program around us, share the default one
+        (tree,) = own.execute("SELECT json_serialize_sql($1)", [query]).fetchall()[0]
     try:
         return list(_nodes(json.loads(tree).get("statements")))
     except RecursionError:

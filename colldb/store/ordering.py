@@ -51,16 +51,15 @@ def checked(executor: Executor, condition: str) -> str:
     """A condition on documents, if it orders no such column. Where it asks whether one equals a
     number, the number becomes text."""
     texts, query = _text_columns(executor), f"SELECT {condition}"
+    nodes = syntax_nodes(query) if texts else []
+    for name in _ordered(nodes):
+        check_order(executor, name)
     numbers: list[Node] = []
-    for node in syntax_nodes(query) if texts else ():
+    for node in (node for node in nodes if _kind(node) in _EQUALITIES):
         names = [name for operand in _operands(node) for name in _columns(operand) if name in texts]
-        if node.get("function_name") in _NEED_A_TYPE or _kind(node) in _IN_ORDER:
-            for name in names:
-                check_order(executor, name)
-        elif _kind(node) in _EQUALITIES:
-            found = [o for o in _operands(node) if o.get("literal", {}).get("kind") == "INTEGER"]
-            if found and any(_holds_words(executor, name) for name in names):
-                numbers += found
+        found = [o for o in _operands(node) if o.get("literal", {}).get("kind") == "INTEGER"]
+        if found and any(_holds_words(executor, name) for name in names):
+            numbers += found
     text = query.encode()  # places count bytes
     for number in sorted(numbers, key=lambda node: -node["query_location"]):
         start = number["query_location"]
@@ -68,6 +67,16 @@ def checked(executor: Executor, condition: str) -> str:
         if text[start:end].isdigit():
             text = text[:start] + b"'" + text[start:end] + b"'" + text[end:]
     return text.decode().removeprefix("SELECT ")
+
+
+def check_query(executor: Executor, query: str) -> None:
+    """The same refusal for a user's own SELECT, if it reads the view `documents`."""
+    nodes = syntax_nodes(query) if "documents" in query.lower() else []
+    if any(node.get("table_name", "").lower() == "documents" for node in nodes):
+        own = {node["alias"].lower() for node in nodes if node.get("alias")}
+        for name in _ordered(nodes):
+            if name not in own:
+                check_order(executor, name)
 
 
 def doubt(executor: Executor, name: str) -> str | None:
@@ -102,17 +111,17 @@ def doubt(executor: Executor, name: str) -> str | None:
             f"{start}: {first('NOT ' + best.fits('entry'))} is not {what}. Write it like "
             "1850 or 2024-02-01, or as NA if it is not known, and load it again with --replace."
         )
+    say = "Say which when you load it, or later in a load with no files"
     if is_number:
         return (
-            f"{start}: {first(_matches('.*[.,].*'))} may have thousands or decimals. Say which, in "
-            "this or a later load: --decimal-mark point for 1,234.5 or --decimal-mark comma for "
-            "1.234,5."
+            f"{start}: {first(_matches('.*[.,].*'))} may have thousands or decimals. {say}: "
+            "--decimal-mark point for 1,234.5 or --decimal-mark comma for 1.234,5."
         )
     rival = next(w for w in ways if w.kind == best.kind and w.choice not in ("", best.choice))
     differ = f"{best.tried_on('entry')} IS DISTINCT FROM {rival.tried_on('entry')}"
     return (
-        f"{start}: {first(differ)} may have the day or the month first. Say which, in this or a "
-        "later load: --date-order dmy or --date-order mdy."
+        f"{start}: {first(differ)} may have the day or the month first. {say}: "
+        "--date-order dmy or --date-order mdy."
     )
 
 
@@ -133,6 +142,16 @@ def _holds_words(executor: Executor, name: str) -> bool:
 
 def _kind(node: Node) -> str:
     return node["type"] if "class" in node else ""
+
+
+def _ordered(nodes: list[Node]) -> Iterator[str]:
+    """The columns that are compared by size, sorted by, or calculated with."""
+    for node in nodes:
+        operands = [order["expression"] for order in node.get("orders", ())]
+        if node.get("function_name") in _NEED_A_TYPE or _kind(node) in _IN_ORDER:
+            operands += _operands(node)
+        for operand in operands:
+            yield from _columns(operand)
 
 
 def _operands(node: Node) -> list[Node]:
