@@ -127,7 +127,15 @@ def test_parsed_opus():
     assert (found["xpos"], found["relation"]) == (["NNS", None], ["nsubj", "root"])
 
 
+def test_the_head_of_an_opus_book_describes_it():
+    found = Read(
+        "tei", "<text><head><meta><w>A</w> <w>Title</w></meta></head><body>tea</body></text>"
+    )
+    assert (found.text, found.documents) == ("tea", {"a": {"head": "A Title"}})
+
+
 XML = {
+    "<text><head><w>a</w></head><body><w>b</w></body></text>": "a / b",
     "<document><s>a b<time/></s><s>c</s><meta><year>1999</year></meta></document>": "a b / c",
     "<text><head><meta><w>no</w></meta></head><body><s><w>a</w></s></body></text>": "a",
     "<x><text><s><w>a</w></s></text><text><s><w>b</w></s></text></x>": "a // b",

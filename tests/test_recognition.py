@@ -35,6 +35,7 @@ READ = {
     "<text>\n<s>\nStrong\ntea\n.\n</s>\n</text>\n": "vrt",
     f"1\tTea\ttea\tNOUN{TOKEN}": "conllu",
     f"# text = Tea\n1\tTea\ttea\tNOUN{TOKEN}": "conllu",
+    f"1\tTea\ttea\tNOUN{TOKEN}2\tdamaged\n".replace("\n", "\t\n"): "conllu",
     "# global.columns = ID FORM\n1\tTea\n": "conllu",
     "\n**** *sexe_f *age_30\nLe thé.\n": "iramuteq",
     "0001 *sexe_f\nLe thé.\n": "iramuteq",

@@ -53,7 +53,9 @@ def _is_conllu(start: str) -> bool:
         return True
     if not start.startswith(("#", "1\t", "1-")) or "\t" not in start:
         return False
-    return _mostly(_CONLLU_TOKEN, [line for line in _lines(start) if line[0] != "#"])
+    # Half will do, so that a damaged file reaches the reader that names its bad line.
+    rows = [line.strip() for line in _lines(start) if line[0] != "#"]
+    return 2 * sum(bool(_CONLLU_TOKEN.fullmatch(row)) for row in rows) >= len(rows) > 0
 
 
 _STRUCTURE = re.compile(r"(?m)^<(?:s|sentence|doc|text|speech)(?: [^\n]*)?> *$")

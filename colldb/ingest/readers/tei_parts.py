@@ -55,6 +55,7 @@ class Parts:
     left: Counter[str] = field(default_factory=Counter)  # of the paratext, by its element
     in_marked_notes: int = 0  # of those left: in a note's paragraphs or tagged words
     has_words_in_notes: bool = False
+    meta: str = ""  # what the first <meta> says
 
     def leaves_out(self, name: str, path: list[str]) -> bool:
         if name.lower() == self.wanted:
@@ -67,15 +68,17 @@ class Parts:
 
     def pass_over(self, name: str, rest: Iterator[Event]) -> None:
         """Read to the end of the element that has just started."""
-        depth, size, inner = 1, 0, set()
+        depth, size, inner, said = 1, 0, set(), []
         for kind, content, _ in rest:
             if kind == TEXT:
                 size += len(content.strip())
+                said += content.split() if name == "meta" else []
             elif kind == START:
                 depth += 1
                 inner.add(content)
             elif not (depth := depth - 1):
                 break
+        self.meta = self.meta or " ".join(said)
         if name in _PARATEXT:
             self.left[name] += size
         if name == "note" and inner & {"p", "ab", "l", "s", "w"}:

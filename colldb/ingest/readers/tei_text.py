@@ -62,6 +62,7 @@ class Survey:
     has_body: bool = False  # if it has none, all of it is text
     has_text: bool = False
     is_companion: bool = False
+    head: str = ""  # the title and credits of one of OPUS's books
     is_vertical: bool = False
     is_play: bool = False
     has_text_in_notes: bool = False
@@ -95,6 +96,8 @@ def survey(file: InputFile, options: Reading) -> Survey:
             speeches += name == "sp"
             heads += name in ("head", "trailer")
             includes |= name == "include"
+            if name == "body" and found.root == "text" and not found.has_body:
+                found.head = parts.meta
             found.has_body |= name in _BODIES
             found.has_words |= name == "w"
             is_text = name.lower() == parts.wanted or (name == "text" and found.root in _TEI)
@@ -132,10 +135,13 @@ def _texts(file: InputFile, found: Survey, text: Iterator[Event], parts: Parts) 
     metadata, described = elements.Metadata(file), list[elements.Element]()
     bodies, is_open = int(not found.has_body), False
     outside = found.root  # the last element to start outside a body
+    # OPUS has text in a <head> before its <body>.
+    with_text = {*_BODIES, "s", "head"} if found.root in _OTHER_TEXTS else {*_BODIES, "s"}
+    head = {"head": found.head} if found.head else {}
     for event in text:
         kind, name, attributes = event
         if kind == START:
-            bodies += name in _BODIES or name == "s"  # OPUS has sentences in a <head> as well
+            bodies += name in with_text
             if name in _FRAMES:
                 described.append((name, attributes))
         if not bodies:
@@ -147,11 +153,11 @@ def _texts(file: InputFile, found: Survey, text: Iterator[Event], parts: Parts) 
         elif not is_open and kind != END:
             is_open = not name.isspace() if kind == TEXT else name in _CONTENT
             if is_open:
-                yield OPEN, "", metadata.of(reversed(_describing(described)))
+                yield OPEN, "", metadata.of(reversed(_describing(described))) | head
         if bodies and is_open:
             yield event
         if kind == END:
-            bodies -= name in _BODIES or name == "s"
+            bodies -= name in with_text
         if kind == END and name in _FRAMES:
             described.pop()
             is_whole = name in _TEXTS or (name in _OTHER_TEXTS and not described)

@@ -99,7 +99,8 @@ def column_names(lines: Sequence[str]) -> list[str]:
     if rest:
         names[rest[0] if rest[0] == 1 else (tags or rest)[0]] = "pos"
     # The third is the lemma also where it is unlike the word, which may have prefixes.
-    if not (alike or 2 in tags or _are_chunks(columns[2])) and names[2] == "-":
+    is_other = 2 in tags or _are_chunks(columns[2]) or _are_numbers(columns[2])
+    if not (alike or is_other) and names[2] == "-":
         names[2] = "lempos" if _are_lempos(words, columns[2]) else "lemma"
     return names
 
