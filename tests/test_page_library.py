@@ -200,7 +200,7 @@ def test_a_second_folder_and_tables_that_change_a_corpus(page, stock, refusals, 
     expect_job(page, "Overwrote 1 value")
 
     click(page, "Remove the column")
-    click(page, "Remove")
+    page.get_by_role("dialog").get_by_role("button", name="Remove", exact=True).click()
     expect_job(page, "Removed the column year")
     expect(page.locator(".documents th")).to_have_text(["Document", "Tokens"])
 

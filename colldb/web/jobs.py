@@ -87,7 +87,7 @@ class Jobs:
         await asyncio.gather(*(job.cancel() for job in chosen))
 
     def forget_remarks(self, corpus: str) -> None:
-        """Notices, errors and how a table joined may name or quote what has been taken out of the corpus."""
+        """Notices, errors and joins may name or quote what has been taken out of the corpus."""
         for job in self.changes.values():
             if job.corpus == corpus and job.outcome and job.outcome is not _CANCELLED:
                 error = job.outcome.error and _FORGOTTEN
