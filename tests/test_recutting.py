@@ -43,6 +43,8 @@ def test_a_query_is_spelt_as_the_older_rules_spelt_the_text(version, first):
         assert corpus.info()[0].tokeniser == str(version)
         assert frequencies(corpus)[first] == len(corpus.kwic("ﬁrst", top=None)) == 30
         assert len(corpus.kwic("donʼt", top=None)) == 32
+        for pasted in ("Leser:innen", "https://example.org/a?b=1"):
+            assert len(corpus.kwic(pasted, top=None)) == 30
 
 
 @pytest.mark.parametrize("version", [1, 2])

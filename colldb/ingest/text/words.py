@@ -51,7 +51,6 @@ _OWN_WORDS = {
 }
 
 UNSPACED_LANGUAGES = ("zh", "ja", "th", "lo", "km", "my", "yue")
-UNSPACED = unspaced.UNSPACED
 
 # Endings that a mark joins to their word: Leser:innen, jede*r, EU:s, 3:e.
 _GENDER_MARK = r"[:*·](?<=\p{L}.)"
