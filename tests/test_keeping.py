@@ -232,6 +232,19 @@ def test_a_kill_among_hard_links_is_mended():
     assert words("other.duckdb") == {"tea"}
 
 
+def test_a_log_that_a_killed_program_left_is_kept_and_then_gone():
+    db = Path("why?.duckdb")
+    colldb.load(db, texts={"a": "tea", "b": "quixby"})
+    killed(
+        f"import duckdb; host = duckdb.connect('{db}')\n"
+        "host.execute('CREATE TABLE late AS SELECT 7'); os._exit(9)"
+    )
+    assert drafts.logs(db)[0].exists()
+    colldb.remove(db, "b")
+    assert list(Path().iterdir()) == [db]
+    assert rows("FROM late", db) == [(7,)]
+
+
 def test_a_served_write_takes_along_every_log():
     colldb.load(DB, texts="tea")
     for ending in (".wal", ".wal.checkpoint", ".wal.recovery"):

@@ -31,7 +31,9 @@ def identity(path: Path) -> tuple[int, int] | None:
 def logs(file: Path) -> list[Path]:
     """Where DuckDB keeps changes that are not in the file yet: its log, the one that it writes
     during a checkpoint, and the one in which it joins those two after a crash."""
-    return [file.with_name(file.name + end) for end in (".wal", ".wal.checkpoint", ".wal.recovery")]
+    name, mark, rest = file.name.partition("?")  # which DuckDB takes for a URL's query
+    endings = (".wal", ".wal.checkpoint", ".wal.recovery")
+    return [file.with_name(f"{name}{ending}{mark}{rest}") for ending in endings]
 
 
 def delete_logs(file: Path) -> None:

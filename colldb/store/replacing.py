@@ -30,6 +30,11 @@ def _beside(file: Path, ending: str) -> Path:
     return file.with_name(f".{file.name}.{ending}")
 
 
+def _draft_folder(file: Path) -> Path:
+    """DuckDB cannot write its log in a folder whose name has a question mark."""
+    return _beside(file.with_name(file.name.replace("?", "%3F")), "draft")
+
+
 def _locked(path: Path, stack: ExitStack, *, is_shared: bool = False) -> bool:
     """Try to lock a folder or a mark, until the stack closes. Windows has no such lock."""
     if sys.platform == "win32":
@@ -88,7 +93,7 @@ def _waited(attempt: Callable[[], bool], label: object) -> None:
 
 def has_draft(file: Path) -> bool:
     """Whether a writer is changing a copy, or was killed at it."""
-    return _beside(file.resolve(), "draft").exists()
+    return _draft_folder(file.resolve()).exists()
 
 
 def _is_torn(path: Path) -> bool:
@@ -225,10 +230,10 @@ def by_a_copy(path: Path, label: object, *, lets_others_read: bool = True) -> It
     """Gives a copy to change and close, or where there is no file yet, a place for one. If all
     goes well, it then takes the file's place. This process must not have the file open."""
     file = path.resolve()
-    if file.parent.name == f".{file.name}.draft":  # it is a copy already
+    if file.parent.name == _draft_folder(file).name:  # it is a copy already
         yield file
         return
-    draft = _beside(file, "draft") / file.name
+    draft = _draft_folder(file) / file.name
     original = None
     with ExitStack() as stack:
         with _explained(label):

@@ -71,9 +71,10 @@ def opened_like(database: Database, source: Any) -> Database:
         Language.recorded(database.settings()),
         database.resources.given(Resources),
     )
-    if not names_a_database(source):
-        return opened(source, None, Opening(**resources, **language.as_options()), language)
-    other = opened(source, None, Opening(**resources))
+    if names_a_database(source):
+        other = opened(source, None, Opening(**resources))
+    else:
+        other = opened(source, None, Opening(**resources, **language.as_options()), language)
     warn_if_unlike(database, other)
     return other
 
