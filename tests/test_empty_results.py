@@ -101,7 +101,7 @@ def test_a_stored_count_that_cannot_follow_shows_the_real_error():
     colldb.load("c.duckdb", [write("1.txt", "strong tea")])
     colldb.count("c.duckdb", "w", subcorpus="document[1]::INTEGER > 0")
     with pytest.raises(
-        colldb.UsageError, match=r"(?s)count w could not follow.*convert string 'x'"
+        colldb.UsageError, match=r"(?s)count w could not follow.*'x'.* is not a number"
     ):
         colldb.load("c.duckdb", [write("x.txt", "weak tea")])
     with colldb.open("c.duckdb") as corpus:

@@ -33,7 +33,7 @@ def refusal(ask):
         ("yeer > 3", 'no column named "yeer"'),
         ("author = Ann", "single quotes"),
         ("author > 3", "compares text with a number"),
-        ("author = 3", "holds text, such as 'Ann'"),
+        ("author = 3.5", "holds text, such as 'Ann'"),
         ("author", "alone is no condition"),
         ("year = 'abc'", "'abc' is not a number"),
         ("year LIKE '19%'", "LIKE compares text"),

@@ -63,7 +63,7 @@ def test_no_table_outlasts_its_query(corpus):
     assert corpus.sql("FROM mine", tables=tables).columns == ["n"]  # read only in part
     with pytest.raises(colldb.UsageError, match="absent"):
         list(corpus.sql("SELECT absent FROM mine", tables=tables))
-    with pytest.raises(colldb.UsageError, match="mine does not exist"):
+    with pytest.raises(colldb.UsageError, match='no table named "mine"'):
         list(corpus.sql("FROM mine"))
     assert not list(corpus.sql("FROM duckdb_views() WHERE view_name = 'mine'"))
 

@@ -59,7 +59,7 @@ _REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
         r"'\1' is not a date. Write the year, month and day, as in '1999-12-31'."
     ),
     r"(.*) cannot contain (?:aggregates|window functions)!": (
-        r"\1 is worked out for one row at a time, and so cannot hold sum(), count() or their like."
+        r"\1 is worked out for one row at a time, and so cannot hold an aggregate such as sum()."
     ),
     r'syntax error at or near (".*")': r"The SQL cannot be read at \1: a part is missing or extra.",
     r"syntax error at end of input": "The SQL ends too soon.",
