@@ -358,6 +358,11 @@ def test_speakers_names_are_no_speech(cues, wanted):
     assert text("a.vtt", f"WEBVTT\n{written}") == wanted
 
 
+def test_captions_saved_by_zoom():
+    saved = "[Ada Lund] 11:02:09\nStrong\n\n[Ada Lund] 11:02:10\ntea\n\n[bo] 11:02:11\nNote: no.\n"
+    assert text("a.txt", saved, input_format="subtitles") == "Strong tea|Note: no."
+
+
 def test_iramuteq():
     corpus = "0001 *Place_New_York *rural\n-*theme_a\nun\n*****\n****\t*place_Nice \r\ndeux\n****\n"
     write("d/a.txt", corpus)

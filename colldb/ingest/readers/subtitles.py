@@ -1,4 +1,4 @@
-"""SubRip and WebVTT: what is said. A sentence may run on from cue to cue."""
+"""SubRip, WebVTT and Zoom's saved captions: what is said. A sentence may run on from cue to cue."""
 
 import html
 import re
@@ -15,6 +15,7 @@ from colldb.options import Reading
 
 _TIME = r"\d+:\d+(?::\d+)?(?:[,.:]\d+)?"
 _TIMING = re.compile(rf"-?{_TIME}\s*--?>\s*-?{_TIME}")
+_SAVED_BY_ZOOM = re.compile(r"\[([^<>]+)\] \d\d:\d\d:\d\d$")  # a speaker, and the time of day
 _BROKEN_TIMING = re.compile(r"\d+:\d\d(?::\d\d[,.]\d*$|\S*\s*-->)")
 _NOT_A_CUE = re.compile(r"(?:WEBVTT|NOTE)(?:\s|$)|(?:STYLE|REGION)$")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
@@ -56,6 +57,9 @@ def _cue_lines(file: InputFile, encoding: str) -> Iterator[str]:
                 yield held
             yield ""
             held, cues, in_other_block = "", cues + 1, False
+        elif after_empty and (saved := _SAVED_BY_ZOOM.match(line)):
+            yield from (held, "", f"<v {saved[1]}>")
+            held, cues = "", cues + 1
         elif in_other_block or (is_vtt and after_empty and _NOT_A_CUE.match(line)):
             in_other_block = True
         elif _BROKEN_TIMING.match(line) or (held and not cues):
