@@ -178,7 +178,7 @@ def test_ambiguous_metadata_stays_text_with_a_notice(cli):
     write("a.csv", 'text,day,size,big\na,01/02/2024,"1,234","1,234,567"\n')
     done = cli("sql a.csv 'SELECT day, size, big FROM documents' --format tsv")
     assert done.out.splitlines()[1] == "01/02/2024\t1,234\t1234567"
-    assert re.findall(r"column (\w+) stays text", done.err) == ["day", "size"]
+    assert re.findall(r"column (\w+) cannot be put in order", done.err) == ["day", "size"]
 
 
 def test_rows_without_text_are_reported(cli):
