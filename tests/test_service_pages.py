@@ -67,7 +67,7 @@ def test_an_error_marks_its_place_in_the_clients_line(service, query, line, culp
     [
         ("SELECT 1; SELECT 2", "one SELECT"),
         ("DELETE FROM terms", "one SELECT"),
-        ("SELECT word::INTEGER FROM words", "Could not convert"),
+        ("SELECT word::INTEGER FROM words", "is not a number"),
         ("PIVOT words ON word", "PIVOT"),
         ("SELECT 'infinity'::DATE", "::VARCHAR"),
     ],

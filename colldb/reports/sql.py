@@ -14,6 +14,7 @@ from colldb.options import Top
 from colldb.reports import client_sql
 from colldb.reports.emptiness import none_asked_for
 from colldb.results import Result
+from colldb.store import ordering
 from colldb.store.database import Database
 from colldb.store.session import UserQuery
 
@@ -30,6 +31,7 @@ def query(
     if not text.strip(" \t\r\n;"):
         raise UsageError("The query is empty. Try: SELECT * FROM bigrams ORDER BY ll DESC LIMIT 10")
     database.complete()
+    ordering.check_query(database, text)
     advise = (lambda _: none_asked_for(Top(top=top))) if top == 0 else None
     if database.is_confined:
         # With a LIMIT, DuckDB would order tied rows differently for each `top`.
