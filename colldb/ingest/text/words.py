@@ -50,8 +50,6 @@ _OWN_WORDS = {
     "fr": f"(?i:{_FRENCH_COMPOUNDS.replace(' ', '|').replace('-', _HYPHEN)}){_ENDS}",
 }
 
-UNSPACED_LANGUAGES = ("zh", "ja", "th", "lo", "km", "my", "yue")
-
 # Endings that a mark joins to their word: Leser:innen, jede*r, EU:s, 3:e.
 _GENDER_MARK = r"[:*·](?<=\p{L}.)"
 _GENDERED_PLURAL = rf"{_GENDER_MARK}(?:innen|INNEN){_PART}*+"
