@@ -41,6 +41,7 @@ READ = {
     "0001 *sexe_f\nLe thé.\n": "iramuteq",
     '<?xml version="1.0"?>\n<!-- a -->\n<TEI xmlns="x"><text><body>tea</body></text></TEI>': "tei",
     "1\n00:00:01,000 --> 00:00:02,000\nTea.\n": "subtitles",
+    "[Ada Lund] 11:02:09\nTea.\n": "subtitles",
     '{"text": "tea"}\n{"text": "milk"}\n': "jsonl",
 }
 PROSE = [

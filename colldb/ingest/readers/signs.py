@@ -112,12 +112,13 @@ _IRAMUTEQ = (
     r"|\*{4}(?:[ \t]+\*\w[^\s*]*)+[ \t]*\n"  # variables that have no values
 )
 _TIME = r"\d+:\d\d:\d\d[,.]\d+"
+_ZOOM = r"\[[^\]\n]+\] \d\d:\d\d:\d\d *\n"  # its saved captions
 
 SIGNS = (
     Sign("nexis", "a Nexis export", nexis.is_export),
     Sign("iramuteq", "IRaMuTeQ's text", _starts(_IRAMUTEQ)),
     Sign("conllu", "CoNLL-U", _is_conllu),
-    Sign("subtitles", "subtitles", _starts(rf"WEBVTT[^\n]*\n|\d+ *\n{_TIME} --> {_TIME}")),
+    Sign("subtitles", "subtitles", _starts(rf"WEBVTT[^\n]*\n|\d+ *\n{_TIME} --> {_TIME}|{_ZOOM}")),
     Sign("jsonl", "JSON Lines", _starts(r'\{ ?"[^"\n]+" ?:[^\n]*\} *\n\{ ?"')),
     Sign("vrt", "a vertical file", _is_vertical),
     Sign("tei", "TEI", _root(r"TEI|TEI\.2|teiCorpus|bncDoc")),
