@@ -190,7 +190,9 @@ def test_two_folders_may_have_the_same_names(library):
     body(send(library, "tea", TEA))
     edited = TEA | {"b.txt": "Milk."}
     assert "differs" in refusal(send(library, "tea", edited, folder="first"), 422)
-    body(send(library, "tea", {"a.txt": "Sugar.", "b.txt": "Milk."}, folder="second"))
+    second = {"a.txt": "Sugar.", "b.txt": "Milk."}
+    seen = body(send(library, "tea", second, "preview", folder="second"))
+    assert body(send(library, "tea", second, folder="second"))["notices"] == seen["notices"] != []
     body(send(library, "tea", {"a.txt": "Lemon."}, folder="second", replace="true"))
     body(send(library, "tea", {"3.zip": zipped({"a.txt": "Honey."})}, folder="3.zip"))
     expected = ["3.zip/a.txt", "a.txt", "b.txt", "second/a.txt", "second/b.txt"]

@@ -94,7 +94,7 @@ class _Loader:
             raise UsageError("A new corpus needs files, as well as their metadata.")
         return dataclasses.asdict(colldb.load(draft, change.upload.paths(), **self._keywords()))
 
-    def _report(self) -> dict[str, Any]:
+    def _report(self, remarks: progress.Remarks) -> dict[str, Any]:
         from colldb.store.replacing import by_a_copy
 
         file = self._change.database
@@ -107,7 +107,8 @@ class _Loader:
         change = self._change
         if change.action == "preview":
             seen = colldb.preview(change.upload.paths(), db=change.database, **self._keywords())
-            return dataclasses.asdict(seen) | {"notices": list(map(self._plain, seen.notices))}
+            notices = map(self._plain, [*remarks.notices, *seen.notices])
+            return dataclasses.asdict(seen) | {"notices": list(notices)}
         with by_a_copy(change.database, change.database) as draft:
             self._folders.insert(0, draft.parent)
             report = self._apply(draft)
@@ -125,7 +126,7 @@ class _Loader:
         progress.display.set(self._shown)
         with speaking_to("http"), progress.gathered() as remarks:
             try:
-                status, report, message = 200, self._report(), None
+                status, report, message = 200, self._report(remarks), None
             except ColldbError as error:
                 status, report, message = _status(error), None, self._plain(str(error))
         return Outcome(status, report, message, list(map(self._plain, remarks.notices)))

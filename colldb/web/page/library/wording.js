@@ -22,7 +22,7 @@ export const LABELS = {
 /** The boxes to tick. Project Gutenberg's licence needs none, as it is taken out anyway. */
 export const CLEANINGS = {
   html: "All tags, not only HTML’s own",
-  hyphens: "Hyphens at line ends, outside PDFs too",
+  hyphens: "Line-end hyphens, in any file",
   duplicates: "Repeated documents",
   none: "Keep licences, tags and broken words",
 };
