@@ -60,6 +60,7 @@ def test_other_reading_options_need_replace(name, content, options, then, is_rec
     def as_released():
         if not is_recorded:
             change("UPDATE sources SET digest = digest[:64]")
+            change("UPDATE settings SET value = '2' WHERE name = 'tokeniser'")
 
     colldb.load(DB, write(name, content))
     as_released()

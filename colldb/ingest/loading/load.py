@@ -97,7 +97,7 @@ def load(
     with progress.task("Working"), writing as session:
         language = _language(session, database, options)
         earlier_terms = erasing.terms_in_text(session) if options.replace else None
-        otherwise = partial(_stored_otherwise, session, options)
+        otherwise = partial(_stored_otherwise, session, database, options)
         fresh, replaced = admit(
             session, sources, options, otherwise, is_temporary=not database.path
         )
@@ -139,15 +139,17 @@ def load(
 
 
 def _stored_otherwise(
-    session: Session, options: Loading, files: list[InputFile]
+    session: Session, database: Database, options: Loading, files: list[InputFile]
 ) -> list[InputFile]:
     """Those of some loaded files whose documents a trial load does not give again."""
+    if recut(session, database.resources.threads):  # as the trial has today's word rules
+        follow_change(session, database)
     names = [file.name for file in files]
     with closing(Database.temporary(options)) as trial:
         with trial.writing() as draft:
             for name, value in Language.recorded(session.settings()).as_settings().items():
                 draft.set(name, value)
-        load(trial, files, None, Loading(**options.given() | {"metadata": None}))
+        load(trial, files, None, Loading.parse(options.given() | {"metadata": None}))
         trial.complete()
         again = set(trial.rows(_FINGERPRINTS, names=names))
     held = set(session.rows(_FINGERPRINTS, names=names))
