@@ -32,11 +32,12 @@ def _wrong_arguments(found: re.Match[str]) -> str:
 
 
 def _unconverted(found: re.Match[str]) -> str:
+    value = f"'{found[1]}'"
     if found[3] is None:
-        return f"{found[1]} is not {kind_of(found[2])}."
+        return f"{value} is not {kind_of(found[2])}."
     if kind_of(found[2]) == "true or false":
-        return f"The column {found[3]} alone is no condition. Compare it: {found[3]} = {found[1]}."
-    problem = f"The column {found[3]} holds text, such as {found[1]}, which is not"
+        return f"The column {found[3]} alone is no condition. Compare it: {found[3]} = {value}."
+    problem = f"The column {found[3]} holds text, such as {value}, which is not"
     return f"{problem} {kind_of(found[2])}. Compare it with text in single quotes."
 
 
@@ -53,7 +54,7 @@ _REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     rf"Cannot (?:compare|mix) values of type ({_TYPE}) and (?:type )?({_TYPE}).*": lambda found: (
         f"This compares {kind_of(found[1])} with {kind_of(found[2])}. {_HOW_TO_WRITE}"
     ),
-    rf"""Could not convert string (['"].*['"]) to ({_TYPE})"""
+    rf"""Could not convert string ['"](.*)['"] to ({_TYPE})"""
     r"(?: when casting from source column (.*))?": _unconverted,
     r'(?:invalid )?(?:date|timestamp) field (?:format|value out of range): "(.*?)".*': (
         r"'\1' is not a date. Write the year, month and day, as in '1999-12-31'."
