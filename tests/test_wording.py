@@ -66,8 +66,8 @@ def messages():
 
 def test_no_word_of_a_sentence_is_taken_for_a_value(corpus):
     """If this fails, add the word here if it is a value, and else to `wording._PROSE`."""
-    values = "counts documents fr latin1 lemma matrix phrase simplemma span word year zh"
-    values += " duplicates gutenberg html hyphens tagged document sentence standard tokens vrt"
+    values = "counts documents fr latin1 lemma matrix phrase simplemma span word year text"
+    values += " duplicates hyphens document sentence standard tokens log_dice dmy mdy comma point"
     taken = set()
     for message in messages():
         taken |= set(re.findall(r"\w='(\w+)'", worded(message))) - set(
