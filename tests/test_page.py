@@ -167,7 +167,7 @@ def test_over_time_shows_ranges_and_intervals(page, download, service):
     title = page.locator("a.column").first.get_attribute("title")
     assert f"95% interval {rows[0]['low']:,.2f} to {rows[0]['high']:,.2f}" in title
     page.get_by_label("Collocates", exact=True).select_option("Only those that hold up")
-    expect(page.locator(".hints")).to_contain_text("too few documents (4)")
+    expect(page.locator(".hints")).to_contain_text("too little text for a test")
 
     visit(page, "time", word="strong", bin=10, follow="tea")  # a document a bin
     expect(page.locator(".tick").first).to_have_text("1900–1909")

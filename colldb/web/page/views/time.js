@@ -198,12 +198,15 @@ async function companyPanel(state, bins, signal) {
     measure: "log_dice",
     subcorpus: bins.documents(row.bin),
   });
+  const isTooShort = test === "documents" && leading.rows.every((row) => row.p === null);
+  const which = isTooShort ? "Typical collocates, not tested" : TITLES[test];
   return panel({
-    title: [ofWord, `${state.follow ? "Chosen collocates" : TITLES[test]}, by logDice`],
+    title: [ofWord, `${state.follow ? "Chosen collocates" : which}, by logDice`],
     // A p would not allow for the choice of collocates that these same texts have led to.
     call: asked({ collocates, test: state.follow ? "documents" : "tokens" }),
     draw: ({ rows, hints }) => [
       leading.hints.filter((text) => !hints.includes(text)).map((text) => h("div.hints", hint(text))),
+      isTooShort && h("div.hints", hint("There is too little text for a test, so some are chance.")),
       heatTable(rows, bins.label, evidence),
       !state.follow && h("p.caption.choice", howChosen(chosen, leading)),
       !state.follow && test === "tokens" && h("p.caption", UNTESTED),
