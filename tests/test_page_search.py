@@ -86,7 +86,7 @@ def test_the_box_completes_attributes_and_their_values(page, box):
         box.fill(text)
         expect(page.get_by_role("checkbox", name="CQL")).to_be_checked(checked=is_cql)
     visit(page, "concordance", word='[lemma="x" & pos="NOUN"]')
-    expect(page.locator(".state")).to_contain_text("If it is, tick “CQL”.")
+    expect(page.locator(".state")).to_contain_text("The query was read as CQL.")
 
 
 @pytest.mark.parametrize(
