@@ -15,8 +15,8 @@ import pyarrow as pa
 from harness import call, compare, describe_machine
 
 import colldb
-from colldb.counting.shuffling import Tallies
-from colldb.counting.significance import judge
+from colldb.counting.permutations import Tallies
+from colldb.counting.significance import tested
 
 FACTORS = (2, 4, 8)
 BANDS = (10, 30, 100, 300, 1000)  # an item's frequency on the side where it is commoner
@@ -44,7 +44,7 @@ def run(test: str) -> int:
 
 with (
     mock.patch(f"colldb.reports.{module}.Tallies", wraps=Tallies) as counting,
-    mock.patch(f"colldb.reports.{module}.judge", wraps=judge) as judging,
+    mock.patch(f"colldb.reports.{module}.tested", wraps=tested) as judging,
 ):
     run("documents")
 rows, totals = counting.call_args.args
@@ -59,8 +59,8 @@ def random_sides() -> np.ndarray:
 
 
 def holding_up(sides: np.ndarray, counts: np.ndarray) -> set[str]:
-    columns = {name: rows[name] for name in rows.column_names} | {"part": sides, count: counts}
-    found = judge(database, Tallies(pa.table(columns), totals), statistic, parts, level).rows
+    columns = {name: rows[name] for name in rows.column_names} | {"group_id": sides, count: counts}
+    found = tested(database, Tallies(pa.table(columns), totals), statistic, parts, level).rows
     return set(found.filter(found["p"].to_numpy() <= level)["item"].to_pylist())
 
 

@@ -7,7 +7,6 @@ from typing import Any, Unpack
 
 from colldb import overwriting
 from colldb.corpus import Corpus
-from colldb.counting.measures import describe_measures
 from colldb.errors import DataError, UsageError
 from colldb.ingest import loading
 from colldb.ingest.loading import LoadReport, Preview
@@ -35,6 +34,7 @@ from colldb.options import (
 )
 from colldb.reports import ranking
 from colldb.reports.evaluate import evaluate_table
+from colldb.reports.measures import describe_measures
 from colldb.results import Result
 from colldb.results.shaping import Shape
 from colldb.store import formats, readings

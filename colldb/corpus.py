@@ -10,9 +10,9 @@ from typing import Any, Self, TypeVar, Unpack, cast
 from sqlalchemy import Engine
 
 from colldb import overwriting, staging
-from colldb.counting import measures, stored
 from colldb.errors import UsageError
 from colldb.ingest import loading, merging
+from colldb.ingest.loading import counts
 from colldb.options import (
     PATH_TYPES,
     Breakdown,
@@ -55,6 +55,7 @@ from colldb.reports import (
     keywords,
     kwic,
     matrix,
+    measures,
     ngrams,
     overview,
     plot,
@@ -357,5 +358,5 @@ class Corpus:
         options = Storing.parse(given)
         with self._database.writing() as session:
             return (
-                stored.drop(session, name) if options.drop else stored.count(session, name, options)
+                counts.drop(session, name) if options.drop else counts.count(session, name, options)
             )

@@ -12,7 +12,7 @@ from treebank import Item, as_options, meetings
 import colldb
 from colldb.query import segments
 from colldb.reports import kwic
-from colldb.reports.concordance import order, spans
+from colldb.reports.concordance import kept, order
 
 DOCUMENTS = {unit[0].document: unit for unit in treebank.units()}
 
@@ -285,7 +285,7 @@ def test_lines_are_the_same_in_small_portions(monkeypatch, database):
     monkeypatch.setattr(segments, "SEGMENT_TOKENS", 100)
     monkeypatch.setattr(kwic, "_TOKENS_AT_ONCE", 1000)
     monkeypatch.setattr(order, "_ROWS_AT_ONCE", 10)
-    monkeypatch.setattr(spans, "_MOST_HELD_BYTES", 0)
+    monkeypatch.setattr(kept, "_MOST_HELD_BYTES", 0)
     with colldb.open(database) as fresh:
         every = wanted_lines("of", sort="right")
         assert rows(fresh.kwic("of", sort="right")) == every

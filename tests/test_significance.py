@@ -250,6 +250,6 @@ def test_min_docs_drops_the_word_of_one_document():
 
 
 def test_many_documents_are_dealt_in_bundles(monkeypatch, effect):
-    monkeypatch.setattr("colldb.counting.shuffling.MOST_UNITS", 30)
+    monkeypatch.setattr("colldb.counting.permutations.MOST_BUNDLES", 30)
     (row,) = effect.compare("node", a=HALF, right=1)
     assert row.collocate == "tea" and math.isclose(row.p, 0.001, abs_tol=0.02)

@@ -8,9 +8,9 @@ from sqlalchemy import BigInteger, cast, func
 
 from colldb.errors import UsageError
 from colldb.ingest.readers.grids import key
-from colldb.options import Binned
 from colldb.progress import counted, notice, some
-from colldb.query.view import Documents, SqlExecutor, metadata_column, metadata_columns
+from colldb.query.spans import Spans, metadata_column, metadata_columns
+from colldb.store.executor import SqlExecutor
 from colldb.store.ordering import check_order
 from colldb.store.session import quoted
 from colldb.store.steps import Expression, Query, Step, Steps, call, macro, rows_of, sql
@@ -19,11 +19,6 @@ MOST_BINS = 1000
 MARK = "*"  # after the name of a bin that has very little text
 
 Key = tuple[Any, ...]  # a bin's value in each column
-
-
-def check_bin(options: Binned) -> None:
-    if options.bin is not None and options.across is None:
-        raise UsageError("--bin is for --across, as in --across year --bin 10.")
 
 
 def binned(executor: SqlExecutor, option: str, name: str, width: float | None) -> Expression:
@@ -50,13 +45,13 @@ class Bins:
     def __init__(
         self,
         executor: SqlExecutor,
-        documents: Documents,
+        spans: Spans,
         option: str,
         names: Sequence[str],
         width: float | None,
         columns: Sequence[str],
     ) -> None:
-        self.names, self.width, self.columns, self._documents = names, width, columns, documents
+        self.names, self.width, self.columns, self._spans = names, width, columns, spans
         self._values = {
             f"across_{number}": metadata_column(executor, option, name)
             for number, name in enumerate(names[:-1])
@@ -64,28 +59,33 @@ class Bins:
         self._has_fractions = metadata_columns(executor)[key(names[-1])] == "DOUBLE"
         steps = Steps()
         self._sizes = executor.table(
-            steps.finish(rows_of(self._sized(steps)).order_by(sql("part")))
+            steps.finish(rows_of(self._sized(steps)).order_by(sql("group_id")))
         )
         thin = self._sizes.filter(self._sizes["little_text"])
         self._thin = dict(zip(_keys(thin, self._values), thin["tokens"].to_pylist(), strict=True))
 
     @classmethod
     def across(
-        cls, executor: SqlExecutor, documents: Documents, options: Binned, taken: Collection[str]
+        cls,
+        executor: SqlExecutor,
+        spans: Spans,
+        across: str | Sequence[str],
+        width: float | None,
+        taken: Collection[str],
     ) -> "Bins":
         """The result has the last column's value as `bin`. A first column keeps its own name,
         unless that is `taken`."""
-        names = _across(executor, options.across or "")
+        names = _across(executor, across)
         check_order(executor, key(names[-1]))
         taken = {*taken, "bin", "little_text"}
         columns = [f"{name}_2" if name in taken else name for name in map(key, names[:-1])]
-        bins = cls(executor, documents, "--across", names, options.bin, [*columns, "bin"])
+        bins = cls(executor, spans, "--across", names, width, [*columns, "bin"])
         if len(bins._sizes) > MOST_BINS:
             raise UsageError(
                 f"{' by '.join(names)} gives {len(bins._sizes):,} bins, and the most is "
                 f"{MOST_BINS:,}. Join them with a wider --bin."
             )
-        if missing := documents.count - sum(bins._sizes["documents"].to_pylist()):
+        if missing := spans.documents - sum(bins._sizes["documents"].to_pylist()):
             notice(f"Left out {counted(missing, 'document')} with no {' or no '.join(names)}.")
         return bins
 
@@ -93,23 +93,19 @@ class Bins:
         width = f", in bins of {self.width:g}" if self.width else ""
         return f"across {' by '.join(self.names)}{width}"
 
-    def _rows(self) -> Query:
-        part = func.dense_rank().over(order_by=[*self._values.values()]).label("part")
-        values = (value.label(name) for name, value in self._values.items())
-        unit = sql("document_id AS unit_id")
-        rows = self._documents.rows("document_id", unit, self._documents.size, *values, part)
+    def groups(self, spans: Spans) -> Query:
+        """`Spans.groups` with `bin`, for the units that have values."""
+        rows = spans.groups(self._values)
         return rows.where(*(value.is_not(None) for value in self._values.values()))
 
-    def parts(self, steps: Steps) -> Step:
-        """`document_id, unit_id, tokens, bin, part` for the documents that have values."""
-        return steps.add("parts", self._rows(), materialized=True)
-
     def _sized(self, steps: Steps) -> Step:
-        return steps.add("bin_sizes", macro("bin_sizes", steps.add("binned", self._rows())))
+        return steps.add(
+            "bin_sizes", macro("bin_sizes", steps.add("binned", self.groups(self._spans)))
+        )
 
     def listed(self, steps: Steps, rows: Step, columns: Sequence[str], *order: str) -> Query:
-        """Some columns of rows that have a `part`, and then those that describe its bin."""
-        joined = rows.alias("r").join(self._sized(steps).alias("b"), sql("r.part = b.part"))
+        """Some columns of rows that have a `group_id`, and then those that describe its bin."""
+        joined = rows.alias("r").join(self._sized(steps).alias("b"), sql("r.group_id = b.group_id"))
         first = (f"b.across_{n} AS {quoted(name)}" for n, name in enumerate(self.columns[:-1]))
         shown = [*(f"r.{name}" for name in columns), "b.little_text", *first]
         return rows_of(joined, *map(sql, shown)).order_by(*(sql(f"r.{name}") for name in order))
@@ -136,9 +132,9 @@ class Bins:
         """The range comes first, as a picture cuts a long name short."""
         return " ".join([self._marked(values), *map(str, values[:-1])])
 
-    def names_of_parts(self, parts: Sequence[int]) -> list[str]:
+    def names_of_groups(self, groups: Sequence[int]) -> list[str]:
         keys = _keys(self._sizes, self._values)
-        return [self.name_of(keys[part - 1]) for part in parts]
+        return [self.name_of(keys[group - 1]) for group in groups]
 
     @property
     def labels(self) -> Mapping[str, Any]:

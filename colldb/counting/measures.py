@@ -2,18 +2,16 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 
 from sqlalchemy import select, union_all
 
 from colldb.errors import UsageError, require, unknown
-from colldb.options import Options, Weighing
 from colldb.progress import notice
-from colldb.query.view import SqlExecutor
-from colldb.results import Result
 from colldb.store import definitions
+from colldb.store.executor import SqlExecutor
 from colldb.store.session import parsed_expression, quoted
 from colldb.store.steps import Expression, call, sql
 
@@ -47,11 +45,11 @@ class Measure:
         known = self.definition
         return known is not None and name in (*known.parameters, *known.options)
 
-    def call(self, options: Options) -> Expression:
-        """On the columns of a contingency relation, with those options that it takes."""
+    def call(self, arguments: Mapping[str, float]) -> Expression:
+        """On the columns of a contingency relation, with those arguments that it takes."""
         if self.definition is None:
             return _own_call(self.formula)
-        given = {k: v for k, v in options.given().items() if k in self.definition.options}
+        given = {k: v for k, v in arguments.items() if k in self.definition.options}
         return call(self.name, *map(sql, self.definition.parameters), **given)
 
 
@@ -59,20 +57,6 @@ def _own_call(formula: str) -> Expression:
     # As DOUBLE, since products of counts overflow an integer.
     floating = _NUMBER.sub(lambda m: f"CAST({m[2]} AS DOUBLE)" if m[2] else m[0], formula)
     return call("finite", sql(floating))
-
-
-def describe_measures() -> Result:
-    rows = [
-        {
-            "measure": name,
-            "description": measure.description,
-            "formula": measure.notes["Formula"],
-            "bias": measure.notes["Bias"],
-        }
-        for name, measure in definitions.measures().items()
-    ]
-    caption = "O is f12, E is expected; Oij and Eij are the cells of the 2x2 table."
-    return Result.of_rows(rows, caption=caption, as_records=True)
 
 
 def _entries(given: str | Sequence[str] | None) -> list[str]:
@@ -179,7 +163,7 @@ def _own(executor: SqlExecutor, name: str, formula: str) -> Measure:
     return Measure(name, formula, not is_alike)
 
 
-def check_shift(measures: Sequence[Measure], options: Weighing) -> None:
-    if options.shift != 1 and not any(measure.takes("shift") for measure in measures):
+def check_shift(measures: Sequence[Measure], arguments: Mapping[str, float]) -> None:
+    if "shift" in arguments and not any(measure.takes("shift") for measure in measures):
         shifted = [name for name, m in definitions.measures().items() if "shift" in m.options]
         raise UsageError(f"--shift changes only {', '.join(shifted)}. Ask for one of them.")

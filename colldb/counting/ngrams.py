@@ -61,7 +61,7 @@ class Sequences:
         self._shortest, self._longest = _constant(shape.shortest), _constant(shape.longest)
         self._sizes = self._shortest, self._longest
         self._slots = call("open_places", self._longest, shape.open_slots)
-        stream, self._tokens = view.stream, view.documents.tokens // one_block_in
+        stream, self._tokens = view.stream, view.spans.tokens // one_block_in
         if one_block_in > 1:
             stream = steps.where("sample", stream, [sql(f"block_id % {one_block_in:d} = 0")])
         padded = macro("ngram_blocks", stream, self._longest)
@@ -90,11 +90,11 @@ class Sequences:
         frames = macro("with_fillers", counted, starts, *self._sizes)
         return steps.add("frames", frames, materialized=True)
 
-    def by_document(self, among: Step) -> Step:
-        """`ids, document_id, freq` of some sequences, and perhaps of others."""
+    def by_unit(self, among: Step) -> Step:
+        """`ids, unit_id, freq` of some sequences, and perhaps of others."""
         opening = self._blocks, self._slots, self._shortest
         starts = self._steps.add("starts", macro("starts_of", *opening, among))
-        return self._steps.add("in_documents", macro("document_ngrams", starts, *self._sizes))
+        return self._steps.add("in_units", macro("unit_ngrams", starts, *self._sizes))
 
     def holding(self, search: Search) -> Step:
         """The sequences that hold a hit somewhere."""
@@ -133,5 +133,5 @@ class Sequences:
 
     def named(self, counted: Step) -> Step:
         """Adds `ngram, length, per_million`."""
-        tokens = _constant(self._view.documents.tokens)
+        tokens = _constant(self._view.spans.tokens)
         return self._steps.add("named", macro("named_ngrams", counted, tokens))

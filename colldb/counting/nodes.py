@@ -5,11 +5,10 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
-from sqlalchemy import ClauseElement, func
+from sqlalchemy import ClauseElement
 
 from colldb.counting.plan import Plan
 from colldb.counting.sources.text import TextPairs
-from colldb.counting.sources.units import UnitPairs
 from colldb.ingest.text.stream import Numbers, runs
 from colldb.query.hits import Hits
 from colldb.query.items import Item, parse_word
@@ -19,15 +18,15 @@ from colldb.query.search import Search, excerpts_for
 from colldb.query.segments import Segment, segments
 from colldb.query.terms import terms_of
 from colldb.query.tree import Query
-from colldb.query.view import SqlExecutor
-from colldb.store.steps import Step, Steps, column, macro, rows_of, sql, value
+from colldb.store.executor import SqlExecutor
+from colldb.store.steps import Step, Steps, macro, rows_of, sql
 from colldb.store.supplied import Supplied
 
 _PAIRS_AT_ONCE = 1 << 22
 _MOST_FOR_NARROWING = 500_000  # pairs, whose collocates are then few of all the words
-_TYPES = {"word_id": pa.int32(), "document_id": pa.int32(), "distance": pa.int32()}
+_TYPES = {"word_id": pa.int32(), "unit_id": pa.int32(), "distance": pa.int32()}
 _HOLDINGS = pa.schema(
-    {"document_id": pa.int32(), "unit_id": pa.int64()}
+    {"unit_id": pa.int32(), "segment_id": pa.int64()}
     | dict.fromkeys(("pool", "term_id", "freq"), pa.int32())
 )
 
@@ -41,7 +40,7 @@ def parse_nodes(
             plan.from_text("--cql")
         items = [parse_word(text, what, has_tags=False) for text in texts]
         return plan, [*map(Parsed.of_item, items)]
-    view = plan.view(executor, Steps(), strict=plan.held is None)
+    view = plan.view(executor, Steps(), strict=plan.stored is None)
     nodes = [parse_query(executor, view, text, is_cql, what, is_node=True) for text in texts]
     if not all(node.item for node in nodes):
         plan = plan.from_text("A phrase")
@@ -49,7 +48,7 @@ def parse_nodes(
 
 
 class NodeRows:
-    def __init__(self, source: TextPairs, nodes: Sequence[Parsed], matching: str) -> None:
+    def __init__(self, source: TextPairs, nodes: Sequence[Parsed]) -> None:
         self._source, self._steps, self._nodes = source, source.steps, nodes
         self.labels = [node.query.text for node in nodes]
         self._words: list[Item] = [n.item for n in nodes if n.item and not n.item.tags]
@@ -58,7 +57,9 @@ class NodeRows:
         if self._are_words:  # one search finds them all
             every = Item("", tuple(item.words[0] for item in self._words))
             queries = [Query(token_of(every), "")]
-        self._searches = [Search(source.executor, source.view, q, matching) for q in queries]
+        self._searches = [
+            Search(source.executor, source.view, q, source.plan.matching) for q in queries
+        ]
         self._slots = source.window.left + source.window.right if source.window else 1
         self._cooccurrences: dict[tuple[str, ...], Step] = {}
 
@@ -119,13 +120,13 @@ class NodeRows:
                     yield numbers[part], Hits(segment, first[part], last[part], {})
 
     def _hit_rows(self, *, with_ends: bool = False) -> Iterator[pa.Table]:
-        columns = {"word_id": pa.int32(), "document_id": pa.int32()}
+        columns = {"word_id": pa.int32(), "unit_id": pa.int32()}
         if with_ends:
             columns |= {"opening": pa.int64(), "closing": pa.int64()}
         schema = pa.schema(columns)
         yield schema.empty_table()
         for numbers, hits in self._hits():
-            values = [numbers, self._source.document_ids(hits.segment, hits.first)]
+            values = [numbers, hits.segment.unit_ids(hits.first)]
             if with_ends:
                 values += [hits.segment.addresses(end) for end in (hits.first, hits.last)]
             yield pa.table(values, schema=schema)
@@ -135,9 +136,9 @@ class NodeRows:
         for numbers, hits in self._hits():
             segment, sizes = hits.segment, hits.last - hits.first + 1
             which, tokens = np.repeat(np.arange(len(hits)), sizes), runs(hits.first, sizes)
-            opening, _ = segment.units(tokens, self._source.view.within)
+            opening, _ = segment.bounds(tokens, self._source.view.within)
             values = [
-                self._source.document_ids(segment, opening),
+                segment.unit_ids(opening),
                 segment.addresses(opening),
                 numbers[which],
                 segment.values().take(tokens),
@@ -147,7 +148,7 @@ class NodeRows:
 
     @cached_property
     def holdings(self) -> Step:
-        """For `UnitPairs`: a row for each token of a hit."""
+        """For `SegmentPairs`: a row for each token of a hit."""
         return self._steps.add("hit_holdings", Supplied(self._holding_rows), materialized=None)
 
     def _pair_rows(
@@ -163,8 +164,8 @@ class NodeRows:
             for which, positions, distances in source.partners(hits):
                 values = [numbers[which], segment.ids(is_tagged=source.is_tagged, at=positions)]
                 for name in more:
-                    if name == "document_id":
-                        values.append(source.document_ids(segment, positions))
+                    if name == "unit_id":
+                        values.append(segment.unit_ids(positions))
                     elif name == "address":
                         values.append(segment.addresses(positions) - distances)
                     else:
@@ -198,7 +199,7 @@ class NodeRows:
 
     def collocate_ids(self) -> Numbers | None:
         """The terms that pair with a hit, if they are quick to list."""
-        if isinstance(self._source, UnitPairs) or self._few_pairs is None:
+        if not self._source.pools_add_up or self._few_pairs is None:
             return None
         return np.unique(self._few_pairs["collocate_id"].to_numpy().astype(np.int32))
 
@@ -212,7 +213,7 @@ class NodeRows:
 
     def _printed_hits(self) -> ClauseElement:
         steps = Steps()
-        return steps.finish(rows_of(self._hits_in_sql(steps), "word_id", "document_id"))
+        return steps.finish(rows_of(self._hits_in_sql(steps), "word_id", "unit_id"))
 
     def _printed_windows(self) -> ClauseElement:
         steps = Steps()
@@ -227,14 +228,14 @@ class NodeRows:
 
     @cached_property
     def hits(self) -> Step:
-        """`word_id, document_id` for each hit."""
+        """`word_id, unit_id` for each hit."""
         return self._steps.add("hits", Supplied(self._hit_rows, self._printed_hits))
 
     def cooccurrences(self, *more: str) -> Step:
-        """`word_id, collocate_id` for each, and any of `document_id, distance, address`."""
+        """`word_id, collocate_id` for each, and any of `unit_id, distance, address`."""
         source, is_span = self._source, self._source.convention == "span"
         if is_span:
-            more = "document_id", "distance", "address"
+            more = "unit_id", "distance", "address"
         if more not in self._cooccurrences:
             in_sql = self._printed_windows if source.window else None
             supplied = Supplied(lambda: self._pair_rows(self._hits(), more), in_sql)
@@ -247,7 +248,7 @@ class NodeRows:
     @cached_property
     def counts(self) -> Step:
         source = self._source
-        if source.plan.is_weighted:
+        if source.plan.smoothing.by_distance:
             tallied = macro("weighted_pair_counts", self.cooccurrences("distance"))
         elif source.convention == "span":
             tallied = macro("pair_counts", self.cooccurrences())
@@ -257,21 +258,3 @@ class NodeRows:
                 "added_counts", self._steps.add("paired", Supplied(self._in_parts, in_sql))
             )
         return self._steps.add("tallied", tallied, materialized=True)
-
-    @cached_property
-    def margins(self) -> Step:
-        """`term_id, term, freq, f1` for each query that has hits."""
-        source = self._source
-        if isinstance(source, UnitPairs):
-            held = self._steps.add("held", macro("unit_margins", source.once_each(self.holdings)))
-            sums = macro("with_shares", held)
-        else:
-            sums = macro("node_margins", self.hits, self.counts, source.convention, source.slots)
-        label = func.list_extract(value(self.labels), column("term_id")).label("term")
-        return self._steps.add("node_sums", rows_of(sums, sql("*"), label))
-
-    @cached_property
-    def document_margins(self) -> Step:
-        source, pairs = self._source, self.cooccurrences("document_id")
-        sums = macro("document_node_margins", self.hits, pairs, source.convention, source.slots)
-        return self._steps.add("document_node_sums", sums)

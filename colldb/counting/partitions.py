@@ -12,8 +12,9 @@ import pyarrow as pa
 from colldb.errors import ColldbError
 from colldb.ingest.text.stream import running_total
 from colldb.progress import stage
-from colldb.query.segments import block_size, in_subcorpus, layout_of, places_among
-from colldb.query.view import CorpusView, SqlExecutor
+from colldb.query.segments import block_size, has_spans, layout_of, places_among
+from colldb.query.view import CorpusView
+from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Steps, macro, rows_of
 from colldb.store.supplied import Supplied
 
@@ -35,7 +36,7 @@ def number_of_parts(executor: SqlExecutor, cooccurrences: int) -> int:
 def block_ranges(executor: SqlExecutor, view: CorpusView, number: int) -> list[Blocks]:
     """At most so many, which hold about equal shares of a view's tokens."""
     layout, size = layout_of(executor, view), block_size(executor)
-    is_chosen = in_subcorpus(executor, view, layout)
+    is_chosen = has_spans(executor, view.spans, layout)
     addresses, firsts = layout.addresses[is_chosen], running_total(layout.sizes[is_chosen])
     tokens = np.linspace(0, firsts[-1] - 1, number + 1).astype(np.int64)
     documents = places_among(firsts[:-1], tokens)

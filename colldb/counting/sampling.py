@@ -1,4 +1,4 @@
-"""What a test takes as independent: the documents of some parts, or long stretches of them."""
+"""What a test takes as independent: the documents of some groups, or long stretches of them."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -8,40 +8,44 @@ from statistics import median_low
 import pyarrow as pa
 
 from colldb.counting.significance import large_enough
-from colldb.counting.stretches import Stretches
-from colldb.options import Scope
-from colldb.query.segments import block_size
-from colldb.query.view import view_of
+from colldb.query.spans import Spans
+from colldb.query.view import CorpusView
 from colldb.store.database import Database
-from colldb.store.steps import Step, Steps, macro, rows_of, sql
+from colldb.store.steps import Query, Step, Steps, macro, rows_of, sql
 
-STRETCHES_A_PART = 10
+STRETCHES_A_GROUP = 10
 
 
 @dataclass(frozen=True)
 class Sample:
-    """Some documents of one database, in parts."""
+    """Some spans of one database, in groups. A unit may be in two."""
 
     database: Database
-    scope: Scope
-    documents: Callable[[Steps], Step]  # as `Bins.parts` gives them
-    stretches: Stretches | None = None
+    spans: Spans
+    grouping: Callable[[Spans], Query]  # gives `Spans.groups` with `bin`
+    is_in_stretches: bool = False
 
-    def parts(self, steps: Steps) -> Step:
-        """`document_id, unit_id, tokens, bin, part` for each unit."""
-        return self.stretches.parts(steps) if self.stretches else self.documents(steps)
+    def groups(self, steps: Steps) -> Step:
+        return steps.add("grouped", self.grouping(self.spans), materialized=True)
 
     def units(self) -> pa.Table:
         steps = Steps()
-        rows = rows_of(self.parts(steps), "part", "unit_id", "tokens")
+        rows = rows_of(self.groups(steps), "group_id", "unit_id", "tokens")
         return self.database.table(steps.finish(rows))
 
     def in_stretches(self, length: int) -> "Sample":
         steps = Steps()
-        stream = view_of(self.database, steps, self.scope).stream
-        cut = macro("long_stretches", self.documents(steps), stream, length)
-        rows = self.database.table(steps.finish(rows_of(cut).order_by(sql("unit_id"))))
-        return replace(self, stretches=Stretches(rows, block_size(self.database)))
+        stream = CorpusView.of(self.database, steps, self.spans).stream
+        cut = rows_of(macro("long_stretches", self.groups(steps), stream, length))
+        spans = self.spans.cut_into(self.database, self.database.table(steps.finish(cut)))
+        return replace(self, spans=spans, is_in_stretches=True)
+
+
+def of_reference(rows: Step) -> Query:
+    """Rows by unit, with ids that the corpus itself does not have."""
+    return rows_of(
+        rows, sql("* REPLACE (-1 - document_id AS document_id, -1 - unit_id AS unit_id)")
+    )
 
 
 def testable(samples: Sequence[Sample], level: float, *, may_cut: bool) -> Sequence[Sample]:
@@ -51,15 +55,17 @@ def testable(samples: Sequence[Sample], level: float, *, may_cut: bool) -> Seque
         return samples
     tokens: Counter[int] = Counter()
     for rows in units:
-        for part, size in zip(rows["part"].to_pylist(), rows["tokens"].to_pylist(), strict=True):
-            tokens[part] += size
+        for group, size in zip(
+            rows["group_id"].to_pylist(), rows["tokens"].to_pylist(), strict=True
+        ):
+            tokens[group] += size
     if not tokens.total():
         return samples
-    length = median_low(tokens.values()) // STRETCHES_A_PART
+    length = median_low(tokens.values()) // STRETCHES_A_GROUP
     cut = [sample.in_stretches(length) for sample in samples]
     return cut if _are_enough([sample.units() for sample in cut], level) else samples
 
 
 def _are_enough(units: Sequence[pa.Table], level: float) -> bool:
-    sizes = Counter(part for rows in units for part in rows["part"].to_pylist())
+    sizes = Counter(group for rows in units for group in rows["group_id"].to_pylist())
     return bool(large_enough(sizes, sum(len(rows["unit_id"].unique()) for rows in units), level))

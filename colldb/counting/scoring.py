@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import func
 
 from colldb.counting.measures import COUNT_COLUMNS, Measure, check_shift, chosen
+from colldb.counting.plan import Smoothing
 from colldb.errors import UsageError
-from colldb.options import Candidates
-from colldb.query.view import SqlExecutor
+from colldb.store.executor import SqlExecutor
 from colldb.store.steps import STAR, Expression, Query, Step, Steps, column, rows_of, sql
 
 _SMOOTHED = ("f12", "f1", "f2", "n", "expected")
@@ -36,16 +36,24 @@ def _thresholds(
 
 
 class Scores:
-    def __init__(self, executor: SqlExecutor, options: Candidates) -> None:
-        self._options = options
-        self.ranking = chosen(executor, options.by)
+    def __init__(
+        self,
+        executor: SqlExecutor,
+        by: str | Sequence[str],
+        measures: str | Sequence[str] | None,
+        least: Sequence[str] | str | Mapping[str, float] | None,
+        arguments: Mapping[str, float],
+        smoothing: Smoothing,
+    ) -> None:
+        self.arguments, self._smoothing = arguments, smoothing
+        self.ranking = chosen(executor, by)
         if not 1 <= len(self.ranking) <= 2:
             raise UsageError("--by takes one measure or two, such as ll or ll,pmi.")
-        wanted = [*self.ranking, *chosen(executor, options.measures, self.ranking)]
-        bounds = _thresholds(executor, options.min, wanted)
-        self.thresholds = [column(measure.name) >= least for measure, least in bounds]
+        wanted = [*self.ranking, *chosen(executor, measures, self.ranking)]
+        bounds = _thresholds(executor, least, wanted)
+        self.thresholds = [column(measure.name) >= bound for measure, bound in bounds]
         self.measures = list({m.name: m for m in [*wanted, *(m for m, _ in bounds)]}.values())
-        check_shift(self.measures, options)
+        check_shift(self.measures, arguments)
         self.by = [measure.name for measure in self.ranking]
         self.shown = [measure.name for measure in self.measures if measure.name != "f12"]
         self._ranks = [f"{name}_rank" for name in self.by] if len(self.by) > 1 else []
@@ -64,25 +72,24 @@ class Scores:
         same count whose words occur nowhere else."""
         if len(self.by) > 1 or not self.ranking[0].is_capped:
             return None
-        return column("seen") if self.by == ["f12"] else self.ranking[0].call(self._options)
+        return column("seen") if self.by == ["f12"] else self.ranking[0].call(self.arguments)
 
     @property
     def columns(self) -> list[str]:
         """Those that `ranked` gives."""
-        weighted = ["weighted_f12"] if self._options.distance_weighting else []
+        weighted = ["weighted_f12"] if self._smoothing.by_distance else []
         return [*COUNT_COLUMNS, *weighted, *self.shown, *self._ranks]
 
     def calls(self) -> list[Expression]:
-        return [m.call(self._options).label(m.name) for m in self.measures if m.name != "f12"]
+        return [m.call(self.arguments).label(m.name) for m in self.measures if m.name != "f12"]
 
     def scored(self, steps: Steps, cells: Step, *more: str) -> Step:
         """A contingency relation's counts and scores, and `more` of its columns."""
-        options = self._options
         counts = [
-            column(f"raw_{name}").label(name) if options.is_smoothed and name in _SMOOTHED else name
+            column(f"raw_{name}").label(name) if self._smoothing and name in _SMOOTHED else name
             for name in COUNT_COLUMNS
         ]
-        if options.distance_weighting:
+        if self._smoothing.by_distance:
             counts.append(column("mass").label("weighted_f12"))
         return steps.add("with_scores", rows_of(cells, *counts, *self.calls(), *more))
 

@@ -1,4 +1,4 @@
-"""Which differences between parts of a corpus hold up, given the number of rows that are tried."""
+"""Which differences between groups of a corpus hold up, given the number of rows that are tried."""
 
 import math
 from collections import Counter
@@ -8,49 +8,50 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from colldb.counting.shuffling import Array, Batch, Tallies
+from colldb.counting.permutations import Array, Sums, Tallies
 from colldb.errors import UsageError
-from colldb.options import Significance
 from colldb.progress import counted, task
-from colldb.query.view import SqlExecutor
+from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Query, Step, Steps, macro, rows_of, sql
 from colldb.store.supplied import Supplied
 
-USUAL_DEALS, MOST_DEALS = 1000, 10_000
-_MOST_SCORES = 40_000_000  # rows times deals, past which there are fewer deals
+USUAL_PERMUTATIONS, MOST_PERMUTATIONS = 1000, 10_000
+_MOST_SCORES = 40_000_000  # rows times permutations, past which there are fewer permutations
 MOST_ROWS = 1_000_000
 _USUAL_LEVEL = 0.05
 _TIE = 1 + 1e-9
 
 
-def level_of(options: Significance) -> float:
+def level_of(significance: float) -> float:
     """`--significance 1` asks for every row, and leaves the intervals at the usual level."""
-    return _USUAL_LEVEL if options.significance == 1 else options.significance
+    return _USUAL_LEVEL if significance == 1 else significance
 
 
 def large_enough(sizes: Mapping[int, int], units: int, level: float) -> list[int]:
-    """The parts for which some deal could reach the level, or none unless those are most. Parts of
-    one size can change places, and such a deal is as extreme as the true one. A lone unit does not
-    show what is usual in its part."""
+    """The groups for which some permutation could reach the level, or none unless those are most.
+    Groups of one size can change places, which is as extreme as the true grouping. A lone unit does
+    not show what is usual in its group."""
     alike = Counter(sizes.values())
 
-    def deals(size: int) -> int:
+    def permutations(size: int) -> int:
         return math.comb(units, min(size, units - size, 100))  # 100 give plenty
 
-    parts = [
-        part for part, size in sizes.items() if size > 1 and deals(size) >= alike[size] / level
+    groups = [
+        group
+        for group, size in sizes.items()
+        if size > 1 and permutations(size) >= alike[size] / level
     ]
-    return parts if 2 * len(parts) > len(sizes) else []
+    return groups if 2 * len(groups) > len(sizes) else []
 
 
 @dataclass(frozen=True)
 class Verdicts:
-    """`rows` has `part, item, p, reach`: a difference of more than `reach` errors holds up."""
+    """`rows` has `group_id, item, p, reach`: a difference of more than `reach` errors holds up."""
 
     rows: pa.Table
     level: float
     units: str | None  # what was taken as independent, unless the text is too short for a test
-    untested: Sequence[int] = ()  # the parts that are too small, where others are not
+    untested: Sequence[int] = ()  # the groups that are too small, where others are not
 
     @classmethod
     def without_a_test(cls, level: float) -> "Verdicts":
@@ -61,7 +62,7 @@ class Verdicts:
         return self.units is not None
 
     def added_to(self, steps: Steps, rows: Step) -> Query:
-        """Rows that have a `part` and an `item`, with `p` and `reach`."""
+        """Rows that have a `group_id` and an `item`, with `p` and `reach`."""
         verdicts = steps.add("verdicts", Supplied(lambda: [self.rows]))
         return rows_of(macro("with_verdicts", rows, verdicts, self.is_tested))
 
@@ -81,74 +82,80 @@ class Verdicts:
         ]
 
 
-def judge(
+def tested(
     executor: SqlExecutor,
     tallies: Tallies,
     statistic: str,
-    parts: Sequence[int],
+    groups: Sequence[int],
     level: float,
     *,
     are_stretches: bool = False,
 ) -> Verdicts:
-    """Test each item in each of some parts against the rest. `statistic` is the macro that gives
+    """Test each item in each of some groups against the rest. `statistic` is the macro that gives
     the sides' counts a z."""
-    possible = large_enough(tallies.sizes, tallies.documents, level)
-    tested = [part for part in parts if part in possible]
-    if not tested:
+    possible = large_enough(tallies.sizes, tallies.units, level)
+    able = [group for group in groups if group in possible]
+    if not able:
         return Verdicts.without_a_test(level)
-    if level * MOST_DEALS < 1:
+    if level * MOST_PERMUTATIONS < 1:
         raise UsageError(
-            f"The test gives no p below {1 / MOST_DEALS:g}. Raise --significance to that, or add "
-            "--test tokens, which takes each token as independent."
+            f"The test gives no p below {1 / MOST_PERMUTATIONS:g}. Raise --significance to that, "
+            "or add --test tokens, which takes each token as independent."
         )
-    if (rows := len(tested) * len(tallies.items)) > MOST_ROWS:
+    if (rows := len(able) * len(tallies.items)) > MOST_ROWS:
         raise UsageError(
             f"The test would try {rows:,} rows, and the most is {MOST_ROWS:,}. Raise --min-freq, or "
             "add --test tokens."
         )
-    affordable = min(USUAL_DEALS, _MOST_SCORES // max(rows, 1))
-    deals = tallies.deals(min(max(math.ceil(10 / level), affordable), MOST_DEALS))
-    p, reach = _by_documents(executor, tallies, statistic, tested, level, deals)
+    affordable = min(USUAL_PERMUTATIONS, _MOST_SCORES // max(rows, 1))
+    permutations = tallies.permutations(
+        min(max(math.ceil(10 / level), affordable), MOST_PERMUTATIONS)
+    )
+    p, reach = _permuted(executor, tallies, statistic, able, level, permutations)
     units = "documents"
     if are_stretches:
-        units = f"{tallies.documents:,} long stretches, as the documents are too few"
-    untested = [part for part in parts if part not in possible]
-    return Verdicts(_listed(tallies.items, tested, p, reach), level, units, untested)
+        units = f"{tallies.units:,} long stretches, as the documents are too few"
+    untested = [group for group in groups if group not in possible]
+    return Verdicts(_listed(tallies.items, able, p, reach), level, units, untested)
 
 
 def _sizes_of_z(
-    executor: SqlExecutor, tallies: Tallies, statistic: str, parts: Sequence[int], deals: Array
+    executor: SqlExecutor,
+    tallies: Tallies,
+    statistic: str,
+    groups: Sequence[int],
+    permutations: Array,
 ) -> Iterator[Array]:
-    """|z| for one batch of rows after another: a row a deal, and a column an item."""
+    """|z| for one set of rows after another: a row a permutation, and a column an item."""
 
-    def worked_out(batch: Batch) -> Array:
+    def worked_out(sums: Sums) -> Array:
         steps = Steps()
-        sides = steps.add("dealt", Supplied(lambda: [batch.sides]))
+        sides = steps.add("permuted", Supplied(lambda: [sums.sides]))
         scores = rows_of(macro(statistic, sides), "place", sql("coalesce(abs(z), 0) AS z"))
         found = executor.table(steps.finish(scores))
         z = np.empty(len(found))
         z[found["place"].to_numpy()] = found["z"].to_numpy()
-        return z.reshape(len(deals), -1)
+        return z.reshape(len(permutations), -1)
 
-    with task("Testing", len(parts) * len(tallies.items)) as advance:
-        for batch in tallies.batches(deals, parts):
-            yield worked_out(batch)
-            advance(batch.items.stop - batch.items.start)
+    with task("Testing", len(groups) * len(tallies.items)) as advance:
+        for sums in tallies.sums(permutations, groups):
+            yield worked_out(sums)
+            advance(sums.items.stop - sums.items.start)
 
 
-def _by_documents(
+def _permuted(
     executor: SqlExecutor,
     tallies: Tallies,
     statistic: str,
-    parts: Sequence[int],
+    groups: Sequence[int],
     level: float,
-    deals: Array,
+    permutations: Array,
 ) -> tuple[Array, Array]:
-    """Westfall and Young's single-step test: p is the share of deals whose largest scaled |z|, over
-    all the rows, is as large as a row's own in the true deal."""
-    largest = np.zeros(len(deals))
+    """Westfall and Young's single-step test: p is the share of permutations whose largest scaled |z|,
+    over all the rows, is as large as a row's own in the true grouping."""
+    largest = np.zeros(len(permutations))
     observed, scales = [np.empty(0)], [np.empty(0)]
-    for z in _sizes_of_z(executor, tallies, statistic, parts, deals):
+    for z in _sizes_of_z(executor, tallies, statistic, groups, permutations):
         # The fourth moment gives a bursty row a wide scale; it is 3 for a normal z. The 1 keeps a
         # row with hardly any tokens from looking steady.
         scale = np.sqrt(1 + np.sqrt(np.square(np.square(z)).mean(axis=0) / 3))
@@ -157,17 +164,17 @@ def _by_documents(
         observed.append(scaled[0].copy())
         scales.append(scale)
     largest = np.sort(largest * _TIE)
-    as_large = len(deals) - np.searchsorted(largest, np.concatenate(observed))
-    allowed = int((np.arange(1, len(deals) + 1) / len(deals) <= level).sum())
-    return as_large / len(deals), largest[-1 - allowed] * np.concatenate(scales)
+    as_large = len(permutations) - np.searchsorted(largest, np.concatenate(observed))
+    allowed = int((np.arange(1, len(permutations) + 1) / len(permutations) <= level).sum())
+    return as_large / len(permutations), largest[-1 - allowed] * np.concatenate(scales)
 
 
-def _listed(items: pa.Array, parts: Sequence[int], p: Array, reach: Array) -> pa.Table:
+def _listed(items: pa.Array, groups: Sequence[int], p: Array, reach: Array) -> pa.Table:
     numbers = np.arange(len(items))
     return pa.table(
         {
-            "part": np.repeat(np.array(parts, np.int64), len(numbers)),
-            "item": items.take(np.tile(numbers, len(parts))).cast(pa.string()),
+            "group_id": np.repeat(np.array(groups, np.int64), len(numbers)),
+            "item": items.take(np.tile(numbers, len(groups))).cast(pa.string()),
             "p": p,
             "reach": reach,
         }

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 from sqlalchemy import FromClause, true
 
+from colldb.counting.plan import USUAL_ALPHA
 from colldb.counting.sources.matched import partners_among
 from colldb.ingest.text.stream import Numbers
-from colldb.options import Ranking
 from colldb.query.grammar import SketchGrammar
 from colldb.query.hits import Hits
 from colldb.query.items import Item
@@ -18,7 +18,8 @@ from colldb.query.relations import RelationSearch
 from colldb.query.search import Search
 from colldb.query.segments import Segment, segments
 from colldb.query.terms import has_tag
-from colldb.query.view import CorpusView, SqlExecutor
+from colldb.query.view import CorpusView
+from colldb.store.executor import SqlExecutor
 from colldb.store.steps import STAR, Step, Steps, column, macro, rows_of
 from colldb.store.supplied import Supplied
 
@@ -86,7 +87,7 @@ class SketchCounts:
                     hit_counts.append({"pool": pool, "freq": len(hits)})
                     about = self._describe(hits)
                     met += [self._met(pool, hits, about, *each) for each in enumerate(relations, 1)]
-            text = self._view.layer, self._view.documents, segment.first_address
+            text = self._view.spans, segment.first_address
             key = "relation tallies", self._grammar, bool(self._kinds), *text
             tally = partial(self._tallied, segment, relations)
             tallies.append(self._executor.remembered(key, tally))
@@ -124,11 +125,11 @@ class SketchCounts:
 
     def _numbers(self, met: list[pa.Table], tallies: list[pa.Table]) -> pa.Table:
         steps, view = Steps(), self._view
-        view = CorpusView.of(steps, view.layer, view.base, view.within, view.documents)
+        view = CorpusView.unchecked(steps, view.spans, view.base, view.within)
         tallied = steps.add("tallies", Supplied(lambda: tallies))
         parts = macro("column_parts", tallied, self._dense, view.frequencies(steps))
         marked = [self._marked(steps, rows) for rows in (Supplied(lambda: met), parts)]
-        numbers = rows_of(macro("sketch_numbers", *marked, Ranking.alpha, self._min_freq))
+        numbers = rows_of(macro("sketch_numbers", *marked, USUAL_ALPHA, self._min_freq))
         return self._executor.table(steps.finish(numbers))
 
     def _marked(self, steps: Steps, rows: FromClause) -> Step:
@@ -138,6 +139,6 @@ class SketchCounts:
 
 def _other_tokens(segment: Segment, positions: Numbers) -> Numbers:
     """The positions in the subcorpus that are not among these."""
-    is_other = segment.in_subcorpus()
+    is_other = segment.in_spans()
     is_other[positions] = False
     return np.flatnonzero(is_other)

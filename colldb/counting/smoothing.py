@@ -2,12 +2,10 @@
 
 from sqlalchemy import Double, cast, func, select
 
-from colldb.counting.sources import ImportedPairs, PairSource
-from colldb.counting.sources.stored import SparkPairs
-from colldb.counting.sources.windows import WindowPairs
+from colldb.counting.plan import Smoothing
+from colldb.counting.sources import PairSource
 from colldb.errors import UsageError
-from colldb.options import Weighing
-from colldb.query.view import SqlExecutor
+from colldb.store.executor import SqlExecutor
 from colldb.store.steps import STAR, Step, column, macro, rows_of, sql, value
 
 
@@ -15,16 +13,14 @@ def plain_mass(source: PairSource, counts: Step) -> Step:
     return source.steps.add("massed", rows_of(counts, STAR, cast(sql("f12"), Double).label("mass")))
 
 
-class Smoothing:
+class SmoothedTable:
     """Each cell holds the `unseen` of `padding`, and a seen one its `mass` more."""
 
-    def __init__(
-        self, executor: SqlExecutor, source: PairSource, margins: Step, options: Weighing
-    ) -> None:
-        _check(source, options)
-        self._source, self._options, steps = source, options, source.steps
-        unseen, masses = select(cast(value(options.add_k or 0), Double).label("unseen")), margins
-        if options.good_turing:
+    def __init__(self, executor: SqlExecutor, source: PairSource, margins: Step) -> None:
+        self._source, self._how, steps = source, source.plan.smoothing, source.steps
+        _check(source, self._how)
+        unseen, masses = select(cast(value(self._how.add_k), Double).label("unseen")), margins
+        if self._how.good_turing:
             whole = steps.add("whole_table", source.whole(), materialized=True)
             # The fit is to the table of words, whether or not their parts of speech are apart.
             self._of_words = whole
@@ -37,37 +33,26 @@ class Smoothing:
             _check_fit(executor.value(steps.finish(rows_of(self._estimates, "slope"))))
             unseen = rows_of(self._estimates, func.max(column("unseen")).label("unseen"))
             masses = steps.add("masses", macro("table_margins", self.with_mass(whole)))
-        elif options.distance_weighting:
-            assert isinstance(source, WindowPairs)
+        elif self._how.by_distance:
             masses = source.weighted_margins(margins)
         self.padding = steps.add("padding", unseen)
         sums = macro("smoothed_margins", margins, masses, self.padding)
         with_p = macro(
             "with_probability",
             steps.add("smooth_sums", sums, materialized=True),
-            options.alpha,
+            source.plan.alpha,
             is_tagged=source.is_tagged,
         )
         self.margins = steps.add("smooth_margins", with_p, materialized=True)
 
-    @staticmethod
-    def described(options: Weighing) -> str:
-        parts = {
-            "weighted by 1/distance": options.distance_weighting,
-            f"add-{options.add_k or 0:g}": options.add_k,
-            "Good-Turing": options.good_turing,
-            f"shift {options.shift:g}": options.shift != 1,
-        }
-        return "".join(f"; {text}" for text, applies in parts.items() if applies)
-
     def with_mass(self, counts: Step) -> Step:
         steps = self._source.steps
-        if self._options.good_turing and self._source.is_tagged:
+        if self._how.good_turing and self._source.is_tagged:
             shared = macro("with_shared_mass", counts, self._estimated(self._of_words))
             return steps.add("shared_mass", shared)
-        if self._options.good_turing:
+        if self._how.good_turing:
             return self._estimated(counts)
-        if self._options.distance_weighting:
+        if self._how.by_distance:
             return steps.add("massed", rows_of(counts, STAR, sql("f12 * weight").label("mass")))
         return plain_mass(self._source, counts)
 
@@ -77,32 +62,23 @@ class Smoothing:
         return self._source.steps.add("massed", rows_of(joined, sql(f"{counts.name}.*"), "mass"))
 
 
-def _check(source: PairSource, options: Weighing) -> None:
-    if options.good_turing and (options.add_k or options.distance_weighting):
+def _check(source: PairSource, how: Smoothing) -> None:
+    if how.good_turing and (how.add_k or how.by_distance):
         raise UsageError(
             "--good-turing works on raw counts, so it goes with neither --add-k nor "
             "--distance-weighting."
         )
-    if options.distance_weighting and not isinstance(source, WindowPairs):
+    if how.by_distance and source.window is None:
         raise UsageError("--distance-weighting needs a window.")
     if source.convention == "span":
         raise UsageError("--convention span gives one row of a table, which cannot be smoothed.")
     is_conventional = source.convention not in ("matrix", "imported")
-    if is_conventional and (options.good_turing or options.distance_weighting):
+    if is_conventional and (how.good_turing or how.by_distance):
         raise UsageError(
             "--good-turing and --distance-weighting take the sums from their own table, so they "
             "need --convention matrix."
         )
-    if options.good_turing and isinstance(source, SparkPairs) and source.min_freq > 1:
-        raise UsageError(
-            f"--good-turing needs the rarest pairs, and {source.name} was counted with --min-freq "
-            f"{source.min_freq}. Count it again without that, or use --add-k."
-        )
-    if isinstance(source, ImportedPairs) and not source.is_one_table:
-        raise UsageError(
-            f"{source.name} gives different marginals for one word, or different n, so it is not "
-            "one table and cannot be smoothed. Load it without f1, f2 and n."
-        )
+    source.check_smoothing(how)
 
 
 def _check_fit(slope: float | None) -> None:

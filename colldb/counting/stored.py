@@ -1,86 +1,31 @@
-"""`count`: counts that are kept in the database, and follow its text."""
+"""Which counts a database holds, and how each was made."""
 
 import json
+from typing import Any
 
-from sqlalchemy import column, insert, literal, table
-
-from colldb import progress
-from colldb.counting.held import imports, stored_options
-from colldb.counting.plan import as_recorded, plan_of
-from colldb.counting.sources import source_of
-from colldb.counting.window import ADJACENT
-from colldb.errors import UsageError
-from colldb.options import Counting, Weighing
-from colldb.store import vectors
-from colldb.store.session import Session
-from colldb.store.steps import Step, Steps, macro, rows_of
-
-_PAIRS = ("word_id", "collocate_id", "f12")
-_MARGINS = ("term_id", "freq", "row_sum", "column_sum", "f1", "f2", "n", "p")
+from colldb.errors import UsageError, unknown
+from colldb.store.executor import SqlExecutor
 
 
-def count(session: Session, name: str, options: Counting, *, strict: bool = True) -> int:
-    """Store a count, in place of any of that name. Returns the number of pairs in it."""
-    if not name.strip():
-        raise UsageError("A stored count needs a name, such as w5.")
-    if name in imports(session):
-        raise UsageError(f"{name} holds imported counts. Choose another name, or first use --drop.")
-    delete(session, name)
-    plan = plan_of(session, options, ADJACENT, strict=strict)
-    recorded = as_recorded(plan, options.given(Counting))
-    with progress.task(f"Counting {name}"):
-        source = source_of(session, Steps(), plan, strict=strict)
-        pairs = _store(session, "stored_pairs", name, source.steps, source.counts(), _PAIRS)
-        source = source_of(session, Steps(), plan, strict=strict)
-        margins = macro("with_probability", source.marginals(), Weighing.alpha)
-        marginals = source.steps.add("margins", margins)
-        _store(session, "stored_margins", name, source.steps, marginals, _MARGINS)
-    session.run(
-        "INSERT INTO stored_counts VALUES ($name, $options, $is_symmetric, false, $in_window)",
-        in_window=source.window is not None,
-        name=name,
-        options=json.dumps(recorded),
-        is_symmetric=source.is_symmetric,
-    )
-    return pairs
+def stored_options(executor: SqlExecutor, name: str) -> dict[str, Any]:
+    known = dict(executor.facts("SELECT counts, options FROM stored_counts ORDER BY counts"))
+    if name not in known:
+        raise unknown("stored count", name, known)
+    return json.loads(known[name])
 
 
-def drop(session: Session, name: str) -> int:
-    stored_options(session, name)
-    delete(session, name)
-    return 0
+def imports(executor: SqlExecutor, *, unless_text: bool = False) -> list[str]:
+    query = "SELECT counts FROM stored_counts WHERE is_imported"
+    if unless_text:
+        query += " AND NOT EXISTS (FROM catalogue)"
+    return sorted(name for (name,) in executor.facts(query))
 
 
-def delete(session: Session, name: str) -> None:
-    vectors.mark_stale(session, counts=name)
-    if session.rows("FROM stored_counts WHERE counts = $name", name=name):
-        session.mark_changed()
-    for target in ("stored_counts", "stored_pairs", "stored_margins", "own_marginals"):
-        session.run(table(target).delete().where(column("counts") == name))
-
-
-def counted_from_text(session: Session, layer: str | None = None) -> dict[str, Counting]:
-    """The options of the stored counts, or of those of one layer."""
-    rows = session.rows("SELECT counts, options FROM stored_counts WHERE NOT is_imported")
-    found = {name: Counting.parse(json.loads(options)) for name, options in rows}
-    return {name: options for name, options in found.items() if layer in (None, options.layer)}
-
-
-def count_again(session: Session, layer: str | None = None) -> None:
-    """Bring the stored counts up to date with the text."""
-    for name, options in counted_from_text(session, layer).items():
-        try:
-            count(session, name, options, strict=False)
-        except UsageError as error:
-            raise UsageError(
-                f"Nothing was changed, as the stored count {name} could not follow. {error}\n"
-                f"Remove it first: colldb count DB {name} --drop"
-            ) from error
-
-
-def _store(
-    session: Session, target: str, name: str, steps: Steps, rows: Step, columns: tuple[str, ...]
-) -> int:
-    query = steps.finish(rows_of(rows, literal(name), *columns))
-    into = table(target, column("counts"), *map(column, columns))
-    return session.value(insert(into).from_select(["counts", *columns], query))
+def imported_name(executor: SqlExecutor, counts: str | None = None) -> str | None:
+    """The import that a query is on: the one it names, or that of a database with no text."""
+    if counts is not None:
+        return counts if counts in imports(executor) else None
+    names = imports(executor, unless_text=True)
+    if len(names) > 1:
+        raise UsageError(f"Choose the counts to use with --counts: {', '.join(names)}.")
+    return names[0] if names else None

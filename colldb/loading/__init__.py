@@ -1,5 +1,5 @@
 """The import path that `LoadReport` was released under."""
 
-from colldb.loading.load import LoadReport
+from colldb.ingest.loading.load import LoadReport
 
 __all__ = ["LoadReport"]

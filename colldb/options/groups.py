@@ -156,14 +156,6 @@ class Weighing(Significance, Counting):
     good_turing: bool = option(False, "Score on Simple Good-Turing estimates of the cells.")
     distance_weighting: bool = option(False, "Score a meeting as 1/distance, as GloVe does.")
 
-    @property
-    def fills_cells(self) -> bool:
-        return bool(self.add_k or self.good_turing)
-
-    @property
-    def is_smoothed(self) -> bool:
-        return self.fills_cells or self.distance_weighting
-
 
 @group
 class Measuring(Options):

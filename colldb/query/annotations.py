@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from colldb.errors import UsageError, unknown
 from colldb.query.items import Item, Spelling, parse_word
-from colldb.query.view import SqlExecutor, has_annotation
+from colldb.query.layers import has_annotation
+from colldb.store.executor import SqlExecutor
 
 _HOW = "Load annotated text such as CoNLL-U, or load with --tagger spacy:MODEL."
 _OTHER_NAMES = {"obj": "dobj", "dobj": "obj"}  # in Universal Dependencies, and spaCy's English

@@ -8,6 +8,7 @@ from colldb.errors import QueryError, UsageError
 from colldb.progress import notice
 from colldb.query.cql import LAYERS
 from colldb.query.cql_errors import unquoted
+from colldb.query.layers import check_attribute, is_attribute
 from colldb.query.mistakes import mistake
 from colldb.query.tree import (
     OWN,
@@ -24,8 +25,9 @@ from colldb.query.tree import (
     Token,
     walk,
 )
-from colldb.query.view import CorpusView, SqlExecutor, check_attribute, is_attribute
+from colldb.query.view import CorpusView
 from colldb.query.vocabulary import Vocabulary, backtracking
+from colldb.store.executor import SqlExecutor
 
 NO_PUNCTUATION = (
     "punctuation takes no position in this corpus. To search for it, load the text with "

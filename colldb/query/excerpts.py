@@ -9,12 +9,13 @@ from colldb.query.segments import (
     Layout,
     Segment,
     block_size,
-    in_subcorpus,
+    has_spans,
     layout_of,
     places_among,
     portions,
 )
-from colldb.query.view import CorpusView, SqlExecutor
+from colldb.query.view import CorpusView
+from colldb.store.executor import SqlExecutor
 
 TOKENS_A_PLACE = 4_000  # are read in a row while one block is fetched
 _BLOCKS_AT_ONCE = 2_000  # DuckDB uses an index for at most 2,048 rows
@@ -56,7 +57,7 @@ def excerpts(
     is_apart = first[1:] > last[:-1]
     starts, ends = np.append(True, is_apart), np.append(is_apart, True)
     layout = Layout(whole.ids[documents[starts]], first[starts], last[ends] - first[starts] + 1)
-    is_chosen = in_subcorpus(executor, view, layout)
+    is_chosen = has_spans(executor, view.spans, layout)
     return [
         Excerpts(executor, view, layout[part], is_chosen[part])
         for part in portions(-(-layout.sizes // size), _BLOCKS_AT_ONCE)

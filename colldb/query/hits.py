@@ -29,7 +29,7 @@ class Hits:
 
     def room(self, within: str) -> tuple[Numbers, Numbers]:
         """The numbers of tokens before and after each hit, in its document, sentence or phrase."""
-        opening, closing = self.segment.units(self.first, within)
+        opening, closing = self.segment.bounds(self.first, within)
         return self.first - opening, closing - self.last
 
     def beside(self, distance: int, within: str) -> Numbers:

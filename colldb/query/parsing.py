@@ -8,9 +8,11 @@ from colldb.query import cql
 from colldb.query.items import Item, parse_sequence, parse_word
 from colldb.query.plain import PlainReader, as_pasted, token_of
 from colldb.query.search import Search
+from colldb.query.spans import Spans
 from colldb.query.tree import Query, Series, Token, labels_in
-from colldb.query.view import CorpusView, SqlExecutor
+from colldb.query.view import CorpusView
 from colldb.query.vocabulary import is_normal
+from colldb.store.executor import SqlExecutor
 
 _READ_AS_CQL = "The query was read as CQL."
 _CQL_TOKEN = re.compile(r"[\"\[]|'.*'")
@@ -96,7 +98,7 @@ def _if_in_text(
         parsed = _plain(executor, view, text, what, is_node)
     except UsageError:
         return None
-    whole = replace(view, documents=replace(view.documents, condition=None))
+    whole = replace(view, spans=Spans(view.layer, view.is_merged))
     return parsed if any(Search(executor, whole, parsed.query)) else None
 
 

@@ -14,7 +14,9 @@ from colldb.ingest.text.words import VERSION
 from colldb.progress import notice
 from colldb.query import annotations, checks, signs
 from colldb.query.items import Item, Spelling
+from colldb.query.layers import base_of
 from colldb.query.search import Search
+from colldb.query.spans import Spans
 from colldb.query.tree import (
     OWN,
     And,
@@ -31,7 +33,8 @@ from colldb.query.tree import (
     Spelt,
     Token,
 )
-from colldb.query.view import CorpusView, SqlExecutor, base_of
+from colldb.query.view import CorpusView
+from colldb.store.executor import SqlExecutor
 
 _LONGEST_PIECE = 24  # cuts that one token may span
 _CONTRACTED = """
@@ -133,7 +136,7 @@ class PlainReader:
 
     def __init__(self, executor: SqlExecutor, view: CorpusView) -> None:
         self._executor = executor
-        self._view = replace(view, documents=replace(view.documents, condition=None))
+        self._view = replace(view, spans=Spans(view.layer, view.is_merged))
         self._settings = executor.settings()
         self._language = Language.recorded(self._settings)
 

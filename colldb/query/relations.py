@@ -10,11 +10,13 @@ from colldb.errors import UsageError
 from colldb.query import checks
 from colldb.query.conditions import NONE
 from colldb.query.grammar import LINK, Rule, SketchGrammar
+from colldb.query.layers import has_annotation
 from colldb.query.matcher import Matches, distinct, taken
 from colldb.query.search import Search
 from colldb.query.segments import Segment
 from colldb.query.tree import Attribute, walk
-from colldb.query.view import CorpusView, SqlExecutor, has_annotation
+from colldb.query.view import CorpusView
+from colldb.store.executor import SqlExecutor
 
 
 class RelationSearch:

@@ -30,8 +30,9 @@ from colldb.query.tree import (
     open_tokens,
     walk,
 )
-from colldb.query.view import CorpusView, SqlExecutor
+from colldb.query.view import CorpusView
 from colldb.query.vocabulary import Vocabulary
+from colldb.store.executor import SqlExecutor
 
 INDEX_FROM_TOKENS = 4_000_000  # a smaller corpus is sooner scanned than the index is asked
 _MOST_LOOKED_UP = 32  # terms; more are found in one pass over the tokens
@@ -112,9 +113,7 @@ class Search:
         if tokens := open_tokens(self.query):
             return self._wherever_is_room(segment, tokens)
         tester = Tester(segment, self._vocabulary)
-        starts = self._starts(tester)
-        if segment.is_chosen is not None:
-            starts = starts[segment.is_chosen[segment.documents(starts)]]
+        starts = segment.only_in_spans(self._starts(tester))
         matcher = Matcher(self.query, self._automaton, self._within, self._rule, self._kept)
         found = matcher.run(tester, starts)
         hits = Hits(segment, found.pop(FIRST), found.pop(LAST), found)
@@ -125,7 +124,7 @@ class Search:
 
     def _wherever_is_room(self, segment: Segment, tokens: list[Token]) -> Hits:
         """The hits of tokens that have no conditions, and so need not be tried one by one."""
-        fits, is_cut = segment.in_subcorpus(), segment.starts(self._within)
+        fits, is_cut = segment.in_spans(), segment.starts(self._within)
         for distance in range(1, len(tokens)):
             ahead = is_cut[distance:]
             fits[: len(ahead)] &= ~ahead

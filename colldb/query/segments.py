@@ -6,7 +6,8 @@ block's id times the block size, plus its place in the block.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -14,8 +15,10 @@ import pyarrow.compute as pc
 
 from colldb.ingest.text.stream import Numbers, running_total, runs
 from colldb.progress import stage
+from colldb.query.spans import Spans
 from colldb.query.tree import OWN, Gap
-from colldb.query.view import CorpusView, SqlExecutor
+from colldb.query.view import CorpusView
+from colldb.store.executor import SqlExecutor
 
 SEGMENT_TOKENS = 1 << 22
 
@@ -95,12 +98,11 @@ def layout_of(executor: SqlExecutor, view: CorpusView) -> Layout:
     return executor.remembered(key, lambda: Layout.of(executor, view))
 
 
-def in_subcorpus(executor: SqlExecutor, view: CorpusView, layout: Layout) -> Numbers:
-    """Whether each of a layout's documents is one of the view's."""
-    if not view.documents.condition:
+def has_spans(executor: SqlExecutor, spans: Spans, layout: Layout) -> Numbers:
+    """Whether each of a layout's documents holds any of the spans."""
+    if spans.is_everything:
         return np.ones(len(layout.ids), bool)
-    listed = view.documents.rows("document_id")
-    chosen = executor.remembered(("chosen", view.documents), lambda: executor.table(listed))
+    chosen = executor.remembered(("chosen", spans), lambda: executor.table(spans.document_ids()))
     return np.isin(layout.ids, chosen[0].to_numpy())
 
 
@@ -117,10 +119,18 @@ def segments(
     """Those that hold any of the view's documents. Each reads its tokens when they are needed."""
     layout = layout_of(executor, view)
     layout = layout[np.searchsorted(layout.ids, after_document, "right") :]
-    is_chosen = in_subcorpus(executor, view, layout)
+    is_chosen = has_spans(executor, view.spans, layout)
     parts = [part for part in portions(layout.sizes, SEGMENT_TOKENS) if is_chosen[part].any()]
     for part in stage(doing, parts):
         yield Segment(executor, view, layout[part], is_chosen[part])
+
+
+class _Tiles(NamedTuple):
+    """A segment's positions in runs, each of which lies in one span or in none."""
+
+    firsts: Numbers
+    units: Numbers  # -1 outside the spans
+    is_edge: Numbers
 
 
 class Segment:
@@ -128,8 +138,7 @@ class Segment:
         self, executor: SqlExecutor, view: CorpusView, layout: Layout, is_chosen: Numbers
     ) -> None:
         self._executor, self._view, self.layout = executor, view, layout
-        # Which of its documents are in the subcorpus, if not all are.
-        self.is_chosen = None if is_chosen.all() else is_chosen
+        self._is_chosen = is_chosen  # whether each document holds any of the spans
         self.firsts = running_total(layout.sizes)  # each document's first position, and the length
         self._shifts = layout.addresses - self.firsts[:-1]
         self.first_address = int(layout.addresses[0])
@@ -149,11 +158,40 @@ class Segment:
     def missing(self) -> int:
         return missing_value(self._executor)
 
-    def in_subcorpus(self) -> Numbers:
+    @cached_property
+    def _tiles(self) -> _Tiles:
+        layout, listed, firsts = self.layout, self._view.spans.listed, self.firsts[:-1]
+        if listed is None:
+            units = np.where(self._is_chosen, layout.ids, np.int32(-1))
+            return _Tiles(firsts, units, np.ones(len(firsts), bool))
+        first, last = listed["first"], listed["last"]
+        here = slice(*np.searchsorted(first, [self.first_address, self.last_address + 1]))
+        cuts = np.concatenate([first[here], last[max(here.start - 1, 0) : here.stop] + 1])
+        cuts = cuts[cuts >= self.first_address]
+        is_here = cuts < (layout.addresses + layout.sizes)[places_among(layout.addresses, cuts)]
+        tiles = np.union1d(firsts, self.positions(cuts[is_here]))
+        addresses = self.addresses(tiles)
+        spans = np.searchsorted(first, addresses, "right") - 1
+        is_inside = (spans >= 0) & (addresses <= last[spans])
+        units = np.where(is_inside, listed["unit_id"][spans], -1).astype(np.int32)
+        return _Tiles(tiles, units, ~is_inside | listed["is_edge"][spans] | np.isin(tiles, firsts))
+
+    @cached_property
+    def _edges(self) -> Numbers:
+        """The positions before which a document or a span has an edge, and the length."""
+        return np.append(self._tiles.firsts[self._tiles.is_edge], len(self))
+
+    def in_spans(self) -> Numbers:
         """Whether each position is, as a new array."""
-        if self.is_chosen is None:
-            return np.ones(len(self), bool)
-        return np.repeat(self.is_chosen, self.layout.sizes)
+        return np.repeat(self._tiles.units >= 0, np.diff(self._tiles.firsts, append=len(self)))
+
+    def only_in_spans(self, positions: Numbers) -> Numbers:
+        if (self._tiles.units >= 0).all():
+            return positions
+        return positions[self.unit_ids(positions) >= 0]
+
+    def unit_ids(self, positions: Numbers) -> Numbers:
+        return self._tiles.units[places_among(self._tiles.firsts, positions)]
 
     def documents(self, positions: Numbers) -> Numbers:
         """For each position, its document's place in the layout."""
@@ -169,20 +207,25 @@ class Segment:
         shifts = self._shifts[places_among(self.layout.addresses, addresses)]
         return (addresses - shifts).astype(np.int32)
 
-    def units(self, positions: Numbers, within: str) -> tuple[Numbers, Numbers]:
-        """The first and the last position of the document, sentence or phrase of each token."""
-        firsts = self.firsts if within == "document" else np.flatnonzero(self.starts(within))
+    def bounds(self, positions: Numbers, within: str) -> tuple[Numbers, Numbers]:
+        """The first and the last position of the span, sentence or phrase of each token."""
+        firsts = self._edges if within == "document" else np.flatnonzero(self.starts(within))
         places = places_among(firsts[:-1], positions)
         return firsts[:-1].astype(np.int32)[places], (firsts[1:] - 1).astype(np.int32)[places]
 
     def starts(self, within: str) -> Numbers:
-        """Whether a document, sentence or phrase starts at each position. One does past the last."""
-        if within != "document":
-            return self._kept(("starts", within), lambda: self._read_starts(within))
-        if ("documents",) not in self._held:
-            self._held["documents",] = np.zeros(len(self) + 1, bool)
-            self._held["documents",][self.firsts] = True
-        return self._held["documents",]
+        """Whether a span, or also a sentence or phrase, starts at each position. One does past the
+        last."""
+        if ("edges", within) not in self._held:
+            if within == "document":
+                starts = np.zeros(len(self) + 1, bool)
+            else:
+                starts = self._kept(("starts", within), lambda: self._read_starts(within))
+            if not starts[self._edges].all():
+                starts = starts.copy()
+                starts[self._edges] = True
+            self._held["edges", within] = starts
+        return self._held["edges", within]
 
     def values(self, attribute: str = OWN) -> Numbers:
         """Each token's term id."""
@@ -285,7 +328,8 @@ class Segment:
         return np.where(is_given, lemmas, np.int32(self.missing))
 
     def _read_starts(self, within: str) -> Numbers:
-        starts = self.starts("document").copy()
+        starts = np.zeros(len(self) + 1, bool)
+        starts[self.firsts] = True
         starts[self._places(self._rows(f"{within}_starts"), f"{within}_starts")] = True
         return starts
 

@@ -5,8 +5,9 @@ from sqlalchemy import select, table
 from colldb.errors import UsageError
 from colldb.options import Passage, Scope
 from colldb.progress import counted
-from colldb.query.view import check_has_text, has_annotation, view_of
+from colldb.query.layers import check_has_text, has_annotation
 from colldb.reports.lines import LINE_COLUMNS, shown_metadata, with_text
+from colldb.reports.planning import view_of
 from colldb.results import Result
 from colldb.store import attributes
 from colldb.store.database import Database

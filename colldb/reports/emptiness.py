@@ -5,27 +5,21 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
-from colldb.counting.held import imported_name
-from colldb.counting.plan import counting_again
+from colldb.counting.stored import imported_name
 from colldb.errors import ColldbError
 from colldb.options import Counting, Matching, Options, Scope, Top, Weighing, flag
 from colldb.query import checks
 from colldb.query.items import Item
+from colldb.query.layers import LOAD_AGAIN, has_annotation, outdated_documents
 from colldb.query.parsing import Parsed
 from colldb.query.plain import PlainReader, token_of
 from colldb.query.search import Search
 from colldb.query.terms import terms_of
 from colldb.query.tree import Node, Query, Regex, Token
-from colldb.query.view import (
-    LOAD_AGAIN,
-    CorpusView,
-    Documents,
-    SqlExecutor,
-    has_annotation,
-    outdated_documents,
-    view_of,
-)
+from colldb.query.view import CorpusView
+from colldb.reports.planning import counting_again, spans_of, view_of
 from colldb.results import Result
+from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Steps, rows_of
 
 Asked = TypeVar("Asked", bound=Options)
@@ -86,12 +80,12 @@ def _scope(executor: SqlExecutor, options: Options) -> Scope | None:
 def no_text(executor: SqlExecutor, options: Options) -> list[str]:
     if (scope := _scope(executor, options)) is None:
         return []
-    documents = Documents.of(executor, scope)
-    if documents.tokens:
+    spans = spans_of(executor, scope)
+    if spans.tokens:
         return []
-    if not Documents.of(executor, Scope()).tokens:
+    if not spans_of(executor, Scope()).tokens:
         return ["The corpus is empty: it has no words. Load some text first."]
-    if documents.count:
+    if spans.documents:
         return [f"The subcorpus is empty: the documents where `{scope.subcorpus}` have no words."]
     return [f"The subcorpus is empty: no document has `{scope.subcorpus}`."]
 

@@ -10,15 +10,15 @@ import pyarrow as pa
 from sqlalchemy import Double, cast, func, select, table
 
 from colldb.counting.measures import chosen
-from colldb.counting.plan import plan_of
+from colldb.counting.plan import ADJACENT
 from colldb.counting.sources import source_of
-from colldb.counting.window import ADJACENT
 from colldb.errors import DataError, UsageError
 from colldb.export import batches_of, plots
 from colldb.export.cells import readable
 from colldb.ingest.readers.gold import TABLE_FORMATS, Entry, scored_table, true_pairs
 from colldb.options import Evaluating, Opening, Ranking, Resources, refuse
 from colldb.progress import counted, notice, some
+from colldb.reports.planning import plan_of
 from colldb.reports.ranking import ranked_pairs
 from colldb.results import Result
 from colldb.store import definitions
@@ -86,7 +86,7 @@ def evaluate(database: Database, gold: Any, options: Evaluating) -> Result:
 
 
 def evaluate_table(source: Any, label: str, options: Evaluating, opening: Opening) -> Result:
-    """Judge the columns of scores in a table by its column of labels."""
+    """ExampleScorer the columns of scores in a table by its column of labels."""
     kind, usable = opening.input_format, {"measures", "at", "label", "encoding", "select", "digits"}
     usable |= opening.given(Resources).keys()
     if kind in TABLE_FORMATS:

@@ -21,8 +21,9 @@ from colldb.ingest.text.stopwords import likely_language
 from colldb.ingest.text.stream import Numbers, running_total, runs
 from colldb.query.hits import Hits
 from colldb.query.segments import Segment
-from colldb.query.view import CorpusView, SqlExecutor
+from colldb.query.view import CorpusView
 from colldb.reports.lines import SENTENCE_ENDS, SENTENCE_WIDTH, sentences_of, with_text
+from colldb.store.executor import SqlExecutor
 from colldb.store.steps import STAR, Step, Steps, macro, rows_of, sql
 from colldb.store.supplied import Supplied
 
@@ -63,12 +64,12 @@ def best_sentences(
 ) -> pa.Table:
     """`group_id, example` for each group that has a hit. A sentence is cut, with an ellipsis,
     `width` words from the hit."""
-    judge = Judge(executor, view)
-    parts = [judge.candidates(hits, group_ids) for hits, group_ids in found if len(hits)]
-    return judge.best(Steps(), Supplied(lambda: [CANDIDATES.empty_table(), *parts]), width)
+    scorer = ExampleScorer(executor, view)
+    parts = [scorer.candidates(hits, group_ids) for hits, group_ids in found if len(hits)]
+    return scorer.best(Steps(), Supplied(lambda: [CANDIDATES.empty_table(), *parts]), width)
 
 
-class Judge:
+class ExampleScorer:
     """Reads what the rough score needs from hits' sentences, and chooses among them."""
 
     def __init__(self, executor: SqlExecutor, view: CorpusView) -> None:
@@ -125,7 +126,7 @@ class Judge:
     def features(self, hits: Hits, group_ids: Numbers) -> list[Numbers]:
         """The `FEATURES`. Each sentence is read once, however many hits it has."""
         segment = hits.segment
-        first, last = segment.units(hits.first, "sentence")
+        first, last = segment.bounds(hits.first, "sentence")
         openings, one_hit, sentence = np.unique(first, return_index=True, return_inverse=True)
         sizes = last[one_hit] - openings + 1
         starts = running_total(sizes)[:-1]

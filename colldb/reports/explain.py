@@ -8,16 +8,15 @@ from typing import Any
 
 from sqlalchemy import func, select, table
 
-from colldb.counting.by_document import SPREAD, ByDocument
+from colldb.counting.by_unit import SPREAD, ByUnit
 from colldb.counting.measures import COUNT_COLUMNS, NUMBERS, Measure
 from colldb.counting.nodes import parse_nodes
-from colldb.counting.plan import Plan, counting_again, plan_of
+from colldb.counting.plan import WIDE, Plan, Smoothing
 from colldb.counting.scoring import Scores
-from colldb.counting.sources import TextPairs, UnitPairs, WindowPairs
 from colldb.counting.sources.base import among
 from colldb.counting.table import Table
-from colldb.counting.window import WIDE
 from colldb.errors import UsageError
+from colldb.export.explanation import Fact
 from colldb.export.sentences import running
 from colldb.options import Candidates, Concordance, Counting, Explaining, Pairing, Weighing
 from colldb.query import cql
@@ -26,8 +25,9 @@ from colldb.query.parsing import Parsed
 from colldb.query.plain import as_rows
 from colldb.query.tree import Attribute, Regex, Spelt, Token
 from colldb.reports import emptiness, kwic
+from colldb.reports.choosing import scores_of
+from colldb.reports.planning import counting_again, plan_of, smoothing_of
 from colldb.results import Explanation, Result
-from colldb.results.explanation import Fact
 from colldb.store.database import Database
 from colldb.store.steps import (
     STAR,
@@ -53,10 +53,8 @@ _SYMBOL = re.compile(r"\b[A-Za-z_]\w*\b(?!\()")
 class _Pair:
     """The steps to one pair's numbers. Each query starts from a new one."""
 
-    def __init__(
-        self, database: Database, plan: Plan, node: Parsed, collocate: Item, options: Explaining
-    ) -> None:
-        self.table, self.rows = Table.around(database, plan, [node], options, [collocate])
+    def __init__(self, database: Database, plan: Plan, node: Parsed, collocate: Item) -> None:
+        self.table, self.rows = Table.around(database, plan, [node], [collocate])
         self.source, self.steps = self.table.source, self.table.steps
         self.columns = self.table.pooled([collocate], are_words=False)
 
@@ -76,10 +74,10 @@ class _Pair:
 
     def documents(self) -> Query:
         """The documents that hold the pair most, each with the pair's whole spread."""
-        documents = ByDocument(self.table, self.rows, self.columns)
+        documents = ByUnit(self.table, self.rows, self.columns)
         counts = self.steps.add("in_documents", documents.counts(), materialized=True)
         named = counts.join(
-            table("catalogue").alias("d"), sql(f"d.document_id = {counts.name}.document_id")
+            table("catalogue").alias("d"), sql(f"d.document_id = {counts.name}.unit_id")
         )
         rows = rows_of(
             named.join(documents.spread(counts), sql("true")), "document", "f12", *SPREAD
@@ -99,7 +97,7 @@ def explain(database: Database, word: str, collocate: str, options: Explaining) 
     if is_text and options.counts is not None:
         options = counting_again(database, options.counts, options)
     asked = Candidates(by="f12", measures=options.measures or "all", **options.given(Weighing))
-    scores, pair = Scores(database, asked), _Pair(database, plan, node, item, options)
+    scores, pair = scores_of(database, asked), _Pair(database, plan, node, item)
     cells = pair.cells(scores)
     query = pair.steps.finish(rows_of(scores.scored(pair.steps, cells)))
     everything = rows_of(macro("two_by_two", cells), STAR, *scores.calls(), *arguments_of(scores))
@@ -126,7 +124,7 @@ def explain(database: Database, word: str, collocate: str, options: Explaining) 
     if is_text and is_seen:
         raw = Explaining(**options.given(Counting), matching=options.matching)
         facts += _in_text(
-            partial(_Pair, database, replace(plan, is_weighted=False), node, item, raw)
+            partial(_Pair, database, replace(plan, smoothing=Smoothing()), node, item)
         )
         facts += _lines(database, node, _partner(item, plan), raw)
         if node.item and node.item.word and item.word:
@@ -198,7 +196,7 @@ def _in_public_names(
 def count_facts(numbers: dict[str, Any], options: Explaining) -> Iterator[Fact]:
     for name in NUMBERS[:-1]:
         yield Fact("counts", name, numbers.get(f"raw_{name}", numbers[name]))
-    smoothed = "smoothed" if options.is_smoothed else None
+    smoothed = "smoothed" if smoothing_of(options) else None
     for section in ("observed", "expected"):
         for cell in _CELLS:
             yield Fact(section, section[0].upper() + cell, numbers[section[0] + cell], smoothed)
@@ -242,16 +240,14 @@ def measure_facts(
 
 def _in_text(new_pair: Callable[[], _Pair]) -> Iterator[Fact]:
     pair = new_pair()
-    assert isinstance(pair.source, TextPairs)
-    database = pair.source.executor
-    seen = {} if isinstance(pair.source, UnitPairs) else dict(database.rows(pair.distances()))
-    places = pair.source.offsets if isinstance(pair.source, WindowPairs) else list(seen)
+    database = pair.table.text.executor
+    seen = dict(database.rows(pair.distances())) if pair.source.pools_add_up else {}
+    places = pair.table.text.offsets or list(seen)
     for distance in sorted(places):
         yield Fact("distances", f"{distance:+d}", seen.get(distance, 0))
     pair = new_pair()
-    assert isinstance(pair.source, TextPairs)
     documents = database.rows(pair.documents())
-    yield Fact("dispersion", "documents", pair.source.view.documents.count)
+    yield Fact("dispersion", "documents", pair.table.text.view.spans.documents)
     for name, number in zip(SPREAD, documents[0][2:], strict=True):
         yield Fact("dispersion", name, number)
     for name, count, *_ in documents:

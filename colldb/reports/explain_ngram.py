@@ -10,14 +10,14 @@ from sqlalchemy import select
 from colldb.counting.ngrams import MOST_WORDS, Sequences, Shape
 from colldb.counting.scoring import Scores
 from colldb.errors import UsageError
+from colldb.export.explanation import Fact
 from colldb.options import Concordance, Explaining, Ngrams, refuse
 from colldb.query.parsing import Parsed, parse_query
 from colldb.query.search import Search
-from colldb.query.view import view_of
 from colldb.reports import emptiness, explain, kwic
-from colldb.reports.ngrams import scores_of
+from colldb.reports.ngrams import ngram_scores
+from colldb.reports.planning import view_of
 from colldb.results import Explanation
-from colldb.results.explanation import Fact
 from colldb.store.database import Database
 from colldb.store.steps import STAR, Step, Steps, column, macro, rows_of, sql
 
@@ -95,7 +95,7 @@ def explain_ngram(database: Database, text: str, options: Explaining) -> Explana
     ids = _sequence(
         database, listing, parsed, Search(database, view, parsed.query, options.matching)
     )
-    scores = scores_of(database, replace(listing, measures=options.measures or "ll,all"))
+    scores = ngram_scores(database, replace(listing, measures=options.measures or "ll,all"))
     sequences = Sequences(steps, view, Shape(len(ids), len(ids), open_slots=0 in ids))
     wanted = steps.add("wanted", select(sql(f"{ids} AS ids")))
     splits = _with_parts(

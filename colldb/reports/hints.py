@@ -5,8 +5,10 @@ import pyarrow as pa
 from colldb.ingest.text.stopwords import LANGUAGES, function_words
 from colldb.options import Ranking
 from colldb.progress import counted
+from colldb.query.layers import has_annotation
 from colldb.query.parsing import Parsed
-from colldb.query.view import CorpusView, SqlExecutor, has_annotation
+from colldb.query.view import CorpusView
+from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Steps, macro, rows_of
 
 _ROWS_NEEDED = 5
@@ -40,7 +42,7 @@ def other_forms(executor: SqlExecutor, view: CorpusView, parsed: Parsed) -> list
     if not has_annotation(executor, "lemmas"):
         return []
     steps = Steps()
-    documents = steps.add("chosen", view.documents.rows("document_id"))
+    documents = steps.add("chosen", view.spans.document_ids())
     found = executor.rows(steps.finish(rows_of(macro("lemma_of", item.word, documents))))
     if not found or not found[0][2]:
         return []

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import pyarrow as pa
-from sqlalchemy import FromClause, func, table
+from sqlalchemy import FromClause, table
 
 from colldb.counting.bins import Bins, binned
 from colldb.counting.scoring import limited
@@ -18,9 +18,11 @@ from colldb.query.cql import layer_name
 from colldb.query.hits import Hits
 from colldb.query.parsing import parse_query
 from colldb.query.search import Search
+from colldb.query.spans import metadata_column, metadata_columns
 from colldb.query.tree import OWN, labels_in
-from colldb.query.view import CorpusView, metadata_column, metadata_columns, view_of
+from colldb.query.view import CorpusView
 from colldb.reports import emptiness, hints
+from colldb.reports.planning import view_of
 from colldb.results import Result
 from colldb.store.database import Database
 from colldb.store.session import quoted
@@ -100,22 +102,22 @@ def _values(group: _Group, hits: Hits, view: CorpusView) -> pa.Array:
 
 
 def _rows(search: Search, groups: dict[str, _Group]) -> Iterator[pa.Table]:
-    schema = pa.schema({"document_id": pa.int32()} | {k: _type(g) for k, g in groups.items()})
+    schema = pa.schema({"unit_id": pa.int32()} | {k: _type(g) for k, g in groups.items()})
     yield schema.empty_table()
     for found in search:
         for hits in found.in_parts():
             values = [_values(group, hits, search.view) for group in groups.values()]
-            yield pa.table([hits.segment.document_ids(hits.first), *values], schema=schema)
+            yield pa.table([hits.segment.unit_ids(hits.first), *values], schema=schema)
 
 
-def _parts(
+def _grouped_units(
     database: Database,
     steps: Steps,
     view: CorpusView,
     groups: dict[str, _Group],
     width: float | None,
 ) -> Step:
-    """`document_id, tokens, part`, and each document's value in the groups."""
+    """`Spans.groups`, with each unit's value in the groups."""
     fields = [name for name, group in groups.items() if group.kind == "metadata"]
     if width is not None and not fields:
         raise UsageError("--bin is for a metadata column in --group, as in --group year --bin 10.")
@@ -127,10 +129,7 @@ def _parts(
             values[name] = binned(database, "--group", group.name, width)
         else:
             values[name] = metadata_column(database, "--group", group.name)
-    part = func.dense_rank().over(order_by=[*values.values()]) if values else sql("1")
-    named = (value.label(name) for name, value in values.items())
-    rows = view.documents.rows("document_id", view.documents.size, part.label("part"), *named)
-    return steps.add("parts", rows, materialized=True)
+    return steps.add("groups", view.spans.groups(values), materialized=True)
 
 
 def _breakdown(
@@ -139,7 +138,7 @@ def _breakdown(
     groups = {f"group_{number}": group for number, group in enumerate(listed, 1)}
     of_hits = {name: group for name, group in groups.items() if not group.is_of_documents}
     of_documents = {name: group for name, group in groups.items() if group.is_of_documents}
-    split = _parts(database, steps, search.view, of_documents, width)
+    split = _grouped_units(database, steps, search.view, of_documents, width)
     found = steps.add("hits", Supplied(lambda: _rows(search, of_hits)))
     with_empty = all(group.kind == "metadata" for group in listed)
     counts = steps.add("counted", macro("hit_counts", found, split, with_empty), materialized=None)
@@ -147,8 +146,8 @@ def _breakdown(
         return rows_of(counts, *(sql(f"coalesce(max({name}), 0)").label(name) for name in _COUNTS))
     joined: FromClause = counts.alias("c")
     if of_documents:
-        named = steps.add("part_names", rows_of(split, "part", *of_documents).distinct())
-        joined = joined.join(named.alias("d"), sql("d.part = c.part"))
+        named = steps.add("group_names", rows_of(split, "group_id", *of_documents).distinct())
+        joined = joined.join(named.alias("d"), sql("d.group_id = c.group_id"))
     shown = []
     for name, group in groups.items():
         if group.is_of_documents or group.kind == "length":
@@ -177,7 +176,7 @@ def hits(database: Database, query: str, options: Breakdown) -> Result:
     if options.bin is not None:
         fields = [group for group in groups if group.kind == "metadata"]
         names, columns = [group.name for group in fields], [group.column for group in fields]
-        bins = Bins(database, view.documents, "--group", names, options.bin, columns)
+        bins = Bins(database, view.spans, "--group", names, options.bin, columns)
 
     def advise(head: pa.Table) -> list[str]:
         if any(head["freq"].to_pylist()):

@@ -5,17 +5,17 @@ import json
 from sqlalchemy import func, table
 
 from colldb.ingest.text.language import Language
-from colldb.options import Scope, Subcorpus, flag
+from colldb.options import Subcorpus, flag
 from colldb.progress import counted
-from colldb.query.view import (
+from colldb.query.layers import (
     LOAD_AGAIN,
     has_annotation,
-    metadata_columns,
     outdated_documents,
     token_attributes,
-    view_of,
     word_layers,
 )
+from colldb.query.spans import metadata_columns
+from colldb.reports.planning import view_of
 from colldb.results import Result
 from colldb.store import formats, vectors
 from colldb.store.database import Database
@@ -27,15 +27,15 @@ _ANNOTATIONS = {"lemmas": "lemmas", "tags": "parts of speech", "heads": "depende
 def info(database: Database, options: Subcorpus) -> Result:
     with database.session() as session:
         steps = Steps()
-        view = view_of(session, steps, Scope(subcorpus=options.subcorpus), strict=False)
+        view = view_of(session, steps, options, strict=False)
         sentences = rows_of(table("blocks"), sql("coalesce(sum(len(sentence_starts)), 0)"))
-        chosen = column("document_id").in_(view.documents.rows("document_id"))
+        chosen = column("document_id").in_(view.spans.document_ids())
         counts = session.rows("SELECT counts, options FROM stored_counts ORDER BY counts")
         settings = session.settings()
         facts = {
-            "documents": view.documents.count,
+            "documents": view.spans.documents,
             "sentences": session.value(sentences.where(chosen)),
-            "tokens": view.documents.tokens,
+            "tokens": view.spans.tokens,
             "words": session.value(steps.finish(rows_of(view.frequencies(steps), func.count()))),
             "layers": ", ".join(word_layers(session)),
             "annotations": ", ".join(

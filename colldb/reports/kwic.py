@@ -15,7 +15,7 @@ from colldb.progress import counted
 from colldb.query.parsing import Parsed
 from colldb.reports import emptiness
 from colldb.reports.concordance import order
-from colldb.reports.concordance.spans import Spans
+from colldb.reports.concordance.kept import KeptHits
 from colldb.reports.examples import FEATURES
 from colldb.reports.hints import other_forms
 from colldb.reports.lines import LINE_COLUMNS, SENTENCE_ENDS, shown_metadata, with_text
@@ -36,7 +36,7 @@ def kwic(
 ) -> Result:
     if options.page > 1 and options.top is None:
         options = replace(options, top=PAGE_ROWS)
-    lines = _Lines(database, Spans(database, query, options, partner), options)
+    lines = _Lines(database, KeptHits(database, query, options, partner), options)
     return Result(
         database,
         lambda: lines.with_text(lines.spans),
@@ -49,7 +49,7 @@ def kwic(
 
 
 class _Lines:
-    def __init__(self, database: Database, found: Spans, options: Concordance) -> None:
+    def __init__(self, database: Database, found: KeptHits, options: Concordance) -> None:
         self._database, self._options = database, options
         self._found = found
         self._width = _WIDEST_SENTENCE if options.sentence else options.width
@@ -68,7 +68,7 @@ class _Lines:
             total = self._found.tally.kept
             parts = order.drawn(database, parts, total, options.sample, options.seed)
         if options.sort == "good":
-            parts = self._found.judge.best_first(parts, stop)
+            parts = self._found.scorer.best_first(parts, stop)
         elif options.sort != "position":
             parts = order.collated(database, parts, stop)
         yield self._no_spans

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from colldb.ingest.text.stream import Numbers
 from colldb.query.hits import Hits
-from colldb.query.view import CorpusView, metadata_column, metadata_columns
+from colldb.query.spans import metadata_column, metadata_columns
+from colldb.query.view import CorpusView
 from colldb.store.database import Database
 from colldb.store.steps import Expression, Query, Step, Steps, macro, sql
 
@@ -15,8 +16,8 @@ SENTENCE_ENDS = ("sentence_first", "sentence_last")
 
 def sentences_of(hits: Hits) -> tuple[Numbers, Numbers]:
     """The first and the last position of each hit's sentence, or sentences if it runs over several."""
-    first, _ = hits.segment.units(hits.first, "sentence")
-    _, last = hits.segment.units(hits.last, "sentence")
+    first, _ = hits.segment.bounds(hits.first, "sentence")
+    _, last = hits.segment.bounds(hits.last, "sentence")
     return first, last
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from colldb.counting.filters import stop_words
 from colldb.ingest.text.stream import running_total
 from colldb.options import Words
 from colldb.query import annotations
@@ -14,12 +13,13 @@ from colldb.query.parsing import Parsed, parse_query
 from colldb.query.search import Search
 from colldb.query.view import CorpusView
 from colldb.reports import emptiness
+from colldb.reports.choosing import stop_words
 from colldb.reports.hints import other_forms
 from colldb.store.database import Database
 from colldb.store.steps import Query, Steps, column, macro, rows_of, sql, value
 from colldb.store.supplied import Supplied
 
-_ROWS = pa.schema({"document_id": pa.int32(), "ids": pa.list_(pa.int32())})
+_ROWS = pa.schema({"unit_id": pa.int32(), "ids": pa.list_(pa.int32())})
 
 
 class Matches:
@@ -41,13 +41,13 @@ class Matches:
         self.label = " tagged ".join([*asked, *(kind.text.removeprefix("/") for kind in kinds)])
 
     def counted(self, steps: Steps) -> Query:
-        """`document_id, word, freq`."""
+        """`unit_id, word, freq`."""
         found = steps.add("hits", Supplied(self._rows))
         each = macro("match_frequencies", found, stop_words(self._options))
         if not self._options.pooled:
             return rows_of(each)
         word, freq = value(self.label).label("word"), sql("sum(freq)").label("freq")
-        return rows_of(each, "document_id", word, freq).group_by(column("document_id"))
+        return rows_of(each, "unit_id", word, freq).group_by(column("unit_id"))
 
     def hints(self) -> list[str]:
         parsed = self._queries[0]
@@ -81,5 +81,5 @@ class Matches:
         yield _ROWS.empty_table()
         for found in self._hits():
             for hits in found.in_parts():
-                columns = [hits.segment.document_ids(hits.first), hits.terms()]
+                columns = [hits.segment.unit_ids(hits.first), hits.terms()]
                 yield pa.table(columns, schema=_ROWS)

@@ -7,11 +7,10 @@ from pathlib import Path
 import pyarrow as pa
 from sqlalchemy import FromClause, func, union_all
 
-from colldb.counting.held import imported_name
+from colldb.counting.plan import WIDE
 from colldb.counting.scoring import limited
-from colldb.counting.table import Side
-from colldb.counting.weights import Weighted
-from colldb.counting.window import WIDE
+from colldb.counting.sources.base import Axis
+from colldb.counting.stored import imported_name
 from colldb.errors import UsageError
 from colldb.ingest.readers.lists import word_list
 from colldb.options import Matrices
@@ -19,7 +18,9 @@ from colldb.progress import some
 from colldb.query.items import Item, parse_list
 from colldb.query.plain import as_rows
 from colldb.reports import emptiness
-from colldb.results.matrix import Layout, Matrix
+from colldb.reports.choosing import filter_of
+from colldb.reports.weights import Weighted
+from colldb.results.matrix import Grid, Matrix
 from colldb.store.database import Database
 from colldb.store.steps import Expression, Query, Step, call, column, rows_of, sql
 
@@ -28,8 +29,8 @@ _SUM = "Σ"
 
 
 @dataclass(frozen=True)
-class _Axis:
-    side: Side
+class _Placed:
+    axis: Axis
     places: Step  # term_id, place from 1, term, and the marginals f1, f2 and n
     items: list[Item]  # none, where it has all terms or the most frequent
 
@@ -61,18 +62,20 @@ class _Builder:
             contexts = as_rows(database, contexts, options.layer)
         self.weighted = Weighted(database, options, WIDE, "count", words + contexts)
         self.steps, self.table = self.weighted.steps, self.weighted.table
-        rows, columns = self.table.passing(options)
+        rows, columns = self.table.passing(filter_of(options))
         self.axes = self._axis("rows", words, rows), self._axis("columns", contexts, columns)
 
-    def _axis(self, name: str, items: list[Item], passing: Side) -> _Axis:
+    def _axis(self, name: str, items: list[Item], passing: Axis) -> _Placed:
         source, are_words = self.table.source, name == "rows"
         numbers, top = ("term", "f1", "f2", "n"), getattr(self.options, f"top_{name}")
         if items:
-            side = self.table.pooled(items, are_words=are_words)
-            margins = self.table.side_margins(side, smoothed=True)
+            pools = self.table.pooled(items, are_words=are_words)
+            margins = self.table.axis_margins(pools, smoothed=True)
             places = rows_of(margins, "term_id", column("term_id").label("place"), *numbers)
-            return _Axis(side, self.steps.add(f"{name}_placed", places, materialized=True), items)
-        chosen = rows_of(self.table.side_margins(passing, smoothed=True))
+            return _Placed(
+                pools, self.steps.add(f"{name}_placed", places, materialized=True), items
+            )
+        chosen = rows_of(self.table.axis_margins(passing, smoothed=True))
         chosen = chosen.where(source.listed(are_words=are_words), *passing.wanted)
         if top:
             freq = func.coalesce(column("freq"), column("f1" if are_words else "f2"))
@@ -80,9 +83,9 @@ class _Builder:
         place = func.row_number().over(order_by=source.order(are_words=are_words)).label("place")
         places = rows_of(self.steps.add(f"{name}_chosen", chosen), "term_id", place, *numbers)
         placed = self.steps.add(f"{name}_placed", places, materialized=True)
-        return _Axis(self.table.narrowed(passing, placed) if top else passing, placed, [])
+        return _Placed(self.table.narrowed(passing, placed) if top else passing, placed, [])
 
-    def labels(self, axis: _Axis) -> list[str]:
+    def labels(self, axis: _Placed) -> list[str]:
         query = rows_of(axis.places, "place", "term").order_by(column("place"))
         found = dict(self.database.rows(self.steps.finish(query)))
         if not axis.items:
@@ -92,13 +95,13 @@ class _Builder:
     def cells(self) -> Step:
         """`word, context, value`, with the places `word_place` and `context_place`."""
         rows, columns = self.axes
-        is_dense = self.options.fills_cells
+        is_dense = self.table.plan.smoothing.fills_cells
         if is_dense:
             height, width = (len(axis.items or self.labels(axis)) for axis in self.axes)
             _check_size(
                 height, width, MAX_SMOOTHED_CELLS, "A smoothed matrix has a value in each cell"
             )
-        cells = self.weighted.cells(rows.side, columns.side, unseen=is_dense)
+        cells = self.weighted.cells(rows.axis, columns.axis, unseen=is_dense)
         r, c = rows.places.alias("r"), columns.places.alias("c")
         joined = cells.join(r, sql("r.term_id = word_id")).join(c, sql("c.term_id = collocate_id"))
         parts = [_cell(joined, "r.term", "c.term", sql("value"), "r.place", "c.place")]
@@ -141,7 +144,7 @@ def matrix(database: Database, options: Matrices) -> Matrix:
     turn = -1 if options.transpose else 1
     axes, places = builder.axes[::turn], [column("word_place"), column("context_place")][::turn]
 
-    def layout(most: int | None) -> Layout:
+    def layout(most: int | None) -> Grid:
         rows, columns = (builder.labels(axis) for axis in axes)
         if options.margins:
             rows, columns = [*rows, _SUM], [*columns, _SUM]
@@ -153,7 +156,7 @@ def matrix(database: Database, options: Matrices) -> Matrix:
             for place, labels in zip(places, (rows, columns), strict=True)
         )
         query = rows_of(cells, row.label("row"), across.label("column"), "value")
-        return Layout(rows, columns, database.table(steps.finish(query)))
+        return Grid(rows, columns, database.table(steps.finish(query)))
 
     def advise(head: pa.Table) -> list[str]:
         if not len(head) and (no_text := emptiness.no_text(database, options)):

@@ -7,16 +7,16 @@ from functools import partial
 import pyarrow as pa
 from sqlalchemy import func
 
-from colldb.counting.filters import stop_words
 from colldb.counting.ngrams import Sequences, Shape
 from colldb.counting.scoring import Scores, limited
 from colldb.errors import UsageError
 from colldb.options import Candidates, Ngrams
 from colldb.query.parsing import parse_query
 from colldb.query.search import Search
-from colldb.query.view import view_of
 from colldb.reports import emptiness
+from colldb.reports.choosing import scores_of, stop_words
 from colldb.reports.hints import other_forms
+from colldb.reports.planning import view_of
 from colldb.results import Result
 from colldb.store.database import Database
 from colldb.store.steps import STAR, Query, Step, Steps, column, macro, rows_of, sql
@@ -27,12 +27,12 @@ _FREQ = re.compile(r"(^|,)\s*freq\s*(?=,|$)", re.IGNORECASE)
 SAMPLE_TOKENS = 200_000
 
 
-def scores_of(database: Database, options: Ngrams) -> Scores:
+def ngram_scores(database: Database, options: Ngrams) -> Scores:
     """To the measures, `freq` is `f12`."""
     by = options.by if isinstance(options.by, str) else ",".join(map(str, options.by))
     asked = Candidates.pick(options.given())
     asked["by"] = _FREQ.sub(r"\1f12", by)
-    scores = Scores(database, Candidates(**asked))
+    scores = scores_of(database, Candidates(**asked))
     if taken := set(scores.shown) & {*_COUNTS, *_OF_FRAMES, "ids", "scored_ids", "cut"}:
         raise UsageError(f"The name {min(taken)} is taken. Call your measure something else.")
     return scores
@@ -43,7 +43,7 @@ class _Listing:
         self._database, self._options = database, options
         self.shape = Shape.parse(options.length, options.open_slots)
         self.view = view_of(database, Steps(), options, options.within)
-        self.scores = scores_of(database, options)
+        self.scores = ngram_scores(database, options)
         if self.shape.longest == 1 and self.scores.shown:
             raise UsageError("One word cannot be split, and so has no score. Try --length 2.")
         self._stopped = stop_words(options)
@@ -96,7 +96,7 @@ class _Listing:
 
     def _floors(self) -> Iterator[int]:
         """Ever lower guesses at the frequency of the last of the top rows, from a sample."""
-        options, share = self._options, self.view.documents.tokens // SAMPLE_TOKENS
+        options, share = self._options, self.view.spans.tokens // SAMPLE_TOKENS
         if not options.top or self.scores.by != ["f12"] or self.search or share < 2:
             return
         _, sampled = self._counted(steps := Steps(), 3, share)

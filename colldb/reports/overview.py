@@ -4,19 +4,15 @@ from typing import Any
 
 from sqlalchemy import func, table
 
-from colldb.counting.held import imports
 from colldb.counting.scoring import limited
+from colldb.counting.stored import imports
 from colldb.ingest.text.stopwords import likely_language
 from colldb.options import Browsing, Completing
 from colldb.query.grammar import LINK, grammar_of
-from colldb.query.view import (
-    has_annotation,
-    metadata_columns,
-    token_attributes,
-    view_of,
-    word_layers,
-)
+from colldb.query.layers import has_annotation, token_attributes, word_layers
+from colldb.query.spans import metadata_columns
 from colldb.query.vocabulary import is_normal
+from colldb.reports.planning import view_of
 from colldb.results import Result
 from colldb.store import definitions, metadata
 from colldb.store.database import Database

@@ -6,13 +6,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from colldb.counting.scoring import Scores
 from colldb.errors import UsageError, require, unknown
 from colldb.export import plots
 from colldb.options import Collocates, File, Matrices, Options, Plotting, Similarity, refuse
 from colldb.progress import notice
 from colldb.query.items import escaped
 from colldb.reports import matrix, ranking, similar
+from colldb.reports.choosing import scores_of
 from colldb.results import Matrix, Result
 from colldb.store.database import Database
 
@@ -109,13 +109,13 @@ def _plane(cosines: Any) -> Any:
 
 def _bars(request: _Request) -> Any:
     options = request.options(Collocates, top=20)
-    (rows, labels), by = request.ranked(options), Scores(request.database, options).by[0]
+    (rows, labels), by = request.ranked(options), scores_of(request.database, options).by[0]
     return plots.bars(labels, [row[by] for row in rows], value_label=by, **request.titles(rows))
 
 
 def _network(request: _Request) -> Any:
     options = request.options(Collocates, top=60 if request.word is None else 10)
-    (rows, labels), by = request.ranked(options), Scores(request.database, options).by[0]
+    (rows, labels), by = request.ranked(options), scores_of(request.database, options).by[0]
     pairs = list(rows)
     if request.word is not None and options.collocate_layer in (None, options.layer or "word"):
         if len(labels) > _MOST_BRANCHES:
@@ -131,7 +131,7 @@ def _network(request: _Request) -> Any:
 
 def _scatter(request: _Request) -> Any:
     options = request.options(Collocates, top=300, by="ll,pmi")
-    scores = Scores(request.database, options)
+    scores = scores_of(request.database, options)
     names = list(dict.fromkeys([*scores.by, *scores.shown]))
     if len(names) != 2:
         raise UsageError("`plot scatter` sets two measures against each other, as in --by ll,pmi.")

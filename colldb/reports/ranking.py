@@ -6,25 +6,25 @@ from functools import cached_property, partial
 import pyarrow as pa
 from sqlalchemy import func
 
-from colldb.counting import stability
-from colldb.counting.by_document import SPREAD, ByDocument, same_pair
+from colldb.counting.by_unit import SPREAD, ByUnit, same_pair
 from colldb.counting.nodes import parse_nodes
-from colldb.counting.plan import Plan, Units, plan_of
-from colldb.counting.scoring import Scores, limited
-from colldb.counting.sources import TextPairs, source_of
+from colldb.counting.plan import ADJACENT, WIDE, Plan, Segments, Window
+from colldb.counting.scoring import limited
+from colldb.counting.sources import source_of
 from colldb.counting.table import Table
-from colldb.counting.window import ADJACENT, WIDE, Window
 from colldb.errors import UsageError
 from colldb.options import Pairing, Ranking
 from colldb.progress import some
 from colldb.query.annotations import part_of_speech
 from colldb.query.parsing import Parsed
 from colldb.query.search import Search
-from colldb.query.view import SqlExecutor
-from colldb.reports import emptiness, hints
+from colldb.reports import emptiness, hints, stability
+from colldb.reports.choosing import filter_of, scores_of
+from colldb.reports.planning import plan_of, smoothing_of
 from colldb.results import Result
 from colldb.results.rows import PREVIEW_ROWS
 from colldb.store.database import Database
+from colldb.store.executor import SqlExecutor
 from colldb.store.steps import (
     STAR,
     Expression,
@@ -84,7 +84,8 @@ def _can_share_a_query(nodes: Sequence[Parsed], options: Ranking) -> bool:
     if options.convention == "span" or options.stability:
         return False
     return (
-        not options.is_smoothed or len({node.item and bool(node.item.tags) for node in nodes}) == 1
+        not smoothing_of(options)
+        or len({node.item and bool(node.item.tags) for node in nodes}) == 1
     )
 
 
@@ -98,9 +99,9 @@ class _Ranking:
     def __init__(
         self, executor: SqlExecutor, plan: Plan, options: Ranking, nodes: Sequence[Parsed] = ()
     ) -> None:
-        if options.self_pairs and isinstance(plan.pairing, Units):
+        if options.self_pairs and isinstance(plan.pairing, Segments):
             raise UsageError("--segment never pairs a word with itself. Leave out --self-pairs.")
-        self.scores, self.plan, self.nodes = Scores(executor, options), plan, nodes
+        self.scores, self.plan, self.nodes = scores_of(executor, options), plan, nodes
         self.node = nodes[0] if nodes else None
         # Several words are ranked apart. A word's id is then its place in the list.
         self._groups = [column("word_id")] if len(nodes) > 1 else []
@@ -109,14 +110,12 @@ class _Ranking:
         self.depth = options.top and options.top * (stability.RIVALS if options.stability else 1)
         kinds = part_of_speech(options.pos)
         if nodes:
-            self.table, self.rows = Table.around(
-                executor, plan, nodes, options, kinds, only_seen=True
-            )
-            _, self.columns = self.table.passing(options)
+            self.table, self.rows = Table.around(executor, plan, nodes, kinds, only_seen=True)
+            _, self.columns = self.table.passing(filter_of(options))
         else:
-            self.table = Table(executor, source_of(executor, Steps(), plan, kinds), options)
+            self.table = Table(executor, source_of(executor, Steps(), plan, kinds))
             least = max(options.min_freq, options.min_docs)
-            self.rows, self.columns = self.table.passing(options, least)
+            self.rows, self.columns = self.table.passing(filter_of(options), least)
         self.source, self.steps = self.table.source, self.table.steps
         self._more = []  # columns that later steps need
         if options.dispersion or options.stability or self._groups:
@@ -129,12 +128,14 @@ class _Ranking:
             self._more.append("docs")
 
     @cached_property
-    def _documents(self) -> ByDocument:
-        return ByDocument(self.table, self.rows, self.columns)
+    def _by_unit(self) -> ByUnit:
+        return ByUnit(self.table, self.rows, self.columns)
 
     @cached_property
     def _widespread(self) -> Step:
-        spread = macro("widespread", self._documents.counts(), self.options.min_docs)
+        pair = column("word_id"), column("collocate_id")
+        spread = rows_of(self._by_unit.counts(), *pair, func.count().label("docs")).group_by(*pair)
+        spread = spread.having(func.count() >= self.options.min_docs)
         return self.steps.add("well_spread", spread, materialized=None)
 
     def query(self) -> Query:
@@ -150,17 +151,15 @@ class _Ranking:
         leaders = steps.add(
             "leaders", rows_of(steps.add("best", ranked), STAR, place), materialized=True
         )
-        counts = steps.add("leaders_counts", self._documents.counts(leaders), materialized=None)
+        counts = steps.add("leaders_counts", self._by_unit.counts(leaders), materialized=None)
         joined, shown = leaders, self.scores.columns
         if "docs" in self._more:
             shown.append("docs")
         if options.dispersion:
-            joined = same_pair(steps, joined, self._documents.spread(counts), *SPREAD)
+            joined = same_pair(steps, joined, self._by_unit.spread(counts), *SPREAD)
             shown += SPREAD
         if options.stability:
-            stays, names = stability.resampled(
-                self._documents, leaders, counts, self.scores, options
-            )
+            stays, names = stability.resampled(self._by_unit, leaders, counts, self.scores, options)
             joined = same_pair(steps, joined, stays, *names)
             shown += names
         listed = rows_of(joined, *shown).order_by(column("place"))
@@ -248,7 +247,7 @@ class _Ranking:
         if cause := emptiness.none_asked_for(options) or emptiness.no_text(database, options):
             return advice + cause
         for node in nodes:
-            if node.item or not isinstance(source, TextPairs):
+            if node.item or source.view is None:
                 continue
             if not any(Search(database, source.view, node.query)):
                 missing = emptiness.lacking(database, options, node, source.base)
@@ -300,7 +299,7 @@ class _Ranking:
                 advice = hints.crowding(head, self.options, chosen)
             else:
                 advice = self._why_empty(database, self.nodes)
-            if self.node and isinstance(self.source, TextPairs):
+            if self.node and self.source.view:
                 advice += hints.other_forms(database, self.source.view, self.node)
             return advice
 

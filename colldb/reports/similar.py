@@ -8,19 +8,19 @@ import numpy as np
 import pyarrow as pa
 from sqlalchemy import table
 
-from colldb.counting.filters import not_stopped, within_frequencies
-from colldb.counting.held import imported_name
+from colldb.counting.plan import NEAR
 from colldb.counting.scoring import limited
 from colldb.counting.sources import among
-from colldb.counting.table import ALL, Side
-from colldb.counting.weights import Weighted
-from colldb.counting.window import NEAR
+from colldb.counting.sources.base import ALL, Axis
+from colldb.counting.stored import imported_name
 from colldb.errors import UsageError
 from colldb.options import PairFilters, Similarity, Top, refuse
 from colldb.query.items import Item, parse_word
 from colldb.query.plain import as_rows
 from colldb.query.terms import terms_of
 from colldb.reports import emptiness
+from colldb.reports.choosing import filter_of
+from colldb.reports.weights import Weighted
 from colldb.results import Result
 from colldb.store import vectors
 from colldb.store.database import Database
@@ -40,7 +40,7 @@ def space(database: Database, word: str, options: Similarity) -> tuple[Weighted,
     return Weighted(database, options, NEAR, "ppmi_alpha", [item]), item
 
 
-def as_vectors(weighted: Weighted, chosen: Side, turned: bool) -> Step:
+def as_vectors(weighted: Weighted, chosen: Axis, turned: bool) -> Step:
     """`vector_id, dimension_id, value`"""
     cells = weighted.cells(ALL, chosen) if turned else weighted.cells(chosen)
     vector, dimension = [column("word_id"), column("collocate_id")][:: -1 if turned else 1]
@@ -56,7 +56,7 @@ def similar(database: Database, word: str, options: Similarity) -> Result:
     steps, source = weighted.steps, weighted.source
     is_document = turned and source.has_documents
     node = weighted.table.pooled([item], are_words=not turned)
-    candidates = weighted.table.passing(options)[turned or not source.has_documents]
+    candidates = weighted.table.passing(filter_of(options))[turned or not source.has_documents]
     every, one = as_vectors(weighted, candidates, turned), as_vectors(weighted, node, turned)
     cosines = steps.add(
         "cosine_rows", macro("cosines", every, steps.add("node", one, materialized=True))
@@ -139,8 +139,8 @@ def _dense(database: Database, word: str, options: Similarity) -> Result:
     others = rows_of(cosines.join(words, sql("id = term_id")), sql("term").label("word"), "cosine")
     others = others.where(
         ~among("term_id", node)[0],
-        *not_stopped(options),
-        *within_frequencies(options, column("freq")),
+        *filter_of(options).not_stopped(),
+        *filter_of(options).within_frequencies(column("freq")),
     )
 
     def advise(head: pa.Table) -> list[str]:

@@ -5,7 +5,6 @@ from functools import cache, partial
 import pyarrow as pa
 from sqlalchemy import and_, func
 
-from colldb.counting.filters import not_stopped, within_frequencies
 from colldb.counting.measures import COUNT_COLUMNS
 from colldb.counting.scoring import Scores
 from colldb.counting.sketches import SketchCounts
@@ -13,12 +12,14 @@ from colldb.errors import UsageError
 from colldb.options import Ranking, Sketching
 from colldb.query import annotations
 from colldb.query.grammar import grammar_of
+from colldb.query.layers import has_annotation
 from colldb.query.parsing import parse_query, parse_second
 from colldb.query.search import Search
-from colldb.query.view import has_annotation, view_of
 from colldb.reports import emptiness
-from colldb.reports.examples import EXAMPLES, Judge
+from colldb.reports.choosing import filter_of, scores_of
+from colldb.reports.examples import EXAMPLES, ExampleScorer
 from colldb.reports.hints import other_forms
+from colldb.reports.planning import view_of
 from colldb.results import Result
 from colldb.store.database import Database
 from colldb.store.steps import (
@@ -51,15 +52,17 @@ def sketch(database: Database, word: str, options: Sketching) -> Result:
     kinds = annotations.part_of_speech(options.pos)
     annotations.check_tags(database, kinds)
     searches = [Search(database, view, node.query, options.matching) for node in nodes]
-    judge = Judge(database, view)
+    scorer = ExampleScorer(database, view)
     counts = SketchCounts(
-        database, view, grammar, searches, kinds, options.min_freq, judge.candidates
+        database, view, grammar, searches, kinds, options.min_freq, scorer.candidates
     )
 
     pools = counts.pools(steps)
-    passing = not_stopped(options) + within_frequencies(options, column("collocate_freq"))
+    passing = filter_of(options).not_stopped() + filter_of(options).within_frequencies(
+        column("collocate_freq")
+    )
     cells = steps.where("cells", counts.cells(steps, pools), passing)
-    scores = Scores(database, Ranking(by=options.by, measures=options.measures, min=options.min))
+    scores = scores_of(database, Ranking(by=options.by, measures=options.measures, min=options.min))
     if len(scores.by) > 1:
         raise UsageError("A sketch is ranked by one measure.")
     scored = scores.scored(steps, cells, "relation", "pool", "cell")
@@ -72,7 +75,7 @@ def sketch(database: Database, word: str, options: Sketching) -> Result:
     else:
         listed, columns = _contrast(steps, scored, scores, options, pools, labels)
         caption += f"; above 0, a collocate leans to {labels[0]}"
-    shown = _with_examples(database, steps, counts, judge, steps.add("listed", listed), columns)
+    shown = _with_examples(database, steps, counts, scorer, steps.add("listed", listed), columns)
 
     def advise(head: pa.Table) -> list[str]:
         items = [item for node in nodes for item in node.items]
@@ -165,7 +168,7 @@ def _with_examples(
     database: Database,
     steps: Steps,
     counts: SketchCounts,
-    judge: Judge,
+    scorer: ExampleScorer,
     listed: Step,
     columns: list[str],
 ) -> Query:
@@ -177,7 +180,7 @@ def _with_examples(
         lines, own = database.table(cells), Steps()
         if not len(lines):
             return [EXAMPLES.empty_table()]
-        return [judge.best(own, counts.candidates(own, lines), _EXAMPLE_WIDTH)]
+        return [scorer.best(own, counts.candidates(own, lines), _EXAMPLE_WIDTH)]
 
     chosen = steps.add("examples", Supplied(examples))
     joined = listed.join(chosen, sql("group_id = line"))

@@ -7,15 +7,15 @@ import numpy as np
 import pyarrow as pa
 
 from colldb import progress
-from colldb.counting.held import imported_name
-from colldb.counting.sources import ImportedPairs
-from colldb.counting.weights import Weighted
-from colldb.counting.window import NEAR
+from colldb.counting.plan import NEAR
+from colldb.counting.stored import imported_name
 from colldb.errors import UsageError, require
 from colldb.options import Embedding
-from colldb.query.view import Documents
 from colldb.reports import emptiness
+from colldb.reports.choosing import filter_of
+from colldb.reports.planning import spans_of
 from colldb.reports.svd import left_vectors
+from colldb.reports.weights import Weighted
 from colldb.results import Vectors
 from colldb.store import vectors as stored
 from colldb.store.database import Database
@@ -33,7 +33,7 @@ def vectors(database: Database, options: Embedding) -> Vectors:
         return Vectors([], np.zeros((0, 1), np.float32), "")
     sparse = require("scipy.sparse", "scipy")
     if options.min_word_freq is None and imported_name(database, options.counts) is None:
-        tokens = Documents.of(database, options).tokens
+        tokens = spans_of(database, options).tokens
         options = replace(options, min_word_freq=max(1, tokens // _TOKENS_FOR_EACH_OCCURRENCE))
     weighted = Weighted(database, options, NEAR, "ppmi_alpha")
     with progress.task("Counting"):
@@ -62,7 +62,7 @@ def vectors(database: Database, options: Embedding) -> Vectors:
 def _sparse_matrix(database: Database, weighted: Weighted, sparse: Any) -> tuple[pa.Table, Any]:
     """The words that have a cell, most frequent first, and their rows."""
     steps, table = weighted.steps, weighted.table
-    rows, columns = table.passing(weighted.options)
+    rows, columns = table.passing(filter_of(weighted.options))
     cells = weighted.cells(rows, columns)
     triples = rows_of(cells, "word_id", "collocate_id", sql("value::FLOAT"))
     found = database.table(steps.finish(triples.where(sql("value <> 0"))))
@@ -73,7 +73,7 @@ def _sparse_matrix(database: Database, weighted: Weighted, sparse: Any) -> tuple
         raise UsageError(f"No cell differs from 0, so there are no vectors. {causes[0]}".strip())
     row, context, values = (part.to_numpy() for part in found.columns)
     del found
-    listed = rows_of(table.side_margins(rows), "term_id", "term", sql("coalesce(freq, f1) AS freq"))
+    listed = rows_of(table.axis_margins(rows), "term_id", "term", sql("coalesce(freq, f1) AS freq"))
     listed = listed.order_by(column("freq").desc(), column("term"))
     terms = database.table(steps.finish(listed))
     ids = terms["term_id"].to_numpy()
@@ -89,10 +89,14 @@ def _sparse_matrix(database: Database, weighted: Weighted, sparse: Any) -> tuple
 def _store(database: Database, weighted: Weighted, words: pa.Table, array: Any, about: str) -> None:
     source = weighted.source
     lists = pa.FixedSizeListArray.from_arrays(array.ravel(), array.shape[1])
-    imported = source.name if isinstance(source, ImportedPairs) else None
     with database.writing() as session:
         stored.replace(
             session,
             words.select(["term_id", "freq"]).append_column("vector", lists),
-            {"caption": about, "layer": source.layer, "base": source.base, "imported": imported},
+            {
+                "caption": about,
+                "layer": source.layer,
+                "base": source.base,
+                "imported": source.imported,
+            },
         )

@@ -6,9 +6,7 @@ from typing import Any
 import pyarrow as pa
 from sqlalchemy import func, table
 
-from colldb.counting import parts
-from colldb.counting.bins import Bins, check_bin
-from colldb.counting.filters import not_stopped
+from colldb.counting.bins import Bins
 from colldb.counting.scoring import limited
 from colldb.counting.sources.text import tagged_members
 from colldb.errors import UsageError
@@ -16,9 +14,11 @@ from colldb.options import Matching, Words, flag
 from colldb.query import annotations
 from colldb.query.items import Item, parse_list
 from colldb.query.plain import as_rows
-from colldb.query.view import CorpusView, view_of
+from colldb.query.view import CorpusView
 from colldb.reports import courses, emptiness
+from colldb.reports.choosing import filter_of
 from colldb.reports.matches import Matches
+from colldb.reports.planning import check_bin, view_of
 from colldb.results import Result
 from colldb.store.database import Database
 from colldb.store.steps import Query, Step, Steps, column, macro, rows_of, sql
@@ -54,21 +54,27 @@ def words(database: Database, options: Words) -> Result:
         ask = partial(words, database)
         return emptiness.why(database, options, [], view.base, ask, "No word is in any bin.")
 
-    def course(split: Step) -> Step:
+    def course(groups: Step) -> Step:
         counted = (
-            _by_document(steps, view, items, options) if matches is None else matches.counted(steps)
+            _by_unit(steps, view, items, options) if matches is None else matches.counted(steps)
         )
-        return _course(steps, counted, split, options)
+        return _course(steps, counted, groups, options)
 
     if options.across is None:
         query = _plain(view, options)
         if options.rows is not None or matches is not None:
-            whole = course(steps.add("parts", parts.as_one(view.documents, 1)))
+            whole = course(steps.add("groups", view.spans.groups({"bin": sql("1::INTEGER")})))
             query = rows_of(whole, *_COLUMNS).order_by(column("place"))
         return Result(database, steps.finish(query), caption=caption, advise=advise)
 
-    bins = Bins.across(database, view.documents, options, taken=_ALONG_BINS)
-    query = bins.listed(steps, course(bins.parts(steps)), _ALONG_BINS, "place", "part")
+    bins = Bins.across(database, view.spans, options.across, options.bin, taken=_ALONG_BINS)
+    query = bins.listed(
+        steps,
+        course(steps.add("groups", bins.groups(view.spans), materialized=True)),
+        _ALONG_BINS,
+        "place",
+        "group_id",
+    )
     return Result(
         database,
         steps.finish(query),
@@ -105,12 +111,12 @@ def _check(options: Words) -> None:
 
 def _plain(view: CorpusView, options: Words) -> Query:
     listed = rows_of(macro("word_list", view.stream), *_COLUMNS)
-    listed = listed.where(column("freq") >= options.min_freq, *not_stopped(options))
+    listed = listed.where(column("freq") >= options.min_freq, *filter_of(options).not_stopped())
     return limited(listed.order_by(column("freq").desc(), column("word")), options.top)
 
 
-def _by_document(steps: Steps, view: CorpusView, items: list[Item], options: Words) -> Query:
-    """`document_id, word, freq`, for the items of --rows or else for all words."""
+def _by_unit(steps: Steps, view: CorpusView, items: list[Item], options: Words) -> Query:
+    """`unit_id, word, freq`, for the items of --rows or else for all words."""
     stream, names = view.stream, rows_of(table("terms"), "term_id", sql("term AS word"))
     if options.rows is not None:
         tagged = view.frequencies(steps, by_tag=True) if view.is_tagged else None
@@ -118,20 +124,18 @@ def _by_document(steps: Steps, view: CorpusView, items: list[Item], options: Wor
         names = rows_of(members, "term_id", sql("label AS word"))
         holding = rows_of(macro("blocks_holding", members, view.layer))
         stream = steps.where("holding", stream, [column("block_id").in_(holding)])
-    named = steps.add("names", names.where(*not_stopped(options)).distinct())
-    found = steps.add("document_freqs", macro("document_frequencies", stream))
+    named = steps.add("names", names.where(*filter_of(options).not_stopped()).distinct())
+    found = steps.add("unit_freqs", macro("unit_frequencies", stream))
     joined = found.join(named, sql(f"{found.name}.term_id = {named.name}.term_id"))
-    counted = rows_of(joined, "document_id", "word", func.sum(column("freq")).label("freq"))
+    counted = rows_of(joined, "unit_id", "word", func.sum(column("freq")).label("freq"))
     return counted.group_by(sql("ALL"))
 
 
-def _course(steps: Steps, counted: Query, split: Step, options: Words) -> Step:
+def _course(steps: Steps, counted: Query, groups: Step, options: Words) -> Step:
     """The filters and `top` choose words, each of which has a row in every bin."""
-    by_document = steps.add("by_document", counted, materialized=None)
+    by_unit = steps.add("by_unit", counted, materialized=None)
     total = func.sum(column("freq"))
     place = func.row_number().over(order_by=[total.desc(), column("word")]).label("place")
-    listed = rows_of(by_document, "word", place).group_by(column("word"))
+    listed = rows_of(by_unit, "word", place).group_by(column("word"))
     listed = limited(listed.having(total >= options.min_freq).order_by(place), options.top)
-    return steps.add(
-        "course", macro("word_course", by_document, split, steps.add("listed", listed))
-    )
+    return steps.add("course", macro("word_course", by_unit, groups, steps.add("listed", listed)))

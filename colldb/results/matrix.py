@@ -22,7 +22,7 @@ PREVIEW_COLUMNS = 8
 _AS_ROWS = ("json", "jsonl", "parquet")
 
 
-class Layout(NamedTuple):
+class Grid(NamedTuple):
     rows: list[str]
     columns: list[str]
     cells: pa.Table  # row and column, as places from 0, and value
@@ -36,7 +36,7 @@ class Matrix(Result):
         self,
         database: Database,
         cells: Statement,
-        layout: Callable[[int | None], Layout],
+        layout: Callable[[int | None], Grid],
         *,
         corner: str,
         weight: str,
@@ -46,7 +46,7 @@ class Matrix(Result):
         super().__init__(database, cells, **how)
         self.weight = weight
         self._lay_out, self._corner = layout, corner
-        self._layouts: dict[int | None, Layout] = {}
+        self._layouts: dict[int | None, Grid] = {}
 
     def shaped(self, shape: Shape) -> Self:
         try:
@@ -54,7 +54,7 @@ class Matrix(Result):
         except UsageError as error:
             raise UsageError(f"{error} To choose among the contexts, use --columns.") from error
 
-    def _laid_out(self, most: int | None) -> Layout:
+    def _laid_out(self, most: int | None) -> Grid:
         if most not in self._layouts:
             with self._as_asked():
                 self._layouts[most] = self._lay_out(most)
@@ -94,7 +94,7 @@ class Matrix(Result):
             grid = Result(None, self._grid(self._laid_out(MAX_GRID_CELLS)), caption=self.caption)
         return grid.shaped(Shape(digits=self._shape.digits))
 
-    def _grid(self, layout: Layout) -> pa.Table:
+    def _grid(self, layout: Grid) -> pa.Table:
         rows, columns, cells = layout
         kind = cells["value"].type
         dense = _dense(cells, len(rows), len(columns)).T
@@ -104,7 +104,7 @@ class Matrix(Result):
             corner += "_"
         return pa.Table.from_arrays([pa.array(rows, pa.string()), *arrays], [corner, *columns])
 
-    def _shown(self, layout: Layout) -> Listing:
+    def _shown(self, layout: Grid) -> Listing:
         grid = batches_of(self._grid(layout))
         return Listing(grid, self.caption, missing="-", digits=self._shape.digits)
 
@@ -134,7 +134,7 @@ class Matrix(Result):
         is_shown = (cells["row"].to_numpy() < PREVIEW_ROWS) & (
             cells["column"].to_numpy() < PREVIEW_COLUMNS
         )
-        corner = Layout(rows[:PREVIEW_ROWS], columns[:PREVIEW_COLUMNS], cells.filter(is_shown))
+        corner = Grid(rows[:PREVIEW_ROWS], columns[:PREVIEW_COLUMNS], cells.filter(is_shown))
         return self._shown(corner)
 
     def _more(self, frame: str) -> str:

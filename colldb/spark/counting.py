@@ -11,13 +11,13 @@ from typing import Any
 import webencodings
 
 from colldb import progress
-from colldb.counting.plan import units_of
-from colldb.counting.window import ADJACENT, Window, window_of
+from colldb.counting.plan import ADJACENT, Window
 from colldb.errors import UsageError, require
 from colldb.ingest.text.language import Language
 from colldb.ingest.text.tokeniser import Tokeniser
 from colldb.ingest.text.words import VERSION
 from colldb.options import Count, Counting, flag
+from colldb.reports.planning import segments_of, window_of
 from colldb.spark import cluster, documents, executor, storing, stretches
 from colldb.spark.folders import GLOB, Place, has_scheme
 from colldb.spark.statements import querying
@@ -31,7 +31,7 @@ def count(path: Path, name: str, options: Count) -> int:
     """Count on Spark, and store the result in place of any count of that name. Returns the number
     of pairs. The database is written, and made if it is missing, only once Spark is done."""
     _check_served(options)
-    window = None if units_of(options) else window_of(options, ADJACENT)
+    window = None if segments_of(options) else window_of(options, ADJACENT)
     settings = cluster.settings_of(options.spark_conf)
     _check_places(options, cluster.is_local(cluster.master_of(options.spark)))
     language = storing.language_for(path, name, options)

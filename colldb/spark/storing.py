@@ -11,9 +11,9 @@ from typing import Any
 import pyarrow as pa
 from pyarrow import parquet
 
-from colldb.counting import stored
-from colldb.counting.window import Window
+from colldb.counting.plan import Window
 from colldb.errors import DataError, UsageError
+from colldb.ingest.loading import counts
 from colldb.ingest.loading.load import follow_change
 from colldb.ingest.loading.recutting import recut
 from colldb.ingest.text.language import Language, check_version
@@ -123,7 +123,7 @@ def store(
                 session.set(setting, value)
         if recut(session, options.threads):
             follow_change(session, database)
-        stored.delete(session, name)
+        counts.delete(session, name)
         _name_words(session, files["words"], language)
         given = {"name": name, "alpha": Weighing.alpha}
         if window:

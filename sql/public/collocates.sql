@@ -19,8 +19,8 @@ collocates_refused AS (
 ),
 collocates_stream AS (FROM _internal.subcorpus_blocks(layer, coalesce(segment::VARCHAR, within::VARCHAR), documents)),
 collocates_segmented AS (FROM collocates_stream WHERE segment IS NOT NULL),
-collocates_holdings AS (FROM _internal.unit_tokens('collocates_segmented')),
-collocates_members AS (FROM _internal.unit_members('collocates_holdings')),
+collocates_holdings AS (FROM _internal.segment_tokens('collocates_segmented')),
+collocates_members AS (FROM _internal.segment_members('collocates_holdings')),
 collocates_node AS (SELECT DISTINCT number AS pool, term_id, label FROM collocates_found WHERE term_id IS NOT NULL),
 collocates_blocks AS (FROM _internal.blocks_holding('collocates_node', layer)),
 collocates_hits AS (
@@ -63,17 +63,17 @@ collocates_columns AS (
     )
     WHERE segment IS NULL
     UNION ALL BY NAME
-    FROM _internal.named_unit_marginals('collocates_members', 'collocates_segmented', documents, segment, alpha)
+    FROM _internal.segment_marginals('collocates_members', 'collocates_segmented', documents, segment, alpha)
     WHERE segment IS NOT NULL
 ),
 collocates_held AS (FROM _internal.pooled_holdings('collocates_holdings', 'collocates_node')),
-collocates_units AS (FROM _internal.unit_members('collocates_held')),
-collocates_in_units AS (FROM _internal.unit_meetings('collocates_held', 'collocates_holdings')),
+collocates_sharing AS (FROM _internal.segment_members('collocates_held')),
+collocates_in_segments AS (FROM _internal.segment_meetings('collocates_held', 'collocates_holdings')),
 collocates_shares AS (FROM _internal.with_shares('collocates_columns')),
 collocates_row AS (
     FROM _internal.pooled_margins('collocates_shares', 'collocates_node', alpha) WHERE segment IS NULL
     UNION ALL BY NAME
-    FROM _internal.pooled_unit_margins('collocates_units', 'collocates_node', 'collocates_columns', alpha)
+    FROM _internal.pooled_segment_margins('collocates_sharing', 'collocates_node', 'collocates_columns', alpha)
     WHERE segment IS NOT NULL
 ),
 collocates_weighed AS (SELECT *, f12 AS mass FROM collocates_counted),
@@ -81,7 +81,7 @@ collocates_pooled AS (
     SELECT * EXCLUDE (mass) FROM _internal.pooled_counts('collocates_weighed', 'collocates_node', true)
     WHERE segment IS NULL
     UNION ALL
-    FROM _internal.pair_counts('collocates_in_units') WHERE segment IS NOT NULL
+    FROM _internal.pair_counts('collocates_in_segments') WHERE segment IS NOT NULL
 )
 FROM _internal.scored_table(
     'collocates_pooled', 'collocates_row', 'collocates_columns', 'collocates_refused', segment IS NULL

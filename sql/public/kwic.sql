@@ -21,7 +21,7 @@ kwic_terms AS (SELECT DISTINCT number, term_id FROM kwic_found WHERE term_id IS 
 kwic_first AS (SELECT term_id FROM kwic_terms WHERE number = 1),
 kwic_blocks AS (FROM _internal.blocks_holding('kwic_first', layer)),
 kwic_tokens AS (
-    SELECT h.document_id, h.origin + h.place AS opening, i.number, h.ids[h.place + i.number - 1] AS term_id
+    SELECT h.unit_id AS document_id, h.origin + h.place AS opening, i.number, h.ids[h.place + i.number - 1] AS term_id
     FROM _internal.node_hits('kwic_stream', 'kwic_first', 'kwic_blocks', 0, 20) AS h, kwic_items AS i
 ),
 kwic_spans AS (

@@ -15,8 +15,8 @@ WITH pairs_refused AS (
 ),
 pairs_stream AS (FROM _internal.subcorpus_blocks(layer, coalesce(segment::VARCHAR, within::VARCHAR), documents)),
 pairs_segmented AS (FROM pairs_stream WHERE segment IS NOT NULL),
-pairs_holdings AS (FROM _internal.unit_tokens('pairs_segmented')),
-pairs_members AS (FROM _internal.unit_members('pairs_holdings')),
+pairs_holdings AS (FROM _internal.segment_tokens('pairs_segmented')),
+pairs_members AS (FROM _internal.segment_members('pairs_holdings')),
 pairs_met AS (
     FROM _internal.window_pairs(
         'pairs_stream', 'pairs_stream',
@@ -28,17 +28,17 @@ pairs_allowed AS (
     FROM pairs_members
     WHERE (
         SELECT CASE
-            WHEN b.pairs <= _internal.most_unit_pairs() THEN true
+            WHEN b.pairs <= _internal.most_segment_pairs() THEN true
             ELSE error(format(
                 'These segments hold {:,} pairs of words, and the limit is {:,}. Name fewer documents, or use collocates',
-                b.pairs::BIGINT, _internal.most_unit_pairs()
+                b.pairs::BIGINT, _internal.most_segment_pairs()
             ))
         END
-        FROM _internal.unit_pair_bound('pairs_members', 'pairs_members', true) AS b
+        FROM _internal.segment_pair_bound('pairs_members', 'pairs_members', true) AS b
     )
 ),
-pairs_in_units AS (FROM _internal.unit_pairs('pairs_allowed') WHERE segment IS NOT NULL),
-pairs_counted AS (FROM _internal.pair_counts('pairs_met') UNION ALL FROM _internal.pair_counts('pairs_in_units')),
+pairs_in_segments AS (FROM _internal.segment_pairs('pairs_allowed') WHERE segment IS NOT NULL),
+pairs_counted AS (FROM _internal.pair_counts('pairs_met') UNION ALL FROM _internal.pair_counts('pairs_in_segments')),
 pairs_whole AS (
     FROM _internal.mirrored(
         'pairs_counted',
@@ -65,7 +65,7 @@ pairs_marginals AS (
     )
     WHERE segment IS NULL
     UNION ALL BY NAME
-    FROM _internal.named_unit_marginals('pairs_members', 'pairs_segmented', documents, segment, alpha)
+    FROM _internal.segment_marginals('pairs_members', 'pairs_segmented', documents, segment, alpha)
     WHERE segment IS NOT NULL
 )
 FROM _internal.scored_table('pairs_whole', 'pairs_marginals', 'pairs_marginals', 'pairs_refused', segment IS NULL);

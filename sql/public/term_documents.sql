@@ -1,7 +1,7 @@
 -- One row a seen cell of the term-document matrix of the `word` layer.
 CREATE OR REPLACE VIEW term_documents AS
 WITH word_stream AS (FROM _internal.layer_blocks()),
-cells AS (SELECT word_id, document_id, count(*) AS count FROM _internal.stream_tokens('word_stream') GROUP BY ALL)
+cells AS (SELECT word_id, unit_id AS document_id, count(*) AS count FROM _internal.stream_tokens('word_stream') GROUP BY ALL)
 SELECT
     t.term AS word, d.document, c.count,
     _internal.share(c.count, d.tokens) AS relative,

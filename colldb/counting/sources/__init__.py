@@ -2,31 +2,23 @@
 
 from collections.abc import Sequence
 
-from colldb.counting.held import stored_options
-from colldb.counting.plan import Contexts, Pattern, Plan, Relation, SketchRelation, Units
+from colldb.counting.plan import Contexts, Pattern, Plan, Relation, Segments, SketchRelation
 from colldb.counting.sources.base import PairSource, among
-from colldb.counting.sources.documents import DocumentSource
+from colldb.counting.sources.contexts import ContextPairs
 from colldb.counting.sources.grammar import SketchPairs, pattern_pairs, relation_pairs
-from colldb.counting.sources.stored import FilePairs, ImportedPairs, SparkPairs, StoredPairs
+from colldb.counting.sources.segments import SegmentPairs
+from colldb.counting.sources.stored import FilePairs, SparkPairs, StoredPairs
 from colldb.counting.sources.text import TextPairs
-from colldb.counting.sources.units import UnitPairs
 from colldb.counting.sources.windows import WindowPairs
+from colldb.counting.stored import stored_options
 from colldb.errors import UsageError
 from colldb.query import annotations
 from colldb.query.items import Item
-from colldb.query.view import CorpusView, SqlExecutor
+from colldb.query.view import CorpusView
+from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Steps
 
-__all__ = [
-    "ImportedPairs",
-    "PairSource",
-    "TextPairs",
-    "UnitPairs",
-    "WindowPairs",
-    "among",
-    "paired",
-    "source_of",
-]
+__all__ = ["PairSource", "TextPairs", "among", "paired", "source_of"]
 
 
 def source_of(
@@ -53,11 +45,11 @@ def source_of(
             "With --collocate-layer, a collocate's part of speech is chosen by a pattern and not "
             'by --pos or a tag. Try one like --pattern "Y/ADJ X".'
         )
-    if isinstance(plan.pairing, Units) and not all(item.word for item in items):
-        plan = plan.from_text("A pool of words")  # whose units are no sum of its words'
+    if isinstance(plan.pairing, Segments) and not all(item.word for item in items):
+        plan = plan.from_text("A pool of words")  # whose segments are no sum of its words'
     source = _source(executor, steps, plan, is_tagged or bool(plan.collocate_layer), strict)
     source.plan = plan
-    if not isinstance(source, FilePairs):
+    if source.is_text:
         source.convention = plan.convention
     return source
 
@@ -65,15 +57,15 @@ def source_of(
 def _source(
     executor: SqlExecutor, steps: Steps, plan: Plan, is_tagged: bool, strict: bool
 ) -> PairSource:
-    if plan.held is None:
+    if plan.stored is None:
         view = plan.view(executor, steps, strict=strict).tagged(steps, is_tagged)
         if isinstance(plan.pairing, Contexts):
-            return DocumentSource(executor, steps, view, plan.pairing.name)
+            return ContextPairs(executor, steps, view, plan.pairing.name)
         return paired(executor, steps, view, plan, strict=strict)
-    name = plan.held.name
-    if plan.held.origin == "file":
+    name = plan.stored.name
+    if plan.stored.origin == "file":
         return FilePairs(executor, steps, name)
-    if plan.held.origin == "spark":
+    if plan.stored.origin == "spark":
         return SparkPairs(steps, plan, name, stored_options(executor, name)["spark"])
     return StoredPairs(steps, name, _source(executor, Steps(), plan.from_text(""), False, False))
 
@@ -88,7 +80,7 @@ def paired(
         return relation_pairs(executor, steps, view, plan.pairing, strict)
     if isinstance(plan.pairing, SketchRelation):
         return SketchPairs(executor, steps, view, plan.pairing, plan.within)
-    if isinstance(plan.pairing, Units):
-        return UnitPairs(executor, steps, view, plan.pairing)
+    if isinstance(plan.pairing, Segments):
+        return SegmentPairs(executor, steps, view, plan.pairing)
     assert not isinstance(plan.pairing, Contexts)
-    return WindowPairs(executor, steps, view, plan.pairing, plan.is_weighted)
+    return WindowPairs(executor, steps, view, plan.pairing, plan.smoothing.by_distance)

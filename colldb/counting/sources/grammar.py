@@ -12,7 +12,8 @@ from colldb.query.relations import RelationSearch
 from colldb.query.search import Search
 from colldb.query.segments import Segment
 from colldb.query.tree import And, Attribute, Dependent, Head, Query, Spelt, Token, walk
-from colldb.query.view import CorpusView, SqlExecutor
+from colldb.query.view import CorpusView
+from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Steps
 
 _SPANS_PHRASES = "A dependency may span phrases, so --within phrase cannot apply."

@@ -37,31 +37,31 @@ class MatchedPairs(TextPairs):
     def partners(self, hits: Hits) -> Iterator[Partners]:
         yield partners_among(hits, *self.pairs_in(hits.segment))[1]
 
-    def _rows(self, by_document: bool) -> Iterator[pa.Table]:
+    def _rows(self, by_unit: bool) -> Iterator[pa.Table]:
         ids = pa.int64() if self.is_tagged else pa.int32()
         columns = {"word_id": ids, "collocate_id": ids}
-        if by_document:
-            columns["document_id"] = pa.int32()
+        if by_unit:
+            columns["unit_id"] = pa.int32()
         schema = pa.schema(columns)
         yield schema.empty_table()
         for segment in segments(self.executor, self.view):
             pairs = self.pairs_in(segment)
             values = [segment.ids(is_tagged=self.is_tagged, at=positions) for positions in pairs]
-            if by_document:
-                values.append(self.document_ids(segment, pairs[1]))
+            if by_unit:
+                values.append(segment.unit_ids(pairs[1]))
             yield pa.table(values, schema=schema)
 
     @cached_property
     def _counts(self) -> Step:
-        matched = self.steps.add("matched", Supplied(lambda: self._rows(by_document=False)))
+        matched = self.steps.add("matched", Supplied(lambda: self._rows(by_unit=False)))
         return self.steps.add("tallied", macro("pair_counts", matched), materialized=True)
 
     @cached_property
-    def _in_documents(self) -> Step:
-        return self.steps.add("matched", Supplied(lambda: self._rows(by_document=True)))
+    def _in_units(self) -> Step:
+        return self.steps.add("matched", Supplied(lambda: self._rows(by_unit=True)))
 
     def cooccurrences(self, nodes: Step | None = None) -> Step:
-        return self.steps.where("of_nodes", self._in_documents, among("word_id", nodes))
+        return self.steps.where("of_nodes", self._in_units, among("word_id", nodes))
 
     def margins(self) -> Step:
         sums = macro("counted_margins", self._counts, self.frequencies)
@@ -70,6 +70,8 @@ class MatchedPairs(TextPairs):
     def counts(self, words: Step | None = None, collocates: Step | None = None) -> Step:
         return self.steps.where("wanted", self._counts, among_both(words, collocates))
 
-    def document_margins(self) -> Step:
-        sums = macro("document_counted_margins", self.document_frequencies(), self._in_documents)
-        return self.steps.add("document_sums", sums)
+    def unit_margins(self) -> Step:
+        counts = self.steps.add("by_unit", macro("unit_counts", self._in_units), materialized=None)
+        return self.steps.add(
+            "unit_sums", macro("counted_margins", counts, self.unit_frequencies())
+        )

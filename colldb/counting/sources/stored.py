@@ -4,17 +4,16 @@ from typing import Any
 
 from sqlalchemy import table
 
-from colldb.counting.held import stored_options
-from colldb.counting.plan import Plan, Units
+from colldb.counting.plan import Plan, Segments, Smoothing, Window
 from colldb.counting.sources.base import PairSource, among_both
-from colldb.counting.window import Window
+from colldb.counting.stored import stored_options
 from colldb.errors import UsageError
 from colldb.progress import counted, notice
-from colldb.query.view import SqlExecutor
+from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Expression, Step, Steps, column, macro, rows_of
 
 
-class _Held(PairSource):
+class _Stored(PairSource):
     def __init__(self, steps: Steps, name: str) -> None:
         super().__init__(steps)
         self.name = name
@@ -33,12 +32,12 @@ class _Held(PairSource):
         return self.steps.where("wanted", counts, among_both(words, collocates))
 
     def marginals(self) -> Step:
-        if isinstance(self.plan.pairing, Units):
+        if isinstance(self.plan.pairing, Segments):
             return self.margins("f1", "f2", "n")
         return super().marginals()
 
 
-class StoredPairs(_Held):
+class StoredPairs(_Stored):
     def __init__(self, steps: Steps, name: str, origin: PairSource) -> None:
         super().__init__(steps, name)
         self.window, self.layer, self.convention = origin.window, origin.layer, origin.convention
@@ -50,16 +49,10 @@ class StoredPairs(_Held):
         return self._is_symmetric
 
 
-class ImportedPairs(_Held):
-    """Counts with no text behind them in the database."""
-
-    is_one_table = True
-
-
-class SparkPairs(ImportedPairs):
+class SparkPairs(_Stored):
     def __init__(self, steps: Steps, plan: Plan, name: str, about: dict[str, Any]) -> None:
         super().__init__(steps, name)
-        self.layer = self.base = plan.layer
+        self.imported, self.layer, self.base = name, plan.layer, plan.layer
         self.min_freq: int = about["min_freq"]
         size = f"{counted(about['tokens'], 'token')} in {counted(about['documents'], 'document')}"
         layer = "" if self.layer == "word" else f", {self.layer} layer"
@@ -76,21 +69,26 @@ class SparkPairs(ImportedPairs):
     def is_symmetric(self) -> bool:
         return self.window is None or self.window.is_symmetric
 
-    def say_what_is_lacking(
-        self, *, has_candidates: bool = False, has_unseen: bool = False
-    ) -> None:
-        """Where a query depends on the rare pairs, which were left out."""
+    def check_smoothing(self, how: Smoothing) -> None:
+        if how.good_turing and self.min_freq > 1:
+            raise UsageError(
+                f"--good-turing needs the rarest pairs, and {self.name} was counted with --min-freq "
+                f"{self.min_freq}. Count it again without that, or use --add-k."
+            )
+
+    def check_rare_pairs(self, *, are_counted: bool) -> None:
+        if self.min_freq == 1:
+            return
         lacks = f"{self.name} lacks the pairs that were seen fewer than {self.min_freq:,} times"
-        if self.min_freq > 1 and has_candidates:
+        if are_counted:
             raise UsageError(
                 f"{lacks}, so lrc would correct for too few candidates. Count again without "
                 "--min-freq, or choose other measures."
             )
-        if self.min_freq > 1 and has_unseen:
-            notice(f"{lacks}. Here, such a pair counts as never seen.")
+        notice(f"{lacks}. Here, such a pair counts as never seen.")
 
 
-class FilePairs(ImportedPairs):
+class FilePairs(_Stored):
     """A table that was imported from a file."""
 
     layer = base = "form"
@@ -99,7 +97,7 @@ class FilePairs(ImportedPairs):
 
     def __init__(self, executor: SqlExecutor, steps: Steps, name: str) -> None:
         super().__init__(steps, name)
-        made_with = stored_options(executor, name)
+        self.imported, made_with = name, stored_options(executor, name)
         self.convention = "imported" if made_with["has_marginals"] else "matrix"
         self.caption = f"{counted(made_with['pairs'], 'pair')} from {made_with['imported']}"
         self.is_one_table = not executor.rows(
@@ -115,7 +113,16 @@ class FilePairs(ImportedPairs):
     def listed(self, *, are_words: bool) -> Expression:
         return self.order(are_words=are_words)[0].is_not(None)
 
-    def finished(self, cells: Step, alpha: float) -> Step:
+    def check_smoothing(self, how: Smoothing) -> None:
+        if not self.is_one_table:
+            raise UsageError(
+                f"{self.name} gives different marginals for one word, or different n, so it is not "
+                "one table and cannot be smoothed. Load it without f1, f2 and n."
+            )
+
+    def finished(self, cells: Step) -> Step:
         if self.is_one_table:
             return cells
-        return self.steps.add("own_cells", macro("with_own_marginals", cells, self.name, alpha))
+        return self.steps.add(
+            "own_cells", macro("with_own_marginals", cells, self.name, self.plan.alpha)
+        )

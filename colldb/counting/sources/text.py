@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from sqlalchemy import and_, or_, true
 
-from colldb.counting.sources.base import PairSource
+from colldb.counting.sources.base import Axis, PairSource, among, among_both
 from colldb.ingest.text.stream import Numbers
 from colldb.query.hits import Hits
 from colldb.query.items import Item, Spelling
-from colldb.query.segments import Segment
 from colldb.query.terms import has_tag, terms_of
-from colldb.query.view import CorpusView, SqlExecutor
+from colldb.query.view import CorpusView
+from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Expression, Step, Steps, call, column, macro, rows_of, sql
 
 
@@ -26,6 +26,8 @@ class Partners(NamedTuple):
 
 
 class TextSource(PairSource):
+    view: CorpusView
+
     def __init__(self, executor: SqlExecutor, steps: Steps, view: CorpusView) -> None:
         super().__init__(steps)
         self.executor, self.view, self.is_tagged = executor, view, view.is_tagged
@@ -54,7 +56,7 @@ class TextPairs(TextSource):
 
     @abstractmethod
     def cooccurrences(self, nodes: Step | None = None) -> Step:
-        """`document_id, word_id, collocate_id` for each co-occurrence, or for some words. Those
+        """`unit_id, word_id, collocate_id` for each co-occurrence, or for some words. Those
         of some words come in both orders."""
 
     @abstractmethod
@@ -66,19 +68,65 @@ class TextPairs(TextSource):
         each part's hits come before the next part's."""
         return self.partners(hits)
 
-    @abstractmethod
-    def document_margins(self) -> Step:
-        """`document_id` and each document's part of the margins."""
+    @property
+    def offsets(self) -> list[int] | None:
+        """The distances at which a partner may stand, if they are known beforehand."""
+        return None
 
-    def document_ids(self, segment: Segment, positions: Numbers) -> Numbers:
-        """For some tokens, the `document_id` that the view's stream gives them."""
-        if self.plan.stretches:
-            return self.plan.stretches.holding(segment, positions)
-        return segment.document_ids(positions)
-
-    def document_frequencies(self) -> Step:
+    def unit_frequencies(self) -> Step:
         whole = self.view.whole_stream(self.steps)
-        return self.steps.add("document_freqs", macro("document_frequencies", whole))
+        return self.steps.add("unit_freqs", macro("unit_frequencies", whole))
+
+    @abstractmethod
+    def unit_margins(self) -> Step:
+        """`unit_id`, and each unit's part of the margins."""
+
+    @cached_property
+    def _unit_marginals(self) -> Step:
+        sums = self.unit_margins()
+        chosen = macro("conventional_margins", sums, convention=self.convention, slots=self.slots)
+        kept = rows_of(chosen, "unit_id", "term_id", "freq", "f1", "f2")
+        return self.steps.add("unit_marginals", kept, materialized=None)
+
+    def unit_marginals(self, axis: Axis) -> Step:
+        """`unit_id, term_id, freq, f1, f2` for some rows or columns."""
+        steps = self.steps
+        if axis.nodes:
+            counts = steps.add("by_unit", macro("unit_counts", axis.nodes.cooccurrences("unit_id")))
+            return steps.add("node_sums", self.node_margins(axis.nodes, counts))
+        if axis.terms is None or not axis.is_pooled:
+            return steps.where("wanted_sums", self._unit_marginals, among("term_id", axis.terms))
+        joined = self._unit_marginals.alias("m").join(
+            axis.terms.alias("o"), sql("m.term_id = o.term_id")
+        )
+        sums = (sql(f"sum(m.{name})::BIGINT AS {name}") for name in ("freq", "f1", "f2"))
+        pooled = rows_of(joined, "unit_id", sql("pool AS term_id"), *sums)
+        return steps.add("pooled_sums", pooled.group_by(sql("1, 2")))
+
+    def unit_totals(self) -> Step:
+        """`unit_id, n`."""
+        totals = rows_of(self._unit_marginals, "unit_id", sql("sum(f2)::BIGINT AS n"))
+        return self.steps.add("totals", totals.group_by(column("unit_id")))
+
+    def unit_counts(self, rows: Axis, columns: Axis, pairs: Step | None = None) -> Step:
+        """`between` by `unit_id`. Those that are not among some `pairs` may be left out."""
+        steps, wanted = self.steps, among_both(rows.terms, columns.terms)
+        if rows.is_named:
+            met = (
+                rows.nodes.cooccurrences("unit_id")
+                if rows.nodes
+                else self.cooccurrences(rows.terms)
+            )
+            return steps.where("wanted", steps.add("by_unit", macro("unit_counts", met)), wanted)
+        met = self.cooccurrences()
+        if not self.is_symmetric:
+            return steps.add("by_unit", macro("unit_counts", steps.where("wanted", met, wanted)))
+        if pairs is not None and not self.is_tagged:  # they may come in the other order
+            ids = rows_of(pairs, sql("unnest([word_id, collocate_id])").label("term_id"))
+            either = steps.add("either", ids)
+            met = steps.where("wanted_cooccurrences", met, among_both(either, either))
+        counts = self.in_both_orders(steps.add("by_unit", macro("unit_counts", met)))
+        return steps.where("wanted", counts, wanted)
 
 
 def tagged_members(

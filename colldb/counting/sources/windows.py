@@ -5,14 +5,16 @@ from functools import partial
 
 import numpy as np
 import pyarrow as pa
+from sqlalchemy import FromClause
 
 from colldb.counting import partitions
+from colldb.counting.plan import Window
 from colldb.counting.sources.base import among
 from colldb.counting.sources.text import Partners, TextPairs
-from colldb.counting.window import Window
 from colldb.ingest.text.stream import Numbers
 from colldb.query.hits import Hits
-from colldb.query.view import CorpusView, SqlExecutor
+from colldb.query.view import CorpusView
+from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Step, Steps, column, macro, rows_of, sql
 from colldb.store.supplied import Supplied
 
@@ -66,18 +68,17 @@ class WindowPairs(TextPairs):
             yield Partners(which + start, *others)
 
     def margins(self) -> Step:
-        view = self.view
-        sums = macro("window_margins", view.stream, self.frequencies, view.within, *self.window)
-        return self.steps.add("sums", sums, materialized=True)
+        return self.steps.add("sums", self._sums(self.frequencies, False), materialized=True)
 
-    def document_margins(self) -> Step:
-        steps, view = self.steps, self.view
-        losses = steps.add("losses", macro("edge_losses", view.stream, view.within, *self.window))
-        sums = macro("document_window_margins", self.document_frequencies(), losses, self.slots)
-        return steps.add("document_sums", sums)
+    def unit_margins(self) -> Step:
+        return self.steps.add("unit_sums", self._sums(self.unit_frequencies(), True))
+
+    def _sums(self, frequencies: Step, by_unit: bool) -> FromClause:
+        text = self.view.stream, frequencies, self.view.edges
+        return macro("window_margins", *text, *self.window, by_unit=by_unit)
 
     def weighted_margins(self, margins: Step) -> Step:
-        sums = macro("weighted_margins", self.view.stream, margins, self.view.within, *self.window)
+        sums = macro("weighted_margins", self.view.stream, margins, self.view.edges, *self.window)
         return self.steps.add("weighted_sums", sums)
 
     def cooccurrences(self, nodes: Step | None = None) -> Step:
@@ -92,7 +93,7 @@ class WindowPairs(TextPairs):
 
     def counts(self, words: Step | None = None, collocates: Step | None = None) -> Step:
         a_token = len(self.offsets) // (2 if self.is_symmetric else 1)
-        number = partitions.number_of_parts(self.executor, self.view.documents.tokens * a_token)
+        number = partitions.number_of_parts(self.executor, self.view.spans.tokens * a_token)
         before = self.steps.copy()
         at_once = self._tally(_of_terms(self.steps, self.cooccurrences(), words, collocates))
         if number == 1 or self._is_weighted:  # sums of weights would depend on the parts

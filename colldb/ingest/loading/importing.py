@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from colldb.counting import stored
 from colldb.errors import DataError, UsageError
+from colldb.ingest.loading import counts
 from colldb.ingest.readers import objects, tallies
 from colldb.ingest.readers.files import DECOMPRESSORS, InputFile
 from colldb.ingest.text.stream import Numbers
@@ -84,7 +84,7 @@ def load(
             tally = tallies.read(file, kind, options.encoding)
         else:
             tally = tallies.of_table(objects.as_arrow(table), kind)
-        stored.delete(session, name)
+        counts.delete(session, name)
         if file and file.path:
             origins.note_file(session, file.path)
         about = {"imported": file.name if file else "a table", "digest": digest}

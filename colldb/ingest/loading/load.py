@@ -10,12 +10,11 @@ from typing import Any
 import pyarrow as pa
 
 from colldb import progress
-from colldb.counting import stored
 from colldb.errors import UsageError
 from colldb.ingest import merging
 from colldb.ingest.cleaning import duplicates
 from colldb.ingest.cleaning.running import Cleaner
-from colldb.ingest.loading import describing, importing
+from colldb.ingest.loading import counts, describing, importing
 from colldb.ingest.loading.pipeline import ingest
 from colldb.ingest.loading.recutting import recut
 from colldb.ingest.loading.sampling import Sample
@@ -188,7 +187,7 @@ def follow_change(session: Session, database: Database) -> None:
     for name in retype(session):
         progress.notice(ordering.doubt(session, name) or f"The metadata column {name} stays text.")
     merging.follow(session)
-    stored.count_again(session)
+    counts.count_again(session)
     vectors.mark_stale(session)
     session.mark_changed()
 

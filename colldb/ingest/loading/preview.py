@@ -18,7 +18,7 @@ from colldb.ingest.readers.files import InputFile
 from colldb.ingest.text.language import Language, check_version
 from colldb.ingest.text.stream import strings
 from colldb.options import Loading
-from colldb.query.view import metadata_columns
+from colldb.query.spans import metadata_columns
 from colldb.store import readings
 from colldb.store.database import Database
 from colldb.store.origins import Origin

@@ -10,7 +10,7 @@ from colldb.ingest.loading.load import follow_removal
 from colldb.ingest.readers.grids import key
 from colldb.ingest.text.stream import strings
 from colldb.progress import some
-from colldb.query.view import metadata_columns
+from colldb.query.spans import metadata_columns
 from colldb.store import documents, erasing
 from colldb.store.database import Database
 from colldb.store.session import Session

@@ -1,4 +1,4 @@
-"""Finds the spans of a segment that a round's list would join."""
+"""Finds the candidates of a segment that a round's list would join."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,25 +8,27 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from colldb.counting.plan import Pattern, plan_of
+from colldb.counting.plan import ADJACENT, Pattern
 from colldb.counting.sources import paired
 from colldb.counting.sources.matched import MatchedPairs
-from colldb.counting.window import ADJACENT
 from colldb.ingest.text.stream import Numbers
 from colldb.options import Pairing
 from colldb.query.segments import Segment
 from colldb.query.view import CorpusView
+from colldb.reports.planning import plan_of
 from colldb.store.session import Session
 from colldb.store.steps import Steps
 
 
-class Spans(NamedTuple):
+class Candidates(NamedTuple):
     starts: Numbers
     sizes: Numbers
     priorities: Numbers
 
 
-SpanSearch = Callable[[], Spans]  # has read all that it needs, so it can run on any thread
+CandidateSearch = Callable[
+    [], Candidates
+]  # has read all that it needs, so it can run on any thread
 
 
 class ListedPairs:
@@ -43,17 +45,17 @@ class ListedPairs:
         self._keys = _keys(_part(listed["parts"], 0), _part(listed["parts"], 1))
         self._priorities = listed["priority"].to_numpy()
 
-    def search_of(self, segment: Segment) -> SpanSearch:
-        return partial(self._spans, segment.values(), *self._source.pairs_in(segment))
+    def search_of(self, segment: Segment) -> CandidateSearch:
+        return partial(self._candidates, segment.values(), *self._source.pairs_in(segment))
 
-    def _spans(self, ids: Numbers, words: Numbers, collocates: Numbers) -> Spans:
+    def _candidates(self, ids: Numbers, words: Numbers, collocates: Numbers) -> Candidates:
         found, entries = _looked_up(_keys(ids.take(words), ids.take(collocates)), self._keys)
         words, collocates = words[found], collocates[found]
         sizes = np.abs(collocates - words) + 1
         # The words of a relation make a unit only side by side.
         is_unit = sizes > 1 if self._is_pattern else sizes == 2
         starts = np.minimum(words, collocates)
-        return Spans(starts[is_unit], sizes[is_unit], self._priorities[entries[is_unit]])
+        return Candidates(starts[is_unit], sizes[is_unit], self._priorities[entries[is_unit]])
 
 
 class ListedExpressions:
@@ -74,12 +76,12 @@ class ListedExpressions:
             self._levels.append((keys, priorities))
             listed, numbers, size = listed.filter(goes_on), numbers[goes_on], size + 1
 
-    def search_of(self, segment: Segment) -> SpanSearch:
-        return partial(self._spans, segment.values(), segment.starts(self._within))
+    def search_of(self, segment: Segment) -> CandidateSearch:
+        return partial(self._candidates, segment.values(), segment.starts(self._within))
 
-    def _spans(self, ids: Numbers, is_cut: Numbers) -> Spans:
+    def _candidates(self, ids: Numbers, is_cut: Numbers) -> Candidates:
         starts, numbers = np.arange(len(ids), dtype=np.int32), ids
-        parts = [Spans(starts[:0], starts[:0], starts[:0])]
+        parts = [Candidates(starts[:0], starts[:0], starts[:0])]
         for size, (keys, priorities) in enumerate(self._levels, 2):
             has_room = ~is_cut[starts + size - 1]
             starts, numbers = starts[has_room], numbers[has_room]
@@ -87,9 +89,9 @@ class ListedExpressions:
             starts = starts[found]
             whole = np.flatnonzero(priorities[numbers])
             parts.append(
-                Spans(starts[whole], np.full(len(whole), size), priorities[numbers[whole]])
+                Candidates(starts[whole], np.full(len(whole), size), priorities[numbers[whole]])
             )
-        return Spans(*map(np.concatenate, zip(*parts, strict=True)))
+        return Candidates(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _part(parts: pa.ChunkedArray, place: int) -> Numbers:

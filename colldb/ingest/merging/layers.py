@@ -4,16 +4,16 @@ import json
 from typing import Any
 
 from colldb import progress
-from colldb.counting import stored
-from colldb.counting.plan import as_recorded, plan_of
-from colldb.counting.window import ADJACENT
+from colldb.counting.plan import ADJACENT
 from colldb.errors import UsageError, unknown
+from colldb.ingest.loading import counts
 from colldb.ingest.merging import lists
 from colldb.ingest.merging.rounds import Round
 from colldb.ingest.merging.uses import units_of
 from colldb.options import Choosing, Merging, Pairing, Ranking, flag, refuse
-from colldb.query.view import BASE_LAYERS, merged_layers, view_of
+from colldb.query.layers import BASE_LAYERS, merged_layers
 from colldb.reports import emptiness
+from colldb.reports.planning import as_recorded, plan_of, view_of
 from colldb.results import Result
 from colldb.store import vectors
 from colldb.store.database import Database
@@ -40,7 +40,7 @@ def merge(database: Database, name: str, options: Merging) -> Result:
         else:
             with progress.task(f"Merging {name}"):
                 _make(session, name, options)
-            stored.count_again(session, layer=name)
+            counts.count_again(session, layer=name)
         vectors.mark_stale(session, layer=name)
         units = units_of(session, name)
         hints = [] if len(units) or options.drop else _why_no_units(session, options)
@@ -61,9 +61,9 @@ def _why_no_units(session: Session, options: Merging) -> list[str]:
 def _drop(session: Session, name: str) -> None:
     if name not in merged_layers(session):
         raise unknown("merged layer", name, merged_layers(session))
-    if counts := min(stored.counted_from_text(session, name), default=None):
+    if count := min(counts.counted_from_text(session, name), default=None):
         raise UsageError(
-            f"The stored count {counts} is of this layer. First: colldb count DB {counts} --drop"
+            f"The stored count {count} is of this layer. First: colldb count DB {count} --drop"
         )
     _delete(session, name)
 

@@ -6,11 +6,11 @@ from colldb.ingest.text.stream import Numbers, running_total, runs
 
 
 def winners(starts: Numbers, sizes: Numbers, priorities: Numbers, length: int) -> Numbers:
-    """The places, in order of start, of the spans that are taken when each is tried in turn: by
+    """The places, in order of start, of the candidates that are taken when each is tried in turn: by
     priority, then the leftmost, then the shortest."""
     left = np.lexsort((sizes, starts, priorities))
     is_taken, won = np.zeros(length, bool), [left[:0]]
-    # A span that comes first at each of its tokens wins, whatever happens to the others.
+    # A candidate that comes first at each of its tokens wins, whatever happens to the others.
     while len(left):
         tokens, firsts = runs(starts[left], sizes[left]), running_total(sizes[left])[:-1]
         turn = np.repeat(np.arange(len(left), dtype=np.int32), sizes[left])
@@ -23,11 +23,11 @@ def winners(starts: Numbers, sizes: Numbers, priorities: Numbers, length: int) -
         if 4 * len(left) > 3 * before:  # long chains, such as "ha ha ha ha", give one winner a pass
             break
     taken, last = bytearray(is_taken), []
-    for span, start, size in zip(
+    for candidate, start, size in zip(
         *(part.tolist() for part in (left, starts[left], sizes[left])), strict=True
     ):
         if 1 not in taken[start : start + size]:
             taken[start : start + size] = b"\1" * size
-            last.append(span)
+            last.append(candidate)
     chosen = np.concatenate([*won, np.array(last, int)])
     return chosen[np.argsort(starts[chosen])]

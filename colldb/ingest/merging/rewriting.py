@@ -1,4 +1,4 @@
-"""Joins spans of some documents' tokens, and lays the result out as blocks."""
+"""Joins candidates of some documents' tokens, and lays the result out as blocks."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -20,7 +20,7 @@ _SPELL = "SELECT term_id, term FROM terms WHERE term_id IN (SELECT term_id FROM 
 @dataclass
 class Tokens:
     """Whole documents, an array a column. `address` is that of each token's first word, and
-    `span` its number of words."""
+    `candidate` its number of words."""
 
     columns: dict[str, Numbers]
 
@@ -42,11 +42,11 @@ class Tokens:
         }
         if blocks["offsets"].null_count:
             columns["address"] = runs(blocks["word_address"].to_numpy(), sizes)
-            columns["span"] = np.ones(firsts[-1], np.int32)
+            columns["candidate"] = np.ones(firsts[-1], np.int32)
         else:
             offsets, own = flat("offsets"), runs(firsts[:-1] + np.arange(len(sizes)), sizes)
             columns["address"] = np.repeat(blocks["word_address"].to_numpy(), sizes) + offsets[own]
-            columns["span"] = offsets[own + 1] - offsets[own]
+            columns["candidate"] = offsets[own + 1] - offsets[own]
         for name in _STARTS:
             counts = pc.list_value_length(blocks[name]).to_numpy()
             columns[name] = np.zeros(firsts[-1], bool)
@@ -60,7 +60,7 @@ class Tokens:
     def joined(
         self, starts: Numbers, sizes: Numbers, units: Numbers, strengths: Numbers
     ) -> "Tokens":
-        """With each span as one token, whose id is in `units`, and which has its head's annotations."""
+        """With each candidate as one token, whose id is in `units`, annotated as its head is."""
         old, members = self.columns, runs(starts, sizes)
         is_kept = np.ones(len(self), bool)
         is_kept[members] = False
@@ -68,7 +68,9 @@ class Tokens:
         new = {name: values[is_kept] for name, values in old.items()}
         joined_at = starts - running_total(sizes - 1)[:-1]
         new["ids"][joined_at] = units
-        new["span"][joined_at] = np.diff(running_total(old["span"][members])[running_total(sizes)])
+        new["candidate"][joined_at] = np.diff(
+            running_total(old["candidate"][members])[running_total(sizes)]
+        )
         if len(starts) and (annotations := old.keys() & _ANNOTATIONS):
             heads, number = np.flatnonzero(is_kept), np.cumsum(is_kept) - 1
             heads[joined_at] = self._heads(members, sizes, number, strengths)
@@ -102,7 +104,7 @@ class Tokens:
         skipped = runs(np.zeros_like(counts), counts) * block_size
         bounds = np.append(np.repeat(firsts, counts) + skipped, len(self))
         opening, sizes = bounds[:-1], np.diff(bounds)
-        words = running_total(columns["span"])
+        words = running_total(columns["candidate"])
         offsets = np.insert(words[1:] - np.repeat(words[opening], sizes), opening, 0)
         rows = {
             "document_id": np.repeat(documents, counts),
@@ -122,7 +124,7 @@ class Tokens:
 def unit_ids(
     session: Session, lexicon: Lexicon, ids: Numbers, starts: Numbers, sizes: Numbers
 ) -> Numbers:
-    """The id of each span's term: its tokens' terms, with spaces between."""
+    """The id of each candidate's term: its tokens' terms, with spaces between."""
     if not len(starts):
         return ids[:0]
     parts = ids[runs(starts, sizes)]

@@ -6,19 +6,20 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from colldb.ingest.merging.candidates import ListedExpressions, ListedPairs, SpanSearch
+from colldb.ingest.merging.candidates import CandidateSearch, ListedExpressions, ListedPairs
 from colldb.ingest.merging.overlaps import winners
 from colldb.ingest.merging.rewriting import Tokens, unit_ids
 from colldb.ingest.text.stream import Numbers
+from colldb.query.layers import stream_macro
 from colldb.query.segments import Segment, segments
-from colldb.query.view import CorpusView, Documents, stream_macro
+from colldb.query.spans import Spans
+from colldb.query.view import CorpusView
 from colldb.store import index
 from colldb.store.lexicon import Lexicon
 from colldb.store.session import Session
 from colldb.store.steps import Steps
 from colldb.waiting import ahead
 
-_EVERY_DOCUMENT = Documents(None, 0, 0)
 _OF_WORDS = """
 SELECT
     block_id, document_id, w.ids, b.sentence_starts, b.phrase_starts, w.tags, w.heads, w.relations,
@@ -37,7 +38,7 @@ _OF_UNITS = "FROM merged_blocks WHERE layer = $name AND block_id BETWEEN $first 
 
 
 class Chosen(NamedTuple):
-    """A segment's tokens, and the spans of them to join."""
+    """A segment's tokens, and the candidates of them to join."""
 
     tokens: Tokens
     starts: Numbers
@@ -63,14 +64,15 @@ class Round:
 
     def _view(self) -> CorpusView:
         within = self._how.get("within") or "document"
-        return CorpusView.of(Steps(), self._source, self._base, within, _EVERY_DOCUMENT)
+        spans = Spans(self._source, is_merged=self._source != self._base)
+        return CorpusView.unchecked(Steps(), spans, self._base, within)
 
     def drop_unmet_pairs(self) -> None:
         """Before `apply`: take the pairs that the text does not have off a ranked list."""
         if self._how.get("listed"):
             return
         session, view = self._session, self._view()
-        # With its number in place of its priority, each span tells which entry it is.
+        # With its number in place of its priority, each candidate tells which entry it is.
         numbered = session.table(_NUMBERED, name=self._layer, number=self._number)
         finder = ListedPairs(session, view, self._how, numbered)
         met = np.zeros(0, np.int64)
@@ -89,7 +91,7 @@ class Round:
             finder = ListedPairs(session, view, self._how, listed)
         read: list[int] = []
 
-        def readings() -> Iterator[tuple[SpanSearch, pa.Table]]:
+        def readings() -> Iterator[tuple[CandidateSearch, pa.Table]]:
             for segment in segments(
                 session, view, after_document, f"Merging, round {self._number}"
             ):
@@ -130,7 +132,7 @@ class Round:
         index.add(session, first, self._layer)
 
 
-def _chosen(reading: tuple[SpanSearch, pa.Table]) -> Chosen:
+def _chosen(reading: tuple[CandidateSearch, pa.Table]) -> Chosen:
     search, blocks = reading
     candidates, tokens = search(), Tokens.of(blocks.sort_by("block_id"))
     won = winners(*candidates, len(tokens))

@@ -7,8 +7,10 @@ import pyarrow as pa
 
 from colldb.ingest.merging.candidates import ListedExpressions
 from colldb.ingest.text.stream import Numbers, lists, running_total, runs
+from colldb.query.layers import merged_layers
 from colldb.query.segments import Segment, segments
-from colldb.query.view import CorpusView, Documents, merged_layers
+from colldb.query.spans import Spans
+from colldb.query.view import CorpusView
 from colldb.store.session import Session
 from colldb.store.steps import Steps
 from colldb.waiting import ahead
@@ -36,11 +38,11 @@ def units_of(session: Session, name: str) -> pa.Table:
     uses = np.zeros(len(units) + 1, np.int64)  # by a unit's number, from 1
     if len(units):
         base = merged_layers(session)[name]
-        view = CorpusView.of(Steps(), base, base, "document", Documents(None, 0, 0))
+        view = CorpusView.unchecked(Steps(), Spans(base), base, "document")
         listed = pa.concat_tables(_spelt(units, segment) for segment in segments(session, view))
         searches = map(ListedExpressions(view, listed).search_of, segments(session, view))
-        for spans in ahead(operator.call, searches, 1):
-            uses += np.bincount(spans.priorities, minlength=len(uses))
+        for candidates in ahead(operator.call, searches, 1):
+            uses += np.bincount(candidates.priorities, minlength=len(uses))
     return units.drop_columns("address").append_column("uses", pa.array(uses[1:]))
 
 

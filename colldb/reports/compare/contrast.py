@@ -1,4 +1,4 @@
-"""From a word's table in each document to each collocate's difference, interval and p."""
+"""From a word's table in each unit to each collocate's difference, interval and p."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -6,17 +6,17 @@ from functools import cached_property
 import pyarrow as pa
 from sqlalchemy import or_
 
-from colldb.counting.filters import within_frequencies
-from colldb.counting.shuffling import Tallies
-from colldb.counting.significance import Verdicts, judge, level_of
+from colldb.counting.permutations import Tallies
+from colldb.counting.significance import Verdicts, level_of, tested
 from colldb.options import Comparing
+from colldb.reports.choosing import filter_of
 from colldb.reports.compare.profile import Profile
 from colldb.store.steps import STAR, Step, Steps, call, column, macro, rows_of, sql, value
 from colldb.store.supplied import Supplied
 
 
 class Contrast:
-    """`cells` is a step of the profile. `borrowed` are a reference's. `parts` are set against the
+    """`cells` is a step of the profile. `borrowed` are a reference's. `groups` are set against the
     rest, or all are."""
 
     def __init__(
@@ -24,10 +24,10 @@ class Contrast:
         own: Profile,
         cells: Step,
         options: Comparing,
-        parts: Sequence[int] | None = None,
+        groups: Sequence[int] | None = None,
         borrowed: pa.Table | None = None,
     ) -> None:
-        self.own, self._options, self._parts, self._borrowed = own, options, parts, borrowed
+        self.own, self._options, self._groups, self._borrowed = own, options, groups, borrowed
         self._counting = own.steps.finish(rows_of(cells))
         self.is_tested = options.test == "documents"
 
@@ -39,7 +39,7 @@ class Contrast:
 
     def _tried(self, steps: Steps) -> tuple[Step, Step]:
         """The cells, and the totals of the collocates to try. Choosing those must not depend on
-        which part a document is in."""
+        which group a unit is in."""
         options = self._options
         in_sql = (lambda: self._counting) if self._borrowed is None else None
         cells = steps.add("cells", Supplied(lambda: [self._cells], in_sql), materialized=None)
@@ -48,7 +48,7 @@ class Contrast:
             tried = tried.where(
                 column("f12") >= options.min_freq,
                 column("docs") >= options.min_docs,
-                *within_frequencies(options, column("freq")),
+                *filter_of(options).within_frequencies(column("freq")),
             )
         return cells, steps.add("tried", tried)
 
@@ -56,12 +56,12 @@ class Contrast:
     def verdicts(self) -> Verdicts:
         steps, database, item = Steps(), self.own.database, column("item")
         cells, tried = self._tried(steps)
-        rows = rows_of(cells, "part", "unit_id", "item", "f12", "f2")
+        rows = rows_of(cells, "group_id", "unit_id", "item", "f12", "f2")
         rows = rows.where(or_(item.is_(None), item.in_(rows_of(tried, "item"))))
         tallies = Tallies(database.table(steps.finish(rows)), {"f12": "f1", "f2": "n"})
-        parts = self._parts or list(tallies.sizes)
-        level, is_cut = level_of(self._options), self.own.sample.stretches is not None
-        return judge(database, tallies, "pair_differences", parts, level, are_stretches=is_cut)
+        groups = self._groups or list(tallies.sizes)
+        level, is_cut = level_of(self._options.significance), self.own.sample.is_in_stretches
+        return tested(database, tallies, "pair_differences", groups, level, are_stretches=is_cut)
 
     @property
     def lists_all(self) -> bool:
@@ -70,8 +70,8 @@ class Contrast:
     def rows(self, steps: Steps) -> Step:
         in_window = self.own.source.window is not None
         sides = rows_of(macro("against_the_rest", *self._tried(steps), in_window))
-        if self._parts:
-            sides = sides.where(column("part").in_(self._parts))
+        if self._groups:
+            sides = sides.where(column("group_id").in_(self._groups))
         both = steps.add("sides", sides)
         if self.is_tested:
             differences = steps.add("differences", macro("pair_differences", both))
@@ -85,7 +85,9 @@ class Contrast:
     def __str__(self) -> str:
         if self.is_tested and not self.verdicts.is_tested:
             return "difference in log odds"
-        level = level_of(self._options) if self.is_tested else self._options.significance
+        level = (
+            level_of(self._options.significance) if self.is_tested else self._options.significance
+        )
         return f"difference in log odds, with a {100 * (1 - level):.6g}% interval"
 
     @property

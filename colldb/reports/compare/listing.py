@@ -1,6 +1,6 @@
 """The rows of a comparison: two sides, or each bin against the rest."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -8,19 +8,19 @@ from typing import Any
 import pyarrow as pa
 from sqlalchemy import and_, func, or_
 
-from colldb.counting import parts
-from colldb.counting.bins import Bins, check_bin
-from colldb.counting.sampling import Sample, testable
+from colldb.counting.bins import Bins
+from colldb.counting.sampling import Sample, of_reference
 from colldb.counting.scoring import limited
-from colldb.counting.significance import level_of
 from colldb.errors import UsageError
-from colldb.options import Comparing, Scope, Sides, refuse
+from colldb.options import Comparing, Sides, refuse
 from colldb.progress import some
-from colldb.query.view import Documents, check_has_text
+from colldb.query.layers import check_has_text
 from colldb.reports import emptiness
 from colldb.reports.compare import drawing
 from colldb.reports.compare.contrast import Contrast
 from colldb.reports.compare.profile import Profile
+from colldb.reports.planning import check_bin, spans_of
+from colldb.reports.sides import for_the_test, samples_of, sides_of
 from colldb.results import Result
 from colldb.store.database import Database
 from colldb.store.steps import STAR, Expression, Query, Steps, column, rows_of, sql
@@ -35,8 +35,8 @@ def compare(
     database: Database, reference: Database | None, word: str, options: Comparing
 ) -> Result:
     check_bin(options)
-    for held in filter(None, (database, reference)):
-        check_has_text(held)
+    for corpus in filter(None, (database, reference)):
+        check_has_text(corpus)
     if options.across is None:
         if options.by == "log_dice":
             raise UsageError("--by log_dice ranks the collocates of each bin. Add --across.")
@@ -95,18 +95,12 @@ def _advice(
             hints += bins.hints()
         if bins and contrast.is_tested and (untested := contrast.verdicts.untested):
             hints.append(
-                f"Too few documents to test: {some(bins.names_of_parts(untested))}. "
+                f"Too few documents to test: {some(bins.names_of_groups(untested))}. "
                 "A wider --bin joins them to others."
             )
         return hints
 
     return advise
-
-
-def _profiles(samples: Sequence[Sample], word: str, options: Comparing) -> list[Profile]:
-    if options.test == "documents":
-        samples = testable(samples, level_of(options), may_cut=options.segment != "document")
-    return [Profile(sample, word, options) for sample in samples]
 
 
 def _two_sides(
@@ -117,12 +111,11 @@ def _two_sides(
             'Say what to compare: --a "year >= 1945" against the rest or --b; --across year; or '
             "the corpus against a --reference."
         )
-    a, b = parts.halves(database, reference, options)
-    samples = parts.samples(a, b, has_reference=reference is not None)
-    own, *others = _profiles(samples, word, options)
+    a, b = sides_of(database, reference, options)
+    own, *others = (Profile(sample, word, options) for sample in samples_of(a, b, options))
     borrowed = None
     for other in others:
-        theirs = parts.of_reference(other.cells(only_met=False))
+        theirs = of_reference(other.cells(only_met=False))
         borrowed = other.database.table(other.steps.finish(theirs))
     contrast = Contrast(own, own.cells(only_met=not others), options, [1], borrowed)
 
@@ -150,19 +143,20 @@ def _by_bin(contrast: Contrast, bins: Bins, options: Comparing) -> Query:
     steps = Steps()
     by = column("log_dice_a" if options.by == "log_dice" else "difference")
     order = [by.desc().nulls_last(), column("f12_a").desc(), column("collocate")]
-    place = func.row_number().over(partition_by=column("part"), order_by=order).label("place")
+    place = func.row_number().over(partition_by=column("group_id"), order_by=order).label("place")
     rows = rows_of(contrast.rows(steps), STAR, place)
     placed = steps.add("placed", rows.where(*_passing(contrast, options, both_ways=False)))
-    query = bins.listed(steps, placed, ["bin", *_columns(contrast)], "part", "place")
+    query = bins.listed(steps, placed, ["bin", *_columns(contrast)], "group_id", "place")
     if options.top is not None and options.collocates is None:
         query = query.where(column("place") <= options.top)
     return steps.finish(query)
 
 
 def _across(database: Database, word: str, options: Comparing) -> Result:
-    bins = Bins.across(database, Documents.of(database, options), options, taken=[*_COLUMNS, "p"])
-    sample = Sample(database, Scope(layer=options.layer, subcorpus=options.subcorpus), bins.parts)
-    (own,) = _profiles([sample], word, options)
+    spans, taken = spans_of(database, options), [*_COLUMNS, "p"]
+    bins = Bins.across(database, spans, options.across or "", options.bin, taken)
+    (sample,) = for_the_test([Sample(database, spans, bins.groups)], options)
+    own = Profile(sample, word, options)
     contrast = Contrast(own, own.cells(only_met=True), options)
 
     def follow(names: list[str]) -> Result:

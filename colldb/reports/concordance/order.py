@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from colldb.ingest.text.stream import Numbers
 from colldb.query.hits import Hits
-from colldb.query.view import SqlExecutor
+from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Steps, macro, rows_of
 from colldb.store.supplied import Supplied
 

@@ -6,16 +6,17 @@ from functools import partial
 import pyarrow as pa
 from sqlalchemy import case, func
 
-from colldb.counting import parts
-from colldb.counting.scoring import Scores, limited
+from colldb.counting.scoring import limited
 from colldb.counting.significance import Verdicts
 from colldb.errors import UsageError
 from colldb.options import Candidates, Keywords, Measuring, Pairing, Scope, flag
-from colldb.query.view import check_has_text
+from colldb.query.layers import check_has_text
 from colldb.reports import emptiness
+from colldb.reports.choosing import scores_of
 from colldb.reports.keywords.ngrams import KeyNgrams
 from colldb.reports.keywords.testing import LEAST_FREQ, MOST_ITEMS, verdicts_on
 from colldb.reports.keywords.words import KeyWords
+from colldb.reports.sides import Borrowed, sides_of
 from colldb.results import Result
 from colldb.store.database import Database
 from colldb.store.steps import (
@@ -43,7 +44,7 @@ _TOO_RARE = (
 
 def _holding(steps: Steps, scored: Step, verdicts: Verdicts, options: Keywords) -> Step:
     item = call("key_item", column("word"), column("collocate")).label("item")
-    keyed = steps.add("keyed", rows_of(scored, STAR, sql("1 AS part"), item))
+    keyed = steps.add("keyed", rows_of(scored, STAR, sql("1 AS group_id"), item))
     judged = steps.add("judged", verdicts.added_to(steps, keyed))
     holds = [column("p") <= options.significance] if verdicts.is_tested else []
     return steps.where("holding_up", judged, holds)
@@ -75,12 +76,12 @@ def keywords(database: Database, reference: Database | None, options: Keywords) 
     for name in options.given(Pairing).keys() - options.given(Scope).keys():
         if not options.pairs and options.length is None:
             raise UsageError(f"{flag(name)} says how to pair words. Add --pairs.")
-    for held in filter(None, (database, reference)):
-        check_has_text(held)
-    a, b = parts.halves(database, reference, options)
-    steps, borrowed = Steps(), parts.Borrowed()
+    for corpus in filter(None, (database, reference)):
+        check_has_text(corpus)
+    a, b = sides_of(database, reference, options)
+    steps, borrowed = Steps(), Borrowed()
     asked = Candidates(significance=options.significance, **options.given(Measuring))
-    scores = Scores(database, replace(asked, measures=asked.measures or "ll,log_ratio"))
+    scores = scores_of(database, replace(asked, measures=asked.measures or "ll,log_ratio"))
     has_ngrams = options.length is not None
     items = KeyNgrams(options, scores.takes_candidates) if has_ngrams else KeyWords(options)
     *ours, about = items.listed(steps, a)
@@ -90,7 +91,7 @@ def keywords(database: Database, reference: Database | None, options: Keywords) 
         *theirs, _ = items.listed(other := Steps(), b)
         theirs = [borrowed.add(reference, other, step) for step in theirs]
 
-    both = macro("key_cells", *ours, *theirs, a.documents.tokens, b.documents.tokens)
+    both = macro("key_cells", *ours, *theirs, a.spans.tokens, b.spans.tokens)
     cells = rows_of(both, "word", "collocate", *_COUNTS, *_TABLE, *_DOCS, *scores.calls())
     cells = cells.where(*_frequent(options), *items.not_stopped(ours[0], theirs[0]))
     scored = steps.add("with_scores", cells)
@@ -103,7 +104,7 @@ def keywords(database: Database, reference: Database | None, options: Keywords) 
     caption = f"a is {a}, b is {b}; {about}; by {' or '.join(scores.by)}"
     verdicts = None
     if options.test == "documents":
-        verdicts = verdicts_on(items, a, b, options, has_reference=reference is not None)
+        verdicts = verdicts_on(items, a, b, options)
         scored = _holding(steps, scored, verdicts, options)
         columns.append(column("p"))
         caption += f"; {verdicts}"

@@ -2,12 +2,13 @@
 
 from sqlalchemy import select, union_all
 
-from colldb.counting.filters import stop_words
 from colldb.counting.ngrams import Sequences, Shape
-from colldb.counting.parts import Half
 from colldb.counting.sampling import Sample
 from colldb.options import Keywords, Pairing, Scope, refuse
-from colldb.query.view import CorpusView, view_of
+from colldb.query.spans import Spans
+from colldb.query.view import CorpusView
+from colldb.reports.choosing import stop_words
+from colldb.reports.sides import Side
 from colldb.store.database import Database
 from colldb.store.steps import STAR, Expression, Step, Steps, column, macro, rows_of, sql
 
@@ -25,16 +26,13 @@ class KeyNgrams:
         self._needs_all = counts_candidates or options.min_freq == 0 or options.both_sides
         self._first: tuple[Steps, Step] | None = None
 
-    def _view(self, database: Database, steps: Steps, condition: str | None) -> CorpusView:
-        scope = Scope(layer=self._options.layer, subcorpus=condition)
-        return view_of(database, steps, scope, self._options.within or "phrase")
+    def _view(self, database: Database, steps: Steps, spans: Spans) -> CorpusView:
+        return CorpusView.of(database, steps, spans, self._options.within or "phrase")
 
-    def by_document(self, steps: Steps, sample: Sample, least: int) -> tuple[Step, Step]:
-        """`document_id, word, collocate, freq` of the n-grams that are seen `least` times and not
-        stopped, and `document_id, size`."""
-        view = self._view(sample.database, steps, sample.scope.subcorpus)
-        if sample.stretches:
-            view = sample.stretches.in_place_of_documents(steps, view)
+    def by_unit(self, steps: Steps, sample: Sample, least: int) -> tuple[Step, Step]:
+        """`unit_id, word, collocate, freq` of the n-grams that are seen `least` times and not
+        stopped, and `unit_id, size`."""
+        view = self._view(sample.database, steps, sample.spans)
         sequences = Sequences(steps, view, self._shape)
         counted = sequences.counted(least)
         if self._stopped:
@@ -42,22 +40,20 @@ class KeyNgrams:
         names = steps.add(
             "names", rows_of(sequences.named(counted), "ids", "ngram"), materialized=True
         )
-        named = sequences.by_document(names).alias("d").join(names.alias("n"), sql("d.ids = n.ids"))
-        rows = rows_of(named, sql("document_id, ngram AS word, '' AS collocate, freq"))
-        sized = rows_of(
-            sample.parts(steps), sql("unit_id AS document_id, tokens AS size")
-        ).distinct()
+        named = sequences.by_unit(names).alias("d").join(names.alias("n"), sql("d.ids = n.ids"))
+        rows = rows_of(named, sql("unit_id, ngram AS word, '' AS collocate, freq"))
+        sized = rows_of(sample.spans.units().subquery(), "unit_id", sql("tokens AS size"))
         return steps.add("listed", rows), steps.add("sizes", sized)
 
-    def listed(self, steps: Steps, side: Half) -> tuple[Step, Step, str]:
+    def listed(self, steps: Steps, side: Side) -> tuple[Step, Step, str]:
         """`word, collocate, freq, docs` of one side, its `size` in tokens, and what the items are."""
-        view = self._view(side.database, steps, side.documents.condition)
+        view = self._view(side.database, steps, side.spans)
         sequences = Sequences(steps, view, self._shape)
         counted = self._counted(steps, sequences)
         if self._stopped and self._needs_all:
             counted = steps.add("flagged", macro("with_stopped_edges", counted, self._stopped))
         rows = rows_of(sequences.named(counted), STAR, sql("ngram AS word, '' AS collocate"))
-        size = select(sql(f"{view.documents.tokens:d}::BIGINT AS size"))
+        size = select(sql(f"{view.spans.tokens:d}::BIGINT AS size"))
         return steps.add("listed", rows), steps.add("size", size), f"{self._shape}{view.limits}"
 
     def _counted(self, steps: Steps, sequences: Sequences) -> Step:

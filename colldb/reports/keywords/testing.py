@@ -2,13 +2,13 @@
 
 from sqlalchemy import func, or_, union_all
 
-from colldb.counting import parts
-from colldb.counting.sampling import Sample, testable
-from colldb.counting.shuffling import Tallies
-from colldb.counting.significance import Verdicts, judge, level_of
+from colldb.counting.permutations import Tallies
+from colldb.counting.sampling import Sample, of_reference
+from colldb.counting.significance import Verdicts, level_of, tested
 from colldb.options import Keywords
 from colldb.reports.keywords.ngrams import KeyNgrams
 from colldb.reports.keywords.words import KeyWords
+from colldb.reports.sides import Side, samples_of
 from colldb.store.steps import Query, Step, Steps, column, macro, rows_of
 from colldb.store.supplied import Supplied
 
@@ -17,25 +17,17 @@ LEAST_FREQ, LEAST_UNITS = 5, 2
 MOST_ITEMS = 100_000
 
 
-def verdicts_on(
-    items: KeyWords | KeyNgrams,
-    a: parts.Half,
-    b: parts.Half,
-    options: Keywords,
-    *,
-    has_reference: bool,
-) -> Verdicts:
-    level, least_freq = level_of(options), max(options.min_freq, LEAST_FREQ)
-    samples = parts.samples(a, b, has_reference=has_reference)
-    own, *others = testable(samples, level, may_cut=options.segment != "document")
+def verdicts_on(items: KeyWords | KeyNgrams, a: Side, b: Side, options: Keywords) -> Verdicts:
+    level, least_freq = level_of(options.significance), max(options.min_freq, LEAST_FREQ)
+    own, *others = samples_of(a, b, options)
 
     def tallied(steps: Steps, sample: Sample) -> Step:
-        counts = items.by_document(steps, sample, 1 if others else least_freq)
-        return steps.add("tallies", macro("key_tallies", sample.parts(steps), *counts))
+        counts = items.by_unit(steps, sample, 1 if others else least_freq)
+        return steps.add("tallies", macro("key_tallies", sample.groups(steps), *counts))
 
     def borrowed(sample: Sample) -> Query:
         steps = Steps()
-        rows = sample.database.table(steps.finish(parts.of_reference(tallied(steps, sample))))
+        rows = sample.database.table(steps.finish(of_reference(tallied(steps, sample))))
         return rows_of(Supplied(lambda: [rows]))
 
     steps = Steps()
@@ -49,5 +41,5 @@ def verdicts_on(
     tried = tried.order_by(total.desc(), item).limit(MOST_ITEMS)
     wanted = rows_of(rows).where(or_(item.is_(None), item.in_(tried)))
     tallies = Tallies(a.database.table(steps.finish(wanted)), {"freq": "size"})
-    is_cut = own.stretches is not None
-    return judge(a.database, tallies, "key_differences", [1], level, are_stretches=is_cut)
+    is_cut = own.is_in_stretches
+    return tested(a.database, tallies, "key_differences", [1], level, are_stretches=is_cut)

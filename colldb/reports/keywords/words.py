@@ -1,18 +1,17 @@
 """The lists of words or pairs that `keywords` sets against each other."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from sqlalchemy import BigInteger, cast, func, table
 
-from colldb.counting.filters import stop_words
-from colldb.counting.parts import Half
-from colldb.counting.plan import plan_of
+from colldb.counting.plan import ADJACENT
 from colldb.counting.sampling import Sample
-from colldb.counting.sources import TextPairs, source_of
-from colldb.counting.stretches import Stretches
-from colldb.counting.window import ADJACENT
-from colldb.options import Counting, Keywords, Pairing
+from colldb.counting.sources import paired
+from colldb.options import Keywords
+from colldb.query.spans import Spans
+from colldb.reports.choosing import stop_words
+from colldb.reports.planning import plan_for
+from colldb.reports.sides import Side
 from colldb.store.database import Database
 from colldb.store.steps import Expression, Query, Step, Steps, call, column, macro, rows_of, sql
 
@@ -20,7 +19,7 @@ _SUM = cast(func.coalesce(func.sum(column("freq")), sql("0")), BigInteger)
 
 
 class _Counted(NamedTuple):
-    rows: Step  # document_id, word_id, collocate_id, freq
+    rows: Step  # unit_id, word_id, collocate_id, freq
     is_symmetric: bool
     about: str
 
@@ -29,9 +28,9 @@ class KeyWords:
     def __init__(self, options: Keywords) -> None:
         self._options = options
 
-    def listed(self, steps: Steps, side: Half) -> tuple[Step, Step, str]:
+    def listed(self, steps: Steps, side: Side) -> tuple[Step, Step, str]:
         """`word, collocate, freq, docs` of one side, its `size`, and what the items are."""
-        counted = self._counted(side.database, steps, side.documents.condition, None)
+        counted = self._counted(side.database, steps, side.spans)
         ids = column("word_id"), column("collocate_id")
         sums = rows_of(counted.rows, *ids, _SUM.label("freq"), func.count().label("docs"))
         totals = steps.add("item_totals", sums.group_by(*ids), materialized=None)
@@ -39,15 +38,15 @@ class KeyWords:
         size = rows_of(totals, _SUM.label("size"))
         return steps.add("listed", listed), steps.add("size", size), counted.about
 
-    def by_document(self, steps: Steps, sample: Sample, least: int) -> tuple[Step, Step]:
-        """`document_id, word, collocate, freq` of at least the items that are seen `least` times
-        and not stopped, and `document_id, size`."""
-        counted = self._counted(sample.database, steps, sample.scope.subcorpus, sample.stretches)
-        listed = steps.add("listed", self._named(counted.rows, counted, "document_id", "freq"))
-        sizes = rows_of(counted.rows, "document_id", _SUM.label("size"))
+    def by_unit(self, steps: Steps, sample: Sample, least: int) -> tuple[Step, Step]:
+        """`unit_id, word, collocate, freq` of at least the items that are seen `least` times
+        and not stopped, and `unit_id, size`."""
+        counted = self._counted(sample.database, steps, sample.spans)
+        listed = steps.add("listed", self._named(counted.rows, counted, "unit_id", "freq"))
+        sizes = rows_of(counted.rows, "unit_id", _SUM.label("size"))
         return (
             steps.where("unstopped", listed, self.not_stopped()),
-            steps.add("sizes", sizes.group_by(column("document_id"))),
+            steps.add("sizes", sizes.group_by(column("unit_id"))),
         )
 
     def not_stopped(self, *lists: Step) -> list[Expression]:
@@ -59,21 +58,17 @@ class KeyWords:
         names = ["word", "collocate"] if self._options.pairs else ["word"]
         return [call("normalise", column(name), *how).not_in(listed) for name in names]
 
-    def _counted(
-        self, database: Database, steps: Steps, condition: str | None, stretches: Stretches | None
-    ) -> _Counted:
-        counting = Counting.parse(self._options.given(Pairing) | {"subcorpus": condition})
-        plan = replace(plan_of(database, counting, ADJACENT), stretches=stretches)
+    def _counted(self, database: Database, steps: Steps, spans: Spans) -> _Counted:
+        plan = plan_for(database, self._options, ADJACENT, spans)
         if not self._options.pairs:
             stream = plan.view(database, steps).whole_stream(steps)
-            ids = sql("document_id, term_id AS word_id, 0 AS collocate_id, freq")
-            rows = rows_of(macro("document_frequencies", stream), ids)
-            return _Counted(steps.add("in_documents", rows, materialized=None), False, "words")
-        source = source_of(database, steps, plan)
-        assert isinstance(source, TextPairs)
-        counts = steps.add("by_document", macro("document_counts", source.cooccurrences()))
+            ids = sql("unit_id, term_id AS word_id, 0 AS collocate_id, freq")
+            rows = rows_of(macro("unit_frequencies", stream), ids)
+            return _Counted(steps.add("in_units", rows, materialized=None), False, "words")
+        source = paired(database, steps, plan.view(database, steps), plan)
+        counts = steps.add("by_unit", macro("unit_counts", source.cooccurrences()))
         rows = rows_of(source.in_both_orders(counts), sql("* RENAME (f12 AS freq)"))
-        step = steps.add("in_documents", rows, materialized=None)
+        step = steps.add("in_units", rows, materialized=None)
         return _Counted(step, source.is_symmetric, source.caption.partition("; ")[2])
 
     def _named(self, rows: Step, counted: _Counted, *columns: str) -> Query:

@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from colldb.errors import UsageError, require
 from colldb.options import Scope
-from colldb.query.view import view_of
+from colldb.reports.planning import view_of
 from colldb.store.database import Database
 from colldb.store.steps import Steps, macro, rows_of
 

@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from sqlalchemy import table
 
-from colldb.counting.filters import stop_words
 from colldb.counting.scoring import limited
 from colldb.export import batches_of
 from colldb.ingest.text.language import Language
@@ -18,9 +17,11 @@ from colldb.options import Scope, Terminology, Tokenising
 from colldb.progress import notice
 from colldb.query.hits import Hits
 from colldb.query.segments import segments
-from colldb.query.view import CorpusView, view_of
+from colldb.query.view import CorpusView
 from colldb.reports import emptiness
+from colldb.reports.choosing import stop_words
 from colldb.reports.examples import best_sentences
+from colldb.reports.planning import view_of
 from colldb.reports.terms import general
 from colldb.results import Result
 from colldb.store.database import Database
@@ -86,7 +87,7 @@ def _with_examples(database: Database, view: CorpusView, query: Query) -> pa.Tab
 
 def _listed(database: Database, against: _General, options: Terminology) -> Result:
     steps = Steps()
-    view = view_of(database, steps, Scope(subcorpus=options.subcorpus))
+    view = view_of(database, steps, options)
     rates = steps.add("general", Supplied(lambda: [against.rates]), materialized=True)
     found = macro("term_list", view.stream, rates, against.lang, stop_words(options) or [""])
     kept = rows_of(found).where(

@@ -1,19 +1,19 @@
--- One row for each part and each of some `collocate_totals`: the pair's numbers in that part (a) and
+-- One row for each group and each of some `collocate_totals`: the pair's numbers in that group (a) and
 -- in all the others (b).
 CREATE OR REPLACE MACRO _internal.against_the_rest(cells, overall, in_window) AS TABLE
-WITH in_parts AS (
+WITH in_groups AS (
     SELECT
-        part, item, any_value(bin) AS bin, sum(f12)::BIGINT AS f12, sum(f2)::BIGINT AS f2,
+        group_id, item, any_value(bin) AS bin, sum(f12)::BIGINT AS f12, sum(f2)::BIGINT AS f2,
         sum(freq)::BIGINT AS freq, count(DISTINCT document_id) FILTER (f12 > 0) AS docs
     FROM query_table(cells)
-    GROUP BY part, item
+    GROUP BY group_id, item
 ),
 total_sides AS (
     SELECT
-        part, bin, f12 AS f1_a, f2 AS n_a, freq AS word_a,
+        group_id, bin, f12 AS f1_a, f2 AS n_a, freq AS word_a,
         (sum(f12) OVER () - f12)::BIGINT AS f1_b, (sum(f2) OVER () - f2)::BIGINT AS n_b,
         sum(freq) OVER () - freq AS word_b
-    FROM in_parts
+    FROM in_groups
     WHERE item IS NULL
 ),
 sides AS (
@@ -25,7 +25,7 @@ sides AS (
         coalesce(c.docs, 0) AS docs_a, o.docs - coalesce(c.docs, 0) AS docs_b
     FROM query_table(overall) AS o
     CROSS JOIN total_sides AS t
-    LEFT JOIN in_parts AS c ON c.part = t.part AND c.item = o.item
+    LEFT JOIN in_groups AS c ON c.group_id = t.group_id AND c.item = o.item
 )
 SELECT
     *,

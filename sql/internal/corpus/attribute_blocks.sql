@@ -1,4 +1,4 @@
--- A token attribute as a stream, like `word_blocks`. A missing value is the term _, but a missing
+-- A token attribute as a layer, like `word_blocks`. A missing value is the term _, but a missing
 -- cased_lemma is the form. `tag` is xpos, or else pos.
 CREATE OR REPLACE MACRO _internal.attribute_blocks(attribute_name, within) AS TABLE
 WITH label_terms AS (
@@ -20,7 +20,7 @@ SELECT
         END,
         t.missing
     )) AS ids,
-    _internal.unit_starts(within, b.position, b.sentence_starts, b.phrase_starts) AS starts,
+    _internal.starts_within(within, b.position, b.sentence_starts, b.phrase_starts) AS starts,
     b.tags, b.heads, b.relations
 FROM main.blocks AS b
 LEFT JOIN _internal.attribute_ids(CASE WHEN attribute_name = 'tag' THEN 'xpos' ELSE attribute_name END) AS a

@@ -1,8 +1,8 @@
--- A layer made by `merge` as a stream, like `word_blocks`.
+-- A layer made by `merge`, like `word_blocks`.
 CREATE OR REPLACE MACRO _internal.merged_layer(layer_name, within) AS TABLE
 SELECT
     b.block_id, b.document_id, b.ids,
-    _internal.unit_starts(within, b.position, b.sentence_starts, b.phrase_starts) AS starts,
+    _internal.starts_within(within, b.position, b.sentence_starts, b.phrase_starts) AS starts,
     b.tags, b.heads, b.relations
 FROM main.merged_blocks AS b
 WHERE b.layer = layer_name;

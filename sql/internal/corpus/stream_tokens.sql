@@ -1,3 +1,3 @@
 -- One row a token of a stream.
 CREATE OR REPLACE MACRO _internal.stream_tokens(stream) AS TABLE
-SELECT document_id, unnest(ids) AS word_id FROM query_table(stream), _internal.planned_as_many();
+SELECT unit_id, unnest(ids) AS word_id FROM query_table(stream), _internal.planned_as_many();

@@ -1,5 +1,5 @@
--- The layer `word`, `form` or `lemma` as a stream. One row is a block: its term ids, the places
--- where a unit that no pair may cross starts, and its annotations.
+-- The layer `word`, `form` or `lemma`. One row is a block: its term ids, the places
+-- where a document, sentence or phrase starts, and its annotations.
 CREATE OR REPLACE MACRO _internal.word_blocks(layer, within) AS TABLE
 SELECT
     b.block_id,
@@ -9,6 +9,6 @@ SELECT
         WHEN layer = 'lemma' THEN coalesce(b.lemmas, b.words)
         ELSE b.words
     END AS ids,
-    _internal.unit_starts(within, b.position, b.sentence_starts, b.phrase_starts) AS starts,
+    _internal.starts_within(within, b.position, b.sentence_starts, b.phrase_starts) AS starts,
     b.tags, b.heads, b.relations
 FROM main.blocks AS b;

@@ -2,7 +2,7 @@
 CREATE OR REPLACE MACRO _internal.word_list(stream) AS TABLE
 WITH by_term AS (
     SELECT term_id, sum(freq)::BIGINT AS freq, count(*) AS docs
-    FROM _internal.document_frequencies(stream)
+    FROM _internal.unit_frequencies(stream)
     GROUP BY term_id
 )
 SELECT term_id, t.term AS word, w.freq, 1e6 * w.freq / sum(w.freq) OVER () AS per_million, w.docs

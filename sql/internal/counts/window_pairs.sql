@@ -2,9 +2,9 @@
 -- a co-occurrence gives one row, lower id first, and `mirrored` supplies the other order.
 -- `around` also holds the block after the stream's last, where it is only a part of the text.
 CREATE OR REPLACE MACRO _internal.window_pairs(stream, around, left_span, right_span, min_distance) AS TABLE
-WITH window_stretches AS (
-    SELECT document_id, ids, own_from, own_to
-    FROM _internal.stretches(stream, around, 0, greatest(left_span, right_span)), _internal.planned_as_many()
+WITH window_runs AS (
+    SELECT unit_id, ids, own_from, own_to
+    FROM _internal.padded_runs(stream, around, 0, greatest(left_span, right_span)), _internal.planned_as_many()
 ),
 shifted AS (
     SELECT
@@ -12,18 +12,18 @@ shifted AS (
         unnest(_internal.window_offsets(
             CASE WHEN left_span = right_span THEN 0 ELSE left_span END, right_span, min_distance
         )) AS distance
-    FROM window_stretches
+    FROM window_runs
 ),
 met AS (
     SELECT
-        document_id, distance,
+        unit_id, distance,
         unnest(ids[own_from : least(own_to, len(ids) - abs(distance))]) AS earlier,
         unnest(ids[own_from + abs(distance) : own_to + abs(distance)]) AS later
     FROM shifted
     WHERE own_from + abs(distance) <= len(ids)
 )
 SELECT
-    document_id, distance,
+    unit_id, distance,
     CASE
         WHEN left_span = right_span THEN least(earlier, later)
         WHEN left_span = 0 OR distance > 0 THEN earlier

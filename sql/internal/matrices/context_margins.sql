@@ -3,5 +3,5 @@ CREATE OR REPLACE MACRO _internal.context_margins(stream, frequencies, contexts)
 SELECT term_id, freq, freq AS row_sum, 0 AS column_sum FROM query_table(frequencies)
 UNION ALL
 SELECT c.term_id, coalesce(sum(len(s.ids)), 0)::BIGINT AS size, 0, size
-FROM query_table(contexts) AS c LEFT JOIN query_table(stream) AS s USING (document_id)
+FROM query_table(contexts) AS c LEFT JOIN query_table(stream) AS s USING (unit_id)
 GROUP BY c.term_id;

@@ -6,21 +6,18 @@ WITH hit_reach AS (
     FROM query_table(hits)
 ),
 hit_places AS (
-    SELECT
-        _internal.block_of(address) AS block_id, (address - 1) % _internal.block_size() + 1 AS place,
-        opening - address + 1 AS hit_from, closing - address + 1 AS hit_to
-    FROM hit_reach
+    SELECT address, opening - address + 1 AS hit_from, closing - address + 1 AS hit_to FROM hit_reach
 ),
 hit_starts AS (
-    SELECT b.block_id, b.document_id, b.ids, b.cuts, h.place, unnest(slots) AS slot
+    SELECT b.origin, b.unit_id, b.ids, b.cuts, h.address - b.origin AS place, unnest(slots) AS slot
     FROM query_table(padded) AS b
-    JOIN (SELECT DISTINCT block_id, place FROM hit_places) AS h USING (block_id)
-    WHERE h.place <= b.size
+    JOIN (SELECT DISTINCT address FROM hit_places) AS h ON b.block_id = _internal.block_of(h.address)
+    WHERE h.address - b.origin BETWEEN 1 AND b.size
 ),
 hit_holders AS (
     SELECT DISTINCT COLUMNS('^w\d')
     FROM _internal.ngrams_at('hit_starts', shortest, longest) AS s
-    JOIN hit_places AS h USING (block_id, place)
+    JOIN hit_places AS h ON h.address = s.origin + s.place
     WHERE h.hit_to <= s.size AND s.slot NOT IN (h.hit_from, h.hit_to)
 )
 FROM _internal.as_ids('hit_holders');

@@ -8,15 +8,15 @@ WITH frequent_hashes AS (
     GROUP BY hashed
     HAVING count(*) >= min_freq
 ),
-counts_by_document AS (
-    SELECT COLUMNS('^w\d'), document_id, count(*) AS seen
+counts_by_unit AS (
+    SELECT COLUMNS('^w\d'), unit_id, count(*) AS seen
     FROM _internal.ngrams_at(started, shortest, longest)
     WHERE NOT sifts OR hashed IN (FROM frequent_hashes)
     GROUP BY ALL
 ),
 sequence_counts AS (
     SELECT COLUMNS('^w\d'), sum(seen)::BIGINT AS freq, count(*) AS docs
-    FROM counts_by_document
+    FROM counts_by_unit
     GROUP BY ALL
     HAVING sum(seen) >= min_freq AND count(*) >= min_docs
 )

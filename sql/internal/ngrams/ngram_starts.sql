@@ -7,7 +7,7 @@ WITH slotted AS (
 ),
 first_words AS (
     SELECT
-        block_id, document_id, ids, cuts, slot,
+        origin, unit_id, ids, cuts, slot,
         unnest(range(1, size + 1)) AS place,
         unnest(_internal.key_words(ids, size, 1, slot, shortest)) AS word_1,
         unnest(_internal.key_words(ids, size, 2, slot, shortest)) AS word_2,
@@ -15,5 +15,5 @@ first_words AS (
         unnest(_internal.key_words(ids, size, 4, slot, shortest)) AS word_4
     FROM slotted
 )
-SELECT block_id, document_id, ids, cuts, slot, place, hash(slot, word_1, word_2, word_3, word_4) AS key
+SELECT origin, unit_id, ids, cuts, slot, place, hash(slot, word_1, word_2, word_3, word_4) AS key
 FROM first_words;

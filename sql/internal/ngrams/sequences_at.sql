@@ -1,5 +1,5 @@
 -- One row for each sequence of `shortest` to `longest` words that begins at one of some `ngram_starts`
--- and stays in its unit. Lists are slow to cut and to group, so its terms are the columns w1 to w12,
+-- and crosses no edge. Lists are slow to cut and to group, so its terms are the columns w1 to w12,
 -- NULL past its end, and `hashed` is a hash of those. An open slot is 0, and its word the `filler`.
 CREATE OR REPLACE MACRO _internal.sequences_at(started, shortest, longest) AS TABLE
 WITH with_cuts AS (
@@ -8,7 +8,7 @@ WITH with_cuts AS (
 ),
 with_words AS (
     SELECT
-        block_id, document_id, place, slot,
+        origin, unit_id, place, slot,
         least(bit_count(xor(ahead, ahead - 1)), len(ids) - place + 1) AS room,  -- up to the lowest bit
         CASE WHEN slot > 0 THEN ids[place + slot - 1] END AS filler,
         _internal.word_at(ids, place, 1, slot, longest) AS v1, _internal.word_at(ids, place, 2, slot, longest) AS v2,
@@ -26,7 +26,7 @@ with_sizes AS (
     WHERE s.range - w.room <= 0 AND s.range - w.slot >= 0
 )
 SELECT
-    block_id, document_id, place, slot, filler, size,
+    origin, unit_id, place, slot, filler, size,
     _internal.word_within(v1, 1, size, longest) AS w1, _internal.word_within(v2, 2, size, longest) AS w2,
     _internal.word_within(v3, 3, size, longest) AS w3, _internal.word_within(v4, 4, size, longest) AS w4,
     _internal.word_within(v5, 5, size, longest) AS w5, _internal.word_within(v6, 6, size, longest) AS w6,

@@ -7,9 +7,9 @@ WITH hit_edges AS (
 ),
 hit_blocks AS (SELECT DISTINCT _internal.block_of(address) AS block_id FROM hit_edges),
 edge_tokens AS (
-    SELECT s.document_id, s.origin, s.ids, e.address - s.origin AS place, e.word_id, e.is_last
+    SELECT s.unit_id, s.origin, s.ids, e.address - s.origin AS place, e.word_id, e.is_last
     FROM hit_edges AS e
-    JOIN _internal.stretches_at(stream, 'hit_blocks', left_span, right_span) AS s
+    JOIN _internal.padded_runs_at(stream, 'hit_blocks', left_span, right_span) AS s
         ON s.block_id = _internal.block_of(e.address)
         AND e.address - s.origin BETWEEN s.own_from AND s.own_to
 ),

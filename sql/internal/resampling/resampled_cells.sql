@@ -5,22 +5,22 @@ CREATE OR REPLACE MACRO _internal.resampled_cells(
 ) AS TABLE
 WITH drawn_pairs AS (
     SELECT resample, word_id, collocate_id, sum(times * f12)::BIGINT AS f12
-    FROM query_table(draws) JOIN query_table(counted) USING (document_id)
+    FROM query_table(draws) JOIN query_table(counted) USING (unit_id)
     GROUP BY ALL
 ),
 drawn_rows AS (
     SELECT resample, term_id, sum(times * f1)::BIGINT AS f1, sum(times * freq)::BIGINT AS freq
-    FROM query_table(draws) JOIN query_table(row_margins) USING (document_id)
+    FROM query_table(draws) JOIN query_table(row_margins) USING (unit_id)
     GROUP BY ALL
 ),
 drawn_columns AS (
     SELECT resample, term_id, sum(times * f2)::BIGINT AS f2, sum(times * freq)::BIGINT AS freq
-    FROM query_table(draws) JOIN query_table(column_margins) USING (document_id)
+    FROM query_table(draws) JOIN query_table(column_margins) USING (unit_id)
     GROUP BY ALL
 ),
 drawn_totals AS (
     SELECT resample, sum(times * n)::BIGINT AS n
-    FROM query_table(draws) JOIN query_table(totals) USING (document_id)
+    FROM query_table(draws) JOIN query_table(totals) USING (unit_id)
     GROUP BY ALL
 )
 SELECT

@@ -1,0 +1,148 @@
+"""The hits that a concordance keeps, as rows that say where each stands."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from colldb.counting.plan import WIDE
+from colldb.counting.sources import paired
+from colldb.errors import UsageError
+from colldb.options import Bounded, Concordance, Cql, Pairing, flag
+from colldb.query.hits import Hits
+from colldb.query.parsing import Parsed, parse_query, parse_second
+from colldb.query.search import Search
+from colldb.reports.concordance import near, order
+from colldb.reports.examples import FEATURES, ExampleScorer
+from colldb.reports.lines import SENTENCE_ENDS, sentences_of
+from colldb.reports.planning import plan_of, view_of
+from colldb.store.executor import SqlExecutor
+from colldb.store.steps import Steps
+
+_MOST_HELD_BYTES = 32 << 20  # more rows than this are searched for again
+
+
+class Tally(NamedTuple):
+    hits: int
+    kept: int  # by --near and --not-near
+
+
+class KeptHits:
+    """Tables of `document_id, opening, closing`, in the order of the text. Further columns are
+    `hits` for --near, `near` with their addresses, the sentence's ends, and what --sort goes by."""
+
+    def __init__(
+        self,
+        executor: SqlExecutor,
+        query: str | Parsed,
+        options: Concordance,
+        partner: Parsed | None = None,
+    ) -> None:
+        """A `partner` is --near, parsed already."""
+        _check_nearness(options)
+        self._executor, self._options = executor, options
+        self.view = view_of(executor, Steps(), options, options.segment or options.within)
+        if not isinstance(query, Parsed):
+            query = parse_query(executor, self.view, query, options.cql)
+        self.query = query
+        self.near = partner or self._parsed(options.near, "--near")
+        self.not_near = self._parsed(options.not_near, "--not-near")
+        self._search = self._search_for(self.query)
+        self._wanted = self.near and self._search_for(self.near)
+        self._unwanted = self.not_near and self._search_for(self.not_near)
+        if self.near or self.not_near:
+            self._pairs = paired(executor, Steps(), self.view, plan_of(executor, options, WIDE))
+        self.has_addresses = bool(options.mark or options.show_near)  # of the hits of --near
+        self._held: list[pa.Table] | None = None
+
+    def _parsed(self, text: str | None, what: str) -> Parsed | None:
+        if text is None:
+            return None
+        return parse_second(self._executor, self.view, text, self._options.cql, what)
+
+    def _search_for(self, parsed: Parsed) -> Search:
+        return Search(self._executor, self.view, parsed.query, self._options.matching)
+
+    @cached_property
+    def scorer(self) -> ExampleScorer:
+        return ExampleScorer(self._executor, self.view)
+
+    @cached_property
+    def schema(self) -> pa.Schema:
+        columns = {"document_id": pa.int32(), "opening": pa.int64(), "closing": pa.int64()}
+        if self.near:
+            columns["hits"] = pa.int64()
+        if self.has_addresses:
+            columns["near"] = pa.list_(pa.int64())
+        if self._options.sentence or self._options.sort == "good":
+            columns |= dict.fromkeys(SENTENCE_ENDS, pa.int64())
+        if self._options.sort == "good":
+            columns |= FEATURES
+        elif self._options.sort != "position":
+            columns |= dict.fromkeys(order.KEYS, pa.int32())
+        return pa.schema(columns)
+
+    @cached_property
+    def tally(self) -> Tally:
+        found = kept = size = 0
+        held = []
+        for hits in self._hits():
+            found += len(hits)
+            for spans in self._kept(hits):
+                kept, size = kept + len(spans), size + spans.nbytes
+                if size <= _MOST_HELD_BYTES:
+                    held.append(spans)
+        if size <= _MOST_HELD_BYTES:
+            self._held = held
+        return Tally(found, kept)
+
+    def __iter__(self) -> Iterator[pa.Table]:
+        if self._held is not None:
+            return iter(self._held)
+        return (spans for hits in self._hits() for spans in self._kept(hits))
+
+    def _hits(self) -> Iterator[Hits]:
+        if self.near or self.not_near or SENTENCE_ENDS[0] in self.schema.names:
+            return iter(self._search)
+        return self._search.with_neighbours(len(order.KEYS))
+
+    def _kept(self, hits: Hits) -> Iterator[pa.Table]:
+        if self._unwanted and len(others := self._unwanted.in_segment(hits.segment)):
+            hits = near.apart(self._pairs, hits, others)
+        if not len(hits):
+            return
+        if not self._wanted:
+            yield self._rows(hits)
+        elif len(others := self._wanted.in_segment(hits.segment)):
+            for met in near.meetings(self._pairs, hits, others):
+                if self.has_addresses:
+                    yield self._rows(met.hits, met.counts, met.addresses())
+                else:
+                    yield self._rows(met.hits, met.counts)
+
+    def _rows(self, hits: Hits, *nearness: object) -> pa.Table:
+        segment = hits.segment
+        opening = segment.addresses(hits.first)
+        closing = opening + (hits.last - hits.first)
+        columns = [segment.document_ids(hits.first), opening, closing, *nearness]
+        if self._options.sentence or self._options.sort == "good":
+            columns += map(segment.addresses, sentences_of(hits))
+        if self._options.sort == "good":
+            columns += self.scorer.features(hits, np.zeros(len(hits), np.int64))
+        elif self._options.sort != "position":
+            columns += order.words_beside(hits, self._options.sort, self.view.within)
+        return pa.table(columns, schema=self.schema)
+
+
+def _check_nearness(options: Concordance) -> None:
+    ways = options.given(Pairing).keys() - options.given(Bounded).keys() - options.given(Cql).keys()
+    if ways and options.near is None and options.not_near is None:
+        raise UsageError(
+            f"{flag(min(ways))} says where to look for the word in --near or --not-near. Add one."
+        )
+    if options.mark and options.near is None:
+        raise UsageError("--mark goes around the word in --near. Add that.")
+    if options.show_near and options.near is None:
+        raise UsageError("--show-near shows the word in --near. Add that.")

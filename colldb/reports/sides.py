@@ -1,0 +1,119 @@
+"""The two sides of a comparison: two subcorpora, or two corpora."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+import pyarrow as pa
+from sqlalchemy import table, union_all
+
+from colldb.counting.sampling import Sample, testable
+from colldb.counting.significance import level_of
+from colldb.errors import UsageError
+from colldb.options import Comparing, Keywords
+from colldb.progress import counted, notice
+from colldb.query.spans import Spans
+from colldb.reports.planning import spans_of
+from colldb.store.database import Database
+from colldb.store.session import Statement
+from colldb.store.steps import Query, Step, Steps, rows_of, sql
+
+
+@dataclass(frozen=True)
+class Side:
+    """One of the two sides."""
+
+    database: Database
+    spans: Spans
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.name} ({counted(self.spans.tokens, 'token')})"
+
+
+def _names(
+    database: Database, reference: Database | None, options: Comparing | Keywords
+) -> tuple[str, str]:
+    """What each side is, in full."""
+    among = f" among {options.subcorpus}" if options.subcorpus else ""
+    if reference is None:
+        return f"{options.a}{among}", f"{options.b or 'the rest'}{among}"
+    ours = filter(None, [database.name or "the corpus", options.a or options.subcorpus])
+    theirs = filter(None, [reference.name or "the reference", options.b])
+    return " where ".join(ours) + (among if options.a else ""), " where ".join(theirs)
+
+
+def sides_of(
+    database: Database, reference: Database | None, options: Comparing | Keywords
+) -> tuple[Side, Side]:
+    """With a reference, `b` chooses among its documents, and the subcorpus is not about them."""
+    if options.a is None and reference is None:
+        raise UsageError(
+            'Say what to compare: --a "year >= 1945" against the rest or against --b, or the '
+            "corpus against a --reference."
+        )
+    whole = spans_of(database, options)
+    a = Spans.where(database, options.a, whole.layer, "--a")
+    b = Spans.where(reference or database, options.b, whole.layer, "--b")
+    names = _names(database, reference, options)
+    if reference is None:
+        rest = f"NOT coalesce({a.condition or 'true'}, false)"
+        b = whole.narrowed(database, rest if options.b is None else b.condition)
+        if shared := b.narrowed(database, a.condition).documents:
+            notice(f"--a and --b share {counted(shared, 'document')}, so they differ less.")
+    sides = (
+        Side(database, whole.narrowed(database, a.condition), names[0]),
+        Side(reference or database, b, names[1]),
+    )
+    for side in sides:
+        if not side.spans.tokens:
+            raise UsageError(f"There is no text on one side, {side.name}, so nothing to compare.")
+    return sides
+
+
+def samples_of(a: Side, b: Side, options: Comparing | Keywords) -> Sequence[Sample]:
+    """The sides as the groups 1 and 2 of one sample, or of one in each database."""
+
+    def sample(sides: Mapping[int, Side]) -> Sample:
+        def grouping(spans: Spans) -> Query:
+            each = (
+                spans.units(sql(f"{number} AS group_id, {number} AS bin")).where(sql(condition))
+                for number, condition in conditions.items()
+            )
+            return rows_of(union_all(*each).subquery())
+
+        conditions = {n: f"({side.spans.condition or 'true'})" for n, side in sides.items()}
+        database = sides[min(sides)].database
+        either = Spans.where(database, " OR ".join(conditions.values()), a.spans.layer)
+        return Sample(database, either, grouping)
+
+    if a.database is b.database:
+        return for_the_test([sample({1: a, 2: b})], options)
+    return for_the_test([sample({1: a}), sample({2: b})], options)
+
+
+def for_the_test(samples: Sequence[Sample], options: Comparing | Keywords) -> Sequence[Sample]:
+    if options.test == "tokens":
+        return samples
+    return testable(samples, level_of(options.significance), may_cut=options.segment != "document")
+
+
+class Borrowed:
+    """Rows from another database, which a query here reads by name."""
+
+    def __init__(self) -> None:
+        self._tables: dict[str, pa.Table] = {}
+
+    def add(self, database: Database, steps: Steps, rows: Step) -> Step:
+        name = f"reference_{len(self._tables)}"
+        self._tables[name] = database.table(steps.finish(rows_of(rows)))
+        return table(name)
+
+    def source(self, database: Database, query: Query) -> Statement | pa.Table:
+        """The query, or its rows if it cannot run without these."""
+        if not self._tables:
+            return query
+        with database.session() as session, ExitStack() as stack:
+            for name, rows in self._tables.items():
+                stack.enter_context(session.showing(name, rows))
+            return session.table(query)

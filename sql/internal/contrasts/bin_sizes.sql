@@ -1,9 +1,0 @@
--- One row for each part, from a row for each of its documents. It has `little_text` if that is under
--- a tenth of the median part's.
-CREATE OR REPLACE MACRO _internal.bin_sizes(parts) AS TABLE
-SELECT *, tokens < median(tokens) OVER () / 10 AS little_text
-FROM (
-    SELECT * EXCLUDE (document_id, unit_id, tokens), count(*) AS documents, sum(tokens)::BIGINT AS tokens
-    FROM query_table(parts)
-    GROUP BY ALL
-);

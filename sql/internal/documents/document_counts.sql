@@ -1,3 +1,0 @@
--- One row a pair in a document, from a relation that has one row for each time that it was seen.
-CREATE OR REPLACE MACRO _internal.document_counts(cooccurring) AS TABLE
-SELECT document_id, word_id, collocate_id, count(*) AS f12 FROM query_table(cooccurring) GROUP BY ALL;
