@@ -12,8 +12,9 @@ from pathlib import Path
 from harness import COLLDB, compare, describe_machine, process
 
 import colldb
-from colldb.ingest.cleaning import duplicates, signs
+from colldb.build import duplicates
 from colldb.options import CLEANINGS
+from colldb.text.cleaning import signs
 
 spent: list[float] = []
 

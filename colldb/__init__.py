@@ -7,8 +7,8 @@ from colldb.errors import ColldbError, DataError, LockedError, UsageError
 
 if TYPE_CHECKING:
     from colldb.api import count, evaluate, load, measures, merge, open, preview, remove, upgrade
+    from colldb.build import LoadReport, Preview
     from colldb.corpus import Corpus
-    from colldb.ingest.loading import LoadReport, Preview
     from colldb.results import Explanation, Matrix, Result, Vectors
     from colldb.web.server import serve
 

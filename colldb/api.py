@@ -5,14 +5,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Unpack
 
-from colldb import overwriting
+from colldb import build as loading
+from colldb.build import LoadReport, Preview
 from colldb.corpus import Corpus
 from colldb.errors import DataError, UsageError
-from colldb.ingest import loading
-from colldb.ingest.loading import LoadReport, Preview
-from colldb.ingest.readers.files import format_by_extension
-from colldb.ingest.readers.gold import TABLE_FORMATS, NoLabelError
-from colldb.ingest.readers.objects import is_table
 from colldb.options import (
     PATH_TYPES,
     Count,
@@ -32,11 +28,15 @@ from colldb.options import (
     typed,
     with_keywords,
 )
+from colldb.readers.files import format_by_extension
+from colldb.readers.gold import TABLE_FORMATS, NoLabelError
+from colldb.readers.objects import is_table
 from colldb.reports import ranking
 from colldb.reports.evaluate import evaluate_table
 from colldb.reports.measures import describe_measures
 from colldb.results import Result
 from colldb.results.shaping import Shape
+from colldb.runtime import overwriting
 from colldb.store import formats, readings
 from colldb.store.database import Database
 from colldb.store.locks import is_database

@@ -9,10 +9,9 @@ from typing import Any, Self, TypeVar, Unpack, cast
 
 from sqlalchemy import Engine
 
-from colldb import overwriting, staging
+from colldb import build as loading
+from colldb.build import counts, merging
 from colldb.errors import UsageError
-from colldb.ingest import loading, merging
-from colldb.ingest.loading import counts
 from colldb.options import (
     PATH_TYPES,
     Breakdown,
@@ -69,6 +68,7 @@ from colldb.reports import (
 )
 from colldb.results import Explanation, Matrix, Result, Vectors
 from colldb.results.shaping import Shape
+from colldb.runtime import overwriting, staging
 from colldb.store import origins
 from colldb.store.database import Database
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pyarrow.csv
 
 from colldb import api
+from colldb.build import LoadReport
 from colldb.errors import DataError, require
-from colldb.ingest.loading import LoadReport
 from colldb.store.locks import is_database
 
 DATABASE = Path("demo.duckdb")

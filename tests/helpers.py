@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from colldb.ingest.readers import decoding
-from colldb.ingest.text import tokeniser
+from colldb.readers import decoding
+from colldb.text import tokeniser
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -54,7 +54,7 @@ def small_batches(size):
         patch.setattr(tokeniser, "BATCH_CHARACTERS", size)
         patch.setattr(tokeniser, "BATCH_TOKENS", max(1, size // 3))
         patch.setattr(decoding, "BLOCK_BYTES", max(3, size // 2))
-        patch.setattr("colldb.ingest.readers.piece.PIECE_TOKENS", 1)
+        patch.setattr("colldb.readers.piece.PIECE_TOKENS", 1)
         yield
 
 

@@ -8,7 +8,7 @@ from colldb.cli import commands  # noqa: F401 (registers them)
 from colldb.cli.binding import ReaderLeft, app
 from colldb.cli.feedback import say
 from colldb.errors import ColldbError
-from colldb.startup import prepare
+from colldb.runtime.startup import prepare
 from colldb.wording import speaking_to
 
 

@@ -12,7 +12,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from colldb.progress import Advance
+from colldb.runtime.progress import Advance
 
 _UNSEEN_SECONDS = 0.5
 

@@ -8,10 +8,10 @@ from typing import Annotated, Any
 
 import typer
 
-from colldb import overwriting
 from colldb.options import Options, flag
 from colldb.options.declaration import plain_type
-from colldb.startup import reuse_memory
+from colldb.runtime import overwriting
+from colldb.runtime.startup import reuse_memory
 
 Command = Callable[..., None]
 

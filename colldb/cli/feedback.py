@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from colldb import progress
+from colldb.runtime import progress
 
 
 def say(message: str) -> None:

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 from colldb.cli.feedback import say
 from colldb.cli.showing import Destination, send
-from colldb.progress import counted, some
+from colldb.runtime.progress import counted, some
 
 if TYPE_CHECKING:
-    from colldb.ingest.loading import Preview
+    from colldb.build import Preview
 
 
 def show(preview: "Preview") -> None:

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from colldb import progress, staging
 from colldb.cli.feedback import say
 from colldb.errors import UsageError
 from colldb.options import Opening, Options, option
+from colldb.runtime import progress, staging
 
 if TYPE_CHECKING:
     from colldb.results import Result

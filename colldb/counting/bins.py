@@ -7,9 +7,9 @@ import pyarrow as pa
 from sqlalchemy import BigInteger, cast, func
 
 from colldb.errors import UsageError
-from colldb.ingest.readers.grids import key
-from colldb.progress import counted, notice, some
 from colldb.query.spans import Spans, metadata_column, metadata_columns
+from colldb.readers.grids import key
+from colldb.runtime.progress import counted, notice, some
 from colldb.store.executor import SqlExecutor
 from colldb.store.ordering import check_order
 from colldb.store.session import quoted

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from sqlalchemy import select, union_all
 
 from colldb.errors import UsageError, require, unknown
-from colldb.progress import notice
+from colldb.runtime.progress import notice
 from colldb.store import definitions
 from colldb.store.executor import SqlExecutor
 from colldb.store.session import parsed_expression, quoted

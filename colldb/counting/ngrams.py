@@ -102,7 +102,7 @@ class Sequences:
         def edges() -> Iterator[pa.Table]:
             yield _EDGES.empty_table()
             for hits in search:
-                ends = [hits.segment.addresses(end) for end in (hits.first, hits.last)]
+                ends = [hits.batch.addresses(end) for end in (hits.first, hits.last)]
                 yield pa.table(ends, schema=_EDGES)
 
         hits = self._steps.add("hits", Supplied(edges))

@@ -9,18 +9,18 @@ from sqlalchemy import ClauseElement
 
 from colldb.counting.plan import Plan
 from colldb.counting.sources.text import TextPairs
-from colldb.ingest.text.stream import Numbers, runs
+from colldb.query.batches import Batch, batches
 from colldb.query.hits import Hits
 from colldb.query.items import Item, parse_word
 from colldb.query.parsing import Parsed, parse_query
 from colldb.query.plain import token_of
 from colldb.query.search import Search, excerpts_for
-from colldb.query.segments import Segment, segments
 from colldb.query.terms import terms_of
 from colldb.query.tree import Query
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Step, Steps, macro, rows_of, sql
 from colldb.store.supplied import Supplied
+from colldb.text.stream import Numbers, runs
 
 _PAIRS_AT_ONCE = 1 << 22
 _MOST_FOR_NARROWING = 500_000  # pairs, whose collocates are then few of all the words
@@ -65,24 +65,24 @@ class NodeRows:
 
     @cached_property
     def _found(self) -> dict[int, tuple[Numbers, Numbers, Numbers]]:
-        """By a segment's first address: each hit's query, and its first and last position."""
+        """By a batch's first address: each hit's query, and its first and last position."""
         for search in self._searches:
             search.look_up()
-        found = self._source.executor.each(self._in_segment, self._segments("Searching"))
+        found = self._source.executor.each(self._in_batch, self._batches("Searching"))
         return dict(filter(None, found))
 
     @cached_property
-    def _excerpts(self) -> list[Segment] | None:
+    def _excerpts(self) -> list[Batch] | None:
         window = self._source.window
         return None if window is None else excerpts_for(self._searches, window.reach)
 
-    def _segments(self, doing: str) -> Iterable[Segment]:
+    def _batches(self, doing: str) -> Iterable[Batch]:
         if self._excerpts is not None:
             return self._excerpts
-        return segments(self._source.executor, self._source.view, doing=doing)
+        return batches(self._source.executor, self._source.view, doing=doing)
 
-    def _in_segment(self, segment: Segment) -> tuple[int, tuple[Numbers, Numbers, Numbers]] | None:
-        each = [search.in_segment(segment) for search in self._searches]
+    def _in_batch(self, batch: Batch) -> tuple[int, tuple[Numbers, Numbers, Numbers]] | None:
+        each = [search.in_batch(batch) for search in self._searches]
         if not any(each):
             return None
         if self._are_words:
@@ -92,7 +92,7 @@ class NodeRows:
             numbers = np.repeat(np.arange(1, len(each) + 1, dtype=np.int32), [*map(len, each)])
             first = np.concatenate([hits.first for hits in each])
             last = np.concatenate([hits.last for hits in each])
-        return segment.first_address, (numbers, first, last)
+        return batch.first_address, (numbers, first, last)
 
     @cached_property
     def _terms(self) -> tuple[Numbers, Numbers]:
@@ -105,19 +105,19 @@ class NodeRows:
     def _numbered(self, hits: Hits) -> tuple[Numbers, Numbers]:
         """A word's number for each hit, and which hit that is. A word may be listed twice."""
         ids, numbers = self._terms
-        found = hits.segment.values().take(hits.first)
+        found = hits.batch.values().take(hits.first)
         starts = np.searchsorted(ids, found)
         sizes = np.searchsorted(ids, found, "right") - starts
         return numbers[runs(starts, sizes)], np.repeat(np.arange(len(hits)), sizes)
 
     def _hits(self) -> Iterator[tuple[Numbers, Hits]]:
         found, size = self._found, _PAIRS_AT_ONCE // self._slots
-        for segment in self._segments("Counting"):
-            if segment.first_address in found:
-                numbers, first, last = found[segment.first_address]
+        for batch in self._batches("Counting"):
+            if batch.first_address in found:
+                numbers, first, last = found[batch.first_address]
                 for at in range(0, len(first), size):
                     part = slice(at, at + size)
-                    yield numbers[part], Hits(segment, first[part], last[part], {})
+                    yield numbers[part], Hits(batch, first[part], last[part], {})
 
     def _hit_rows(self, *, with_ends: bool = False) -> Iterator[pa.Table]:
         columns = {"word_id": pa.int32(), "unit_id": pa.int32()}
@@ -126,22 +126,22 @@ class NodeRows:
         schema = pa.schema(columns)
         yield schema.empty_table()
         for numbers, hits in self._hits():
-            values = [numbers, hits.segment.unit_ids(hits.first)]
+            values = [numbers, hits.batch.unit_ids(hits.first)]
             if with_ends:
-                values += [hits.segment.addresses(end) for end in (hits.first, hits.last)]
+                values += [hits.batch.addresses(end) for end in (hits.first, hits.last)]
             yield pa.table(values, schema=schema)
 
     def _holding_rows(self) -> Iterator[pa.Table]:
         yield _HOLDINGS.empty_table()
         for numbers, hits in self._hits():
-            segment, sizes = hits.segment, hits.last - hits.first + 1
+            batch, sizes = hits.batch, hits.last - hits.first + 1
             which, tokens = np.repeat(np.arange(len(hits)), sizes), runs(hits.first, sizes)
-            opening, _ = segment.bounds(tokens, self._source.view.within)
+            opening, _ = batch.bounds(tokens, self._source.view.within)
             values = [
-                segment.unit_ids(opening),
-                segment.addresses(opening),
+                batch.unit_ids(opening),
+                batch.addresses(opening),
                 numbers[which],
-                segment.values().take(tokens),
+                batch.values().take(tokens),
                 (tokens == hits.first[which]).astype(np.int32),
             ]
             yield pa.table(values, schema=_HOLDINGS)
@@ -160,14 +160,14 @@ class NodeRows:
         schema = pa.schema(columns | {name: _TYPES.get(name, pa.int64()) for name in more})
         yield schema.empty_table()
         for numbers, hits in parts:
-            segment = hits.segment
+            batch = hits.batch
             for which, positions, distances in source.partners(hits):
-                values = [numbers[which], segment.ids(is_tagged=source.is_tagged, at=positions)]
+                values = [numbers[which], batch.ids(is_tagged=source.is_tagged, at=positions)]
                 for name in more:
                     if name == "unit_id":
-                        values.append(segment.unit_ids(positions))
+                        values.append(batch.unit_ids(positions))
                     elif name == "address":
-                        values.append(segment.addresses(positions) - distances)
+                        values.append(batch.addresses(positions) - distances)
                     else:
                         values.append(distances)
                 yield pa.table(values, schema=schema)

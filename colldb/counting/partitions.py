@@ -10,13 +10,13 @@ import numpy as np
 import pyarrow as pa
 
 from colldb.errors import ColldbError
-from colldb.ingest.text.stream import running_total
-from colldb.progress import stage
-from colldb.query.segments import block_size, has_spans, layout_of, places_among
+from colldb.query.batches import block_size, has_spans, layout_of, places_among
 from colldb.query.view import CorpusView
+from colldb.runtime.progress import stage
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Steps, macro, rows_of
 from colldb.store.supplied import Supplied
+from colldb.text.stream import running_total
 
 LEAST_AT_ONCE, MOST_AT_ONCE = 1 << 22, 1 << 27  # co-occurrences
 _BYTES_EACH = 14  # of the memory limit: about one in five is a new pair in some thread's table

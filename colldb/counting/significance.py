@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from colldb.counting.permutations import Array, Sums, Tallies
 from colldb.errors import UsageError
-from colldb.progress import counted, task
+from colldb.runtime.progress import counted, task
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Query, Step, Steps, macro, rows_of, sql
 from colldb.store.supplied import Supplied

@@ -9,19 +9,19 @@ from sqlalchemy import FromClause, true
 
 from colldb.counting.plan import USUAL_ALPHA
 from colldb.counting.sources.matched import partners_among
-from colldb.ingest.text.stream import Numbers
+from colldb.query.batches import Batch, batches
 from colldb.query.grammar import SketchGrammar
 from colldb.query.hits import Hits
 from colldb.query.items import Item
 from colldb.query.matcher import Matches
 from colldb.query.relations import RelationSearch
 from colldb.query.search import Search
-from colldb.query.segments import Segment, segments
 from colldb.query.terms import has_tag
 from colldb.query.view import CorpusView
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import STAR, Step, Steps, column, macro, rows_of
 from colldb.store.supplied import Supplied
+from colldb.text.stream import Numbers
 
 # A relation is told by its number in the grammar, and by its link's term or 0.
 _PAIRS = {"relation_id": pa.int32(), "link_id": pa.int32(), "collocate_id": pa.int64()}
@@ -78,45 +78,45 @@ class SketchCounts:
 
     @cached_property
     def _counted(self) -> tuple[pa.Table, pa.Table, list[pa.Table]]:
-        """The nodes' hits in each segment, the numbers of the cells, and the pairs."""
+        """The nodes' hits in each batch, the numbers of the cells, and the pairs."""
         hit_counts, met, tallies = [], [], [_TALLIES.empty_table()]
-        for segment in segments(self._executor, self._view):
-            relations = self._search.in_segment(segment)
+        for batch in batches(self._executor, self._view):
+            relations = self._search.in_batch(batch)
             for pool, node in enumerate(self._nodes, 1):
-                if hits := node.in_segment(segment):
+                if hits := node.in_batch(batch):
                     hit_counts.append({"pool": pool, "freq": len(hits)})
                     about = self._describe(hits)
                     met += [self._met(pool, hits, about, *each) for each in enumerate(relations, 1)]
-            text = self._view.spans, segment.first_address
+            text = self._view.spans, batch.first_address
             key = "relation tallies", self._grammar, bool(self._kinds), *text
-            tally = partial(self._tallied, segment, relations)
+            tally = partial(self._tallied, batch, relations)
             tallies.append(self._executor.remembered(key, tally))
         pairs = [_OF_NODES.empty_table(), *(part.select(_OF_NODES.names) for part in met)]
         return pa.Table.from_pylist(hit_counts, _HITS), self._numbers(pairs, tallies), met
 
     def _met(self, pool: int, hits: Hits, about: pa.Table, number: int, pairs: Matches) -> pa.Table:
         """A node's pairs in one relation."""
-        segment = hits.segment
+        batch = hits.batch
         chosen, (which, positions, _) = partners_among(hits, pairs["X"], pairs["Y"])
         values = [
             np.full(len(which), number),
             pairs["link"][chosen] if "link" in pairs else np.zeros_like(which),
-            segment.ids(is_tagged=bool(self._kinds), at=positions),
+            batch.ids(is_tagged=bool(self._kinds), at=positions),
             np.full(len(which), pool),
         ]
         met = pa.table(values, schema=_OF_NODES).append_column(
-            "collocate_address", pa.array(segment.addresses(positions), pa.int64())
+            "collocate_address", pa.array(batch.addresses(positions), pa.int64())
         )
         for name, described in zip(about.column_names, about.take(which).columns, strict=True):
             met = met.append_column(name, described)
         return met
 
-    def _tallied(self, segment: Segment, relations: list[Matches]) -> pa.Table:
-        """What the macro `column_parts` needs of one segment."""
+    def _tallied(self, batch: Batch, relations: list[Matches]) -> pa.Table:
+        """What the macro `column_parts` needs of one batch."""
         parts = []
         for number, pairs in enumerate(relations, 1):
-            tokens = _other_tokens(segment, pairs["Y"]) if number in self._dense else pairs["Y"]
-            ids = segment.ids(is_tagged=bool(self._kinds), at=tokens)
+            tokens = _other_tokens(batch, pairs["Y"]) if number in self._dense else pairs["Y"]
+            ids = batch.ids(is_tagged=bool(self._kinds), at=tokens)
             links = pairs["link"] if "link" in pairs else np.zeros(len(ids), np.int32)
             parts.append(pa.table([np.full(len(ids), number, np.int8), links, ids], list(_PAIRS)))
         steps = Steps()
@@ -137,8 +137,8 @@ class SketchCounts:
         return steps.add("marked", rows_of(rows, STAR, is_wanted.label("wanted")))
 
 
-def _other_tokens(segment: Segment, positions: Numbers) -> Numbers:
+def _other_tokens(batch: Batch, positions: Numbers) -> Numbers:
     """The positions in the subcorpus that are not among these."""
-    is_other = segment.in_spans()
+    is_other = batch.in_spans()
     is_other[positions] = False
     return np.flatnonzero(is_other)

@@ -13,7 +13,6 @@ from colldb.counting.smoothing import SmoothedTable, plain_mass
 from colldb.counting.sources import PairSource, TextPairs, source_of
 from colldb.counting.sources.base import ALL, Axis, among
 from colldb.errors import UsageError
-from colldb.ingest.text.stream import Numbers
 from colldb.query.items import Item
 from colldb.query.layers import SPELT_LAYERS
 from colldb.query.parsing import Parsed
@@ -32,6 +31,7 @@ from colldb.store.steps import (
     value,
 )
 from colldb.store.supplied import Supplied
+from colldb.text.stream import Numbers
 
 
 def _margins(source: PairSource) -> Step:

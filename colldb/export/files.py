@@ -10,10 +10,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
 
-from colldb import overwriting, staging
 from colldb.errors import ColldbError, UsageError, unknown
 from colldb.export import Listing, binary, data, documents, tbx, terminal, ucs
 from colldb.options import File
+from colldb.runtime import overwriting, staging
 from colldb.store.locks import is_database
 
 Writer = Callable[[Listing, IO[bytes]], None]

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from colldb.errors import DataError, UsageError
 from colldb.export import Listing
 from colldb.export.cells import exact, is_number, lines, without_controls
-from colldb.progress import counted, notice
+from colldb.runtime.progress import counted, notice
 
 _WORDS = {"word": "l1", "collocate": "l2"}
 _COUNTS = {"f12": "f", "f1": "f1", "f2": "f2", "n": "N"}

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import regex
 
 from colldb.errors import QueryError, UsageError
-from colldb.progress import notice
 from colldb.query.cql import LAYERS
 from colldb.query.cql_errors import unquoted
 from colldb.query.layers import check_attribute, is_attribute
@@ -27,6 +26,7 @@ from colldb.query.tree import (
 )
 from colldb.query.view import CorpusView
 from colldb.query.vocabulary import Vocabulary, backtracking
+from colldb.runtime.progress import notice
 from colldb.store.executor import SqlExecutor
 
 NO_PUNCTUATION = (

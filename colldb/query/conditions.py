@@ -1,12 +1,11 @@
-"""Tests a query's conditions on many tokens of a segment at once."""
+"""Tests a query's conditions on many tokens of a batch at once."""
 
 from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
 
-from colldb.ingest.text.stream import Numbers, running_total, runs
-from colldb.query.segments import Segment
+from colldb.query.batches import Batch
 from colldb.query.tree import (
     And,
     Attribute,
@@ -24,6 +23,7 @@ from colldb.query.tree import (
     labels_in,
 )
 from colldb.query.vocabulary import Vocabulary
+from colldb.text.stream import Numbers, running_total, runs
 
 NONE = -1  # in place of a position
 
@@ -32,12 +32,12 @@ Fitting = tuple[Numbers, dict[str, Numbers]]  # which tokens fit, and the labels
 
 
 class Tester:
-    def __init__(self, segment: Segment, vocabulary: Vocabulary) -> None:
-        self.segment, self._vocabulary = segment, vocabulary
+    def __init__(self, batch: Batch, vocabulary: Vocabulary) -> None:
+        self.batch, self._vocabulary = batch, vocabulary
 
     def everywhere(self, condition: Regex | Spelt) -> Numbers:
         """The positions at which a condition on the token's own value holds."""
-        values = self.segment.values(condition.attribute.name)
+        values = self.batch.values(condition.attribute.name)
         return np.flatnonzero(self._vocabulary.terms(condition).hold(values)).astype(np.int32)
 
     def holds(self, condition: Condition, at: Numbers, labels: Labels) -> Numbers:
@@ -47,7 +47,7 @@ class Tester:
             case Same(one, other):
                 return self._values(one, at, labels) == self._values(other, at, labels)
             case Contraction(term_id, size):
-                return np.isin(at, self.segment.contractions(term_id, size))
+                return np.isin(at, self.batch.contractions(term_id, size))
             case Placed(label):
                 return labels[label] != NONE
             case Not(inner):
@@ -102,22 +102,22 @@ class Tester:
         return (owners[chosen], placed) if placed else (np.unique(owners[chosen]), {})
 
     def _values(self, attribute: Attribute, at: Numbers, labels: Labels) -> Numbers:
-        values = self.segment.values(attribute.name)
+        values = self.batch.values(attribute.name)
         if attribute.label is None and not attribute.heads:
             return values.take(at)
         at = labels[attribute.label] if attribute.label else at
         for _ in range(attribute.heads):
             at = self._heads(at)
-        return np.where(at == NONE, self.segment.missing, values[at])
+        return np.where(at == NONE, self.batch.missing, values[at])
 
     def _heads(self, at: Numbers) -> Numbers:
-        offsets = self.segment.heads()[at]
+        offsets = self.batch.heads()[at]
         return np.where((offsets == 0) | (at == NONE), NONE, at + offsets)
 
     @cached_property
     def _dependents(self) -> tuple[Numbers, Numbers]:
         """The tokens in the order of their heads, and where each head's start among them."""
-        offsets = self.segment.heads()
+        offsets = self.batch.heads()
         dependents = np.flatnonzero(offsets).astype(np.int32)
         heads = dependents + offsets[dependents]
         firsts = running_total(np.bincount(heads, minlength=len(offsets)))

@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from colldb.ingest.text.stream import Numbers, runs
-from colldb.query.segments import (
+from colldb.query.batches import (
+    Batch,
     Layout,
-    Segment,
     block_size,
     has_spans,
     layout_of,
@@ -16,13 +15,14 @@ from colldb.query.segments import (
 )
 from colldb.query.view import CorpusView
 from colldb.store.executor import SqlExecutor
+from colldb.text.stream import Numbers, runs
 
 TOKENS_A_PLACE = 4_000  # are read in a row while one block is fetched
 _BLOCKS_AT_ONCE = 2_000  # DuckDB uses an index for at most 2,048 rows
 _BYTES_A_TOKEN = 4
 
 
-class Excerpts(Segment):
+class Excerpts(Batch):
     """Runs of blocks, each in a document's place. So only what is well inside one is as in the text."""
 
     def _kept(self, key: tuple[str, ...], read: Callable[[], Numbers]) -> Numbers:
@@ -37,14 +37,14 @@ class Excerpts(Segment):
 
 
 def most_places(executor: SqlExecutor, view: CorpusView) -> int:
-    """Around how many places excerpts are read sooner than whole segments."""
+    """Around how many places excerpts are read sooner than whole batches."""
     tokens = int(layout_of(executor, view).sizes.sum())
     return 0 if tokens * _BYTES_A_TOKEN < executor.spare_bytes else tokens // TOKENS_A_PLACE
 
 
 def excerpts(
     executor: SqlExecutor, view: CorpusView, addresses: Numbers, reach: int
-) -> list[Segment]:
+) -> list[Batch]:
     """They hold all the tokens within `reach` of some ascending addresses, in their documents."""
     if not len(addresses):
         return []

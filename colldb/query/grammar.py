@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from colldb.errors import DataError, UsageError, unknown
-from colldb.ingest.readers.decoding import lines
-from colldb.ingest.readers.files import InputFile
 from colldb.query.items import Spelling, parse_sequence, parse_word
 from colldb.query.layers import has_annotation
 from colldb.query.parsing import parse_cql_pattern
 from colldb.query.plain import in_series, repeated, token_of
 from colldb.query.tree import Query, Regex, labels_in, open_tokens, walk
+from colldb.readers.decoding import lines
+from colldb.readers.files import InputFile
 from colldb.store.executor import SqlExecutor
 
 FOLDER = Path(__file__).with_name("grammars")

@@ -1,4 +1,4 @@
-"""What a search finds in one segment."""
+"""What a search finds in one batch."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from colldb.ingest.text.stream import Numbers, lists, running_total, runs
-from colldb.query.segments import Segment
+from colldb.query.batches import Batch
 from colldb.query.tree import OWN
+from colldb.text.stream import Numbers, lists, running_total, runs
 
 
 @dataclass(frozen=True)
 class Hits:
     """Each hit's first and last position, and those of its labels, which are -1 where unplaced."""
 
-    segment: Segment
+    batch: Batch
     first: Numbers
     last: Numbers
     labels: Mapping[str, Numbers]
@@ -25,11 +25,11 @@ class Hits:
 
     def __getitem__(self, chosen: Numbers | slice) -> "Hits":
         labels = {name: positions[chosen] for name, positions in self.labels.items()}
-        return Hits(self.segment, self.first[chosen], self.last[chosen], labels)
+        return Hits(self.batch, self.first[chosen], self.last[chosen], labels)
 
     def room(self, within: str) -> tuple[Numbers, Numbers]:
         """The numbers of tokens before and after each hit, in its document, sentence or phrase."""
-        opening, closing = self.segment.bounds(self.first, within)
+        opening, closing = self.batch.bounds(self.first, within)
         return self.first - opening, closing - self.last
 
     def beside(self, distance: int, within: str) -> Numbers:
@@ -43,7 +43,7 @@ class Hits:
     def terms(self, attribute: str = OWN) -> pa.Array:
         """For each hit, the list of its tokens' term ids."""
         sizes = self.last - self.first + 1
-        return lists(self.segment.values(attribute)[runs(self.first, sizes)], running_total(sizes))
+        return lists(self.batch.values(attribute)[runs(self.first, sizes)], running_total(sizes))
 
     def in_parts(self) -> list["Hits"]:
         """Runs of hits that have about four million tokens, to bound the room that those take."""

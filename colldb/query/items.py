@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from colldb.errors import UsageError
-from colldb.ingest.text import addresses
 from colldb.query.mistakes import check_is_text, mistake
+from colldb.text import addresses
 
 _REPEAT = re.compile(r"\?|\{(\d{1,6})(?:,(\d{1,6}))?\}", re.ASCII)
 _AFTER_SCHEME = re.compile(r"://[^\s|]*(?<!\?)")  # with its wildcards

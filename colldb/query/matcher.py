@@ -8,12 +8,12 @@ from itertools import count
 import numpy as np
 
 from colldb.errors import UsageError
-from colldb.ingest.text.stream import Numbers
 from colldb.query.automaton import END, START, Automaton
 from colldb.query.conditions import NONE, Tester
 from colldb.query.tree import Edge, Gap, Query, labels_in
+from colldb.text.stream import Numbers
 
-# A step is one token that is tried for one match. These limits hold for each segment.
+# A step is one token that is tried for one match. These limits hold for each batch.
 FREE_STEPS = 100_000_000
 STEPS_A_TOKEN = 50
 MAX_MATCHES = 100_000_000
@@ -37,9 +37,9 @@ class Matcher:
         self._labels = labels_in(query.root)
 
     def run(self, tester: Tester, starts: Numbers) -> Matches:
-        """The matches in the tester's segment, given the positions at which one may start."""
-        self._tester, self._segment = tester, tester.segment
-        self._steps_left = FREE_STEPS + STEPS_A_TOKEN * len(self._segment)
+        """The matches in the tester's batch, given the positions at which one may start."""
+        self._tester, self._batch = tester, tester.batch
+        self._steps_left = FREE_STEPS + STEPS_A_TOKEN * len(self._batch)
         self._found: list[Matches] = []
         for at in range(0, len(starts), _STARTS_AT_ONCE):
             self._extend(starts[at : at + _STARTS_AT_ONCE])
@@ -76,7 +76,7 @@ class Matcher:
     def _step(self, matches: Matches, length: int, state: int) -> Matches:
         """Those matches whose next token fits the state's."""
         at = matches[FIRST] + length
-        if length and (is_cut := self._segment.starts(self._within).take(at)).any():
+        if length and (is_cut := self._batch.starts(self._within).take(at)).any():
             matches, at = taken(matches, ~is_cut), at[~is_cut]
         token = self._automaton.tokens[state]
         if token.condition is None and token.label is None:
@@ -92,12 +92,12 @@ class Matcher:
             at = matches[FIRST] + length
             if isinstance(edge, Gap):
                 # Between two documents are two gaps, and the match's own tokens tell which is meant.
-                is_there = np.isin(at, self._segment.gaps(edge, is_after=length > 0))
+                is_there = np.isin(at, self._batch.gaps(edge, is_after=length > 0))
             else:
-                is_there = self._segment.starts("sentence")[at]
+                is_there = self._batch.starts("sentence")[at]
                 # No sentence of a document ends at its start, or starts at its end.
                 if edge.is_start == bool(length):
-                    is_there &= ~self._segment.starts("document")[at]
+                    is_there &= ~self._batch.starts("document")[at]
             matches = taken(matches, is_there)
         return matches
 
@@ -127,12 +127,12 @@ class Matcher:
     def _spend(self, steps: int) -> None:
         self._steps_left -= steps + _STEPS_A_ROUND
         if self._steps_left < 0:
-            most = FREE_STEPS + STEPS_A_TOKEN * len(self._segment)
+            most = FREE_STEPS + STEPS_A_TOKEN * len(self._batch)
             raise self._too_much(f"it takes more than {most:,} steps")
 
     def _too_much(self, reason: str) -> UsageError:
         return UsageError(
-            f"The query was stopped, as {reason} in {len(self._segment):,} tokens, which is the "
+            f"The query was stopped, as {reason} in {len(self._batch):,} tokens, which is the "
             "limit. Bound its repeats, as in {0,10}, or keep it in a sentence with `within s` or "
             "--within sentence."
         )

@@ -6,12 +6,6 @@ from functools import cached_property
 import regex
 
 from colldb.errors import UsageError
-from colldb.ingest.text.language import Language
-from colldb.ingest.text.stream import DOCUMENT_END, GAP_END, without_reserved
-from colldb.ingest.text.tokeniser import Tokeniser
-from colldb.ingest.text.unspaced import UNSPACED
-from colldb.ingest.text.words import VERSION
-from colldb.progress import notice
 from colldb.query import annotations, checks, signs
 from colldb.query.items import Item, Spelling
 from colldb.query.layers import base_of
@@ -34,7 +28,13 @@ from colldb.query.tree import (
     Token,
 )
 from colldb.query.view import CorpusView
+from colldb.runtime.progress import notice
 from colldb.store.executor import SqlExecutor
+from colldb.text.language import Language
+from colldb.text.stream import DOCUMENT_END, GAP_END, without_reserved
+from colldb.text.tokeniser import Tokeniser
+from colldb.text.unspaced import UNSPACED
+from colldb.text.words import VERSION
 
 _LONGEST_PIECE = 24  # cuts that one token may span
 _CONTRACTED = """

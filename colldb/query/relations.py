@@ -8,12 +8,12 @@ import numpy as np
 
 from colldb.errors import UsageError
 from colldb.query import checks
+from colldb.query.batches import Batch
 from colldb.query.conditions import NONE
 from colldb.query.grammar import LINK, Rule, SketchGrammar
 from colldb.query.layers import has_annotation
 from colldb.query.matcher import Matches, distinct, taken
 from colldb.query.search import Search
-from colldb.query.segments import Segment
 from colldb.query.tree import Attribute, walk
 from colldb.query.view import CorpusView
 from colldb.store.executor import SqlExecutor
@@ -39,12 +39,12 @@ class RelationSearch:
             for rule in rules
         ]
 
-    def in_segment(self, segment: Segment) -> list[Matches]:
+    def in_batch(self, batch: Batch) -> list[Matches]:
         """For each relation, the positions `X`, ascending, and `Y`; and if its name has a link, that
         word's id as `link`. No pair is there twice with one link."""
         found: dict[str, list[Matches]] = defaultdict(list)
         for rule, search in self._searches:
-            pairs = _pairs(rule, search, segment)
+            pairs = _pairs(rule, search, batch)
             found[rule.name].append(pairs)
             if rule.inverse:
                 found[rule.inverse].append(pairs | {"X": pairs["Y"], "Y": pairs["X"]})
@@ -55,8 +55,8 @@ def _marks(rule: Rule) -> list[str]:
     return ["X", "Y", "Z"] if LINK in rule.name else ["X", "Y"]
 
 
-def _pairs(rule: Rule, search: Search, segment: Segment) -> Matches:
-    labels = search.in_segment(segment).labels
+def _pairs(rule: Rule, search: Search, batch: Batch) -> Matches:
+    labels = search.in_batch(batch).labels
     matches = {mark: labels[mark] for mark in _marks(rule)}
     if "Z" in matches:
         matches = taken(matches, matches["Z"] != NONE)
@@ -64,7 +64,7 @@ def _pairs(rule: Rule, search: Search, segment: Segment) -> Matches:
         order = np.argsort(matches[open_mark] if rule.first else -matches[open_mark])
         matches = distinct([taken(matches, order)], [m for m in matches if m != open_mark])
     if "Z" in matches:
-        matches["link"] = segment.values().take(matches.pop("Z"))
+        matches["link"] = batch.values().take(matches.pop("Z"))
     return matches
 
 

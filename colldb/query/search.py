@@ -1,5 +1,5 @@
 """A query on a view of the corpus. It begins at the query's rarest item, and gives its hits a
-segment at a time."""
+batch at a time."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,14 +9,13 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from colldb.ingest.text.stream import Numbers
 from colldb.query import checks
 from colldb.query.automaton import Automaton, lengths
+from colldb.query.batches import Batch, batches, block_size, missing_value
 from colldb.query.conditions import NONE, Tester
 from colldb.query.excerpts import excerpts, most_places
 from colldb.query.hits import Hits
 from colldb.query.matcher import FIRST, LAST, Matcher
-from colldb.query.segments import Segment, block_size, missing_value, segments
 from colldb.query.tree import (
     OWN,
     Attribute,
@@ -33,6 +32,7 @@ from colldb.query.tree import (
 from colldb.query.view import CorpusView
 from colldb.query.vocabulary import Vocabulary
 from colldb.store.executor import SqlExecutor
+from colldb.text.stream import Numbers
 
 INDEX_FROM_TOKENS = 4_000_000  # a smaller corpus is sooner scanned than the index is asked
 _MOST_LOOKED_UP = 32  # terms; more are found in one pass over the tokens
@@ -82,17 +82,17 @@ class Search:
             self._within = "sentence"
 
     def __iter__(self) -> Iterator[Hits]:
-        """The hits in the order of the text, for each segment that has any."""
-        return self._in_each(segments(self.executor, self.view))
+        """The hits in the order of the text, for each batch that has any."""
+        return self._in_each(batches(self.executor, self.view))
 
     def with_neighbours(self, reach: int) -> Iterator[Hits]:
         """The same hits, for those who look at no token that is further from one than `reach`."""
         few = excerpts_for([self], reach)
         return iter(self) if few is None else self._in_each(few)
 
-    def _in_each(self, parts: Iterable[Segment]) -> Iterator[Hits]:
+    def _in_each(self, parts: Iterable[Batch]) -> Iterator[Hits]:
         self.look_up()
-        return filter(len, self.executor.each(self.in_segment, parts))
+        return filter(len, self.executor.each(self.in_batch, parts))
 
     def extent(self) -> tuple[Numbers, int] | None:
         """Addresses, and a distance from them past which no token bears on any hit; if the index
@@ -109,47 +109,45 @@ class Search:
         if self._anchor is not None and len(self._vocabulary.terms(self._anchor.condition).ids):
             self._addresses  # noqa: B018
 
-    def in_segment(self, segment: Segment) -> Hits:
+    def in_batch(self, batch: Batch) -> Hits:
         if tokens := open_tokens(self.query):
-            return self._wherever_is_room(segment, tokens)
-        tester = Tester(segment, self._vocabulary)
-        starts = segment.only_in_spans(self._starts(tester))
+            return self._wherever_is_room(batch, tokens)
+        tester = Tester(batch, self._vocabulary)
+        starts = batch.only_in_spans(self._starts(tester))
         matcher = Matcher(self.query, self._automaton, self._within, self._rule, self._kept)
         found = matcher.run(tester, starts)
-        hits = Hits(segment, found.pop(FIRST), found.pop(LAST), found)
+        hits = Hits(batch, found.pop(FIRST), found.pop(LAST), found)
         for label in self._kept[:2]:  # one that stands in an optional part may be unplaced
             if (is_unplaced := hits.labels[label] == NONE).any():
                 hits = hits[~is_unplaced]
         return hits
 
-    def _wherever_is_room(self, segment: Segment, tokens: list[Token]) -> Hits:
+    def _wherever_is_room(self, batch: Batch, tokens: list[Token]) -> Hits:
         """The hits of tokens that have no conditions, and so need not be tried one by one."""
-        fits, is_cut = segment.in_spans(), segment.starts(self._within)
+        fits, is_cut = batch.in_spans(), batch.starts(self._within)
         for distance in range(1, len(tokens)):
             ahead = is_cut[distance:]
             fits[: len(ahead)] &= ~ahead
         first = np.flatnonzero(fits).astype(np.int32)
         labels = {token.label: first + at for at, token in enumerate(tokens) if token.label}
-        return Hits(segment, first, first + (len(tokens) - 1), labels)
+        return Hits(batch, first, first + (len(tokens) - 1), labels)
 
     def _starts(self, tester: Tester) -> Numbers:
         """The positions at which a match may start."""
-        segment, anchor = tester.segment, self._anchor
+        batch, anchor = tester.batch, self._anchor
         if self._needs_unknown_value:
             return np.zeros(0, np.int32)
         if anchor is None:
-            return np.arange(len(segment), dtype=np.int32)
+            return np.arange(len(batch), dtype=np.int32)
         if self._addresses is None:
             found = tester.everywhere(anchor.condition)
         else:
-            ends = np.searchsorted(
-                self._addresses, [segment.first_address, segment.last_address + 1]
-            )
-            found = segment.positions(self._addresses[ends[0] : ends[1]])
+            ends = np.searchsorted(self._addresses, [batch.first_address, batch.last_address + 1])
+            found = batch.positions(self._addresses[ends[0] : ends[1]])
         if len(anchor.offsets) == 1:
             starts = found - anchor.offsets[0]
         else:
-            may_start = np.zeros(len(segment), bool)
+            may_start = np.zeros(len(batch), bool)
             for offset in anchor.offsets:
                 may_start[found[found >= offset] - offset] = True
             starts = np.flatnonzero(may_start).astype(np.int32)
@@ -227,9 +225,9 @@ class Search:
         return addresses[np.diff(addresses, prepend=0) > 0]
 
 
-def excerpts_for(searches: Sequence[Search], reach: int) -> list[Segment] | None:
+def excerpts_for(searches: Sequence[Search], reach: int) -> list[Batch] | None:
     """All that some searches of one view need, with `reach` tokens around each hit. None if whole
-    segments are sooner read."""
+    batches are sooner read."""
     executor, view = searches[0].executor, searches[0].view
     if not (most := most_places(executor, view)):
         return None

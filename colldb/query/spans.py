@@ -15,16 +15,16 @@ import pyarrow as pa
 from sqlalchemy import FromClause, func, table
 
 from colldb.errors import UsageError, unknown
-from colldb.ingest.readers.grids import key
-from colldb.ingest.text.stream import Numbers
-from colldb.progress import counted
 from colldb.query.layers import base_of
+from colldb.readers.grids import key
+from colldb.runtime.progress import counted
 from colldb.store import ordering
 from colldb.store.executor import SqlExecutor
 from colldb.store.session import parsed_expression, quoted
 from colldb.store.sql_mistakes import kind_of
 from colldb.store.steps import Expression, Query, Step, Steps, call, column, macro, rows_of, sql
 from colldb.store.supplied import Supplied
+from colldb.text.stream import Numbers
 from colldb.wording import as_given
 
 # Beside the metadata, whose columns a user names.

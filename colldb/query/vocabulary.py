@@ -10,11 +10,11 @@ import numpy as np
 import regex
 
 from colldb.errors import UsageError
-from colldb.ingest.text.stream import Numbers
 from colldb.query.expressions import as_spelt, for_re2, needs_backtracking
 from colldb.query.layers import SPELT_LAYERS
 from colldb.query.tree import OWN, Regex, Spelt
 from colldb.store.executor import SqlExecutor
+from colldb.text.stream import Numbers
 
 BACKTRACKING_SECONDS = 5.0
 _MOST_WRITTEN_OUT = 1_000_000  # characters

@@ -6,12 +6,12 @@ from pathlib import Path
 from colldb.counting.filters import WordFilter
 from colldb.counting.scoring import Scores
 from colldb.errors import UsageError
-from colldb.ingest.readers.lists import stop_list
-from colldb.ingest.text.stopwords import LANGUAGES, function_words
 from colldb.options import Candidates, FrequencyFilters, PairFilters, Weighing, WordFilters
 from colldb.query.annotations import part_of_speech
+from colldb.readers.lists import stop_list
 from colldb.reports.planning import smoothing_of
 from colldb.store.executor import SqlExecutor
+from colldb.text.stopwords import LANGUAGES, function_words
 
 
 def stop_words(options: WordFilters) -> list[str]:

@@ -4,11 +4,11 @@ from sqlalchemy import select, table
 
 from colldb.errors import UsageError
 from colldb.options import Passage, Scope
-from colldb.progress import counted
 from colldb.query.layers import check_has_text, has_annotation
 from colldb.reports.lines import LINE_COLUMNS, shown_metadata, with_text
 from colldb.reports.planning import view_of
 from colldb.results import Result
+from colldb.runtime.progress import counted
 from colldb.store import attributes
 from colldb.store.database import Database
 from colldb.store.session import quoted, text_literal

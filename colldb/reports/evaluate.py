@@ -15,12 +15,12 @@ from colldb.counting.sources import source_of
 from colldb.errors import DataError, UsageError
 from colldb.export import batches_of, plots
 from colldb.export.cells import readable
-from colldb.ingest.readers.gold import TABLE_FORMATS, Entry, scored_table, true_pairs
 from colldb.options import Evaluating, Opening, Ranking, Resources, refuse
-from colldb.progress import counted, notice, some
+from colldb.readers.gold import TABLE_FORMATS, Entry, scored_table, true_pairs
 from colldb.reports.planning import plan_of
 from colldb.reports.ranking import ranked_pairs
 from colldb.results import Result
+from colldb.runtime.progress import counted, notice, some
 from colldb.store import definitions
 from colldb.store.database import Database
 from colldb.store.steps import (

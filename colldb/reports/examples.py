@@ -1,13 +1,13 @@
 """Good examples: for many groups of hits at once, the sentence that shows each best.
 
-    found = ((hits, group_ids) for ...)     # a `Hits` for each segment, and an integer for each hit
+    found = ((hits, group_ids) for ...)     # a `Hits` for each batch, and an integer for each hit
     table = best_sentences(database, view, found)       # columns: group_id, example
 
-`Hits(segment, first, last, {})` makes hits of any positions, in any order. Give only the groups
+`Hits(batch, first, last, {})` makes hits of any positions, in any order. Give only the groups
 that will be shown, as each costs the text of a few sentences. The table joins a query as
 `steps.add("examples", Supplied(lambda: [table]))`.
 
-Every hit gets a rough score from its segment's arrays. Only the best get their text, and then the
+Every hit gets a rough score from its batch's arrays. Only the best get their text, and then the
 full score. Both formulas are in sql/internal/examples.
 """
 
@@ -17,15 +17,15 @@ import numpy as np
 import pyarrow as pa
 from sqlalchemy import FromClause
 
-from colldb.ingest.text.stopwords import likely_language
-from colldb.ingest.text.stream import Numbers, running_total, runs
+from colldb.query.batches import Batch
 from colldb.query.hits import Hits
-from colldb.query.segments import Segment
 from colldb.query.view import CorpusView
 from colldb.reports.lines import SENTENCE_ENDS, SENTENCE_WIDTH, sentences_of, with_text
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import STAR, Step, Steps, macro, rows_of, sql
 from colldb.store.supplied import Supplied
+from colldb.text.stopwords import likely_language
+from colldb.text.stream import Numbers, running_total, runs
 
 FEATURES = {
     "size": pa.int32(),
@@ -82,8 +82,8 @@ class ExampleScorer:
         """Rows of `CANDIDATES`. Without `group_ids`, the hits are one group."""
         if group_ids is None:
             group_ids = np.zeros(len(hits), np.int64)
-        places = map(hits.segment.addresses, (hits.first, hits.last, *sentences_of(hits)))
-        columns = [group_ids, hits.segment.document_ids(hits.first), *places]
+        places = map(hits.batch.addresses, (hits.first, hits.last, *sentences_of(hits)))
+        columns = [group_ids, hits.batch.document_ids(hits.first), *places]
         return pa.table([*columns, *self.features(hits, group_ids)], schema=CANDIDATES)
 
     def best(self, steps: Steps, candidates: FromClause, width: int) -> pa.Table:
@@ -125,12 +125,12 @@ class ExampleScorer:
 
     def features(self, hits: Hits, group_ids: Numbers) -> list[Numbers]:
         """The `FEATURES`. Each sentence is read once, however many hits it has."""
-        segment = hits.segment
-        first, last = segment.bounds(hits.first, "sentence")
+        batch = hits.batch
+        first, last = batch.bounds(hits.first, "sentence")
         openings, one_hit, sentence = np.unique(first, return_index=True, return_inverse=True)
         sizes = last[one_hit] - openings + 1
         starts = running_total(sizes)[:-1]
-        kinds = self._kinds_at(segment, runs(openings, sizes))
+        kinds = self._kinds_at(batch, runs(openings, sizes))
         marks = np.add.reduceat(kinds == _MARK, starts, dtype=np.int32)
         rare = np.add.reduceat(kinds == _RARE, starts, dtype=np.int32)
         first_word = starts + ((kinds[starts] == _MARK) & (sizes > 1))
@@ -138,7 +138,7 @@ class ExampleScorer:
         _, which, counts = np.unique(together, return_inverse=True, return_counts=True)
         return [
             (sizes - marks)[sentence] + np.maximum(hits.last - last, 0),
-            rare[sentence] - (self._kinds_at(segment, hits.first) == _RARE),
+            rare[sentence] - (self._kinds_at(batch, hits.first) == _RARE),
             counts[which] - 1,
             (kinds[first_word] == _POINTING)[sentence],
             self._neighbours(hits, first, last),
@@ -146,17 +146,17 @@ class ExampleScorer:
 
     def _neighbours(self, hits: Hits, first: Numbers, last: Numbers) -> Numbers:
         """A hash of each hit's first word, and the two words on each side of it in its sentence."""
-        ids, hashed = self._words(hits.segment), np.zeros(len(hits), np.int64)
+        ids, hashed = self._words(hits.batch), np.zeros(len(hits), np.int64)
         for at in (hits.first - 2, hits.first - 1, hits.first, hits.last + 1, hits.last + 2):
             hashed = hashed * 1_000_003 + ids[np.clip(at, first, last)]
         return hashed
 
-    def _kinds_at(self, segment: Segment, positions: Numbers) -> Numbers:
-        return self._kinds.take(self._words(segment)[positions], mode="clip")
+    def _kinds_at(self, batch: Batch, positions: Numbers) -> Numbers:
+        return self._kinds.take(self._words(batch)[positions], mode="clip")
 
-    def _words(self, segment: Segment) -> Numbers:
+    def _words(self, batch: Batch) -> Numbers:
         """A merged layer has only its own terms. Those that are no common word count as rare."""
-        return segment.values() if self._view.is_merged else segment.values("word")
+        return batch.values() if self._view.is_merged else batch.values("word")
 
 
 def _numbered(rows: pa.Table) -> pa.Table:

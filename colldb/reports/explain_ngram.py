@@ -33,7 +33,7 @@ def _sequence(database: Database, options: Ngrams, parsed: Parsed, search: Searc
         size = int(sizes[0]) if ids is None else len(ids)
         if not 2 <= size <= MOST_WORDS or (sizes != size).any():
             raise UsageError(_WHAT_TO_GIVE)
-        found = hits.segment.values()[hits.first[:, None] + np.arange(size)]
+        found = hits.batch.values()[hits.first[:, None] + np.arange(size)]
         ids = found[0] if ids is None else ids
         ids = np.where((found == ids).all(axis=0), ids, 0)
     if ids is None:

@@ -2,14 +2,14 @@
 
 import pyarrow as pa
 
-from colldb.ingest.text.stopwords import LANGUAGES, function_words
 from colldb.options import Ranking
-from colldb.progress import counted
 from colldb.query.layers import has_annotation
 from colldb.query.parsing import Parsed
 from colldb.query.view import CorpusView
+from colldb.runtime.progress import counted
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Steps, macro, rows_of
+from colldb.text.stopwords import LANGUAGES, function_words
 
 _ROWS_NEEDED = 5
 

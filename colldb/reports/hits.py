@@ -10,7 +10,6 @@ from sqlalchemy import FromClause, table
 from colldb.counting.bins import Bins, binned
 from colldb.counting.scoring import limited
 from colldb.errors import UsageError, unknown
-from colldb.ingest.readers.grids import key
 from colldb.options import MAX_SIDE, Breakdown
 from colldb.query.checks import check_token_attribute
 from colldb.query.conditions import NONE
@@ -21,6 +20,7 @@ from colldb.query.search import Search
 from colldb.query.spans import metadata_column, metadata_columns
 from colldb.query.tree import OWN, labels_in
 from colldb.query.view import CorpusView
+from colldb.readers.grids import key
 from colldb.reports import emptiness, hints
 from colldb.reports.planning import view_of
 from colldb.results import Result
@@ -93,7 +93,7 @@ def _values(group: _Group, hits: Hits, view: CorpusView) -> pa.Array:
         return pa.array(hits.last - hits.first + 1)
     if group.kind == "match":
         return hits.terms(group.attribute)
-    ids = hits.segment.values(group.attribute)
+    ids = hits.batch.values(group.attribute)
     if group.kind == "label":
         positions = hits.labels[group.label]
     else:
@@ -107,7 +107,7 @@ def _rows(search: Search, groups: dict[str, _Group]) -> Iterator[pa.Table]:
     for found in search:
         for hits in found.in_parts():
             values = [_values(group, hits, search.view) for group in groups.values()]
-            yield pa.table([hits.segment.unit_ids(hits.first), *values], schema=schema)
+            yield pa.table([hits.batch.unit_ids(hits.first), *values], schema=schema)
 
 
 def _grouped_units(

@@ -4,9 +4,7 @@ import json
 
 from sqlalchemy import func, table
 
-from colldb.ingest.text.language import Language
 from colldb.options import Subcorpus, flag
-from colldb.progress import counted
 from colldb.query.layers import (
     LOAD_AGAIN,
     has_annotation,
@@ -17,9 +15,11 @@ from colldb.query.layers import (
 from colldb.query.spans import metadata_columns
 from colldb.reports.planning import view_of
 from colldb.results import Result
+from colldb.runtime.progress import counted
 from colldb.store import formats, vectors
 from colldb.store.database import Database
 from colldb.store.steps import Steps, column, rows_of, sql
+from colldb.text.language import Language
 
 _ANNOTATIONS = {"lemmas": "lemmas", "tags": "parts of speech", "heads": "dependencies"}
 

@@ -9,9 +9,7 @@ import pyarrow as pa
 from sqlalchemy import table
 
 from colldb.counting.scoring import limited
-from colldb.ingest.text.stream import running_total
 from colldb.options import Concordance
-from colldb.progress import counted
 from colldb.query.parsing import Parsed
 from colldb.reports import emptiness
 from colldb.reports.concordance import order
@@ -20,9 +18,11 @@ from colldb.reports.examples import FEATURES
 from colldb.reports.hints import other_forms
 from colldb.reports.lines import LINE_COLUMNS, SENTENCE_ENDS, shown_metadata, with_text
 from colldb.results import Result
+from colldb.runtime.progress import counted
 from colldb.store.database import Database
 from colldb.store.steps import STAR, Query, Steps, rows_of, sql
 from colldb.store.supplied import Supplied
+from colldb.text.stream import running_total
 
 PAGE_ROWS = 25
 _WIDEST_SENTENCE = 1000  # words on each side of a hit; text with no full stop is one sentence

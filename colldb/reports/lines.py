@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from colldb.ingest.text.stream import Numbers
 from colldb.query.hits import Hits
 from colldb.query.spans import metadata_column, metadata_columns
 from colldb.query.view import CorpusView
 from colldb.store.database import Database
 from colldb.store.steps import Expression, Query, Step, Steps, macro, sql
+from colldb.text.stream import Numbers
 
 LINE_COLUMNS = ("position", "left_context", "match", "right_context")
 SENTENCE_WIDTH = 50  # words on each side of a hit, past which an example is cut
@@ -16,8 +16,8 @@ SENTENCE_ENDS = ("sentence_first", "sentence_last")
 
 def sentences_of(hits: Hits) -> tuple[Numbers, Numbers]:
     """The first and the last position of each hit's sentence, or sentences if it runs over several."""
-    first, _ = hits.segment.bounds(hits.first, "sentence")
-    _, last = hits.segment.bounds(hits.last, "sentence")
+    first, _ = hits.batch.bounds(hits.first, "sentence")
+    _, last = hits.batch.bounds(hits.last, "sentence")
     return first, last
 
 

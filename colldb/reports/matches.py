@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from colldb.ingest.text.stream import running_total
 from colldb.options import Words
 from colldb.query import annotations
 from colldb.query.hits import Hits
@@ -18,6 +17,7 @@ from colldb.reports.hints import other_forms
 from colldb.store.database import Database
 from colldb.store.steps import Query, Steps, column, macro, rows_of, sql, value
 from colldb.store.supplied import Supplied
+from colldb.text.stream import running_total
 
 _ROWS = pa.schema({"unit_id": pa.int32(), "ids": pa.list_(pa.int32())})
 
@@ -72,8 +72,8 @@ class Matches:
             if not self._tagged:
                 yield hits
                 continue
-            is_other = np.ones(len(hits.segment), bool)
-            is_other[self._tagged[0].in_segment(hits.segment).first] = False
+            is_other = np.ones(len(hits.batch), bool)
+            is_other[self._tagged[0].in_batch(hits.batch).first] = False
             others_before = running_total(is_other)
             yield hits[others_before[hits.last + 1] == others_before[hits.first]]
 
@@ -81,5 +81,5 @@ class Matches:
         yield _ROWS.empty_table()
         for found in self._hits():
             for hits in found.in_parts():
-                columns = [hits.segment.unit_ids(hits.first), hits.terms()]
+                columns = [hits.batch.unit_ids(hits.first), hits.terms()]
                 yield pa.table(columns, schema=_ROWS)

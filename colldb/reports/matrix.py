@@ -12,15 +12,15 @@ from colldb.counting.scoring import limited
 from colldb.counting.sources.base import Axis
 from colldb.counting.stored import imported_name
 from colldb.errors import UsageError
-from colldb.ingest.readers.lists import word_list
 from colldb.options import Matrices
-from colldb.progress import some
 from colldb.query.items import Item, parse_list
 from colldb.query.plain import as_rows
+from colldb.readers.lists import word_list
 from colldb.reports import emptiness
 from colldb.reports.choosing import filter_of
 from colldb.reports.weights import Weighted
 from colldb.results.matrix import Grid, Matrix
+from colldb.runtime.progress import some
 from colldb.store.database import Database
 from colldb.store.steps import Expression, Query, Step, call, column, rows_of, sql
 

@@ -6,7 +6,6 @@ from sqlalchemy import func, table
 
 from colldb.counting.scoring import limited
 from colldb.counting.stored import imports
-from colldb.ingest.text.stopwords import likely_language
 from colldb.options import Browsing, Completing
 from colldb.query.grammar import LINK, grammar_of
 from colldb.query.layers import has_annotation, token_attributes, word_layers
@@ -17,6 +16,7 @@ from colldb.results import Result
 from colldb.store import definitions, metadata
 from colldb.store.database import Database
 from colldb.store.steps import Steps, column, macro, rows_of, sql, value
+from colldb.text.stopwords import likely_language
 
 _KINDS = {"BIGINT": "number", "DOUBLE": "number", "DATE": "date", "TIMESTAMP": "date"}
 _SPELT = """

@@ -9,11 +9,11 @@ import numpy as np
 from colldb.errors import UsageError, require, unknown
 from colldb.export import plots
 from colldb.options import Collocates, File, Matrices, Options, Plotting, Similarity, refuse
-from colldb.progress import notice
 from colldb.query.items import escaped
 from colldb.reports import matrix, ranking, similar
 from colldb.reports.choosing import scores_of
 from colldb.results import Matrix, Result
+from colldb.runtime.progress import notice
 from colldb.store.database import Database
 
 Group = TypeVar("Group", bound=Options)

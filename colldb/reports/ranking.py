@@ -14,7 +14,6 @@ from colldb.counting.sources import source_of
 from colldb.counting.table import Table
 from colldb.errors import UsageError
 from colldb.options import Pairing, Ranking
-from colldb.progress import some
 from colldb.query.annotations import part_of_speech
 from colldb.query.parsing import Parsed
 from colldb.query.search import Search
@@ -23,6 +22,7 @@ from colldb.reports.choosing import filter_of, scores_of
 from colldb.reports.planning import plan_of, smoothing_of
 from colldb.results import Result
 from colldb.results.rows import PREVIEW_ROWS
+from colldb.runtime.progress import some
 from colldb.store.database import Database
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import (

@@ -11,9 +11,9 @@ from colldb.counting.sampling import Sample, testable
 from colldb.counting.significance import level_of
 from colldb.errors import UsageError
 from colldb.options import Comparing, Keywords
-from colldb.progress import counted, notice
 from colldb.query.spans import Spans
 from colldb.reports.planning import spans_of
+from colldb.runtime.progress import counted, notice
 from colldb.store.database import Database
 from colldb.store.session import Statement
 from colldb.store.steps import Query, Step, Steps, rows_of, sql

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 
 from colldb.errors import UsageError
-from colldb.ingest.readers import objects
 from colldb.options import Top
+from colldb.readers import objects
 from colldb.reports import client_sql
 from colldb.reports.emptiness import none_asked_for
 from colldb.results import Result

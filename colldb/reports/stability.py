@@ -6,8 +6,8 @@ from colldb.counting.by_unit import ByUnit
 from colldb.counting.scoring import Scores
 from colldb.errors import UsageError
 from colldb.options import Ranking, refuse
-from colldb.progress import counted, notice
 from colldb.reports.planning import smoothing_of
+from colldb.runtime.progress import counted, notice
 from colldb.store.steps import STAR, Step, column, macro, rows_of
 
 RIVALS = 5  # a resample ranks this many times the top

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from colldb import progress
 from colldb.counting.plan import NEAR
 from colldb.counting.stored import imported_name
 from colldb.errors import UsageError, require
@@ -17,6 +16,7 @@ from colldb.reports.planning import spans_of
 from colldb.reports.svd import left_vectors
 from colldb.reports.weights import Weighted
 from colldb.results import Vectors
+from colldb.runtime import progress
 from colldb.store import vectors as stored
 from colldb.store.database import Database
 from colldb.store.steps import column, rows_of, sql

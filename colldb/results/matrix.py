@@ -7,12 +7,12 @@ from typing import IO, Any, NamedTuple, Self
 import numpy as np
 import pyarrow as pa
 
-from colldb import overwriting
 from colldb.errors import UsageError, require
 from colldb.export import Listing, batches_of, files
 from colldb.export.cells import without_controls
 from colldb.results.rows import PREVIEW_ROWS, Result
 from colldb.results.shaping import Shape
+from colldb.runtime import overwriting
 from colldb.store.database import Database
 from colldb.store.session import Statement
 from colldb.wording import is_for_shell

@@ -14,12 +14,12 @@ from typing import IO, Any, Self
 import pyarrow as pa
 from sqlalchemy import ClauseElement
 
-from colldb import overwriting, staging
 from colldb.errors import ColldbError, UsageError, require
 from colldb.export import Listing, batches_of, files, plots, terminal
 from colldb.export.documents import html_preview
 from colldb.options import File
 from colldb.results.shaping import Shape
+from colldb.runtime import overwriting, staging
 from colldb.store import definitions
 from colldb.store.database import Database
 from colldb.store.session import Statement, UserQuery, printed, without_schema

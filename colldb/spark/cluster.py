@@ -14,8 +14,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from colldb import progress
 from colldb.errors import ColldbError, UsageError, require
+from colldb.runtime import progress
 from colldb.spark.failures import plain_errors
 
 _LOOPBACK = "127.0.0.1"

@@ -10,17 +10,17 @@ from typing import Any
 
 import webencodings
 
-from colldb import progress
 from colldb.counting.plan import ADJACENT, Window
 from colldb.errors import UsageError, require
-from colldb.ingest.text.language import Language
-from colldb.ingest.text.tokeniser import Tokeniser
-from colldb.ingest.text.words import VERSION
 from colldb.options import Count, Counting, flag
 from colldb.reports.planning import segments_of, window_of
+from colldb.runtime import progress
 from colldb.spark import cluster, documents, executor, storing, stretches
 from colldb.spark.folders import GLOB, Place, has_scheme
 from colldb.spark.statements import querying
+from colldb.text.language import Language
+from colldb.text.tokeniser import Tokeniser
+from colldb.text.words import VERSION
 
 _PARTS = ("words", "pairs")
 _PARTITIONS = "spark.sql.adaptive.coalescePartitions.initialPartitionNum"

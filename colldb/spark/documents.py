@@ -6,11 +6,11 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from colldb.errors import DataError, UsageError, require
-from colldb.ingest.readers.files import TRIED_FORMATS, format_by_extension, suffix_of
-from colldb.ingest.readers.finding import NEVER_TEXT, is_clutter
-from colldb.ingest.readers.grids import key
 from colldb.options import Distributing
-from colldb.progress import counted, notice, some
+from colldb.readers.files import TRIED_FORMATS, format_by_extension, suffix_of
+from colldb.readers.finding import NEVER_TEXT, is_clutter
+from colldb.readers.grids import key
+from colldb.runtime.progress import counted, notice, some
 from colldb.spark.executor import shown
 from colldb.spark.folders import GLOB, Place, escaped
 from colldb.spark.statements import querying

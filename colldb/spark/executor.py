@@ -11,18 +11,18 @@ from urllib.parse import unquote
 
 import pyarrow as pa
 
+from colldb.build.cleaning import Cleaner
 from colldb.errors import ColldbError, DataError
-from colldb.ingest.cleaning.running import Cleaner
-from colldb.ingest.readers import signs, text
-from colldb.ingest.readers.decoding import start_of
-from colldb.ingest.readers.files import InputFile
-from colldb.ingest.readers.piece import CLOSE, Piece
-from colldb.ingest.text.language import Language
-from colldb.ingest.text.tokeniser import Tokeniser
-from colldb.ingest.text.words import VERSION
 from colldb.options import Reading
+from colldb.readers import signs, text
+from colldb.readers.decoding import start_of
+from colldb.readers.files import InputFile
+from colldb.readers.piece import CLOSE, Piece
 from colldb.spark.stretches import Stretcher, WholeSentences
 from colldb.store.spelling import Speller
+from colldb.text.language import Language
+from colldb.text.tokeniser import Tokeniser
+from colldb.text.words import VERSION
 from colldb.wording import speaking_to
 
 _STRETCHED_AT_ONCE = 200_000  # tokens, which bounds the size of a batch that Spark is given

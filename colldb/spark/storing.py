@@ -11,17 +11,17 @@ from typing import Any
 import pyarrow as pa
 from pyarrow import parquet
 
+from colldb.build import counts
+from colldb.build.load import follow_change
+from colldb.build.recutting import recut
 from colldb.counting.plan import Window
 from colldb.errors import DataError, UsageError
-from colldb.ingest.loading import counts
-from colldb.ingest.loading.load import follow_change
-from colldb.ingest.loading.recutting import recut
-from colldb.ingest.text.language import Language, check_version
-from colldb.ingest.text.words import VERSION
 from colldb.options import Count, Weighing
 from colldb.store.database import Database
 from colldb.store.lexicon import Lexicon
 from colldb.store.session import Session
+from colldb.text.language import Language, check_version
+from colldb.text.words import VERSION
 
 _WORDS_AT_ONCE = 500_000
 

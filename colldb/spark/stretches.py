@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from colldb.errors import DataError
-from colldb.ingest.text.stream import PHRASE, SENTENCE, Numbers, running_total, runs, strings
+from colldb.text.stream import PHRASE, SENTENCE, Numbers, running_total, runs, strings
 
 SCHEMA = "words array<string>, borrowed int"
 LONGEST_SENTENCE = 20_000  # tokens; all its pairs fall to one task

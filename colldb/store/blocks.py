@@ -4,7 +4,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from colldb.ingest.text.stream import (
+from colldb.store import capacity
+from colldb.store.lexicon import Lexicon
+from colldb.store.session import Session
+from colldb.text.stream import (
     ATTRIBUTE,
     PHRASE,
     SENTENCE,
@@ -16,9 +19,6 @@ from colldb.ingest.text.stream import (
     runs,
     strings,
 )
-from colldb.store import capacity
-from colldb.store.lexicon import Lexicon
-from colldb.store.session import Session
 
 Columns = dict[str, Numbers]
 

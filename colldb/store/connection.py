@@ -11,7 +11,7 @@ import duckdb
 
 from colldb.errors import UsageError
 from colldb.options import Resources
-from colldb.progress import notice
+from colldb.runtime.progress import notice
 from colldb.store import locks
 from colldb.store.failures import AlreadyOpenError, plain_errors
 from colldb.store.quantiles import BetaQuantile

@@ -16,9 +16,10 @@ import pyarrow as pa
 from duckdb_sqlalchemy import ConnectionWrapper
 from sqlalchemy import Connection, Engine, QueuePool, create_engine
 
-from colldb import progress, staging
 from colldb.errors import DataError, LockedError, UsageError
 from colldb.options import Resources
+from colldb.runtime import progress, staging
+from colldb.runtime.waiting import Done, Item, ahead
 from colldb.store import (
     attributes,
     confinement,
@@ -38,7 +39,6 @@ from colldb.store.failures import AlreadyOpenError, plain_errors
 from colldb.store.locks import is_database, own_descriptor
 from colldb.store.memory import Kept, Memory
 from colldb.store.session import REVISION, Session, Statement, text_literal
-from colldb.waiting import Done, Item, ahead
 
 _MOST_THREADS = 4
 LOCK_PATIENCE_SECONDS = 5.0

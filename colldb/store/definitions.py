@@ -9,10 +9,10 @@ from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-from colldb.ingest.text.stopwords import LANGUAGES, function_words
-from colldb.resources import folder
+from colldb.runtime.resources import folder
 from colldb.store import attributes
 from colldb.store.session import INTERNAL, Session, quoted, text_literal, without_schema
+from colldb.text.stopwords import LANGUAGES, function_words
 
 HASH_SETTING = "sql_hash"
 _CREATE = "CREATE OR REPLACE "

@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from colldb.ingest.text.stream import Numbers, running_total, strings
-from colldb.progress import stage
+from colldb.runtime.progress import stage
 from colldb.store import index
 from colldb.store.session import Session
+from colldb.text.stream import Numbers, running_total, strings
 
 BLOCKS_AT_ONCE = 1 << 19
 

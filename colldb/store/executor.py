@@ -5,9 +5,9 @@ from typing import Any, Protocol
 
 import pyarrow as pa
 
+from colldb.runtime.waiting import Done, Item
 from colldb.store.memory import Kept
 from colldb.store.session import Statement
-from colldb.waiting import Done, Item
 
 
 class SqlExecutor(Protocol):

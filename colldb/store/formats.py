@@ -3,7 +3,7 @@
 from sqlalchemy import Connection
 
 from colldb.errors import DataError
-from colldb.resources import folder
+from colldb.runtime.resources import folder
 from colldb.store.session import Session
 
 

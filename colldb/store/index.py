@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from colldb.ingest.text.stream import Numbers, lists, runs
-from colldb.progress import stage
+from colldb.runtime.progress import stage
 from colldb.store.session import Session
+from colldb.text.stream import Numbers, lists, runs
 
 BASE = ""  # in place of a layer's name: word, form and lemma, which share their rows
 RUN_BLOCKS = 1 << 17  # are sorted at once, which takes about 20 bytes a token

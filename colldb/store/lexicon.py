@@ -4,9 +4,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from colldb.ingest.text.stream import Numbers, strings
 from colldb.store import capacity
 from colldb.store.session import Session
+from colldb.text.stream import Numbers, strings
 
 _REMEMBERED = 200_000
 

@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple, Self
 
-from colldb import overwriting
 from colldb.errors import ColldbError
+from colldb.runtime import overwriting
 from colldb.store.database import Database
 from colldb.store.locks import is_database
 from colldb.store.session import Session

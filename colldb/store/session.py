@@ -17,11 +17,11 @@ from sqlalchemy.engine.default import DefaultDialect
 from sqlalchemy.sql import ClauseElement
 
 from colldb.errors import UsageError
+from colldb.runtime.waiting import Done, Item, result_of
 from colldb.store.failures import plain_errors
 from colldb.store.memory import Memory
 from colldb.store.sql_mistakes import in_plain_words
 from colldb.store.supplied import supplied_to
-from colldb.waiting import Done, Item, result_of
 
 
 @dataclass(frozen=True)

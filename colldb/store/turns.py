@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 
 from colldb.errors import LockedError
-from colldb.waiting import POLL_SECONDS, Done, Item
+from colldb.runtime.waiting import POLL_SECONDS, Done, Item
 
 _changed = threading.Condition()
 _readers: Counter[tuple[Hashable, int]] = Counter()  # by database and thread

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from colldb import options
-from colldb.ingest.text.stopwords import LANGUAGES
 from colldb.options import Options, option
+from colldb.text.stopwords import LANGUAGES
 
 PAGE_ROWS = 1000
 MOST_PAGE_ROWS = 10_000

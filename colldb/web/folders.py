@@ -4,8 +4,8 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from colldb import progress
 from colldb.options import Loading
+from colldb.runtime import progress
 from colldb.web.changes import Upload
 
 
@@ -31,7 +31,7 @@ def placed(upload: Upload, db: Path, options: Loading) -> Upload:
 
 def _compared(upload: Upload, db: Path, options: Loading) -> tuple[list[str], list[str], int]:
     """The corpus's files, those that the upload has with other content, and how many with the same."""
-    from colldb.ingest.loading.opening import inputs
+    from colldb.build.opening import inputs
     from colldb.store.database import Database
     from colldb.store.origins import Origin
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from colldb.ingest.loading import Preview
+from colldb.build import Preview
 from colldb.web.openapi import MEDIA, TEXT, TEXTS, Json, object_of, refusals, schema_of
 from colldb.web.uploads import FIELDS, choices
 

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 import colldb
-from colldb import progress
 from colldb.errors import ColldbError, LockedError, UsageError, unknown
 from colldb.options import Loading, Resources, Serve
-from colldb.startup import prepare, reuse_memory
+from colldb.runtime import progress
+from colldb.runtime.startup import prepare, reuse_memory
 from colldb.web import folders
 from colldb.web.changes import Change, Limits, Outcome, Progress, Ready, Upload
 from colldb.web.library import Library, Refusal, without_folder
@@ -26,7 +26,7 @@ _SECONDS_BETWEEN_NEWS = 0.1
 
 
 def _check_unpacked(upload: Upload, limits: Limits) -> None:
-    from colldb.ingest.readers.finding import files_in
+    from colldb.readers.finding import files_in
 
     with ExitStack() as stack, progress.gathered():
         size = 0
@@ -40,7 +40,7 @@ def _check_unpacked(upload: Upload, limits: Limits) -> None:
 
 def _set_table_aside(upload: Upload) -> None:
     """Put metadata that came among the files where one that is sent by itself would be."""
-    from colldb.ingest.readers.finding import files_in
+    from colldb.readers.finding import files_in
     from colldb.web.uploads import created
 
     if upload.table_name is None:

@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Unpack
 
 import colldb
+from colldb import build as loading
 from colldb.errors import UsageError, require
-from colldb.ingest import loading
 from colldb.options import File, Opening, Resources, Serve, refuse, typed, with_keywords
 from colldb.store import replacing
 from colldb.store.database import Database

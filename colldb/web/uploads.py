@@ -15,8 +15,8 @@ from python_multipart.multipart import MultipartParser, parse_options_header
 from starlette.requests import Request
 
 from colldb.errors import UsageError, unknown
-from colldb.ingest.text.stopwords import LANGUAGES
 from colldb.options import CLEANINGS, INPUT_FORMATS, Loading, Serve
+from colldb.text.stopwords import LANGUAGES
 from colldb.web.calls import typed
 from colldb.web.changes import Limits, Upload
 from colldb.web.guards import MOST_REQUEST_BYTES

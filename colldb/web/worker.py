@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import IO, Any
 
-from colldb.startup import prepare
+from colldb.runtime.startup import prepare
 from colldb.web.messages import HEAD_BYTES, packed, refusal
 
 IDLE_SECONDS = 2.0

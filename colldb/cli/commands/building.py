@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 import colldb
-from colldb import options, staging, startup
+from colldb import options
 from colldb.cli import previewing
 from colldb.cli.binding import command
 from colldb.cli.commands.arguments import Db, Source, argument
@@ -19,10 +19,11 @@ from colldb.cli.showing import (
 )
 from colldb.errors import UsageError
 from colldb.options import Opening
-from colldb.progress import counted
+from colldb.runtime import staging, startup
+from colldb.runtime.progress import counted
 
 if TYPE_CHECKING:
-    from colldb.ingest.loading import LoadReport
+    from colldb.build import LoadReport
 
 
 _DEMO_FLAGS = {"stopwords": "en", "min_freq": 5, "top": 20}

@@ -4,11 +4,11 @@ import sys
 from typing import Annotated, Any
 
 import colldb
-from colldb import staging
 from colldb.cli.binding import command
 from colldb.cli.commands.arguments import argument
 from colldb.cli.showing import Output, Picture, check_outputs, draw, format_of, send
 from colldb.options import Evaluating, Opening
+from colldb.runtime import staging
 
 
 @command(Evaluating, Output, Picture, Opening)

@@ -13,7 +13,7 @@ from colldb.options import Opening
 def terms(source: Source, **given: Any) -> None:
     """List a field's terms, of one word or several, each with an example. -o FILE.tbx writes a
     termbase."""
-    from colldb.ingest.loading import names_a_database
+    from colldb.build import names_a_database
 
     # Files are tokenised by --lang too. A database has its tokens already.
     lang = given.pop("lang") if names_a_database(source) else given["lang"]

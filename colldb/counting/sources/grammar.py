@@ -3,18 +3,18 @@
 from colldb.counting.plan import Pattern, Relation, SketchRelation
 from colldb.counting.sources.matched import MatchedPairs
 from colldb.errors import UsageError, unknown
-from colldb.ingest.text.stream import Numbers
 from colldb.query import annotations
+from colldb.query.batches import Batch
 from colldb.query.grammar import grammar_of
 from colldb.query.matcher import taken
 from colldb.query.parsing import parse_pattern
 from colldb.query.relations import RelationSearch
 from colldb.query.search import Search
-from colldb.query.segments import Segment
 from colldb.query.tree import And, Attribute, Dependent, Head, Query, Spelt, Token, walk
 from colldb.query.view import CorpusView
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Steps
+from colldb.text.stream import Numbers
 
 _SPANS_PHRASES = "A dependency may span phrases, so --within phrase cannot apply."
 _LINK = "SELECT coalesce(max(term_id), 0) FROM _internal.named_terms([$link], $layer)"
@@ -30,8 +30,8 @@ class QueryPairs(MatchedPairs):
         self._search = search
         self.caption = f"{self.view.caption}; {description}"
 
-    def pairs_in(self, segment: Segment) -> tuple[Numbers, Numbers]:
-        labels = self._search.in_segment(segment).labels
+    def pairs_in(self, batch: Batch) -> tuple[Numbers, Numbers]:
+        labels = self._search.in_batch(batch).labels
         return labels["X"], labels["Y"]
 
 
@@ -61,8 +61,8 @@ class SketchPairs(MatchedPairs):
         limits = self._search.view.limits if within else ""
         self.caption = f"{view.caption}; the relation {name!r}{limits}, from {grammar.source}"
 
-    def pairs_in(self, segment: Segment) -> tuple[Numbers, Numbers]:
-        (pairs,) = self._search.in_segment(segment)
+    def pairs_in(self, batch: Batch) -> tuple[Numbers, Numbers]:
+        (pairs,) = self._search.in_batch(batch)
         if self._link_id is not None:
             pairs = taken(pairs, pairs["link"] == self._link_id)
         return pairs["X"], pairs["Y"]

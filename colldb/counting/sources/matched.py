@@ -9,11 +9,11 @@ import pyarrow as pa
 
 from colldb.counting.sources.base import among, among_both
 from colldb.counting.sources.text import Partners, TextPairs
-from colldb.ingest.text.stream import Numbers, runs
+from colldb.query.batches import Batch, batches
 from colldb.query.hits import Hits
-from colldb.query.segments import Segment, segments
 from colldb.store.steps import Step, macro
 from colldb.store.supplied import Supplied
+from colldb.text.stream import Numbers, runs
 
 
 def partners_among(hits: Hits, words: Numbers, collocates: Numbers) -> tuple[Numbers, Partners]:
@@ -31,11 +31,11 @@ def partners_among(hits: Hits, words: Numbers, collocates: Numbers) -> tuple[Num
 
 class MatchedPairs(TextPairs):
     @abstractmethod
-    def pairs_in(self, segment: Segment) -> tuple[Numbers, Numbers]:
+    def pairs_in(self, batch: Batch) -> tuple[Numbers, Numbers]:
         """The positions of each word, ascending, and of its collocate. No pair is there twice."""
 
     def partners(self, hits: Hits) -> Iterator[Partners]:
-        yield partners_among(hits, *self.pairs_in(hits.segment))[1]
+        yield partners_among(hits, *self.pairs_in(hits.batch))[1]
 
     def _rows(self, by_unit: bool) -> Iterator[pa.Table]:
         ids = pa.int64() if self.is_tagged else pa.int32()
@@ -44,11 +44,11 @@ class MatchedPairs(TextPairs):
             columns["unit_id"] = pa.int32()
         schema = pa.schema(columns)
         yield schema.empty_table()
-        for segment in segments(self.executor, self.view):
-            pairs = self.pairs_in(segment)
-            values = [segment.ids(is_tagged=self.is_tagged, at=positions) for positions in pairs]
+        for batch in batches(self.executor, self.view):
+            pairs = self.pairs_in(batch)
+            values = [batch.ids(is_tagged=self.is_tagged, at=positions) for positions in pairs]
             if by_unit:
-                values.append(segment.unit_ids(pairs[1]))
+                values.append(batch.unit_ids(pairs[1]))
             yield pa.table(values, schema=schema)
 
     @cached_property

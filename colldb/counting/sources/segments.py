@@ -10,11 +10,11 @@ from colldb.counting.plan import Segments
 from colldb.counting.sources.base import ALL, Axis, Nodes, among
 from colldb.counting.sources.text import Partners, TextPairs
 from colldb.errors import UsageError
-from colldb.ingest.text.stream import Numbers, running_total, runs
 from colldb.query.hits import Hits
 from colldb.query.view import CorpusView
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import STAR, Step, Steps, call, macro, rows_of, sql
+from colldb.text.stream import Numbers, running_total, runs
 
 _TOKENS_AT_ONCE = 1 << 20
 
@@ -37,12 +37,12 @@ class SegmentPairs(TextPairs):
         return True
 
     def partners(self, hits: Hits) -> Iterator[Partners]:
-        return self.partners_where(hits, np.ones(len(hits.segment), bool))
+        return self.partners_where(hits, np.ones(len(hits.batch), bool))
 
     def partners_where(self, hits: Hits, is_wanted: Numbers) -> Iterator[Partners]:
         """Only the wanted tokens of a segment are read for each of its hits."""
         wanted = np.flatnonzero(is_wanted)
-        opening, closing = hits.segment.bounds(hits.first, self.kind)
+        opening, closing = hits.batch.bounds(hits.first, self.kind)
         starts = np.searchsorted(wanted, opening)
         sizes = np.searchsorted(wanted, closing, "right") - starts
         parts = running_total(sizes)[:-1] // _TOKENS_AT_ONCE

@@ -8,7 +8,7 @@ from colldb.counting.plan import Plan, Segments, Smoothing, Window
 from colldb.counting.sources.base import PairSource, among_both
 from colldb.counting.stored import stored_options
 from colldb.errors import UsageError
-from colldb.progress import counted, notice
+from colldb.runtime.progress import counted, notice
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Expression, Step, Steps, column, macro, rows_of
 

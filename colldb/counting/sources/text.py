@@ -8,13 +8,13 @@ from typing import NamedTuple
 from sqlalchemy import and_, or_, true
 
 from colldb.counting.sources.base import Axis, PairSource, among, among_both
-from colldb.ingest.text.stream import Numbers
 from colldb.query.hits import Hits
 from colldb.query.items import Item, Spelling
 from colldb.query.terms import has_tag, terms_of
 from colldb.query.view import CorpusView
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Expression, Step, Steps, call, column, macro, rows_of, sql
+from colldb.text.stream import Numbers
 
 
 class Partners(NamedTuple):

@@ -11,12 +11,12 @@ from colldb.counting import partitions
 from colldb.counting.plan import Window
 from colldb.counting.sources.base import among
 from colldb.counting.sources.text import Partners, TextPairs
-from colldb.ingest.text.stream import Numbers
 from colldb.query.hits import Hits
 from colldb.query.view import CorpusView
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Step, Steps, column, macro, rows_of, sql
 from colldb.store.supplied import Supplied
+from colldb.text.stream import Numbers
 
 _OFFSETS = "SELECT _internal.window_offsets($left, $right, $min_distance)"
 _TOKENS_AT_ONCE = 1 << 18

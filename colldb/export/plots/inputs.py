@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colldb.errors import UsageError
-from colldb.progress import counted, notice
+from colldb.runtime.progress import counted, notice
 
 Array = NDArray[Any]
 Numbers = Sequence[float | None] | Array

@@ -11,7 +11,7 @@ import numpy as np
 from colldb.errors import require
 from colldb.export.plots.inputs import Array
 from colldb.export.plots.sheet import FAINT, INK, ORANGE, SIZE, Sheet
-from colldb.progress import counted, notice
+from colldb.runtime.progress import counted, notice
 
 Gaps = Sequence[tuple[float, float]]
 # The gaps to try between a dot and its label, across and up.

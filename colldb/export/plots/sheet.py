@@ -12,7 +12,7 @@ from colldb.export.cells import readable
 from colldb.export.plots import fonts
 from colldb.export.plots.fonts import mpl
 from colldb.export.plots.inputs import Array
-from colldb.progress import notice, some
+from colldb.runtime.progress import notice, some
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

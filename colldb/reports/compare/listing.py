@@ -13,7 +13,6 @@ from colldb.counting.sampling import Sample, of_reference
 from colldb.counting.scoring import limited
 from colldb.errors import UsageError
 from colldb.options import Comparing, Sides, refuse
-from colldb.progress import some
 from colldb.query.layers import check_has_text
 from colldb.reports import emptiness
 from colldb.reports.compare import drawing
@@ -22,6 +21,7 @@ from colldb.reports.compare.profile import Profile
 from colldb.reports.planning import check_bin, spans_of
 from colldb.reports.sides import for_the_test, samples_of, sides_of
 from colldb.results import Result
+from colldb.runtime.progress import some
 from colldb.store.database import Database
 from colldb.store.steps import STAR, Expression, Query, Steps, column, rows_of, sql
 

@@ -109,13 +109,13 @@ class KeptHits:
         return self._search.with_neighbours(len(order.KEYS))
 
     def _kept(self, hits: Hits) -> Iterator[pa.Table]:
-        if self._unwanted and len(others := self._unwanted.in_segment(hits.segment)):
+        if self._unwanted and len(others := self._unwanted.in_batch(hits.batch)):
             hits = near.apart(self._pairs, hits, others)
         if not len(hits):
             return
         if not self._wanted:
             yield self._rows(hits)
-        elif len(others := self._wanted.in_segment(hits.segment)):
+        elif len(others := self._wanted.in_batch(hits.batch)):
             for met in near.meetings(self._pairs, hits, others):
                 if self.has_addresses:
                     yield self._rows(met.hits, met.counts, met.addresses())
@@ -123,12 +123,12 @@ class KeptHits:
                     yield self._rows(met.hits, met.counts)
 
     def _rows(self, hits: Hits, *nearness: object) -> pa.Table:
-        segment = hits.segment
-        opening = segment.addresses(hits.first)
+        batch = hits.batch
+        opening = batch.addresses(hits.first)
         closing = opening + (hits.last - hits.first)
-        columns = [segment.document_ids(hits.first), opening, closing, *nearness]
+        columns = [batch.document_ids(hits.first), opening, closing, *nearness]
         if self._options.sentence or self._options.sort == "good":
-            columns += map(segment.addresses, sentences_of(hits))
+            columns += map(batch.addresses, sentences_of(hits))
         if self._options.sort == "good":
             columns += self.scorer.features(hits, np.zeros(len(hits), np.int64))
         elif self._options.sort != "position":

@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from colldb.counting.sources import TextPairs
-from colldb.ingest.text.stream import Numbers, running_total, runs
 from colldb.query.hits import Hits
+from colldb.text.stream import Numbers, running_total, runs
 
 
 class Meetings(NamedTuple):
@@ -21,7 +21,7 @@ class Meetings(NamedTuple):
     def addresses(self) -> pa.ListArray:
         """For each hit, those of all the tokens of its others."""
         sizes = self.others.last - self.others.first + 1
-        tokens = runs(self.others.segment.addresses(self.others.first), sizes)
+        tokens = runs(self.others.batch.addresses(self.others.first), sizes)
         return pa.ListArray.from_arrays(running_total(sizes)[running_total(self.counts)], tokens)
 
 
@@ -57,9 +57,9 @@ def apart(pairs: TextPairs, hits: Hits, others: Hits) -> Hits:
 
 
 def _covered(hits: Hits) -> Numbers:
-    """Whether each token of the segment lies in a hit."""
+    """Whether each token of the batch lies in a hit."""
     reach = np.maximum.accumulate(hits.last)
     first_new = np.maximum(hits.first, np.append(0, reach[:-1] + 1))
-    is_covered = np.zeros(len(hits.segment), bool)
+    is_covered = np.zeros(len(hits.batch), bool)
     is_covered[runs(first_new, reach - first_new + 1)] = True
     return is_covered

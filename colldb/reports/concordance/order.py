@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pyarrow as pa
 
-from colldb.ingest.text.stream import Numbers
 from colldb.query.hits import Hits
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Steps, macro, rows_of
 from colldb.store.supplied import Supplied
+from colldb.text.stream import Numbers
 
 KEYS = ("first_word", "second_word", "third_word")  # term ids, or 0 for no word
 _ROWS_AT_ONCE = 1 << 20
@@ -17,7 +17,7 @@ _ROWS_AT_ONCE = 1 << 20
 
 def words_beside(hits: Hits, side: str, within: str) -> list[Numbers]:
     """The `KEYS`: the words on the `left` or `right`, nearest first, or those of the `match`."""
-    values, keys = hits.segment.values(), []
+    values, keys = hits.batch.values(), []
     for place in range(len(KEYS)):
         if side == "match":
             positions = np.where(hits.first + place <= hits.last, hits.first + place, -1)

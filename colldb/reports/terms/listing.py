@@ -10,13 +10,9 @@ from sqlalchemy import table
 
 from colldb.counting.scoring import limited
 from colldb.export import batches_of
-from colldb.ingest.text.language import Language
-from colldb.ingest.text.stopwords import likely_language
-from colldb.ingest.text.stream import Numbers
 from colldb.options import Scope, Terminology, Tokenising
-from colldb.progress import notice
+from colldb.query.batches import batches
 from colldb.query.hits import Hits
-from colldb.query.segments import segments
 from colldb.query.view import CorpusView
 from colldb.reports import emptiness
 from colldb.reports.choosing import stop_words
@@ -24,9 +20,13 @@ from colldb.reports.examples import best_sentences
 from colldb.reports.planning import view_of
 from colldb.reports.terms import general
 from colldb.results import Result
+from colldb.runtime.progress import notice
 from colldb.store.database import Database
 from colldb.store.steps import Query, Steps, column, macro, rows_of, sql
 from colldb.store.supplied import Supplied
+from colldb.text.language import Language
+from colldb.text.stopwords import likely_language
+from colldb.text.stream import Numbers
 
 _COLUMNS = ("term", "freq", "docs", "score")
 _ORDER = (column("score").desc(), column("term"))
@@ -72,10 +72,10 @@ def _hits(database: Database, view: CorpusView, rows: pa.Table) -> Iterator[tupl
     places = rows["places"].combine_chunks()
     openings, closings = (ends.to_numpy() for ends in places.flatten().flatten())
     numbers = pc.list_parent_indices(places).to_numpy()
-    for segment in segments(database, view):
-        here = (openings >= segment.first_address) & (openings <= segment.last_address)
-        first, last = segment.positions(openings[here]), segment.positions(closings[here])
-        yield Hits(segment, first, last, {}), numbers[here]
+    for batch in batches(database, view):
+        here = (openings >= batch.first_address) & (openings <= batch.last_address)
+        first, last = batch.positions(openings[here]), batch.positions(closings[here])
+        yield Hits(batch, first, last, {}), numbers[here]
 
 
 def _with_examples(database: Database, view: CorpusView, query: Query) -> pa.Table:

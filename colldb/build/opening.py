@@ -1,0 +1,104 @@
+"""From a SOURCE to a database: the file itself, or a temporary one."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from colldb.build.load import load
+from colldb.errors import UsageError
+from colldb.options import PATH_TYPES, Loading, Opening, Reading, Resources, refuse
+from colldb.readers.files import InputFile
+from colldb.readers.finding import find
+from colldb.readers.objects import is_table
+from colldb.runtime.progress import notice
+from colldb.store import origins
+from colldb.store.database import Database
+from colldb.store.locks import is_database
+from colldb.text.language import Language
+
+_DATABASE_SUFFIXES = (".duckdb", ".ddb", ".db", ".colldb")
+
+
+@contextmanager
+def inputs(paths: Any, texts: Any, options: Reading) -> Iterator[tuple[list[InputFile], Any]]:
+    if is_table(paths) and texts is None:
+        paths, texts = None, paths
+    if paths is None and texts is None:
+        raise UsageError(
+            "There is nothing to read. Name files or folders; in Python, also texts= or a table."
+        )
+    listed = [] if paths is None else [paths] if isinstance(paths, PATH_TYPES) else paths
+    listed = list(listed) if isinstance(listed, Iterable) else [listed]
+    if not all(isinstance(path, PATH_TYPES) for path in listed):
+        raise UsageError("Paths are strings or Path objects. For the text itself, use texts=.")
+    with ExitStack() as stack:
+        yield find(listed, options, stack), texts
+
+
+def names_a_database(source: Any) -> bool:
+    if not isinstance(source, PATH_TYPES):
+        return False
+    return Path(source).suffix.lower() in _DATABASE_SUFFIXES or is_database(Path(source))
+
+
+def opened(
+    source: Any,
+    texts: Any,
+    options: Opening,
+    like: Language | None = None,
+    *,
+    needs_gaps: bool = True,
+) -> Database:
+    if texts is None and names_a_database(source):
+        return _loaded(Path(source), options)
+    with inputs(source, texts, options) as (files, texts):
+        database = Database.temporary(options)
+        database.lacks_gaps = not needs_gaps
+        if like:
+            with database.writing(may_create=True) as session:
+                for name, value in like.as_settings().items():
+                    session.set(name, value)
+        load(database, files, texts, Loading(**options.given()))
+    if isinstance(source, PATH_TYPES):
+        database.name = str(source)
+    return database
+
+
+def opened_like(database: Database, source: Any) -> Database:
+    """A second corpus. Input files are tokenised as the first one was."""
+    language, resources = (
+        Language.recorded(database.settings()),
+        database.resources.given(Resources),
+    )
+    if names_a_database(source):
+        other = opened(source, None, Opening(**resources))
+    else:
+        other = opened(source, None, Opening(**resources, **language.as_options()), language)
+    warn_if_unlike(database, other)
+    return other
+
+
+def warn_if_unlike(database: Database, other: Database) -> None:
+    if Language.recorded(other.settings()) != Language.recorded(database.settings()):
+        notice(
+            f"{other.name or 'The reference'} was tokenised with other options or rules, which may "
+            "make words differ."
+        )
+
+
+def _loaded(path: Path, options: Opening) -> Database:
+    refuse(
+        options.given(Reading),
+        lambda option: f"{path} is already loaded, so {option} cannot apply to it.",
+    )
+    asked = Language.asked(options)
+    database = Database.open(path, options)
+    origins.protect(database)
+    try:
+        if asked != Language():
+            Language.recorded(database.settings()).check_fits(asked, path)
+    except UsageError:
+        database.close()
+        raise
+    return database

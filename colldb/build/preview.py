@@ -1,0 +1,182 @@
+"""A dry run: the start of the input is loaded into a database in memory, and described."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from colldb.build import importing, naming, sampling
+from colldb.build.describing import Join
+from colldb.build.load import load
+from colldb.build.opening import inputs
+from colldb.build.sources import of_file
+from colldb.options import Loading
+from colldb.query.spans import metadata_columns
+from colldb.readers.files import InputFile
+from colldb.runtime import progress
+from colldb.store import readings
+from colldb.store.database import Database
+from colldb.store.origins import Origin
+from colldb.store.session import Session
+from colldb.text.language import Language, check_version
+from colldb.text.stream import strings
+
+FIRST_DOCUMENTS = 5
+FIRST_TOKENS = 12
+_TAGGER_SLOWNESS = 20
+
+Record = dict[str, Any]
+
+_NO_DOCUMENTS = pa.schema(
+    {
+        "document_id": pa.int32(),
+        "source": pa.string(),
+        "metadata": pa.map_(pa.string(), pa.string()),
+    }
+).empty_table()
+# What a draft needs of a database for a table of metadata to join as it would there. The files
+# that it is to read count as unfinished.
+_HELD_SOURCES = """
+SELECT source, '' AS digest, false AS whole, metadata
+FROM sources FULL JOIN (SELECT unnest($read::VARCHAR[]) AS source) USING (source)
+"""
+_HELD_DOCUMENTS = "FROM catalogue WHERE source NOT IN (SELECT unnest($read)) AND source IS NOT NULL"
+# The first documents of each format, and the first of them that has any tokens.
+_DOCUMENTS = """
+SELECT typed_metadata.* EXCLUDE (document_id)
+FROM catalogue AS c LEFT JOIN formats USING (source) JOIN typed_metadata USING (document_id)
+LEFT JOIN held USING (document_id)
+WHERE held.source IS NULL OR c.metadata IS DISTINCT FROM held.metadata
+QUALIFY row_number() OVER (PARTITION BY formats.format ORDER BY document_id) <= $most
+ORDER BY held.source IS NOT NULL, document_id
+"""
+_TOKENS = """
+FROM tokens WHERE position <= $most AND document IN (
+    SELECT min_by(document, document_id) FROM catalogue LEFT JOIN formats USING (source)
+    WHERE tokens > 0 AND document_id NOT IN (SELECT document_id FROM held) GROUP BY format
+)
+ORDER BY document, position
+"""
+
+
+@dataclass(frozen=True)
+class Preview:
+    """How a load would read its input. Of a large input only the start of some files is read, and
+    all but `files` and `skipped` tell of that part."""
+
+    files: list[Record]  # each with `file`, `format`, `bytes`, `was_read`
+    skipped: list[str]  # files that a load would leave out
+    is_whole: bool  # whether all was read
+    documents: int
+    tokens: int
+    metadata: Mapping[str, str]  # each column's type
+    first_documents: list[Record]  # of each format: rows of the view `documents`
+    first_tokens: list[Record]  # of each format: rows of the view `tokens`, less empty columns
+    imported: Mapping[str, int]  # the pairs of each table of counts, by name
+    cleaned: Mapping[str, int]  # as in `LoadReport`
+    notices: list[str]
+    join: Join | None  # how the table of metadata would meet the files, those loaded included
+
+
+def preview(paths: Any, texts: Any, db: Path | None, options: Loading) -> Preview:
+    with (
+        progress.gathered() as remarks,
+        inputs(paths, texts, options) as (files, texts),
+        closing(Database.temporary(options)) as database,
+    ):
+        held = _NO_DOCUMENTS
+        if db is not None and db.exists() and not importing.is_import(files, texts, options):
+            with closing(Database.open(db, options)) as stored:
+                _name_as_stored(stored, db, files, options)
+                options = _as_appended(stored, db, database, options)
+                if options.metadata is not None:
+                    held = _lend_files(stored, database, [file.name for file in files])
+        formats = {file.name: file.format for file in files}
+        slowness = _TAGGER_SLOWNESS if options.tagger else 1
+        sample = sampling.Sample(formats, sampling.CHARACTERS // slowness)
+        # With `replace`, values that the table would overwrite are told of, and are no error.
+        report = load(database, files, texts, replace(options, replace=True), sample)
+        if report.join and report.join.changed and not options.replace:
+            progress.notice("A load stops there, unless it has --replace.")
+        database.complete()
+        with database.session() as session, session.showing("held", held):
+            documents, tokens = _first_rows(session, formats)
+            metadata = {name: kind.lower() for name, kind in metadata_columns(session).items()}
+    read = formats.keys() if report.imported else sample.read
+    return Preview(
+        files=[
+            {"file": f.name, "format": f.format, "bytes": f.size, "was_read": f.name in read}
+            for f in files
+        ],
+        skipped=remarks.skipped,
+        is_whole=sample.is_whole,
+        documents=report.documents,
+        tokens=report.tokens,
+        metadata=metadata,
+        first_documents=documents,
+        first_tokens=tokens,
+        imported=report.imported,
+        cleaned=report.cleaned,
+        notices=remarks.notices,
+        join=report.join,
+    )
+
+
+def _name_as_stored(
+    stored: Database, db: Path, files: Sequence[InputFile], options: Loading
+) -> None:
+    """Give the files the names that a load would, and say what it would do with those it holds."""
+    records = stored.rows("SELECT source, digest FROM sources")
+    known = {name: Origin.parse(record).digest for name, record in records}
+    digests = {file.name: of_file(file, options).digest() for file in files}
+    names = naming.stored_names(digests, known, replace=options.replace)
+    for file in files:
+        file.name = names[file.name]
+    is_same = {new: known[new] == digests[old] for old, new in names.items() if new in known}
+    if same := [name for name in is_same if is_same[name]]:
+        progress.notice(
+            f"{db} already holds {progress.some(same)}, unchanged. To read a file again in another "
+            "way, a load needs --replace."
+        )
+    if changed := [name for name in is_same if not is_same[name]]:
+        outcome = "It will be replaced." if options.replace else "A load stops without --replace."
+        progress.notice(f"{db} holds another version of {progress.some(changed)}. {outcome}")
+
+
+def _lend_files(stored: Database, draft: Database, read: list[str]) -> pa.Table:
+    """Returns the documents that the draft was given."""
+    with stored.session() as session:
+        sources = session.table(_HELD_SOURCES, read=read)
+        documents = session.table(_HELD_DOCUMENTS, read=read)
+    with draft.writing(may_create=True) as session:
+        session.insert("sources", sources)
+        session.insert("catalogue", documents)
+    return documents
+
+
+def _as_appended(stored: Database, db: Path, draft: Database, options: Loading) -> Loading:
+    """Give the draft the settings that `db` would hold the load to."""
+    settings = stored.settings()
+    chosen = {name: settings[name] for name in readings.CHOICES if name in settings}
+    options = replace(options, **chosen | options.given())
+    if "tokeniser" not in settings:
+        return options
+    check_version(settings, db)
+    recorded = Language.recorded(settings)
+    recorded.check_fits(Language.asked(options), db)
+    with draft.writing() as session:
+        for name, value in recorded.as_settings().items():
+            session.set(name, value)
+    return replace(options, tagger=recorded.tagger)
+
+
+def _first_rows(session: Session, formats: Mapping[str, str]) -> tuple[list[Record], list[Record]]:
+    table = pa.table({"source": strings([*formats]), "format": strings([*formats.values()])})
+    with session.showing("formats", table):
+        documents = session.table(_DOCUMENTS, most=FIRST_DOCUMENTS)
+        tokens = session.table(_TOKENS, most=FIRST_TOKENS)
+    filled = [name for name in tokens.column_names if tokens[name].null_count < len(tokens)]
+    return documents.to_pylist(), tokens.select(filled).to_pylist()

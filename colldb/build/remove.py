@@ -1,0 +1,83 @@
+"""`remove`: takes documents, or a metadata column, out of a corpus."""
+
+from collections.abc import Sequence
+from pathlib import PurePath
+
+import pyarrow as pa
+
+from colldb.build.load import follow_removal
+from colldb.errors import UsageError, unknown
+from colldb.query.spans import metadata_columns
+from colldb.readers.grids import key
+from colldb.runtime.progress import some
+from colldb.store import documents, erasing
+from colldb.store.database import Database
+from colldb.store.session import Session
+from colldb.text.stream import strings
+
+_EXACT = """
+SELECT name, document_id FROM asked JOIN catalogue ON document = name
+UNION SELECT name, document_id FROM asked JOIN catalogue ON source = name
+"""
+# An id within a file, or a file by the path that was loaded.
+_LOOSE = """
+SELECT coalesce(source, document), list(document_id) FROM catalogue
+WHERE ends_with(document, '#' || $name) OR ends_with($path, '/' || source)
+GROUP BY ALL ORDER BY ALL
+"""
+_FORGET = """
+DELETE FROM sources
+WHERE source IN (FROM asked) OR (NOT whole AND source NOT IN (
+    SELECT source FROM catalogue WHERE source IS NOT NULL
+))
+"""
+_DROP_COLUMN = """
+UPDATE {table}
+SET metadata = map_from_entries(list_filter(map_entries(metadata), lambda e: e.key <> $name))
+WHERE map_contains(metadata, $name)
+"""
+
+
+def remove(database: Database, names: Sequence[str], column: str | None = None) -> int:
+    """Remove documents, or all those of a file, or a column. Returns how many documents went."""
+    with database.writing(may_wipe=True) as session:
+        earlier_terms = erasing.terms_in_text(session)
+        if column is not None:
+            _drop_column(session, column)
+        removed = _remove_documents(session, names) if names else 0
+        follow_removal(session, database, earlier_terms)
+    return removed
+
+
+def _drop_column(session: Session, column: str) -> None:
+    known = metadata_columns(session)
+    name = column if column in known else key(str(column))
+    if name not in known:
+        raise unknown("metadata column", column, known)
+    for table in ("catalogue", "sources"):
+        session.run(_DROP_COLUMN.format(table=table), name=name)
+
+
+def _remove_documents(session: Session, names: Sequence[str]) -> int:
+    with session.showing("asked", pa.table({"name": strings(names)})):
+        found = session.rows(_EXACT)
+        ids = {document_id for _, document_id in found}
+        for name in sorted(set(names) - {name for name, _ in found}):
+            ids.update(_by_other_name(session, name))
+        documents.remove(session, pa.table({"document_id": pa.array(sorted(ids), pa.int32())}))
+        session.run(_FORGET)
+    return len(ids)
+
+
+def _by_other_name(session: Session, name: str) -> list[int]:
+    found = session.rows(_LOOSE, name=name, path=PurePath(name).as_posix())
+    if len(found) > 1:
+        raise UsageError(
+            f"{name} fits documents of {some([f for f, _ in found])}. Give a whole name."
+        )
+    if not found:
+        near = (
+            "SELECT document FROM catalogue ORDER BY jaro_similarity(document, $name) DESC LIMIT 8"
+        )
+        raise unknown("document", name, [document for (document,) in session.rows(near, name=name)])
+    return found[0][1]

@@ -1,1 +1,0 @@
-"""From files to a database: readers, word rules, loading and merging."""

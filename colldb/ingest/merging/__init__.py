@@ -1,5 +1,0 @@
-"""Layers in which chosen pairs and expressions are single tokens."""
-
-from colldb.ingest.merging.layers import follow, merge, merge_again
-
-__all__ = ["follow", "merge", "merge_again"]

@@ -1,0 +1,68 @@
+"""Elements as documents, in vertical and XML files: `--document-tag`, and their metadata."""
+
+from collections.abc import Iterable, Mapping
+
+from colldb.errors import DataError, UsageError
+from colldb.options import Reading
+from colldb.readers.files import ALWAYS_EXPANDED, MAX_EXPANSION, InputFile
+from colldb.readers.hints import hint
+from colldb.runtime.progress import some
+
+MAX_FIELDS = 1000
+
+Element = tuple[str, Mapping[str, str]]  # a name and attributes
+
+
+def document_tag(options: Reading) -> str | None:
+    """The name that the user gave, in lower case and without brackets or a prefix."""
+    if options.document_tag is None:
+        return None
+    name = options.document_tag.strip("</> ").rpartition(":")[2].lower()
+    if not name or "," in name or " " in name:
+        raise UsageError("--document-tag takes the name of one element, such as speech.")
+    return name
+
+
+def no_such_element(file: InputFile, tag: str, others: Iterable[str]) -> DataError:
+    names = some([f"<{name}>" for name in others])
+    fix = f"Give --document-tag one that it has ({names})" if names else "Drop --document-tag"
+    return DataError(f"{file} has no <{tag}> around its text. {fix}, or leave the file out.")
+
+
+def report_outside(file: InputFile, options: Reading) -> None:
+    hint(
+        options, "outside", f"Text outside any <{document_tag(options)}> is left out, as in {file}."
+    )
+
+
+class Metadata:
+    """Makes the metadata of one file's documents, within limits."""
+
+    def __init__(self, file: InputFile) -> None:
+        self._file = file
+        self._fields: set[str] = set()
+        self._size = 0
+
+    def of(self, elements: Iterable[Element]) -> dict[str, str]:
+        """From a document's element, and then those around it. An outer attribute whose name is
+        taken has its element's name before it: `text_id`."""
+        found: dict[str, str] = {}
+        for element, attributes in elements:
+            self._size += len(element)
+            for key, value in attributes.items():
+                self._size += len(key) + len(value)
+                if not key.startswith(("xmlns", "xsi:")):
+                    name = key.removeprefix("xml:").lower()
+                    found.setdefault(f"{element.lower()}_{name}" if name in found else name, value)
+        self._fields.update(found)
+        if len(self._fields) > MAX_FIELDS:
+            raise DataError(
+                f"{self._file} gives its documents more attributes than the limit of "
+                f"{MAX_FIELDS:,}. Choose another element with --document-tag."
+            )
+        if self._size > max(ALWAYS_EXPANDED, MAX_EXPANSION * self._file.size):
+            raise DataError(
+                f"{self._file} gives its documents metadata past the limit of {MAX_EXPANSION} "
+                "times its size. Choose a larger element with --document-tag."
+            )
+        return found

@@ -1,0 +1,38 @@
+"""Counts that were made elsewhere: a list of pairs, a matrix, or a UCS data set."""
+
+import pyarrow as pa
+
+from colldb.errors import UsageError, unknown
+from colldb.readers import tables
+from colldb.readers.files import InputFile
+from colldb.readers.tallies import matrix, pairs, ucs
+from colldb.readers.tallies.tally import Tally
+
+__all__ = ["FORMATS", "Tally", "of_table", "read"]
+
+FORMATS = ("counts", "matrix", "ucs")
+
+
+def read(file: InputFile, kind: str, encoding: str) -> Tally:
+    """The file's extension tells what holds the table: a workbook, Parquet or delimited text."""
+    if kind == "ucs":
+        return pairs.read(ucs.sheet(file, encoding))
+    if _is_matrix(kind):
+        return matrix.read(tables.of_file(file, encoding, matrix.LAYOUT))
+    return pairs.read(tables.of_file(file, encoding, pairs.LAYOUT))
+
+
+def of_table(table: pa.Table, kind: str) -> Tally:
+    if kind == "ucs":
+        raise UsageError(
+            "ucs is a format of files. Call the table's columns word, collocate, f12, f1, f2 and n, "
+            'and give input_format="counts".'
+        )
+    sheet = tables.of_table(table)
+    return matrix.read(sheet) if _is_matrix(kind) else pairs.read(sheet)
+
+
+def _is_matrix(kind: str) -> bool:
+    if kind not in FORMATS:
+        raise unknown("format of counts", kind, FORMATS)
+    return kind == "matrix"

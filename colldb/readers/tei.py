@@ -1,0 +1,90 @@
+"""TEI and the XML of the BNC and OPUS: running text or, where there are <w> elements, tokens."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from colldb.errors import DataError
+from colldb.options import Reading
+from colldb.readers import piece, tei_text, tei_tokens, vrt
+from colldb.readers.decoding import BLOCK_BYTES
+from colldb.readers.files import InputFile
+from colldb.readers.hints import hint
+from colldb.readers.markup import START, TEXT, Event
+from colldb.readers.piece import Collector, Piece
+from colldb.readers.tei_parts import BREAKS
+from colldb.readers.tei_text import BLOCKS, CLOSE, JOIN, SURE_HYPHENS, is_within_word, joined
+from colldb.readers.text import running_text
+
+# In XML that is not TEI, any element but these stands between words.
+_WITHIN_WORDS = frozenset("a b i em strong span sub sup hi w c seg g corr reg expan ex add".split())
+_OTHER_BLOCKS = BLOCKS | {"title", "headline", "para", "paragraph", "P", "li", "h1", "h2", "h3"}
+_SPACES = re.compile(r"[ \t\r\n]+")
+
+
+def read(file: InputFile, options: Reading) -> Iterator[Piece]:
+    found = tei_text.survey(file, options)
+    if found.is_companion and not found.has_text:
+        message = (
+            f"Skipped XML files that list texts, speakers or the like, such as {file}. "
+            "Files that they include are not followed: load the folder."
+        )
+        hint(options, "companions", message)
+        return
+    if found.is_vertical and options.input_format != "tei":
+        yield from vrt.read(file, options)
+        return
+    if found.has_text_in_notes:
+        hint(options, "notes", f"Notes are read where they hold nearly all the text, as in {file}.")
+    if not found.has_text:
+        raise DataError(
+            f"{file} has no <body>, <s> or <w>, so it is not a TEI, BNC or OPUS text. Name the "
+            "element that holds a document with --document-tag, or leave the file out."
+        )
+    out, body = Collector(file.name), tei_text.documents(file, options, found)
+    tokens = tei_tokens.Reader(out) if found.has_words else None
+    for number, (_, own_id, metadata) in enumerate(body, 1):  # the events that open documents
+        if number > 1 or options.document_tag:
+            out.open_document(own_id)
+        out.metadata = metadata
+        if tokens:
+            yield from tokens.document(body)
+            out.close_document()
+            yield from out.if_full()
+        else:
+            out.close_document()
+            (described,) = out.rest()
+            closing = replace(described, content=piece.CLOSE)
+            yield from running_text(_running(body, is_tei=found.is_tei), closing, file)
+    if tokens:
+        yield from out.rest()
+
+
+def _running(body: Iterator[Event], *, is_tei: bool) -> Iterator[str]:
+    """The text up to the document's CLOSE."""
+    parts: list[str] = []
+    size, blocks = 0, BLOCKS if is_tei else _OTHER_BLOCKS
+    for kind, content, attributes in body:
+        if kind == TEXT:
+            parts.append(_SPACES.sub(" ", content))
+            size += len(content)
+        elif kind == CLOSE:
+            break
+        elif content in blocks:
+            parts.append("\n\n")
+        elif is_within_word(attributes):
+            parts.append(JOIN)
+        elif content in BREAKS:
+            if kind == START or content == "l":
+                is_broken = parts and parts[-1].rstrip().endswith(SURE_HYPHENS)
+                parts.append(JOIN if is_broken else " ")
+        elif not is_tei and content not in _WITHIN_WORDS:
+            parts.append(" ")
+        if size > BLOCK_BYTES and len(parts) > 1:
+            yield _tidy(parts[:-1])
+            parts, size = parts[-1:], 0
+    yield _tidy(parts)
+
+
+def _tidy(parts: list[str]) -> str:
+    return joined(re.sub(r"\n[ \n]+", "\n\n", "".join(parts)))

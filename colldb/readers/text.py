@@ -1,0 +1,47 @@
+"""Plain text: a document a file."""
+
+from collections.abc import Iterable, Iterator
+
+import regex
+
+from colldb.errors import bad_line
+from colldb.options import Reading
+from colldb.readers.decoding import decoded
+from colldb.readers.files import InputFile
+from colldb.readers.piece import CLOSE, Piece
+from colldb.text.stream import without_reserved
+
+MAX_WORD = 4_000_000
+TOO_LONG = f"a word is at most {MAX_WORD:,} characters long. Check that this is text."
+
+# Searched from the end, in this order: a line's end, a space, punctuation that no word can hold,
+# and punctuation that only an address can.
+_CUTS = [
+    regex.compile(pattern, regex.REVERSE)
+    for pattern in (
+        r"\n",
+        r"\s",
+        r"[<>{}…—“«»。、，！？]",
+        r"[^\P{P}\-\u2010\u2011'’_&.,·\u05f3\u05f4\"”]|(?<!\p{Hebrew})[\"”]|,(?!\d|$)|(?<=\p{L}{2})\.",
+    )
+]
+
+
+def read(file: InputFile, options: Reading) -> Iterator[Piece]:
+    return running_text(decoded(file, options.encoding), Piece(CLOSE, [file.name]), file)
+
+
+def running_text(blocks: Iterable[str], closing: Piece, origin: object) -> Iterator[Piece]:
+    """One document's text, cut between words, and then its closing piece."""
+    rest, line = "", 1
+    for block in blocks:
+        if rest:
+            end = next((found.end() for cut in _CUTS if (found := cut.search(rest))), 0)
+            if len(rest) - end > MAX_WORD:
+                raise bad_line(origin, line, TOO_LONG)
+            line += rest.count("\n")
+            yield Piece(rest[:end])
+            rest = rest[end:]
+        rest += without_reserved(block)
+    yield Piece(rest)
+    yield closing
