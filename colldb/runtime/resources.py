@@ -4,5 +4,5 @@ from pathlib import Path
 
 
 def folder(name: str) -> Path:
-    package = Path(__file__).parent
+    package = Path(__file__).parent.parent
     return package / name if (package / name).is_dir() else package.parent / name
