@@ -10,8 +10,6 @@ from manual import run_command
 
 import colldb
 from colldb import demo
-from colldb.options import Resources
-from colldb.store.database import Database
 
 settings.register_profile(
     "seeded",
@@ -30,12 +28,9 @@ def heeding_ctrl_c():
 
 
 @pytest.fixture(autouse=True, scope="session")
-def one_empty_database(tmp_path_factory):
-    """All empty databases are alike, and one takes seconds to make. Child processes make their own."""
-    empty = tmp_path_factory.mktemp("empty") / "empty.duckdb"
-    Database(empty, Resources())._write_empty(empty)
+def cache_outside_the_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Database, "_write_empty", lambda _, file: shutil.copyfile(empty, file))
+        patch.setenv("COLLDB_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
 
 

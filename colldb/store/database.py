@@ -22,6 +22,7 @@ from colldb.runtime import progress, staging
 from colldb.runtime.waiting import Done, Item, ahead
 from colldb.store import (
     attributes,
+    blank,
     confinement,
     definitions,
     drafts,
@@ -329,7 +330,7 @@ class Database:
             self._file = draft
             try:
                 if is_new := may_create and not draft.exists():
-                    self._write_empty(draft)
+                    blank.write(draft, self._write_empty)
                 yield is_new
             finally:
                 self._file = file
