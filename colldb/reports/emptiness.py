@@ -10,7 +10,6 @@ from colldb.errors import ColldbError
 from colldb.options import Counting, Matching, Options, Scope, Top, Weighing, flag
 from colldb.query import checks
 from colldb.query.items import Item
-from colldb.query.layers import LOAD_AGAIN, has_annotation, outdated_documents
 from colldb.query.parsing import Parsed
 from colldb.query.plain import PlainReader, token_of
 from colldb.query.search import Search
@@ -125,11 +124,6 @@ def absent(
             lines.append(unknown)
         elif scope:
             lines.append(_what_is_missing(executor, scope, item))
-    if lines and scope and outdated_documents(executor) and has_annotation(executor, "tags"):
-        lines.append(
-            "An earlier colldb loaded this text, and did not store a treebank's contractions, "
-            f"such as du or don't. {LOAD_AGAIN}"
-        )
     return list(dict.fromkeys(lines))
 
 

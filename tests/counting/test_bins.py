@@ -42,7 +42,7 @@ def written(result, kind):
 
 
 def texts(figure):
-    return [text.get_text() for text in figure.texts]
+    return [text.get_text() for text in figure.findobj(lambda part: hasattr(part, "get_text"))]
 
 
 def test_words_across_two_columns(corpus, caplog):

@@ -9,8 +9,8 @@ from itertools import groupby, pairwise
 
 import brute
 import pytest
+from brute_merge import PATTERNS, applied, learnt, with_expressions
 from helpers import tables, write
-from test_merge import PATTERNS, applied, learnt, with_expressions
 from treebank import Token, matches
 
 import colldb

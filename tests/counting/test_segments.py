@@ -9,7 +9,7 @@ from itertools import pairwise, permutations
 
 import pytest
 from helpers import in_old_duckdb, tables, write
-from test_macro_arguments import in_new_duckdb
+from shown_sql import in_new_duckdb
 
 import colldb
 

@@ -1,17 +1,15 @@
 """`--pattern`, `--relation` and parts of speech, against brute force."""
 
-import json
 import math
 from collections import Counter
 
 import brute
-import duckdb
 import pytest
 import treebank
-from helpers import in_old_duckdb, tables, write
+from helpers import tables, write
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from test_sql import BARE
+from shown_sql import check_shown_sql
 from treebank import Item, as_options, meetings
 
 import colldb
@@ -206,16 +204,6 @@ def test_plain_text_has_no_grammar():
         for options in ({"pos": "NOUN"}, {"pattern": "X Y/ADJ"}, {"relation": "obj"}):
             with pytest.raises(colldb.UsageError, match="CoNLL-U"):
                 plain.pairs(**options)
-
-
-def check_shown_sql(database, results):
-    queries = [result.sql for result in results]
-    wanted = [[pytest.approx(list(r.values())) for r in x.to_arrow().to_pylist()] for x in results]
-    assert all(wanted)
-    with duckdb.connect(database, read_only=True) as bare:
-        assert [list(map(list, bare.execute(query).fetchall())) for query in queries] == wanted
-    write("queries.json", json.dumps(queries))
-    assert json.loads(in_old_duckdb(BARE, str(database))) == wanted
 
 
 def test_the_shown_sql_gives_the_same_rows_in_any_duckdb(database, corpus):

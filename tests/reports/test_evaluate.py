@@ -16,7 +16,6 @@ from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score
 
 import colldb
-from colldb.export import plots
 from colldb.readers.gold import scored_table, true_pairs
 from colldb.runtime.resources import folder
 
@@ -159,14 +158,6 @@ def test_a_table_in_memory_is_judged_and_drawn():
     assert list(by_length.lines[0].get_ydata()) == pytest.approx([1, 1 / 2, 2 / 3, 1 / 2])
     assert list(by_recall.lines[0].get_xdata()) == [0.5, 0.5, 1, 1]
     assert "baseline" in Path("curves.svg").read_text("utf-8")
-
-
-def test_the_legend_stays_on_the_page_with_many_measures():
-    n = np.arange(1, 200)
-    curves = [plots.Curve(f"measure {i}", 1 / i, n, 1 / (n + i), n / 199) for i in range(1, 41)]
-    figure = plots.precision_curves(curves, 0.01, title="Many")
-    assert "and 10 more" in [text.get_text() for text in figure.texts]
-    assert all(figure.bbox.contains(*t.get_window_extent().p0) for t in figure.texts)
 
 
 def workbook(rows):

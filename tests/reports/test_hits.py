@@ -7,7 +7,7 @@ import treebank
 from helpers import EFFORT, tables, write
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from test_patterns import check_shown_sql
+from shown_sql import check_shown_sql
 
 import colldb
 from colldb.query import batches, search
@@ -35,7 +35,7 @@ def database(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def corpus(database):
-    """With several segments, and the index."""
+    """With several batches, and the index."""
     with pytest.MonkeyPatch.context() as patch, colldb.open(database) as opened:
         patch.setattr(batches, "BATCH_TOKENS", 400)
         patch.setattr(search, "INDEX_FROM_TOKENS", 0)

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 import treebank
 from helpers import column, write
-from test_patterns import check_shown_sql
+from shown_sql import check_shown_sql
 from treebank import Item, as_options, meetings
 
 import colldb
