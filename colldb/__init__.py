@@ -39,8 +39,8 @@ __all__ = [
 
 _HOMES = {
     "Corpus": "corpus",
-    "LoadReport": "loading",
-    "Preview": "ingest.loading",
+    "LoadReport": "build",
+    "Preview": "build",
     "serve": "web.server",
 }
 _HOMES |= dict.fromkeys(("Explanation", "Matrix", "Result", "Vectors"), "results")

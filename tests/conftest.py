@@ -4,7 +4,6 @@ import signal
 from pathlib import Path
 
 import pytest
-from browsing import browser, download, downloads, page, refusals, service  # noqa: F401 (fixtures)
 from hypothesis import HealthCheck, settings
 from manual import run_command
 
