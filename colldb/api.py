@@ -7,6 +7,7 @@ from typing import Any, Unpack
 
 from colldb import build as loading
 from colldb.build import LoadReport, Preview
+from colldb.build.opening import allowance_of
 from colldb.corpus import Corpus
 from colldb.errors import DataError, UsageError
 from colldb.options import (
@@ -72,7 +73,7 @@ def load(
     if paths is None and texts is None and is_about_metadata and path.exists():
         paths = []
     with loading.inputs(paths, texts, options) as (files, texts):
-        return loading.load(Database(path, options), files, texts, options)
+        return loading.load(Database(path, allowance_of(options)), files, texts, options)
 
 
 @with_keywords
@@ -83,6 +84,10 @@ def preview(
     it would add them to that database."""
     options = Loading.parse(given)
     return loading.preview(paths, texts, None if db is None else _to_load_into(db), options)
+
+
+def _to_change(db: File, options: Resources) -> Corpus:
+    return Corpus(Database(Path(db), allowance_of(options)))
 
 
 def _to_load_into(db: File) -> Path:
@@ -106,7 +111,7 @@ def remove(
     """Remove documents, or all those of a file; or a metadata `column`. Returns how many documents
     went."""
     options = Resources.parse(given)
-    return Corpus(Database(Path(db), options)).remove(documents, column=column)
+    return _to_change(db, options).remove(documents, column=column)
 
 
 @with_keywords
@@ -122,14 +127,14 @@ def count(db: File, name: str, **given: Unpack[typed.Count]) -> int:
         options.given(Distributing),
         lambda option: f"{option} is for a count on Spark. Add --spark MASTER, or leave it out.",
     )
-    return Corpus(Database(Path(db), options)).count(name, **options.given(Storing))
+    return _to_change(db, options).count(name, **options.given(Storing))
 
 
 @with_keywords
 def merge(db: File, name: str, **given: Unpack[typed.Merge]) -> Result:
     """Join the adjacent pairs that pass the filters into units, as a layer. Lists the units."""
     options = Merge.parse(given)
-    return Corpus(Database(Path(db), options)).merge(name, **options.given(Merging))
+    return _to_change(db, options).merge(name, **options.given(Merging))
 
 
 @with_keywords
@@ -171,7 +176,7 @@ def _evaluate(source: Any, gold: Any, options: Evaluate) -> Result:
 
 def upgrade(db: File) -> int:
     """Bring a database's format, views and macros up to date. Returns its format version."""
-    with Database(Path(db), Resources()).writing():
+    with Database(Path(db)).writing():
         return formats.current_version()
 
 

@@ -68,6 +68,11 @@ def in_old_duckdb(script, *arguments):
     return done.stdout
 
 
+def another_process_may_write(path):
+    script = "import duckdb, sys; duckdb.connect(sys.argv[1])"
+    return not subprocess.run([sys.executable, "-c", script, path], capture_output=True).returncode
+
+
 def check_index(corpus):
     """`positions` lists exactly what the blocks hold, once each and in order."""
     held = set()

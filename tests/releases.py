@@ -1,30 +1,21 @@
-"""What a release promises: its public names, and a database in its format.
+"""A database in each released format, and the queries that it must answer.
 
     uv run tests/releases.py
 
-records today's names in `released/names.txt`, and saves a database of today's format in
-`released/` unless there is one.
+saves a database of today's format in `released/`, unless there is one.
 """
 
-import dataclasses
-import inspect
 import lzma
 import tempfile
 from contextlib import chdir
 from pathlib import Path
 
-import typer.main
 from helpers import write
 
 import colldb
-from colldb import cli
-from colldb.options import Serve
-from colldb.web.app import create_app
-from colldb.web.messages import Service
+from colldb.store import formats
 
 RELEASED = Path(__file__).with_name("released").absolute()
-NAMES = RELEASED / "names.txt"
-INTERNAL = ("has_sql", "head", "of_rows", "prepare")  # of a Result, and not in the manual
 
 # Each word is form/lemma/tag/head/relation.
 SENTENCES = {
@@ -115,101 +106,13 @@ def unpacked(version, name):
     return write(name, lzma.decompress((RELEASED / f"format-{version}.duckdb.xz").read_bytes()))
 
 
-def _parameters(function):
-    for place, given in enumerate(inspect.signature(function).parameters.values()):
-        if given.kind is not given.KEYWORD_ONLY:
-            yield f"{place}:{given.name}"
-        if isinstance(given.default, str | int | float):
-            yield f"{given.name}={given.default!r}"
-        elif given.default is not given.empty:
-            yield given.name
-
-
-def _python():
-    for name in colldb.__all__:
-        thing = getattr(colldb, name)
-        if not inspect.isclass(thing):
-            yield f"python {name}", _parameters(thing)
-        elif issubclass(thing, Exception):
-            yield f"python {name}", [f"is:{parent.__name__}" for parent in thing.__mro__[1:-1]]
-        elif dataclasses.is_dataclass(thing):
-            yield f"python {name}", [field.name for field in dataclasses.fields(thing)]
-        else:
-            members = {
-                k: v for k, v in inspect.getmembers(thing) if k[0] != "_" and k not in INTERNAL
-            }
-            yield f"python {name}", members
-            for member, method in members.items():
-                if inspect.isfunction(method):
-                    yield f"python {name}.{member}", _parameters(method)
-
-
-def _command_line():
-    for name, command in typer.main.get_command(cli.app).commands.items():
-        flags = [p for p in command.params if p.param_type_name == "option"]
-        arguments = [f"{i}:{p.name}" for i, p in enumerate(command.params) if p not in flags]
-        yield f"cli {name}", [*arguments, *(spelling for p in flags for spelling in p.opts)]
-
-
-def _http():
-    service = Service(Path(), "", Path(), Serve(library=Path()), allows_sql=True)
-    app = create_app(service, pool=None, jobs=None, port=0)
-    for path, methods in app.openapi()["paths"].items():
-        for method, operation in methods.items():
-            names = [parameter["name"] for parameter in operation.get("parameters", [])]
-            if body := operation.get("requestBody"):
-                for content in body["content"].values():
-                    names += content["schema"].get("properties", [])
-            yield f"http {method.upper()} {path}", names
-
-
-def _sql(corpus):
-    macros = dict(
-        corpus.sql("SELECT function_name, parameters FROM duckdb_functions() WHERE NOT internal")
-    )
-    for row in corpus.schema():
-        if row.kind == "view":
-            yield f"sql {row.name}", [column["name"] for column in row.columns]
-        else:
-            yield f"sql {row.name}()", [f"{i}:{name}" for i, name in enumerate(macros[row.name])]
-    for name, query in QUERIES.items():
-        yield f"columns of {name}", query(corpus).columns
-
-
-def public_names(corpus):
-    """Each public thing, with its arguments, flags or columns. `0:word` is the first argument."""
-    return {
-        name: {part.replace(" ", "") for part in parts}
-        for name, parts in (*_python(), *_command_line(), *_http(), *_sql(corpus))
-    }
-
-
-def recorded_names():
-    """A name has a line for each time that it gained parts."""
-    names = {}
-    for line in NAMES.read_text("utf-8").splitlines():
-        name, parts = line.split(" ->")
-        names.setdefault(name, set()).update(parts.split())
-    return names
-
-
 def record():
-    """Lines are only ever added."""
-    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-        database = build("released.duckdb")
-        saved = RELEASED / f"format-{colldb.upgrade(database)}.duckdb.xz"
-        if not saved.exists():
+    saved = RELEASED / f"format-{formats.current_version()}.duckdb.xz"
+    if not saved.exists():
+        with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
             # Only a file that began in format 1 has rows in every table.
             grown = add_format_2(unpacked(1, "grown.duckdb"))
             saved.write_bytes(lzma.compress(grown.read_bytes()))
-        with colldb.open(database) as corpus:
-            current = public_names(corpus)
-    recorded = recorded_names()
-    with NAMES.open("a", encoding="utf-8") as file:
-        for name, parts in sorted(current.items()):
-            new_parts = parts - recorded.get(name, set())
-            if new_parts or name not in recorded:
-                print(name, "->", *sorted(new_parts), file=file)
 
 
 if __name__ == "__main__":

@@ -101,7 +101,7 @@ def load(
         if database.path and isinstance(options.metadata, PATH_TYPES):
             origins.note_file(session, Path(options.metadata))
         touched = [source.name for source in fresh]
-        was_recut = bool(fresh or texts is not None) and recut(session, database.resources.threads)
+        was_recut = bool(fresh or texts is not None) and recut(session, database.allowance.threads)
         before = session.rows(_TOTALS)[0]
         cleaned: dict[str, int] = {}
         if fresh or texts is not None:
@@ -120,7 +120,7 @@ def load(
             join = describing.join(session, rows, named, touched, replace=options.replace)
             if options.replace and join.changed:
                 database.wipe_at_the_end()
-        is_retyped = metadata.record_choices(session, options)
+        is_retyped = metadata.record_choices(session, options.given())
         if cleaned.get("duplicates"):
             duplicates.forget_files_left_out(session)
         after = session.rows(_TOTALS)[0]
@@ -139,13 +139,12 @@ def _stored_otherwise(
     session: Session, database: Database, options: Loading, files: list[InputFile]
 ) -> list[InputFile]:
     """Those of some loaded files whose documents a trial load does not give again."""
-    if recut(session, database.resources.threads):  # as the trial has today's word rules
+    if recut(session, database.allowance.threads):  # as the trial has today's word rules
         follow_change(session, database)
     names = [file.name for file in files]
-    with closing(Database.temporary(options)) as trial:
+    with closing(Database.temporary(database.allowance)) as trial:
         with trial.writing() as draft:
-            for name, value in Language.recorded(session.settings()).as_settings().items():
-                draft.set(name, value)
+            draft.set_all(Language.recorded(session.settings()).as_settings())
         load(trial, files, None, Loading.parse(options.given() | {"metadata": None}))
         trial.complete()
         again = set(trial.rows(_FINGERPRINTS, names=names))
@@ -164,7 +163,7 @@ def _add(
 ) -> dict[str, int]:
     """Store and index the documents. Returns how much each cleaning took out."""
     cleaner = Cleaner(language.cleanings)
-    tokeniser = Tokeniser(language, database.resources.threads, not database.lacks_gaps)
+    tokeniser = Tokeniser(language, database.allowance.threads, not database.lacks_gaps)
     first_document = session.value("SELECT coalesce(max(document_id), 0) + 1 FROM catalogue")
     first_block = ingest(session, pieces, tokeniser, language.lang, cleaner, formats)
     cleaned = cleaner.report()
@@ -172,7 +171,7 @@ def _add(
         cleaned["duplicates"] = duplicates.remove(session, first_document)
     else:
         duplicates.point_out(session, first_document)
-    if not database.lacks_index:
+    if database.has_positions:
         index.add(session, first_block)
     return cleaned
 
@@ -205,8 +204,7 @@ def _language(session: Session, database: Database, options: Loading) -> Languag
         recorded = Language.recorded(settings)
         recorded.check_fits(asked, database)
         return recorded
-    for name, value in asked.as_settings().items():
-        session.set(name, value)
+    session.set_all(asked.as_settings())
     return asked
 
 

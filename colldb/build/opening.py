@@ -13,11 +13,16 @@ from colldb.readers.finding import find
 from colldb.readers.objects import is_table
 from colldb.runtime.progress import notice
 from colldb.store import origins
+from colldb.store.connection import Allowance
 from colldb.store.database import Database
 from colldb.store.locks import is_database
 from colldb.text.language import Language
 
 _DATABASE_SUFFIXES = (".duckdb", ".ddb", ".db", ".colldb")
+
+
+def allowance_of(options: Resources) -> Allowance:
+    return Allowance(options.memory_limit, options.threads)
 
 
 @contextmanager
@@ -53,12 +58,11 @@ def opened(
     if texts is None and names_a_database(source):
         return _loaded(Path(source), options)
     with inputs(source, texts, options) as (files, texts):
-        database = Database.temporary(options)
+        database = Database.temporary(allowance_of(options))
         database.lacks_gaps = not needs_gaps
         if like:
             with database.writing(may_create=True) as session:
-                for name, value in like.as_settings().items():
-                    session.set(name, value)
+                session.set_all(like.as_settings())
         load(database, files, texts, Loading(**options.given()))
     if isinstance(source, PATH_TYPES):
         database.name = str(source)
@@ -67,10 +71,11 @@ def opened(
 
 def opened_like(database: Database, source: Any) -> Database:
     """A second corpus. Input files are tokenised as the first one was."""
-    language, resources = (
-        Language.recorded(database.settings()),
-        database.resources.given(Resources),
-    )
+    language = Language.recorded(database.settings())
+    limits = database.allowance.memory_limit, database.allowance.threads
+    resources = {
+        name: limit for name, limit in zip(Allowance._fields, limits, strict=True) if limit
+    }
     if names_a_database(source):
         other = opened(source, None, Opening(**resources))
     else:
@@ -93,7 +98,7 @@ def _loaded(path: Path, options: Opening) -> Database:
         lambda option: f"{path} is already loaded, so {option} cannot apply to it.",
     )
     asked = Language.asked(options)
-    database = Database.open(path, options)
+    database = Database.open(path, allowance_of(options))
     origins.protect(database)
     try:
         if asked != Language():

@@ -11,7 +11,7 @@ import pyarrow as pa
 from colldb.build import importing, naming, sampling
 from colldb.build.describing import Join
 from colldb.build.load import load
-from colldb.build.opening import inputs
+from colldb.build.opening import allowance_of, inputs
 from colldb.build.sources import of_file
 from colldb.options import Loading
 from colldb.query.spans import metadata_columns
@@ -85,11 +85,11 @@ def preview(paths: Any, texts: Any, db: Path | None, options: Loading) -> Previe
     with (
         progress.gathered() as remarks,
         inputs(paths, texts, options) as (files, texts),
-        closing(Database.temporary(options)) as database,
+        closing(Database.temporary(allowance_of(options))) as database,
     ):
         held = _NO_DOCUMENTS
         if db is not None and db.exists() and not importing.is_import(files, texts, options):
-            with closing(Database.open(db, options)) as stored:
+            with closing(Database.open(db, database.allowance)) as stored:
                 _name_as_stored(stored, db, files, options)
                 options = _as_appended(stored, db, database, options)
                 if options.metadata is not None:
@@ -168,8 +168,7 @@ def _as_appended(stored: Database, db: Path, draft: Database, options: Loading) 
     recorded = Language.recorded(settings)
     recorded.check_fits(Language.asked(options), db)
     with draft.writing() as session:
-        for name, value in recorded.as_settings().items():
-            session.set(name, value)
+        session.set_all(recorded.as_settings())
     return replace(options, tagger=recorded.tagger)
 
 

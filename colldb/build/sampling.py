@@ -15,7 +15,7 @@ _LEAST = 40_000  # of one file. The longest of Project Gutenberg's headers fits 
 
 
 class Sample:
-    """Lets through the start of each input, until enough is read. Each format gets its turn."""
+    """Lets through the start of each input, until enough is read. Some of each format is read."""
 
     def __init__(self, formats: Mapping[str, str], characters: int) -> None:
         """`formats` gives each file's, by its name."""

@@ -25,9 +25,6 @@ MERGE INTO sources USING arriving USING (source)
 WHEN MATCHED THEN UPDATE SET digest = arriving.digest, whole = true
 WHEN NOT MATCHED THEN INSERT (source, digest, whole) VALUES (arriving.source, arriving.digest, true)
 """
-_OF_FORMAT_1 = (
-    "SELECT DISTINCT source FROM catalogue SEMI JOIN outdated_documents USING (document_id)"
-)
 
 # Of a source. Other options read one that is "alike" as it is held, and perhaps an "unproven" one.
 State = Literal["new", "held", "alike", "unproven", "outdated"]
@@ -82,7 +79,6 @@ def admit(
         known[name] = Origin.parse(record)
         if not is_whole:
             partial_ones.add(name)
-    of_format_1 = {name for (name,) in session.rows(_OF_FORMAT_1)}
     origins = [
         Origin("") if is_temporary else _origin(source, options)
         for source in stage("Checking files", sources)
@@ -92,7 +88,7 @@ def admit(
     fresh, outdated, unproven, records = [], [], [], {}
     for source, origin in zip(sources, origins, strict=True):
         name, held = source.name, known.get(source.name)
-        state = _state(source, origin, held, options, is_of_format_1=name in of_format_1)
+        state = _state(source, origin, held, options)
         if state == "unproven" and source.file:
             unproven.append(source.file)
         if state == "outdated" or name in partial_ones:
@@ -143,13 +139,11 @@ def _options_matter(file: InputFile, options: Reading) -> bool:
     return reading != plain and readings.outcome(file, reading) != readings.outcome(file, plain)
 
 
-def _state(
-    source: Source, origin: Origin, held: Origin | None, options: Loading, *, is_of_format_1: bool
-) -> State:
+def _state(source: Source, origin: Origin, held: Origin | None, options: Loading) -> State:
     """Raises an error where the source is outdated, and may not be replaced."""
     if held is None:
         return "new"
-    if held.digest != (origin.digest.partition(":")[0] if is_of_format_1 else origin.digest):
+    if held.digest != origin.digest:
         if not options.replace:
             raise DataError(
                 f"{source.label} differs from the {source.name} that is already loaded. Give "
@@ -157,7 +151,7 @@ def _state(
             )
         return "outdated"
     if source.file is None or origin.reading is None:
-        return "outdated" if options.replace and is_of_format_1 else "held"
+        return "held"
     if held.reading is None:  # an earlier colldb did not record how it read the file
         if options.replace:
             return "outdated"

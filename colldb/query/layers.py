@@ -17,16 +17,6 @@ _ANNOTATIONS = {
     "deprel": "relations",
     "head": "heads",
 }
-_NOT_IN_FORMAT_1 = {
-    "cased_lemma": "lemmas",
-    "upos": "tags",
-    "xpos": "tags",
-    "tag": "tags",
-    "feats": "tags",
-}
-LOAD_AGAIN = (
-    "Load the same files again with --replace (remove and add any texts that have no name)."
-)
 
 
 def has_annotation(executor: SqlExecutor, name: str) -> bool:
@@ -71,16 +61,11 @@ def word_layers(executor: SqlExecutor) -> list[str]:
 def token_attributes(executor: SqlExecutor) -> list[str]:
     """The attributes that can be asked for, besides the word layers."""
     known = [*ATTRIBUTES, *attributes.further(executor.settings())]
-    return [name for name in known if _has(executor, name) and not _is_outdated(executor, name)]
+    return [name for name in known if _has(executor, name)]
 
 
 def layers(executor: SqlExecutor) -> list[str]:
     return list(dict.fromkeys([*word_layers(executor), *token_attributes(executor)]))
-
-
-def outdated_documents(executor: SqlExecutor) -> int:
-    """How many annotated documents were loaded in format 1, which kept only some annotations."""
-    return int(executor.facts("SELECT count(*) FROM outdated_documents")[0][0])
 
 
 def _has(executor: SqlExecutor, name: str) -> bool:
@@ -91,16 +76,6 @@ def _has(executor: SqlExecutor, name: str) -> bool:
     return name in ("word", "form", "lc", *attributes.stored(executor.settings()))
 
 
-def _is_outdated(executor: SqlExecutor, name: str) -> bool:
-    """Whether some documents may have had an attribute that was not stored."""
-    if name not in _NOT_IN_FORMAT_1 or not outdated_documents(executor):
-        return False
-    annotated = f"SELECT document_id FROM blocks WHERE {_NOT_IN_FORMAT_1[name]} IS NOT NULL"
-    return bool(
-        executor.facts(f"FROM outdated_documents WHERE document_id IN ({annotated}) LIMIT 1")
-    )
-
-
 def is_attribute(executor: SqlExecutor, name: str) -> bool:
     """Whether this corpus has it, or any might."""
     return name in (*BASE_LAYERS, *ATTRIBUTES) or _has(executor, name)
@@ -108,12 +83,6 @@ def is_attribute(executor: SqlExecutor, name: str) -> bool:
 
 def check_attribute(executor: SqlExecutor, name: str) -> None:
     """Refuse an attribute that the corpus lacks. `lemma` is the layer here, in lower case."""
-    if _is_outdated(executor, name):
-        what = "lemmas in their own case" if name == "cased_lemma" else name
-        raise UsageError(
-            f"This text was loaded by an earlier colldb, which did not store {what}. {LOAD_AGAIN} "
-            "Until then, lemma_lc (the layer lemma) and pos work."
-        )
     if _has(executor, name):
         return
     if name in ("lemma", "lemma_lc", "cased_lemma"):
@@ -127,10 +96,9 @@ def check_attribute(executor: SqlExecutor, name: str) -> None:
             f"This corpus has no {name}. Load CoNLL-U{column}, or load with --tagger spacy:MODEL."
         )
     known = ", ".join(token_attributes(executor)) or "none but its words"
-    again = f" An earlier colldb stored none. {LOAD_AGAIN}" if outdated_documents(executor) else ""
     raise UsageError(
         f"This corpus has no attribute {name!r}; it has {known}. A vertical file's further columns "
-        f"are named by --vrt-columns.{again}"
+        "are named by --vrt-columns."
     )
 
 

@@ -5,18 +5,12 @@ import json
 from sqlalchemy import func, table
 
 from colldb.options import Subcorpus, flag
-from colldb.query.layers import (
-    LOAD_AGAIN,
-    has_annotation,
-    outdated_documents,
-    token_attributes,
-    word_layers,
-)
+from colldb.query.layers import has_annotation, token_attributes, word_layers
 from colldb.query.spans import metadata_columns
 from colldb.reports.planning import view_of
 from colldb.results import Result
 from colldb.runtime.progress import counted
-from colldb.store import formats, vectors
+from colldb.store import vectors
 from colldb.store.database import Database
 from colldb.store.steps import Steps, column, rows_of, sql
 from colldb.text.language import Language
@@ -48,18 +42,12 @@ def info(database: Database, options: Subcorpus) -> Result:
             "vectors": vectors.described(session),
             **Language.recorded(settings).as_options(),
             "tokeniser": settings.get("tokeniser"),
-            "format_version": formats.stored_version(session, database),
+            "format_version": database.format_version,
             "file_bytes": database.path.stat().st_size if database.path else None,
             "attributes": ", ".join(token_attributes(session)),
             "clean": settings.get("clean"),
         }
-        hints = []
-        if outdated := outdated_documents(session):
-            hints.append(
-                f"An earlier colldb loaded {counted(outdated, 'annotated document')}, and did not "
-                f"store cased_lemma, upos, xpos, feats, further columns or contractions. {LOAD_AGAIN}"
-            )
-    return Result.of_rows([facts], as_records=True, advise=lambda _: hints)
+    return Result.of_rows([facts], as_records=True)
 
 
 def _described(name: str, options: str) -> str:

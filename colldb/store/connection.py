@@ -5,12 +5,11 @@ import tempfile
 import uuid
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import duckdb
 
 from colldb.errors import UsageError
-from colldb.options import Resources
 from colldb.runtime.progress import notice
 from colldb.store import locks
 from colldb.store.failures import AlreadyOpenError, plain_errors
@@ -25,9 +24,16 @@ SELECT least(try(parse_formatted_bytes(current_setting('memory_limit'))) // 4, 2
 """
 
 
+class Allowance(NamedTuple):
+    """What DuckDB may use. None leaves its own default."""
+
+    memory_limit: str | None = None
+    threads: int | None = None
+
+
 class Instance:
     def __init__(
-        self, path: Path | None, resources: Resources, *, read_only: bool, label: str
+        self, path: Path | None, allowance: Allowance, *, read_only: bool, label: str
     ) -> None:
         self._path, self._label = path, label
         self._beta_quantile = BetaQuantile()
@@ -39,7 +45,7 @@ class Instance:
                 self._beta_quantile.register(self.root)
             try:
                 with plain_errors(self._label):
-                    self._configure(resources)
+                    self._configure(allowance)
                     # For what colldb itself keeps between queries.
                     self.spare_bytes: int = self.root.execute(_SPARE).fetchall()[0][0]
             except BaseException:
@@ -60,11 +66,11 @@ class Instance:
         # With no prefix and no configuration, a reader shares the instance of users' own.
         return duckdb.connect(name, read_only=True)
 
-    def _configure(self, resources: Resources) -> None:
+    def _configure(self, allowance: Allowance) -> None:
         """Settings hold for all of an instance's connections, so only the first makes any."""
         root = self.root
         if root.execute("FROM duckdb_connection_count()").fetchall() != [(1,)]:
-            self._say_what_is_not_set(resources)
+            self._say_what_is_not_set(allowance)
             return
         # Two readers of one file would otherwise spill into the same folder beside it.
         spill = Path(tempfile.gettempdir(), f"colldb-{uuid.uuid4().hex}")
@@ -74,20 +80,20 @@ class Instance:
             root.execute("SET write_buffer_row_group_count = 1")
             # A large change then goes straight into the file, and not through the log first.
             root.execute("SET checkpoint_threshold = '1MB'")
-        if resources.threads:
-            root.execute(f"SET threads = {resources.threads:d}")
-        if resources.memory_limit:
+        if allowance.threads:
+            root.execute(f"SET threads = {allowance.threads:d}")
+        if allowance.memory_limit:
             self._with_limit(
-                f"SET memory_limit = {text_literal(resources.memory_limit)}", resources
+                f"SET memory_limit = {text_literal(allowance.memory_limit)}", allowance
             )
 
-    def _say_what_is_not_set(self, resources: Resources) -> None:
+    def _say_what_is_not_set(self, allowance: Allowance) -> None:
         unset = []
         threads = self.root.execute("SELECT current_setting('threads')").fetchall()[0][0]
-        if resources.threads not in (None, threads):
+        if allowance.threads not in (None, threads):
             unset.append("--threads")
-        limit = resources.memory_limit
-        if limit and self._with_limit(_HAS_LIMIT, resources, limit) != [(True,)]:
+        limit = allowance.memory_limit
+        if limit and self._with_limit(_HAS_LIMIT, allowance, limit) != [(True,)]:
             unset.append("--memory-limit")
         if unset:
             notice(
@@ -95,12 +101,12 @@ class Instance:
                 f"hold, in place of {' and '.join(unset)}."
             )
 
-    def _with_limit(self, query: str, resources: Resources, *values: str) -> list[Any]:
+    def _with_limit(self, query: str, allowance: Allowance, *values: str) -> list[Any]:
         try:
             return self.root.execute(query, values or None).fetchall()
         except (duckdb.ParserException, duckdb.InvalidInputException) as error:
             raise UsageError(
-                f"--memory-limit takes a size like 2GB, not {resources.memory_limit!r}."
+                f"--memory-limit takes a size like 2GB, not {allowance.memory_limit!r}."
             ) from error
 
     def cursor(self) -> duckdb.DuckDBPyConnection:

@@ -1,11 +1,11 @@
-"""A database, and the turns that readers and a writer take at it."""
+"""A database, and the locks that its readers and its writer hold."""
 
 import os
+import shutil
 import threading
-import time
 import uuid
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -17,32 +17,30 @@ from duckdb_sqlalchemy import ConnectionWrapper
 from sqlalchemy import Connection, Engine, QueuePool, create_engine
 
 from colldb.errors import DataError, LockedError, UsageError
-from colldb.options import Resources
 from colldb.runtime import progress, staging
 from colldb.runtime.waiting import Done, Item, ahead
 from colldb.store import (
-    attributes,
     blank,
     confinement,
     definitions,
     drafts,
-    format1,
     formats,
     index,
     metadata,
+    older,
     replacing,
-    turns,
+    thread_locks,
     vectors,
     wiping,
 )
-from colldb.store.connection import Instance
+from colldb.store.connection import Allowance, Instance
+from colldb.store.executor import SqlExecutor
 from colldb.store.failures import AlreadyOpenError, plain_errors
 from colldb.store.locks import is_database, own_descriptor
-from colldb.store.memory import Kept, Memory
+from colldb.store.memory import Memory
 from colldb.store.session import REVISION, Session, Statement, text_literal
 
 _MOST_THREADS = 4
-LOCK_PATIENCE_SECONDS = 5.0
 _LOADING_MEMORY = "1GB"
 _MACROS = "macros"  # in a connection's info: those that it has temporary copies of
 
@@ -57,23 +55,26 @@ _lazy: WeakKeyDictionary[Lazy, Hashable] = WeakKeyDictionary()  # each with its 
 _lazy_lock = threading.Lock()
 
 
-class Database:
+class Database(SqlExecutor):
     """A colldb file, which is read-only except inside `writing`; or, with no path, a temporary
     database in memory. Any number of threads may use it."""
 
-    def __init__(self, path: Path | None, resources: Resources) -> None:
+    def __init__(self, path: Path | None, allowance: Allowance | None = None) -> None:
         self.path = path
         self.name = str(path or "")  # for captions: its file, or the files that it was made from
-        self.resources = resources
+        self.allowance = allowance or Allowance()
+        self.format_version = formats.current_version()  # of the file, once it has been opened
         self.revision: str | None = None  # changes whenever old queries may give new rows
-        self.lacks_views = self.lacks_index = path is None
+        self.lacks_views = path is None
+        self.has_positions = path is not None
         self.lacks_gaps = False  # the text between tokens, and with it sentences and phrases
         self.is_confined = False
-        self.stand_ins = ""  # the script that shows a file of an older format as a current one
-        self.retyping = ""  # the script that types the metadata of another colldb's file anew
+        # Makes of a query one that runs in another client, which has only the file.
+        self.for_other_clients: Callable[[str], str] = str
         self._file = path.absolute() if path else None  # whatever the current folder becomes
         self._key: Hashable = path.resolve() if path else uuid.uuid4()
         self._instance: Instance | None = None
+        self._beneath = ExitStack()  # holds an older file open while its copy is read
         self._is_held = False  # whether it stays open between queries
         self._memory = Memory()
         self._usual_threads = 0  # while it keeps to one
@@ -88,16 +89,16 @@ class Database:
         return str(self.path or "the temporary database")
 
     @classmethod
-    def open(cls, path: Path, resources: Resources) -> Self:
-        database = cls(path, resources)
+    def open(cls, path: Path, allowance: Allowance | None = None) -> Self:
+        database = cls(path, allowance)
         with database.reading():
             database._is_held = True
         return database
 
     @classmethod
-    def temporary(cls, resources: Resources) -> Self:
-        database = cls(None, resources)
-        database._instance = Instance(None, resources, read_only=False, label=str(database))
+    def temporary(cls, allowance: Allowance | None = None) -> Self:
+        database = cls(None, allowance)
+        database._instance = database._opened(None, read_only=False)
         database._is_held = True
         with database._transaction() as session:
             formats.create_tables(session)
@@ -116,10 +117,10 @@ class Database:
             return self
         assert not self.lacks_gaps, "It was loaded for a ranking of all pairs alone."
         with self.reading(), self._lock:
-            if self.lacks_index:
+            if not self.has_positions:
                 with self._transaction() as session:
                     index.add(session, 1)
-                self.lacks_index = False
+                self.has_positions = True
                 self._forget()
         return self
 
@@ -164,10 +165,10 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[None]:
         """Nothing changes while this lasts. A closed file is opened for that long."""
-        with turns.reading(self._key):
+        with thread_locks.reading(self._key):
             with self._lock:
                 if self._instance is None:
-                    self._connect_for_reading(any_format=False)
+                    self._connect_for_reading()
                 self._readers += 1
             try:
                 yield
@@ -193,50 +194,34 @@ class Database:
             make_macros=partial(_make_macros, connection) if self.lacks_views else None,
         )
 
+    stand_ins = retyping = ""
+
     @property
     def is_shadowed(self) -> bool:
         """Whether the file's own macros are those of another colldb, and so are hidden."""
         return self._instance is not None and bool(self._instance.preamble)
 
     @property
-    def has_positions(self) -> bool:
-        """Whether `positions` gives each token's address. If not, a search must read the blocks."""
-        return not (self.lacks_index or self.stand_ins)
-
-    @property
     def spare_bytes(self) -> int:
-        """How much can be `remembered`."""
         with self.reading():
-            return self._memory.most_bytes
+            return super().spare_bytes
 
-    def remembered(self, key: Hashable, work_out: Callable[[], Kept]) -> Kept:
-        """A value that is kept while the database is open and unchanged, if there is room."""
+    def remembered(self, key: Hashable, work_out: Callable[[], Done]) -> Done:
         with self.reading():
-            return self._memory.get(key, work_out)
+            return super().remembered(key, work_out)
 
     def each(self, work: Callable[[Item], Done], items: Iterable[Item]) -> Iterator[Done]:
         """`map`, on several threads, for work that reads the database."""
-        threads = min(self.resources.threads or os.cpu_count() or 1, _MOST_THREADS)
+        threads = min(self.allowance.threads or os.cpu_count() or 1, _MOST_THREADS)
         rest = iter(items)
         first = list(islice(rest, 2))
         if len(first) < 2 or threads == 1 or self._usual_threads:
             return map(work, chain(first, rest))
-        return ahead(turns.on_my_turn(work), chain(first, rest), threads)
-
-    def facts(self, query: str, **values: Hashable) -> list[tuple[Any, ...]]:
-        """The few rows of a query that many calls ask."""
-        return self.remembered((query, *values.items()), lambda: self.rows(query, **values))
+        return ahead(thread_locks.under_my_lock(work), chain(first, rest), threads)
 
     def rows(self, statement: Statement, **values: object) -> list[tuple[Any, ...]]:
         with self.session() as session:
             return session.rows(statement, **values)
-
-    def value(self, statement: Statement, **values: object) -> Any:
-        with self.session() as session:
-            return session.value(statement, **values)
-
-    def settings(self) -> dict[str, str]:
-        return dict(self.facts("SELECT name, value FROM settings"))
 
     def table(self, statement: Statement, **values: object) -> pa.Table:
         if not isinstance(statement, str):
@@ -269,7 +254,7 @@ class Database:
 
     @contextmanager
     def _writing(self, may_create: bool, may_wipe: bool) -> Iterator[Session]:
-        with turns.writing(self._key):
+        with thread_locks.writing(self._key):
             with _lazy_lock:
                 waiting = [rows for rows, key in _lazy.items() if key == self._key]
             for rows in waiting:
@@ -295,7 +280,7 @@ class Database:
                 self._is_writing, self._must_wipe = True, False
                 self._disconnect()
             with self._on_a_copy_if_needed(may_create, may_wipe) as is_new:
-                self._connect_for_writing(is_new)
+                replacing.waited(lambda: self._connect_for_writing(is_new), self)
                 with self._transaction() as session:
                     self._bring_up_to_date(session, formats.stored_version(session, self))
                     yield session
@@ -305,7 +290,7 @@ class Database:
                 self._disconnect()
                 if self._is_held:
                     with suppress(LockedError, UsageError):  # the next query tries again
-                        self._connect_for_reading(any_format=False)
+                        self._connect_for_reading()
 
     @contextmanager
     def _on_a_copy_if_needed(self, may_create: bool, may_wipe: bool) -> Iterator[bool]:
@@ -330,16 +315,15 @@ class Database:
             self._file = draft
             try:
                 if is_new := may_create and not draft.exists():
-                    blank.write(draft, self._write_empty)
+                    blank.write(draft, self._migrate)
                 yield is_new
             finally:
                 self._file = file
                 self._disconnect()
             if self._must_wipe:
                 with progress.task("Wiping"):
-                    memory = self.resources.memory_limit or _LOADING_MEMORY
-                    limits = Resources(memory_limit=memory, threads=self.resources.threads)
-                    wiping.wipe(draft, limits, str(self))
+                    memory = self.allowance.memory_limit or _LOADING_MEMORY
+                    wiping.wipe(draft, Allowance(memory, self.allowance.threads), str(self))
 
     def _bring_up_to_date(self, session: Session, version: int) -> None:
         if version < formats.current_version():
@@ -367,7 +351,7 @@ class Database:
     @contextmanager
     def bounded_memory(self, session: Session) -> Iterator[None]:
         """Stop DuckDB from keeping all that it writes in memory, unless the user set a limit."""
-        if self.resources.memory_limit:
+        if self.allowance.memory_limit:
             yield
             return
         limit = session.value("SELECT current_setting('memory_limit')")
@@ -375,70 +359,89 @@ class Database:
         yield
         session.run(f"SET memory_limit = {text_literal(limit)}")
 
-    def _connect_for_reading(self, any_format: bool) -> None:
+    def _opened(self, file: Path | None, *, read_only: bool) -> Instance:
+        return Instance(file, self.allowance, read_only=read_only, label=str(self))
+
+    def _connect_as_it_is(self) -> Path:
+        """Open the file for reading. Refuses one that is not ours, untouched."""
         if self._file is None:
             raise UsageError(f"The corpus in {self} is closed.")
         if not self._file.exists():
             raise UsageError(f"There is no database named {self}. `colldb load` makes one.")
         if not is_database(self._file):
             raise DataError(f"{self} is not a colldb database. It was left untouched.")
-        self._instance = Instance(self._file, self.resources, read_only=True, label=str(self))
+        self._instance = self._opened(self._file, read_only=True)
+        with self._connecting() as session:
+            self.format_version = formats.stored_version(session, self)
+        return self._file
+
+    @contextmanager
+    def _connecting(self) -> Iterator[Session]:
         try:
             with plain_errors(self), self._engine.connect() as connection:
-                session = Session(connection, self)
-                version = formats.stored_version(session, self)
-                settings = session.settings()
-                if not any_format:
-                    self.stand_ins = format1.stand_ins(session) if version == 1 else ""
-                is_current = settings.get(definitions.HASH_SETTING) == definitions.package_hash()
-                self.retyping = "" if is_current or any_format else metadata.stand_in(session)
+                yield Session(connection, self)
         except BaseException:
             self._disconnect()
             raise
-        self.revision = settings.get(REVISION)
+
+    def _connect_for_reading(self) -> None:
+        file = self._connect_as_it_is()
+        assert self._instance is not None
+        with self._connecting() as session:
+            settings, tables = session.settings(), formats.added_tables(self.format_version)
+            self.revision, self.for_other_clients = settings.get(REVISION), str
+            is_current = settings.get(definitions.HASH_SETTING) == definitions.package_hash()
+            if tables is None:
+                self._go_on_with_a_copy(file, self._instance)
+            elif tables or not is_current:
+                stand_ins = older.StandIns.of(session, tables)
+                self._instance.preamble = stand_ins.script()
+                self.for_other_clients = stand_ins.before
+        if tables != "" or not is_current:
+            self._engine.dispose()  # its connection has seen the file as it is
         self._forget()
-        if not (is_current or any_format):
-            shadows = definitions.shadowing_script(stored=attributes.stored(settings))
-            self._instance.preamble = self.stand_ins + self.retyping + shadows
-            self._engine.dispose()
 
-    def _connect_for_writing(self, is_new: bool) -> None:
-        """Another load, or a reader, may let go after a moment, so this waits for it."""
-        deadline = time.monotonic() + LOCK_PATIENCE_SECONDS
-        while True:
-            try:
-                return self._lock_file(is_known=is_new)
-            except LockedError as error:
-                if time.monotonic() > deadline or isinstance(error, AlreadyOpenError):
-                    raise
-                time.sleep(0.1)
+    def _go_on_with_a_copy(self, file: Path, original: Instance) -> None:
+        migrate = Database(self.path, self.allowance)._migrate
+        copy = older.migrated_copy(file, str(self), migrate, self._beneath)
+        self._instance = self._opened(copy, read_only=True)
+        self._beneath.callback(original.close)  # its lock keeps writers out, as for any other file
+        self.for_other_clients = older.after_upgrade
+        # Where an open file can be deleted, not even a killed process then leaves it behind.
+        shutil.rmtree(copy.parent, ignore_errors=True)
 
-    def _lock_file(self, is_known: bool) -> None:
+    def _connect_for_writing(self, is_new: bool) -> bool:
         assert self._file is not None
         found = drafts.identity(self._file)
         try:
-            if not is_known:  # this refuses a file that is not ours, untouched
-                self._connect_for_reading(any_format=True)
+            if not is_new:
+                self._connect_as_it_is()
                 self._disconnect()
-            self._instance = Instance(self._file, self.resources, read_only=False, label=str(self))
-            self.stand_ins = ""
+            self._instance = self._opened(self._file, read_only=False)
         finally:
             if drafts.identity(self._file) != found:
                 self._disconnect()
                 raise LockedError(f"{self} was replaced by another program meanwhile. Try again.")
+        return True
 
-    def _write_empty(self, file: Path) -> None:
-        self._instance = Instance(file, self.resources, read_only=False, label=str(self))
-        with self._transaction() as session:
-            self._bring_up_to_date(session, 0)
-        self._disconnect()
+    def _migrate(self, file: Path) -> None:
+        """Bring a file that nobody else has up to date, or make an empty one."""
+        is_new = not file.exists()
+        self._instance = self._opened(file, read_only=False)
+        try:
+            with self._transaction() as session:
+                version = 0 if is_new else formats.stored_version(session, self)
+                self._bring_up_to_date(session, version)
+        finally:
+            self._disconnect()
 
     def _disconnect(self) -> None:
         self._engine.dispose()
-        if self._instance is not None:
-            instance, self._instance = self._instance, None
-            self._forget()
-            instance.close()
+        with self._beneath:
+            if self._instance is not None:
+                instance, self._instance = self._instance, None
+                self._forget()
+                instance.close()
 
     def _connection(self) -> ConnectionWrapper:
         if self._instance is None:
@@ -447,9 +450,10 @@ class Database:
 
 
 def _make_macros(connection: Connection, query: str) -> None:
-    """Give a connection temporary copies of those that a query needs."""
-    present = connection.info.setdefault(_MACROS, {"beta_quantile"})
-    if lacking := definitions.lacking_macros(query, present):
+    """Give a connection temporary copies of those that a query needs. To install all of them takes
+    longer than most queries do."""
+    present = connection.info.setdefault(_MACROS, {"beta_quantile", *definitions.views()})
+    if lacking := definitions.temporary_copies(query, present):
         native: Any = connection.connection.driver_connection
         native.execute("\n".join(lacking.values()))
         present.update(lacking)

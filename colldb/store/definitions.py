@@ -15,6 +15,7 @@ from colldb.store.session import INTERNAL, Session, quoted, text_literal, withou
 from colldb.text.stopwords import LANGUAGES, function_words
 
 HASH_SETTING = "sql_hash"
+RESERVED_FIELDS = ("document", "document_id", "tokens")
 _CREATE = "CREATE OR REPLACE "
 _NOTES = ("Formula", "Bias", "Directional", "Capped", "Arguments", "On request", "Needs")
 _MEASURES_GO_HERE = "/* a column for each file in measures/ */"
@@ -86,8 +87,9 @@ def full_name(name: str) -> str:
 
 
 def _named_in(code: str) -> list[str]:
-    named = re.findall(r'(\w+)"?\s*\(', code) + re.findall(r"(?:FROM|JOIN) (?:main\.)?(\w+)", code)
-    return sorted(set(named) & by_name().keys())
+    called = set(re.findall(r'(\w+)"?\s*\(', code.lower())) & by_name().keys()
+    read = set(re.findall(r"(?:FROM|JOIN) (?:main\.)?(\w+)", code)) & views()
+    return sorted(called | read)
 
 
 @cache
@@ -134,24 +136,25 @@ def package_hash() -> str:
     return hashlib.sha256(code.encode()).hexdigest()
 
 
-def shadowing_script(query: str | None = None, stored: Sequence[str] = ()) -> str:
-    """Temporary copies of the definitions, or of those that a query needs. They hide the older ones
-    in a file that may not be written to."""
-    needed = _definitions(None if query is None else _named_in(query))
-    return without_schema(
-        "\n".join(_statement(definition, "TEMP ", stored) for definition in needed)
-    )
-
-
-def lacking_macros(query: str, present: Collection[str]) -> dict[str, str]:
-    """Temporary copies, by name, of the macros that a query needs and that are not `present`. To
-    install all of them takes longer than most queries do."""
-    called = [name for name in _named_in(query.lower()) if name not in present]
+def temporary_copies(
+    query: str | None, present: Collection[str] = (), stored: Sequence[str] = ()
+) -> dict[str, str]:
+    """Statements by name, for the definitions that a query needs, or all, less those `present`."""
+    named = None if query is None else [n for n in _named_in(query) if n not in present]
     return {
-        each.name: without_schema(_statement(each, "TEMP "))
-        for each in _definitions(called)
-        if each.kind != "VIEW" and each.name not in present
+        each.name: without_schema(_statement(each, "TEMP ", stored))
+        for each in _definitions(named)
+        if each.name not in present
     }
+
+
+def shadowing_script(query: str) -> str:
+    return "\n".join(temporary_copies(query).values())
+
+
+@cache
+def views() -> set[str]:
+    return {name for name, each in by_name().items() if each.kind == "VIEW"}
 
 
 def install_macros(session: Session) -> None:
@@ -203,6 +206,3 @@ def comment_columns(session: Session, views: list[str]) -> None:
             meaning = meanings[column]
         statements.append(f"COMMENT ON COLUMN {view}.{quoted(column)} IS {text_literal(meaning)};")
     session.run("\n".join(statements))
-
-
-RESERVED_FIELDS = ("document", "document_id", "tokens")

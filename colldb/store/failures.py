@@ -28,6 +28,13 @@ class AlreadyOpenError(LockedError):
         )
 
 
+def locked_by_another(database: object, holder: str = "") -> LockedError:
+    return LockedError(
+        f"{database} is locked by another program{holder}. A file can have many readers or one "
+        "writer: close that program, or wait until it is done."
+    )
+
+
 @contextmanager
 def plain_errors(database: object) -> Iterator[None]:
     try:
@@ -57,10 +64,7 @@ def _explain(error: BaseException, database: object) -> BaseException:
     first_line = in_plain_words(first_line)
     if _LOCKED.search(message):
         holder = re.search(r"\(PID \d+\)", message)
-        return LockedError(
-            f"{database} is locked by another program{f' {holder[0]}' if holder else ''}. A file "
-            "can have many readers or one writer: close that program, or wait until it is done."
-        )
+        return locked_by_another(database, f" {holder[0]}" if holder else "")
     if "with a different configuration" in message or "file handle conflict" in message:
         return AlreadyOpenError.of(database)
     if re.search(_FULL, message):

@@ -1,5 +1,9 @@
 """The file's format version, and the way from any earlier one to the current."""
 
+import re
+from pathlib import Path
+
+import duckdb
 from sqlalchemy import Connection
 
 from colldb.errors import DataError
@@ -7,9 +11,13 @@ from colldb.runtime.resources import folder
 from colldb.store.session import Session
 
 
+def _scripts() -> list[Path]:
+    """Each migration's SQL. The first makes format 1."""
+    return sorted((folder("migrations") / "versions").glob("[0-9]*.sql"))
+
+
 def current_version() -> int:
-    revisions = (folder("migrations") / "versions").glob("[0-9]*.py")
-    return max(int(path.name.partition("_")[0]) for path in revisions)
+    return len(_scripts())
 
 
 def stored_version(session: Session, database: object) -> int:
@@ -30,9 +38,24 @@ def stored_version(session: Session, database: object) -> int:
 
 def create_tables(session: Session) -> None:
     """Every revision's SQL, for a database that will never be migrated, and so needs no Alembic."""
-    for path in sorted((folder("migrations") / "versions").glob("[0-9]*.sql")):
+    for path in _scripts():
         session.run(path.read_text("utf-8"))
     session.run(f"CREATE TABLE colldb_format AS SELECT '{current_version()}' AS version_num")
+
+
+def added_tables(version: int) -> str | None:
+    """A script that makes the tables of all later formats as temporary ones. None if their SQL does
+    more than create tables."""
+    script = ""
+    for path in _scripts()[version:]:
+        with duckdb.connect() as parser:
+            statements = parser.extract_statements(path.read_text("utf-8"))
+        for statement in statements:
+            found = re.match(r"(?:\s|--.*\n)*CREATE (TABLE (?s:.*))", statement.query)
+            if not found:
+                return None
+            script += f"CREATE OR REPLACE TEMP {found[1].strip().removesuffix(';')};\n"
+    return script
 
 
 def migrate(connection: Connection) -> None:

@@ -50,8 +50,8 @@ class Lexicon:
         """A row for each string: the id of its normal form, and its own."""
         with self._session.showing("spellings", _numbered(written)):
             normal = self._session.table(_SPELL, **self._spelling)["normal"].combine_chunks()
-        in_turn = np.arange(2 * len(written)).reshape(2, -1).T.ravel()
-        coded = pa.concat_arrays([normal, written]).take(in_turn).dictionary_encode()
+        alternating = np.arange(2 * len(written)).reshape(2, -1).T.ravel()
+        coded = pa.concat_arrays([normal, written]).take(alternating).dictionary_encode()
         return self.exact(coded.dictionary)[coded.indices.to_numpy()].reshape(-1, 2)
 
     def exact(self, spellings: pa.Array) -> Numbers:

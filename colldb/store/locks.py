@@ -1,4 +1,4 @@
-"""Looks at a database file without disturbing the locks that this process holds on it.
+"""Reads a database file without disturbing the locks that this process holds on it.
 
 A POSIX lock belongs to a process and a file: closing any descriptor of the file drops it. So a
 file that this process has open is only ever read through the descriptor that is already there.
@@ -7,7 +7,9 @@ file that this process has open is only ever read through the descriptor that is
 import os
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from colldb.errors import DataError
@@ -37,9 +39,7 @@ def own_descriptor(path: Path) -> int | None:
 
 def is_being_written_here(path: Path) -> bool:
     descriptor = own_descriptor(path)
-    if descriptor is None:
-        return False
-    return fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDWR
+    return descriptor is not None and _access(descriptor) == os.O_RDWR
 
 
 def restore_read_lock(path: Path) -> bool:
@@ -65,7 +65,8 @@ def is_database(path: Path) -> bool:
     try:
         if not path.is_file() or path.stat().st_size < _PAGE:
             return False
-        return _first_bytes(path)[8:] == b"DUCK"
+        with _reader(path) as read:
+            return read(12, 0)[8:] == b"DUCK"
     except OSError as error:
         if sys.platform == "win32" and isinstance(error, PermissionError):
             return True  # how Windows refuses a file that DuckDB is writing; opening it says so
@@ -77,10 +78,23 @@ def is_open_database(path: Path, size: int) -> bool:
     return size % _PAGE == 0 and own_descriptor(path) is not None and is_database(path)
 
 
-def _first_bytes(path: Path) -> bytes:
+def copy(path: Path, target: Path) -> None:
+    with _reader(path) as read, target.open("wb") as written:
+        while chunk := read(1 << 24, written.tell()):
+            written.write(chunk)
+
+
+@contextmanager
+def _reader(path: Path) -> Iterator[Callable[[int, int], bytes]]:
+    """Gives a function of a size and a start. Call it for the file's bytes in their order."""
     with opening:
-        if (descriptor := own_descriptor(path)) is not None:
-            with suppress(OSError):  # it is open for writing alone, which DuckDB never does
-                return os.pread(descriptor, 12, 0)
-        with path.open("rb") as file:
-            return file.read(12)
+        descriptor = own_descriptor(path)
+        if descriptor is not None and _access(descriptor) != os.O_WRONLY:
+            yield partial(os.pread, descriptor)
+        else:
+            with path.open("rb") as file:
+                yield lambda size, _: file.read(size)
+
+
+def _access(descriptor: int) -> int:
+    return fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_ACCMODE

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from colldb.options import Options
 from colldb.store import definitions, readings
 from colldb.store.readings import PLAIN_FRACTION, UNTYPED, Reading, is_missing
 from colldb.store.session import Session, quoted, text_literal
@@ -81,9 +80,9 @@ def field_names(names: Iterable[str]) -> list[str]:
     return taken[len(definitions.RESERVED_FIELDS) :]
 
 
-def record_choices(session: Session, options: Options) -> bool:
+def record_choices(session: Session, given: Mapping[str, str]) -> bool:
     """Keep --date-order and --decimal-mark, if they are given. Returns whether either is new."""
-    settings, given = session.settings(), options.given()
+    settings = session.settings()
     new = [name for name in readings.CHOICES if name in given and given[name] != settings.get(name)]
     for name in new:
         session.set(name, given[name])

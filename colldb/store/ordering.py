@@ -1,11 +1,12 @@
 """Numbers and dates that have stayed text are not put in order, since "9" would come after "10"."""
 
-from collections.abc import Hashable, Iterator
-from typing import Any, Protocol
+from collections.abc import Iterator
+from typing import Any
 
 from colldb.errors import UsageError
 from colldb.store import readings
 from colldb.store.confinement import syntax_nodes
+from colldb.store.executor import SqlExecutor
 from colldb.store.session import quoted, text_literal
 
 Node = dict[str, Any]
@@ -37,17 +38,13 @@ _NEED_A_TYPE = {
 _KEEP_TEXT = {"coalesce", "ifnull", "nullif", "trim", "ltrim", "rtrim", "lower", "upper"}
 
 
-class Executor(Protocol):
-    def facts(self, query: str, **values: Hashable) -> list[tuple[Any, ...]]: ...
-
-
-def check_order(executor: Executor, name: str) -> None:
+def check_order(executor: SqlExecutor, name: str) -> None:
     """Refuse a metadata column that cannot be put in order."""
     if name in _text_columns(executor) and (cause := doubt(executor, name)):
         raise UsageError(cause)
 
 
-def checked(executor: Executor, condition: str) -> str:
+def checked(executor: SqlExecutor, condition: str) -> str:
     """A condition on documents, if it orders no such column. Where it asks whether one equals a
     number, the number becomes text."""
     texts, query = _text_columns(executor), f"SELECT {condition}"
@@ -69,7 +66,7 @@ def checked(executor: Executor, condition: str) -> str:
     return text.decode().removeprefix("SELECT ")
 
 
-def check_query(executor: Executor, query: str) -> None:
+def check_query(executor: SqlExecutor, query: str) -> None:
     """The same refusal for a user's own SELECT, if it reads the view `documents`."""
     nodes = syntax_nodes(query) if "documents" in query.lower() else []
     if any(node.get("table_name", "").lower() == "documents" for node in nodes):
@@ -79,7 +76,7 @@ def check_query(executor: Executor, query: str) -> None:
                 check_order(executor, name)
 
 
-def doubt(executor: Executor, name: str) -> str | None:
+def doubt(executor: SqlExecutor, name: str) -> str | None:
     """Why a column of text cannot be put in order, if it is mostly numbers or dates."""
     entries = _ENTRIES.format(name=quoted(name), is_missing=readings.is_missing("entry"))
     is_exact = f"{_matches(readings.UNTYPED.shape)} OR {_matches(_WITH_UNIT)}"
@@ -129,12 +126,12 @@ def _matches(shape: str) -> str:
     return f"regexp_full_match(entry, {text_literal(shape)})"
 
 
-def _text_columns(executor: Executor) -> set[str]:
+def _text_columns(executor: SqlExecutor) -> set[str]:
     described = executor.facts("DESCRIBE typed_metadata")[3:]
     return {name for name, kind, *_ in described if kind == "VARCHAR"}
 
 
-def _holds_words(executor: Executor, name: str) -> bool:
+def _holds_words(executor: SqlExecutor, name: str) -> bool:
     """Whether DuckDB, which would cast the column to compare it with a number, would fail."""
     query = f"SELECT count({quoted(name)}) > count(try_cast({quoted(name)} AS BIGINT))"
     return bool(executor.facts(f"{query} FROM typed_metadata")[0][0])

@@ -16,12 +16,13 @@ from typing import IO
 
 from colldb.errors import DataError, LockedError
 from colldb.store import drafts
+from colldb.store.failures import AlreadyOpenError, locked_by_another
 from colldb.store.locks import is_database
 
 if sys.platform != "win32":
     import fcntl
 
-_PATIENCE_SECONDS = 5.0
+PATIENCE_SECONDS = 5.0
 _LINKED = ".linked"  # in a draft's folder: one more name for a file that has several
 _HEADER = 4096  # bytes
 
@@ -80,14 +81,17 @@ def is_served(file: Path) -> bool:
     return _is_held(_beside(file.resolve(), "served")) or _is_held(file.parent)
 
 
-def _waited(attempt: Callable[[], bool], label: object) -> None:
-    deadline = time.monotonic() + _PATIENCE_SECONDS
-    while not attempt():
-        if time.monotonic() > deadline:
-            raise LockedError(
-                f"{label} is locked by another program. A file can have many readers or one "
-                "writer: close that program, or wait until it is done."
-            )
+def waited(attempt: Callable[[], bool], label: object) -> None:
+    """Try until it succeeds, as another load, or a reader, may let go after a moment."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        try:
+            if attempt():
+                return
+            raise locked_by_another(label)
+        except LockedError as error:
+            if time.monotonic() > deadline or isinstance(error, AlreadyOpenError):
+                raise
         time.sleep(0.1)
 
 
@@ -115,7 +119,7 @@ def _leave(folder: Path) -> None:
 
 
 def _take_folder(folder: Path, stack: ExitStack) -> bool:
-    """The draft's folder is also the writers' turn. What a killed writer left in it goes."""
+    """The draft's folder is also the writers' lock. What a killed writer left in it goes."""
     with suppress(FileExistsError):
         folder.mkdir()
     with suppress(FileNotFoundError):
@@ -137,7 +141,7 @@ def _lock_as_duckdb(file: IO[bytes], label: object, *, is_shared: bool) -> None:
                 return False
         return True
 
-    _waited(attempt, label)
+    waited(attempt, label)
 
 
 def _flush(file: IO[bytes]) -> None:
@@ -237,7 +241,7 @@ def by_a_copy(path: Path, label: object, *, lets_others_read: bool = True) -> It
     original = None
     with ExitStack() as stack:
         with _explained(label):
-            _waited(lambda: _take_folder(draft.parent, stack), label)
+            waited(lambda: _take_folder(draft.parent, stack), label)
             if _is_torn(linked := draft.with_name(_LINKED)) and file.exists():
                 _mend(linked, file, label)
             linked.unlink(missing_ok=True)
@@ -261,7 +265,7 @@ def by_a_copy(path: Path, label: object, *, lets_others_read: bool = True) -> It
             if file.stat().st_nlink > 1 and sys.platform != "win32":
                 _move_keeping_links(draft, file, original, label)
             else:
-                _waited(lambda: _moved(draft, file), label)
+                waited(lambda: _moved(draft, file), label)
 
 
 def sweep(folder: Path) -> None:

@@ -3,10 +3,9 @@
 import re
 import threading
 import uuid
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
@@ -17,23 +16,15 @@ from sqlalchemy.engine.default import DefaultDialect
 from sqlalchemy.sql import ClauseElement
 
 from colldb.errors import UsageError
-from colldb.runtime.waiting import Done, Item, result_of
+from colldb.runtime.waiting import Done, result_of
+from colldb.store.executor import SqlExecutor
+from colldb.store.executor import Statement as Statement
+from colldb.store.executor import UserQuery as UserQuery
 from colldb.store.failures import plain_errors
 from colldb.store.memory import Memory
 from colldb.store.sql_mistakes import in_plain_words
 from colldb.store.supplied import supplied_to
 
-
-@dataclass(frozen=True)
-class UserQuery:
-    """A user's SQL, with the values of its parameters and the tables that it brings along."""
-
-    text: str
-    params: dict[str, Any] | list[Any] | None
-    tables: Mapping[str, pa.Table]
-
-
-Statement = str | ClauseElement | UserQuery
 REVISION = "revision"  # the setting
 INTERNAL = "_internal"  # the schema of the macros that the manual does not name
 
@@ -101,7 +92,7 @@ class _Loan:
         return self.data.to_reader(2 * _BATCH_ROWS).__arrow_c_stream__(requested_schema)
 
 
-class Session:
+class Session(SqlExecutor):
     def __init__(
         self,
         connection: Connection,
@@ -116,7 +107,7 @@ class Session:
         those are made on demand, `make_macros` gets each statement first."""
         self._make_macros = make_macros
         self._database, self._memory, self._is_shadowed = database, memory or Memory(), is_shadowed
-        self.has_positions = has_positions  # as for a Database
+        self.has_positions = has_positions
         self.connection = connection
         self._native: Any = connection.connection.driver_connection
 
@@ -126,21 +117,6 @@ class Session:
     def rows(self, statement: Statement, **values: object) -> list[tuple[Any, ...]]:
         with plain_errors(self._database), self._ready(statement, values) as query:
             return self._stoppably(lambda: self._native.execute(*query).fetchall())
-
-    @property
-    def spare_bytes(self) -> int:
-        return self._memory.most_bytes
-
-    def remembered(self, key: Hashable, work_out: Callable[[], Done]) -> Done:
-        return self._memory.get(key, work_out)
-
-    def each(self, work: Callable[[Item], Done], items: Iterable[Item]) -> Iterator[Done]:
-        """One connection does one thing at a time."""
-        return map(work, items)
-
-    def facts(self, query: str, **values: Hashable) -> list[tuple[Any, ...]]:
-        """The few rows of a query that many calls ask."""
-        return self.remembered((query, *values.items()), lambda: self.rows(query, **values))
 
     @contextmanager
     def _ready(
@@ -203,11 +179,6 @@ class Session:
                     self._native.interrupt()
                     wait([running], 0.05)
 
-    def value(self, statement: Statement, **values: object) -> Any:
-        """The first column of the first row, or None."""
-        found = self.rows(statement, **values)
-        return found[0][0] if found else None
-
     def table(self, statement: Statement, **values: object) -> pa.Table:
         with plain_errors(self._database), self._ready(statement, values) as (text, bound):
             return self._stoppably(lambda: self._native.sql(text, params=bound).to_arrow_table())
@@ -260,13 +231,14 @@ class Session:
         with self.showing("new_rows", data):
             self.run(f"INSERT INTO {quoted(table)} BY NAME FROM new_rows")
 
-    def settings(self) -> dict[str, str]:
-        return dict(self.facts("SELECT name, value FROM settings"))
-
     def set(self, name: str, value: str | None) -> None:
         self.run("DELETE FROM settings WHERE name = $name", name=name)
         if value is not None:
             self.run("INSERT INTO settings VALUES ($name, $value)", name=name, value=value)
+
+    def set_all(self, settings: Mapping[str, str | None]) -> None:
+        for name, value in settings.items():
+            self.set(name, value)
 
     def mark_changed(self) -> None:
         """Note that a query which was made before now may no longer fit its caption."""

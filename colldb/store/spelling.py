@@ -16,7 +16,7 @@ class Speller:
         self._spelling = {"lang": lang}
         self._connection = duckdb.connect(config=dict(_SETTINGS))
         self._connection.execute("SET enable_progress_bar = false")
-        self._connection.execute(definitions.shadowing_script(_SPELL))
+        self._connection.execute("\n".join(definitions.temporary_copies(_SPELL).values()))
 
     def normalised(self, spellings: pa.Array) -> pa.Array:
         query = without_schema(_SPELL)

@@ -4,19 +4,18 @@ import shutil
 from contextlib import closing
 from pathlib import Path
 
-from colldb.options import Resources
-from colldb.store.connection import Instance
+from colldb.store.connection import Allowance, Instance
 from colldb.store.failures import plain_errors
 from colldb.store.session import text_literal
 
 _STORAGE = "SELECT tags['storage_version'] FROM duckdb_databases() WHERE database_name = 'worn'"
 
 
-def wipe(draft: Path, resources: Resources, label: str) -> None:
+def wipe(draft: Path, allowance: Allowance, label: str) -> None:
     """Put a new file in a closed draft's place, with all its tables, views, macros and indexes."""
     fresh = draft.with_name("fresh" if draft.name != "fresh" else "new")
     with (
-        closing(Instance(None, resources, read_only=False, label=label)) as instance,
+        closing(Instance(None, allowance, read_only=False, label=label)) as instance,
         plain_errors(label),
     ):
         run = instance.root.execute

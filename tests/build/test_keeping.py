@@ -1,6 +1,5 @@
 """What a change must keep, and what it must not leave behind."""
 
-import lzma
 import os
 import subprocess
 import sys
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import duckdb
 import pytest
+import releases
 from helpers import frequencies, write
 
 import colldb
@@ -194,8 +194,7 @@ def test_nothing_of_a_column_remains():
 
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_released_database_is_wiped_whole(version):
-    packed = Path(__file__).parent / "released" / f"format-{version}.duckdb.xz"
-    DB.write_bytes(lzma.decompress(packed.read_bytes()))
+    releases.unpacked(version, DB)
     colldb.upgrade(DB)
     last = rows("SELECT max(document) FROM documents")[0][0]
     others = f"FROM tokens WHERE document <> '{last}' ORDER BY document, position"

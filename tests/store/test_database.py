@@ -8,7 +8,7 @@ import pytest
 from helpers import column, frequencies, write
 
 import colldb
-from colldb.store import database
+from colldb.store import replacing
 
 COMMANDS = ["pairs x.duckdb", "load x.duckdb a.txt", "count x.duckdb w", "upgrade x.duckdb"]
 
@@ -50,7 +50,7 @@ def test_queries_never_write(small, cli):
 
 
 def test_a_locked_file_says_why(small, cli, monkeypatch):
-    monkeypatch.setattr(database, "LOCK_PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(replacing, "PATIENCE_SECONDS", 0.2)
     script = "import duckdb; c = duckdb.connect('x.duckdb'); print(flush=True); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", script], **pipes) as holder:

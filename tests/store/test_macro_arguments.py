@@ -1,11 +1,10 @@
 """The public table macros refuse a bad argument by name, in a client with no colldb."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 from helpers import in_old_duckdb, write
+from shown_sql import in_new_duckdb
 
 import colldb
 
@@ -34,11 +33,6 @@ BAD = {
     "collocates('zebra', ": OF_A_WINDOW,
     "kwic('zebra', ": LAYERS | {"width": ["-1", "1001", "2.5", "'x'", "NULL"]},
 }
-
-
-def in_new_duckdb(script, *arguments):
-    command = [sys.executable, "-c", script, *arguments]
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
 @pytest.fixture(params=[in_new_duckdb, in_old_duckdb])

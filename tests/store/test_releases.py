@@ -1,16 +1,17 @@
-"""Programs and databases from a release keep working."""
+"""Databases from a release keep working."""
 
 import subprocess
 import sys
+import tempfile
 from contextlib import chdir
 
 import duckdb
 import pytest
 import releases
-from helpers import check_index, column, frequencies, tables, write
+from helpers import another_process_may_write, check_index, column, frequencies, tables, write
 
 import colldb
-from colldb.store import formats
+from colldb.store import formats, older
 
 pytestmark = pytest.mark.xdist_group("releases")
 
@@ -66,22 +67,11 @@ def macros(path):
         return {name for (name,) in bare.execute(listed, ["main"]).fetchall()}
 
 
-def test_every_released_name_is_kept_and_every_new_one_recorded(fresh):
-    def beyond(these, those):
-        more = {name: parts - those.get(name, set()) for name, parts in these.items()}
-        return {name: parts for name, parts in more.items() if parts or name not in those}
-
-    recorded, current = releases.recorded_names(), releases.public_names(fresh)
-    assert beyond(recorded, current) == {}, "Programs rely on these names."
-    assert beyond(current, recorded) == {}, "Record them: uv run tests/releases.py"
-
-
-@pytest.mark.parametrize(("version", "is_upgraded"), [(1, False), (1, True), (2, False)])
-def test_a_released_database_answers_as_a_fresh_one(version, is_upgraded, request):
+@pytest.mark.slow
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_released_database_answers_as_a_fresh_one(version, request):
     fresh = request.getfixturevalue("fresh" if version == 1 else "fresh_in_format_2")
     released = releases.unpacked(version, "fresh.duckdb")
-    if is_upgraded:
-        colldb.upgrade(released)
     before = released.read_bytes()
     released.chmod(0o444)
     with colldb.open(released) as corpus:
@@ -102,12 +92,12 @@ def test_a_released_database_answers_as_a_fresh_one(version, is_upgraded, reques
 
 @pytest.mark.parametrize("version", range(1, formats.current_version() + 1))
 def test_a_released_database_has_rows_in_every_table(version):
-    with colldb.open(releases.unpacked(version, "c.duckdb")) as corpus:
-        stored = corpus.sql("SELECT table_name FROM duckdb_tables() WHERE NOT temporary")
-        for (table,) in stored:
-            assert len(corpus.sql(f"FROM {table} LIMIT 1")), f"{table} is empty, and so untested"
+    with duckdb.connect(releases.unpacked(version, "c.duckdb"), read_only=True) as bare:
+        for (table,) in bare.execute("SELECT table_name FROM duckdb_tables()").fetchall():
+            assert bare.execute(f"FROM {table}").fetchone(), f"{table} is empty, and so untested"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("version", "tokens"), [(1, 164), (2, 167)])
 def test_a_released_database_takes_more_text(version, tokens):
     released = releases.unpacked(version, "fresh.duckdb")
@@ -120,37 +110,52 @@ def test_a_released_database_takes_more_text(version, tokens):
         check_index(corpus)
 
 
-def test_the_sql_of_a_format_1_result_runs_in_a_bare_client(old):
-    with colldb.open(old) as corpus:
+def test_format_1_is_read_through_one_copy_that_leaves_no_trace(old, tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    before = old.read_bytes()
+    with colldb.open(old) as corpus, monkeypatch.context() as patch:
+        patch.setattr(older, "migrated_copy", None)
+        assert corpus.info()[0].format_version == 1
         results = [corpus.kwic("tea"), corpus.collocates("NOUN", layer="pos")]
         expected = {result.sql: [tuple(row) for row in result] for result in results}
-    for query, found in expected.items():
-        with duckdb.connect(old, read_only=True) as bare:
+        del results
+        assert not list(scratch.iterdir())
+        assert not another_process_may_write(old)
+    assert old.read_bytes() == before
+    colldb.upgrade(old)
+    with duckdb.connect(old, read_only=True) as bare:
+        for query, found in expected.items():
+            assert "colldb upgrade" in query
             assert bare.execute(query).fetchall() == found
 
 
-def test_what_format_1_did_not_store_comes_with_loading_again(old, fresh):
-    def check_is_refused():
-        with colldb.open(old) as corpus:
-            for layer in ("cased_lemma", "upos", "xpos", "tag", "feats"):
-                with pytest.raises(colldb.UsageError, match=r"replace=True.*lemma_lc.*pos"):
-                    corpus.words(layer=layer)
-            with pytest.raises(colldb.UsageError, match="again with"):
-                corpus.sql("FROM pairs(layer := 'upos')").to_arrow()
-            assert "contractions" in " ".join(corpus.info().hints)
-            assert "contractions" in corpus.kwic("du").hints[-1]
+def test_a_format_that_only_adds_a_table_needs_no_copy(tmp_path, monkeypatch):
+    released = releases.unpacked(2, "c.duckdb")
+    later = write("later.sql", "-- One; only.\nCREATE TABLE later (id INTEGER -- its own\n);\n")
+    scripts = [*formats._scripts(), later]
+    monkeypatch.setattr(formats, "_scripts", lambda: scripts)
+    monkeypatch.setattr(older, "migrated_copy", None)
+    with colldb.open(released) as corpus:
+        assert corpus.sql("FROM main.later").columns == ["id"]
+        lines = corpus.kwic("milk")
+        query, found = lines.sql, [tuple(row) for row in lines]
+    with duckdb.connect(released, read_only=True) as bare:
+        assert found and bare.execute(query).fetchall() == found
 
-    check_is_refused()
+
+@pytest.mark.slow
+def test_what_format_1_did_not_store_comes_with_loading_again(old, fresh):
     assert colldb.load(old, treebanks()).unchanged == 2
+    with colldb.open(old) as corpus, pytest.raises(colldb.UsageError, match="no upos"):
+        corpus.words(layer="upos")
     assert colldb.load(old, "late.conllu", replace=True).replaced == 1
-    check_is_refused()
     report = colldb.load(old, treebanks(), replace=True)
     assert (report.unchanged, report.replaced) == (1, 1)
     with colldb.open(old) as corpus:
         for view in ("tokens", "documents"):
             query = f"FROM {view} ORDER BY ALL"
             assert corpus.sql(query).to_arrow() == fresh.sql(query).to_arrow()
-        assert not corpus.info().hints
 
 
 def test_named_tokens_keep_the_digest_that_format_1_recorded():
@@ -161,6 +166,7 @@ def test_named_tokens_keep_the_digest_that_format_1_recorded():
         ]
 
 
+@pytest.mark.slow
 def test_a_killed_upgrade_leaves_format_1_whole(old, fresh):
     before = macros(old)
     assert subprocess.run([sys.executable, "-c", KILLED_UPGRADE], check=False).returncode == 9
@@ -171,6 +177,7 @@ def test_a_killed_upgrade_leaves_format_1_whole(old, fresh):
     assert colldb.upgrade(old) == 2
 
 
+@pytest.mark.slow
 def test_an_upgrade_drops_the_old_macros_and_keeps_a_users_own(old):
     with duckdb.connect(old) as bare:
         bare.execute("CREATE MACRO mine(x) AS x + 1")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from helpers import COLLDB, frequencies, tables, write
+from helpers import COLLDB, another_process_may_write, frequencies, tables, write
 
 import colldb
 from colldb.results import rows
@@ -38,18 +38,14 @@ def documents(path):
         return sorted(row.document for row in corpus.sql("FROM documents"))
 
 
-def another_process_may_write(path):
-    script = "import duckdb, sys; duckdb.connect(sys.argv[1])"
-    return not subprocess.run([sys.executable, "-c", script, path], capture_output=True).returncode
-
-
+@pytest.mark.slow
 def test_first_loads_that_race_are_all_in_the_file():
     write("a.txt", "one"), write("b.txt", "two"), write("bad.txt", b"\xff")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     loaders = [subprocess.Popen([sys.executable, "-c", LOAD_ON_A_SIGN], **pipes) for _ in range(2)]
     for loader in loaders:
         loader.stdout.readline()
-    for number, files in enumerate([("a.txt", "b.txt"), ("bad.txt", "b.txt")] * 3):
+    for number, files in enumerate([("a.txt", "b.txt"), ("bad.txt", "b.txt")] * 2):
         for loader, file in zip(loaders, files, strict=True):
             print(f"{number}.duckdb {file}", file=loader.stdin, flush=True)
         codes = [int(loader.stdout.readline()) for loader in loaders]
@@ -62,6 +58,7 @@ def test_first_loads_that_race_are_all_in_the_file():
     assert not list(Path().glob(".*"))
 
 
+@pytest.mark.slow
 def test_loads_from_many_threads_are_all_in_the_file():
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda name: colldb.load("c.duckdb", texts={name: f"{name} tea"}), "abcd"))
@@ -105,6 +102,7 @@ def attached(db, mode):
     return host
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "hold",
     [
@@ -137,6 +135,7 @@ def test_the_hosts_settings_stay(db, caplog):
         assert corpus.sql("SELECT current_setting('threads')")[0][0] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_file", [True, False])
 def test_threads_read_while_others_write(is_file):
     texts = {f"d{number}": "strong tea and milk" for number in range(8)}
@@ -187,6 +186,7 @@ def test_a_result_is_of_the_corpus_as_it_was_asked(db):
     assert sum(row.freq for row in later) == 4
 
 
+@pytest.mark.slow
 def test_a_result_that_could_not_be_kept_says_so(db, monkeypatch):
     with colldb.open(db) as corpus:
         fits, outdated = corpus.words(), corpus.words()

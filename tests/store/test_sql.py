@@ -7,6 +7,7 @@ import pytest
 import sqlalchemy
 from helpers import SPEECHES, in_old_duckdb, write
 from manual import PAGES, blocks
+from shown_sql import BARE
 
 import colldb
 
@@ -25,12 +26,6 @@ COMMANDS = [
     'collocates c.duckdb "%s :x $1 \\\\ \'; --"',
     "words c.duckdb --stopwords fr --min-freq 3",
 ]
-BARE = """
-import duckdb, json, sys
-connection = duckdb.connect(sys.argv[1], read_only=True)
-queries = json.load(open("queries.json"))
-print(json.dumps([connection.execute(query).fetchall() for query in queries], default=str))
-"""
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Lets a process's threads take turns at a database: many readers at once, or one writer."""
+"""The lock on a database among a process's threads: many readers at once, or one writer."""
 
 import threading
 from collections import Counter
@@ -20,8 +20,8 @@ def _me() -> int:
     return _acting_for.get() or threading.get_ident()
 
 
-def on_my_turn(work: Callable[[Item], Done]) -> Callable[[Item], Done]:
-    """Work for another thread, which reads as part of this one's turn and so waits for no writer."""
+def under_my_lock(work: Callable[[Item], Done]) -> Callable[[Item], Done]:
+    """Work for another thread, which reads under this one's lock and so waits for no writer."""
     context = copy_context()
     context.run(_acting_for.set, _me())
     return lambda item: context.copy().run(work, item)
