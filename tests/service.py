@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import time
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -26,13 +27,27 @@ def serving(source, *flags, env=None):
     command = [*COLLDB, "serve", str(source), "--port", "0", *map(str, flags)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=env) as process:
         try:
-            port = next(filter(None, (re.search(r"http://\S+:(\d+)/", s) for s in process.stderr)))[
-                1
-            ]
-            url = f"http://127.0.0.1:{port}/"
+            lines = (re.search(r"http://\S+:(\d+)/", line) for line in process.stderr)
+            url = f"http://127.0.0.1:{next(filter(None, lines))[1]}/"
             with httpx.Client(base_url=url, timeout=60, trust_env=False) as client:
                 yield Service(url, process, client)
         finally:
             process.terminate()
             log = process.stderr.read()
         assert "Traceback" not in log, log
+
+
+def body(response, status=200):
+    assert response.status_code == status, response.text
+    return response.json()
+
+
+def refusal(response, status):
+    return body(response, status)["error"]
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)

@@ -1,46 +1,101 @@
-"""A call as a command line, in Python and in SQL."""
+"""A call written out: as a command line, in Python, in SQL, and as the name of a download."""
 
+import shlex
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
+import regex
+
+from colldb.options import flag
 from colldb.results import Result
 from colldb.store.session import around_last_statement
-from colldb.web.calls import Call
-from colldb.web.endpoints import ENDPOINTS
+from colldb.web.endpoints import ENDPOINTS, Call
+
+_MOST_CHARACTERS = 40  # of each part of a download's name
+_OPERATORS = {  # each before any that it starts with
+    "<>": "not",
+    ">=": "from",
+    "<=": "to",
+    ">": "above",
+    "<": "below",
+    "!=": "not",
+}
+_PIECE = regex.compile("|".join([*_OPERATORS, r"[\p{L}\p{M}\p{N}]+"]))
+# "All but": NOT (x) OR (x) IS NULL, as the page writes it.
+_ALL_BUT = regex.compile(r"(?s)NOT \((.*)\) OR \(\1\) IS NULL")
 
 
-def in_code(
-    call: Call, source: str, ask: Callable[..., Result], size: int
-) -> dict[str, str | None]:
+def _as_command(call: Call, source: str) -> str:
+    arguments: list[Any] = call.arguments[0] if call.has_many_words else call.arguments
+    named = {
+        "evaluate": [source, "GOLD.txt"],
+        "plot": [*arguments[:1], source, *arguments[1:]],
+        "measures": [],
+    }.get(call.name, [source, *arguments])
+    flags = []
+    for name, given in call.options.items():
+        if isinstance(given, list) and name != "min":
+            given = "STOPWORDS.txt" if name == "stopwords" else ",".join(given)
+        for one in given if isinstance(given, list) else [given]:
+            flags += [flag(name)] if one is True else [flag(name), str(one)]
+    words = [*flags, "--", *named] if any(a.startswith("-") for a in named) else [*named, *flags]
+    return shlex.join(["colldb", call.name, *words])
+
+
+def _as_python(call: Call, source: str, rows: str = "") -> str:
+    given = [*map(repr, call.arguments), *(f"{k}={v!r}" for k, v in call.options.items())]
+    asked = f"corpus.{call.name}({', '.join(given)})"
+    printing = f"for row in {asked}[{rows}]:\n        print(row)" if rows else f"print({asked})"
+    return f"import colldb\n\nwith colldb.open({source!r}) as corpus:\n    {printing}"
+
+
+def in_code(call: Call, source: str, ask: Callable[..., Result], size: int) -> dict[str, Any]:
     """Past the first page, each form gives the `size` rows of the call's page. Only `kwic` has pages
     on the command line, so for the others a `note` says where to look."""
-    page = call.delivery.page
-    if page == 1 or call.name == "plot":
-        return _whole(call, source, ask)
-    if call.name == "kwic":
-        return _whole(_with(call, top=size, page=page), source, ask)
+    page = 1 if call.name == "plot" else call.delivery.page
     start, stop = (page - 1) * size, page * size
-    if call.counts_rows:
-        call = _with(call, top=stop)
-    code = _whole(call, source, ask)
-    if query := code["sql"]:
-        code["sql"] = around_last_statement(query, "FROM (\n", f"\n)\nLIMIT {size} OFFSET {start}")
-    return code | {
-        "python": call.as_python(source, slice(start, stop)),
+    paging: dict[str, int] = {}
+    if page > 1 and call.counts_rows:
+        paging = {"top": size, "page": page} if call.name == "kwic" else {"top": stop}
+    call, query = replace(call, options=call.options | paging), None
+    if call.name == "sql":
+        query = call.arguments[0]
+    elif call.name != "plot" and (result := ask(**paging)).has_sql:
+        query = result.sql
+    command = _as_command(call, source) if ENDPOINTS[call.name].is_command else None
+    if page == 1 or call.name == "kwic":
+        return {"cli": command, "python": _as_python(call, source), "sql": query}
+    limit = f"\n)\nLIMIT {size} OFFSET {start}"
+    return {
+        "cli": command,
+        "python": _as_python(call, source, f"{start}:{stop}"),
+        "sql": query and around_last_statement(query, "FROM (\n", limit),
         "note": f"Page {page} starts at row {start + 1:,} of what this command gives.",
     }
 
 
-def _with(call: Call, **changed: int) -> Call:
-    return replace(call, options=call.options | changed)
+def _in_words(text: object) -> str:
+    words = (_OPERATORS.get(piece, piece) for piece in _PIECE.findall(str(text)))
+    return "-".join(words)[:_MOST_CHARACTERS].rstrip("-")
 
 
-def _whole(call: Call, source: str, ask: Callable[..., Result]) -> dict[str, str | None]:
-    query = None
-    if call.name == "sql":
-        query = call.arguments[0]
-    elif call.name != "plot":
-        result = ask(**{k: v for k, v in call.options.items() if k in ("top", "page")})
-        query = result.sql if result.has_sql else None
-    command = call.as_command(source) if ENDPOINTS[call.name].is_command else None
-    return {"cli": command, "python": call.as_python(source), "sql": query}
+def _side(condition: str) -> str:
+    excepted = _ALL_BUT.fullmatch(condition)
+    return _in_words(f"all but {excepted[1]}" if excepted else condition)
+
+
+def file_stem(call: Call) -> str:
+    """The command, what it is about, and both sides of a comparison:
+    compare-war-year-from-1945-vs-the-rest."""
+    given = call.options
+    named = given.get("rows") or given.get("query", "")
+    subjects = [] if call.name in ("sql", "evaluate") else [*call.arguments, named]
+    parts = [call.name, *map(_in_words, subjects)]
+    if "a" in given:
+        parts += [_side(given["a"]), "vs", _side(given.get("b", "the rest"))]
+    if "versus" in given:
+        parts += ["vs", _in_words(given["versus"])]
+    if "across" in given:
+        parts += ["across", _in_words(given["across"])]
+    return "-".join(filter(None, parts))

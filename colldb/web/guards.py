@@ -1,18 +1,23 @@
-"""Who may ask: the Host header, the token, and the headers that keep the page to itself."""
+"""Who may ask, and how much: the Host header, the token, a request's size, and the headers that
+keep the page to itself."""
 
 import ipaddress
+import json
 import secrets
 import socket
+from typing import Any
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from colldb.errors import UsageError
 from colldb.options import Serve
-from colldb.web.entrance import OPEN_FILES, entrance
+from colldb.web.library import Refusal
 
 MOST_REQUEST_BYTES = 64 << 10
+_TOO_LONG = f"A request holds at most {MOST_REQUEST_BYTES:,} bytes."
 _COOKIE_SECONDS = 365 * 24 * 3600
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; "
@@ -21,6 +26,53 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-cache",
 }
+# What the page that asks for the token needs is the package's own, and says nothing of the corpus.
+_OPEN_FILES = (
+    "/page/icon.svg",
+    *(f"/page/styles/{name}.css" for name in ("theme", "base", "controls", "entrance")),
+)
+_ENTRANCE = """<!doctype html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <meta name="color-scheme" content="light dark">
+    <title>colldb</title>
+    {links}
+  </head>
+  <body>
+    <main class="entrance">
+      <h1>This corpus needs a token</h1>
+      <p>Ask whoever runs the service for its token, or for the link that holds it. This browser
+      will then remember it.</p>
+      {problem}
+      <form{action}>
+        <div class="field">
+          <label for="token">Token</label>
+          <input id="token" name="token" type="password" required autofocus>
+        </div>
+        <button class="button primary">Open</button>
+      </form>
+    </main>
+  </body>
+</html>
+"""
+_WRONG = '<p role="alert">That is not the token. It may have been changed.</p>'
+
+
+def _entrance(path: str, *, has_tried: bool) -> Response:
+    """Addresses are relative, as a proxy may serve all this in a folder."""
+    root = "./" + "../" * (path.count("/") - 1)
+    links = (
+        f'<link rel="{"stylesheet" if file.endswith(".css") else "icon"}" href="{root}{file[1:]}">'
+        for file in _OPEN_FILES
+    )
+    page = _ENTRANCE.format(
+        links="\n    ".join(links),
+        problem=_WRONG if has_tried else "",
+        action="" if path == "/" else f' action="{root}"',  # with none, the view after # is kept
+    )
+    return HTMLResponse(page, 401)
 
 
 def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
@@ -37,6 +89,22 @@ def is_loopback(host: str) -> bool:
 
 def refused(status: int, message: str) -> Response:
     return JSONResponse({"error": message}, status)
+
+
+async def json_object(request: Request, example: str) -> dict[str, Any]:
+    body = b""
+    async for piece in request.stream():
+        if len(body := body + piece) > MOST_REQUEST_BYTES:
+            raise Refusal(413, _TOO_LONG)
+    try:
+        return dict(json.loads(body).items())
+    except (ValueError, AttributeError, RecursionError) as error:
+        raise UsageError(f"Send a JSON object, such as {example}.") from error
+
+
+async def client_left(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
 
 
 class Guard:
@@ -87,10 +155,10 @@ class Guard:
         if not self._knows(headers.get("host", "")):
             return refused(400, "The Host header does not name this service. See --allow-host.")
         if len(request.scope["query_string"]) > MOST_REQUEST_BYTES:
-            return refused(414, f"A request holds at most {MOST_REQUEST_BYTES:,} bytes.")
+            return refused(414, _TOO_LONG)
         if self._is_foreign(headers) and path.startswith("/api/"):
             return refused(403, "Other sites' pages may not use this service.")
-        if self._token is None or path in OPEN_FILES:
+        if self._token is None or path in _OPEN_FILES:
             return None
         if path == "/" and self._fits(request.query_params.get("token")):
             response = RedirectResponse("./", 303)
@@ -102,7 +170,7 @@ class Guard:
         if self._fits(token if scheme.lower() == "bearer" else request.cookies.get(self._cookie)):
             return None
         if path == "/" or "text/html" in headers.get("accept", ""):
-            refusal = entrance(path, has_tried="token" in request.query_params)
+            refusal = _entrance(path, has_tried="token" in request.query_params)
         else:
             refusal = refused(
                 401,

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import regex
 
-from colldb.errors import UsageError, unknown
+from colldb.errors import LockedError, UsageError, unknown
 
 SUFFIX = ".duckdb"
 # Letters come with their marks, and with the joiners that Persian and Sinhala are spelt with.
@@ -21,6 +21,14 @@ class Refusal(UsageError):
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
         self.status = status
+
+
+def status_of(error: Exception) -> int:
+    if isinstance(error, Refusal):
+        return error.status
+    if isinstance(error, LockedError):
+        return 503
+    return 400 if isinstance(error, UsageError) else 422
 
 
 def revision(file: Path) -> str | None:

@@ -1,66 +1,83 @@
-"""A process that makes one change to a corpus, or one preview. The server ends it to cancel that."""
+"""A process that makes one change to a corpus, or one preview."""
 
-import dataclasses
 import logging
 import shutil
-import threading
 import time
 import traceback
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import colldb
-from colldb.errors import ColldbError, LockedError, UsageError, unknown
-from colldb.options import Loading, Resources, Serve
+from colldb import demo
+from colldb.build.opening import inputs
+from colldb.errors import ColldbError, UsageError, unknown
+from colldb.options import Loading, Resources
+from colldb.readers.finding import files_in
 from colldb.runtime import progress
-from colldb.runtime.startup import prepare, reuse_memory
-from colldb.web import folders
-from colldb.web.changes import Change, Limits, Outcome, Progress, Ready, Upload
-from colldb.web.library import Library, Refusal, without_folder
-from colldb.web.worker import FAULT, Line, watch_memory
+from colldb.runtime.startup import reuse_memory
+from colldb.store.database import Database
+from colldb.store.origins import Origin
+from colldb.store.replacing import by_a_copy
+from colldb.web.library import Library, status_of, without_folder
+from colldb.web.messages import FAULT, READY, Change, Outcome, Service, Upload
+from colldb.web.processes import Pipe
 from colldb.wording import speaking_to
 
 _SECONDS_BETWEEN_NEWS = 0.1
 
 
-def _check_unpacked(upload: Upload, limits: Limits) -> None:
-    from colldb.readers.finding import files_in
-
+def _look_inside(upload: Upload, service: Service) -> None:
+    """Check the unpacked size. Put metadata that came among the files where it would be if it had
+    been sent by itself."""
     with ExitStack() as stack, progress.gathered():
         size = 0
         files = [file for path in upload.paths() for file in files_in(path, stack)]
-        limits.check(len(files), sum(file.size for file in files))
+        service.check_upload(len(files), sum(file.size for file in files))
         for file in files:
-            sizes = map(len, file.blocks(1 << 20)) if file.is_compressed else [file.size]
-            for more in sizes:
-                limits.check(0, size := size + more)
+            for more in map(len, file.blocks(1 << 20)) if file.is_compressed else [file.size]:
+                service.check_upload(0, size := size + more)
+        if name := upload.table_name:
+            from colldb.web.uploads import created
+
+            named = {file.name: file for file in files}
+            # A lone zip's own name may stand before it.
+            if (table := named.get(name) or named.get(name.partition("/")[2])) is None:
+                raise unknown("uploaded file", name, named)
+            with table.open() as stream, created(upload.table, name.rpartition("/")[2]) as copy:
+                shutil.copyfileobj(stream, copy)
+            if table.path:
+                table.path.unlink()
 
 
-def _set_table_aside(upload: Upload) -> None:
-    """Put metadata that came among the files where one that is sent by itself would be."""
-    from colldb.readers.finding import files_in
-    from colldb.web.uploads import created
-
-    if upload.table_name is None:
-        return
-    with ExitStack() as stack, progress.gathered():
-        files = {file.name: file for path in upload.paths() for file in files_in(path, stack)}
-        # A lone zip's own name may stand before it.
-        name = upload.table_name
-        if (table := files.get(name) or files.get(name.partition("/")[2])) is None:
-            raise unknown("uploaded file", name, files)
-        with table.open() as stream, created(upload.table, name.rpartition("/")[2]) as copy:
-            shutil.copyfileobj(stream, copy)
-        if table.path:
-            table.path.unlink()
+def _placed(upload: Upload, db: Path, options: Loading) -> Upload:
+    """Files are named from within the folder that they came in. In a corpus that has those names
+    from another folder, or has this folder by its name, they are named from above it."""
+    with closing(Database.open(db, options)) as database:
+        records = database.rows("SELECT source, digest FROM sources")
+    known = {name: Origin.parse(record).digest for name, record in records}
+    if not any(name.startswith(f"{upload.origin}/") for name in known):
+        with progress.gathered(), inputs(upload.paths(), None, options) as (files, _):
+            shared = {file.name: file.digest() for file in files if file.name in known}
+        changed = [name for name in shared if shared[name] != known[name]]
+        if options.replace or 2 * len(changed) <= len(shared):
+            return upload
+        progress.notice(
+            f"The corpus has other texts named {progress.some(changed)}, so the names of the new "
+            f"ones start with {upload.origin}/."
+        )
+    if upload.paths() != [inner := upload.files / str(upload.origin)]:  # a zip is its own folder
+        aside = upload.files.rename(upload.folder / "aside")
+        upload.files.mkdir()
+        aside.rename(inner)
+    return replace(upload, is_named_from_above=True)
 
 
 class _Loader:
-    def __init__(self, line: Line, options: Serve, change: Change) -> None:
-        self._line, self._change = line, change
-        self._limits, self._resources = Limits.of(options), options.given(Resources)
+    def __init__(self, pipe: Pipe, change: Change) -> None:
+        self._pipe, self._change = pipe, change
         self._folders = [change.database.parent]  # which messages must not name
 
     @contextmanager
@@ -72,48 +89,38 @@ class _Loader:
             done += amount
             if total and time.monotonic() - told > _SECONDS_BETWEEN_NEWS:
                 told = time.monotonic()
-                self._line.send(Progress(label, min(done / total, 1)))
+                self._pipe.send((label, min(done / total, 1)))
 
-        self._line.send(Progress(label, 0 if total else None))
+        self._pipe.send((label, 0.0 if total else None))
         yield advance
-        self._line.send(Progress("Working"))
-
-    def _keywords(self) -> dict[str, Any]:
-        return self._change.options | self._resources | {"metadata": self._change.upload.metadata()}
-
-    def _apply(self, draft: Path) -> dict[str, Any]:
-        from colldb import demo
-
-        change = self._change
-        if change.action == "remove":
-            removed = colldb.remove(draft, change.documents, **change.options, **self._resources)
-            return {"removed": removed, **change.options}
-        if change.action == "demo":
-            return dataclasses.asdict(demo.build(draft))
-        if not (change.upload.paths() or draft.exists()):
-            raise UsageError("A new corpus needs files, as well as their metadata.")
-        return dataclasses.asdict(colldb.load(draft, change.upload.paths(), **self._keywords()))
+        self._pipe.send(("Working", None))
 
     def _report(self, remarks: progress.Remarks) -> dict[str, Any]:
-        from colldb.store.replacing import by_a_copy
-
-        file = self._change.database
-        Library(file.parent).check_is_new(file.stem, self._change.is_new)  # it may have waited
-        _check_unpacked(self._change.upload, self._limits)
-        _set_table_aside(self._change.upload)
-        if self._change.upload.origin:
-            upload = folders.placed(self._change.upload, file, Loading.parse(self._keywords()))
-            self._change = dataclasses.replace(self._change, upload=upload)
-        change = self._change
+        change, service = self._change, self._pipe.service
+        file, upload = change.database, change.upload
+        Library(file.parent).check_is_new(file.stem, change.is_new)  # it may have waited
+        _look_inside(upload, service)
+        options = change.options | service.options.given(Resources)
+        loading = options | {"metadata": upload.metadata()}
+        if upload.origin and upload.paths() and file.exists():
+            upload = _placed(upload, file, Loading.parse(loading))
         if change.action == "preview":
-            seen = colldb.preview(change.upload.paths(), db=change.database, **self._keywords())
+            seen = colldb.preview(upload.paths(), db=file, **loading)
             notices = map(self._plain, [*remarks.notices, *seen.notices])
-            return dataclasses.asdict(seen) | {"notices": list(notices)}
-        with by_a_copy(change.database, change.database) as draft:
+            return asdict(seen) | {"notices": list(notices)}
+        with by_a_copy(file, file) as draft:
             self._folders.insert(0, draft.parent)
-            report = self._apply(draft)
-            self._line.send(Ready())
-            self._line.received.get()
+            if change.action == "remove":
+                removed = colldb.remove(draft, change.documents, **options)
+                report = {"removed": removed, **change.options}
+            elif change.action == "demo":
+                report = asdict(demo.build(draft))
+            elif upload.paths() or draft.exists():
+                report = asdict(colldb.load(draft, upload.paths(), **loading))
+            else:
+                raise UsageError("A new corpus needs files, as well as their metadata.")
+            self._pipe.send(READY)
+            self._pipe.receive()
         return report
 
     def _plain(self, message: str) -> str:
@@ -128,34 +135,16 @@ class _Loader:
             try:
                 status, report, message = 200, self._report(remarks), None
             except ColldbError as error:
-                status, report, message = _status(error), None, self._plain(str(error))
+                status, report, message = status_of(error), None, self._plain(str(error))
         return Outcome(status, report, message, list(map(self._plain, remarks.notices)))
 
 
-def _status(error: ColldbError) -> int:
-    if isinstance(error, Refusal):
-        return error.status
-    if isinstance(error, LockedError):
-        return 503
-    return 400 if isinstance(error, UsageError) else 422
-
-
-def main() -> None:
-    prepare()
+def main(pipe: Pipe) -> None:
     reuse_memory()
     logging.getLogger("colldb").addHandler(logging.NullHandler())  # notices go to the client
-    line, busy = Line(), threading.Event()
-    options, change = line.received.get()
-    busy.set()
-    watch_memory(options.memory_limit, busy)
     try:
-        outcome = _Loader(line, options, change).outcome()
+        pipe.send(_Loader(pipe, pipe.receive()).outcome())
     except Exception:
         traceback.print_exc()
-        outcome = Outcome(500, error=FAULT)
-    line.send(outcome)
-    threading.Event().wait()  # the server ends it
-
-
-if __name__ == "__main__":
-    main()
+        pipe.send(Outcome(500, error=FAULT))
+    pipe.receive()  # nothing comes: the server ends it

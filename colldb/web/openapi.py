@@ -1,12 +1,18 @@
-"""The API's description, from the declared options."""
+"""The models from which FastAPI describes the API, made from the declared options. They check no
+call, as a bad one gets the command line's message."""
 
-import dataclasses
-from typing import Any
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 
+from fastapi import Query
+from fastapi.routing import APIRoute
+from pydantic import BaseModel, Field, create_model
+
+from colldb.corpus import Corpus
 from colldb.options import PLOTS
 from colldb.options.declaration import plain_type
-from colldb.web.calls import takes_many
-from colldb.web.endpoints import NAMED, Delivery, Endpoint, Field
+from colldb.web import endpoints, uploads
+from colldb.web.endpoints import DELIVERY, NAMED, Endpoint
 from colldb.wording import speaking_to, worded
 
 MEDIA = {
@@ -19,96 +25,113 @@ MEDIA = {
     "svg": "image/svg+xml",
     "pdf": "application/pdf",
 }
-Json = dict[str, Any]
-
-_TYPES = {int: "integer", float: "number", bool: "boolean"}
-TEXT: Json = {"type": "string"}
-TEXTS = {"type": "array", "items": TEXT}
-_ARGUMENTS: dict[str, Json] = {
-    "document": TEXT | {"description": "A document's name, as `kwic` gives it."},
-    "word": TEXT | {"description": "The word to look at."},
-    "collocate": TEXT | {"description": "The word in its window."},
-    "query": TEXT | {"description": "What to look for."},
-    "prefix": TEXT | {"description": "How the words start."},
-    "kind": TEXT | {"description": "The kind of picture.", "enum": list(PLOTS)},
-    "gold": TEXTS | {"description": "A true pair, such as `strong tea`. Repeat it for each."},
+_Parameters = dict[str, tuple[Any, str]]  # the type and the meaning of each
+_ARGUMENTS: _Parameters = {
+    "document": (str, "A document's name, as `kwic` gives it."),
+    "word": (str, "The word to look at."),
+    "collocate": (str, "The word in its window."),
+    "query": (str, "What to look for."),
+    "prefix": (str, "How the words start."),
+    "kind": (Literal[tuple(PLOTS)], "The kind of picture."),
+    "gold": (list[str], "A true pair, such as `strong tea`. Repeat it for each."),
 }
-_WORDS = TEXTS | {"description": "The word to look at. Repeat it for more; `top` is then for each."}
-
-
-def object_of(**properties: Json) -> Json:
-    return {"type": "object", "properties": properties, "required": list(properties)}
-
-
-_PAGE = object_of(
-    columns=TEXTS,
-    rows={"type": "array", "items": {"type": "object"}},
-    caption=TEXT,
-    hints=TEXTS,
-    notices=TEXTS,
-    page={"type": "integer"},
-    next_page={"type": ["integer", "null"]},
-    revision={"type": ["string", "null"]},
-)
-_CODE = object_of(cli={"type": ["string", "null"]}, python=TEXT, sql={"type": ["string", "null"]})
-_CODE["properties"]["note"] = TEXT  # only past the first page
-_REFUSALS = {
-    "4XX": "A bad call, or one past a limit. `error` says how to mend it.",
-    "503": "The service is busy, or the corpus is being changed.",
+_FORM: _Parameters = {
+    "files": (list[bytes], "Files or zips, by relative names."),
+    "metadata": (bytes, "A table with a `file` column and any others."),
+    "metadata_file": (str, "The name of such a table among the files, as in a zip."),
+    "folder": (str, "The folder or zip that the files' names start within."),
 }
 
 
-def schema_of(field: Field) -> Json:
-    about, kind = field.metadata, _TYPES.get(plain_type(field), "string")
+class Page(BaseModel):
+    columns: list[str]
+    rows: list[dict[str, Any]]
+    caption: str
+    hints: list[str]
+    notices: list[str]
+    page: int
+    next_page: int | None
+    revision: str | None
+
+
+class Code(BaseModel):
+    cli: str | None
+    python: str
+    sql: str | None
+    note: str = ""  # only past the first page
+
+
+class Error(BaseModel):
+    error: str
+
+
+REFUSALS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Error, "description": "A bad call, or one past a limit."},
+    503: {"model": Error, "description": "The service is busy, or the corpus is being changed."},
+}
+
+
+def _declared(option: endpoints.Field, choices: Any) -> tuple[Any, Any]:
+    about, kind = option.metadata, plain_type(option)
     with speaking_to("http"):
-        schema: Json = {"type": kind, "description": worded(about["help"])}
-    if kind in ("integer", "number"):
-        schema |= {"minimum": about["low"], "maximum": about["high"]}
-    if field.name in NAMED:
-        schema["description"] = f"One of {', '.join(NAMED[field.name])}."
-        if takes_many(field):
-            schema["description"] += " Or repeat it, a word each time."
-    if about["choices"]:
-        schema["enum"] = list(about["choices"])
-    if field.name == "min":
-        schema |= TEXTS
-    return schema if field.default is None else schema | {"default": field.default}
+        meaning = worded(about["help"])
+    if option.name in NAMED:
+        meaning = f"One of {', '.join(NAMED[option.name])}."
+        meaning += " Or repeat it, a word each time." if endpoints.takes_many(option) else ""
+    bounds = {"ge": about["low"], "le": about["high"]} if kind in (int, float) else {}
+    if choices := choices or about["choices"]:
+        kind = Literal[tuple(choices)]
+    elif kind not in (int, float, bool):
+        kind = list[str] if option.name == "min" else str
+    return kind, Field(option.default, description=meaning, **bounds)
 
 
-def refusals() -> Json:
-    error = {MEDIA["json"]: {"schema": object_of(error=TEXT)}}
-    return {code: {"description": why, "content": error} for code, why in _REFUSALS.items()}
-
-
-def operation(endpoint: Endpoint, *, in_body: bool, is_library: bool) -> Json:
-    fields = [*endpoint.fields.values(), *dataclasses.fields(Delivery)]
-    schemas = {name: _ARGUMENTS[name] for name in (*endpoint.arguments, *endpoint.optional)}
-    if endpoint.name == "collocates":
-        schemas["word"] = _WORDS
-    schemas |= {field.name: schema_of(field) for field in fields}
-    if is_library:
-        schemas["corpus"] = TEXT | {"description": "The corpus to ask, if there are several."}
-    if is_library and endpoint.takes_reference:
-        schemas["reference"] = TEXT | {"description": "Another corpus to set against this one."}
-    schemas["format"]["enum"] = list(endpoint.formats)
-    content: Json = {MEDIA[kind]: {} for kind in endpoint.formats}
-    content[MEDIA["json"]] = {"schema": {"anyOf": [_PAGE, _CODE]}}
-    responses = {
-        "200": {"description": "A page, a download, or the call as code.", "content": content}
+def _model(
+    own: _Parameters, options: Mapping[str, endpoints.Field], required: Any = (), **choices: Any
+) -> Any:
+    fields: dict[str, Any] = {
+        name: (kind, Field(... if name in required else None, description=meaning))
+        for name, (kind, meaning) in own.items()
     }
-    responses |= refusals()
-    if in_body:
-        body = object_of(**schemas) | {"required": list(endpoint.arguments)}
-        request = {"required": True, "content": {MEDIA["json"]: {"schema": body}}}
-        return {"requestBody": request, "responses": responses}
-    parameters = [
-        {
-            "name": name,
-            "in": "query",
-            "required": name in endpoint.arguments,
-            "description": schema["description"],
-            "schema": {key: value for key, value in schema.items() if key != "description"},
-        }
-        for name, schema in schemas.items()
-    ]
-    return {"parameters": parameters, "responses": responses}
+    fields |= {name: _declared(option, choices.get(name)) for name, option in options.items()}
+    return create_model("Parameters", **fields)
+
+
+def body(model: type[BaseModel], media: str = MEDIA["json"]) -> dict[str, Any]:
+    """For a route that reads its own body, as FastAPI would read one of any size."""
+    content = {media: {"schema": model.model_json_schema()}}
+    return {"requestBody": {"required": True, "content": content}}
+
+
+def form() -> dict[str, Any]:
+    model = _model(_FORM, uploads.FIELDS, tagger=["", *uploads.choices()["tagger"]])
+    return body(model, "multipart/form-data")
+
+
+def described(endpoint: Endpoint, *, is_library: bool) -> APIRoute:
+    """A route that is never called. It stands for the endpoint's in the description."""
+    own = {name: _ARGUMENTS[name] for name in (*endpoint.arguments, *endpoint.optional)}
+    if endpoint.name == "collocates":
+        own["word"] = list[str], "The word to look at. Repeat it for more; `top` is then for each."
+    if is_library:
+        own["corpus"] = str, "The corpus to ask, if there are several."
+    if is_library and endpoint.takes_reference:
+        own["reference"] = str, "Another corpus to set against this one."
+    model = _model(own, endpoint.fields | DELIVERY, endpoint.arguments, format=endpoint.formats)
+
+    def in_query(given: Annotated[model, Query()]) -> None: ...  # type: ignore[valid-type]
+
+    is_posted = endpoint.name == "sql"
+    downloads: dict[str, Any] = {MEDIA[kind]: {} for kind in endpoint.formats}
+    return APIRoute(
+        f"/api/{endpoint.name}",
+        (lambda: None) if is_posted else in_query,
+        methods=["POST" if is_posted else "GET"],
+        operation_id=endpoint.name,
+        summary=endpoint.name,
+        description=getattr(Corpus, endpoint.name).__doc__.partition("Keywords:")[0],
+        response_model=Page | Code,
+        response_description="A page, a download, or the call as code.",
+        responses={200: {"content": downloads}, **REFUSALS},
+        openapi_extra=body(model) if is_posted else None,
+    )

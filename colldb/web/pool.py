@@ -1,23 +1,113 @@
-"""The limits on time and on calls at once."""
+"""The workers that answer calls, and the limits on time and on calls at once."""
 
 import asyncio
 import os
-from collections.abc import Awaitable
-from contextlib import AsyncExitStack
-from dataclasses import replace
-from typing import Any
+import pickle
+import shutil
+import sys
+import tempfile
+from asyncio.subprocess import PIPE, Process
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+from uuid import uuid4
 
-from colldb.web.calls import Call
-from colldb.web.endpoints import ENDPOINTS
-from colldb.web.lanes import Lane
+from colldb.web.endpoints import ENDPOINTS, Call
 from colldb.web.messages import Answer, Service, refusal
-from colldb.web.worker import OUT_OF_MEMORY
+from colldb.web.processes import HEAD_BYTES, OUT_OF_MEMORY, packed
 
 WAITING_A_PLACE = 4  # calls that may wait, for each that may run
 PATIENCE_SECONDS = 5.0
-_LOOKUP_TURN_SECONDS, _OTHER_TURN_SECONDS = 1.0, 2.0
+_LOOKUP_HEAD_START_SECONDS, _HEAD_START_SECONDS = 1.0, 2.0
 _GRACE_SECONDS = 0.3  # a short call costs less to finish than a new worker does to start
 _BUSY = "The service is busy with other queries. Try again in a moment."
+
+
+@dataclass
+class Child:
+    """The server's end of a worker or a loader."""
+
+    process: Process
+    folder: Path  # for what it spills and writes; removed when it ends
+    is_ready: bool = False
+
+    @classmethod
+    async def start(cls, module: str, service: Service, folder: Path) -> Self:
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", "colldb.web.processes", module),
+            stdin=PIPE,
+            stdout=PIPE,
+            env={**os.environ, "TMPDIR": str(folder)},
+            start_new_session=True,  # Ctrl-C is for the server
+        )
+        (child := cls(process, folder)).send(service)
+        return child
+
+    def send(self, message: object) -> None:
+        assert self.process.stdin is not None
+        self.process.stdin.write(packed(message))
+
+    async def receive(self) -> Any:
+        assert self.process.stdout is not None
+        size = int.from_bytes(await self.process.stdout.readexactly(HEAD_BYTES))
+        return pickle.loads(await self.process.stdout.readexactly(size))
+
+    async def end(self) -> None:
+        with suppress(ProcessLookupError):
+            self.process.kill()
+        await self.process.communicate()
+        await asyncio.to_thread(shutil.rmtree, self.folder, ignore_errors=True)
+
+
+class Lane:
+    """Workers for one kind of call. More calls at once than cores would end no sooner, and each
+    worker holds its own copy of the corpus. So `width` calls have a head start, and the next waits
+    until one of them has ended or used that up."""
+
+    def __init__(self, service: Service, head_start_seconds: float, width: int) -> None:
+        self._service, self._seconds, self._width = service, head_start_seconds, width
+        self._head_starts = asyncio.Semaphore(width)
+        self._idle: list[Child] = []  # the last one worked last, so it is the warmest
+
+    async def _new_worker(self) -> Child:
+        folder = Path(tempfile.mkdtemp(dir=self._service.scratch))
+        return await Child.start("worker", self._service, folder)
+
+    async def start(self) -> None:
+        self._idle = [await self._new_worker() for _ in range(min(2, self._width))]
+
+    async def stop(self) -> None:
+        while self._idle:
+            await self._idle.pop().end()
+
+    @asynccontextmanager
+    async def head_start(self, is_crowded: bool) -> AsyncIterator[None]:
+        """In a crowd a call has about half a core, so its head start is twice as long."""
+        await self._head_starts.acquire()
+        seconds = self._seconds * (2 if is_crowded else 1)
+        passing_on = asyncio.ensure_future(asyncio.sleep(seconds))
+        passing_on.add_done_callback(lambda _: self._head_starts.release())
+        try:
+            yield
+        finally:
+            passing_on.cancel()
+
+    async def take(self) -> Child:
+        while self._idle and self._idle[-1].process.returncode is not None:
+            await self._idle.pop().end()
+        worker = self._idle.pop() if self._idle else await self._new_worker()
+        if not worker.is_ready:  # its imports are no part of a query's time
+            with suppress(asyncio.IncompleteReadError):  # it has died, which the call will find
+                await worker.receive()
+            worker.is_ready = True
+        return worker
+
+    async def take_back(self, worker: Child) -> None:
+        self._idle.append(worker)
+        if len(self._idle) > self._width + 1:
+            await self._idle.pop(0).end()
 
 
 class Pool:
@@ -30,9 +120,9 @@ class Pool:
         self._slow_places = asyncio.Semaphore(self._size - self._size // 4)
         self._cores = os.cpu_count() or 1
         cores = min(self._cores, self._size)
-        self._lookups = Lane(service, _LOOKUP_TURN_SECONDS, cores)
-        self._sql = Lane(service, _OTHER_TURN_SECONDS, max(1, cores // 2))
-        self._others = Lane(service, _OTHER_TURN_SECONDS, max(1, cores // 2))
+        self._lookups = Lane(service, _LOOKUP_HEAD_START_SECONDS, cores)
+        self._sql = Lane(service, _HEAD_START_SECONDS, max(1, cores // 2))
+        self._others = Lane(service, _HEAD_START_SECONDS, max(1, cores // 2))
         self._departures: set[asyncio.Future[Any]] = set()  # one a call, running or waiting
 
     async def start(self) -> None:
@@ -65,7 +155,7 @@ class Pool:
         try:
             if len(self._departures) > self._size * (1 + WAITING_A_PLACE):
                 return refusal(503, _BUSY)
-            async with lane.turn(self._is_crowded), AsyncExitStack() as places:
+            async with lane.head_start(self._is_crowded), AsyncExitStack() as places:
                 try:
                     async with asyncio.timeout(PATIENCE_SECONDS):
                         if lane is not self._lookups:
@@ -80,8 +170,8 @@ class Pool:
 
     async def _run(self, lane: Lane, call: Call, left: asyncio.Future[Any]) -> Answer:
         worker, seconds = await lane.take(), self._service.options.time_limit
-        call = replace(call, is_one_of_many=self._is_crowded)
-        work: asyncio.Future[Any] = asyncio.ensure_future(worker.ask(call))
+        worker.send((replace(call, is_one_of_many=self._is_crowded), worker.folder / uuid4().hex))
+        work = asyncio.ensure_future(worker.receive())
         try:
             await asyncio.wait([work, left], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
             if left.done():
@@ -95,7 +185,10 @@ class Pool:
                     "it on the command line.",
                 )
             if work.exception() is None:
-                return work.result()
+                answer: Answer = work.result()
+                if file := answer.file:  # out of the folder that goes with the worker
+                    return replace(answer, file=file.rename(self._service.scratch / file.name))
+                return answer
             if await worker.process.wait() == OUT_OF_MEMORY:
                 return refusal(422, "The query was stopped, as it took too much memory.")
             return refusal(503, "The query's process ended before it answered.")

@@ -1,25 +1,27 @@
 """Takes in a form of files and load options, within the limits."""
 
+import asyncio
 import dataclasses
+import math
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+import shutil
+from collections.abc import AsyncGenerator
 from functools import cache
 from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, Any
 
-from python_multipart.exceptions import FormParserError
-from python_multipart.multipart import MultipartParser, parse_options_header
+from starlette.datastructures import UploadFile
+from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 
 from colldb.errors import UsageError, unknown
-from colldb.options import CLEANINGS, INPUT_FORMATS, Loading, Serve
+from colldb.options import CLEANINGS, INPUT_FORMATS, Loading
 from colldb.text.stopwords import LANGUAGES
-from colldb.web.calls import typed
-from colldb.web.changes import Limits, Upload
+from colldb.web.endpoints import is_text, typed
 from colldb.web.guards import MOST_REQUEST_BYTES
+from colldb.web.messages import Service, Upload
 
 # Listed, so that a new option of `load` is not served until someone has seen that it is safe.
 _SERVED = (
@@ -35,22 +37,20 @@ _HEAD_BYTES = 1000  # what a file adds to a form, at most
 _SEND_A_FORM = "Send a multipart form, with each file in a field named files."
 
 
-def _lemmatised() -> Iterable[str]:
-    if not find_spec("simplemma"):
-        return ()
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    return SUPPORTED_LANGUAGES
-
-
 @cache
 def choices() -> dict[str, list[str]]:
     """A spaCy model is code, so only those that are installed as packages can be chosen."""
     models = sorted(f"spacy:{model.name}" for model in entry_points(group="spacy_models"))
     unspaced = ("zh", "ja", "th", "lo", "km", "my", "yue") if find_spec("icu4py") else ()
+    languages = {*LANGUAGES, "fi", "sv", "tr", *unspaced}
+    if find_spec("simplemma"):
+        from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+        languages.update(SUPPORTED_LANGUAGES)
+        models.insert(0, "simplemma")
     return {
-        "lang": sorted({*LANGUAGES, "fi", "sv", "tr", *unspaced, *_lemmatised()}),
-        "tagger": ["simplemma", *models] if find_spec("simplemma") else models,
+        "lang": sorted(languages),
+        "tagger": models,
         "clean": [*CLEANINGS, "none"],
         "input_format": list(INPUT_FORMATS),
     }
@@ -63,21 +63,6 @@ def _load_options(given: dict[str, list[str]]) -> dict[str, Any]:
     if "tagger" in options and options["tagger"] not in choices()["tagger"]:
         raise unknown("installed tagger", options["tagger"], choices()["tagger"])
     return Loading.parse(options).given()
-
-
-def _text(data: bytes) -> str:
-    try:
-        text = data.decode()
-    except UnicodeDecodeError as error:
-        raise UsageError("A form's fields and file names must be UTF-8.") from error
-    if "\0" in text:
-        raise UsageError("A field or a file's name holds a character that no text has.")
-    return text
-
-
-def _file_name(data: bytes) -> str:
-    """HTML's forms write a quotation mark and line ends in this way, and leave any other %."""
-    return re.sub("%(22|0D|0A)", lambda found: chr(int(found[1], 16)), _text(data))
 
 
 def _taken(fields: dict[str, list[str]], name: str) -> str:
@@ -110,116 +95,91 @@ def created(folder: Path, name: str) -> IO[bytes]:
         raise UsageError(f"{name[:80]!r} cannot be stored: {error.strerror}.") from error
 
 
-@dataclass
-class _Part:
-    headers: bytearray = field(default_factory=bytearray)
-    name: str = ""
-    text: bytearray = field(default_factory=bytearray)
-    file: IO[bytes] | None = None
+class _Form(MultiPartParser):
+    """Left to itself, Starlette's reader keeps each small file in memory until the form ends, has
+    no limit on their size, and takes a form that was cut short as whole."""
 
-
-class _Form:
-    """Writes each file to the disk as it arrives. Starlette's own reader would keep thousands of
-    small files in memory, and has no limit on their size."""
-
-    def __init__(self, upload: Upload, limits: Limits) -> None:
-        self._upload, self._limits = upload, limits
-        self._part = _Part()
-        self._file_bytes = self._field_bytes = 0
-        self.files = 0
-        self.has_table = self.is_whole = False
+    def __init__(self, request: Request, upload: Upload, service: Service) -> None:
+        pieces = self._pieces(request)
+        super().__init__(
+            request.headers, pieces, max_files=math.inf, max_part_size=MOST_REQUEST_BYTES
+        )
+        self._upload, self._service = upload, service
+        self._files = self._file_bytes = self._field_bytes = 0
+        self.is_whole = False
         self.fields: dict[str, list[str]] = {}
 
-    def parser(self, boundary: bytes) -> MultipartParser:
-        def header(data: bytes, start: int, end: int) -> None:
-            self._part.headers += data[start:end]
-
-        def end() -> None:
-            self.is_whole = True
-
-        return MultipartParser(
-            boundary,
-            {
-                "on_header_field": header,
-                "on_header_value": header,
-                "on_header_end": lambda: self._part.headers.extend(b"\n"),
-                "on_headers_finished": self._begin_part,
-                "on_part_data": self._add,
-                "on_part_end": self._end_part,
-                "on_end": end,
-            },
-        )
-
-    def _begin_part(self) -> None:
-        part = self._part
-        found = re.search(rb"(?im)^content-disposition(.*)$", part.headers)
-        about = parse_options_header(bytes(found[1]) if found else b"")[1]
-        part.name = _text(about.get(b"name", b"")).replace("-", "_")
-        if not (file_name := _file_name(about.get(b"filename", b""))):
-            self._count_field(len(part.headers) + 1)
-        elif part.name == "files":
-            self.files += 1
-            self._limits.check(self.files, self._file_bytes)
-            part.file = created(self._upload.files, file_name)
-        elif part.name == "metadata" and not self.has_table:
-            self.has_table = True
-            part.file = created(self._upload.table, re.split(r"[/\\]", file_name)[-1])
-        else:
-            raise UsageError("Send each file in a field named files, and one table as metadata.")
-
-    def _count_field(self, size: int) -> None:
-        self._field_bytes += size
-        if self._field_bytes > MOST_REQUEST_BYTES:
-            raise UsageError(f"A form's options hold at most {MOST_REQUEST_BYTES:,} bytes.")
-
-    def _add(self, data: bytes, start: int, end: int) -> None:
-        if self._part.file is None:
-            self._count_field(end - start)
-            self._part.text += data[start:end]
-        else:
-            self._file_bytes += end - start
-            self._limits.check(self.files, self._file_bytes)
-            self._part.file.write(data[start:end])
-
-    def _end_part(self) -> None:
-        self.close()
-        part, self._part = self._part, _Part()
-        if part.text and part.name in ("files", "metadata"):
-            raise UsageError(f"The field {part.name} takes a file with its name, and not text.")
-        if part.text:
-            self.fields.setdefault(part.name, []).append(_text(bytes(part.text)))
-
-    def close(self) -> None:
-        if self._part.file is not None:
-            self._part.file.close()
-
-
-async def receive(request: Request, folder: Path, options: Serve) -> tuple[Upload, dict[str, Any]]:
-    """Returns the files, which are put in `folder`, and the options for their load."""
-    upload, limits = Upload(folder), Limits.of(options)
-    kind, about = parse_options_header(request.headers.get("content-type"))
-    if kind != b"multipart/form-data" or not about.get(b"boundary"):
-        raise UsageError(_SEND_A_FORM)
-    wrapping = MOST_REQUEST_BYTES + _HEAD_BYTES * (limits.files + 1)
-    limits.check(0, int(request.headers.get("content-length", 0)) - wrapping)
-    form, received = _Form(upload, limits), 0
-    try:
-        parser = form.parser(about[b"boundary"])
+    async def _pieces(self, request: Request) -> AsyncGenerator[bytes, None]:
+        wrapping = MOST_REQUEST_BYTES + _HEAD_BYTES * (self._service.options.max_files + 1)
+        self._service.check_upload(0, int(request.headers.get("content-length", 0)) - wrapping)
+        received = 0
         async for piece in request.stream():
             received += len(piece)
-            limits.check(0, received - wrapping)
-            parser.write(piece)
-    except FormParserError as error:
-        raise UsageError(f"The form cannot be read. {_SEND_A_FORM}") from error
+            self._service.check_upload(0, received - wrapping)
+            yield piece
+            if self.items:  # the parts that ended in that piece
+                await asyncio.to_thread(self._store_parts)
+
+    def on_part_end(self) -> None:
+        text = (self._current_part.content_disposition or b"") + self._current_part.data
+        if not is_text(text.decode(errors="surrogateescape")):  # Starlette would guess Latin-1
+            raise UsageError("A form's fields and file names must be text, in UTF-8.")
+        super().on_part_end()
+
+    def on_end(self) -> None:
+        self.is_whole = True
+
+    def _store_parts(self) -> None:
+        for name, part in self.items:
+            if isinstance(part, str):
+                self._add_field(name.replace("-", "_"), part)
+            elif part.filename:
+                self._add_file(name, part.filename, part)
+            else:  # a browser sends this where no file was chosen
+                self._add_field(name, part.file.read(MOST_REQUEST_BYTES).decode(errors="replace"))
+        self.items.clear()
+
+    def _add_field(self, name: str, text: str) -> None:
+        self._field_bytes += len(f"Content-Disposition: {name}{text}".encode())
+        if self._field_bytes > MOST_REQUEST_BYTES:
+            raise UsageError(f"A form's options hold at most {MOST_REQUEST_BYTES:,} bytes.")
+        if text and name in ("files", "metadata"):
+            raise UsageError(f"The field {name} takes a file with its name, and not text.")
+        if text:
+            self.fields.setdefault(name, []).append(text)
+
+    def _add_file(self, field: str, name: str, part: UploadFile) -> None:
+        # HTML's forms write a quotation mark and line ends in this way, and leave any other %.
+        name = re.sub("%(22|0D|0A)", lambda found: chr(int(found[1], 16)), name)
+        if field == "files":
+            folder, self._files = self._upload.files, self._files + 1
+        elif field == "metadata" and not self._upload.metadata():
+            folder, name = self._upload.table, re.split(r"[/\\]", name)[-1]
+        else:
+            raise UsageError("Send each file in a field named files, and one table as metadata.")
+        self._file_bytes += part.size or 0
+        self._service.check_upload(self._files, self._file_bytes)
+        with part.file, created(folder, name) as stored:
+            shutil.copyfileobj(part.file, stored, 1 << 20)
+
+
+async def receive(
+    request: Request, upload: Upload, service: Service
+) -> tuple[Upload, dict[str, Any]]:
+    """Put the files in the upload's folder. Returns them, and the options for their load."""
+    if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+        raise UsageError(_SEND_A_FORM)
+    try:
+        await (form := _Form(request, upload, service)).parse()
+    except MultiPartException as error:
+        raise UsageError(f"The form cannot be read. {error.message} {_SEND_A_FORM}") from error
     except OSError as error:
         raise UsageError(f"The upload cannot be stored: {error.strerror}.") from error
-    finally:
-        form.close()
     if not form.is_whole:
         raise UsageError("The form was cut short, so nothing was stored. Send it again.")
-    if not (form.files or form.has_table):
+    if not (upload.files.exists() or upload.metadata()):
         raise UsageError(f"The form has no file. {_SEND_A_FORM}")
     origin, table = _as_folder(_taken(form.fields, "folder")), _taken(form.fields, "metadata_file")
-    if table and form.has_table:
+    if table and upload.metadata():
         raise UsageError("Give one table: as metadata, or by its name as metadata_file.")
-    return Upload(folder, origin, table or None), _load_options(form.fields)
+    return Upload(upload.folder, origin, table or None), _load_options(form.fields)

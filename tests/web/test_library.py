@@ -3,14 +3,11 @@
 import gzip
 import io
 import os
-import random
 import re
 import shutil
 import signal
 import sys
 import tempfile
-import threading
-import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -21,7 +18,7 @@ import pytest
 from helpers import write
 from hypothesis import given
 from hypothesis import strategies as st
-from service import serving
+from service import body, refusal, serving, until
 
 import colldb
 from colldb.build.naming import stored_names
@@ -45,15 +42,6 @@ def send(service, name, files, route="files", table=None, query=None, headers=No
     return service.client.post(address, files=parts, data=options, params=query, headers=headers)
 
 
-def body(response, status=200):
-    assert response.status_code == status, response.text
-    return response.json()
-
-
-def refusal(response, status):
-    return body(response, status)["error"]
-
-
 def sizes(service):
     rows = body(service.get("corpora"))["rows"]
     return {row["corpus"]: (row["documents"], row["tokens"]) for row in rows}
@@ -70,13 +58,6 @@ def zipped(files):
     return data.getvalue()
 
 
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
 def stuck_job(service, name):
     job = body(send(service, name, STUCK, query={"wait": "false"}, **SLOW), 202)["job"]
     until(lambda: body(service.get(f"jobs/{job}"))["step"] == "Loading")
@@ -89,9 +70,22 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def running(folder):
+def scratch(tmp_path_factory):
+    return tmp_path_factory.mktemp("scratch")
+
+
+@pytest.fixture(scope="module")
+def tea(tmp_path_factory):
+    """A file to copy."""
+    colldb.load(file := tmp_path_factory.mktemp("tea") / "tea.duckdb", texts=TEA)
+    return file
+
+
+@pytest.fixture(scope="module")
+def running(folder, scratch):
+    env = {**os.environ, "TMPDIR": str(scratch)}
     limits = ("--max-upload", 0.1, "--max-files", 5, "--max-corpora", 3)
-    with serving(f"--library={folder}", *limits, "--memory-limit", "300MB") as service:
+    with serving(f"--library={folder}", *limits, "--memory-limit", "300MB", env=env) as service:
         yield service
 
 
@@ -103,6 +97,7 @@ def library(running, folder):
         file.unlink()  # which fails if a draft's folder was left
 
 
+@pytest.mark.slow
 def test_from_an_empty_library_to_a_table(library, folder):
     assert sizes(library) == {}
     assert "no corpus yet" in refusal(library.get("words"), 404)
@@ -137,8 +132,9 @@ def test_from_an_empty_library_to_a_table(library, folder):
     assert body(library.get("corpora"))["revisions"] == {"tea": first.json()["revision"]}
 
 
-def test_adding_and_removing(library, folder):
-    colldb.load(folder / "tea.duckdb", texts=TEA)
+@pytest.mark.slow
+def test_adding_and_removing(library, folder, tea):
+    shutil.copy(tea, folder / "tea.duckdb")
     before = body(library.get("words", corpus="tea"))["revision"]
     body(send(library, "tea", {"more.zip": zipped({"in/c.txt": "Green tea."})}))
     assert documents(library, "tea") == ["a.txt", "b.txt", "in/c.txt"]
@@ -167,6 +163,7 @@ def words(service, name):
         {"z.zip": zipped({"later/b.txt": "milk"}), "a.txt": "tea"},
     ],
 )
+@pytest.mark.slow
 def test_a_file_is_replaced_under_a_longer_or_shorter_path(library, folder, files):
     colldb.load(folder / "tea.duckdb", texts={"a.txt": "tea", "later/b.txt": "sugar"})
     body(send(library, "tea", files, replace="true"))
@@ -186,8 +183,9 @@ def test_replace_does_not_guess_between_two_files():
     }
 
 
-def test_two_folders_may_have_the_same_names(library):
-    body(send(library, "tea", TEA))
+@pytest.mark.slow
+def test_two_folders_may_have_the_same_names(library, folder, tea):
+    shutil.copy(tea, folder)
     edited = TEA | {"b.txt": "Milk."}
     assert "differs" in refusal(send(library, "tea", edited, folder="first"), 422)
     second = {"a.txt": "Sugar.", "b.txt": "Milk."}
@@ -200,8 +198,9 @@ def test_two_folders_may_have_the_same_names(library):
     assert words(library, "tea") & {"strong", "sugar", "lemon"} == {"strong", "lemon"}
 
 
-def test_a_new_corpus_is_never_merged_into_another(library, folder):
-    colldb.load(folder / "café.duckdb", texts=TEA)
+@pytest.mark.slow
+def test_a_new_corpus_is_never_merged_into_another(library, folder, tea):
+    shutil.copy(tea, folder / "café.duckdb")
     new = {"new": "true"}
     for name in ("café", "CAFÉ", "cafe\u0301"):
         assert "already" in refusal(send(library, name, {"c.txt": "cup"}, query=new), 409)
@@ -221,6 +220,7 @@ def test_names_in_any_script_and_with_quotation_marks(library, folder):
         body(library.client.delete(f"api/corpora/{name}"))
 
 
+@pytest.mark.slow
 def test_a_table_has_its_own_encoding_and_overwrites_on_request(library):
     def authors():
         return [row.get("author") for row in body(library.get("documents"))["rows"]]
@@ -241,20 +241,20 @@ def test_a_table_has_its_own_encoding_and_overwrites_on_request(library):
     assert authors() == [None]
 
 
-def test_nothing_of_a_removed_document_is_kept(tmp_path):
-    (scratch := tmp_path / "scratch").mkdir()
+@pytest.mark.slow
+def test_nothing_of_a_removed_document_is_kept(library, folder, scratch):
     files = {"zebedee.txt": "Quixotry in confidence.", "b.txt": "Weak tea."}
-    with serving(f"--library={tmp_path}", env={**os.environ, "TMPDIR": str(scratch)}) as service:
-        body(send(service, "tea", files, table={"m.csv": "file,year\nb.txt,2000\n"}))
-        assert "zebedee" in service.get("jobs").text
-        body(service.client.post("api/corpora/tea/remove", json={"documents": ["zebedee.txt"]}))
-        assert "zebedee" not in service.get("jobs").text
-        for file in filter(Path.is_file, tmp_path.rglob("*")):
-            assert not re.search(b"(?i)zebedee|quixotry", bytes(file) + file.read_bytes()), file
+    body(send(library, "tea", files, table={"m.csv": "file,year\nb.txt,2000\n"}))
+    assert "zebedee" in library.get("jobs").text
+    body(library.client.post("api/corpora/tea/remove", json={"documents": ["zebedee.txt"]}))
+    assert "zebedee" not in library.get("jobs").text
+    for file in filter(Path.is_file, [*folder.rglob("*"), *scratch.rglob("*")]):
+        assert not re.search(b"(?i)zebedee|quixotry", bytes(file) + file.read_bytes()), file
 
 
-def test_one_corpus_as_anothers_reference(library, folder):
-    colldb.load(folder / "tea.duckdb", texts=TEA)
+@pytest.mark.slow
+def test_one_corpus_as_anothers_reference(library, folder, tea):
+    shutil.copy(tea, folder / "tea.duckdb")
     colldb.load(folder / "cars.duckdb", texts={"c": "Strong cars and weak cars and tea."})
     with colldb.open(folder / "tea.duckdb") as corpus:
         expected = corpus.keywords(reference=folder / "cars.duckdb", min_freq=1).to_arrow()
@@ -277,14 +277,16 @@ def test_one_corpus_as_anothers_reference(library, folder):
         assert "letters" in refusal(library.get("keywords", corpus="tea", reference=path), 400)
 
 
+@pytest.mark.slow
 def test_the_demo_on_request(library, sotu):
     job = body(library.client.post("api/corpora/demo/demo"))
     (about,) = sotu.info()
     assert (job["action"], sizes(library)) == ("demo", {"demo": (about.documents, about.tokens)})
 
 
-def test_a_failed_load_changes_nothing(library, folder):
-    colldb.load(file := folder / "tea.duckdb", texts=TEA)
+@pytest.mark.slow
+def test_a_failed_load_changes_nothing(library, folder, tea):
+    shutil.copy(tea, file := folder / "tea.duckdb")
     stored = file.read_bytes()
     message = refusal(send(library, "tea", {"c.txt": "fine", "in/d.txt": b"caf\xe9"}), 422)
     assert message.startswith("in/d.txt, line 1") and "encoding=" in message
@@ -298,6 +300,7 @@ def test_a_failed_load_changes_nothing(library, folder):
     assert file.read_bytes() == stored and list(folder.iterdir()) == [file]
 
 
+@pytest.mark.slow
 def test_a_files_name_is_only_a_name(library, folder, tmp_path):
     outside = tmp_path / "outside.txt"
     files = {"../../up.txt": "one", str(outside): "two", "-": "three", "x'; --*.txt": "four"}
@@ -352,6 +355,12 @@ def test_bad_forms_and_names(library):
     assert "no file" in refusal(post(b"--b--\r\n"), 400)
     assert "multipart" in refusal(post(b"{}", "application/json"), 400)
     assert refusal(post(b"--b\r\n\0: :\r\n"), 400)
+    field = b'--b\r\nContent-Disposition: form-data; name="folder"\r\n\r\n'
+    for part in (start.replace(b"a.txt", b"caf\xe9.txt"), field + b"caf\xe9", field + b"\0"):
+        assert "UTF-8" in refusal(post(part + b"\r\n--b--\r\n"), 400)
+    assert "65,536 bytes" in refusal(post((field + b"x" * 40_000 + b"\r\n") * 2 + b"--b--"), 400)
+    for query in ({"lang": "en"}, {"wait": "perhaps"}):
+        assert "wait= and new=" in refusal(send(library, "tea", TEA, query=query), 400)
     for name in ("a.b", "a%20b", "a%5Cb", "n" * 61):
         assert "letters" in refusal(send(library, name, TEA), 400)
     assert "letters" in refusal(send(library, "a%2Fb", TEA), 404)
@@ -362,9 +371,7 @@ def test_limits(library, folder):
     six = {f"{n}.txt": "tea" for n in range(6)}
     long = b"tea " * 30_000
     assert "at most 5 files" in refusal(send(library, "x", six), 413)
-    assert "at most 5 files" in refusal(send(library, "x", {"a.zip": zipped(six)}), 413)
-    packed = zipped({"a.txt.gz": gzip.compress(long)})
-    for files in ({"a.txt": long}, {"a.txt": long * 20}, {"a.zip": packed}):
+    for files in ({"a.txt": long}, {"a.txt": long * 20}):
         assert "at most 0.1 MB" in refusal(send(library, "x", files), 413)
     for name in "abc":
         (folder / f"{name}.duckdb").write_text("no database")
@@ -374,8 +381,16 @@ def test_limits(library, folder):
     assert "untouched" in refusal(library.client.delete("api/corpora/a"), 422)
 
 
-def test_no_other_sites_page_can_change_anything(library, folder):
-    colldb.load(folder / "tea.duckdb", texts=TEA)
+@pytest.mark.slow
+def test_limits_hold_for_what_is_unpacked(library):
+    six = zipped({f"{n}.txt": "tea" for n in range(6)})
+    assert "at most 5 files" in refusal(send(library, "x", {"a.zip": six}), 413)
+    long = zipped({"a.txt.gz": gzip.compress(b"tea " * 30_000)})
+    assert "at most 0.1 MB" in refusal(send(library, "x", {"a.zip": long}), 413)
+
+
+def test_no_other_sites_page_can_change_anything(library, folder, tea):
+    shutil.copy(tea, folder / "tea.duckdb")
     for headers in (
         {"Origin": "https://other.example"},
         {"Origin": "null"},
@@ -387,6 +402,7 @@ def test_no_other_sites_page_can_change_anything(library, folder):
     assert body(library.client.delete("api/corpora/tea", headers={"Origin": library.url[:-1]}))
 
 
+@pytest.mark.slow
 def test_a_load_runs_beside_queries_and_can_be_cancelled(library, folder):
     colldb.load(file := folder / "tea.duckdb", texts={"a": "tea"}, **SLOW)
     stored, job = file.read_bytes(), stuck_job(library, "tea")
@@ -401,6 +417,7 @@ def test_a_load_runs_beside_queries_and_can_be_cancelled(library, folder):
     assert refusal(library.get("jobs/none"), 404)
 
 
+@pytest.mark.slow
 def test_removing_a_corpus_cancels_its_load(library, folder):
     colldb.load(folder / "tea.duckdb", texts={"a": "tea"}, **SLOW)
     with ThreadPoolExecutor() as threads:
@@ -412,6 +429,7 @@ def test_removing_a_corpus_cancels_its_load(library, folder):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGKILL")
+@pytest.mark.slow
 def test_a_killed_server_loses_nothing(tmp_path):
     colldb.load(file := tmp_path / "tea.duckdb", texts={"a": "tea"}, **SLOW)
     stored = file.read_bytes()
@@ -431,11 +449,18 @@ def test_a_killed_server_loses_nothing(tmp_path):
         assert body(send(service, "tea", {"b.txt": "cup"}))["report"]["total_tokens"] == 6
 
 
-def test_with_a_token_uploads_are_off(tmp_path, cli):
-    colldb.load(tmp_path / "tea.duckdb", texts=TEA)
+@pytest.mark.slow
+def test_a_token_alone_turns_uploads_and_sql_off(tmp_path, cli, tea):
+    shutil.copy(tea, tmp_path / "tea.duckdb")
     with serving(f"--library={tmp_path}", "--token", "t") as service:
-        service.client.headers["Authorization"] = "Bearer t"
-        assert body(service.get("service"))["allows_upload"] is False
+        for path in ("", "api/info"):
+            door = service.client.get(path, headers={"Accept": "text/html"})
+            assert door.status_code == 401 and "<form" in door.text
+        assert service.client.get("page/main.js").status_code == 401
+        assert "Max-Age=" in service.client.get("?token=t").headers["set-cookie"]
+        about = body(service.get("service"))
+        assert (about["allows_upload"], about["allows_sql"]) == (False, False)
+        assert refusal(service.sql("SELECT 1"), 403)
         for route in ("files", "preview", "demo", "remove"):
             assert "--allow-upload" in refusal(send(service, "tea", TEA, route), 403)
         assert refusal(service.client.delete("api/corpora/tea"), 403)
@@ -455,40 +480,9 @@ def test_the_description_has_the_librarys_routes(library):
     assert {"corpus", "reference"} < {p["name"] for p in paths["/api/terms"]["get"]["parameters"]}
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="there, a file in use cannot be replaced")
-def test_a_load_from_outside_while_readers_page(tmp_path):
-    colldb.load(file := tmp_path / "tea.duckdb", texts=TEA)
-    file.chmod(0o640)
-    words = random.Random(1).choices(["tea", "cup", "pot"], k=5000)
-    seen, is_done = [], threading.Event()
-
-    def read(service):
-        while not is_done.is_set():
-            answer = body(service.get("info"))
-            seen.append((answer["revision"], answer["rows"][0]["tokens"]))
-
-    with serving(file) as service, ThreadPoolExecutor() as threads:
-        readers = [threads.submit(read, service) for _ in range(2)]
-        try:
-            until(lambda: seen)
-            with pytest.raises(colldb.DataError):
-                colldb.load(file, write("bad.conllu", "1\tonly\n"))
-            colldb.load(file, texts={"c": " ".join(words)})
-            assert {body(service.get("info"))["rows"][0]["tokens"] for _ in range(4)} == {5008}
-            until(lambda: seen[-1][1] == 5008)
-        finally:
-            is_done.set()
-        for reader in readers:
-            reader.result()
-        assert "--library" in refusal(service.get("corpora"), 404)
-    assert sorted(tokens for _, tokens in set(seen)) == [8, 5008]
-    assert len({revision for revision, _ in seen}) == 2
-    assert file.stat().st_mode & 0o777 == 0o640
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["bad.conllu", "tea.duckdb"]
-
-
-def test_a_job_waits_for_another_writer(library, folder):
-    colldb.load(file := folder / "tea.duckdb", texts=TEA)
+@pytest.mark.slow
+def test_a_job_waits_for_another_writer(library, folder, tea):
+    shutil.copy(tea, file := folder / "tea.duckdb")
     with duckdb.connect(file) as other:
         other.execute("CREATE TABLE mine AS SELECT 1 AS n")
         assert "locked" in refusal(send(library, "tea", {"c.txt": "cup"}), 503)

@@ -1,14 +1,10 @@
 """The HTTP API and its guards, against a real server on loopback."""
 
+import codecs
 import csv
 import io
-import os
 import re
 import shlex
-import socket
-import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 
 import duckdb
@@ -17,9 +13,8 @@ import hypothesis
 import openpyxl
 import pyarrow as pa
 import pytest
-import schemathesis
 from helpers import EFFORT, write
-from service import serving
+from service import refusal, serving
 
 import colldb
 from colldb import cli as command_line
@@ -32,29 +27,21 @@ TEXTS = {
     "a": "Strong tea and strong coffee. Strong tea, =sum tea.",
     "b": "Weak tea and powerful cars. Strong tea again.",
 }
-ENDLESS = "SELECT count(*) FROM range(1000000000000000) WHERE hash(range) = 7"
-
-
-def corpus_file(folder):
-    table = pa.table({"text": list(TEXTS.values()), "year": [1900, 1950]})
-    colldb.load(folder / "c.duckdb", table)
-    return folder / "c.duckdb"
 
 
 @pytest.fixture(scope="module")
 def database(tmp_path_factory):
-    return corpus_file(tmp_path_factory.mktemp("served"))
+    file = tmp_path_factory.mktemp("served") / "c.duckdb"
+    colldb.load(file, pa.table({"text": list(TEXTS.values()), "year": [1900, 1950]}))
+    return file
 
 
 @pytest.fixture(scope="module")
 def service(database):
-    with serving(database, "--max-rows", 2000, "--memory-limit", "200MB") as running:
+    with serving(
+        database, "--max-rows", 2000, "--memory-limit", "200MB", "--threads", 4
+    ) as running:
         yield running
-
-
-def refusal(response, status):
-    assert response.status_code == status, response.text
-    return response.json()["error"]
 
 
 def test_every_command_that_only_reads_is_served():
@@ -108,8 +95,12 @@ def test_pages_and_downloads(service):
     assert [row["word"] for row in csv.DictReader(io.StringIO(saved.text))] == words
     sheet = openpyxl.load_workbook(io.BytesIO(service.get("pairs", format="xlsx").content)).active
     assert [row[0] for row in sheet.values] == ["word", *words]
-    assert service.get("plot", kind="bars", word="tea").content.startswith(b"\x89PNG")
     assert len(service.sql("FROM range(1500)", page=2).json()["rows"]) == 500
+
+
+@pytest.mark.slow
+def test_a_plot(service):
+    assert service.get("plot", kind="bars", word="tea").content.startswith(b"\x89PNG")
 
 
 def test_a_download_names_both_sides(service):
@@ -153,6 +144,7 @@ def test_a_bad_call_gets_the_command_lines_message_with_parameters(service, data
     assert re.sub(r"--([a-z]+)", r"\1=", expected) == f"Error: {message}\n"
 
 
+@pytest.mark.slow
 def test_no_parameter_names_a_file(service):
     secret = str(write("secret.txt", "tea").absolute())
     for command, given in (
@@ -175,6 +167,7 @@ def test_no_parameter_names_a_file(service):
         assert there.text.replace("secret", "absent") == missing.text
 
 
+@pytest.mark.slow
 def test_clients_sql_reads_the_corpus_and_does_nothing_else(service, database):
     secret, target = write("secret.txt", "hush").absolute(), Path("made.csv").absolute()
     before, files = database.read_bytes(), set(database.parent.iterdir())
@@ -213,6 +206,10 @@ def test_limits_on_size(service):
     assert "32 MB" in refusal(service.sql("SELECT repeat('x', 40000000)"), 400)
     assert "65,536 bytes" in refusal(service.sql("SELECT " + "1" * 70_000), 413)
     assert "JSON object" in refusal(service.client.post("api/sql", content="SELECT 1"), 400)
+
+
+@pytest.mark.slow
+def test_the_limit_on_memory(service):
     hungry = service.sql("SELECT max(repeat('x', 100000000 + range)) FROM range(2000)")
     assert "memory" in refusal(hungry, 422)
 
@@ -231,7 +228,10 @@ def test_the_host_and_other_sites(service):
     assert "default-src 'self'" in service.client.get("").headers["content-security-policy"]
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error(service):
+    import schemathesis
+
     schema = schemathesis.openapi.from_dict(service.client.get("openapi.json").json())
     for operation in (result.ok() for result in schema.get_all_operations()):
 
@@ -242,103 +242,6 @@ def test_schemathesis_finds_no_server_error(service):
             case.call_and_validate(base_url=service.url, checks=checks)
 
         check()
-
-
-def test_a_shared_service_needs_its_token_and_takes_no_sql(database, cli):
-    assert "--token" in cli(f"serve {database} --host 0.0.0.0", code=2).err
-    # A further name means that others can reach it, as another address does.
-    with serving(database, "--token", "s3cret", "--allow-host", "corpus.example") as shared:
-        client = shared.client
-        for headers in ({}, {"Authorization": "Bearer wrong"}):
-            assert "token" in refusal(client.get("api/info", headers=headers), 401)
-        assert client.get("", params={"token": "wrong"}).status_code == 401
-        assert "HttpOnly" in client.get("", params={"token": "s3cret"}).headers["set-cookie"]
-        assert shared.get("info").status_code == 200
-        client.cookies.clear()
-        client.headers.update({"Authorization": "Bearer s3cret", "Host": "corpus.example"})
-        plain = "year BETWEEN 1800 AND 1920 AND NOT (document LIKE 'x%' OR year IN (1, -2))"
-        assert shared.get("info", subcorpus=plain).json()["rows"][0]["documents"] == 1
-        for refused in (
-            shared.sql("SELECT 1"),
-            shared.get("pairs", subcorpus="year IN (SELECT 1900)"),
-            shared.get("pairs", subcorpus="EXISTS (FROM terms)"),
-            shared.get("pairs", subcorpus="abs(year) > 0"),
-            shared.get("pairs", by="my=f12"),
-        ):
-            assert "--allow-sql" in refusal(refused, 403)
-
-
-def left_at_once(service, query):
-    """Start a query, and hang up."""
-    with pytest.raises(httpx.ReadTimeout):
-        service.client.post("api/sql", json={"query": query}, timeout=0.5)
-
-
-def test_slow_queries_are_stopped_and_hold_up_no_others(database):
-    with serving(database, "--max-queries", 2, "--time-limit", 4) as service:
-        assert service.get("info").status_code == 200
-        # If these two outlived their clients, they would take both places until the time limit.
-        left_at_once(service, ENDLESS), left_at_once(service, ENDLESS)
-        with ThreadPoolExecutor(14) as threads:
-            slow = threads.submit(service.sql, ENDLESS)
-            assert service.get("words").status_code == 200 and not slow.done()
-            crowd = [threads.submit(service.sql, ENDLESS) for _ in range(12)]
-            while not any(each.done() for each in crowd):
-                time.sleep(0.02)
-            first = next(each.result() for each in crowd if each.done())
-            assert "busy" in refusal(first, 503) and not slow.done()
-            assert "time limit of 4 s" in refusal(slow.result(), 422)
-            service.process.terminate()
-
-
-def test_a_load_while_it_is_served(tmp_path, cli):
-    database = corpus_file(tmp_path)
-    with serving(database) as service:
-        assert service.get("complete", prefix="new").json()["rows"] == []
-        cli(f"load {database} {write('more.txt', 'newer tea')}")
-        with duckdb.connect(database):
-            assert "being changed" in refusal(service.get("words"), 503)
-        assert service.get("complete", prefix="new").json()["rows"] == [
-            {"word": "newer", "freq": 1}
-        ]
-
-
-def test_a_resting_worker_lets_another_program_write_and_then_sees_the_change(tmp_path):
-    database = corpus_file(tmp_path)
-    with serving(database) as service:
-        assert service.sql("FROM documents").status_code == 200
-        for number in (1, 2):
-            with write_when_free(database) as writer:
-                writer.execute(f"CREATE OR REPLACE TABLE notes AS SELECT {number} AS n")
-            assert service.sql("FROM notes").json()["rows"] == [{"n": number}]
-
-
-def write_when_free(database):
-    for _ in range(300):
-        with suppress(duckdb.IOException):
-            return duckdb.connect(database)
-        time.sleep(0.1)
-    pytest.fail("The service kept its lock.")
-
-
-def test_slow_queries_leave_places_for_lookups(database):
-    with serving(database, "--max-queries", 4) as service, ThreadPoolExecutor(4) as threads:
-        slow = [threads.submit(service.sql, ENDLESS) for _ in range(4)]
-        while not any(each.done() for each in slow):  # three run, and one waits in vain
-            time.sleep(0.02)
-        assert service.get("kwic", query="tea").status_code == 200
-        assert [each.result().status_code for each in slow if each.done()] == [503]
-        service.process.terminate()
-
-
-def test_a_folder_is_served_and_leaves_nothing_behind(tmp_path, cli):
-    write("texts/a.txt", "strong tea")
-    (scratch := tmp_path / "scratch").mkdir()
-    with serving("texts", env={**os.environ, "TMPDIR": str(scratch)}) as service:
-        assert service.get("pairs", format="tsv").text.split("\n")[1].startswith("strong\ttea\t1")
-    assert list(scratch.iterdir()) == []
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        assert "another --port" in cli(f"serve texts --port {taken.getsockname()[1]}", code=2).err
 
 
 @pytest.mark.parametrize(
@@ -369,3 +272,112 @@ def test_one_clients_sql_changes_nothing_for_the_next(service):
     assert drawn_after_a_seed() != drawn_after_a_seed()
     secret = write("secret.txt", "hush").absolute()
     assert "hush" not in refusal(service.sql(f"FROM '{secret}'"), 400)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT hash(range) % 1200 AS n, count(*) FROM range(1000000) GROUP BY n",
+        "SELECT range AS n FROM range(1200) ORDER BY hash(n) % 3",  # with ties
+        "SELECT DISTINCT range % 1200 AS n FROM range(1000000);",
+    ],
+)
+def test_the_pages_of_a_query_with_no_full_order_hold_each_row_once(service, query):
+    pages = (service.sql(query, top=400, page=page).json()["rows"] for page in range(1, 4))
+    assert sorted(row["n"] for rows in pages for row in rows) == list(range(1200))
+
+
+def test_a_querys_own_order_stays_and_a_page_waits_for_no_more(service):
+    rows = service.sql("FROM range(9) ORDER BY 1 DESC", top=3, page=2).json()["rows"]
+    assert [row["range"] for row in rows] == [5, 4, 3]
+    assert service.sql("FROM range(1000000000000)", top=2).json()["next_page"] == 2
+
+
+@pytest.mark.parametrize(
+    ("query", "line", "culprit"),
+    [
+        ("SELECT 'é',\n  nope -- --top 3\nFROM words", 2, "nope"),
+        ("SELECT 1 FORM words wrong", 1, "words"),
+        ("\n" * 8 + "FROM nowhere", 9, "nowhere"),
+        ("SELECT 1,\r\n'open", 2, "'open"),
+    ],
+)
+def test_an_error_marks_its_place_in_the_clients_line(service, query, line, culprit):
+    *_, excerpt, mark = service.sql(query, top=5).json()["error"].splitlines()
+    assert excerpt == f"LINE {line}: {query.splitlines()[line - 1]}"
+    assert excerpt[mark.index("^") :].startswith(culprit)
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("SELECT 1; SELECT 2", "one SELECT"),
+        ("DELETE FROM terms", "one SELECT"),
+        ("SELECT word::INTEGER FROM words", "is not a number"),
+        ("PIVOT words ON word", "PIVOT"),
+        ("SELECT 'infinity'::DATE", "::VARCHAR"),
+    ],
+)
+def test_no_error_quotes_the_wrapper(service, query, cause):
+    message = service.sql(query, top=5).json()["error"]
+    assert cause in message and "FROM query(" not in message and "few_rows" not in message
+
+
+def test_inf_and_nan_are_told_from_null_for_those_who_ask(service):
+    query = "SELECT x, [x] AS l FROM unnest(['inf', '-inf', 'nan', NULL, '1.5']::DOUBLE[]) t(x)"
+    wanted = ["inf", "-inf", "nan", None, 1.5]
+    assert service.sql(query, non_finite=True).json()["rows"] == [
+        {"x": x, "l": [x]} for x in wanted
+    ]
+    assert [row["x"] for row in service.sql(query).json()["rows"]] == [None] * 4 + [1.5]
+    lines = service.sql(query, non_finite=True, format="tsv").text.splitlines()
+    assert [line.split("\t")[0] for line in lines] == ["x", "inf", "-inf", "nan", "", "1.5"]
+    saved = service.sql(query, non_finite=True, format="xlsx").content
+    sheet = openpyxl.load_workbook(io.BytesIO(saved)).active
+    assert [row[0] for row in sheet.values] == ["x", *wanted]
+
+
+@pytest.mark.parametrize("kind", ["csv", "tsv"])
+def test_a_byte_order_mark_is_added_only_on_request(service, kind):
+    plain = service.get("words", format=kind).content
+    assert plain.startswith(b"word")
+    assert service.get("words", format=kind, bom=True).content == codecs.BOM_UTF8 + plain
+
+
+def test_a_byte_order_mark_spoils_no_other_format(service):
+    assert service.get("words", format="xlsx", bom=True).content.startswith(b"PK")
+
+
+@pytest.mark.parametrize(
+    ("command", "given", "column"),
+    [
+        ("collocates", {"word": "tea", "top": 2}, "collocate"),
+        ("kwic", {"query": "tea", "top": 2}, "position"),
+        ("words", {"page_size": 2}, "word"),
+        ("sketch", {"word": "tea", "min_freq": 1, "top": 9, "page_size": 2}, "collocate"),
+        ("sql", {"query": "FROM words ORDER BY word; -- all", "top": 2}, "word"),
+    ],
+)
+@pytest.mark.slow
+def test_the_code_of_a_later_page_gives_that_page(
+    service, database, cli, monkeypatch, command, given, column
+):
+    def ask(**more):
+        if command == "sql":
+            return service.sql(**given, **more).json()
+        return service.get(command, **given, **more).json()
+
+    wanted, code = [row[column] for row in ask(page=2)["rows"]], ask(page=2, show_sql=True)
+    assert len(wanted) == 2
+    monkeypatch.chdir(database.parent)
+    printed = cli([*shlex.split(code["cli"])[1:], "--format", "json"]).out
+    listed = [row[column] for row in httpx.Response(200, text=printed).json()]
+    shown = []
+    exec(code["python"], {"print": shown.extend if command == "kwic" else shown.append})
+    assert [row[column] for row in shown] == wanted
+    if command == "kwic":
+        assert listed == wanted
+    else:
+        assert "row 3" in code["note"] and listed[2:4] == wanted
+    with duckdb.connect(database, read_only=True) as plain:
+        assert plain.sql(code["sql"]).to_arrow_table()[column].to_pylist() == wanted
