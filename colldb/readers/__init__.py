@@ -1,32 +1,28 @@
-"""One module a format. A reader takes an input file and yields pieces of documents."""
+"""One module a format. A reader takes an input file and yields pieces of documents.
+
+The formats are in `text` and in the packages `annotated`, `verticals`, `tei`, `documents` and
+`tables`. `counts`, `gold` and `lists` read what is no text, and `objects` what comes from Python.
+The other modules are shared: `finding`, `signs` and `trials` choose the files and their formats,
+`files` and `decoding` give their bytes and text, and `piece` is what comes out.
+"""
 
 from collections.abc import Callable, Iterator
 
-from colldb.options import Reading
-from colldb.readers import (
-    conllu,
-    iramuteq,
-    json_arrays,
-    records,
-    subtitles,
-    tagged,
-    tei,
-    text,
-    tokens,
-    vrt,
-)
-from colldb.readers.documents import epub, html, nexis, opendocument, pdf, word
+from colldb.readers import counts as tallies  # noqa: F401
+from colldb.readers import tei, text, verticals
+from colldb.readers.annotated import conllu, tagged, tokens
+from colldb.readers.documents import epub, html, iramuteq, nexis, opendocument, pdf, subtitles, word
 from colldb.readers.files import InputFile
 from colldb.readers.piece import Piece
+from colldb.readers.settings import Settings
+from colldb.readers.tables import records
 
-Reader = Callable[[InputFile, Reading], Iterator[Piece]]
-
-READERS: dict[str, Reader] = {
+READERS: dict[str, Callable[[InputFile, Settings], Iterator[Piece]]] = {
     "text": text.read,
     "tokens": tokens.read,
     "conllu": conllu.read,
-    "vrt": vrt.read,
-    "treetagger": vrt.read,
+    "vrt": verticals.read,
+    "treetagger": verticals.read,
     "tagged": tagged.read,
     "tei": tei.read,
     "docx": word.read,
@@ -37,6 +33,12 @@ READERS: dict[str, Reader] = {
     "subtitles": subtitles.read,
     "iramuteq": iramuteq.read,
     "nexis": nexis.read,
-    "json": json_arrays.read,
+    "json": records.read,
     **dict.fromkeys(records.FORMATS, records.read),
+}
+READERS = {
+    name: lambda file, given, read=read: read(  # type: ignore[misc]
+        file, given if isinstance(given, Settings) else Settings.among(given.given())
+    )
+    for name, read in READERS.items()
 }

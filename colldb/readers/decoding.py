@@ -16,7 +16,7 @@ START_BYTES = 16_000
 _UTF_32 = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
 
 
-def _encoding(name: str) -> webencodings.Encoding:
+def encoding_named(name: str) -> webencodings.Encoding:
     """By a browser's name for it, or by Python's."""
     with suppress(LookupError, ValueError):
         python_name = None if webencodings.lookup(name) else codecs.lookup(name).name
@@ -26,25 +26,36 @@ def _encoding(name: str) -> webencodings.Encoding:
 
 
 def _text(blocks: Iterator[bytes], encoding: str, errors: str) -> Iterator[str]:
-    usual = _encoding(encoding)
+    usual = encoding_named(encoding)
     first = next(blocks, b"")
     if first.startswith(_UTF_32):  # browsers have none, and take its mark for that of UTF-16
         return codecs.iterdecode(chain([first], blocks), "utf-32", errors)
     return webencodings.iter_decode(chain([first], blocks), usual, errors)[0]
 
 
-def _first_bytes(file: InputFile, size: int) -> bytes:
+def first_bytes(file: InputFile, size: int) -> bytes:
     with closing(file.blocks(size, is_counted=False)) as blocks:
         return next(blocks, b"")
 
 
+def content_of(file: InputFile) -> bytes:
+    return b"".join(file.blocks(BLOCK_BYTES))
+
+
+def well_formed(text: str) -> str:
+    """JSON and Python can hold half of a surrogate pair, as in a tweet that was cut short."""
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def is_utf_32(file: InputFile) -> bool:
-    return _first_bytes(file, 4) in _UTF_32
+    return first_bytes(file, 4) in _UTF_32
 
 
 def start_of(file: InputFile, encoding: str) -> str:
     """The first pages, to tell what the file is. Bad bytes are left for its reader to report."""
-    text = "".join(_text(iter([_first_bytes(file, START_BYTES)]), encoding, "replace"))
+    text = "".join(_text(iter([first_bytes(file, START_BYTES)]), encoding, "replace"))
     return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).lstrip()
 
 

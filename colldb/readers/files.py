@@ -10,11 +10,11 @@ import zipfile
 import zlib
 from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-from colldb.errors import DataError
+from colldb.errors import ColldbError, DataError
 from colldb.readers.piece import Piece
 from colldb.runtime import overwriting
 from colldb.store import locks
@@ -54,6 +54,7 @@ _CAPITALISED = ".textgrid .rmd .rnw .rds .rproj .rout .rhistory .doc .rtf .zip .
 # Real text shrinks to between a third and a thirtieth.
 MAX_EXPANSION = 200
 ALWAYS_EXPANDED = 64 * 2**20
+MAX_DEPTH = 1000  # of elements in elements
 
 
 def suffix_of(name: str) -> str:
@@ -116,6 +117,10 @@ class InputFile:
     def is_compressed(self) -> bool:
         return PurePath(self.name).suffix.lower() in DECOMPRESSORS
 
+    def uncounted(self) -> "InputFile":
+        """For a look ahead, which is no progress."""
+        return replace(self, advance=lambda amount: None)
+
     def __str__(self) -> str:
         return self.label
 
@@ -129,8 +134,22 @@ class InputFile:
             reason = getattr(error, "strerror", None) or error
             raise DataError(f"{self} cannot be read: {reason}. Check that it is whole.") from error
 
+    @contextmanager
+    def parsing(self, kind: str) -> Iterator[None]:
+        """Turns whatever a library raises into an error that names the file."""
+        try:
+            yield
+        except (ColldbError, MemoryError):
+            raise
+        except Exception as error:
+            reason = error.args[0] if isinstance(error, KeyError) else error
+            problem = f"is not a whole {kind} file ({reason}). Save it again."
+            if "Excessive depth" in str(error):
+                problem = "has elements nested deeper than the limit of 256. Save it as text."
+            raise DataError(f"{self} {problem}") from error
+
     def blocks(self, size: int, *, is_counted: bool = True) -> Generator[bytes, None, None]:
-        """The bytes, decompressed. A look ahead is not counted as progress."""
+        """The bytes, decompressed."""
         with self.open() as packed:
             unpack = DECOMPRESSORS.get(self.name[self.name.rfind(".") :].lower())
             stream = unpack(packed) if unpack else packed

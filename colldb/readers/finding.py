@@ -7,13 +7,12 @@ import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import partial
+from functools import cache, partial
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO
 
 from colldb.errors import DataError, UsageError
-from colldb.options import PATH_TYPES, File, Reading
-from colldb.readers import READERS, records, signs, tallies
+from colldb.readers import READERS, counts, signs
 from colldb.readers.decoding import start_of
 from colldb.readers.files import (
     TRIED_FORMATS,
@@ -23,6 +22,8 @@ from colldb.readers.files import (
     printable,
     suffix_of,
 )
+from colldb.readers.settings import Settings
+from colldb.readers.tables import records
 from colldb.readers.trials import leave_out_unreadable
 from colldb.runtime import overwriting
 from colldb.runtime.progress import counted, notice, some
@@ -36,12 +37,14 @@ NEVER_TEXT = set(
 )
 
 
-def find(paths: Sequence[File], options: Reading, stack: ExitStack) -> list[InputFile]:
+def find(
+    paths: Sequence[str | os.PathLike[str]], settings: Settings, stack: ExitStack
+) -> list[InputFile]:
     """The files to read, in name order within each folder, each once. They can be read for as
     long as the stack is open."""
     found: dict[str, InputFile] = {}
     for path in map(Path, paths):
-        for file in _at(path, options, stack):
+        for file in _at(path, settings, stack):
             found.setdefault(os.path.abspath(file.label), file)  # noqa: PTH100 (links stay)
             if file.path:
                 overwriting.protect(file.path)
@@ -53,30 +56,28 @@ def find(paths: Sequence[File], options: Reading, stack: ExitStack) -> list[Inpu
     return list(found.values())
 
 
-def _at(path: Path, options: Reading, stack: ExitStack) -> list[InputFile]:
+def _at(path: Path, settings: Settings, stack: ExitStack) -> list[InputFile]:
     if str(path) == "-":
         overwriting.protect_stream(sys.stdin, "standard input")
-        return [_piped(sys.stdin.buffer, options, stack)]
+        return [_piped(sys.stdin.buffer, settings, stack)]
     if not path.exists():
         raise UsageError(f"There is no file or folder named {printable(path)}.")
-    if path.is_dir():
-        return _chosen(path, files_in(path, stack), options, stack)
-    if not path.is_file():
-        return [_piped(stack.enter_context(path.open("rb")), options, stack)]
-    if path.suffix.lower() == ".zip":
-        return _chosen(path, files_in(path, stack), options, stack)
-    kind = options.input_format or format_by_extension(path.name)
+    if not (path.is_dir() or path.is_file()):
+        return [_piped(stack.enter_context(path.open("rb")), settings, stack)]
+    if path.is_dir() or path.suffix.lower() == ".zip":
+        return _chosen(path, files_in(path, stack), settings, stack)
+    kind = settings.input_format or format_by_extension(path.name)
     if kind is None and (suffix := suffix_of(path.name)) in NEVER_TEXT:
         fix = "Unpack it first" if suffix in (".tar", ".tgz", ".7z", ".rar") else "Save it as text"
         raise DataError(
             f"{path} is a {suffix} file, which colldb does not read. {fix}, "
             "or name its format with --input-format."
         )
-    return [_named(InputFile.at(path, kind or "text"), options)]
+    return [_named(InputFile.at(path, kind or "text"), settings)]
 
 
-def _named(file: InputFile, options: Reading) -> InputFile:
-    if not options.input_format and (unread := _recognise(file, options)):
+def _named(file: InputFile, settings: Settings) -> InputFile:
+    if not settings.input_format and (unread := _recognise(file, settings)):
         raise DataError(
             f"{file} is {unread}, which colldb does not read. Save its text in another format, or "
             "give --input-format text to count all that it holds as words."
@@ -84,13 +85,13 @@ def _named(file: InputFile, options: Reading) -> InputFile:
     return file
 
 
-def _recognise(file: InputFile, options: Reading) -> str | None:
+def _recognise(file: InputFile, settings: Settings) -> str | None:
     """Give a file the format that it plainly has. If that has no reader, returns what it is."""
     suffix = suffix_of(file.name)
     is_unknown = format_by_extension(file.name) is None
     if not (suffix in _SAY_LITTLE or is_unknown or file.format == "tei"):
         return None
-    start = start_of(file, options.encoding)
+    start = start_of(file, settings.encoding)
     sign = signs.sign_in(start) or signs.BY_EXTENSION.get(suffix)
     if sign is None:
         is_markup = is_unknown and signs.is_markup(start)
@@ -102,17 +103,17 @@ def _recognise(file: InputFile, options: Reading) -> str | None:
     return None
 
 
-def _recognise_all(folder: Path, files: Sequence[InputFile], options: Reading) -> dict[str, str]:
+def _recognise_all(folder: Path, files: Sequence[InputFile], settings: Settings) -> dict[str, str]:
     """Takes the format from each file that has no reader. Returns what those are, by name."""
     unread = {}
     for file in files:
         suffix = suffix_of(file.name)
         if not file.format:
             what = sign.described if (sign := signs.BY_EXTENSION.get(suffix)) else None
-        elif not suffix and "\0" in start_of(file, options.encoding):
+        elif not suffix and "\0" in start_of(file, settings.encoding):
             what = "a file that is not text"
         else:
-            what = _recognise(file, options)
+            what = _recognise(file, settings)
         if what:
             file.format, unread[file.name] = "", what
     for what in dict.fromkeys(unread.values()):
@@ -121,7 +122,7 @@ def _recognise_all(folder: Path, files: Sequence[InputFile], options: Reading) -
     return unread
 
 
-def _piped(stream: IO[bytes], options: Reading, stack: ExitStack) -> InputFile:
+def _piped(stream: IO[bytes], settings: Settings, stack: ExitStack) -> InputFile:
     copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
     shutil.copyfileobj(stream, copy)
 
@@ -130,9 +131,9 @@ def _piped(stream: IO[bytes], options: Reading, stack: ExitStack) -> InputFile:
         copy.seek(0)
         yield copy
 
-    file = InputFile("", "standard input", options.input_format or "text", copy.tell(), rewound)
+    file = InputFile("", "standard input", settings.input_format or "text", copy.tell(), rewound)
     file.name = f"stdin-{file.digest()[:8]}"
-    return _named(file, options)
+    return _named(file, settings)
 
 
 def is_clutter(name: str) -> bool:
@@ -174,19 +175,14 @@ def _in_archive(path: Path, prefix: str, stack: ExitStack) -> Iterator[InputFile
     with whole.open() as stream, zipfile.ZipFile(stream) as archive:
         members = sorted(archive.infolist(), key=lambda member: member.filename)
     check_expansion(whole, whole.size, sum(member.file_size for member in members))
+    reopened = cache(lambda: stack.enter_context(zipfile.ZipFile(path)))
 
-    @contextmanager
-    def opened(member: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
-        if not held:
-            held.append(stack.enter_context(zipfile.ZipFile(path)))
+    def opened(member: zipfile.ZipInfo) -> IO[bytes]:
         try:
-            stream = held[0].open(member)
+            return reopened().open(member)
         except (RuntimeError, NotImplementedError) as error:  # a password, or a rare method
             raise DataError(f"{whole} cannot be read: {error}. Unpack it first.") from error
-        with stream:
-            yield stream
 
-    held: list[zipfile.ZipFile] = []
     for member in members:
         parts = [
             p for p in PurePosixPath(member.filename.replace("\\", "/")).parts if p.strip("./")
@@ -207,7 +203,7 @@ def _read_as(wanted: str, files: Sequence[InputFile]) -> None:
     """Choose the files that have the format's own extension, or else all that could be text."""
     present = {file.format for file in files}
     own = {"text" if wanted in _IN_TEXT_FILES else wanted} & present
-    if wanted in tallies.FORMATS and not own:
+    if wanted in counts.FORMATS and not own:
         own = set(records.FORMATS) & present
     for file in files:
         if own and wanted in TRIED_FORMATS:
@@ -220,10 +216,12 @@ def _read_as(wanted: str, files: Sequence[InputFile]) -> None:
 
 
 def _chosen(
-    folder: Path, candidates: Iterable[InputFile], options: Reading, stack: ExitStack
+    folder: Path, candidates: Iterable[InputFile], settings: Settings, stack: ExitStack
 ) -> list[InputFile]:
     """Those of a folder's files that hold documents, each with its format."""
-    table = Path(options.metadata).resolve() if isinstance(options.metadata, PATH_TYPES) else None
+    table = None
+    if isinstance(settings.metadata, str | os.PathLike):
+        table = Path(settings.metadata).resolve()
     files = [
         file
         for file in candidates
@@ -231,24 +229,23 @@ def _chosen(
     ]
     for file in files:
         file.format = format_by_extension(file.name) or ""
-    unread = {} if options.input_format else _recognise_all(folder, files, options)
-    if options.input_format:
-        _read_as(options.input_format, files)
-    elif {file.format for file in files} - {"", *TRIED_FORMATS} == {"ucs"}:
-        # A folder of counts has no documents: a PDF in it describes them.
-        for file in files:
-            if file.format != "ucs":
-                file.format = ""
+    unread = {} if settings.input_format else _recognise_all(folder, files, settings)
+    if settings.input_format:
+        _read_as(settings.input_format, files)
     else:
-        # Counts that were saved beside the documents are not among them.
+        # A PDF in a folder of counts describes them. Counts beside documents are not among those.
+        has_only_counts = {file.format for file in files} - {"", *TRIED_FORMATS} == {"ucs"}
         for file in files:
-            if file.format == "ucs":
+            if (file.format == "ucs") != has_only_counts:
                 file.format = ""
-    leave_out_unreadable(files, options, stack)
-    if any(file.format not in ("", *records.FORMATS) for file in files) and not options.text_column:
+    leave_out_unreadable(files, settings, stack)
+    if (
+        any(file.format not in ("", *records.FORMATS) for file in files)
+        and not settings.text_column
+    ):
         # A table with no text among other documents describes them.
         for file in files:
-            if file.format in records.FORMATS and not records.has_text(file, options):
+            if file.format in records.FORMATS and not records.has_text(file, settings):
                 file.format = ""
     if skipped := [file.name for file in files if not (file.format or file.name in unread)]:
         notice(

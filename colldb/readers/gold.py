@@ -12,14 +12,15 @@ import pyarrow.compute as pc
 
 from colldb.errors import DataError, UsageError, bad_line, unknown
 from colldb.options import PATH_TYPES
-from colldb.readers import grids, objects, tables
-from colldb.readers.decoding import lines
+from colldb.readers import objects, tables
+from colldb.readers.counts.numbers import looks_numeric
+from colldb.readers.decoding import lines, well_formed
 from colldb.readers.files import InputFile, format_by_extension, printable
 from colldb.readers.grids import as_text, filled, key
-from colldb.readers.records import well_formed
-from colldb.readers.tables import Columnar, Sheet, Typed
-from colldb.readers.tables.sheet import STORED, cell_text
-from colldb.readers.tallies.numbers import looks_numeric
+from colldb.readers.tables.columnar import Columnar, of_table
+from colldb.readers.tables.searching import Named, TableKind
+from colldb.readers.tables.sheet import STORED, Sheet
+from colldb.readers.tables.typed import Numbered, Typed
 from colldb.runtime.progress import notice
 
 TABLE_FORMATS = tables.FORMATS
@@ -51,23 +52,19 @@ class Scored(NamedTuple):
     scores: dict[str, pa.Array]
 
 
-class _Layout(grids.Layout):
+class _Gold(TableKind):
     """The header is the row that names the label or the words. A plain list needs none."""
-
-    may_be_one_column = False
-    text = staticmethod(cell_text)
 
     def __init__(self, label: str | None) -> None:
         self.label = label
-        self.separators = grids.Layout.separators
-        if label is not None:
-            self.separators += " "
+        if label is None:
+            self.separators = Named.separators
 
     def is_header(self, row: list[str]) -> bool:
         return bool(_named(row)) if self.label is None else key(self.label) in map(key, row)
 
     def header_at(self, rows: list[list[str]]) -> int | None:
-        if (at := grids.Named(self.is_header).header_at(rows)) is not None or self.label:
+        if (at := Named(self.is_header).header_at(rows)) is not None or self.label:
             return at
         return next((at for at, row in enumerate(rows) if filled(row)), None)
 
@@ -207,7 +204,7 @@ def _file(path: Path, kind: str | None = None) -> InputFile:
 
 
 def _in_memory(table: Any) -> Sheet:
-    return tables.of_table(objects.as_arrow(table))
+    return of_table(objects.as_arrow(table))
 
 
 def scored_table(
@@ -215,7 +212,7 @@ def scored_table(
 ) -> Scored:
     """With no `wanted` columns, the scores are all those of numbers, but for labels and ids."""
     if isinstance(source, PATH_TYPES):
-        sheet = tables.of_file(_file(Path(source), kind), encoding, _Layout(label))
+        sheet = tables.of_file(_file(Path(source), kind), encoding, _Gold(label))
     else:
         sheet = _in_memory(source)
     table = _Table(sheet, label)
@@ -294,14 +291,13 @@ def _of_objects(gold: Any) -> Iterator[Entry]:
 
 
 def _of_file(file: InputFile, label: str | None) -> Iterator[Entry]:
-    layout = _Layout(label)
     if format_by_extension(file.name) not in TABLE_FORMATS and label is None:
         rows = [(line, _cells(text)) for line, text in enumerate(lines(file, "utf-8"), 1)]
         cells = [cells for _, cells in rows if filled(cells)]
         if not (cells and len(cells[0]) > 1 and _is_table(cells[0], cells[1:])):
             yield from _of_list(str(file), rows)
             return
-    for sheet in tables.all_of_file(file, "utf-8", layout):
+    for sheet in tables.all_of_file(file, "utf-8", _Gold(label)):
         top = sheet.top if isinstance(sheet, Typed) else []
         if label is not None or isinstance(sheet, Columnar) or _is_table(sheet.header, top):
             yield from _of_table(_Table(sheet, label))
@@ -322,7 +318,7 @@ def _is_table(first: list[str], others: list[list[str]]) -> bool:
     )
 
 
-def _of_list(source: str, rows: Iterable[grids.Numbered]) -> Iterator[Entry]:
+def _of_list(source: str, rows: Iterable[Numbered]) -> Iterator[Entry]:
     for line, cells in rows:
         if filled(cells) and not _COMMENT.match(cells[0]):
             if not (entry := _entry(cells)):

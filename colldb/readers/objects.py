@@ -7,14 +7,13 @@ from typing import Any
 import pyarrow as pa
 
 from colldb.errors import UsageError
-from colldb.readers import records
-from colldb.readers.decoding import BLOCK_BYTES
+from colldb.readers.decoding import well_formed
 from colldb.readers.grids import NoHeaderError, as_text, key
 from colldb.readers.piece import CLOSE, Piece
-from colldb.readers.records import well_formed
+from colldb.readers.tables import records
 from colldb.readers.tables.columnar import streamed_texts
 from colldb.readers.tables.sheet import Batch
-from colldb.readers.text import running_text
+from colldb.readers.text import in_blocks, running_text
 from colldb.text.given import Tokens
 from colldb.text.stream import ATTRIBUTE
 from colldb.text.tagging import add_doc
@@ -81,8 +80,7 @@ def _is_doc(content: object) -> bool:
 
 def document(name: str, content: Any) -> Iterator[Piece]:
     if content is None or isinstance(content, str | float):
-        text = well_formed(as_text(content))
-        blocks = (text[start : start + BLOCK_BYTES] for start in range(0, len(text), BLOCK_BYTES))
+        blocks = in_blocks(well_formed(as_text(content)))
         yield from running_text(blocks, Piece(CLOSE, [name]), name)
     else:
         yield Piece(_tokens(name, content), [name])

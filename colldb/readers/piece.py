@@ -1,6 +1,6 @@
 """What a reader yields."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -22,6 +22,13 @@ class Piece:
     names: Sequence[str] = ()
     fields: Sequence[str] = ()
     metadata: Sequence[Sequence[str]] = ()  # for each field, a value for each document
+
+    @classmethod
+    def closing(cls, content: str | Tokens, documents: Mapping[str, Mapping[str, str]]) -> "Piece":
+        """From each document's metadata, by its name."""
+        fields = list(dict.fromkeys(chain.from_iterable(documents.values())))
+        values = [[own.get(field, "") for own in documents.values()] for field in fields]
+        return cls(content, list(documents), fields, values)
 
 
 class Collector:
@@ -51,9 +58,5 @@ class Collector:
         return list(self.rest()) if len(self.tokens.forms) >= PIECE_TOKENS else ()
 
     def rest(self) -> Iterator[Piece]:
-        fields = list(dict.fromkeys(chain.from_iterable(self._closed.values())))
-        values = [
-            [metadata.get(field, "") for metadata in self._closed.values()] for field in fields
-        ]
-        yield Piece(self.tokens, list(self._closed), fields, values)
+        yield Piece.closing(self.tokens, self._closed)
         self.tokens, self._closed = Tokens(), {}

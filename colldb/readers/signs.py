@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from colldb.readers import tagged
+from colldb.readers.annotated import tagged
+from colldb.readers.annotated.tagsets import are_tags
 from colldb.readers.documents import nexis
-from colldb.readers.tagsets import are_tags
-from colldb.readers.vrt_layout import has_spaces_for_tabs, token_rows
+from colldb.readers.verticals.sample import has_spaces_for_tabs, token_rows
 
 _GLANCE = 2000  # characters
 _MOST_LINES = 200
@@ -138,10 +138,7 @@ _BRACKETS = re.compile(r"[(){}\[\]]")
 
 
 def sign_in(start: str) -> Sign | None:
-    for sign in SIGNS:
-        if sign.shows(start):
-            return sign
-    return None
+    return next((sign for sign in SIGNS if sign.shows(start)), None)
 
 
 def is_markup(start: str) -> bool:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 import regex
 
 from colldb.errors import bad_line
-from colldb.options import Reading
-from colldb.readers.decoding import decoded
+from colldb.readers.decoding import BLOCK_BYTES, decoded
 from colldb.readers.files import InputFile
 from colldb.readers.piece import CLOSE, Piece
+from colldb.readers.settings import Settings
 from colldb.text.stream import without_reserved
 
 MAX_WORD = 4_000_000
@@ -27,8 +27,12 @@ _CUTS = [
 ]
 
 
-def read(file: InputFile, options: Reading) -> Iterator[Piece]:
-    return running_text(decoded(file, options.encoding), Piece(CLOSE, [file.name]), file)
+def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
+    return running_text(decoded(file, settings.encoding), Piece(CLOSE, [file.name]), file)
+
+
+def in_blocks(text: str) -> Iterator[str]:
+    return (text[start : start + BLOCK_BYTES] for start in range(0, len(text), BLOCK_BYTES))
 
 
 def running_text(blocks: Iterable[str], closing: Piece, origin: object) -> Iterator[Piece]:

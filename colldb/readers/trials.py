@@ -9,19 +9,19 @@ from functools import partial
 from typing import IO
 
 from colldb.errors import ColldbError, DataError
-from colldb.options import Reading
 from colldb.readers import READERS
 from colldb.readers.documents.whole import LockedOrScannedError
 from colldb.readers.files import TRIED_FORMATS, InputFile
 from colldb.readers.grids import NoHeaderError
-from colldb.readers.json_arrays import NoObjectsError
 from colldb.readers.piece import Piece
+from colldb.readers.settings import Settings
+from colldb.readers.tables.json_objects import NoObjectsError
 from colldb.runtime import progress
 
 _MOST_REASONS = 20
 
 
-def leave_out_unreadable(files: Sequence[InputFile], options: Reading, stack: ExitStack) -> None:
+def leave_out_unreadable(files: Sequence[InputFile], settings: Settings, stack: ExitStack) -> None:
     """Takes the format from each file that is left out, and says why.
 
     A broken file or a missing extra is an error, unless files of other formats lie beside it.
@@ -36,7 +36,7 @@ def leave_out_unreadable(files: Sequence[InputFile], options: Reading, stack: Ex
         for file in tried:
             start = kept.tell()
             try:
-                for piece in READERS[file.format](file, options):
+                for piece in READERS[file.format](file, settings):
                     pickle.dump(piece, kept)
                 file.pieces = partial(_kept_pieces, file, kept, start, kept.tell())
             except ColldbError as error:
@@ -44,9 +44,8 @@ def leave_out_unreadable(files: Sequence[InputFile], options: Reading, stack: Ex
                 if not (has_others or is_sound or isinstance(error.__cause__, NoHeaderError)):
                     raise
                 file.format = ""
-                failures.append(
-                    DataError(*error.args)
-                )  # without its traceback, which holds the file
+                # A copy, as the error's traceback holds the file.
+                failures.append(DataError(*error.args))
             advance(file.size)
     last = None if any(file.format for file in files) else failures.pop()
     for failure in failures[:_MOST_REASONS]:

@@ -8,11 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import webencodings
-
 from colldb.counting.plan import ADJACENT, Window
 from colldb.errors import UsageError, require
 from colldb.options import Count, Counting, flag
+from colldb.readers.decoding import encoding_named
 from colldb.reports.planning import segments_of, window_of
 from colldb.runtime import progress
 from colldb.spark import cluster, documents, executor, storing, stretches
@@ -68,10 +67,7 @@ def _check_served(options: Count) -> None:
         )
     if options.spark_conf and not isinstance(options.spark, str):
         raise UsageError("--spark-conf cannot change a session that is running. Leave it out.")
-    if webencodings.lookup(options.encoding) is None:
-        raise UsageError(
-            f"There is no encoding named {options.encoding!r}. Try utf-8, latin1 or utf-16."
-        )
+    encoding_named(options.encoding)
 
 
 def _check_places(options: Count, is_local: bool) -> None:

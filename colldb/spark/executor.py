@@ -13,11 +13,11 @@ import pyarrow as pa
 
 from colldb.build.cleaning import Cleaner
 from colldb.errors import ColldbError, DataError
-from colldb.options import Reading
 from colldb.readers import signs, text
 from colldb.readers.decoding import start_of
 from colldb.readers.files import InputFile
 from colldb.readers.piece import CLOSE, Piece
+from colldb.readers.settings import Settings
 from colldb.spark.stretches import Stretcher, WholeSentences
 from colldb.store.spelling import Speller
 from colldb.text.language import Language
@@ -83,7 +83,7 @@ class Job:
                     f"{name} is {sign.described}, which Spark cannot read. Use `colldb load`, or "
                     "count it as prose with --input-format text."
                 )
-            return text.read(file, Reading(encoding=self.encoding))
+            return text.read(file, Settings(encoding=self.encoding))
         try:
             return text.running_text([content.decode()], Piece(CLOSE), name)
         except UnicodeDecodeError as error:

@@ -16,7 +16,7 @@ from colldb.build.load import follow_change
 from colldb.build.recutting import recut
 from colldb.counting.plan import Window
 from colldb.errors import DataError, UsageError
-from colldb.options import Count, Weighing
+from colldb.options import Count, Tokenising, Weighing
 from colldb.store.database import Database
 from colldb.store.lexicon import Lexicon
 from colldb.store.session import Session
@@ -66,7 +66,7 @@ def language_for(path: Path, name: str, options: Count) -> Language:
     """How to tokenise for this database. Refuses, before any work, one that cannot take the count."""
     if not name.strip():
         raise UsageError("A stored count needs a name, such as w5.")
-    asked = Language.asked(options)
+    asked = Language.of(**options.given(Tokenising))
     if "duplicates" in asked.cleanings:
         raise UsageError(
             "--clean duplicates is for a load: Spark counts each document. Leave it out."

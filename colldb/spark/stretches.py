@@ -21,21 +21,21 @@ class Stretcher:
 
     def __init__(self, within: str, reach: int) -> None:
         self._level, self._reach = _LEVELS.get(within), reach
-        self._tail = strings([])  # the last tokens of the unit that is still open
+        self._tail = strings([])  # the last tokens of the span that is still open
 
     def cut(self, tokens: pa.Array, levels: Numbers) -> pa.RecordBatch:
         """`tokens` has a null at the end of each document."""
         held = len(self._tail)
         tokens = pa.concat_arrays([self._tail, tokens])
-        starts, ends = _units(tokens, levels, self._level)
+        starts, ends = _spans(tokens, levels, self._level)
         self._tail = pa.concat_arrays([tokens[max(starts[-1], len(tokens) - self._reach) :]])
 
         own_starts = np.maximum(starts, held)
         pieces = np.maximum(0, -(-(ends - own_starts) // _OWN_TOKENS))
-        unit = np.repeat(np.arange(len(starts)), pieces)
-        own = own_starts[unit] + runs(np.zeros_like(pieces), pieces) * _OWN_TOKENS
-        first = np.maximum(starts[unit], own - self._reach)
-        sizes = np.minimum(ends[unit], own + _OWN_TOKENS) - first
+        span = np.repeat(np.arange(len(starts)), pieces)
+        own = own_starts[span] + runs(np.zeros_like(pieces), pieces) * _OWN_TOKENS
+        first = np.maximum(starts[span], own - self._reach)
+        sizes = np.minimum(ends[span], own + _OWN_TOKENS) - first
         return _stretches(tokens, first, sizes, own - first)
 
 
@@ -47,7 +47,7 @@ class WholeSentences:
 
     def cut(self, tokens: pa.Array, levels: Numbers) -> pa.RecordBatch:
         tokens = pa.concat_arrays([self._open, tokens])
-        starts, ends = _units(tokens, levels, SENTENCE)
+        starts, ends = _spans(tokens, levels, SENTENCE)
         sizes = ends - starts
         if sizes.max() > LONGEST_SENTENCE:
             opening = " ".join(tokens[starts[sizes.argmax()] :][:8].to_pylist())
@@ -60,8 +60,8 @@ class WholeSentences:
         return _stretches(tokens, starts[closed], sizes[closed], np.zeros_like(closed))
 
 
-def _units(tokens: pa.Array, levels: Numbers, level: int | None) -> tuple[Numbers, Numbers]:
-    """Where each unit starts and ends. The last is open, and may be empty. `levels` are those of
+def _spans(tokens: pa.Array, levels: Numbers, level: int | None) -> tuple[Numbers, Numbers]:
+    """Where each span starts and ends. The last is open, and may be empty. `levels` are those of
     the last tokens."""
     is_end = tokens.is_null().to_numpy(zero_copy_only=False)
     opens = np.concatenate([[True], is_end])

@@ -27,18 +27,19 @@ class Language:
 
     @classmethod
     def asked(cls, options: Tokenising) -> Self:
-        lang = options.lang and re.split("[-_]", options.lang.strip().lower())[0]
-        if lang is not None and not re.fullmatch("[a-z]{2,3}", lang):
-            raise UsageError(f"--lang takes a code such as en, fr or zh, not {options.lang!r}.")
-        named = _named_cleanings(options.clean)
-        return cls(
-            lang,
-            options.token_pattern,
-            options.keep_punctuation,
-            options.tagger,
-            _in_order(named if "none" in named else (*named, *DEFAULT_CLEANINGS)),
-            named_cleanings=named,
-        )
+        return cls.of(**options.given(Tokenising))
+
+    @classmethod
+    def of(
+        cls, lang: str | None = None, clean: str | Sequence[str] | None = None, **others: Any
+    ) -> Self:
+        """From the values of the options of these names, as a user gives them."""
+        code = lang and re.split("[-_]", lang.strip().lower())[0]
+        if code is not None and not re.fullmatch("[a-z]{2,3}", code):
+            raise UsageError(f"--lang takes a code such as en, fr or zh, not {lang!r}.")
+        named = _named_cleanings(clean)
+        cleanings = _in_order(named if "none" in named else (*named, *DEFAULT_CLEANINGS))
+        return cls(code, clean=cleanings, named_cleanings=named, **others)
 
     @classmethod
     def recorded(cls, settings: Mapping[str, str]) -> Self:

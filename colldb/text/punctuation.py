@@ -48,7 +48,7 @@ def _closed(gaps: list[str]) -> list[str]:
 
 
 def _staying(split: list[str]) -> int:
-    """How many of a gap's marks belong to the unit before it: all but those that open the next."""
+    """How many of a gap's marks belong to the words before it: all but those that open the next."""
     for at in range(1, len(split), 2):
         rest = "".join(split[at:])
         leads_into_word = not any(map(str.isspace, rest[:-1]))

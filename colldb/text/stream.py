@@ -5,7 +5,7 @@ end of each document. A document may run on from one table into the next. The co
 
 - `form`: the token as written, dictionary-encoded
 - `gap`: the text between it and the row before, closed by `GAP_END`
-- `level`: the largest unit that starts with it (`NO_BREAK`, `PHRASE` or `SENTENCE`)
+- `level`: the largest part of the text that starts with it (`NO_BREAK`, `PHRASE` or `SENTENCE`)
 - where the input has them, `lemma`, `pos` and `relation`, dictionary-encoded, and `head`: the
   head's row less the token's own, or 0
 - any other attribute, dictionary-encoded, under its name with `ATTRIBUTE` before it. There `_` and

@@ -9,9 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import colldb
-from colldb.options import Loading
-from colldb.readers import READERS, tagged, tei_parts, tei_tokens, vrt
+from colldb.options import Tokenising
+from colldb.readers import READERS, verticals
+from colldb.readers.annotated import tagged
 from colldb.readers.files import InputFile
+from colldb.readers.settings import Settings
+from colldb.readers.tei import parts as tei_parts
+from colldb.readers.tei import tokens as tei_tokens
 from colldb.text.language import Language
 from colldb.text.stream import ATTRIBUTE, GAP_END, SENTENCE
 from colldb.text.tokeniser import Tokeniser
@@ -21,14 +25,14 @@ class Read:
     """What a reader makes of a text, with no database."""
 
     def __init__(self, kind, text, **given):
-        options = Loading.parse(given)
-        pieces = list(READERS[kind](InputFile.at(write("a", text), kind), options))
+        settings, language = Settings.among(given), Language.of(**Tokenising.pick(given))
+        pieces = list(READERS[kind](InputFile.at(write("a", text), kind), settings))
         self.documents = {
             name: {f: v[at] for f, v in zip(piece.fields, piece.metadata, strict=True) if v[at]}
             for piece in pieces
             for at, name in enumerate(piece.names)
         }
-        tables = Tokeniser(Language.asked(options), 1).stream(piece.content for piece in pieces)
+        tables = Tokeniser(language, 1).stream(piece.content for piece in pieces)
         self.rows = [row for table in tables for row in table.to_pylist()]
         assert sum(len(piece.names) for piece in pieces) == sum(not r["form"] for r in self.rows)
 
@@ -412,7 +416,7 @@ def test_each_format_gives_the_same_sentences_in_pieces_of_any_size(sentences, s
         "tei": tei("".join(f'<w pos="{tag}">{escape(form)}</w>' for form, tag in tokens)),
     }
     with pytest.MonkeyPatch.context() as patch:
-        for module in (vrt, tagged, tei_tokens):
+        for module in (verticals, tagged, tei_tokens):
             patch.setattr(module, "PIECE_TOKENS", size)
         for kind, text in texts.items():
             found = Read(kind, text)

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import colldb
 from colldb.errors import DataError
-from colldb.readers import tallies
+from colldb.readers import counts
 from colldb.readers.files import InputFile
 from colldb.readers.tables import columnar, typed
 
@@ -25,7 +25,7 @@ SMALL = {("a", "x"): 1, ("a", "y"): 20, ("b", "x"): 300}
 def read(content, kind, name="a.csv"):
     data = content.encode() if isinstance(content, str) else content
     file = InputFile(name, name, kind, len(data), lambda: io.BytesIO(data))
-    return tallies.read(file, kind, "utf-8")
+    return counts.read(file, kind, "utf-8")
 
 
 def rows(tally):
@@ -120,13 +120,13 @@ def test_tables_from_pandas():
     frame = pd.DataFrame({"x": [1, 300], "y": [20, None]}, index=["a", "b"])
     for each in frame, frame.rename_axis("term"), frame.reset_index():
         assert f12(read(each.to_parquet(), "matrix", "a.parquet")) == SMALL
-        assert f12(tallies.of_table(pa.Table.from_pandas(each), "matrix")) == SMALL
+        assert f12(counts.of_table(pa.Table.from_pandas(each), "matrix")) == SMALL
     pairs = pd.DataFrame({"F12": [1.0, 2.5], "word": pd.Categorical(["a", "b"]), "collocate": 7})
-    assert f12(tallies.of_table(pa.Table.from_pandas(pairs[:1]), "counts")) == {("a", "7"): 1}
+    assert f12(counts.of_table(pa.Table.from_pandas(pairs[:1]), "counts")) == {("a", "7"): 1}
     with pytest.raises(DataError, match=r'row 2: "2\.5" in column f12'):
-        tallies.of_table(pa.Table.from_pandas(pairs), "counts")
+        counts.of_table(pa.Table.from_pandas(pairs), "counts")
     with pytest.raises(DataError, match="has no words"):
-        tallies.of_table(pa.table({"x": [1], "y": [2]}), "matrix")
+        counts.of_table(pa.table({"x": [1], "y": [2]}), "matrix")
 
 
 def test_a_stored_fraction_is_not_thousands():

@@ -20,16 +20,16 @@ from makers import block, docx, epub, line, odt, paragraph, pdf, run
 
 import colldb
 from colldb.errors import DataError, UsageError
-from colldb.options import Reading
 from colldb.readers import READERS, decoding
 from colldb.readers.documents import pdf as pdf_reader
 from colldb.readers.documents.garbled import is_garbled
 from colldb.readers.finding import find
 from colldb.readers.piece import CLOSE
+from colldb.readers.settings import Settings
 
 
 def pieces(name, content, **options):
-    reading = Reading(**options)
+    reading = Settings(**options)
     with ExitStack() as stack:
         [file] = find([write(name, content)], reading, stack)
         return list(READERS[file.format](file, reading))
@@ -285,7 +285,7 @@ def test_a_pdfs_garbage_is_left_out_with_the_reason(caplog):
     write("f/bad.pdf", pdf([bad]))
     write("f/good.pdf", pdf([good]))
     with ExitStack() as stack:
-        assert [file.name for file in find(["f"], Reading(), stack)] == ["good.pdf"]
+        assert [file.name for file in find(["f"], Settings(), stack)] == ["good.pdf"]
     assert "bad.pdf has garbage for text" in caplog.text
 
 
@@ -489,7 +489,7 @@ def test_a_broken_file_stops_a_load_unless_it_lies_beside_plain_text(cli):
 
 def chosen(**options):
     with ExitStack() as stack:
-        return {file.name: file.format for file in find(["d"], Reading(**options), stack)}
+        return {file.name: file.format for file in find(["d"], Settings(**options), stack)}
 
 
 def test_without_the_extra(monkeypatch, caplog):

@@ -7,9 +7,9 @@ from helpers import write
 from makers import docx, paragraph
 
 import colldb
-from colldb.options import Reading
 from colldb.readers import READERS
 from colldb.readers.finding import find
+from colldb.readers.settings import Settings
 
 OLD = """
 Download Request: Selected Items: 1-3
@@ -100,8 +100,8 @@ def articles(name, content):
     """Each one's text, with | between paragraphs, and its metadata."""
     found, text = [], ""
     with ExitStack() as stack:
-        [file] = find([write(name, content)], Reading(), stack)
-        for piece in READERS[file.format](file, Reading()):
+        [file] = find([write(name, content)], Settings(), stack)
+        for piece in READERS[file.format](file, Settings()):
             if piece.names:
                 fields = {k: v for k, [v] in zip(piece.fields, piece.metadata, strict=True)}
                 found.append((" ".join(text.replace("\n\n", "|").split()), fields))

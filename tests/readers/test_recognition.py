@@ -7,16 +7,16 @@ import pytest
 from helpers import write
 
 import colldb
-from colldb.options import Reading
 from colldb.readers.decoding import decoded
 from colldb.readers.files import InputFile, suffix_of
 from colldb.readers.finding import find
-from colldb.readers.markup import TEXT, events
+from colldb.readers.settings import Settings
+from colldb.readers.tei.markup import TEXT, events
 
 
 def formats(path, **options):
     with ExitStack() as stack:
-        return {file.name: file.format for file in find([path], Reading(**options), stack)}
+        return {file.name: file.format for file in find([path], Settings(**options), stack)}
 
 
 TOKEN = "\t_\t_\t0\troot\t_\t_\n"

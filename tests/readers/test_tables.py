@@ -11,9 +11,10 @@ from pyarrow import parquet
 
 import colldb
 from colldb import DataError
-from colldb.readers import records, tallies
+from colldb.readers import counts
 from colldb.readers.files import InputFile
 from colldb.readers.gold import true_pairs
+from colldb.readers.tables import records
 
 
 def words_of_texts(path):
@@ -23,9 +24,7 @@ def words_of_texts(path):
 
 READERS = [
     words_of_texts,
-    lambda path: tallies.read(InputFile.at(path, "counts"), "counts", "utf-8").words.to_pylist()[
-        :1
-    ],
+    lambda path: counts.read(InputFile.at(path, "counts"), "counts", "utf-8").words.to_pylist()[:1],
     lambda path: [entry[0][0] for entry in true_pairs(path, None)],
 ]
 
@@ -105,7 +104,7 @@ def test_sheets_of_gold_pairs_are_one_list():
 )
 def test_counts_on_two_sheets_are_refused(kind, rows):
     def read(book):
-        return tallies.read(InputFile.at(book, kind), kind, "utf-8").cells["f12"].to_pylist()
+        return counts.read(InputFile.at(book, kind), kind, "utf-8").cells["f12"].to_pylist()
 
     assert read(workbook(notes=NOTES, one=rows, scores=[["", "x"], ["a", 0.5]])) == [2]
     with pytest.raises(DataError, match="on 2 sheets: one, two"):

@@ -13,7 +13,7 @@ import colldb
 from colldb.build import importing, sources
 from colldb.errors import DataError, UsageError
 from colldb.options import Loading
-from colldb.readers import tallies
+from colldb.readers import counts
 from colldb.readers.files import InputFile
 from colldb.readers.finding import find
 from colldb.results import Result
@@ -26,7 +26,7 @@ CORE = ("word", "collocate", "f12", "f1", "f2", "n")
 
 
 def read(content, name="a.ds", encoding="utf-8"):
-    tally = tallies.read(InputFile.at(write(name, content), "ucs"), "ucs", encoding)
+    tally = counts.read(InputFile.at(write(name, content), "ucs"), "ucs", encoding)
     words = tally.words.to_pylist()
     cells = (row.values() for row in tally.cells.to_pylist())
     return [(words[word], words[collocate], *rest) for word, collocate, *rest in cells]
@@ -68,7 +68,7 @@ def test_no_row_is_a_total_or_a_comment():
 
 
 def test_missing_marginals_are_remarked_on(monkeypatch):
-    monkeypatch.setattr("colldb.readers.tallies.ucs.notice", (notices := []).append)
+    monkeypatch.setattr("colldb.readers.counts.ucs.notice", (notices := []).append)
     assert read("l1\tl2\tf\na\tb\t2\n") == [("a", "b", 2, None, None, None)]
     assert "no column f1 or f2 or N" in notices[0]
 

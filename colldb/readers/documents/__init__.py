@@ -1,1 +1,1 @@
-"""Files that were made to be read by people. The libraries come from the `documents` extra."""
+"""Files that were made to be read by people. Most need the `documents` extra."""

@@ -7,39 +7,29 @@ from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
-from colldb.options import Reading
+from colldb.readers.decoding import content_of
 from colldb.readers.documents import html
-from colldb.readers.documents.packages import check_markup, checked, guarded
-from colldb.readers.documents.whole import (
-    BREAK,
-    LockedOrScannedError,
-    content_of,
-    document,
-    library,
-)
+from colldb.readers.documents.packages import checked, parsed
+from colldb.readers.documents.whole import BREAK, LockedOrScannedError, document
 from colldb.readers.files import InputFile
 from colldb.readers.piece import Piece
+from colldb.readers.settings import Settings
 
 _METADATA = {"title": "title", "author": "creator", "language": "language"}
 _PAGES = ("html", "svg", "dtbook", "x-oeb1-document")  # in their media types
 _ENCRYPTED = "META-INF/encryption.xml"
 
 
-def read(file: InputFile, options: Reading) -> Iterator[Piece]:
-    etree = library("lxml.etree", file)
-
-    def parsed(name: str) -> Any:
-        return etree.fromstring(check_markup(file, archive.read(name)))
-
-    with guarded(file, "EPUB"):
+def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
+    with file.parsing("EPUB"):
         archive = checked(file, content_of(file))
-        root = parsed("META-INF/container.xml").find(".//{*}rootfile")
+        root = parsed(file, archive.read("META-INF/container.xml")).find(".//{*}rootfile")
         if root is None:
             raise ValueError("it names no package")
-        package = parsed(root.get("full-path"))
+        package = parsed(file, archive.read(root.get("full-path")))
         chapters = _chapters(package, posixpath.dirname(root.get("full-path")))
         if _ENCRYPTED in archive.namelist():  # it may list only fonts
-            locked = parsed(_ENCRYPTED).iter("{*}CipherReference")
+            locked = parsed(file, archive.read(_ENCRYPTED)).iter("{*}CipherReference")
             if {unquote(entry.get("URI", "")) for entry in locked} & set(chapters):
                 raise LockedOrScannedError(
                     f"{file} is encrypted against copying (DRM). Use a copy that is not."

@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 import webencodings
 
 from colldb.errors import DataError
-from colldb.options import Reading
-from colldb.readers.decoding import decoded
+from colldb.readers.decoding import decoded, first_bytes
 from colldb.readers.documents.nexis import document_or_articles
 from colldb.readers.documents.whole import BREAK, library
-from colldb.readers.files import InputFile
-from colldb.readers.markup import MAX_DEPTH
+from colldb.readers.files import MAX_DEPTH, InputFile
 from colldb.readers.piece import Piece
+from colldb.readers.settings import Settings
 
 _BLOCKS = (
     "address article aside blockquote body button caption center dd details dialog dir div dl dt "
@@ -42,8 +40,8 @@ _DECLARATION = re.compile(
 _DECLARED_WITHIN = 1 << 16  # bytes
 
 
-def read(file: InputFile, options: Reading) -> Iterator[Piece]:
-    return document_or_articles(file, text_of(file, options.encoding))
+def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
+    return document_or_articles(file, text_of(file, settings.encoding))
 
 
 def text_of(file: InputFile, encoding: str) -> str:
@@ -57,7 +55,7 @@ def text_of(file: InputFile, encoding: str) -> str:
 
 
 def _declared(file: InputFile) -> str:
-    start = next(replace(file, advance=lambda amount: None).blocks(_DECLARED_WITHIN), b"")
+    start = first_bytes(file, _DECLARED_WITHIN)
     for found in _DECLARATION.finditer(start):
         known = webencodings.lookup((found["meta"] or found["xml"] or b"").decode())
         # A file in UTF-16 could not have said so in these bytes.

@@ -10,11 +10,11 @@ from contextlib import suppress
 from datetime import date
 
 from colldb.errors import DataError
-from colldb.options import Reading
 from colldb.readers.decoding import lines
 from colldb.readers.documents.whole import BREAK, document
 from colldb.readers.files import InputFile
 from colldb.readers.piece import Piece
+from colldb.readers.settings import Settings
 
 # A column's name, and the other labels that its field has.
 _BEFORE_BODY = {
@@ -85,8 +85,8 @@ def is_export(start: str) -> bool:
     return bool(_OLD_SIGN.search(start) or _UNI_SIGN.search(start))
 
 
-def read(file: InputFile, options: Reading) -> Iterator[Piece]:
-    text = "\n".join(lines(file, options.encoding)).replace("\ufeff", "")
+def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
+    text = "\n".join(lines(file, settings.encoding)).replace("\ufeff", "")
     if not is_export(text) and not re.search(f"{_START}|{_END}", text, re.MULTILINE):
         raise DataError(
             f'{file} is no export from Nexis: it has no line like "1 of 200 DOCUMENTS" or '

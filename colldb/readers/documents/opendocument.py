@@ -1,22 +1,16 @@
 """OpenDocument text: the text as it reads with all changes accepted, and then its notes."""
 
-import io
 import re
-import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-from colldb.options import Reading
+from colldb.readers.decoding import content_of
 from colldb.readers.documents.nexis import document_or_articles
-from colldb.readers.documents.packages import check_markup, checked, guarded, local
-from colldb.readers.documents.whole import (
-    BREAK,
-    LockedOrScannedError,
-    content_of,
-    library,
-)
+from colldb.readers.documents.packages import checked, local, parsed
+from colldb.readers.documents.whole import BREAK, LockedOrScannedError
 from colldb.readers.files import InputFile
 from colldb.readers.piece import Piece
+from colldb.readers.settings import Settings
 
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
@@ -32,41 +26,27 @@ _LEFT_OUT = set(
 _SPACES = re.compile(r"[ \t\r\n]+")
 
 
-def read(file: InputFile, options: Reading) -> Iterator[Piece]:
-    odfdo = library("odfdo", file)
-    content = content_of(file)
-    with guarded(file, "OpenDocument"):
-        if content.startswith(b"<?xml"):  # the flat kind
-            named_styles = b""
-            check_markup(file, content)
-        else:
+def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
+    content, styles = content_of(file), []
+    with file.parsing("OpenDocument"):
+        if not content.startswith(b"<?xml"):  # as the flat kind does
             archive = checked(file, content)
-            content = _text_parts(file, archive)
-            named_styles = archive.read(_STYLES) if _STYLES in archive.namelist() else b""
-        # The tree under odfdo's own elements, which are too slow to visit one by one.
-        body = odfdo.Document(io.BytesIO(content)).body._xml_element
-        if local(body.tag) != "text":
-            raise ValueError(f"it is a {local(body.tag)}, not a text")
-        styles = list(body.getroottree().iter(_STYLE + "style"))
-        if named_styles:  # the automatic styles beside them are those of headers and footers
-            root = library("lxml.etree", file).fromstring(check_markup(file, named_styles))
-            styles = [*root.iterfind(f"{{*}}styles/{_STYLE}style"), *styles]
+            names = archive.namelist()
+            if _MANIFEST in names and b"encryption-data" in archive.read(_MANIFEST):
+                raise LockedOrScannedError(f"{file} has a password. Save a copy without it.")
+            content = archive.read("content.xml")
+            if named := _STYLES in names and archive.read(_STYLES):
+                # The automatic styles beside these are those of headers and footers.
+                styles += parsed(file, named).iterfind(f"{{*}}styles/{_STYLE}style")
+        root = parsed(file, content)
+        if (body := root.find("{*}body/{*}text")) is None:
+            raise ValueError("it is another kind of file than a text")
+        styles += root.iter(_STYLE + "style")
         text = _Text(_hiding(styles))
         text.add(body)
         for note in text.notes:
             text.add(note)
     return document_or_articles(file, "".join(text.found))
-
-
-def _text_parts(file: InputFile, archive: zipfile.ZipFile) -> bytes:
-    """An unpacked copy without the pictures. odfdo refuses a file if any part shrinks very well."""
-    names = archive.namelist()
-    if _MANIFEST in names and b"encryption-data" in archive.read(_MANIFEST):
-        raise LockedOrScannedError(f"{file} has a password. Save a copy without it.")
-    with zipfile.ZipFile(copy := io.BytesIO(), "w") as parts:
-        parts.writestr("mimetype", archive.read("mimetype").strip())
-        parts.writestr("content.xml", check_markup(file, archive.read("content.xml")))
-    return copy.getvalue()
 
 
 def _hiding(styles: list[Any]) -> dict[tuple[str, str], bool]:

@@ -2,31 +2,15 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from typing import Any
 
-from colldb.errors import ColldbError, DataError
+from colldb.errors import DataError
 from colldb.readers.decoding import BLOCK_BYTES
+from colldb.readers.documents.whole import library
 from colldb.readers.files import InputFile, check_expansion
 
-# The libraries hold a part as a tree, with up to 250 bytes for each of these.
+# lxml holds a part as a tree, with up to 250 bytes for each of these.
 MAX_MARKUP = 4_000_000
-
-
-@contextmanager
-def guarded(file: InputFile, kind: str) -> Iterator[None]:
-    """Turns whatever a library raises into an error that names the file."""
-    try:
-        yield
-    except (ColldbError, MemoryError):
-        raise
-    except Exception as error:
-        if "Excessive depth" in str(error):
-            raise DataError(
-                f"{file} has elements nested deeper than the limit of 256. Save it as text."
-            ) from error
-        reason = error.args[0] if isinstance(error, KeyError) else error
-        raise DataError(f"{file} is not a whole {kind} file ({reason}). Save it again.") from error
 
 
 def checked(file: InputFile, content: bytes) -> zipfile.ZipFile:
@@ -45,7 +29,8 @@ def checked(file: InputFile, content: bytes) -> zipfile.ZipFile:
     return zipfile.ZipFile(io.BytesIO(content))
 
 
-def check_markup(file: InputFile, xml: bytes) -> bytes:
+def parsed(file: InputFile, xml: bytes) -> Any:
+    """The root of a part's tree."""
     if xml.count(b"<") + xml.count(b"=") > MAX_MARKUP:
         raise DataError(
             f"{file} has more than the limit of {MAX_MARKUP:,} tags and attributes. "
@@ -53,7 +38,8 @@ def check_markup(file: InputFile, xml: bytes) -> bytes:
         )
     if b"<!ENTITY" in xml:
         raise DataError(f"{file} defines XML entities, which are never read. Save it again.")
-    return xml
+    etree = library("lxml.etree", file)
+    return etree.fromstring(xml, etree.XMLParser(resolve_entities=False))
 
 
 def local(name: object) -> str:

@@ -9,7 +9,6 @@ from itertools import chain, pairwise
 from statistics import median_low
 
 from colldb.errors import DataError
-from colldb.options import Reading
 from colldb.readers.decoding import BLOCK_BYTES
 from colldb.readers.documents import pdf_worker
 from colldb.readers.documents.garbled import is_garbled
@@ -18,6 +17,7 @@ from colldb.readers.documents.running_heads import Line, Page, without_running_h
 from colldb.readers.documents.whole import BREAK, LockedOrScannedError, library
 from colldb.readers.files import InputFile, check_expansion
 from colldb.readers.piece import Piece
+from colldb.readers.settings import Settings
 from colldb.runtime.progress import counted, notice, some
 
 MAX_MEMORY = 2**30
@@ -25,7 +25,7 @@ MAX_SECONDS = 20  # of work on one page
 _LINE_BYTES = 100  # what it takes to hold a line, besides its text
 
 
-def read(file: InputFile, options: Reading) -> Iterator[Piece]:
+def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
     library("pypdfium2", file)
     pages, pictures, garbled = _pages(file)
     pages = _without_garbled(file, pages, garbled)

@@ -1,14 +1,13 @@
-"""What the readers of whole documents share: the bytes that come in, and the text that goes out."""
+"""What the readers of whole documents share: their libraries, and the text that goes out."""
 
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from colldb.errors import DataError, UsageError, require
-from colldb.readers.decoding import BLOCK_BYTES
 from colldb.readers.files import InputFile
 from colldb.readers.piece import CLOSE, Piece
-from colldb.readers.text import running_text
+from colldb.readers.text import in_blocks, running_text
 from colldb.runtime.progress import notice
 
 BREAK = "\n\n"  # ends a sentence
@@ -25,10 +24,6 @@ def library(module: str, file: InputFile) -> Any:
         raise UsageError(f"{file} cannot be read yet. {error}") from error
 
 
-def content_of(file: InputFile) -> bytes:
-    return b"".join(file.blocks(BLOCK_BYTES))
-
-
 def document(
     file: InputFile, text: str, metadata: Mapping[str, str] = {}, name: str = ""
 ) -> Iterator[Piece]:
@@ -36,8 +31,4 @@ def document(
     if not text:
         which = f"{file}{name.removeprefix(file.name)}"
         notice(f"{which} holds no text, and is kept as an empty document.")
-    blocks = (text[start : start + BLOCK_BYTES] for start in range(0, len(text), BLOCK_BYTES))
-    closing = Piece(
-        CLOSE, [name or file.name], list(metadata), [[value] for value in metadata.values()]
-    )
-    return running_text(blocks, closing, file)
+    return running_text(in_blocks(text), Piece.closing(CLOSE, {name or file.name: metadata}), file)

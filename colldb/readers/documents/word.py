@@ -1,21 +1,18 @@
 """Word (ECMA-376): the text as it reads with all changes accepted, and then its notes."""
 
-import io
+import posixpath
+import zipfile
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from colldb.errors import DataError
-from colldb.options import Reading
+from colldb.readers.decoding import content_of
 from colldb.readers.documents.nexis import document_or_articles
-from colldb.readers.documents.packages import check_markup, checked, guarded, local
-from colldb.readers.documents.whole import (
-    BREAK,
-    LockedOrScannedError,
-    content_of,
-    library,
-)
+from colldb.readers.documents.packages import checked, local, parsed
+from colldb.readers.documents.whole import BREAK, LockedOrScannedError
 from colldb.readers.files import InputFile
 from colldb.readers.piece import Piece
+from colldb.readers.settings import Settings
 from colldb.runtime.progress import notice
 
 _COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")  # an old .doc, or an encrypted .docx
@@ -27,16 +24,14 @@ _CHARACTERS = {
 _LEFT_OUT = {"del", "moveFrom", "rt", "pPr", "rPr", "sdtPr", "tblPr", "tcPr", "sectPr"}
 
 
-def read(file: InputFile, options: Reading) -> Iterator[Piece]:
-    library("docx", file)
+def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
     content = content_of(file)
     if content.startswith(_COMPOUND_FILE):
         if "EncryptedPackage".encode("utf-16-le") in content:
             raise LockedOrScannedError(f"{file} has a password. Save a copy without it.")
         raise DataError(f"{file} is in Word's old .doc format. Save it as .docx.")
-    with guarded(file, "Word"):
-        checked(file, content)
-        parts = _parts(file, content)
+    with file.parsing("Word"):
+        parts = _parts(file, checked(file, content))
         if local(parts["officeDocument"].tag) != "document":
             raise ValueError("it is another kind of Office file")
         text = _Text(parts["officeDocument"], parts.get("styles", ()))
@@ -47,35 +42,23 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
     return document_or_articles(file, "".join(text.found))
 
 
-def _parts(file: InputFile, content: bytes) -> dict[str, Any]:
-    """The main part and those with notes and styles, by the last word of their relationships' types.
+def _parts(file: InputFile, archive: zipfile.ZipFile) -> dict[str, Any]:
+    """The main part and those with notes and styles, by the last word of their relationships' types."""
+    names, parts = archive.namelist(), {}
 
-    `docx.Document` would refuse files with macros, in the strict dialect or with a lost picture.
-    """
-    from docx.opc.oxml import parse_xml
-    from docx.opc.packuri import PACKAGE_URI, PackURI
-    from docx.opc.phys_pkg import PhysPkgReader
-
-    package: Any = PhysPkgReader(io.BytesIO(content))  # type: ignore[no-untyped-call]
-    parts = {}
-
-    def parsed(xml: bytes) -> Any:
-        return parse_xml(check_markup(file, xml))  # type: ignore[arg-type]
-
-    def follow(source: PackURI, wanted: set[str]) -> None:
-        for link in parsed(package.rels_xml_for(source) or b"<none/>"):
+    def follow(source: str, wanted: set[str]) -> None:
+        folder, name = posixpath.split(source)
+        links = posixpath.join(folder, "_rels", f"{name}.rels")
+        for link in parsed(file, archive.read(links)) if links in names else ():
             if (kind := link.get("Type", "").rpartition("/")[2]) in wanted:
                 wanted.remove(kind)
-                target = PackURI.from_rel_ref(source.baseURI, link.get("Target"))
-                try:
-                    parts[kind] = parsed(package.blob_for(target))
-                except KeyError:
-                    if kind != "styles":  # Word does without them
-                        raise
+                target = posixpath.normpath(posixpath.join("/", folder, link.get("Target")))[1:]
+                if target in names or kind != "styles":  # Word does without them
+                    parts[kind] = parsed(file, archive.read(target))
                 if kind == "officeDocument":
                     follow(target, {"footnotes", "endnotes", "styles"})
 
-    follow(PACKAGE_URI, {"officeDocument"})
+    follow("", {"officeDocument"})
     if not parts:
         raise ValueError("it has no main part")
     return parts

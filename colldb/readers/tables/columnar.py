@@ -108,15 +108,9 @@ def streamed_texts(stream: Iterable[pa.RecordBatch]) -> Iterator[Batch]:
 def of_parquet(file: InputFile) -> Sheet:
     from pyarrow import parquet
 
-    def broken(error: Exception) -> DataError:
-        return DataError(f"{file} is not a whole Parquet file ({error}).")
-
-    with file.open() as stream:
-        try:
-            about = parquet.read_metadata(stream)
-            schema = about.schema.to_arrow_schema()
-        except pa.ArrowException as error:
-            raise broken(error) from error
+    with file.open() as stream, file.parsing("Parquet"):
+        about = parquet.read_metadata(stream)
+        schema = about.schema.to_arrow_schema()
     stored = sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups))
     check_expansion(file, file.size, stored)
 
@@ -125,23 +119,20 @@ def of_parquet(file: InputFile) -> Sheet:
         every = schema.names
         names = [every[at] for at in chosen]
         unpacked = 0
-        with file.open() as stream:
-            try:
-                table = parquet.ParquetFile(
-                    stream,
-                    metadata=about,
-                    read_dictionary=names,
-                    buffer_size=min(2**20, 2**26 // len(names)),
-                    pre_buffer=False,
-                )
-                for batch in table.iter_batches(size, columns=None if is_whole else names):
-                    columns = (batch if is_whole else batch.select(names)).columns
-                    unpacked += len(batch) + sum(_length(file, column) for column in columns)
-                    check_expansion(file, file.size, unpacked)
-                    file.advance(file.size * len(batch) / about.num_rows)
-                    yield columns
-            except (pa.ArrowException, KeyError) as error:
-                raise broken(error) from error
+        with file.open() as stream, file.parsing("Parquet"):
+            table = parquet.ParquetFile(
+                stream,
+                metadata=about,
+                read_dictionary=names,
+                buffer_size=min(2**20, 2**26 // len(names)),
+                pre_buffer=False,
+            )
+            for batch in table.iter_batches(size, columns=None if is_whole else names):
+                columns = (batch if is_whole else batch.select(names)).columns
+                unpacked += len(batch) + sum(_length(file, column) for column in columns)
+                check_expansion(file, file.size, unpacked)
+                file.advance(file.size * len(batch) / about.num_rows)
+                yield columns
 
     row_bytes = stored // max(about.num_rows, 1) + 1
     return Columnar(str(file), schema.names, schema, batches, row_bytes)

@@ -54,7 +54,7 @@ class Sheet:
 
     source: str
     header: list[str]
-    title: str = field(default="", kw_only=True)  # as a Grid's
+    title: str = field(default="", kw_only=True)  # in a workbook that has several such tables
 
     may_have_total = True
 

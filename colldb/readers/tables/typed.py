@@ -10,13 +10,14 @@ import numpy as np
 import pyarrow as pa
 
 from colldb.errors import DataError, bad_line
-from colldb.readers import grids
-from colldb.readers.grids import Numbered, filled
+from colldb.readers.grids import filled
 from colldb.readers.tables.sheet import BLOCK_CELLS, Batch, Block, Sheet, grouped
 from colldb.runtime.progress import notice
 
 _FORMULA_GUARD = re.compile(r"""^'(?=[\s"]*[-=+@])""")
 _REMARK = re.compile(r"^```|^\s*[#*(]\s*\S+\s|:\s|\S+\s+\S+\s+\S+\s+\S")
+
+Numbered = tuple[int, list[str]]  # a row, with its line
 
 
 @dataclass
@@ -62,7 +63,7 @@ class Lined(Sheet):
 class Typed(Lined):
     """A table as people type and save it."""
 
-    separator: str
+    separator: str = ""
 
     @cached_property
     def top(self) -> list[list[str]]:
@@ -73,12 +74,24 @@ class Typed(Lined):
 
     def texts(self) -> Iterator[Batch]:
         unfenced = (each for each in self.rest if each[1] != ["```"])  # as Markdown closes a table
-        rows = grids.fitted(self.source, self.header, unfenced)
+        rows = self._fitted(unfenced)
         for batch in grouped((row, len("".join(row))) for _, row in rows):
             yield self.header, list(zip(*batch, strict=True))
 
     def rows(self) -> Iterator[Numbered]:
-        return grids.fitted(self.source, self.header, self._without_remarks())
+        return self._fitted(self._without_remarks())
+
+    def _fitted(self, rows: Iterator[Numbered]) -> Iterator[Numbered]:
+        header, width = self.header, len(self.header)
+        for line, row in rows:
+            if not "".join(row).strip() or (width > 1 and row == header):
+                continue
+            if len(row) != width:
+                if filled(row[width:]):
+                    fix = "Put a cell that holds the separator in quotes."
+                    raise self.fault(line, f"{len(row)} cells, but the header has {width}. {fix}")
+                row = row[:width] + [""] * (width - len(row))
+            yield line, row
 
     def _without_remarks(self) -> Iterator[Numbered]:
         """A sentence alone in a row, with no counts after it, is a note under the table."""

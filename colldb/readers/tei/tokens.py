@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from colldb.readers import columns, tei_annotations
-from colldb.readers.markup import END, START, TEXT, Event
+from colldb.readers.annotated import columns
 from colldb.readers.piece import PIECE_TOKENS, Collector, Piece
-from colldb.readers.tei_text import BLOCKS, CLOSE, JOIN, is_within_word, joined
+from colldb.readers.tei import annotations
+from colldb.readers.tei.documents import BLOCKS, CLOSE, JOIN, is_within_word, joined
+from colldb.readers.tei.markup import END, START, TEXT, Event
 from colldb.text.sentences import Sentences
 from colldb.text.words import WordRules
 
@@ -165,9 +166,9 @@ class Reader:
         if self._forms:
             tokens = self._attributes
             if self._links:
-                for token, own in zip(tokens, tei_annotations.ids(tokens), strict=True):
+                for token, own in zip(tokens, annotations.ids(tokens), strict=True):
                     token.update(self._links.get(own or "", ()))
-            found = tei_annotations.as_columns(tokens)
+            found = annotations.as_columns(tokens)
             if self._glued:
                 found["space"] = [None] * len(tokens)
                 for place in self._glued:

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from colldb.errors import DataError, bad_line
+from colldb.readers.counts.tally import MARGINALS
 from colldb.readers.decoding import lines
 from colldb.readers.files import InputFile
-from colldb.readers.grids import Numbered, filled, key
-from colldb.readers.tables import Sheet
-from colldb.readers.tables.typed import Lined
-from colldb.readers.tallies.tally import MARGINALS
+from colldb.readers.grids import filled, key
+from colldb.readers.tables.sheet import Sheet
+from colldb.readers.tables.typed import Lined, Numbered
 from colldb.runtime.progress import notice
 
 _NAMES = {"word": "l1", "collocate": "l2", "f12": "f", "f1": "f1", "f2": "f2", "n": "N"}
-_LAYOUT = (
+_FORM = (
     "A UCS data set has comments that start with #, then the header id, l1, l2, f, f1, f2, N, "
     "with tabs between its cells and no quotes."
 )
@@ -49,7 +49,7 @@ def sheet(file: InputFile, encoding: str) -> Sheet:
         if text.strip() and not text.lstrip().startswith("#"):
             rows = ((number, row.split("\t")) for number, row in rest)
             return _DataSet(str(file), _header(file, line, text), line, rows)
-    raise DataError(f"{file} has no header. {_LAYOUT}")
+    raise DataError(f"{file} has no header. {_FORM}")
 
 
 def _header(file: InputFile, line: int, text: str) -> list[str]:
@@ -64,7 +64,7 @@ def _header(file: InputFile, line: int, text: str) -> list[str]:
             raise bad_line(
                 file,
                 line,
-                f"the header has no column {theirs}. {_LAYOUT} For a table with word, collocate "
+                f"the header has no column {theirs}. {_FORM} For a table with word, collocate "
                 "and f12, give --input-format counts.",
             )
         if len(places) > 1:

@@ -1,20 +1,20 @@
-"""A JSON array of objects, read an object at a time. Each is a row, as in JSON Lines."""
+"""JSON Lines, and JSON arrays, read an object at a time. Each object is a row."""
 
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from colldb.errors import DataError, bad_line
-from colldb.options import Reading
-from colldb.readers import records
-from colldb.readers.decoding import decoded
+from colldb.readers.decoding import decoded, lines, well_formed
 from colldb.readers.files import InputFile
-from colldb.readers.grids import MAX_CELL, key
-from colldb.readers.piece import Piece
+from colldb.readers.grids import MAX_CELL, NoHeaderError, as_text, key
+from colldb.readers.tables.sheet import Batch, grouped
 
 _FILLED = re.compile(r"[^ \t\r\n\ufeff]")
 _DECODER = json.JSONDecoder()
+_TOO_MUCH = "nested too deeply, or a number too long"
 _IN_PLACE_OF_AN_OBJECT = {
     "": "it ends too soon",
     "]": "a comma after the last object",
@@ -27,10 +27,52 @@ class NoObjectsError(DataError):
     """JSON that holds something other than rows."""
 
 
-def read(file: InputFile, options: Reading) -> Iterator[Piece]:
-    wanted = options.text_column or "text"
-    rows = _objects(_Cursor(file, options.encoding), wanted)
-    return records.documents(records.object_batches(file, rows, wanted), wanted, file.name)
+def batches(file: InputFile, encoding: str, wanted: str) -> Iterator[Batch]:
+    is_array = file.format == "json"
+    objects = _objects(_Cursor(file, encoding), wanted) if is_array else _in_lines(file, encoding)
+    seen: dict[str, None] = {}
+    for rows in grouped(objects):
+        columns: dict[str, list[str]] = {}
+        for name in dict.fromkeys(chain.from_iterable(rows)):
+            cells = [as_text(row.get(name)) for row in rows]
+            earlier = columns.get(key(name))  # the same key in another case
+            columns[key(name)] = (
+                [a or b for a, b in zip(earlier, cells, strict=True)] if earlier else cells
+            )
+        columns = columns or {"": [""] * len(rows)}
+        seen |= dict.fromkeys(columns)
+        yield list(columns), list(columns.values())
+    if seen and key(wanted) not in seen:
+        raise NoHeaderError(file, seen)
+
+
+def _value_at(text: str, start: int) -> tuple[Any, int]:
+    """A value, and where it ends. `json.loads` would take twice as long for a short line."""
+    value, end = _DECODER.raw_decode(text, start)
+    if "\\ud" in (source := text[start:end]) or "\\uD" in source:
+        value = json.loads(well_formed(json.dumps(value, ensure_ascii=False)))
+    return value, end
+
+
+def _in_lines(file: InputFile, encoding: str) -> Iterator[tuple[dict[str, Any], int]]:
+    """Each with its length in the file."""
+    for number, raw in enumerate(lines(file, encoding), 1):
+        if not raw or raw.isspace():
+            continue
+        if len(raw) > 2 * MAX_CELL:
+            raise bad_line(file, number, f"a line holds at most {2 * MAX_CELL:,} characters.")
+        line = raw.lstrip("\ufeff").strip(" \t")
+        try:
+            row, end = _value_at(line, 0)
+            if end < len(line):
+                raise json.JSONDecodeError("Extra data", line, end)
+        except (ValueError, RecursionError) as error:
+            reason = getattr(error, "msg", _TOO_MUCH)
+            problem = f"not JSON ({reason}). Each line must be one whole object."
+            raise bad_line(file, number, problem) from error
+        if not isinstance(row, dict):
+            raise bad_line(file, number, 'each line must be an object, like {"text": "..."}.')
+        yield row, len(raw)
 
 
 def _objects(cursor: "_Cursor", wanted: str) -> Iterator[tuple[dict[str, Any], int]]:
@@ -94,11 +136,9 @@ class _Cursor:
             raise self.broken(_IN_PLACE_OF_AN_OBJECT.get(first, f"{first!r} in place of an object"))
         while True:
             try:
-                row, end = _DECODER.raw_decode(self._text, self._at)
-                source, self._at = self._text[self._at : end], end
-                if "\\ud" in source or "\\uD" in source:
-                    row = json.loads(records.well_formed(json.dumps(row, ensure_ascii=False)))
-                return row, len(source)
+                start = self._at
+                row, self._at = _value_at(self._text, start)
+                return row, self._at - start
             except json.JSONDecodeError as error:
                 is_cut = error.msg.startswith("Unterminated") or len(self._text) - error.pos < 16
                 if is_cut and len(self._text) - self._at > 2 * MAX_CELL:
@@ -108,7 +148,7 @@ class _Cursor:
                     self._at = error.pos
                     raise self.broken(error.msg) from error
             except (ValueError, RecursionError) as error:
-                raise self.broken("nested too deeply, or a number too long") from error
+                raise self.broken(_TOO_MUCH) from error
 
     def broken(self, reason: str) -> DataError:
         problem = f"not JSON ({reason}). Mend it there, or check that the file is whole."

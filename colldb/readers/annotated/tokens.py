@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 
 from colldb.errors import bad_line
-from colldb.options import Reading
 from colldb.readers.decoding import decoded
 from colldb.readers.files import InputFile
 from colldb.readers.piece import Collector, Piece
+from colldb.readers.settings import Settings
 from colldb.readers.text import MAX_WORD, TOO_LONG
 
 
-def read(file: InputFile, options: Reading) -> Iterator[Piece]:
+def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
     out, rest, number, continues = Collector(file.name), "", 1, False
-    for block in decoded(file, options.encoding):
+    for block in decoded(file, settings.encoding):
         text = rest + block
         rest = "" if text[-1].isspace() else text.rsplit(None, 1)[-1]
         if len(rest) > MAX_WORD:

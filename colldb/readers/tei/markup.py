@@ -7,9 +7,8 @@ from xml.parsers import expat
 
 from colldb.errors import bad_line
 from colldb.readers.decoding import BLOCK_BYTES, decoded, is_utf_32
-from colldb.readers.files import InputFile
+from colldb.readers.files import MAX_DEPTH, InputFile
 
-MAX_DEPTH = 1000
 MAX_ENTITY_TEXT = 8 * 2**20  # what entities may add to a file, beyond doubling it
 MAX_TAG = 8 * 2**20
 

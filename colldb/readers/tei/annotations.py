@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from colldb.readers.columns import head_offsets
+from colldb.readers.annotated.columns import head_offsets
 from colldb.text.stream import ATTRIBUTE
 
 # Each column's names, the best first. TXM puts a language or a tool before one: frpos, ud-lemma.

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from colldb.errors import UsageError, bad_line
-from colldb.options import Reading
-from colldb.readers import columns, elements, vrt_layout
+from colldb.readers.annotated import columns, elements
 from colldb.readers.decoding import lines
-from colldb.readers.files import InputFile
-from colldb.readers.markup import MAX_DEPTH
+from colldb.readers.files import MAX_DEPTH, InputFile
 from colldb.readers.piece import PIECE_TOKENS, Collector, Piece
-from colldb.readers.vrt_tags import COMMENT, Tag, tags_of
-from colldb.readers.vrt_tokens import as_columns
+from colldb.readers.settings import Settings
+from colldb.readers.verticals import sample
+from colldb.readers.verticals.tags import COMMENT, Tag, tags_of
+from colldb.readers.verticals.tokens import as_columns
 from colldb.text.sentences import Sentences
 
 _DECLARATION = re.compile(r"<!--\s*+(?:#vrt\s++)?positional[\s-]attributes:(.*)-->", re.IGNORECASE)
@@ -23,14 +23,14 @@ _SAMPLE_LINES = 600
 
 
 class _Parser:
-    def __init__(self, file: InputFile, options: Reading, sample: Sequence[str]) -> None:
-        self.file, self.options = file, options
+    def __init__(self, file: InputFile, settings: Settings, top: Sequence[str]) -> None:
+        self.file, self.options = file, settings
         self.out, self.sentences = Collector(file.name), Sentences()
-        self.are_given = "vrt_columns" in options.given(Reading)
-        given = str(options.vrt_columns).split(",")
-        names = given if self.are_given else vrt_layout.column_names(sample)
+        self.are_given = settings.vrt_columns is not None
+        given = str(settings.vrt_columns).split(",")
+        names = given if self.are_given else sample.column_names(top)
         self.places = columns.places([name.strip().lower() for name in names])
-        self.is_parlamint = names == vrt_layout.PARLAMINT
+        self.is_parlamint = names == sample.PARLAMINT
         if "word" not in self.places:
             raise UsageError("--vrt-columns must name the word's column, as in word,pos,lemma.")
 
@@ -40,8 +40,8 @@ class _Parser:
         self.in_sentence = False
         self.has_sentence_tags = False  # in this document
 
-        self.wanted = elements.document_tag(options)
-        self.documents = (*vrt_layout.DOCUMENTS, vrt_layout.document_element(sample))
+        self.wanted = settings.document_element()
+        self.documents = (*sample.DOCUMENTS, sample.document_element(top))
         self.metadata = elements.Metadata(file)
         self.around: dict[str, dict[str, str]] = {}  # the elements that are open, outermost first
         self.reopened: dict[str, dict[str, str]] = {}  # the same names, in the open document
@@ -67,7 +67,7 @@ class _Parser:
             raise bad_line(self.file, number, problem)
 
     def add_contraction(self, line: str) -> None:
-        words = vrt_layout.syntactic_words(line)
+        words = sample.syntactic_words(line)
         if len(words) > 1:
             self.contractions.append((len(self.lines), len(words), line.partition("\t")[0]))
         self.lines += words
@@ -176,16 +176,14 @@ def _without_headers(all_lines: Iterator[str]) -> Iterator[str]:
             yield line
 
 
-def read(file: InputFile, options: Reading) -> Iterator[Piece]:
-    remaining = _without_headers(lines(file, options.encoding))
-    sample = list(islice(remaining, _SAMPLE_LINES))
-    if vrt_layout.has_spaces_for_tabs(sample):
-        sample, remaining = (
-            list(map(vrt_layout.with_tabs, sample)),
-            map(vrt_layout.with_tabs, remaining),
-        )
-    parser = _Parser(file, options, sample)
-    for number, line in enumerate(chain(sample, remaining), 1):
+def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
+    remaining = _without_headers(lines(file, settings.encoding))
+    top = list(islice(remaining, _SAMPLE_LINES))
+    if sample.has_spaces_for_tabs(top):
+        top = list(map(sample.with_tabs, top))
+        remaining = map(sample.with_tabs, remaining)
+    parser = _Parser(file, settings, top)
+    for number, line in enumerate(chain(top, remaining), 1):
         bare = line.strip("\ufeff \t")
         if not bare:
             if not parser.in_sentence:

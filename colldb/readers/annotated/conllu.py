@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from colldb.errors import bad_line
-from colldb.options import Reading
-from colldb.readers import columns
+from colldb.readers.annotated import columns
 from colldb.readers.decoding import lines
 from colldb.readers.files import InputFile
 from colldb.readers.piece import Collector, Piece
+from colldb.readers.settings import Settings
 from colldb.text.given import Tokens
 from colldb.text.stream import ATTRIBUTE
 
@@ -23,7 +23,7 @@ _NO_VALUE = frozenset(("_", ""))
 _NUMBERS = {str(number): number for number in range(1000)}
 
 
-class _Layout:
+class _Declared:
     """The columns that a CoNLL-U Plus file names."""
 
     def __init__(self, file: InputFile, number: int, declaration: str) -> None:
@@ -118,10 +118,10 @@ def _given(fields: Sequence[str]) -> Sequence[str | None]:
     return [None if field in _NO_VALUE else field for field in fields]
 
 
-def _wrong_width(width: int, layout: _Layout | None) -> str:
-    if layout:
+def _wrong_width(width: int, declared: _Declared | None) -> str:
+    if declared:
         return (
-            f"global.columns names {layout.width} fields with tabs between, and this has {width}."
+            f"global.columns names {declared.width} fields with tabs between, and this has {width}."
         )
     return (
         f"a CoNLL-U line has 10 fields with tabs between, and this has {width}. Other columns "
@@ -129,12 +129,12 @@ def _wrong_width(width: int, layout: _Layout | None) -> str:
     )
 
 
-def read(file: InputFile, options: Reading) -> Iterator[Piece]:
+def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
     out, sentence, is_open = Collector(file.name), _Sentence(file), False
-    layout, width = None, len(_TEN)
-    for number, raw in enumerate(chain(lines(file, options.encoding), [""]), 1):
+    declared, width = None, len(_TEN)
+    for number, raw in enumerate(chain(lines(file, settings.encoding), [""]), 1):
         line = raw.strip("\ufeff \t")  # files that were joined have byte-order marks inside
-        if not line or (line[0] == "#" and not (layout and layout.is_token(line))):
+        if not line or (line[0] == "#" and not (declared and declared.is_token(line))):
             if not line or _NEW_DOCUMENT.match(line):
                 sentence.move_to(out.tokens)
                 yield from out.if_full()
@@ -147,14 +147,14 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
                 out.metadata[found[1]] = found[2]
             elif found := _COLUMNS.match(line):
                 sentence.move_to(out.tokens)
-                layout = _Layout(file, number, found[1])
-                width, sentence.further = layout.width, layout.further
+                declared = _Declared(file, number, found[1])
+                width, sentence.further = declared.width, declared.further
             continue
         fields = line.split("\t")
         if len(fields) != width:
-            raise bad_line(file, number, _wrong_width(len(fields), layout))
-        if layout and not layout.is_usual:
-            fields = layout.arranged(fields, len(sentence.words) + 1)
+            raise bad_line(file, number, _wrong_width(len(fields), declared))
+        if declared and not declared.is_usual:
+            fields = declared.arranged(fields, len(sentence.words) + 1)
         is_open = True
         is_next = _NUMBERS.get(fields[0]) == len(sentence.words) + 1
         if not is_next and (fields[0] == "1" or fields[0].startswith("1-")):

@@ -2,25 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 
-from colldb.errors import DataError, UsageError
-from colldb.options import Reading
+from colldb.errors import DataError
 from colldb.readers.files import ALWAYS_EXPANDED, MAX_EXPANSION, InputFile
-from colldb.readers.hints import hint
+from colldb.readers.settings import Settings
 from colldb.runtime.progress import some
 
 MAX_FIELDS = 1000
 
 Element = tuple[str, Mapping[str, str]]  # a name and attributes
-
-
-def document_tag(options: Reading) -> str | None:
-    """The name that the user gave, in lower case and without brackets or a prefix."""
-    if options.document_tag is None:
-        return None
-    name = options.document_tag.strip("</> ").rpartition(":")[2].lower()
-    if not name or "," in name or " " in name:
-        raise UsageError("--document-tag takes the name of one element, such as speech.")
-    return name
 
 
 def no_such_element(file: InputFile, tag: str, others: Iterable[str]) -> DataError:
@@ -29,10 +18,9 @@ def no_such_element(file: InputFile, tag: str, others: Iterable[str]) -> DataErr
     return DataError(f"{file} has no <{tag}> around its text. {fix}, or leave the file out.")
 
 
-def report_outside(file: InputFile, options: Reading) -> None:
-    hint(
-        options, "outside", f"Text outside any <{document_tag(options)}> is left out, as in {file}."
-    )
+def report_outside(file: InputFile, settings: Settings) -> None:
+    tag = settings.document_element()
+    settings.hint("outside", f"Text outside any <{tag}> is left out, as in {file}.")
 
 
 class Metadata:

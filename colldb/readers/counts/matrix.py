@@ -7,13 +7,12 @@ import numpy as np
 import pyarrow as pa
 
 from colldb.errors import DataError
+from colldb.readers.counts import headers, margins
+from colldb.readers.counts.numbers import Counts, looks_numeric
+from colldb.readers.counts.tally import Integers, Tally, cells, no_counts
 from colldb.readers.grids import key
-from colldb.readers.tables import Sheet, Typed
-from colldb.readers.tallies import headers, margins
-from colldb.readers.tallies.numbers import Counts, looks_numeric
-from colldb.readers.tallies.tally import Integers, Tally, cells, no_counts
-
-LAYOUT = headers.Layout()
+from colldb.readers.tables.sheet import Sheet
+from colldb.readers.tables.typed import Typed
 
 
 @dataclass

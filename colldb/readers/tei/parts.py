@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from colldb.errors import DataError
 from colldb.readers.files import InputFile
-from colldb.readers.markup import END, START, TEXT, Event, events
+from colldb.readers.tei.markup import END, START, TEXT, Event, events
 
 MAX_HELD = 1_000_000
 
@@ -31,15 +31,8 @@ _SETS = ("choice", "app", "rdgGrp")
 _HOLD_NO_TEXT = (*_SETS, "subst")
 # Of a set of alternatives, the first of the highest rank counts. All others have the rank 1.
 _RANKS = {
-    "corr": 2,
-    "expan": 2,
-    "ex": 2,
-    "reg": 2,
-    "lem": 2,
-    "sic": 0,
-    "abbr": 0,
-    "am": 0,
-    "orig": 0,
+    **dict.fromkeys(("corr", "expan", "ex", "reg", "lem"), 2),
+    **dict.fromkeys(("sic", "abbr", "am", "orig"), 0),
 }
 _SPECIAL = _LEFT_OUT | {*_SETS, "rdg", "seg", *_PLAYS_OWN}
 

@@ -4,9 +4,10 @@ import pyarrow as pa
 
 from colldb.errors import UsageError, unknown
 from colldb.readers import tables
+from colldb.readers.counts import headers, matrix, pairs, ucs
+from colldb.readers.counts.tally import Tally
 from colldb.readers.files import InputFile
-from colldb.readers.tallies import matrix, pairs, ucs
-from colldb.readers.tallies.tally import Tally
+from colldb.readers.tables import columnar
 
 __all__ = ["FORMATS", "Tally", "of_table", "read"]
 
@@ -18,8 +19,8 @@ def read(file: InputFile, kind: str, encoding: str) -> Tally:
     if kind == "ucs":
         return pairs.read(ucs.sheet(file, encoding))
     if _is_matrix(kind):
-        return matrix.read(tables.of_file(file, encoding, matrix.LAYOUT))
-    return pairs.read(tables.of_file(file, encoding, pairs.LAYOUT))
+        return matrix.read(tables.of_file(file, encoding, headers.Matrices()))
+    return pairs.read(tables.of_file(file, encoding, pairs.PairLists()))
 
 
 def of_table(table: pa.Table, kind: str) -> Tally:
@@ -28,7 +29,7 @@ def of_table(table: pa.Table, kind: str) -> Tally:
             "ucs is a format of files. Call the table's columns word, collocate, f12, f1, f2 and n, "
             'and give input_format="counts".'
         )
-    sheet = tables.of_table(table)
+    sheet = columnar.of_table(table)
     return matrix.read(sheet) if _is_matrix(kind) else pairs.read(sheet)
 
 

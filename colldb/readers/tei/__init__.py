@@ -5,15 +5,24 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from colldb.errors import DataError
-from colldb.options import Reading
-from colldb.readers import piece, tei_text, tei_tokens, vrt
+from colldb.readers import piece, verticals
 from colldb.readers.decoding import BLOCK_BYTES
 from colldb.readers.files import InputFile
-from colldb.readers.hints import hint
-from colldb.readers.markup import START, TEXT, Event
 from colldb.readers.piece import Collector, Piece
-from colldb.readers.tei_parts import BREAKS
-from colldb.readers.tei_text import BLOCKS, CLOSE, JOIN, SURE_HYPHENS, is_within_word, joined
+from colldb.readers.settings import Settings
+from colldb.readers.tei.documents import (
+    BLOCKS,
+    CLOSE,
+    JOIN,
+    SURE_HYPHENS,
+    is_within_word,
+    joined,
+    marked,
+    survey,
+)
+from colldb.readers.tei.markup import START, TEXT, Event
+from colldb.readers.tei.parts import BREAKS
+from colldb.readers.tei.tokens import Reader
 from colldb.readers.text import running_text
 
 # In XML that is not TEI, any element but these stands between words.
@@ -22,33 +31,33 @@ _OTHER_BLOCKS = BLOCKS | {"title", "headline", "para", "paragraph", "P", "li", "
 _SPACES = re.compile(r"[ \t\r\n]+")
 
 
-def read(file: InputFile, options: Reading) -> Iterator[Piece]:
-    found = tei_text.survey(file, options)
+def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
+    found = survey(file, settings)
     if found.is_companion and not found.has_text:
         message = (
             f"Skipped XML files that list texts, speakers or the like, such as {file}. "
             "Files that they include are not followed: load the folder."
         )
-        hint(options, "companions", message)
+        settings.hint("companions", message)
         return
-    if found.is_vertical and options.input_format != "tei":
-        yield from vrt.read(file, options)
+    if found.is_vertical and settings.input_format != "tei":
+        yield from verticals.read(file, settings)
         return
     if found.has_text_in_notes:
-        hint(options, "notes", f"Notes are read where they hold nearly all the text, as in {file}.")
+        settings.hint("notes", f"Notes are read where they hold nearly all the text, as in {file}.")
     if not found.has_text:
         raise DataError(
             f"{file} has no <body>, <s> or <w>, so it is not a TEI, BNC or OPUS text. Name the "
             "element that holds a document with --document-tag, or leave the file out."
         )
-    out, body = Collector(file.name), tei_text.documents(file, options, found)
-    tokens = tei_tokens.Reader(out) if found.has_words else None
+    out, body = Collector(file.name), marked(file, settings, found)
+    reader = Reader(out) if found.has_words else None
     for number, (_, own_id, metadata) in enumerate(body, 1):  # the events that open documents
-        if number > 1 or options.document_tag:
+        if number > 1 or settings.document_tag:
             out.open_document(own_id)
         out.metadata = metadata
-        if tokens:
-            yield from tokens.document(body)
+        if reader:
+            yield from reader.document(body)
             out.close_document()
             yield from out.if_full()
         else:
@@ -56,7 +65,7 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
             (described,) = out.rest()
             closing = replace(described, content=piece.CLOSE)
             yield from running_text(_running(body, is_tei=found.is_tei), closing, file)
-    if tokens:
+    if reader:
         yield from out.rest()
 
 

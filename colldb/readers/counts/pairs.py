@@ -5,11 +5,12 @@ import pyarrow as pa
 
 from colldb.errors import DataError
 from colldb.readers import grids
-from colldb.readers.tables import Sheet, Typed
-from colldb.readers.tables.sheet import cell_text
-from colldb.readers.tallies import margins
-from colldb.readers.tallies.numbers import DASHES, EMPTY, MAX_COUNT, Counts
-from colldb.readers.tallies.tally import MARGINALS, Integers, Tally, cells, no_counts
+from colldb.readers.counts import margins
+from colldb.readers.counts.numbers import DASHES, EMPTY, MAX_COUNT, Counts
+from colldb.readers.counts.tally import MARGINALS, Integers, Tally, cells, no_counts
+from colldb.readers.tables.searching import TableKind
+from colldb.readers.tables.sheet import Sheet
+from colldb.readers.tables.typed import Typed
 from colldb.runtime.progress import counted, notice
 
 _NEEDED = ("word", "collocate", "f12")
@@ -18,18 +19,12 @@ _LIMITS = (("f12", "f1"), ("f12", "f2"), ("f12", "n"), ("f1", "n"), ("f2", "n"))
 Columns = dict[str, Integers]  # line, word, collocate, f12, and the marginals that there are
 
 
-class _Layout(grids.Layout):
-    separators = grids.Layout.separators + " "
-    text = staticmethod(cell_text)
-
+class PairLists(TableKind):
     def header_at(self, rows: list[list[str]]) -> int | None:
         return next((at for at, r in enumerate(rows) if {*_NEEDED} <= {*map(grids.key, r)}), None)
 
     def merit(self, rows: list[list[str]], separator: str) -> tuple[int, ...]:
         return separator != " ", grids.filled(rows[0])
-
-
-LAYOUT = _Layout()
 
 
 def read(sheet: Sheet) -> Tally:

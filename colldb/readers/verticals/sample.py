@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from colldb.readers.tagsets import are_tags
-from colldb.readers.vrt_tags import COMMENT, tags_of
+from colldb.readers.annotated.tagsets import are_tags
+from colldb.readers.verticals.tags import COMMENT, tags_of
 
 DOCUMENTS = ("text", "doc")
 PARLAMINT = "word,-,lemma,upos,feats,id,deprel,-,-,-,dephead".split(",")

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from colldb.errors import bad_line
-from colldb.options import Reading
 from colldb.readers.decoding import lines
+from colldb.readers.documents.speakers import with_voices
 from colldb.readers.documents.whole import BREAK, document
 from colldb.readers.files import InputFile
 from colldb.readers.piece import Piece
-from colldb.readers.speakers import with_voices
+from colldb.readers.settings import Settings
 
 _TIME = r"\d+:\d+(?::\d+)?(?:[,.:]\d+)?"
 _TIMING = re.compile(rf"-?{_TIME}\s*--?>\s*-?{_TIME}")
@@ -28,8 +28,8 @@ _LINE_BREAK = re.compile(r"<br\s*/?>|\\[Nh]")
 _TURN = re.compile(r"(?:[-–—](?!\d)|>>+)\s*")
 
 
-def read(file: InputFile, options: Reading) -> Iterator[Piece]:
-    runs = groupby(_cue_lines(file, options.encoding), key=bool)
+def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
+    runs = groupby(_cue_lines(file, settings.encoding), key=bool)
     cues = [list(cue) for has_text, cue in runs if has_text]
     return document(file, "".join(_spoken(with_voices(cues))))
 
@@ -71,9 +71,8 @@ def _cue_lines(file: InputFile, encoding: str) -> Iterator[str]:
         after_empty = False
     if held and not cues:
         raise bad_line(file, 1, "a cue needs times like 00:00:01,000 --> 00:00:03,000.")
-    if held and not (
-        held_is_first and held == str(cues + 1)
-    ):  # the number of a cue that never came
+    is_stray_number = held_is_first and held == str(cues + 1)  # of a cue that never came
+    if held and not is_stray_number:
         yield held
 
 

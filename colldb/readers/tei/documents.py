@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from colldb.errors import DataError
-from colldb.options import Reading
-from colldb.readers import elements
+from colldb.readers.annotated import elements
 from colldb.readers.files import InputFile
-from colldb.readers.markup import END, START, TEXT, Event
-from colldb.readers.tei_parts import Parts, edited
+from colldb.readers.settings import Settings
+from colldb.readers.tei.markup import END, START, TEXT, Event
+from colldb.readers.tei.parts import Parts, edited
 
 # Two more kinds of event. OPEN has the document's own id, if any, and its metadata.
 OPEN, CLOSE = END + 1, END + 2
@@ -72,14 +72,12 @@ class Survey:
         return self.has_body or self.root in _TEI
 
 
-def survey(file: InputFile, options: Reading) -> Survey:
+def survey(file: InputFile, settings: Settings) -> Survey:
     """Read to the end, or until there has been a <w> and some pages of text."""
-    found, parts = Survey(), Parts(elements.document_tag(options))
+    found, parts = Survey(), Parts(settings.document_element())
     includes, speeches, heads = False, 0, 0  # those that are open
     spoken = unspoken = vertical = 0
-    for kind, name, _ in edited(
-        replace(file, advance=lambda amount: None), options.encoding, parts
-    ):
+    for kind, name, _ in edited(file.uncounted(), settings.encoding, parts):
         if kind == TEXT:
             if speeches:
                 spoken += len(name.strip())
@@ -111,12 +109,12 @@ def survey(file: InputFile, options: Reading) -> Survey:
     return found
 
 
-def documents(file: InputFile, options: Reading, found: Survey) -> Iterator[Event]:
+def marked(file: InputFile, settings: Settings, found: Survey) -> Iterator[Event]:
     """The events of the text, with OPEN before each document and CLOSE after it."""
-    parts = Parts(elements.document_tag(options), found.is_play, found.has_text_in_notes)
-    text = edited(file, options.encoding, parts)
+    parts = Parts(settings.document_element(), found.is_play, found.has_text_in_notes)
+    text = edited(file, settings.encoding, parts)
     if parts.wanted:
-        yield from _chosen_elements(file, options, found, text)
+        yield from _chosen_elements(file, settings, found, text)
         return
     yield from _texts(file, found, text, parts)
     left = parts.left.total()
@@ -175,10 +173,10 @@ def _describing(frames: list[elements.Element]) -> list[elements.Element]:
 
 
 def _chosen_elements(
-    file: InputFile, options: Reading, found: Survey, text: Iterator[Event]
+    file: InputFile, settings: Settings, found: Survey, text: Iterator[Event]
 ) -> Iterator[Event]:
     """Each outermost element of the name in --document-tag is a document."""
-    wanted, metadata = elements.document_tag(options) or "", elements.Metadata(file)
+    wanted, metadata = settings.document_element() or "", elements.Metadata(file)
     described: list[tuple[int, elements.Element]] = []  # open elements that have attributes
     seen: dict[str, None] = {}
     bodies, depth, opened_at = int(not found.has_body), 0, 0
@@ -209,4 +207,4 @@ def _chosen_elements(
     if has_outside and not has_documents:
         raise elements.no_such_element(file, wanted, (n for n in seen if n not in _BODIES))
     if has_outside:
-        elements.report_outside(file, options)
+        elements.report_outside(file, settings)

@@ -4,12 +4,12 @@ from itertools import takewhile
 from statistics import median_low
 
 from colldb.errors import DataError
-from colldb.readers import grids
-from colldb.readers.grids import filled, key
-from colldb.readers.tables import Columnar, Sheet, Typed
-from colldb.readers.tables.columnar import is_text
-from colldb.readers.tables.sheet import STORED, cell_text
-from colldb.readers.tallies.numbers import looks_numeric
+from colldb.readers.counts.numbers import looks_numeric
+from colldb.readers.grids import NoHeaderError, filled, key
+from colldb.readers.tables.columnar import Columnar, is_text
+from colldb.readers.tables.searching import TableKind
+from colldb.readers.tables.sheet import STORED, Sheet
+from colldb.readers.tables.typed import Typed
 
 _CORNERS = ("", "word", "words", "term", "terms", "lemma", "context")
 
@@ -32,11 +32,7 @@ def _indent(rows: list[list[str]]) -> int:
     return min((next(at for at, c in enumerate(row) if c.strip()) for row in rows), default=0)
 
 
-class Layout(grids.Layout):
-    separators = grids.Layout.separators + " "
-    may_be_one_column = False
-    text = staticmethod(cell_text)
-
+class Matrices(TableKind):
     def header_at(self, rows: list[list[str]]) -> int | None:
         """The first row that spans the counts, and has no fuller row of labels right below."""
         indent = _indent([row for row in rows if filled(row) > 1 and is_data(row)])
@@ -75,7 +71,7 @@ def word_column(sheet: Sheet) -> tuple[int, list[int]]:
         return at, list(everything[at + 1 :])
     if not isinstance(sheet, Columnar) or len(sheet.header) < 2:
         raise DataError(
-            f"{grids.NoHeaderError(sheet.source, sheet.header)}. A matrix needs words in its "
+            f"{NoHeaderError(sheet.source, sheet.header)}. A matrix needs words in its "
             "first column, contexts in its header, and counts between them."
         )
     # pandas stores the index last.

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 
 from colldb.errors import DataError
+from colldb.readers.counts.tally import Integers
 from colldb.readers.tables.sheet import STORED, Block, Sheet, cell_text
-from colldb.readers.tallies.tally import Integers
 
 MAX_COUNT = 10**15
 EMPTY = -1

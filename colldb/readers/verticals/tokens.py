@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from colldb.readers.columns import head_offsets, is_tight
-from colldb.readers.vrt_tags import unescaped
+from colldb.readers.annotated.columns import head_offsets, is_tight
+from colldb.readers.verticals.tags import unescaped
 from colldb.text.stream import ATTRIBUTE
 
 _NO_VALUE = frozenset(("", "_", "<unknown>", "__UNDEF__"))

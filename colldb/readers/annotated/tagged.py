@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from itertools import chain, pairwise
 
 from colldb.errors import bad_line
-from colldb.options import Reading
 from colldb.readers.decoding import lines
 from colldb.readers.files import InputFile
-from colldb.readers.hints import hint
 from colldb.readers.piece import PIECE_TOKENS, Collector, Piece
+from colldb.readers.settings import Settings
 from colldb.readers.text import MAX_WORD, TOO_LONG
 from colldb.text.sentences import Sentences, is_terminal
 
@@ -21,7 +20,7 @@ _MARKUP = re.compile(
     r"""<(?:[/?]?[A-Za-z][A-Za-z0-9:]*+(?:\s++[\w:-]++=(?:"[^"<]*+"|[^\s<>]++))*+\s*+[/?]?)>(?![_/])"""
 )
 _BOUNDARY = re.compile(r"</?[sp][\s/>]|=====")
-_LAYOUT = re.compile(r"[\[\]^]|=+|-{5,}")
+_RULING = re.compile(r"[\[\]^]|=+|-{5,}")
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 
 Token = tuple[str, str | None, str | None]  # form, tag and lemma
@@ -45,7 +44,7 @@ class _Notation:
 
 def _items(line: str) -> list[str]:
     bare = (_MARKUP.sub(" ", line) if "<" in line else line).replace("\ufeff", "")
-    return [item for item in bare.split() if item[0] not in "[]^=-" or not _LAYOUT.fullmatch(item)]
+    return [item for item in bare.split() if item[0] not in "[]^=-" or not _RULING.fullmatch(item)]
 
 
 def _notation(items: Sequence[str]) -> _Notation:
@@ -80,8 +79,8 @@ def _is_wrapped(sample: Sequence[list[str]]) -> bool:
     return has_stops and 2 * len(unfinished) > len(rows) and 3 * continued >= len(rows)
 
 
-def read(file: InputFile, options: Reading) -> Iterator[Piece]:
-    remaining, first_lines, size = lines(file, options.encoding), [], 0
+def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
+    remaining, first_lines, size = lines(file, settings.encoding), [], 0
     for line in remaining:
         first_lines.append(line)
         if (size := size + len(line) + 1) > _SAMPLE_CHARACTERS:
@@ -96,7 +95,7 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
     is_wrapped = _is_wrapped([[form for form, _, _ in row] for row in parsed])
     if is_wrapped:
         message = f"{file} breaks its lines within sentences, so a line's end ends none."
-        hint(options, "wrapped", message)
+        settings.hint("wrapped", message)
 
     out, sentences = Collector(file.name), Sentences()
     for number, line in enumerate(chain(first_lines, remaining), 1):
@@ -111,7 +110,7 @@ def read(file: InputFile, options: Reading) -> Iterator[Piece]:
             if None in tags:
                 word = forms[tags.index(None)][:40]
                 message = f"Words with no tag are kept, as {word!r} in {file}, line {number}."
-                hint(options, "untagged", message)
+                settings.hint("untagged", message)
             sentences.add(out.tokens, forms, {"pos": tags, "lemma": lemmas}, is_marked=False)
             yield from out.if_full()
     out.close_document()

@@ -1,0 +1,83 @@
+"""Tables in which a row is a document, and the other columns are its metadata."""
+
+from collections.abc import Iterable, Iterator
+from itertools import compress
+from operator import not_
+
+from colldb.errors import DataError
+from colldb.readers import tables
+from colldb.readers.files import InputFile
+from colldb.readers.grids import NoHeaderError, key
+from colldb.readers.piece import CLOSE, Piece
+from colldb.readers.settings import Settings
+from colldb.readers.tables import json_objects
+from colldb.readers.tables.searching import Named
+from colldb.readers.tables.sheet import Batch
+from colldb.runtime.progress import counted, notice, some
+from colldb.text.stream import without_reserved
+
+FORMATS = ("csv", "tsv", "xlsx", "jsonl", "parquet")
+
+
+def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
+    wanted = settings.text_column or "text"
+    return documents(batches(file, settings.encoding, wanted, names_sheets=True), wanted, file.name)
+
+
+def has_text(file: InputFile, settings: Settings) -> bool:
+    try:
+        return any(True for _ in batches(file.uncounted(), settings.encoding, "text"))
+    except DataError as error:
+        return not isinstance(error, NoHeaderError)
+
+
+def documents(
+    table: Iterable[Batch], text_column: str, name: str, first: int = 1
+) -> Iterator[Piece]:
+    """Rows are named by their number among the rows with content."""
+    empty: list[str] = []
+    try:
+        for header, columns in table:
+            keys = list(map(key, header))
+            at = keys.index(key(text_column)) if key(text_column) in keys else None
+            size = len(columns[0])
+            texts = [""] * size if at is None else columns[at]
+            others = [i for i in range(len(header)) if i != at]
+            names = [f"{name}#{number}" for number in range(first, first + size)]
+            is_clean = without_reserved(whole := "".join(texts)) == whole
+            yield Piece(
+                CLOSE.join(texts if is_clean else map(without_reserved, texts)) + CLOSE,
+                names,
+                [header[i] for i in others],
+                [columns[i] for i in others],
+            )
+            empty += compress(names, map(not_, texts))
+            first += size
+    except NoHeaderError as error:
+        raise DataError(
+            f"{error}. None is called {text_column}: name the one with the text by --text-column."
+        ) from error
+    if empty:
+        notice(f"{counted(len(empty), 'row')} with no text, kept as empty documents: {some(empty)}")
+
+
+def batches(
+    file: InputFile, encoding: str, wanted: str, *, names_sheets: bool = False
+) -> Iterator[Batch]:
+    """A table of any of the formats, which must have the wanted column. Where several sheets have
+    it, `names_sheets` adds the column `sheet`."""
+    if file.format in ("json", "jsonl"):
+        yield from json_objects.batches(file, encoding, wanted)
+        return
+
+    def is_header(row: list[str]) -> bool:
+        return key(wanted) in map(key, row)
+
+    for sheet in tables.all_of_file(file, encoding, Named(is_header)):
+        if not is_header(sheet.header):
+            raise NoHeaderError(file, sheet.header)
+        for header, columns in sheet.texts():
+            if names_sheets and sheet.title:
+                yield [*header, "sheet"], [*columns, [sheet.title] * len(columns[0])]
+            else:
+                yield header, columns
