@@ -38,8 +38,8 @@ class _Column:
 
     def fitted(self, text: str) -> str:
         if (room := self.width - cell_len(text)) < 0:
-            turn = -1 if self.is_right else 1
-            return (set_cell_size(text[::turn], self.width - 1) + "…")[::turn]
+            step = -1 if self.is_right else 1
+            return (set_cell_size(text[::step], self.width - 1) + "…")[::step]
         return " " * room + text if self.is_right else text + " " * room
 
 

@@ -4,13 +4,16 @@ import sys
 from datetime import date, datetime
 from itertools import combinations
 from pathlib import Path
+from unittest.mock import patch
 from xml.etree import ElementTree
 
 import matplotlib
 import numpy as np
 import pytest
+from helpers import ROOT
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib.text import Text
 
 from colldb.errors import ColldbError, UsageError
 from colldb.export import plots
@@ -40,14 +43,20 @@ KINDS = {
 every_kind = pytest.mark.parametrize("draw", KINDS.values(), ids=KINDS)
 
 
+def drawn(figure):
+    """The texts that reach the page. Axes also hold ticks that they do not show."""
+    with patch.object(Text, "draw", autospec=True, side_effect=Text.draw) as draw:
+        figure.draw_without_rendering()
+    called = dict.fromkeys(call.args[0] for call in draw.call_args_list)
+    return [text for text in called if text.get_visible() and text.get_text()]
+
+
 def texts(figure):
-    return [text.get_text() for text in figure.texts]
+    return [text.get_text() for text in drawn(figure)]
 
 
 def boxes(figure):
-    renderer = figure.canvas.get_renderer()
-    shown = [text for text in figure.texts if text.get_text()]
-    return [(text.get_text(), text.get_window_extent(renderer)) for text in shown]
+    return [(text.get_text(), text.get_window_extent()) for text in drawn(figure)]
 
 
 def assert_legible(figure):
@@ -62,6 +71,7 @@ word = st.sampled_from(["war", "peace", "W" * 70, "戦争", "$x$", "Ångström"]
 value = st.sampled_from([0, 1, 1.01]) | st.floats(-5, 5, width=16) | st.integers(-(10**6), 10**6)
 
 
+@pytest.mark.slow
 @every_kind
 @settings(max_examples=6)
 @given(rows=st.lists(st.tuples(word, value, value), min_size=1, max_size=20))
@@ -135,7 +145,7 @@ def test_a_crowded_scatter_labels_the_earlier_points(caplog):
     assert "leaves out 1 point" in caplog.text
     assert_legible(figure)
     plots.save(figure, "a.svg")
-    assert len(ElementTree.parse("a.svg").findall(".//{*}text")) == len(figure.texts)
+    assert len(ElementTree.parse("a.svg").findall(".//{*}text")) == len(drawn(figure))
     signed = plots.scatter("abcde", [-3, 0, 1, 2, 9000], range(5), **AXES)
     assert signed.axes[0].get_xscale() == "symlog"
 
@@ -145,7 +155,7 @@ def test_a_crowded_scatter_labels_the_earlier_points(caplog):
     [
         ([1900, 1950, 2000], "2000"),
         ([date(1900, 1, 1), date(1901, 1, 1), date(2000, 1, 1)], "1960"),
-        ([datetime(2020, 3, 1, hour) for hour in (1, 2, 3)], "2020-03-01 02:00"),
+        ([datetime(2020, 3, 1, hour) for hour in (1, 2, 3)], "02:00"),
         (["spring", "summer", "autumn"], "summer"),
     ],
 )
@@ -153,6 +163,23 @@ def test_lines_have_gaps_and_fitting_ticks(x, tick):
     figure = plots.lines({"war": (x, [1, None, 3]), "none": ([], [])}, **AXES)
     np.testing.assert_array_equal(figure.axes[0].lines[0].get_ydata(), [1, np.nan, 3])
     assert {tick, "war", "none"} <= set(texts(figure))
+    assert_legible(figure)
+
+
+def test_the_legend_stays_on_the_page_with_many_measures():
+    n = np.arange(1, 200)
+    curves = [plots.Curve(f"measure {i}", 1 / i, n, 1 / (n + i), n / 199) for i in range(1, 41)]
+    figure = plots.precision_curves(curves, 0.01, title="Many")
+    assert "and 10 more" in texts(figure)
+    assert_legible(figure)
+
+
+@pytest.mark.slow
+def test_the_largest_tables_are_legible():
+    words = [f"word{i}" for i in range(100)]
+    assert_legible(plots.bars(words, np.linspace(-1e9, 1e9, 100), **VALUE))
+    assert_legible(plots.heat_map(words[:60], words[:60], np.full((60, 60), 1e7), **VALUE))
+    assert_legible(plots.heat_map(words[:60], words[:1], np.full((60, 1), np.nan), **VALUE))
 
 
 def test_components_are_laid_out_apart():
@@ -162,6 +189,7 @@ def test_components_are_laid_out_apart():
     assert not ((xy[30:] >= xy[:30].min(axis=0)) & (xy[30:] <= xy[:30].max(axis=0))).all(1).any()
 
 
+@pytest.mark.slow
 def test_a_large_component_keeps_neighbours_close_and_is_the_same_each_time():
     pairs = np.array([(i // 4, i) for i in range(1, 210)])
     xy = arrange(210, pairs, 1.4)
@@ -175,7 +203,7 @@ def test_heavier_edges_are_wider():
     figure = plots.network(edges, focus="b", title="Title")
     first, second, third = figure.axes[0].collections[0].get_linewidths()
     assert first < second < third
-    assert [t.get_text() for t in figure.texts if t.get_weight() == "bold"] == ["Title", "b"]
+    assert [t.get_text() for t in drawn(figure) if t.get_weight() == "bold"] == ["b", "Title"]
 
 
 @pytest.mark.parametrize(
@@ -202,12 +230,13 @@ def test_other_fonts_fill_in_and_what_none_has_is_one_notice(caplog):
     with caplog.at_level(logging.WARNING):
         figure = plots.bars(["\u210a", "\u0378", "\u0379"], [1, 2, 3], **VALUE)
         plots.save(figure, "a.png")
-    [label] = [text for text in figure.texts if text.get_text() == "\u210a"]
+    label = figure.axes[0].get_yticklabels()[0]
     assert len(label.get_fontfamily()) == 2
     [message] = caplog.messages
     assert "No installed font has \u0378, \u0379, so" in message
 
 
+@pytest.mark.slow
 def test_labels_that_do_not_fit_print_nothing_and_leave_the_process_alone():
     code = (
         "import multiprocessing, sys, threading; from colldb.export import plots;"
@@ -216,8 +245,7 @@ def test_labels_that_do_not_fit_print_nothing_and_leave_the_process_alone():
         "print(threading.active_count(), multiprocessing.get_start_method(allow_none=True),"
         "'matplotlib.pyplot' in sys.modules)"
     )
-    root = Path(__file__).parents[1]
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=root)
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT)
     assert done.stdout == "1 None False\n", done.stderr
 
 
@@ -226,6 +254,5 @@ def test_matplotlib_is_needed_only_to_draw():
         "import sys; sys.modules['matplotlib'] = None; from colldb.export import plots;"
         "plots.bars(['a'], [1], value_label='', title='')"
     )
-    root = Path(__file__).parents[1]
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=root)
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT)
     assert "UsageError: This needs matplotlib, from colldb's `plot` extra" in done.stderr

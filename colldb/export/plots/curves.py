@@ -1,20 +1,16 @@
 """Precision curves of several rankings: by the length of the list, and by recall."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from colldb.export.plots import scales
 from colldb.export.plots.inputs import Array, check_count
-from colldb.export.plots.sheet import COLOURS, INK, MARGIN, MUTED, Sheet, drawing
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from colldb.export.plots.sheet import COLOURS, INK, Figure, drawing
 
 MOST_LISTED = 30
 _GREY = "#c4c4c4"
-_PANEL, _ROW = 340.0, 13.0
 _FIRST_LENGTH = 10  # shorter lists swing between 0 and 1, and would set the scale
 
 
@@ -28,7 +24,7 @@ class Curve(NamedTuple):
 
 def precision_curves(
     curves: Sequence[Curve], baseline: float, *, title: str, subtitle: str = ""
-) -> "Figure":
+) -> Figure:
     """The curves come best first, and all have the same `n`."""
     check_count(len(curves))
     longest = max(curve.n.max() for curve in curves)
@@ -37,42 +33,32 @@ def precision_curves(
     highest = max(baseline, *(curve.precision.max() for curve in curves))
     families = _families(curves, highest)
     styles = [_style(family, family not in families[:at]) for at, family in enumerate(families)]
-    with drawing() as sheet:
-        legend = [
-            (sheet.fit(curve.name, 120), curve.average_precision, style)
-            for curve, style in zip(curves[:MOST_LISTED], styles, strict=False)
-        ]
-        chance = {"color": INK, "linestyle": (0, (1, 2)), "lw": 1.2, "zorder": 4}
-        legend.insert(
-            sum(score >= baseline for _, score, _ in legend), ("baseline", baseline, chance)
+    notes = [f"and {len(curves) - MOST_LISTED:,} more"] if len(curves) > MOST_LISTED else []
+    coloured = [family for family in families if family < 2 * len(COLOURS)]
+    if len({*coloured}) < len(coloured):
+        notes.append("Curves that nearly\ncoincide share a colour.")
+    with drawing(title, subtitle) as sheet:
+        by_n, by_recall = sheet.open(960, max(370, 14 * min(len(curves), MOST_LISTED) + 100), 2)
+        by_n.set(xscale="log", xlim=(first, max(longest, 2)))
+        if longest < 100 * first:
+            by_n.xaxis.get_major_locator().set_params(subs=(1, 2, 5))
+        by_recall.set_xlim(0, 1.005)
+        for axes, field, name in ((by_n, "n", "N best"), (by_recall, "recall", "recall")):
+            axes.set_ylim(-highest * 0.01, highest * 1.03)
+            scales.numbered(sheet, axes.xaxis, name)
+            scales.numbered(sheet, axes.yaxis, "precision")
+            listed = [
+                (c.average_precision, c.name, *axes.plot(getattr(c, field), c.precision, **style))
+                for c, style in zip(curves, styles, strict=True)
+            ][:MOST_LISTED]
+            chance = axes.axhline(baseline, color=INK, ls=":", lw=1.2, zorder=4)
+        place = sum(score >= baseline for score, *_ in listed)
+        listed.insert(place, (baseline, "baseline", chance))
+        sheet.legend(
+            [line for *_, line in listed] + by_n.plot([], [], ls="") * len(notes),
+            [f"{_written(score)}  {sheet.fit(name, 120)}" for score, name, _ in listed] + notes,
+            title="average precision",
         )
-        key_width = max(45, *(sheet.measure(name)[0] for name, *_ in legend)) + 72
-        ticks = scales.linear((0, highest * 1.03))
-        beside = scales.beside(sheet, ticks)
-        width = 2 * (MARGIN + beside + _PANEL + 20) + key_width
-        sheet.open(title, subtitle, width, max(370, _ROW * (len(legend) + 5) + 2 * MARGIN))
-        for panel, field in enumerate(("n", "recall")):
-            if panel:
-                sheet.axes = sheet.figure.add_axes((0, 0, 1, 1))
-                sheet.axes.set_axis_off()
-            left = beside + panel * (beside + _PANEL + 20)
-            sheet.frame(left, scales.BELOW, width - 2 * MARGIN - left - _PANEL, 4)
-            sheet.axes.set_ylim(-highest * 0.01, highest * 1.03)
-            if field == "n":
-                scales.x_axis(sheet, _lengths(sheet, first, longest), "N best", " (log scale)")
-            else:
-                scales.x_axis(sheet, scales.linear(sheet.axes.set_xlim(0, 1.005)), "recall")
-            scales.y_axis(sheet, ticks, "precision")
-            for curve, style in zip(curves, styles, strict=True):
-                sheet.axes.plot(getattr(curve, field), curve.precision, **style)
-            sheet.axes.axhline(baseline, **chance)
-        notes = []
-        if len(curves) > MOST_LISTED:
-            notes.append(f"and {len(curves) - MOST_LISTED:,} more")
-        coloured = [family for family in families if family < 2 * len(COLOURS)]
-        if len({*coloured}) < len(coloured):
-            notes += ["", "Curves that nearly", "coincide share a colour."]
-        _legend(sheet, legend, notes)
     return sheet.figure
 
 
@@ -106,25 +92,5 @@ def _style(family: int, is_leader: bool) -> dict[str, Any]:
     }
 
 
-def _lengths(sheet: Sheet, first: int, last: float) -> scales.Ticks:
-    sheet.axes.set_xscale("log")
-    sheet.axes.set_xlim(first, max(last, 2))
-    steps = (1,) if last >= 100 * first else (1, 2, 5)
-    values = np.outer(10.0 ** np.arange(12), steps).ravel()
-    return [(value, scales.number(value)) for value in values if first <= value <= max(last, 2)]
-
-
-def _legend(sheet: Sheet, rows: list[tuple[str, float, dict[str, Any]]], notes: list[str]) -> None:
-    left, right, y = sheet.area[2] + 20, sheet.width - MARGIN, sheet.area[3] - 4
-    sheet.write(right, y, "average precision", scales.TICK_SIZE, color=MUTED, ha="right")
-    for name, score, style in rows:
-        y -= _ROW
-        colour = MUTED if style["color"] == _GREY else INK
-        sheet.strokes([[(left, y), (left + 16, y)]], **style)
-        sheet.write(left + 22, y, name, color=colour)
-        sheet.write(
-            right, y, f"{score:.4f}" if score >= 1e-4 else f"{score:.0e}", color=colour, ha="right"
-        )
-    for note in notes:
-        y -= _ROW
-        sheet.write(left, y, note, scales.TICK_SIZE, color=MUTED)
+def _written(score: float) -> str:
+    return f"{score:.4f}" if score >= 1e-4 else f"{score:.0e}"

@@ -1,5 +1,6 @@
 """Finds installed fonts for the characters that matplotlib's own font lacks."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -16,7 +17,7 @@ def mpl(module: str = "") -> Any:
     return require(f"matplotlib.{module}", "plot") if module else package
 
 
-def families(text: str) -> tuple[list[str], set[str]]:
+def families(text: Iterable[str]) -> tuple[list[str], set[str]]:
     """The fallback list for a text, and the characters that no installed font has."""
     found = {char: _family_with(char) for char in text if not char.isascii()}
     others = sorted({name for name in found.values() if name and name != BASE})

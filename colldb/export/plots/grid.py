@@ -1,7 +1,7 @@
 """A table of numbers as coloured cells."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -9,14 +9,10 @@ from colldb.errors import UsageError
 from colldb.export.plots import scales
 from colldb.export.plots.fonts import mpl
 from colldb.export.plots.inputs import Array, check_count
-from colldb.export.plots.sheet import FAINT, INK, MARGIN, MUTED, Sheet, drawing
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from colldb.export.plots.sheet import FAINT, INK, Figure, Sheet, drawing
 
 MOST_CELLS = 60  # each way
 _MOST_NUMBERED = 20  # each way
-_KEY = 56  # the room for the key, below the cells
 _SEQUENTIAL = ["#e6f0f7", "#8fbcd9", "#0072b2", "#083254"]
 _DIVERGING = ["#8c3400", "#e8965a", "#ededed", "#6aaad2", "#08467a"]
 
@@ -29,7 +25,7 @@ def heat_map(
     value_label: str,
     title: str,
     subtitle: str = "",
-) -> "Figure":
+) -> Figure:
     """A cell that holds NaN is unseen: it is struck through, and has no colour."""
     check_count(len(rows), "row", MOST_CELLS)
     check_count(len(columns), "column", MOST_CELLS)
@@ -38,78 +34,48 @@ def heat_map(
         raise UsageError(f"There must be {len(rows)} by {len(columns)} values to draw.")
     reach = np.abs(cells[np.isfinite(cells)]).max(initial=0) or 1
     signed, integers = (cells < 0).any(), scales.whole(cells)
-    low = -reach if signed else 0
     palette = mpl("colors").LinearSegmentedColormap.from_list(
         "cells", _DIVERGING if signed else _SEQUENTIAL, 255
     )
-    shares = np.clip((cells - low) / (reach - low), 0, 1)
+    norm = mpl("colors").Normalize(-reach if signed else 0, reach, clip=True)
     seen = np.argwhere(~np.isnan(cells) & (max(cells.shape) <= _MOST_NUMBERED))
     numbers = {(row, column): _written(cells[row, column], integers) for row, column in seen}
-    with drawing() as sheet:
+    with drawing(title, subtitle) as sheet:
         widest = max((sheet.measure(text, 8)[0] for text in numbers.values()), default=0)
-        _lay_out(sheet, rows, columns, title, subtitle, widest + 8)
-        sheet.axes.pcolormesh(shares, cmap=palette, vmin=0, vmax=1, ec="white", lw=0.5)
-        unseen = np.argwhere(np.isnan(cells))[:, None, ::-1] + np.array(
-            [(0.35, 0.65), (0.65, 0.35)]
-        )
-        sheet.strokes(sheet.locate(unseen.reshape(-1, 2)).reshape(-1, 2, 2), colors=FAINT, lw=0.6)
+        axes = _table(sheet, rows, columns, widest + 8)
+        shown = np.clip(cells, -reach, reach)  # or an infinite value would pass for unseen
+        mesh = axes.pcolormesh(shown, cmap=palette, norm=norm, ec="white", lw=0.5)
         for (row, column), text in numbers.items():
-            dark = np.dot(palette(shares[row, column])[:3], (0.3, 0.59, 0.11)) < 0.5
-            x, y = sheet.locate((column + 0.5, row + 0.5))
-            sheet.write(x, y, text, 8, ha="center", color="white" if dark else INK)
-        _key(sheet, palette, low, reach, integers, value_label, bool(len(unseen)))
+            is_dark = np.dot(mesh.to_rgba(shown[row, column])[:3], (0.3, 0.59, 0.11)) < 0.5
+            style = {"color": "white" if is_dark else INK, "ha": "center", "va": "center"}
+            axes.text(column + 0.5, row + 0.5, text, size=8, **style)
+        place = {"location": "bottom", "fraction": 0.3, "pad": 0.02, "shrink": 0.7, "aspect": 35}
+        key = sheet.body.colorbar(mesh, ax=axes, **place)
+        key.outline.set_visible(False)
+        scales.numbered(sheet, key.ax.xaxis, value_label, integers)
+        if len(unseen := np.argwhere(np.isnan(cells)) + 0.5):
+            stroke = axes.plot(*unseen.T[::-1], ls="", marker=(2, 2, -55), color=FAINT, mew=0.7)
+            sheet.legend(stroke, ["unseen"], loc="lower left")
     return sheet.figure
 
 
-def _lay_out(
-    sheet: Sheet,
-    rows: Sequence[str],
-    columns: Sequence[str],
-    title: str,
-    subtitle: str,
-    least: float,
-) -> None:
+def _table(sheet: Sheet, rows: Sequence[str], columns: Sequence[str], least_width: float) -> Any:
+    """Axes with a cell for each row and column. Names too long to lie side by side stand upright."""
     rows, columns = [sheet.fit(row) for row in rows], [sheet.fit(column) for column in columns]
     row_width, row_height = np.max([sheet.measure(text) for text in rows], axis=0)
     name_width, name_height = np.max([sheet.measure(text) for text in columns], axis=0)
-    level = (name_width + 10) * len(columns) <= 620
-    across = max(least, np.clip(420 / len(columns), 13, 70), name_height + 1)
-    across = max(across, name_width + 10) if level else across
+    is_level = (name_width + 10) * len(columns) <= 620
+    across = max(least_width, 13, name_width + 10 if is_level else name_height + 1)
     down = max(row_height + 1, np.clip(420 / len(rows), 13, 28))
-    left, top = row_width + 6, (name_height if level else name_width) + 6
-    needed = left + across * len(columns) + 2 * MARGIN
-    width = max(np.ceil(needed), left + 360, 460)
-    sheet.open(title, subtitle, width, down * len(rows) + top + _KEY + MARGIN + 6)
-    sheet.frame(left, _KEY, width - needed, top)
-    sheet.axes.set(xlim=(0, len(columns)), ylim=(len(rows), 0))
-    for row, text in enumerate(rows):
-        x, y = sheet.locate((0, row + 0.5))
-        sheet.write(x - 6, y, text, ha="right")
-    for column, text in enumerate(columns):
-        x, y = sheet.locate((column + 0.5, 0))
-        sheet.write(x, y + 5, text, ha="center", va="bottom", rotation=0 if level else 90)
-
-
-def _key(
-    sheet: Sheet, palette: Any, low: float, high: float, integers: bool, name: str, unseen: bool
-) -> None:
-    left, bottom, width = sheet.area[0], MARGIN + 12, 220
-    key = sheet.figure.add_axes(tuple(sheet.fractions(left, bottom, width, 8)))
-    key.imshow([np.linspace(0, 1, 255)], cmap=palette, aspect="auto")
-    key.set_axis_off()
-    sheet.write(left, bottom + 18, sheet.fit(name, 310))
-    ticks = scales.linear((low, high), integers)
-    crowded = sum(sheet.measure(text, 8)[0] + 10 for _, text in ticks) / width
-    step = int(np.ceil(crowded * 1.2))
-    zero = [value for value, _ in ticks].index(0)
-    for value, text in ticks[zero % step :: step]:
-        x = left + width * (value - low) / (high - low)
-        if x > sheet.measure(text, 8)[0] / 2:
-            sheet.write(x, bottom - 8, text, 8, color=MUTED, ha="center")
-    if unseen:
-        x = left + width + 30
-        sheet.strokes([[(x, bottom + 1), (x + 8, bottom + 7)]], colors=FAINT, lw=0.6)
-        sheet.write(x + 13, bottom + 4, "unseen", 8, color=MUTED)
+    axes = sheet.open(
+        row_width + max(across * len(columns), 420) + 40,
+        down * len(rows) + (name_height if is_level else name_width) + 80,
+    )
+    axes.tick_params(labeltop=True, labelbottom=False)
+    axes.set_xticks(np.arange(len(columns)) + 0.5, columns, rotation=0 if is_level else 90)
+    axes.set_yticks(np.arange(len(rows)) + 0.5, rows)
+    axes.set(xlim=(0, len(columns)), ylim=(len(rows), 0))
+    return axes
 
 
 def _written(value: float, integers: bool) -> str:

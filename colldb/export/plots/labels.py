@@ -9,8 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from colldb.errors import require
+from colldb.export.plots.fonts import mpl
 from colldb.export.plots.inputs import Array
-from colldb.export.plots.sheet import FAINT, INK, ORANGE, SIZE, Sheet
+from colldb.export.plots.sheet import FAINT, INK, ORANGE, PIXELS, SIZE, Sheet
 from colldb.runtime.progress import counted, notice
 
 Gaps = Sequence[tuple[float, float]]
@@ -41,6 +42,7 @@ class Labels:
         self._line_bounds = np.sort(self._lines.reshape(-1, 2, 2), axis=1).reshape(-1, 4)
         self._boxes, self._leaders = np.empty((0, 4)), np.empty((0, 4))
         self._unplaced = 0
+        sheet.keep_places()
 
     def has_room(self, point: Array) -> bool:
         """Whether even a short label fits by the point, on clear paper. Cheaper than `add`."""
@@ -69,15 +71,20 @@ class Labels:
         end = np.clip(point, box[:2], box[2:])
         if np.hypot(*(end - point)) - radius > _LONGEST_WITHOUT_LEADER:
             self._leaders = np.vstack([self._leaders, [*point, *end]])
-        x, y = box[:2] + extent / 2
-        self._sheet.write(
-            x, y, text, size, stressed, ha="center", color=ORANGE if stressed else INK
-        )
+        style = {"weight": "bold", "color": ORANGE} if stressed else {"color": INK}
+        veil = {"fc": "white", "alpha": 0.75, "lw": 0, "pad": 0.5}  # fades the lines behind it
+        place = {"ha": "center", "va": "center", "in_layout": False, "zorder": 2.8}
+        x, y = self._as_data(box[:2] + extent / 2)[0]
+        self._sheet.axes.text(x, y, text, size=size, bbox=veil, **place, **style)
         return True
 
+    def _as_data(self, points: Array) -> Array:
+        return self._sheet.axes.transData.inverted().transform(points.reshape(-1, 2) * PIXELS)
+
     def finish(self, report: bool = True) -> None:
-        self._sheet.strokes(self._leaders.reshape(-1, 2, 2), colors=FAINT, lw=0.5, zorder=2.6)
-        self._sheet.veil(self._boxes + np.array([1, 1, -1, -1]))
+        leaders = self._as_data(self._leaders).reshape(-1, 2, 2)
+        drawn = mpl("collections").LineCollection(leaders, colors=FAINT, lw=0.5, zorder=2.6)
+        self._sheet.axes.add_collection(drawn, autolim=False)
         if report and self._unplaced:
             notice(f"The picture has no room for {counted(self._unplaced, 'label')}.")
 
@@ -104,7 +111,7 @@ class Labels:
             for gap in gaps
         ]
         boxes = np.vstack(rings)
-        boxes = boxes[self._checks.inside_plot(*self._sheet.area, boxes)]
+        boxes = boxes[self._checks.inside_plot(*self._sheet.axes.bbox.extents / PIXELS, boxes)]
         return boxes[self._checks.non_overlapping_with_boxes(self._boxes, boxes, 0, 0)]
 
     def _detours(self, boxes: Array, leaders: Array) -> Array:

@@ -1,17 +1,13 @@
 """Words as labelled dots."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from colldb.export.plots import scales
 from colldb.export.plots.inputs import Array, Numbers, points
 from colldb.export.plots.labels import Labels
-from colldb.export.plots.sheet import BLUE, ORANGE, SIZE, Sheet, drawing
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from colldb.export.plots.sheet import BLUE, ORANGE, SIZE, Figure, Sheet, drawing
 
 _LEADING = 20  # so many points of a scatter plot get a label even within a crowd
 
@@ -24,19 +20,20 @@ def word_map(
     focus: str | None,
     title: str,
     subtitle: str = "",
-) -> "Figure":
+) -> Figure:
     """Only the distances mean anything, so there are no axes."""
     labels, xy = points(labels, x, y)
-    with drawing() as sheet:
-        sheet.open(title, subtitle, *map_size(len(labels)))
+    with drawing(title, subtitle) as sheet:
+        open_map(sheet, len(labels))
         scales.equal(sheet, xy, 30)
         label_dots(sheet, labels, xy, focus, np.full(len(labels), 2.6))
     return sheet.figure
 
 
-def map_size(count: int) -> tuple[int, int]:
+def open_map(sheet: Sheet, count: int) -> None:
     growth = np.clip(np.sqrt(count / 50), 1, 2)
-    return int(600 * growth), int(430 * growth)
+    sheet.open(600 * growth, 430 * growth).set_axis_off()
+    sheet.lay_out()
 
 
 def label_dots(
@@ -45,7 +42,7 @@ def label_dots(
     xy: Array,
     focus: str | None,
     radii: Array,
-    segments: Array | None = None,
+    edges: Array | None = None,
 ) -> None:
     """Draw a dot and a label for each word, the focus first."""
     stressed = np.array([label == focus for label in labels])
@@ -53,7 +50,7 @@ def label_dots(
     colours = np.where(stressed, ORANGE, BLUE)
     sheet.axes.scatter(*xy.T, s=(2 * radii) ** 2, c=colours, edgecolors="white", lw=0.5, zorder=3)
     spots = sheet.locate(xy)
-    names = Labels(sheet, spots, segments)
+    names = Labels(sheet, spots, edges)
     for i in np.argsort(~stressed, kind="stable"):
         bold = bool(stressed[i])
         size = 11.5 if bold else SIZE
@@ -71,16 +68,17 @@ def scatter(
     y_label: str,
     title: str,
     subtitle: str = "",
-) -> "Figure":
+) -> Figure:
     """As many points as there is room for get a label, the earlier ones first."""
     labels, xy = points(labels, x, y)
-    with drawing() as sheet:
-        sheet.open(title, subtitle, 680, 480)
-        x_ticks, x_log = scales.automatic(sheet, "x", xy[:, 0])
-        y_ticks, y_log = scales.automatic(sheet, "y", xy[:, 1])
-        sheet.frame(left=scales.beside(sheet, y_ticks), bottom=scales.BELOW)
-        scales.x_axis(sheet, x_ticks, x_label, " (log scale)" if x_log else "")
-        scales.y_axis(sheet, y_ticks, y_label, " (log scale)" if y_log else "")
+    with drawing(title, subtitle) as sheet:
+        axes = sheet.open(680, 480)
+        scales.automatic(sheet, "x", xy[:, 0], x_label)
+        scales.automatic(sheet, "y", xy[:, 1], y_label)
+        axes.margins(0.07)
+        axes.scatter(*xy.T, s=9, color="#8fbcd9", alpha=0.6, lw=0, zorder=2)
+        sheet.lay_out()
+        axes.autoscale(False)
         spots = sheet.locate(xy)
         names = Labels(sheet, spots)
         named = np.zeros(len(labels), bool)
@@ -90,6 +88,5 @@ def scatter(
             elif names.has_room(spot):
                 named[i] = names.add(sheet.fit(label, size=8), spot, size=8, optional=True)
         names.finish(report=False)
-        sheet.axes.scatter(*xy[~named].T, s=9, color="#8fbcd9", alpha=0.6, lw=0, zorder=2)
-        sheet.axes.scatter(*xy[named].T, s=14, color=BLUE, lw=0, zorder=3)
+        axes.scatter(*xy[named].T, s=14, color=BLUE, lw=0, zorder=3)
     return sheet.figure

@@ -4,15 +4,12 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from colldb.errors import UsageError
 from colldb.export.files import replacing
 from colldb.export.plots.fonts import mpl
+from colldb.export.plots.sheet import Figure
 from colldb.options import File
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 # No dates and no random names, so that the same figure gives the same bytes.
 _METADATA: dict[str, dict[str, None]] = {
@@ -32,7 +29,7 @@ def check_path(path: File) -> None:
         )
 
 
-def save(figure: "Figure", path: File) -> None:
+def save(figure: Figure, path: File) -> None:
     check_path(path)
     suffix = Path(path).suffix.lower()
     with _svg_settings() if suffix == ".svg" else nullcontext(), replacing(Path(path)) as stream:

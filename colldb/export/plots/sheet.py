@@ -1,9 +1,11 @@
-"""A titled figure with one plotting area. Lengths are in points from its lower left corner."""
+"""A titled figure, laid out by matplotlib, on which a user's text is shown as it is. Lengths are
+in points."""
 
 import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import regex
@@ -15,7 +17,9 @@ from colldb.export.plots.inputs import Array
 from colldb.runtime.progress import notice, some
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    import matplotlib.figure
+
+Figure: TypeAlias = "matplotlib.figure.Figure"
 
 INK, MUTED, FAINT, RULE = "#222222", "#666666", "#aaaaaa", "#e8e8e8"
 # Okabe and Ito's colours for colour-blind readers, without those too pale for a white page.
@@ -23,76 +27,69 @@ BLUE, ORANGE = "#0072b2", "#d55e00"
 COLOURS = (BLUE, ORANGE, "#009e73", "#cc79a7", "#e69f00", "#444444")
 
 SIZE = 9.0
-MARGIN = 18.0
-LABEL_WIDTH = 150.0
-_PIXELS = 2  # to a point
+PIXELS = 2  # to a point
 _NOT_XML = regex.compile(r"[\p{Cs}\ufffe\uffff]")
 
 
 class Sheet:
-    def __init__(self) -> None:
-        self.figure: Figure = mpl("figure").Figure(
-            dpi=72 * _PIXELS, facecolor="white", layout="none"
-        )
-        self._renderer = mpl("backends.backend_agg").FigureCanvasAgg(self.figure).get_renderer()
-        self._points = mpl("transforms").Affine2D().scale(1 / 72) + self.figure.dpi_scale_trans
+    def __init__(self, title: str, subtitle: str) -> None:
+        layout = mpl("layout_engine").ConstrainedLayoutEngine(w_pad=0.2, h_pad=0.1)
+        self.figure = mpl("figure").Figure(dpi=72 * PIXELS, facecolor="white", layout=layout)
+        mpl("backends.backend_agg").FigureCanvasAgg(self.figure)
         self._probe = mpl("text").Text(figure=self.figure, parse_math=False, usetex=False)
-        self._sizes: dict[tuple[str, float, bool], tuple[float, float]] = {}
-        self.missing: set[str] = set()
-        self.width = self.height = 0.0
-        self.area = np.zeros(4)  # left, bottom, right, top
-        self.axes: Any = self.figure.add_axes((0, 0, 1, 1))
-        self.axes.set_axis_off()  # ticks are measured and written like all other text
+        self._title, self._subtitle = title, subtitle
+        self.characters: set[str] = set()
+        self.scales: list[Any] = []  # the x and y axes that may do without some ticks
 
-    def open(self, title: str, subtitle: str, width: float, height: float) -> None:
-        """Give the figure a body of this size, below its heading."""
-        room = width - 2 * MARGIN
-        heading = [(line, 13.0, True, INK) for line in self._wrap(title, room, 13.0, True)]
-        heading += [(line, 9.5, False, MUTED) for line in self._wrap(subtitle, room, 9.5, False)]
-        self.width, self.height = width, height
-        top = height + 8
-        for line, size, bold, colour in reversed(heading):
-            self.write(MARGIN, top, line, size, bold, color=colour, va="bottom")
-            top += self.measure(line, size, bold)[1] + 4
-        self.figure.set_size_inches(width / 72, np.ceil(top + 12) / 72)
-        self.frame()
+    def open(self, width: float, height: float, panels: int = 1) -> Any:
+        """Make a body of this size below the heading, and return its axes."""
+        title = self._wrap(self._title, width - 40, 13, True)
+        subtitle = self._wrap(self._subtitle, width - 40, 9.5, False)
+        height += 36 + 17 * len(title) + 13 * len(subtitle)
+        self.figure.set_size_inches(np.ceil(width) / 72, np.ceil(height) / 72)
+        self.body = self.figure.subfigures()  # a figure has only one title
+        left = {"x": 14 / width, "ha": "left"}
+        self.figure.suptitle("\n".join(title), size=13, weight="bold", color=INK, **left)
+        self.body.suptitle("\n".join(subtitle), size=9.5, color=MUTED, **left)
+        made = self.body.subplots(1, panels)
+        self.axes = self.figure.axes[0]
+        for axes in self.figure.axes:
+            axes.set(frame_on=False, axisbelow=True)
+            axes.tick_params(length=0, labelsize=SIZE, labelcolor=INK)
+        return made
 
-    def frame(self, left: float = 0, bottom: float = 0, right: float = 0, top: float = 0) -> None:
-        """Leave this much of the body free on each side of the plotting area."""
-        self.area = np.array(
-            [MARGIN + left, MARGIN + bottom, self.width - MARGIN - right, self.height - 6 - top]
-        )
-        self.axes.set_position(self.fractions(*self.area[:2], *self.extent))
+    def legend(self, lines: list[Any], names: list[str], **how: Any) -> None:
+        style = {"loc": "outside right center", "fontsize": SIZE, "frameon": False} | how
+        legend = self.body.legend(lines, [""] * len(lines), title_fontsize=SIZE, **style)
+        for text, name in zip(legend.texts, names, strict=True):
+            text.set_text(name)  # given at once, a name such as _x would be left out
+
+    def lay_out(self) -> None:
+        """Give all parts their places, so that `extent` and `locate` hold."""
+        names, _ = fonts.families(self.characters)
+        for text in self.figure.findobj(mpl("text").Text):
+            text.set(fontfamily=names, parse_math=False, usetex=False)
+        self.figure.get_layout_engine().execute(self.figure)
+
+    def keep_places(self) -> None:
+        """Lay out no more, as ticks or labels are now chosen for these places."""
+        self.figure.set_layout_engine("none")
 
     @property
     def extent(self) -> Array:
-        return self.area[2:] - self.area[:2]
-
-    def fractions(self, *rectangle: float) -> Array:
-        """Left, bottom, width and height, as parts of the figure."""
-        return np.array(rectangle) / np.tile(self.figure.get_size_inches() * 72, 2)
+        return self.axes.bbox.size / PIXELS
 
     def locate(self, xy: Any) -> Array:
-        """Where data lies on the sheet."""
-        return self.axes.transData.transform(xy) / _PIXELS
+        """Where data lies, from the lower left corner of the figure."""
+        return self.axes.transData.transform(xy) / PIXELS
 
-    def font(self, text: str, size: float = SIZE, bold: bool = False) -> Any:
-        names, missing = fonts.families(text)
-        self.missing |= missing
+    def measure(self, text: str, size: float = SIZE, bold: bool = False) -> Array:
+        self.characters |= set(text)
         weight = "bold" if bold else "normal"
-        return mpl("font_manager").FontProperties(family=names, weight=weight, size=size)
+        self._probe.set(text=text, fontfamily=fonts.families(text)[0], size=size, weight=weight)
+        return self._probe.get_window_extent().size / PIXELS
 
-    def measure(self, text: str, size: float = SIZE, bold: bool = False) -> tuple[float, float]:
-        if (key := (text, size, bold)) not in self._sizes:
-            self._probe.set_text(text)
-            self._probe.set_fontproperties(self.font(text, size, bold))
-            box = self._probe.get_window_extent(self._renderer)
-            self._sizes[key] = box.width / _PIXELS, box.height / _PIXELS
-        return self._sizes[key]
-
-    def fit(
-        self, text: object, room: float = LABEL_WIDTH, size: float = SIZE, bold: bool = False
-    ) -> str:
+    def fit(self, text: object, room: float = 150, size: float = SIZE, bold: bool = False) -> str:
         """A user's text made harmless, and shortened to a width."""
         shown = _harmless(text)
         letters = regex.findall(r"\X", shown)
@@ -104,36 +101,6 @@ class Sheet:
             if width <= room or not count:
                 return shown
             count = int(count * room / width)
-
-    def write(
-        self, x: float, y: float, text: str, size: float = SIZE, bold: bool = False, **style: Any
-    ) -> None:
-        """Show text exactly as it is."""
-        self.figure.text(
-            x,
-            y,
-            text,
-            fontproperties=self.font(text, size, bold),
-            transform=self._points,
-            parse_math=False,
-            usetex=False,
-            **{"color": INK, "va": "center", **style},
-        )
-
-    def strokes(self, paths: Any, **style: Any) -> None:
-        """Lines that are measured on the sheet, not in the data."""
-        drawn = mpl("collections").LineCollection(
-            paths, transform=self._points, clip_on=False, **style
-        )
-        self.axes.add_collection(drawn, autolim=False)
-
-    def veil(self, boxes: Array) -> None:
-        """Fade the lines that pass behind these boxes."""
-        corners = boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]
-        drawn = mpl("collections").PolyCollection(
-            corners, transform=self._points, facecolors="white", lw=0, alpha=0.75, zorder=2.5
-        )
-        self.axes.add_collection(drawn, autolim=False)
 
     def _wrap(self, text: str, room: float, size: float, bold: bool) -> list[str]:
         text = _harmless(text)[:1000]
@@ -147,13 +114,29 @@ def _harmless(text: object) -> str:
     return _NOT_XML.sub("\ufffd", readable(str(text)))
 
 
+def _thin(axis: Any) -> None:
+    """matplotlib does not measure its ticks' texts, and lets long ones collide."""
+    low, high = axis.get_view_interval()
+    ticks = zip(axis.get_ticklocs(), axis.get_ticklabels(), strict=True)
+    texts = [text for place, text in ticks if low <= place <= high]
+    boxes, step = [text.get_window_extent().padded(3 * PIXELS) for text in texts], 1
+    while any(a.overlaps(b) for a, b in pairwise(boxes[::step])):
+        step += 1
+    for number, text in enumerate(texts):
+        text.set_visible(number % step == 0)
+
+
 @contextmanager
-def drawing() -> Iterator[Sheet]:
-    sheet = Sheet()
+def drawing(title: str, subtitle: str) -> Iterator[Sheet]:
+    sheet = Sheet(title, subtitle)
     yield sheet
-    if sheet.missing:
+    sheet.lay_out()
+    sheet.keep_places()
+    for axis in sheet.scales:
+        _thin(axis)
+    if missing := fonts.families(sheet.characters)[1]:
         notice(
-            f"No installed font has {some(sorted(sheet.missing))}, so a PNG or PDF shows boxes "
+            f"No installed font has {some(sorted(missing))}, so a PNG or PDF shows boxes "
             "instead. Save as .svg, or install a font for that script, such as Noto Sans, and "
             f"delete the font list in {mpl().get_cachedir()}."
         )

@@ -4,20 +4,18 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, date
 from decimal import Decimal
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from colldb.export.plots import scales
 from colldb.export.plots.fonts import mpl
 from colldb.export.plots.inputs import Array, Numbers, check_count, floats
-from colldb.export.plots.sheet import COLOURS, FAINT, MUTED, Sheet, drawing
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from colldb.export.plots.sheet import COLOURS, MUTED, Figure, Sheet, drawing
 
 MOST_LINES = 2 * len(COLOURS)  # solid, then dashed
 _HEADROOM = 1.6
+_DAYS = np.array([-2, 2])  # around a single date
 
 
 def lines(
@@ -31,7 +29,7 @@ def lines(
     hollow: Mapping[str, Sequence[bool | None]] | None = None,
     hollow_label: str = "",
     x_names: Mapping[Any, str] | None = None,
-) -> "Figure":
+) -> Figure:
     """A value of None is a gap in its line. A point whose x is None is left out. By line, `ends`
     are the values' intervals, and `hollow` says which points to mark. `x_names` are the ticks."""
     check_count(len(series), "line", MOST_LINES)
@@ -45,41 +43,24 @@ def lines(
     # An interval from two or three documents would flatten the lines, so it may run off the top.
     reached = every[:, 1:3][np.isfinite(every[:, 1:3])]
     values = np.append(values, reached.clip(max=_HEADROOM * values.max()))
-    with drawing() as sheet:
-        sheet.open(title, subtitle, 700, 380)
-        places, x_ticks = _x_scale(sheet, [xs for xs, _ in known])
-        if x_names:
-            x_ticks = [(place, x_names[x]) for x, place in places.items()]
+    with drawing(title, subtitle) as sheet:
+        axes = sheet.open(700, 380)
+        places = _x_scale(sheet, [xs for xs, _ in known], x_label, x_names)
         if 0 < values.min() < values.max() / 2:
             values = np.append(values, 0)
-        y_ticks = scales.linear(sheet.axes.set_ylim(scales.span(values)), scales.whole(values))
-        names = [sheet.fit(name, 130) for name in series]
-        width, height = np.max([sheet.measure(name) for name in names], axis=0)
-        sheet.frame(left=scales.beside(sheet, y_ticks), bottom=scales.BELOW, right=width + 36)
-        scales.x_axis(sheet, x_ticks, x_label, grid=False)
-        scales.y_axis(sheet, y_ticks, y_label)
+        axes.set_ylim(scales.limits(values))
+        scales.numbered(sheet, axes.yaxis, y_label, scales.whole(values))
         has_steps = any(isinstance(x, str) for x in places)
-        lasts = [
-            _line(sheet, np.array([places[x] for x in xs], float), points, number, has_steps)
+        keys = [
+            _line(axes, np.array([places[x] for x in xs], float), points, number, has_steps)
             for number, (xs, points) in enumerate(known)
         ]
-        left, bottom, right, top = sheet.area
+        names = [sheet.fit(name, 130) for name in series]
         if (np.isfinite(every[:, 0]) & (every[:, 3] == 1)).any():
-            sheet.write(left, bottom - scales.BELOW + 4, f"○ {hollow_label}", color=MUTED)
-        wishes = np.array([bottom if end is None else end[1] for end in lasts])
-        heights = _stack(wishes, height + 2, bottom + height / 2, top - height / 2)
-        for number, (name, end, y) in enumerate(zip(names, lasts, heights, strict=True)):
-            if end is not None:
-                leader = [end, (right, end[1]), (right + 14, y)]
-                sheet.strokes([leader], colors=FAINT, lw=0.6, ls=":", zorder=1)
-            sheet.strokes([[(right + 16, y), (right + 31, y)]], **_style(number))
-            sheet.write(right + 36, y, name)
+            keys += axes.plot([], [], ls="")
+            names.append(f"○ {hollow_label}")
+        sheet.legend(keys, names)
     return sheet.figure
-
-
-def _style(number: int) -> dict[str, Any]:
-    dashed, colour = divmod(number, len(COLOURS))
-    return {"color": COLOURS[colour], "linestyle": (0, (2.6, 1.4)) if dashed else "-", "lw": 1.6}
 
 
 def _points(
@@ -101,71 +82,54 @@ def _alone(seen: Array) -> Array:
     return seen & ~around[:-2] & ~around[2:]
 
 
-def _line(sheet: Sheet, x: Array, points: Array, number: int, has_steps: bool) -> Array | None:
-    """Draw a line, and say where on the sheet it ends. Named steps have nothing between them, so
-    their intervals are whiskers, and not a band."""
+def _line(axes: Any, x: Array, points: Array, number: int, has_steps: bool) -> Any:
+    """Named steps have nothing between them, so their intervals are whiskers, and not a band."""
     order = np.argsort(x, kind="stable")
     x, (y, low, high, hollow) = x[order], points[order].T
     seen, bounded = np.isfinite(y), np.isfinite(low) & np.isfinite(high)
-    if not seen.any():
-        return None
-    style = _style(number)
-    colour, whiskered = style["color"], bounded if has_steps else _alone(bounded)
+    dashed, colour = number >= len(COLOURS), COLOURS[number % len(COLOURS)]
+    whiskered = bounded if has_steps else _alone(bounded)
     if bounded.any() and not has_steps:
-        sheet.axes.fill_between(x, low, high, color=colour, alpha=0.13, lw=0)
+        axes.fill_between(x, low, high, color=colour, alpha=0.13, lw=0)
     if whiskered.any():
-        sheet.axes.vlines(x[whiskered], low[whiskered], high[whiskered], colour, alpha=0.3, lw=3)
-    marked = seen if len(x) <= 30 else _alone(seen)
-    sheet.axes.plot(x, y, marker="o", ms=3.5, mew=0, markevery=list(marked), **style)
+        axes.vlines(x[whiskered], low[whiskered], high[whiskered], colour, alpha=0.3, lw=3)
+    marked = np.flatnonzero(seen if len(x) <= 30 else _alone(seen)).tolist()
+    (line,) = axes.plot(x, y, "o--" if dashed else "o-", c=colour, ms=3.5, mew=0, markevery=marked)
     if (rings := seen & (hollow == 1)).any():
-        sheet.axes.plot(x[rings], y[rings], "o", ms=5.5, mfc="white", mec=colour, zorder=3)
-    return sheet.locate((x[seen][-1], y[seen][-1]))
+        axes.plot(x[rings], y[rings], "o", ms=5.5, mfc="white", mec=colour, zorder=3)
+    return line
 
 
-def _x_scale(sheet: Sheet, runs: list[list[Any]]) -> tuple[dict[Any, float], scales.Ticks]:
-    """Set the range of the x axis. Returns the place of each x, and the ticks."""
-    xs = list(dict.fromkeys(x for run in runs for x in run))
+def _x_scale(
+    sheet: Sheet, runs: list[list[Any]], name: str, names: Mapping[Any, str] | None
+) -> dict[Any, float]:
+    """Set up the x axis, and return the place of each x."""
+    xs, axis = list(dict.fromkeys(x for run in runs for x in run)), sheet.axes.xaxis
     if all(isinstance(x, Real | Decimal) and not isinstance(x, bool) for x in xs):
         places = np.array(xs, dtype=float)
-        limits = sheet.axes.set_xlim(scales.span(places, 0.02))
-        ticks = scales.linear(limits, scales.whole(places), commas=False)
+        sheet.axes.set_xlim(scales.limits(places, 0.02))
+        scales.numbered(sheet, axis, name, scales.whole(places))
+        axis.set_major_formatter("{x:.11g}")  # a year has no comma
     elif all(isinstance(x, date | np.datetime64) for x in xs):
-        places = np.array([mpl("dates").date2num(x) for x in xs])
-        low, high = scales.span(places, 0.02) if np.ptp(places) else (places[0] - 1, places[0] + 1)
-        ticks = _dates(places, *sheet.axes.set_xlim(low, high))
+        dates = mpl("dates")
+        places = np.array([dates.date2num(x) for x in xs])
+        sheet.axes.set_xlim(scales.limits(places, 0.02) if np.ptp(places) else places[0] + _DAYS)
+        scales.numbered(sheet, axis, name)
+        axis.set_major_locator(locator := dates.AutoDateLocator(UTC, minticks=3))
+        axis.set_major_formatter(dates.ConciseDateFormatter(locator, UTC))
     else:
         # Series may each lack some steps, so the order of first appearance is the last resort.
         if all(run == sorted(run, key=str) for run in runs):
             xs.sort(key=str)
         else:
             xs = list(dict.fromkeys([*max(runs, key=len), *xs]))
-        places = np.arange(len(xs))
+        places, names = np.arange(len(xs)), names or {x: x for x in xs}
         sheet.axes.set_xlim(-0.4, len(xs) - 0.6)
-        room = np.clip(440 / len(xs) - 10, 60, 110)
-        shown = range(0, len(xs), len(xs) // 60 + 1)
-        ticks = [(i, sheet.fit(xs[i], room, scales.TICK_SIZE)) for i in shown]
-    return dict(zip(xs, places, strict=True)), ticks
-
-
-def _dates(places: Array, low: float, high: float) -> scales.Ticks:
-    dates = mpl("dates")
-    days: Any = np.unique(places)
-    if len(days) > 8 or np.diff(days).min(initial=np.inf) < (high - low) / 8:
-        locator = dates.AutoDateLocator(UTC, minticks=3)
-        days = locator.tick_values(*dates.num2date([days[0], days[-1]], UTC))
-    days = [day for day in days if low <= day <= high]
-    texts = [f"{moment.isoformat(' ', 'seconds'):.19}" for moment in dates.num2date(days, UTC)]
-    for ending in (":00", " 00:00", "-01", "-01"):  # drop what the ticks do not need
-        if not all(text.endswith(ending) for text in texts):
-            break
-        texts = [text.removesuffix(ending) for text in texts]
-    return list(zip(days, texts, strict=True))
-
-
-def _stack(wishes: Array, step: float, low: float, high: float) -> Array:
-    """Heights for a column of labels: near their wishes, in the same order, a step apart."""
-    order = np.argsort(wishes, kind="stable")
-    steps = np.arange(len(wishes)) * step
-    slack = wishes[order] - steps
-    pushed_up, pushed_down = np.maximum.accumulate(slack), np.minimum.accumulate(slack[::-1])[::-1]
-    return (np.clip((pushed_up + pushed_down) / 2, low, high - steps[-1]) + steps)[order.argsort()]
+        scales.numbered(sheet, axis, name)
+    if names:
+        shown = np.argsort(places)[:: len(xs) // 60 + 1]
+        room = np.clip(440 / len(xs) - 10, 70, 110)
+        axis.set_ticks(places[shown], [sheet.fit(names[xs[at]], room) for at in shown])
+    axis.grid(False)
+    axis.set_tick_params(length=3, color=MUTED)
+    return dict(zip(xs, places, strict=True))

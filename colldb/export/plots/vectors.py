@@ -1,7 +1,7 @@
 """Words as arrows from the origin."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -10,10 +10,7 @@ from colldb.export.plots import scales
 from colldb.export.plots.fonts import mpl
 from colldb.export.plots.inputs import Array, Numbers, points
 from colldb.export.plots.labels import Labels
-from colldb.export.plots.sheet import BLUE, MUTED, Sheet, drawing
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from colldb.export.plots.sheet import BLUE, MUTED, PIXELS, Figure, Sheet, drawing
 
 _MOST_WITH_NUMBERS = 12
 _SHORT = 30  # a shorter arrow is continued by a dotted ray, with the label at its end
@@ -29,12 +26,11 @@ def arrows(
     y_label: str,
     title: str,
     subtitle: str = "",
-) -> "Figure":
+) -> Figure:
     """Both axes have one scale, so that the angles between the words are true."""
     labels, xy = points(labels, x, y)
     integers = scales.whole(xy)
-    with drawing() as sheet:
-        sheet.open(title, subtitle, 540, 480)
+    with drawing(title, subtitle) as sheet:
         _axes(sheet, xy, integers, x_label, y_label)
         origin, tips = sheet.locate((0, 0)), sheet.locate(xy)
         lengths = np.hypot(*(tips - origin).T)
@@ -42,8 +38,10 @@ def arrows(
         for i, length in enumerate(lengths):
             _arrow(sheet, xy[i], length)
             if 0 < length < _SHORT:
-                anchors[i] = _ray(sheet, origin, (tips[i] - origin) / length)
-        left, bottom, right, top = sheet.area
+                ray = xy[i] * _ray(sheet, origin, (tips[i] - origin) / length) / length
+                sheet.axes.plot([0, ray[0]], [0, ray[1]], ":", color=BLUE, lw=0.8)
+                anchors[i] = sheet.locate(ray)
+        left, bottom, right, top = sheet.axes.bbox.extents / PIXELS
         strokes: list[Any] = [(origin, anchor) for anchor in anchors]
         strokes += [
             ((left, origin[1]), (right, origin[1])),
@@ -61,29 +59,25 @@ def arrows(
 
 
 def _axes(sheet: Sheet, xy: Array, integers: bool, x_label: str, y_label: str) -> None:
-    shown = np.vstack([xy, (0, 0)])
-    left = 0.0
+    axes = sheet.open(540, 480)
+    scales.numbered(sheet, axes.xaxis, x_label, integers)
+    scales.numbered(sheet, axes.yaxis, y_label, integers)
+    axes.axhline(0, color=MUTED, lw=0.8, zorder=1)
+    axes.axvline(0, color=MUTED, lw=0.8, zorder=1)
     for _ in range(2):  # the ticks depend on the room that they leave
-        sheet.frame(left=left, bottom=scales.BELOW)
-        scales.equal(sheet, shown, 50)
-        limits = [sheet.axes.get_xlim(), sheet.axes.get_ylim()]
-        for axis, values, (low, high) in zip("xy", xy.T, limits, strict=True):
-            if values.min() >= 0:
-                edge = (high - low) * 0.03
-                sheet.axes.set(**{f"{axis}lim": (-edge, high - low - edge)})
-        y_ticks = scales.linear(sheet.axes.get_ylim(), integers)
-        left = scales.beside(sheet, y_ticks)
-    scales.x_axis(sheet, scales.linear(sheet.axes.get_xlim(), integers), x_label)
-    scales.y_axis(sheet, y_ticks, y_label)
-    sheet.axes.axhline(0, color=MUTED, lw=0.8, zorder=1)
-    sheet.axes.axvline(0, color=MUTED, lw=0.8, zorder=1)
+        sheet.lay_out()
+        scales.equal(sheet, np.vstack([xy, (0, 0)]), 50)
+        for values, axis in zip(xy.T, (axes.xaxis, axes.yaxis), strict=True):
+            if values.min() >= 0:  # zero is at the edge
+                size = np.ptp(axis.get_view_interval())
+                axis.set_view_interval(-0.03 * size, 0.97 * size, ignore=True)
 
 
-def _ray(sheet: Sheet, origin: Array, way: Array) -> Array:
-    room = np.where(way < 0, origin - sheet.area[:2], sheet.area[2:] - origin) - 8
-    end = origin + way * min(_RAY, *(room / np.maximum(np.abs(way), 1e-9)))
-    sheet.strokes([[origin, end]], colors=BLUE, lw=0.8, ls=":", zorder=1.5)
-    return end
+def _ray(sheet: Sheet, origin: Array, way: Array) -> float:
+    """How long a ray may be."""
+    low, high = sheet.axes.bbox.get_points() / PIXELS
+    room = np.where(way < 0, origin - low, high - origin) - 8
+    return min(_RAY, *(room / np.maximum(np.abs(way), 1e-9)))
 
 
 def _arrow(sheet: Sheet, end: Array, length: float) -> None:
