@@ -134,6 +134,7 @@ def test_the_first_bar_is_on_top():
     assert [bar.get_width() for bar in figure.axes[0].patches] == [1.5, -2, 0]
 
 
+@pytest.mark.slow
 def test_a_crowded_scatter_labels_the_earlier_points(caplog):
     random = np.random.default_rng(0)
     x, y = random.lognormal(3, 2, 300), random.normal(size=300)

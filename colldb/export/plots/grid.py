@@ -49,13 +49,18 @@ def heat_map(
             is_dark = np.dot(mesh.to_rgba(shown[row, column])[:3], (0.3, 0.59, 0.11)) < 0.5
             style = {"color": "white" if is_dark else INK, "ha": "center", "va": "center"}
             axes.text(column + 0.5, row + 0.5, text, size=8, **style)
-        place = {"location": "bottom", "fraction": 0.3, "pad": 0.02, "shrink": 0.7, "aspect": 35}
-        key = sheet.body.colorbar(mesh, ax=axes, **place)
+        below = mpl("transforms").ScaledTranslation(0, 0, axes.transAxes)
+        strip = axes.inset_axes(
+            [0, -0.3, 3.6, 0.11], transform=sheet.figure.dpi_scale_trans + below
+        )
+        key = sheet.figure.colorbar(mesh, cax=strip, orientation="horizontal")
         key.outline.set_visible(False)
         scales.numbered(sheet, key.ax.xaxis, value_label, integers)
         if len(unseen := np.argwhere(np.isnan(cells)) + 0.5):
-            stroke = axes.plot(*unseen.T[::-1], ls="", marker=(2, 2, -55), color=FAINT, mew=0.7)
-            sheet.legend(stroke, ["unseen"], loc="lower left")
+            stroke = axes.plot(
+                *unseen.T[::-1], ls="", marker=(2, 2, -55), color=FAINT, ms=9, mew=0.7
+            )
+            sheet.legend(stroke, ["unseen"], loc="lower right")
     return sheet.figure
 
 
