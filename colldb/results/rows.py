@@ -22,13 +22,12 @@ from colldb.results.shaping import Shape
 from colldb.runtime import overwriting, staging
 from colldb.store import definitions
 from colldb.store.database import Database
-from colldb.store.session import Statement, UserQuery, printed, without_schema
+from colldb.store.session import Statement, UserQuery, printed
 from colldb.wording import worded
 
 PREVIEW_ROWS = 25
 MOST_KEPT_ROWS = 1_000_000  # of a result that is unread when its corpus changes
 _FOR_READERS = ("table", "markdown", "latex", "html")
-_UPGRADE = "-- After `colldb upgrade`, the file has these macros itself."
 
 
 # Gives, for each of some rows, the text that stands for its value in a table for reading.
@@ -99,26 +98,19 @@ class Result:
         """`stream` gives the statement's rows in a way of its own, in one batch or more. A `caption`
         that takes work waits for the rows. `draw` gives a figure. `labels` are by column."""
         self._caption, self._draw = caption, draw
-        self._as_sentences = as_sentences
+        self._hidden, self._as_records, self._as_sentences = hidden, as_records, as_sentences
         self._grouped_by = [grouped_by] if isinstance(grouped_by, str) else grouped_by
         self._stream, self._labels, self._shape = stream, labels or {}, Shape()
         self._database = database
         self._table: pa.Table | None = rows if isinstance(rows, pa.Table) else None
         self._source: Any = None if isinstance(rows, pa.Table) else rows
         self._head: pa.Table | None = None
-        self._hidden, self._as_records, self._limit, self._advise = (
-            hidden,
-            as_records,
-            limit,
-            advise,
-        )
+        self._limit, self._advise = limit, advise
         self._hints: list[str] | None = None
         self._printed: str | None = None
-        self._is_shadowed = bool(database and database.is_shadowed) and not isinstance(
-            rows, UserQuery
-        )
-        self._stand_ins = database.stand_ins if database else ""
-        self._retyping = database.retyping if database else ""
+        self._for_other_clients: Callable[[str], str] = str
+        if database is not None and not isinstance(rows, UserQuery):
+            self._for_other_clients = database.for_other_clients
         self._inputs = overwriting.current()
         if database is not None:
             self._revision = database.revision
@@ -190,7 +182,7 @@ class Result:
     def _worked_out(self, attribute: str) -> Any:
         """An attribute that may still hold the function that gives it."""
         if callable(getattr(self, attribute)):
-            # A change in another thread may work it out while this one waits for its turn.
+            # A change in another thread may work it out while this one waits for the lock.
             with self._database.reading() if self._database else nullcontext():
                 if callable(work_out := getattr(self, attribute)):
                     with self._as_asked():
@@ -215,11 +207,7 @@ class Result:
             for name, measure in definitions.measures().items()
             if "Needs" in measure.notes and re.search(rf"\b{name}\(", text)
         ]
-        stand_ins = self._stand_ins + (self._retyping if "typed_metadata" in text else "")
-        if self._is_shadowed and (needed := stand_ins + definitions.shadowing_script(text)):
-            remarks.append(f"{_UPGRADE}\n{needed}\n")
-            text = without_schema(text)
-        return "".join(remarks) + text
+        return "".join(remarks) + self._for_other_clients(text)
 
     def _in_shape(self, query: str) -> str:
         return query if self._shape.changes_nothing else self._shape.sql(query, self._schema())
@@ -376,7 +364,7 @@ class Result:
 
     def _batches(self) -> Generator[pa.RecordBatch, None, None]:
         if self._table is None:
-            # A change in another thread may fetch the rows while this one waits for its turn.
+            # A change in another thread may fetch the rows while this one waits for the lock.
             assert self._database is not None
             with self._database.reading():
                 if self._table is None:
