@@ -43,8 +43,7 @@ def _classes(group: type, written: dict[str, str]) -> None:
 
 def source() -> str:
     written: dict[str, str] = {}
-    for name in options.__all__:
-        group = getattr(options, name)
+    for _, group in sorted(vars(options).items()):
         if isinstance(group, type) and options.Options in group.__mro__[1:]:
             _classes(group, written)
     return "\n\n".join([_HEAD, *written.values()])

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from colldb.cli.panels import panel_of, place_of
 from colldb.options import Options, flag
 from colldb.options.declaration import plain_type
 from colldb.runtime import overwriting
@@ -20,9 +21,9 @@ app = typer.Typer(
     "New here? Run `colldb demo`.",
     no_args_is_help=True,
     add_completion=False,
-    rich_markup_mode=None,
+    rich_markup_mode="rich",
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 _METAVARS = {int: "N", float: "X"}
 _SHORT = {"output": ["-o"]}
@@ -35,12 +36,15 @@ class ReaderLeft(Exception):
 @cache  # most options belong to many commands
 def _parameter(field: dataclasses.Field[Any]) -> inspect.Parameter:
     about, kind = field.metadata, plain_type(field)
-    metavar = about["metavar"] or "|".join(about["choices"]) or _METAVARS.get(kind)
+    meaning, metavar = about["help"], about["metavar"] or _METAVARS.get(kind)
+    if about["choices"] and not metavar:
+        meaning, metavar = f"{meaning} One of: {', '.join(about['choices'])}.", "NAME"
     option = typer.Option(
         flag(field.name),
         *_SHORT.get(field.name, []),
-        help=about["help"],
-        metavar=metavar,
+        help=meaning,
+        rich_help_panel=panel_of(field.name),
+        metavar="" if kind is bool else metavar,
         show_default=kind is not bool and field.default is not None,
     )
     return inspect.Parameter(
@@ -51,8 +55,9 @@ def _parameter(field: dataclasses.Field[Any]) -> inspect.Parameter:
     )
 
 
-def command(*groups: type[Options]) -> Callable[[Command], Command]:
-    """Register a function that takes its arguments, and these groups' options as `**given`."""
+def command(panel: str, example: str, *groups: type[Options]) -> Callable[[Command], Command]:
+    """Register a function that takes its arguments, and these groups' options as `**given`. It is
+    listed in that `panel` of the help. The `example` is what follows its name."""
 
     def register(function: Command) -> Command:
         def run(**given: Any) -> None:
@@ -68,11 +73,16 @@ def command(*groups: type[Options]) -> Callable[[Command], Command]:
         own = inspect.signature(function).parameters.values()
         fields = {field.name: field for group in groups for field in dataclasses.fields(group)}
         parameters = [p for p in own if p.kind != p.VAR_KEYWORD]
-        parameters += map(_parameter, fields.values())
+        parameters += map(_parameter, (fields[name] for name in sorted(fields, key=place_of)))
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {p.name: p.annotation for p in parameters}
         about = " ".join((function.__doc__ or "").split())
-        app.command(function.__name__, help=about, short_help=about.partition(". ")[0])(run)
+        app.command(
+            function.__name__,
+            help=f"{about}\n\nExample: colldb {function.__name__} {example}".rstrip(),
+            short_help=about.partition(". ")[0].removesuffix("."),
+            rich_help_panel=panel,
+        )(run)
         return function
 
     return register

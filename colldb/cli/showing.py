@@ -3,8 +3,8 @@
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -47,8 +47,8 @@ class Picture(Options):
     plot: str | None = option(None, "Also draw the result, to a PNG, SVG or PDF file.", "FILE")
 
 
-def draw(result: "Result | None", picture: str | None) -> None:
-    if result is not None and picture is not None:
+def draw(result: "Result", picture: str | None) -> None:
+    if picture is not None:
         result.plot(picture)
         say(f"Wrote {picture}.")
 
@@ -73,9 +73,22 @@ def check_outputs(given: dict[str, Any]) -> None:
         raise UsageError(f"-o and --plot both name {rows}. Give each a file of its own.")
 
 
+def destination(given: dict[str, Any]) -> Destination:
+    return Destination.parse(Destination.pick(given))
+
+
+def is_table(given: dict[str, Any]) -> bool:
+    return format_of(destination(given)) == "table"
+
+
+def print_sql(result: "Result") -> None:
+    sys.stdout.buffer.write(f"{result.sql.rstrip().rstrip(';')};\n".encode())
+    sys.stdout.flush()
+
+
 def limit_groups(given: dict[str, Any], top: int, what: str) -> None:
     """A table's default --top, where it does not count the rows."""
-    if given["top"] is None and format_of(Destination.parse(Destination.pick(given))) == "table":
+    if given["top"] is None and is_table(given):
         given["top"] = top
         say(f"The first {top} {what}. --top N shows more.")
 
@@ -86,23 +99,11 @@ def ask(
     *arguments: object,
     given: dict[str, Any],
     is_whole: bool = False,
+    remark: Callable[[Any], None] | None = None,
     **also: object,
 ) -> None:
-    with asking(method, source, *arguments, given=given, is_whole=is_whole, **also):
-        pass
-
-
-@contextmanager
-def asking(
-    method: str,
-    source: str,
-    *arguments: object,
-    given: dict[str, Any],
-    is_whole: bool = False,
-    **also: object,
-) -> Iterator[Any]:
     """Call a corpus's method with those of the options that are its own, and `also`, and show the
-    result. Gives it for further remarks, if it was run. A table is cut short unless it `is_whole`."""
+    result. `remark` may then say more of it. A table is cut short unless it `is_whole`."""
     from colldb.api import open_for
 
     output = Output.parse(Output.pick(given))
@@ -118,12 +119,11 @@ def asking(
         with progress.task("Working"):
             result = call(*arguments, **own, **also)
         if output.show_sql:
-            sys.stdout.buffer.write(f"{result.sql.rstrip().rstrip(';')};\n".encode())
-            sys.stdout.flush()
-            yield None
+            print_sql(result)
             return
         send(result, output)
-        yield result
+        if remark:
+            remark(result)
         if is_cut and len(result) == TABLE_ROWS:
             say(f"The first {TABLE_ROWS} rows. --top N shows more; -o FILE.csv saves them all.")
         for hint in result.hints:

@@ -172,7 +172,7 @@ class Keywords(Top, WordFilters, Significance, Measuring, Sides, Pairing):
     )
     min_docs: int = option(1, "Least number of documents of --a that hold the item.", low=0)
     test: str = option("documents", ABOUT_TEST, choices=TESTS)
-    both_sides: bool = option(False, "List what is typical of b too. The sides take turns.")
+    both_sides: bool = option(False, "List what is typical of b too. The sides alternate.")
 
 
 @group

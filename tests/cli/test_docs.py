@@ -13,11 +13,13 @@ from colldb import cli
 OTHER_PROGRAMS = "uv|pip|curl|spark-submit|pytest|playwright"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", manual.PAGES, ids=lambda page: page.name)
 def test_page(page, demo_copy):
     assert manual.refreshed(page) == page.read_text("utf-8"), "run: uv run docs/manual.py"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "printed"),
     [
@@ -29,6 +31,11 @@ def test_page(page, demo_copy):
 def test_example(script, printed, demo_copy, capsys):
     runpy.run_path(ROOT / "examples" / script, run_name="__main__")
     assert printed in " ".join(capsys.readouterr().out.split())
+
+
+def test_the_reference_is_up_to_date():
+    (page,) = (page for page in manual.PAGES if page.name == "cli.md")
+    assert manual.refreshed(page) == page.read_text("utf-8"), "run: uv run docs/manual.py cli.md"
 
 
 def test_each_flag_in_the_manual_exists():

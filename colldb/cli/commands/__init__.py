@@ -6,25 +6,9 @@ import typer
 
 import colldb
 from colldb.cli.binding import app
-from colldb.cli.commands import (
-    building,
-    collocations,
-    contrasts,
-    evaluation,
-    serving,
-    terminology,
-    vectors,
-)
 
-__all__ = [
-    "building",
-    "collocations",
-    "contrasts",
-    "evaluation",
-    "serving",
-    "terminology",
-    "vectors",
-]
+# The help lists them in this order.
+from colldb.cli.commands import common, listing, measuring, database  # noqa: F401 # isort: skip
 
 
 def _print_version(wanted: bool) -> None:
@@ -36,7 +20,8 @@ def _print_version(wanted: bool) -> None:
 @app.callback()
 def _program(
     version: Annotated[
-        bool, typer.Option("--version", help="Show the version.", callback=_print_version)
+        bool,
+        typer.Option("--version", metavar="", help="Show the version.", callback=_print_version),
     ] = False,
 ) -> None:
     pass

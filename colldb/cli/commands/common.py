@@ -1,4 +1,4 @@
-"""The commands that make, change and describe a database."""
+"""The commands that most work begins with."""
 
 import shlex
 from dataclasses import dataclass
@@ -11,21 +11,18 @@ from colldb.cli.binding import command
 from colldb.cli.commands.arguments import Db, Source, argument
 from colldb.cli.feedback import say
 from colldb.cli.showing import (
-    TABLE_ROWS,
-    Destination,
+    Output,
     ask,
-    format_of,
-    send,
+    limit_groups,
 )
-from colldb.errors import UsageError
 from colldb.options import Opening
-from colldb.runtime import staging, startup
 from colldb.runtime.progress import counted
 
 if TYPE_CHECKING:
     from colldb.build import LoadReport
 
-
+PANEL = "Start here"
+_ROWS_A_WORD = 10
 _DEMO_FLAGS = {"stopwords": "en", "min_freq": 5, "top": 20}
 _DEMO_NEXT = """
 Try next:
@@ -55,7 +52,7 @@ def _report(db: object, report: "LoadReport") -> None:
         say(f"{db} holds {size(report.total_documents, report.total_tokens)}.")
 
 
-@command()
+@command(PANEL, "")
 def demo() -> None:
     """Build demo.duckdb from real text, and show its collocations. The text is the US State of the
     Union addresses."""
@@ -73,7 +70,7 @@ class DryRun(options.Options):
     dry_run: bool = options.option(False, "Show how the input would be read, and write nothing.")
 
 
-@command(options.Loading, DryRun)
+@command(PANEL, "speeches.duckdb speeches --lang en", options.Loading, DryRun)
 def load(
     db: Db,
     paths: Annotated[
@@ -88,70 +85,41 @@ def load(
         _report(db, colldb.load(db, paths or None, **given))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Column(options.Options):
-    column: str | None = options.option(None, "Remove this metadata column.", "NAME")
+@command(PANEL, "demo.duckdb war --stopwords en", options.Collocates, Output, Opening)
+def collocates(
+    source: Source,
+    word: Annotated[list[str], argument("WORD...", "Words, phrases or other queries.")],
+    **given: Any,
+) -> None:
+    """Rank a word's collocates. The window is five words a side, unless one is given. With several
+    words, --top is for each."""
+    if len(word) > 1:
+        limit_groups(given, _ROWS_A_WORD, "of each word")
+    ask("collocates", source, word if len(word) > 1 else word[0], given=given)
 
 
-@command(Column, options.Resources)
-def remove(
-    db: Db,
-    documents: Annotated[
-        list[str] | None, argument("[DOCUMENT]...", "Names of documents or files.")
+@command(PANEL, "demo.duckdb --by pmi --min-freq 20", options.Ranking, Output, Opening)
+def pairs(source: Source, **given: Any) -> None:
+    """Rank the pairs of the whole corpus. They are adjacent words, unless a window is given."""
+    ask("pairs", source, given=given)
+
+
+@command(PANEL, "demo.duckdb war --near cold", options.Concordance, Output, Opening)
+def kwic(
+    source: Source,
+    query: Annotated[str, argument("QUERY", "A word, a phrase, items, or with --cql, CQL.")],
+    **given: Any,
+) -> None:
+    """Show a concordance. With --near, the lines behind a pair."""
+    ask("kwic", source, query, given=given)
+
+
+@command(PANEL, "demo.duckdb", options.Serve)
+def serve(
+    source: Annotated[
+        str | None, argument("[SOURCE]", "A database, or an input file or folder.")
     ] = None,
     **given: Any,
 ) -> None:
-    """Remove documents, or a metadata column, from a database. A file's name stands for all its
-    documents."""
-    if not documents and given["column"] is None:
-        raise UsageError("Name the documents to remove, or a metadata column with --column.")
-    removed = colldb.remove(db, documents or (), **given)
-    if documents:
-        say(f"Removed {counted(removed, 'document')}.")
-    if given["column"] is not None:
-        say(f"Removed the column {given['column']}.")
-
-
-@command(options.Describing, Destination, Opening)
-def info(source: Source, **given: Any) -> None:
-    """Describe a corpus. Shows its size, layers, stored counts and settings."""
-    ask("info", source, given=given)
-
-
-@command(options.Count)
-def count(db: Db, name: Annotated[str, argument("NAME", "Such as w5.")], **given: Any) -> None:
-    """Store a window's counts. They serve --counts NAME and the SQL view `associations`. With
-    --spark, a cluster counts the files of --input, and DB is created if it is missing."""
-    if given["spark"] is not None:  # pyspark does need pandas
-        startup.allow_pandas()
-    stored = colldb.count(db, name, **given)
-    if given["drop"]:
-        say(f"Removed the stored count {name}.")
-    else:
-        say(f"Stored {counted(stored, 'pair')}. Use them with --counts {shlex.quote(name)}.")
-
-
-@command(options.Merge, Destination)
-def merge(
-    db: Db, name: Annotated[str, argument("LAYER", "A name, such as units.")], **given: Any
-) -> None:
-    """Join pairs into units, as a new layer. All adjacent pairs that pass the filters are joined,
-    or those of --pattern."""
-    destination = Destination.parse(Destination.pick(given))
-    is_table = format_of(destination) == "table"
-    if given["drop"]:
-        colldb.merge(db, name, **options.Merge.pick(given))
-        say(f"Removed the layer {name}.")
-        return
-    with staging.all_or_nothing():
-        units = colldb.merge(db, name, **options.Merge.pick(given))
-        send(units.head(TABLE_ROWS) if is_table else units, destination)
-    for hint in units.hints:
-        say(f"Hint: {hint}")
-    say(f"Use the units with --layer {shlex.quote(name)}.")
-
-
-@command()
-def upgrade(db: Db) -> None:
-    """Bring a database's format, views and macros up to date."""
-    say(f"{db} is up to date, in format {colldb.upgrade(db)}.")
+    """Serve a corpus, or a library of them, as a web page and an HTTP API."""
+    colldb.serve(source, **given)

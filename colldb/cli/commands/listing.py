@@ -1,0 +1,86 @@
+"""The commands that list words and phrases, and that compare them."""
+
+from typing import Annotated, Any
+
+from colldb import options
+from colldb.cli.binding import command
+from colldb.cli.commands.arguments import Source, Word, argument
+from colldb.cli.showing import Output, Picture, ask, limit_groups
+from colldb.options import Opening
+
+PANEL = "Words and phrases"
+_COURSES = 3
+_SKETCH_ROWS = 6
+_BIN_ROWS = 4
+
+
+@command(PANEL, "demo.duckdb --stopwords en", options.Words, Picture, Output, Opening)
+def words(source: Source, **given: Any) -> None:
+    """List the words by frequency. With --across, each word has a row in every bin, and --top
+    counts words."""
+    if given["across"] and not given["rows"]:
+        limit_groups(given, _COURSES, "words")
+    ask("words", source, given=given, is_whole=bool(given["across"]))
+
+
+@command(PANEL, "demo.duckdb --length 4", options.Ngrams, Output, Opening)
+def ngrams(source: Source, **given: Any) -> None:
+    """List sequences of words, or frames with an open slot. --stopwords drops those that begin or
+    end with one."""
+    ask("ngrams", source, given=given)
+
+
+@command(PANEL, 'demo.duckdb "the * war"', options.Breakdown, Output, Opening)
+def hits(
+    source: Source,
+    query: Annotated[str, argument("QUERY", "A word, a phrase, items, or CQL.")],
+    **given: Any,
+) -> None:
+    """Count a query's hits. They are grouped by what matched, unless --group says otherwise."""
+    ask("hits", source, query, given=given)
+
+
+@command(
+    PANEL, "demo.duckdb 1790-Washington-1.txt --position 100", options.Passage, Output, Opening
+)
+def context(
+    source: Source,
+    document: Annotated[str, argument("DOCUMENT", "A document's name, as `kwic` gives it.")],
+    **given: Any,
+) -> None:
+    """Show the text around a place in a document. With --annotation, its tokens."""
+    ask("context", source, document, given=given)
+
+
+@command(PANEL, "demo.duckdb war", options.Sketching, Output, Opening)
+def sketch(source: Source, word: Word, **given: Any) -> None:
+    """Rank a word's collocates by grammatical relation. --top is for each relation."""
+    limit_groups(given, _SKETCH_ROWS, "of each relation")
+    ask("sketch", source, word, given=given)
+
+
+@command(PANEL, "demo.duckdb --top 10", Output, Opening, options.Terminology)
+def terms(source: Source, **given: Any) -> None:
+    """List a field's terms, of one word or several, each with an example. -o FILE.tbx writes a
+    termbase."""
+    from colldb.build import names_a_database
+
+    # Files are tokenised by --lang too. A database has its tokens already.
+    lang = given.pop("lang") if names_a_database(source) else given["lang"]
+    ask("terms", source, given=given, lang=lang)
+
+
+@command(PANEL, 'demo.duckdb war --a "year > 1945"', options.Comparing, Picture, Output, Opening)
+def compare(source: Source, word: Word, **given: Any) -> None:
+    """Compare a word's collocates in two subcorpora, two corpora, or along a column. With --across,
+    --top is for each bin."""
+    if given["across"] and not given["collocates"]:
+        limit_groups(given, _BIN_ROWS, "of each bin")
+    ask("compare", source, word, given=given, is_whole=bool(given["across"]))
+
+
+@command(PANEL, 'demo.duckdb --a "year > 1945"', options.Keywords, Output, Opening)
+def keywords(source: Source, **given: Any) -> None:
+    """List the words or pairs typical of a subcorpus or corpus. They are set against --b, the rest,
+    or a --reference."""
+    ask("keywords", source, given=given)
