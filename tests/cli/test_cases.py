@@ -1,4 +1,7 @@
-"""The small inputs in cases/, each with its right values, through the command line."""
+"""The small inputs in cases/, each with its right values, through the command line.
+
+A line of `run` that begins with ! must fail, with the next of the case's `exit_codes`.
+"""
 
 import json
 import shlex
@@ -7,6 +10,8 @@ from pathlib import Path
 
 import pytest
 from helpers import DATA, EXAMPLES, ROOT, shared, write
+
+pytestmark = pytest.mark.slow
 
 CASES = [
     case
@@ -35,10 +40,11 @@ def matches(row, wanted, tolerance):
 def test_case(case, cli):
     for name, text in case.get("files", {}).items():
         write(name, text, case.get("saved_as", "utf-8"))
+    codes = iter(case.get("exit_codes", []))
     for number, line in enumerate(case["run"], 1):
         arguments = [located(part) for part in shlex.split(line.lstrip("!"))]
         if line.startswith("!"):
-            message = cli(arguments, code=pytest.approx(1.5, abs=0.5)).err
+            message = cli(arguments, code=next(codes)).err
             assert [part for part in case.get("error", []) if part not in message] == []
         elif number < len(case["run"]):
             cli(arguments)

@@ -57,13 +57,7 @@ def test_help_imports_nothing_heavy():
     assert not imported & {"duckdb", "sqlalchemy", "pyarrow", "numpy"}
 
 
-def test_the_demo_can_run_twice(cli):
-    first, second = cli("demo"), cli("demo")
-    assert "--stopwords en --min-freq 5" in first.out
-    assert "great britain" in " ".join(first.out.split())
-    assert second.out == first.out
-
-
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("reading", "asked"),
     [

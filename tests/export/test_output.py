@@ -119,6 +119,7 @@ def test_any_sql_value_can_be_written(cli):
         assert Path(name).stat().st_size > 0
 
 
+@pytest.mark.slow
 def test_a_failed_export_leaves_the_old_file(cli):
     write("a.txt", "a")
     write("r.csv", "old")
@@ -129,6 +130,7 @@ def test_a_failed_export_leaves_the_old_file(cli):
     assert sorted(path.name for path in Path().iterdir()) == ["a.txt", "r.csv"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", ["--format csv", "--top 20000"])
 def test_a_closed_pipe_is_no_error(demo_file, options):
     command = [*COLLDB, "words", demo_file, *options.split()]

@@ -59,6 +59,7 @@ def test_an_output_never_replaces_an_input(line, cli):
     assert (everything(), stored()) == before
 
 
+@pytest.mark.slow
 def test_nor_what_is_piped_in():
     with Path("list.txt").open() as text:
         command = [*COLLDB, "words", "-", "-o", "list.txt"]
@@ -89,25 +90,27 @@ def test_an_earlier_output_in_the_folder_may_be_replaced(cli):
     assert Path("f/out.csv").read_text().startswith("word,collocate")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    "line",
+    ("line", "code"),
     [
-        "merge c.duckdb u --min-freq 2 -o missing/u.csv",
-        "merge c.duckdb u --min-freq 2 -o u.mtx",
-        "merge c.duckdb u --min-freq 2 -o /dev/full --format csv",
-        "vectors c.duckdb --store --dimensions 2 -o missing/v.vec",
-        "words c.duckdb --across year -o new.csv --plot missing/p.png",
-        "words c.duckdb -o new.csv --plot p.png",
-        "words c.duckdb --across year -o p.png --format csv --plot p.png",
-        "evaluate c.duckdb list.txt -o new.csv --plot missing/p.png",
+        ("merge c.duckdb u --min-freq 2 -o missing/u.csv", 1),
+        ("merge c.duckdb u --min-freq 2 -o u.mtx", 2),
+        ("merge c.duckdb u --min-freq 2 -o /dev/full --format csv", 1),
+        ("vectors c.duckdb --store --dimensions 2 -o missing/v.vec", 1),
+        ("words c.duckdb --across year -o new.csv --plot missing/p.png", 1),
+        ("words c.duckdb -o new.csv --plot p.png", 2),
+        ("words c.duckdb --across year -o p.png --format csv --plot p.png", 2),
+        ("evaluate c.duckdb list.txt -o new.csv --plot missing/p.png", 1),
     ],
 )
-def test_a_command_that_fails_changes_nothing(line, cli):
+def test_a_command_that_fails_changes_nothing(line, code, cli):
     before = everything(), stored()
-    cli(line, code=pytest.approx(1.5, abs=0.5))
+    cli(line, code=code)
     assert (everything(), stored()) == before
 
 
+@pytest.mark.slow
 def test_a_merge_stays_when_its_reader_leaves():
     command = [*COLLDB, "merge", "c.duckdb", "u", "--min-freq", "2", "--format", "csv"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as merge:

@@ -50,6 +50,7 @@ colldb.opne("c.duckdb")  # attr-defined
 """
 
 
+@pytest.mark.slow
 def test_mypy_refuses_the_wrong_calls_and_no_others():
     write("program.py", PROGRAM)
     options = ["--strict", "--follow-imports=silent", "--no-site-packages"]

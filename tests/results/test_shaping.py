@@ -190,6 +190,7 @@ def test_the_commands_that_need_no_corpus(cli):
     assert done.out.split()[:2] == ["average_precision", "0.83"]
 
 
+@pytest.mark.slow
 def test_the_service(file):
     with serving(file) as service:
         asked = {"select": "per_million,word", "digits": 1, "top": 1}

@@ -13,6 +13,8 @@ from service import serving
 
 import colldb
 
+pytestmark = pytest.mark.slow  # each starts a process
+
 
 def write_workbook(text):
     """One with no default style, of which openpyxl warns."""
