@@ -19,16 +19,10 @@ def _exists(executor: SqlExecutor, labels: Sequence[Spelling], annotation: str) 
     return bool(executor.facts(query, likes=likes))
 
 
-def _in_use(executor: SqlExecutor, annotation: str) -> list[str]:
-    used = f"SELECT unnest({annotation}) FROM blocks"
-    return [
-        r[0]
-        for r in executor.rows(f"SELECT label FROM labels WHERE label_id IN ({used}) ORDER BY 1")
-    ]
-
-
-def has_any(executor: SqlExecutor) -> bool:
-    return has_annotation(executor, "tags") or has_annotation(executor, "heads")
+def in_use(executor: SqlExecutor, annotation: str) -> list[str]:
+    """The labels that `tags` or `relations` hold."""
+    used = f"SELECT label FROM labels WHERE label_id IN (SELECT unnest({annotation}) FROM blocks)"
+    return sorted(label for (label,) in executor.rows(used))
 
 
 def check_tags(executor: SqlExecutor, items: Sequence[Item]) -> bool:
@@ -43,7 +37,7 @@ def check_tags(executor: SqlExecutor, items: Sequence[Item]) -> bool:
         )
     for item in tagged:
         if not _exists(executor, item.tags, "tags"):
-            raise unknown("part of speech", "*".join(item.tags[0].parts), _in_use(executor, "tags"))
+            raise unknown("part of speech", "*".join(item.tags[0].parts), in_use(executor, "tags"))
     return bool(tagged)
 
 
@@ -65,5 +59,5 @@ def relations(executor: SqlExecutor | None, written: str) -> list[Spelling]:
     if executor and not has_annotation(executor, "heads"):
         raise UsageError(f"--relation needs dependencies, and this corpus has none. {_HOW}")
     if executor and not _exists(executor, labels, "relations"):
-        raise unknown("relation", written, _in_use(executor, "relations"))
+        raise unknown("relation", written, in_use(executor, "relations"))
     return labels

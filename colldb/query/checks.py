@@ -38,7 +38,7 @@ _HOLDS_A_WORD = """
 SELECT 1 FROM terms WHERE term_id IN (SELECT unnest($ids)) AND regexp_matches(term, '[\\pL\\pN]')
 LIMIT 1
 """
-# What stands for the unit itself, in a layer that was merged from each base.
+# What stands for the multiword unit itself, in a layer that was merged from each base.
 _OF_UNITS = {"word": ("word", "form"), "form": ("word", "form"), "lemma": ("lemma", "cased_lemma")}
 
 

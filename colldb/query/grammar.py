@@ -28,7 +28,7 @@ BUILT_IN = {
     "neighbours": (None, "left and right neighbours within a phrase"),
 }
 _PARTS = ("relation", "tags", "within")
-_UNITS = ("phrase", "sentence", "document")
+_WITHIN = ("phrase", "sentence", "document")
 _KEYS = {
     "name": str,
     "inverse": str,
@@ -141,8 +141,8 @@ def _read(path: Path, name: str, lang: str | None) -> SketchGrammar:
     try:
         content = tomllib.loads("\n".join(lines(InputFile.at(path, "text"), "utf-8")))
         rules = _rules(content, lang)
-        if (within := content.get("within", "phrase")) not in _UNITS:
-            raise unknown("unit for `within`", within, _UNITS)
+        if (within := content.get("within", "phrase")) not in _WITHIN:
+            raise unknown("value for `within`", within, _WITHIN)
     except (tomllib.TOMLDecodeError, UsageError) as error:
         raise DataError(f"{path}: {error}\nThe built-in grammars are models: {FOLDER}") from error
     if not 0 < len(rules) <= MAX_PATTERNS:

@@ -136,7 +136,7 @@ def escaped(word: str) -> str:
 
 
 def parse_word(text: str, what: str = "WORD", *, has_tags: bool = True) -> Item:
-    """One item. It may hold spaces, as a merged unit does, and has no repeats."""
+    """One item. It may hold spaces, as a multiword unit does, and has no repeats."""
     stripped = text.strip() if isinstance(text, str) and "\\" not in text else text
     return _Parser(stripped, what, "*|/" if has_tags else "*|").item()
 

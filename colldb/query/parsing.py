@@ -103,7 +103,7 @@ def _if_in_text(
 
 
 def _as_one_token(reader: PlainReader, view: CorpusView, text: str, is_node: bool) -> list[Item]:
-    """A merged unit, or another token with a space in it, stands for itself."""
+    """A multiword unit, or another token with a space in it, stands for itself."""
     if len(text.split()) < 2 and not (is_node and set(text) & set("?{")):
         return []
     try:

@@ -8,7 +8,7 @@ import regex
 from colldb.errors import UsageError
 from colldb.query import annotations, checks, signs
 from colldb.query.items import Item, Spelling
-from colldb.query.layers import base_of
+from colldb.query.layers import base_of, has_annotation
 from colldb.query.search import Search
 from colldb.query.spans import Spans
 from colldb.query.tree import (
@@ -195,7 +195,8 @@ class PlainReader:
 
     @cached_property
     def _has_own_cuts(self) -> bool:
-        return "given_tokens" in self._settings or annotations.has_any(self._executor)
+        is_annotated = (has_annotation(self._executor, name) for name in ("tags", "heads"))
+        return "given_tokens" in self._settings or any(is_annotated)
 
     def _cut_item(self, spelling: Spelling, tags: tuple[Spelling, ...]) -> list[Node]:
         """A word with a wildcard or a tag as other tokens, if it has an elision or a sign: l'amour*,

@@ -1,22 +1,23 @@
 """Finds out why a result has no rows."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
-from colldb.counting.stored import imported_name
 from colldb.errors import ColldbError
-from colldb.options import Counting, Matching, Options, Scope, Top, Weighing, flag
+from colldb.options import Matching, Options, Top, flag
 from colldb.query import checks
 from colldb.query.items import Item
+from colldb.query.layers import base_of
 from colldb.query.parsing import Parsed
 from colldb.query.plain import PlainReader, token_of
 from colldb.query.search import Search
+from colldb.query.spans import Spans
 from colldb.query.terms import terms_of
 from colldb.query.tree import Node, Query, Regex, Token
 from colldb.query.view import CorpusView
-from colldb.reports.planning import counting_again, spans_of, view_of
+from colldb.reports.planning import spans_of
 from colldb.results import Result
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Steps, rows_of
@@ -39,157 +40,178 @@ FROM terms LEFT JOIN word_frequencies USING (term_id)
 WHERE freq > 0 OR term_id IN (SELECT term_id FROM stored_margins)
 ORDER BY jaro_winkler_similarity(letters, sought) DESC, freq DESC LIMIT 20
 """
+_SIZE = "SELECT greatest((SELECT sum(tokens) FROM catalogue), (SELECT count(*) FROM stored_pairs))"
 _MOST_TOKENS_TO_ASK_AGAIN = 5_000_000  # past this, a query with no filters may take minutes
 
 
-def why(
-    executor: SqlExecutor,
-    options: Asked,
-    items: Sequence[Item],
-    base: str,
-    ask: Callable[[Asked], Result],
-    otherwise: str,
-    **more_filters: object,
-) -> list[str]:
-    """The first cause that holds. `items` are the words sought, which the layer `base` spells. `ask`
-    runs the command with other options. `otherwise` is the cause if no filter is to blame."""
-    return (
-        none_asked_for(options)
-        or no_text(executor, options)
-        or absent(executor, options, items, base)
-        or _filtered(executor, options, ask, otherwise, _OPEN | more_filters)
-    )
+@dataclass(frozen=True)
+class Causes(Generic[Asked]):
+    """Those of one question, which is about some spans. Each method gives none, where its own does
+    not hold. The options serve only to name the filters, and to ask again without them."""
+
+    executor: SqlExecutor
+    options: Asked
+    spans: Spans
+    has_text: bool = True  # imported counts have none
+
+    def first(
+        self,
+        ask: Callable[[Asked], Result],
+        otherwise: str,
+        items: Sequence[Item] = (),
+        **more_filters: object,
+    ) -> list[str]:
+        """The first cause that holds. `ask` runs the command with other options. `otherwise` is the
+        cause if neither a filter is to blame, nor one of the `items` that were sought."""
+        return (
+            self.nothing_to_find()
+            or self.absent(items)
+            or self._filtered(ask, otherwise, _OPEN | more_filters)
+        )
+
+    def nothing_to_find(self) -> list[str]:
+        return none_asked_for(self.options) or self.no_text()
+
+    def no_text(self) -> list[str]:
+        if self.spans.tokens or not self.has_text:
+            return []
+        if not Spans.where(self.executor, None).tokens:
+            return ["The corpus is empty: it has no words. Load some text first."]
+        given = self.options.given()
+        written = self.spans.condition if "counts" in given else given.get("subcorpus")
+        if self.spans.documents:
+            return [f"The subcorpus is empty: the documents where `{written}` have no words."]
+        return [f"The subcorpus is empty: no document has `{written}`."]
+
+    def no_hit(self, parsed: Parsed, view: CorpusView) -> list[str]:
+        """For a query that has none."""
+        if causes := self.no_text() or self.lacking(parsed):
+            return causes
+        if parsed.items:
+            return [
+                f"Each of the words occurs, but no line has them in this sequence{view.limits}."
+            ]
+        return [f"No run of tokens{view.limits} meets all the conditions of the query."]
+
+    def lacking(self, parsed: Parsed) -> list[str]:
+        """Like `absent`, for a query in either language."""
+        if parsed.items:
+            return self.absent(parsed.items)
+        lines = [
+            self._no_such_value(condition)
+            for token in checks.needed(parsed.query.root)
+            for condition in checks.own_conditions(token)
+            if isinstance(condition, Regex) and not condition.attribute.label
+            if not self._occurs(Token(condition))
+        ]
+        return list(dict.fromkeys(lines))
+
+    def absent(self, items: Sequence[Item], *, are_rows: bool = False) -> list[str]:
+        """A line for each item that nothing fits, which says where it is missing. Items that
+        `are_rows` of a table, or stand in a command that takes no query, are one token each."""
+        is_query = isinstance(self.options, Matching) and not are_rows
+        needed = (item for item in items if item.least and (item.words or item.tags))
+        return list(dict.fromkeys(filter(None, (self._missing(item, is_query) for item in needed))))
+
+    def not_a_word(self, item: Item) -> str | None:
+        steps, base = Steps(), base_of(self.executor, self.spans.layer)
+        if self.executor.rows(steps.finish(rows_of(terms_of(steps, [item], base)).limit(1))):
+            return None
+        if not (word := item.word):
+            return f"No word of this corpus fits {item.text}."
+        near = self.executor.rows(_NEAR, word=word)
+        by_letters: dict[str, list[str]] = {}  # without their accents, so that cafe leads to café
+        for entry, letters, _ in near:
+            by_letters.setdefault(letters, []).append(entry)
+        closest = get_close_matches(near[0][2], by_letters, 3, 0.65) if near else []
+        guesses = [entry for letters in closest for entry in by_letters[letters]][:3]
+        advice = f" Did you mean {', '.join(guesses)}?" if guesses else ""
+        return f"{word!r} is not a word of this corpus.{advice}"
+
+    def _missing(self, item: Item, is_query: bool) -> str | None:
+        if not self.has_text:
+            return self.not_a_word(item)
+        sought = self._as_query(item) if is_query else token_of(item)
+        if sought is None or self._occurs(sought):
+            return None
+        if self._occurs_elsewhere(sought):
+            return f"{item.label!r} is in the corpus, but not in the subcorpus."
+        if (cut := self._as_query(item)) and self._occurs(cut):
+            return (
+                f"{item.label!r} is in the text, but not as one token, and so has no row here. "
+                "`hits` counts it, and `collocates` ranks the words around it."
+            )
+        if unknown := self.not_a_word(item):
+            return unknown
+        if item.tags and self._occurs(token_of(replace(item, tags=()))):
+            return f"No token fits {item.label!r}: none has that part of speech."
+        return f"{item.label!r} does not occur in the {self.spans.layer} layer."
+
+    def _no_such_value(self, condition: Regex) -> str:
+        written = f'"{condition.pattern}"'
+        if self._occurs_elsewhere(Token(condition)):
+            return f"{written} is in the corpus, but not in the subcorpus."
+        if self._occurs(Token(replace(condition, ignores_case=True))):
+            return f"No token fits {written}, as CQL tells upper from lower case. Put %c after it."
+        return f"No token fits {written}."
+
+    def _as_query(self, item: Item) -> Node | None:
+        """An item, which a query may cut into several tokens. None if it takes no position."""
+        return PlainReader(self.executor, self._view(self.spans)).node(item)
+
+    def _view(self, spans: Spans) -> CorpusView:
+        return CorpusView.of(self.executor, Steps(), spans, strict=False)
+
+    def _occurs(self, sought: Node, spans: Spans | None = None) -> bool:
+        view = self._view(spans or self.spans)
+        return any(Search(self.executor, view, Query(sought, ""), strict=False))
+
+    def _occurs_elsewhere(self, sought: Node) -> bool:
+        everything = Spans(self.spans.layer, self.spans.is_merged)
+        return not self.spans.is_everything and self._occurs(sought, everything)
+
+    def _filtered(
+        self, ask: Callable[[Asked], Result], otherwise: str, opened: dict[str, Any]
+    ) -> list[str]:
+        """Ask again with the filters lifted, to blame only those that removed the rows."""
+        if not (filters := _filters(self.options, opened)):
+            return [otherwise]
+        if self.executor.value(_SIZE) > _MOST_TOKENS_TO_ASK_AGAIN:
+            return [untried(self.options, opened)]
+
+        def has_rows_without(*names: str) -> bool:
+            changes = {name: opened[name] for name in names}
+            if isinstance(self.options, Top):
+                changes["top"] = 1
+            return len(ask(replace(self.options, **changes))) > 0
+
+        try:
+            if not has_rows_without(*filters):
+                return [otherwise]
+            blamed = [name for name in filters if len(filters) == 1 or has_rows_without(name)]
+        except ColldbError:  # such as too little memory for the rows that the filters kept out
+            return [untried(self.options, opened)]
+        if not blamed:
+            return [f"Together, {' and '.join(filters.values())} remove every row."]
+        return [
+            f"{filters[name]} removes every row. "
+            + ("Try without it." if opened[name] is None else f"Try {flag(name)} {opened[name]}.")
+            for name in blamed
+        ]
+
+
+def no_text(executor: SqlExecutor, options: Any) -> list[str]:
+    return Causes(executor, options, spans_of(executor, options)).no_text()
 
 
 def none_asked_for(options: Options) -> list[str]:
     return ["--top 0 asks for no rows."] if isinstance(options, Top) and options.top == 0 else []
 
 
-def _scope(executor: SqlExecutor, options: Options) -> Scope | None:
-    """The text behind a query. Imported counts have none."""
-    if isinstance(options, Weighing) and options.counts is not None:
-        if imported_name(executor, options.counts):
-            return None
-        options = counting_again(executor, options.counts, options)
-    elif executor.rows("FROM stored_counts WHERE is_imported AND NOT EXISTS (FROM catalogue)"):
-        return None
-    return Scope(**options.given(Scope)) if isinstance(options, Scope) else None
-
-
-def no_text(executor: SqlExecutor, options: Options) -> list[str]:
-    if (scope := _scope(executor, options)) is None:
-        return []
-    spans = spans_of(executor, scope)
-    if spans.tokens:
-        return []
-    if not spans_of(executor, Scope()).tokens:
-        return ["The corpus is empty: it has no words. Load some text first."]
-    if spans.documents:
-        return [f"The subcorpus is empty: the documents where `{scope.subcorpus}` have no words."]
-    return [f"The subcorpus is empty: no document has `{scope.subcorpus}`."]
-
-
-def absent(
-    executor: SqlExecutor,
-    options: Options,
-    items: Sequence[Item],
-    base: str,
-    *,
-    are_rows: bool = False,
-) -> list[str]:
-    """A line for each item that nothing fits, which says where it is missing. Items that `are_rows`
-    of a table, or stand in a command that takes no query, are one token each."""
-    scope = _scope(executor, options)
-    lines = []
-    for item in items:
-        if not (item.least and (item.words or item.tags)):
-            continue
-        sought: Node | None = token_of(item)
-        if scope and isinstance(options, Matching) and not are_rows:
-            sought = _as_a_query(executor, scope, item)
-        if sought is None or (scope and _occurs(executor, scope, sought)):
-            continue
-        if scope and scope.subcorpus and _occurs(executor, Scope(layer=scope.layer), sought):
-            lines.append(f"{item.label!r} is in the corpus, but not in the subcorpus.")
-        elif (
-            scope
-            and (node := _as_a_query(executor, scope, item))
-            and _occurs(executor, scope, node)
-        ):
-            lines.append(
-                f"{item.label!r} is in the text, but not as one token, and so has no row here. "
-                "`hits` counts it, and `collocates` ranks the words around it."
-            )
-        elif unknown := not_a_word(executor, item, base):
-            lines.append(unknown)
-        elif scope:
-            lines.append(_what_is_missing(executor, scope, item))
-    return list(dict.fromkeys(lines))
-
-
-def lacking(executor: SqlExecutor, options: Options, parsed: Parsed, base: str) -> list[str]:
-    """Like `absent`, for a query in either language."""
-    if parsed.items:
-        return absent(executor, options, parsed.items, base)
-    if (scope := _scope(executor, options)) is None:
-        return []
-    lines = []
-    for token in checks.needed(parsed.query.root):
-        for condition in checks.own_conditions(token):
-            if not isinstance(condition, Regex) or condition.attribute.label:
-                continue
-            if not _occurs(executor, scope, Token(condition)):
-                lines.append(_no_such_value(executor, scope, condition))
-    return list(dict.fromkeys(lines))
-
-
-def _no_such_value(executor: SqlExecutor, scope: Scope, condition: Regex) -> str:
-    written = f'"{condition.pattern}"'
-    if scope.subcorpus and _occurs(executor, Scope(layer=scope.layer), Token(condition)):
-        return f"{written} is in the corpus, but not in the subcorpus."
-    if _occurs(executor, scope, Token(replace(condition, ignores_case=True))):
-        return f"No token fits {written}, as CQL tells upper from lower case. Put %c after it."
-    return f"No token fits {written}."
-
-
-def no_hit(parsed: Parsed, view: CorpusView) -> str:
-    """The cause, where no part of a query is `lacking`."""
-    if parsed.items:
-        return f"Each of the words occurs, but no line has them in this sequence{view.limits}."
-    return f"No run of tokens{view.limits} meets all the conditions of the query."
-
-
-def not_a_word(executor: SqlExecutor, item: Item, base: str) -> str | None:
-    steps = Steps()
-    if executor.rows(steps.finish(rows_of(terms_of(steps, [item], base)).limit(1))):
-        return None
-    if not (word := item.word):
-        return f"No word of this corpus fits {item.text}."
-    near = executor.rows(_NEAR, word=word)
-    by_letters: dict[str, list[str]] = {}  # without their accents, so that cafe leads to café
-    for term, letters, _ in near:
-        by_letters.setdefault(letters, []).append(term)
-    closest = get_close_matches(near[0][2], by_letters, 3, 0.65) if near else []
-    guesses = [term for letters in closest for term in by_letters[letters]][:3]
-    advice = f" Did you mean {', '.join(guesses)}?" if guesses else ""
-    return f"{word!r} is not a word of this corpus.{advice}"
-
-
-def _as_a_query(executor: SqlExecutor, scope: Scope, item: Item) -> Node | None:
-    """An item, which a query may cut into several tokens. None if it takes no position."""
-    view = view_of(executor, Steps(), scope, strict=False)
-    return PlainReader(executor, view).node(item)
-
-
-def _occurs(executor: SqlExecutor, scope: Scope, sought: Node) -> bool:
-    view = view_of(executor, Steps(), scope, strict=False)
-    return any(Search(executor, view, Query(sought, ""), strict=False))
-
-
-def _what_is_missing(executor: SqlExecutor, scope: Scope, item: Item) -> str:
-    if item.tags and _occurs(executor, scope, token_of(replace(item, tags=()))):
-        return f"No token fits {item.label!r}: none has that part of speech."
-    return f"{item.label!r} does not occur in the {scope.layer or 'word'} layer."
+def untried(options: Options, opened: dict[str, Any] = _OPEN) -> str:
+    """Names all the filters in force, if any, for a command that is too costly to ask again."""
+    filters = _filters(options, opened)
+    return f"Nothing is left after {' and '.join(filters.values())}." if filters else ""
 
 
 def _filters(options: Options, opened: dict[str, Any]) -> dict[str, str]:
@@ -200,59 +222,3 @@ def _filters(options: Options, opened: dict[str, Any]) -> dict[str, str]:
         if given is not None and given != lets_all_pass:
             found[name] = f"{flag(name)} {given}" if isinstance(given, int | float) else flag(name)
     return found
-
-
-def untried(options: Options, opened: dict[str, Any] = _OPEN) -> str:
-    """Names all the filters in force, if any, for a command that is too costly to ask again."""
-    filters = _filters(options, opened)
-    return f"Nothing is left after {' and '.join(filters.values())}." if filters else ""
-
-
-def _filtered(
-    executor: SqlExecutor,
-    options: Asked,
-    ask: Callable[[Asked], Result],
-    otherwise: str,
-    opened: dict[str, Any],
-) -> list[str]:
-    """Ask again with the filters lifted, to blame only those that removed the rows."""
-    if not (filters := _filters(options, opened)):
-        return [otherwise]
-    size = (
-        "SELECT greatest((SELECT sum(tokens) FROM catalogue), (SELECT count(*) FROM stored_pairs))"
-    )
-    if executor.value(size) > _MOST_TOKENS_TO_ASK_AGAIN:
-        return [untried(options, opened)]
-
-    def has_rows_without(*names: str) -> bool:
-        changes = {name: opened[name] for name in names}
-        if isinstance(options, Top):
-            changes["top"] = 1
-        return len(ask(replace(options, **changes))) > 0
-
-    try:
-        if not has_rows_without(*filters):
-            return [otherwise]
-        blamed = [name for name in filters if len(filters) == 1 or has_rows_without(name)]
-    except ColldbError:  # such as too little memory for the rows that the filters kept out
-        return [untried(options, opened)]
-    if not blamed:
-        return [f"Together, {' and '.join(filters.values())} remove every row."]
-    return [
-        f"{filters[name]} removes every row. "
-        + ("Try without it." if opened[name] is None else f"Try {flag(name)} {opened[name]}.")
-        for name in blamed
-    ]
-
-
-def no_pairs(executor: SqlExecutor, options: Counting) -> str:
-    """The cause, where there is text and no filter is to blame."""
-    if isinstance(options, Weighing) and (options.counts or imported_name(executor)):
-        return "The stored counts hold no such pair."
-    if options.pattern is not None:
-        return "No such pair matches the pattern."
-    if options.relation is not None:
-        return "No such pair stands in that relation."
-    if options.segment is not None:
-        return f"No {options.segment} holds such a pair."
-    return "No such pair lies within the window. Try a wider window."

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from sqlalchemy import Double, cast, func, select, table
+from sqlalchemy import Double, cast, func, select
 
 from colldb.counting.measures import chosen
 from colldb.counting.plan import ADJACENT
@@ -22,18 +23,10 @@ from colldb.reports.ranking import ranked_pairs
 from colldb.results import Result
 from colldb.runtime.progress import counted, notice, some
 from colldb.store import definitions
+from colldb.store.connection import Allowance
 from colldb.store.database import Database
-from colldb.store.steps import (
-    Expression,
-    Query,
-    Step,
-    Steps,
-    column,
-    macro,
-    rows_of,
-    sql,
-    value,
-)
+from colldb.store.steps import Expression, Query, Step, Steps, column, macro, rows_of, sql, value
+from colldb.store.supplied import Supplied
 
 BASELINE = "baseline"
 _IN_CAPTION = ("candidates", "true_pairs")
@@ -86,7 +79,7 @@ def evaluate(database: Database, gold: Any, options: Evaluating) -> Result:
 
 
 def evaluate_table(source: Any, label: str, options: Evaluating, opening: Opening) -> Result:
-    """ExampleScorer the columns of scores in a table by its column of labels."""
+    """Rate the columns of scores in a table by its column of labels."""
     kind, usable = opening.input_format, {"measures", "at", "label", "encoding", "select", "digits"}
     usable |= opening.given(Resources).keys()
     if kind in TABLE_FORMATS:
@@ -104,14 +97,11 @@ def evaluate_table(source: Any, label: str, options: Evaluating, opening: Openin
     scored = scored_table(source, label, wanted, kind, opening.encoding)
     data = {f"score_{place}": values for place, values in enumerate(scored.scores.values())}
     scores = dict(zip(scored.scores, map(column, data), strict=True))
-    steps = Steps()
-    query = _queries(steps, table("labelled"), scores, cuts).with_curves
-    database, rows = Database.temporary(opening), pa.table({**data, "is_true": scored.is_true})
-    try:
-        with database.session() as session, session.showing("labelled", rows):
-            everything = session.table(steps.finish(query))
-    finally:
-        database.close()
+    steps, rows = Steps(), pa.table({**data, "is_true": scored.is_true})
+    labelled = steps.add("labelled", Supplied(lambda: [rows]))
+    query = steps.finish(_queries(steps, labelled, scores, cuts).with_curves)
+    with closing(Database.temporary(Allowance(opening.memory_limit, opening.threads))) as database:
+        everything = database.table(query)
     origin = f"{scored.source}, labels in {scored.label}"
     return Result(
         None,
@@ -171,7 +161,9 @@ def _queries(
     one_a_row = rows_of(
         labelled, func.unnest(names).label("measure"), func.unnest(values).label("score"), "is_true"
     )
-    ties = steps.add("ties", macro("true_ties", steps.add("judged", one_a_row)), materialized=True)
+    ties = steps.add(
+        "ties", macro("true_ties", steps.add("by_measure", one_a_row)), materialized=True
+    )
     size, true_count = (
         rows_of(ties, func.max(column(name))).scalar_subquery() for name in ("reached", "found")
     )

@@ -1,12 +1,5 @@
 """Good examples: for many groups of hits at once, the sentence that shows each best.
 
-    found = ((hits, group_ids) for ...)     # a `Hits` for each batch, and an integer for each hit
-    table = best_sentences(database, view, found)       # columns: group_id, example
-
-`Hits(batch, first, last, {})` makes hits of any positions, in any order. Give only the groups
-that will be shown, as each costs the text of a few sentences. The table joins a query as
-`steps.add("examples", Supplied(lambda: [table]))`.
-
 Every hit gets a rough score from its batch's arrays. Only the best get their text, and then the
 full score. Both formulas are in sql/internal/examples.
 """
@@ -56,19 +49,6 @@ ORDER BY kind
 """
 
 
-def best_sentences(
-    executor: SqlExecutor,
-    view: CorpusView,
-    found: Iterable[tuple[Hits, Numbers]],
-    width: int = SENTENCE_WIDTH,
-) -> pa.Table:
-    """`group_id, example` for each group that has a hit. A sentence is cut, with an ellipsis,
-    `width` words from the hit."""
-    scorer = ExampleScorer(executor, view)
-    parts = [scorer.candidates(hits, group_ids) for hits, group_ids in found if len(hits)]
-    return scorer.best(Steps(), Supplied(lambda: [CANDIDATES.empty_table(), *parts]), width)
-
-
 class ExampleScorer:
     """Reads what the rough score needs from hits' sentences, and chooses among them."""
 
@@ -86,8 +66,9 @@ class ExampleScorer:
         columns = [group_ids, hits.batch.document_ids(hits.first), *places]
         return pa.table([*columns, *self.features(hits, group_ids)], schema=CANDIDATES)
 
-    def best(self, steps: Steps, candidates: FromClause, width: int) -> pa.Table:
-        """`group_id, example`, from rows of `CANDIDATES`."""
+    def best(self, steps: Steps, candidates: FromClause, width: int = SENTENCE_WIDTH) -> pa.Table:
+        """`group_id, example`, from rows of `CANDIDATES`. Each group costs the text of a few
+        sentences. One is cut, with an ellipsis, `width` words from the hit."""
         listed = macro("shortlisted", steps.add("candidates", candidates), _READ_FOR_EACH)
         shortlist, texts = self._with_sentences(steps, listed, width)
         best = macro("best_examples", shortlist, texts, self.lang)

@@ -24,23 +24,13 @@ from colldb.query.items import Item, escaped, parse_word
 from colldb.query.parsing import Parsed
 from colldb.query.plain import as_rows
 from colldb.query.tree import Attribute, Regex, Spelt, Token
-from colldb.reports import emptiness, kwic
+from colldb.reports import kwic
 from colldb.reports.choosing import scores_of
-from colldb.reports.planning import counting_again, plan_of, smoothing_of
-from colldb.results import Explanation, Result
+from colldb.reports.emptiness import Causes
+from colldb.reports.planning import counting_again, plan_of
+from colldb.results import Explanation
 from colldb.store.database import Database
-from colldb.store.steps import (
-    STAR,
-    Expression,
-    Query,
-    Step,
-    Steps,
-    column,
-    exactly,
-    macro,
-    rows_of,
-    sql,
-)
+from colldb.store.steps import STAR, Query, Step, Steps, column, exactly, macro, rows_of, sql
 
 _MOST_DOCUMENTS = 5
 _LINES = 5
@@ -100,13 +90,11 @@ def explain(database: Database, word: str, collocate: str, options: Explaining) 
     scores, pair = scores_of(database, asked), _Pair(database, plan, node, item)
     cells = pair.cells(scores)
     query = pair.steps.finish(rows_of(scores.scored(pair.steps, cells)))
-    everything = rows_of(macro("two_by_two", cells), STAR, *scores.calls(), *arguments_of(scores))
-    found = database.table(pair.steps.finish(everything)).to_pylist()
-    if not found:
-        base, columns = pair.source.base, [] if plan.collocate_layer else [item]
-        missing = emptiness.no_text(database, options) or [
-            *emptiness.absent(database, options, node.lone_items, base),
-            *emptiness.absent(database, options, columns, base, are_rows=True),
+    if not (found := all_numbers(database, pair.steps, cells, scores)):
+        causes = Causes(database, options, plan.spans, is_text)
+        missing = causes.no_text() or [
+            *causes.absent(node.lone_items),
+            *causes.absent([] if plan.collocate_layer else [item], are_rows=True),
         ]
         if plan.collocate_layer and not missing:
             missing = [
@@ -120,17 +108,16 @@ def explain(database: Database, word: str, collocate: str, options: Explaining) 
     is_seen = numbers.get("raw_f12", numbers["f12"])
     if not is_seen or (is_text and (plan.collocate_layer or not is_by_macro)):
         query = _on_the_counts(numbers, scores)
-    facts = [*count_facts(numbers, options), *measure_facts(scores.measures, numbers, options)]
+    facts = list(count_facts(numbers, plan.smoothing))
+    facts += measure_facts(scores.measures, numbers, options)
     if is_text and is_seen:
-        raw = Explaining(**options.given(Counting), matching=options.matching)
-        facts += _in_text(
-            partial(_Pair, database, replace(plan, smoothing=Smoothing()), node, item)
-        )
-        facts += _lines(database, node, _partner(item, plan), raw)
+        raw, partner = replace(plan, smoothing=Smoothing()), _partner(item, plan)
+        facts += _in_text(partial(_Pair, database, raw, node, item))
+        given = options.given(Counting) | {"matching": options.matching, "near": item.text}
+        facts += line_facts(database, node, given | {"show_near": True}, partner)
         if node.item and node.item.word and item.word:
-            query = _in_public_names(
-                pair, node.item.word, numbers["collocate"], scores, options, query
-            )
+            short = _in_public_names(pair, node.item.word, numbers["collocate"], scores, options)
+            query = query if short is None else short
     is_default = is_text and not options.given(Pairing).keys() - {"layer", "subcorpus", "within"}
     return Explanation(
         database,
@@ -142,15 +129,17 @@ def explain(database: Database, word: str, collocate: str, options: Explaining) 
     )
 
 
-def arguments_of(scores: Scores) -> list[Expression]:
-    """The four counts that each measure is called with, for `measure_facts`."""
-    return [
-        sql(f"[{', '.join(f'({p})::DOUBLE' for p in m.definition.parameters[:4])}]").label(
-            f"of_{m.name}"
-        )
-        for m in scores.measures
-        if m.definition
-    ]
+def all_numbers(
+    database: Database, steps: Steps, cells: Step, scores: Scores
+) -> list[dict[str, Any]]:
+    """Each row's 2x2 table and scores, and as `of_ll` the four counts that ll is called with."""
+    counts = {m.name: m.definition.parameters[:4] for m in scores.measures if m.definition}
+    arguments = (
+        sql(f"[{', '.join(f'({count})::DOUBLE' for count in four)}]").label(f"of_{name}")
+        for name, four in counts.items()
+    )
+    rows = rows_of(macro("two_by_two", cells), STAR, *scores.calls(), *arguments)
+    return database.table(steps.finish(rows)).to_pylist()
 
 
 def _collocate(text: str, has_tags: bool, is_cql: bool) -> Item:
@@ -174,29 +163,24 @@ def _on_the_counts(numbers: dict[str, Any], scores: Scores) -> Query:
 
 
 def _in_public_names(
-    pair: _Pair,
-    word: str,
-    collocate: str,
-    scores: Scores,
-    options: Explaining,
-    query: Query,
-) -> Query:
+    pair: _Pair, word: str, collocate: str, scores: Scores, options: Explaining
+) -> Query | None:
     """A short query through the macro `collocates`, if that takes all the options."""
     given = options.given()
     passed = {k: given[k] for k in ("layer", "within", "convention", "alpha") if k in given}
     is_plain = given.keys() <= {*passed, "window", "left", "right", "min_distance", "measures"}
     is_plain = is_plain and all(measure.definition for measure in scores.measures)
     if not (pair.source.window and is_plain):
-        return query
+        return None
     window = dict(zip(("left_span", "right_span", "min_distance"), pair.source.window, strict=True))
     rows = rows_of(macro("collocates", escaped(word), **window, **passed))
     return rows.where(column("collocate") == collocate)
 
 
-def count_facts(numbers: dict[str, Any], options: Explaining) -> Iterator[Fact]:
+def count_facts(numbers: dict[str, Any], smoothing: Smoothing) -> Iterator[Fact]:
     for name in NUMBERS[:-1]:
         yield Fact("counts", name, numbers.get(f"raw_{name}", numbers[name]))
-    smoothed = "smoothed" if smoothing_of(options) else None
+    smoothed = "smoothed" if smoothing else None
     for section in ("observed", "expected"):
         for cell in _CELLS:
             yield Fact(section, section[0].upper() + cell, numbers[section[0] + cell], smoothed)
@@ -263,15 +247,11 @@ def _partner(item: Item, plan: Plan) -> Parsed:
     return replace(parsed, query=replace(parsed.query, root=token))
 
 
-def _lines(
-    database: Database, node: Parsed, partner: Parsed, options: Explaining
+def line_facts(
+    database: Database, query: Parsed, given: dict[str, Any], partner: Parsed | None = None
 ) -> Iterator[Fact]:
-    near, counting = partner.items[0].text, Concordance.pick(options.given())
-    wanted = Concordance(near=near, show_near=True, sample=_LINES, width=6, **counting)
-    return line_facts(kwic.kwic(database, node, wanted, partner))
-
-
-def line_facts(concordance: Result) -> Iterator[Fact]:
-    for row in concordance:
+    """A few lines, found by those of the `given` options that a concordance takes."""
+    options = Concordance(sample=_LINES, width=6, **Concordance.pick(given))
+    for row in kwic.kwic(database, query, options, partner):
         line = running(row.left_context, row.match, row.right_context)
         yield Fact("lines", row.document, row.position, line)

@@ -1,31 +1,31 @@
 """`explain` with no collocate: the splits of a sequence, and each measure at its weakest one."""
 
-from collections.abc import Iterator
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 from sqlalchemy import select
 
 from colldb.counting.ngrams import MOST_WORDS, Sequences, Shape
-from colldb.counting.scoring import Scores
+from colldb.counting.plan import Smoothing
 from colldb.errors import UsageError
 from colldb.export.explanation import Fact
-from colldb.options import Concordance, Explaining, Ngrams, refuse
+from colldb.options import Explaining, Ngrams, refuse
 from colldb.query.parsing import Parsed, parse_query
 from colldb.query.search import Search
-from colldb.reports import emptiness, explain, kwic
+from colldb.reports import explain
+from colldb.reports.emptiness import Causes
 from colldb.reports.ngrams import ngram_scores
 from colldb.reports.planning import view_of
 from colldb.results import Explanation
 from colldb.store.database import Database
-from colldb.store.steps import STAR, Step, Steps, column, macro, rows_of, sql
+from colldb.store.steps import Step, Steps, column, macro, rows_of, sql
 
-_LINES = 5
 _WHAT_TO_GIVE = f"Give a COLLOCATE, or one phrase of 2 to {MOST_WORDS} words, or a frame."
 
 
-def _sequence(database: Database, options: Ngrams, parsed: Parsed, search: Search) -> list[int]:
+def _sequence(parsed: Parsed, search: Search, causes: Causes[Ngrams]) -> list[int]:
     """The ids that every hit has. Where they differ at one inner place, it is a frame's slot."""
     ids = None
     for hits in search:
@@ -37,12 +37,7 @@ def _sequence(database: Database, options: Ngrams, parsed: Parsed, search: Searc
         ids = found[0] if ids is None else ids
         ids = np.where((found == ids).all(axis=0), ids, 0)
     if ids is None:
-        causes = (
-            emptiness.no_text(database, options)
-            or emptiness.lacking(database, options, parsed, search.view.base)
-            or [emptiness.no_hit(parsed, search.view)]
-        )
-        raise UsageError(" ".join([*parsed.hints, *causes]))
+        raise UsageError(" ".join([*parsed.hints, *causes.no_hit(parsed, search.view)]))
     if not (ids[0] and ids[-1]) or np.count_nonzero(ids == 0) > 1:
         raise UsageError(f"{parsed.query.text!r} finds several sequences. {_WHAT_TO_GIVE}")
     return ids.tolist()
@@ -66,23 +61,6 @@ def _weakest(splits: list[dict[str, Any]], measure: str) -> dict[str, Any]:
     return min(splits, key=lambda row: (row[measure] is None, row[measure] or 0))
 
 
-def _leading(scores: Scores) -> str:
-    """The measure whose weakest split is shown in full."""
-    return scores.shown[0] if scores.shown else "f12"
-
-
-def _facts(splits: list[dict[str, Any]], scores: Scores, options: Explaining) -> Iterator[Fact]:
-    leading = _leading(scores)
-    shown = _weakest(splits, leading)
-    yield from explain.count_facts(shown, options)
-    for row in splits:
-        yield Fact("splits", _split(row), row[leading], f"f1 = {row['f1']:,}, f2 = {row['f2']:,}")
-    for measure in scores.measures:
-        weakest = _weakest([shown, *splits], measure.name)  # in a tie, the one shown
-        yield from explain.measure_facts([measure], weakest, options)
-        yield Fact("weakest", measure.name, weakest["cut"], _split(weakest))
-
-
 def explain_ngram(database: Database, text: str, options: Explaining) -> Explanation:
     given = options.given()
     refuse(
@@ -92,30 +70,32 @@ def explain_ngram(database: Database, text: str, options: Explaining) -> Explana
     listing, steps = Ngrams(**given), Steps()
     view = view_of(database, steps, listing, listing.within)
     parsed = parse_query(database, view, text, options.cql)
-    ids = _sequence(
-        database, listing, parsed, Search(database, view, parsed.query, options.matching)
-    )
+    search = Search(database, view, parsed.query, options.matching)
+    ids = _sequence(parsed, search, Causes(database, listing, view.spans))
     scores = ngram_scores(database, replace(listing, measures=options.measures or "ll,all"))
     sequences = Sequences(steps, view, Shape(len(ids), len(ids), open_slots=0 in ids))
     wanted = steps.add("wanted", select(sql(f"{ids} AS ids")))
     splits = _with_parts(
         steps, sequences.splits(sequences.counted(among=wanted), scores, options.alpha)
     )
-    shown = rows_of(scores.scored(steps, splits, "cut")).order_by(column("cut"))
-    query = steps.finish(shown)
-    everything = rows_of(
-        macro("two_by_two", splits), STAR, *scores.calls(), *explain.arguments_of(scores)
-    )
-    found = database.table(steps.finish(everything.order_by(column("cut")))).to_pylist()
-    facts = list(_facts(found, scores, options))
-    lines = Concordance(sample=_LINES, width=6, **Concordance.pick(given | {"within": view.within}))
-    facts += explain.line_facts(kwic.kwic(database, text, lines))
-    weakest = _weakest(found, _leading(scores))
+    query = steps.finish(rows_of(scores.scored(steps, splits, "cut")).order_by(column("cut")))
+    found = sorted(explain.all_numbers(database, steps, splits, scores), key=itemgetter("cut"))
+    leading = scores.shown[0] if scores.shown else "f12"  # its weakest split is shown in full
+    weakest = _weakest(found, leading)
+    facts = [*explain.count_facts(weakest, Smoothing())]
+    for row in found:
+        sizes = f"f1 = {row['f1']:,}, f2 = {row['f2']:,}"
+        facts.append(Fact("splits", _split(row), row[leading], sizes))
+    for measure in scores.measures:
+        its_own = _weakest([weakest, *found], measure.name)  # in a tie, the one shown
+        facts += explain.measure_facts([measure], its_own, options)
+        facts.append(Fact("weakest", measure.name, its_own["cut"], _split(its_own)))
+    facts += explain.line_facts(database, parsed, given | {"within": view.within})
     return Explanation(
         database,
         query,
         facts,
         words=(weakest["word"], weakest["collocate"]),
-        caption=f"{view.caption}{view.limits}; the weakest split by {_leading(scores)}",
+        caption=f"{view.caption}{view.limits}; the weakest split by {leading}",
         hints=list(parsed.hints),
     )

@@ -21,7 +21,8 @@ from colldb.query.spans import metadata_column, metadata_columns
 from colldb.query.tree import OWN, labels_in
 from colldb.query.view import CorpusView
 from colldb.readers.grids import key
-from colldb.reports import emptiness, hints
+from colldb.reports import hints
+from colldb.reports.emptiness import Causes, none_asked_for
 from colldb.reports.planning import view_of
 from colldb.results import Result
 from colldb.store.database import Database
@@ -182,11 +183,8 @@ def hits(database: Database, query: str, options: Breakdown) -> Result:
         if any(head["freq"].to_pylist()):
             thin = bins.hints() if bins else []
             return [*parsed.hints, *hints.other_forms(database, view, parsed), *thin]
-        causes = (
-            emptiness.none_asked_for(options)
-            or emptiness.no_text(database, options)
-            or emptiness.lacking(database, options, parsed, view.base)
-            or [emptiness.no_hit(parsed, view)]
+        causes = none_asked_for(options) or Causes(database, options, view.spans).no_hit(
+            parsed, view
         )
         return [*parsed.hints, *causes]
 

@@ -11,9 +11,9 @@ from sqlalchemy import table
 from colldb.counting.scoring import limited
 from colldb.options import Concordance
 from colldb.query.parsing import Parsed
-from colldb.reports import emptiness
 from colldb.reports.concordance import order
 from colldb.reports.concordance.kept import KeptHits
+from colldb.reports.emptiness import Causes
 from colldb.reports.examples import FEATURES
 from colldb.reports.hints import other_forms
 from colldb.reports.lines import LINE_COLUMNS, SENTENCE_ENDS, shown_metadata, with_text
@@ -157,18 +157,17 @@ class _Lines:
         return hints + other_forms(self._database, found.view, found.query)
 
     def _why_no_line(self) -> list[str]:
-        database, options, found = self._database, self._options, self._found
-        if cause := emptiness.none_asked_for(options) or emptiness.no_text(database, options):
+        options, found = self._options, self._found
+        causes = Causes(self._database, options, found.view.spans)
+        if cause := causes.nothing_to_find():
             return cause
         if found.tally.kept:
             return [f"--page {options.page} is past the end of the lines."]
-        missing = []
-        for parsed in filter(None, (found.query, found.near)):
-            missing += emptiness.lacking(database, options, parsed, found.view.base)
-        if missing:
+        sought = filter(None, (found.query, found.near))
+        if missing := [line for parsed in sought for line in causes.lacking(parsed)]:
             return list(dict.fromkeys(missing))
         if not found.tally.hits:
-            return [emptiness.no_hit(found.query, found.view)]
+            return causes.no_hit(found.query, found.view)
         if found.near and found.not_near:
             both = f"{options.near!r} near it without {options.not_near!r}"
             return [f"There are matches, but none has {both}."]

@@ -1,6 +1,6 @@
 """The words and phrases that `words` lists for --query and --pos."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -11,8 +11,7 @@ from colldb.query.hits import Hits
 from colldb.query.parsing import Parsed, parse_query
 from colldb.query.search import Search
 from colldb.query.view import CorpusView
-from colldb.reports import emptiness
-from colldb.reports.choosing import stop_words
+from colldb.reports.emptiness import Causes
 from colldb.reports.hints import other_forms
 from colldb.store.database import Database
 from colldb.store.steps import Query, Steps, column, macro, rows_of, sql, value
@@ -26,7 +25,7 @@ class Matches:
     """With both options, each word of a hit must have one of the parts of speech."""
 
     def __init__(self, database: Database, view: CorpusView, options: Words) -> None:
-        self._database, self._view, self._options = database, view, options
+        self._database, self._view, self._is_pooled = database, view, options.pooled
         kinds = annotations.part_of_speech(options.pos)
         annotations.check_tags(database, kinds)
         self._queries = [Parsed.of_item(kind) for kind in kinds]
@@ -40,11 +39,11 @@ class Matches:
         asked = [self._queries[0].query.text] if options.query is not None else ["Words"]
         self.label = " tagged ".join([*asked, *(kind.text.removeprefix("/") for kind in kinds)])
 
-    def counted(self, steps: Steps) -> Query:
+    def counted(self, steps: Steps, stopped: Sequence[str]) -> Query:
         """`unit_id, word, freq`."""
         found = steps.add("hits", Supplied(self._rows))
-        each = macro("match_frequencies", found, stop_words(self._options))
-        if not self._options.pooled:
+        each = macro("match_frequencies", found, stopped)
+        if not self._is_pooled:
             return rows_of(each)
         word, freq = value(self.label).label("word"), sql("sum(freq)").label("freq")
         return rows_of(each, "unit_id", word, freq).group_by(column("unit_id"))
@@ -53,19 +52,13 @@ class Matches:
         parsed = self._queries[0]
         return [*parsed.hints, *other_forms(self._database, self._view, parsed)]
 
-    def why_none(self) -> list[str]:
+    def why_none(self, causes: Causes[Words]) -> list[str]:
         """Nothing, if there are matches."""
         if any(map(len, self._hits())):
             return []
-        database, options, parsed = self._database, self._options, self._queries[0]
         if next(iter(self._search), None):
             return ["There are matches, but none is made of the parts of speech in --pos."]
-        causes = (
-            emptiness.no_text(database, options)
-            or emptiness.lacking(database, options, parsed, self._view.base)
-            or [emptiness.no_hit(parsed, self._view)]
-        )
-        return [*parsed.hints, *causes]
+        return [*self._queries[0].hints, *causes.no_hit(self._queries[0], self._view)]
 
     def _hits(self) -> Iterator[Hits]:
         for hits in self._search:

@@ -16,8 +16,6 @@ from colldb.options import Matrices
 from colldb.query.items import Item, parse_list
 from colldb.query.plain import as_rows
 from colldb.readers.lists import word_list
-from colldb.reports import emptiness
-from colldb.reports.choosing import filter_of
 from colldb.reports.weights import Weighted
 from colldb.results.matrix import Grid, Matrix
 from colldb.runtime.progress import some
@@ -62,7 +60,7 @@ class _Builder:
             contexts = as_rows(database, contexts, options.layer)
         self.weighted = Weighted(database, options, WIDE, "count", words + contexts)
         self.steps, self.table = self.weighted.steps, self.weighted.table
-        rows, columns = self.table.passing(filter_of(options))
+        rows, columns = self.table.passing(self.weighted.words)
         self.axes = self._axis("rows", words, rows), self._axis("columns", contexts, columns)
 
     def _axis(self, name: str, items: list[Item], passing: Axis) -> _Placed:
@@ -141,10 +139,11 @@ def _check_size(height: int, width: int, most: int, reason: str) -> None:
 def matrix(database: Database, options: Matrices) -> Matrix:
     builder = _Builder(database, options)
     steps, cells = builder.steps, builder.cells()
-    turn = -1 if options.transpose else 1
-    axes, places = builder.axes[::turn], [column("word_place"), column("context_place")][::turn]
+    direction = -1 if options.transpose else 1
+    axes = builder.axes[::direction]
+    places = [column("word_place"), column("context_place")][::direction]
 
-    def layout(most: int | None) -> Grid:
+    def grid(most: int | None) -> Grid:
         rows, columns = (builder.labels(axis) for axis in axes)
         if options.margins:
             rows, columns = [*rows, _SUM], [*columns, _SUM]
@@ -159,7 +158,8 @@ def matrix(database: Database, options: Matrices) -> Matrix:
         return Grid(rows, columns, database.table(steps.finish(query)))
 
     def advise(head: pa.Table) -> list[str]:
-        if not len(head) and (no_text := emptiness.no_text(database, options)):
+        causes = builder.weighted.causes
+        if not len(head) and (no_text := causes.no_text()):
             return no_text
         absent = []
         for axis in axes:
@@ -168,17 +168,15 @@ def matrix(database: Database, options: Matrices) -> Matrix:
                 absent += [i.label for p, i in enumerate(axis.items, 1) if (p,) not in found]
         if absent:
             return [f"Not found: {some(absent)}."]
-        if len(head):
-            return []
-        ask, cause = partial(matrix, database), "No cell of these rows and columns has a value."
-        return emptiness.why(database, options, [], builder.table.source.base, ask, cause)
+        cause = "No cell of these rows and columns has a value."
+        return [] if len(head) else causes.first(partial(matrix, database), cause)
 
-    word, context = [column("word"), column("context")][::turn]
+    word, context = [column("word"), column("context")][::direction]
     listed = rows_of(cells, word.label("word"), context.label("context"), "value")
     return Matrix(
         database,
         steps.finish(listed.order_by(*(place.nulls_last() for place in places))),
-        layout,
+        grid,
         corner="context" if options.transpose else "word",
         weight=builder.weighted.weight,
         caption=builder.weighted.caption,

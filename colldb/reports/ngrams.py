@@ -13,8 +13,9 @@ from colldb.errors import UsageError
 from colldb.options import Candidates, Ngrams
 from colldb.query.parsing import parse_query
 from colldb.query.search import Search
-from colldb.reports import emptiness
+from colldb.query.view import CorpusView
 from colldb.reports.choosing import scores_of, stop_words
+from colldb.reports.emptiness import Causes
 from colldb.reports.hints import other_forms
 from colldb.reports.planning import view_of
 from colldb.results import Result
@@ -38,6 +39,11 @@ def ngram_scores(database: Database, options: Ngrams) -> Scores:
     return scores
 
 
+def unstopped(steps: Steps, counted: Step, stopped: list[str], materialized: bool = True) -> Step:
+    kept = macro("unstopped_ngrams", counted, stopped)
+    return steps.add("unstopped", kept, materialized=materialized) if stopped else counted
+
+
 class _Listing:
     def __init__(self, database: Database, options: Ngrams) -> None:
         self._database, self._options = database, options
@@ -56,14 +62,11 @@ class _Listing:
         self, steps: Steps, min_freq: int, one_block_in: int = 1
     ) -> tuple[Sequences, Step]:
         options = self._options
-        view = view_of(self._database, steps, options, options.within)
+        view = CorpusView.of(self._database, steps, self.view.spans, self.view.within)
         sequences = Sequences(steps, view, self.shape, one_block_in)
         among = sequences.holding(self.search) if self.search else None
         listed = sequences.counted(min_freq, options.min_docs if one_block_in == 1 else 1, among)
-        if self._stopped:
-            unstopped = macro("unstopped_ngrams", listed, self._stopped)
-            listed = steps.add("unstopped", unstopped, materialized=True)
-        return sequences, listed
+        return sequences, unstopped(steps, listed, self._stopped)
 
     def query(self, min_freq: int) -> Query:
         options, scores, steps = self._options, self.scores, Steps()
@@ -125,17 +128,10 @@ def ngrams(database: Database, options: Ngrams) -> Result:
         hints = list(parsed.hints) if parsed else []
         if len(head):
             return hints + (other_forms(database, view, parsed) if parsed else [])
-        causes = emptiness.none_asked_for(options) or emptiness.no_text(database, options)
-        if parsed and listing.search and not causes and not any(listing.search):
-            causes = emptiness.lacking(database, options, parsed, view.base)
-            causes = causes or [emptiness.no_hit(parsed, view)]
-        ask = partial(ngrams, database)
-        return hints + (
-            causes
-            or emptiness.why(
-                database, options, [], view.base, ask, listing.cause(), containing=None
-            )
-        )
+        causes = Causes(database, options, view.spans)
+        if parsed and listing.search and not (causes.nothing_to_find() or any(listing.search)):
+            return hints + causes.no_hit(parsed, view)
+        return hints + causes.first(partial(ngrams, database), listing.cause(), containing=None)
 
     by = " or ".join("freq" if name == "f12" else name for name in listing.scores.by)
     split = "; scores at the weakest split" if listing.scores.shown else ""

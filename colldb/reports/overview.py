@@ -7,15 +7,16 @@ from sqlalchemy import func, table
 from colldb.counting.scoring import limited
 from colldb.counting.stored import imports
 from colldb.options import Browsing, Completing
+from colldb.query.annotations import in_use
 from colldb.query.grammar import LINK, grammar_of
 from colldb.query.layers import has_annotation, token_attributes, word_layers
-from colldb.query.spans import metadata_columns
+from colldb.query.spans import Spans, metadata_columns
 from colldb.query.vocabulary import is_normal
 from colldb.reports.planning import view_of
 from colldb.results import Result
 from colldb.store import definitions, metadata
 from colldb.store.database import Database
-from colldb.store.steps import Steps, column, macro, rows_of, sql, value
+from colldb.store.steps import Steps, column, rows_of, sql, value
 from colldb.text.stopwords import likely_language
 
 _KINDS = {"BIGINT": "number", "DOUBLE": "number", "DATE": "date", "TIMESTAMP": "date"}
@@ -42,7 +43,9 @@ def complete(database: Database, prefix: str, options: Completing) -> Result:
         frequencies, layer = view.frequencies(steps), view.base
     if not is_normal(prefix):
         prefix = database.value(_SPELT, written=prefix, layer=layer)
-    found = rows_of(macro("completions", value(prefix), frequencies))
+    named = table("terms").join(frequencies.alias("f"), sql("f.term_id = terms.term_id"))
+    found = rows_of(named, sql("term AS word"), "freq")
+    found = found.where(sql("freq > 0"), func.starts_with(column("term"), value(prefix)))
     query = limited(found.order_by(column("freq").desc(), column("word")), options.top)
     return Result(database, steps.finish(query))
 
@@ -76,26 +79,15 @@ def _fields(database: Database) -> list[dict[str, Any]]:
     ]
 
 
-def _likely_stop_list(database: Database) -> str | None:
-    commonest = complete(database, "", Completing(top=_COMMONEST))
-    return likely_language([row.word for row in commonest])
-
-
 def overview(database: Database) -> Result:
     def labels(name: str) -> list[str]:
-        used = f"SELECT label FROM labels WHERE label_id IN (SELECT unnest({name}) FROM blocks)"
-        return (
-            sorted(label for (label,) in database.rows(used))
-            if has_annotation(database, name)
-            else []
-        )
+        return in_use(database, name) if has_annotation(database, name) else []
 
-    ((documents, tokens),) = database.rows(
-        "SELECT count(*), coalesce(sum(tokens), 0) FROM catalogue"
-    )
+    whole = Spans.where(database, None)
+    commonest = complete(database, "", Completing(top=_COMMONEST))
     facts = {
-        "documents": documents,
-        "tokens": tokens,
+        "documents": whole.documents,
+        "tokens": whole.tokens,
         "layers": word_layers(database),
         "tags": labels("tags"),
         "relations": labels("relations"),
@@ -103,7 +95,7 @@ def overview(database: Database) -> Result:
             name for (name,) in database.rows("SELECT counts FROM stored_counts ORDER BY 1")
         ],
         "has_vectors": bool(database.rows("FROM stored_vectors LIMIT 1")),
-        "stopwords": _likely_stop_list(database),
+        "stopwords": likely_language([row.word for row in commonest]),
         "fields": _fields(database),
         "attributes": token_attributes(database),
         "sketch_relations": [n for n in grammar_of(database, None).relations if LINK not in n],

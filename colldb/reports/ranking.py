@@ -8,34 +8,24 @@ from sqlalchemy import func
 
 from colldb.counting.by_unit import SPREAD, ByUnit, same_pair
 from colldb.counting.nodes import parse_nodes
-from colldb.counting.plan import ADJACENT, WIDE, Plan, Segments, Window
+from colldb.counting.plan import ADJACENT, WIDE, Pattern, Plan, Segments, Window
 from colldb.counting.scoring import limited
 from colldb.counting.sources import source_of
 from colldb.counting.table import Table
 from colldb.errors import UsageError
 from colldb.options import Pairing, Ranking
-from colldb.query.annotations import part_of_speech
 from colldb.query.parsing import Parsed
 from colldb.query.search import Search
-from colldb.reports import emptiness, hints, stability
+from colldb.reports import hints, stability
 from colldb.reports.choosing import filter_of, scores_of
-from colldb.reports.planning import plan_of, smoothing_of
+from colldb.reports.emptiness import Causes
+from colldb.reports.planning import plan_of
 from colldb.results import Result
 from colldb.results.rows import PREVIEW_ROWS
 from colldb.runtime.progress import some
 from colldb.store.database import Database
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import (
-    STAR,
-    Expression,
-    Query,
-    Step,
-    Steps,
-    column,
-    macro,
-    rows_of,
-    sql,
-)
+from colldb.store.steps import STAR, Expression, Query, Step, Steps, column, macro, rows_of, sql
 
 _LONGEST_SHORTCUT = 10_000
 _HIGHEST_LEAST_COUNT = 5_000
@@ -64,7 +54,7 @@ def collocates(database: Database, word: str | Sequence[str], options: Ranking) 
     if not words:
         raise UsageError("The list of words is empty. Give at least one.")
     plan, nodes = parse_nodes(database, _plan(database, options, WIDE), words, options.cql)
-    if len(nodes) == 1 or _can_share_a_query(nodes, options):
+    if len(nodes) == 1 or _can_share_a_query(nodes, plan, options):
         return _Ranking(database, plan, options, nodes).result(database)
     rankings = [_Ranking(database, plan, options, [node]) for node in nodes]
     tables = [ranking.result(database).to_arrow() for ranking in rankings]
@@ -78,15 +68,12 @@ def _plan(executor: SqlExecutor, options: Ranking, default: Window) -> Plan:
     return plan_of(executor, options, default, needs)
 
 
-def _can_share_a_query(nodes: Sequence[Parsed], options: Ranking) -> bool:
+def _can_share_a_query(nodes: Sequence[Parsed], plan: Plan, options: Ranking) -> bool:
     """A span is one word's table, and a resample ranks one word's rivals. One word's tags would
     split all the smoothed sums, whose rounding may then turn another word's ties."""
-    if options.convention == "span" or options.stability:
+    if plan.convention == "span" or options.stability:
         return False
-    return (
-        not smoothing_of(options)
-        or len({node.item and bool(node.item.tags) for node in nodes}) == 1
-    )
+    return not plan.smoothing or len({node.item and bool(node.item.tags) for node in nodes}) == 1
 
 
 class _ManyWords(Result):
@@ -105,17 +92,18 @@ class _Ranking:
         self.node = nodes[0] if nodes else None
         # Several words are ranked apart. A word's id is then its place in the list.
         self._groups = [column("word_id")] if len(nodes) > 1 else []
-        self.options = options = stability.checked(options, self.scores)
+        self.options = options = stability.checked(options, plan, self.scores)
+        self._causes = Causes(executor, options, plan.spans, plan.has_text)
         # How far down the ranking is needed.
         self.depth = options.top and options.top * (stability.RIVALS if options.stability else 1)
-        kinds = part_of_speech(options.pos)
+        words = filter_of(options)
         if nodes:
-            self.table, self.rows = Table.around(executor, plan, nodes, kinds, only_seen=True)
-            _, self.columns = self.table.passing(filter_of(options))
+            self.table, self.rows = Table.around(executor, plan, nodes, words.kinds, only_seen=True)
+            _, self.columns = self.table.passing(words)
         else:
-            self.table = Table(executor, source_of(executor, Steps(), plan, kinds))
+            self.table = Table(executor, source_of(executor, Steps(), plan, words.kinds))
             least = max(options.min_freq, options.min_docs)
-            self.rows, self.columns = self.table.passing(filter_of(options), least)
+            self.rows, self.columns = self.table.passing(words, least)
         self.source, self.steps = self.table.source, self.table.steps
         self._more = []  # columns that later steps need
         if options.dispersion or options.stability or self._groups:
@@ -208,16 +196,11 @@ class _Ranking:
         The most frequent pairs are ranked first, and the last place there sets a score to beat.
         A pair scores best when its words occur nowhere else; where even that falls short, it is out.
         """
-        steps, options, best_case = self.steps, self.options, self.scores.capped_by_count
-        top, is_counted = self.depth, not (options.good_turing or options.distance_weighting)
-        is_matrix = self.source.convention == "matrix"
-        if (
-            not top
-            or top > _LONGEST_SHORTCUT
-            or best_case is None
-            or not is_counted
-            or not is_matrix
-        ):
+        steps, top, best_case = self.steps, self.depth, self.scores.capped_by_count
+        smoothing = self.plan.smoothing
+        if not top or top > _LONGEST_SHORTCUT or best_case is None:
+            return counts
+        if smoothing.good_turing or smoothing.by_distance or self.source.convention != "matrix":
             return counts
         commonest = limited(rows_of(counts).order_by(column("f12").desc()), 1000 + 20 * top)
         first_round = self._rank_all(steps.add("commonest", commonest), listed)
@@ -227,7 +210,7 @@ class _Ranking:
 
         # The slack is for rounding. With no score to beat, every count is enough.
         is_short = best_case + func.abs(best_case) * sql("1e-6") < to_beat.scalar_subquery()
-        alone = macro("best_cases", self.table.margins, _HIGHEST_LEAST_COUNT, k=options.add_k or 0)
+        alone = macro("best_cases", self.table.margins, _HIGHEST_LEAST_COUNT, k=smoothing.add_k)
         # A word with itself is counted once here, and twice in a symmetric table.
         seen = "(seen + 1) // 2" if self.source.is_symmetric else "seen"
         is_enough = is_short.is_not(sql("true")) | (column("seen") == _HIGHEST_LEAST_COUNT - 1)
@@ -242,37 +225,28 @@ class _Ranking:
         return f"{self.table.caption}; by {ranked_by}{stability.described(self.options)}"
 
     def _why_empty(self, database: Database, nodes: Sequence[Parsed]) -> list[str]:
-        options, source = self.options, self.source
-        advice = [hint for node in nodes for hint in node.hints]
-        if cause := emptiness.none_asked_for(options) or emptiness.no_text(database, options):
+        advice, view = [hint for node in nodes for hint in node.hints], self.source.view
+        if cause := self._causes.nothing_to_find():
             return advice + cause
         for node in nodes:
-            if node.item or source.view is None:
-                continue
-            if not any(Search(database, source.view, node.query)):
-                missing = emptiness.lacking(database, options, node, source.base)
-                return advice + (missing or [emptiness.no_hit(node, source.view)])
-        return advice + emptiness.why(
-            database,
-            options,
-            [node.item for node in nodes if node.item],
-            source.base,
+            if view and not node.item and not any(Search(database, view, node.query)):
+                return advice + self._causes.no_hit(node, view)
+        return advice + self._causes.first(
             lambda other: _Ranking(database, self.plan, other, nodes).result(database),
-            emptiness.no_pairs(database, options),
+            _no_pairs(self.plan, self.options),
+            [node.item for node in nodes if node.item],
         )
 
     def _advice_on_many(
         self, database: Database, nodes: Sequence[Parsed], rows: pa.Table
     ) -> list[str]:
         """Why each word that has no rows has none, and what crowds the top of the others."""
-        options, base = self.options, self.source.base
-        if cause := emptiness.none_asked_for(options) or emptiness.no_text(database, options):
+        if cause := self._causes.nothing_to_find():
             return cause
         shown = set(rows["word"].unique().to_pylist())
-        rowless = [node for node in nodes if node.query.text not in shown]
         advice, present = [], []
-        for node in dict.fromkeys(rowless):
-            if lines := emptiness.absent(database, options, node.lone_items, base):
+        for node in dict.fromkeys(node for node in nodes if node.query.text not in shown):
+            if lines := self._causes.absent(node.lone_items):
                 advice += lines
             else:
                 present.append(node)
@@ -280,7 +254,17 @@ class _Ranking:
             advice += [f"{node.query.text}: {line}" for line in self._why_empty(database, [node])]
         if others := [node.query.text for node in present[_MOST_EXPLAINED:]]:
             advice.append(f"No rows either for {some(others)}. Ask for one alone to see why.")
-        return advice + hints.crowding(rows[:PREVIEW_ROWS], options, ("collocate",))
+        return advice + hints.crowding(rows[:PREVIEW_ROWS], self.options, ("collocate",))
+
+    def _advice(self, database: Database, head: pa.Table) -> list[str]:
+        chosen = ("collocate",) if self.node else ("word", "collocate")
+        if len(head):
+            advice = hints.crowding(head, self.options, chosen)
+        else:
+            advice = self._why_empty(database, self.nodes)
+        if self.node and self.source.view:
+            advice += hints.other_forms(database, self.source.view, self.node)
+        return advice
 
     def result_for_many(
         self, database: Database, nodes: Sequence[Parsed], rows: Query | pa.Table
@@ -289,18 +273,20 @@ class _Ranking:
         return _ManyWords(database, rows, caption=self.caption, hidden=_HIDDEN, advise=advise)
 
     def result(self, database: Database) -> Result:
-        query = self.steps.finish(self.query())
+        query, advise = self.steps.finish(self.query()), partial(self._advice, database)
         if self._groups:
             return self.result_for_many(database, self.nodes, query)
-
-        def advise(head: pa.Table) -> list[str]:
-            if len(head):
-                chosen = ("collocate",) if self.node else ("word", "collocate")
-                advice = hints.crowding(head, self.options, chosen)
-            else:
-                advice = self._why_empty(database, self.nodes)
-            if self.node and self.source.view:
-                advice += hints.other_forms(database, self.source.view, self.node)
-            return advice
-
         return Result(database, query, caption=self.caption, hidden=_HIDDEN, advise=advise)
+
+
+def _no_pairs(plan: Plan, options: Ranking) -> str:
+    """The cause, where there is text and no filter is to blame."""
+    if options.counts or plan.stored:
+        return "The stored counts hold no such pair."
+    if isinstance(plan.pairing, Window):
+        return "No such pair lies within the window. Try a wider window."
+    if isinstance(plan.pairing, Segments):
+        return f"No {plan.pairing.name} holds such a pair."
+    if isinstance(plan.pairing, Pattern):
+        return "No such pair matches the pattern."
+    return "No such pair stands in that relation."

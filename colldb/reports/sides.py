@@ -1,11 +1,9 @@
 """The two sides of a comparison: two subcorpora, or two corpora."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 
-import pyarrow as pa
-from sqlalchemy import table, union_all
+from sqlalchemy import FromClause, union_all
 
 from colldb.counting.sampling import Sample, testable
 from colldb.counting.significance import level_of
@@ -15,8 +13,8 @@ from colldb.query.spans import Spans
 from colldb.reports.planning import spans_of
 from colldb.runtime.progress import counted, notice
 from colldb.store.database import Database
-from colldb.store.session import Statement
-from colldb.store.steps import Query, Step, Steps, rows_of, sql
+from colldb.store.steps import Query, rows_of, sql
+from colldb.store.supplied import Supplied
 
 
 @dataclass(frozen=True)
@@ -98,22 +96,7 @@ def for_the_test(samples: Sequence[Sample], options: Comparing | Keywords) -> Se
     return testable(samples, level_of(options.significance), may_cut=options.segment != "document")
 
 
-class Borrowed:
-    """Rows from another database, which a query here reads by name."""
-
-    def __init__(self) -> None:
-        self._tables: dict[str, pa.Table] = {}
-
-    def add(self, database: Database, steps: Steps, rows: Step) -> Step:
-        name = f"reference_{len(self._tables)}"
-        self._tables[name] = database.table(steps.finish(rows_of(rows)))
-        return table(name)
-
-    def source(self, database: Database, query: Query) -> Statement | pa.Table:
-        """The query, or its rows if it cannot run without these."""
-        if not self._tables:
-            return query
-        with database.session() as session, ExitStack() as stack:
-            for name, rows in self._tables.items():
-                stack.enter_context(session.showing(name, rows))
-            return session.table(query)
+def borrowed(database: Database, query: Query) -> FromClause:
+    """A query's rows from another database, for a query here."""
+    rows = database.table(query)
+    return Supplied(lambda: [rows])

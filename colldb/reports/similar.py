@@ -17,9 +17,10 @@ from colldb.errors import UsageError
 from colldb.options import PairFilters, Similarity, Top, refuse
 from colldb.query.items import Item, parse_word
 from colldb.query.plain import as_rows
+from colldb.query.spans import Spans
 from colldb.query.terms import terms_of
-from colldb.reports import emptiness
 from colldb.reports.choosing import filter_of
+from colldb.reports.emptiness import Causes
 from colldb.reports.weights import Weighted
 from colldb.results import Result
 from colldb.store import vectors
@@ -40,10 +41,10 @@ def space(database: Database, word: str, options: Similarity) -> tuple[Weighted,
     return Weighted(database, options, NEAR, "ppmi_alpha", [item]), item
 
 
-def as_vectors(weighted: Weighted, chosen: Axis, turned: bool) -> Step:
+def as_vectors(weighted: Weighted, chosen: Axis, transposed: bool) -> Step:
     """`vector_id, dimension_id, value`"""
-    cells = weighted.cells(ALL, chosen) if turned else weighted.cells(chosen)
-    vector, dimension = [column("word_id"), column("collocate_id")][:: -1 if turned else 1]
+    cells = weighted.cells(ALL, chosen) if transposed else weighted.cells(chosen)
+    vector, dimension = [column("word_id"), column("collocate_id")][:: -1 if transposed else 1]
     parts = vector.label("vector_id"), dimension.label("dimension_id")
     rows = rows_of(cells, *parts, sql("value::DOUBLE").label("value")).where(column("value") != 0)
     return weighted.steps.add("vectors", rows)
@@ -52,12 +53,15 @@ def as_vectors(weighted: Weighted, chosen: Axis, turned: bool) -> Step:
 def similar(database: Database, word: str, options: Similarity) -> Result:
     if options.dense:
         return _dense(database, word, options)
-    (weighted, item), turned = space(database, word, options), options.transpose
+    (weighted, item), transposed = space(database, word, options), options.transpose
     steps, source = weighted.steps, weighted.source
-    is_document = turned and source.has_documents
-    node = weighted.table.pooled([item], are_words=not turned)
-    candidates = weighted.table.passing(filter_of(options))[turned or not source.has_documents]
-    every, one = as_vectors(weighted, candidates, turned), as_vectors(weighted, node, turned)
+    is_document = transposed and source.has_documents
+    node = weighted.table.pooled([item], are_words=not transposed)
+    candidates = weighted.table.passing(weighted.words)[transposed or not source.has_documents]
+    every, one = (
+        as_vectors(weighted, candidates, transposed),
+        as_vectors(weighted, node, transposed),
+    )
     cosines = steps.add(
         "cosine_rows", macro("cosines", every, steps.add("node", one, materialized=True))
     )
@@ -76,8 +80,7 @@ def similar(database: Database, word: str, options: Similarity) -> Result:
         if is_document and source.is_text:
             sought = []
             cause = f"{word!r} names no context, or none with a cell above 0. See `matrix`."
-        ask = partial(similar, database, word)
-        return emptiness.why(database, options, sought, source.base, ask, cause)
+        return weighted.causes.first(partial(similar, database, word), cause, sought)
 
     return Result(database, steps.finish(query), caption=weighted.caption, advise=advise)
 
@@ -137,23 +140,19 @@ def _dense(database: Database, word: str, options: Similarity) -> Result:
     cosines = steps.add("cosine_rows", macro("dense_cosines", node))
     words = steps.add("names", rows_of(table("terms"), column("term_id").label("id"), "term"))
     others = rows_of(cosines.join(words, sql("id = term_id")), sql("term").label("word"), "cosine")
-    others = others.where(
-        ~among("term_id", node)[0],
-        *filter_of(options).not_stopped(),
-        *filter_of(options).within_frequencies(column("freq")),
-    )
+    passing = filter_of(options)
+    others = others.where(~among("term_id", node)[0], *passing.not_stopped())
+    others = others.where(*passing.within_frequencies(column("freq")))
 
     def advise(head: pa.Table) -> list[str]:
         if len(head):
             return []
-        cause = (
+        # The vectors may be of another layer, or of imported counts.
+        causes = Causes(database, options, Spans(about["base"]), has_text=False)
+        cause = causes.not_a_word(item) or (
             f"{word!r} has no stored vector. Lower --min-word-freq in `vectors`, or drop --dense."
         )
-        # No items: the vectors may be of another layer, or of imported counts.
-        unknown = emptiness.not_a_word(database, item, about["base"])
-        return emptiness.why(
-            database, options, [], about["base"], partial(_dense, database, word), unknown or cause
-        )
+        return causes.first(partial(_dense, database, word), cause)
 
     query = steps.finish(_best_first(others, options))
     return Result(database, query, caption=f"Stored vectors: {about['caption']}", advise=advise)

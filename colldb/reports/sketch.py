@@ -15,8 +15,8 @@ from colldb.query.grammar import grammar_of
 from colldb.query.layers import has_annotation
 from colldb.query.parsing import parse_query, parse_second
 from colldb.query.search import Search
-from colldb.reports import emptiness
 from colldb.reports.choosing import filter_of, scores_of
+from colldb.reports.emptiness import Causes
 from colldb.reports.examples import EXAMPLES, ExampleScorer
 from colldb.reports.hints import other_forms
 from colldb.reports.planning import view_of
@@ -49,18 +49,16 @@ def sketch(database: Database, word: str, options: Sketching) -> Result:
     if options.versus is not None:
         nodes.append(parse_second(database, view, options.versus, options.cql, "--versus"))
     labels = [node.query.text for node in nodes]
-    kinds = annotations.part_of_speech(options.pos)
-    annotations.check_tags(database, kinds)
+    words = filter_of(options)
+    annotations.check_tags(database, words.kinds)
     searches = [Search(database, view, node.query, options.matching) for node in nodes]
     scorer = ExampleScorer(database, view)
     counts = SketchCounts(
-        database, view, grammar, searches, kinds, options.min_freq, scorer.candidates
+        database, view, grammar, searches, words.kinds, options.min_freq, scorer.candidates
     )
 
     pools = counts.pools(steps)
-    passing = filter_of(options).not_stopped() + filter_of(options).within_frequencies(
-        column("collocate_freq")
-    )
+    passing = words.not_stopped() + words.within_frequencies(column("collocate_freq"))
     cells = steps.where("cells", counts.cells(steps, pools), passing)
     scores = scores_of(database, Ranking(by=options.by, measures=options.measures, min=options.min))
     if len(scores.by) > 1:
@@ -78,19 +76,19 @@ def sketch(database: Database, word: str, options: Sketching) -> Result:
     shown = _with_examples(database, steps, counts, scorer, steps.add("listed", listed), columns)
 
     def advise(head: pa.Table) -> list[str]:
+        causes = Causes(database, options, view.spans)
         items = [item for node in nodes for item in node.items]
         unmet = [node for pool, node in enumerate(nodes, 1) if not counts.has_hits(pool)]
         hints = [hint for node in unmet for hint in node.hints]
         no_hits = [f"{node.query.text!r} has no hits." for node in unmet]
         lemmas = [hint for node in nodes for hint in other_forms(database, view, node)]
         if not len(head):
-            ask = partial(sketch, database, word)
             cause = f"The word stands in no relation that comes from {grammar.source}."
             if len(unmet) == len(nodes):
                 cause = " ".join(no_hits)
-            return hints + emptiness.why(database, options, items, view.base, ask, cause) + lemmas
+            return hints + causes.first(partial(sketch, database, word), cause, items) + lemmas
         if unmet:
-            return hints + (emptiness.absent(database, options, items, view.base) or no_hits)
+            return hints + (causes.absent(items) or no_hits)
         if options.layer is None and has_annotation(database, "lemmas"):
             return lemmas or ["--layer lemma joins a word's forms."]
         return lemmas
@@ -155,10 +153,10 @@ def _contrast(
     leaning = call("leaning", sql("f12"), of_word(1, "freq"), sql("versus_f12"), of_word(2, "freq"))
     names = value(labels[0]).label("word"), value(labels[1]).label("versus")
     leant = rows_of(steps.add("paired", paired), STAR, *names, leaning.label("leaning"))
-    # The two words take turns, so that --top shows the best of both.
+    # The two words alternate, so that --top shows the best of both.
     best: Expression = func.greatest(column(by), column(f"versus_{by}")).desc().nulls_last()
-    turns = _placed(steps, leant, "turn", [best], sql("leaning > 0"))
-    placed = _placed(steps, rows_of(turns), "place", [column("turn"), best])
+    by_word = _placed(steps, leant, "nth", [best], sql("leaning > 0"))
+    placed = _placed(steps, rows_of(by_word), "place", [column("nth"), best])
     order = [column("cooccurrences").desc(), relation, column("leaning").desc(), column("place")]
     numbers = [side + name for _, side in _SIDES for name in ("f12", *scores.shown)]
     return _lines(placed, order, options), ["word", "versus", "collocate", *numbers, "leaning"]

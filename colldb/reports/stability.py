@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from colldb.counting.by_unit import ByUnit
+from colldb.counting.plan import Plan
 from colldb.counting.scoring import Scores
 from colldb.errors import UsageError
 from colldb.options import Ranking, refuse
-from colldb.reports.planning import smoothing_of
 from colldb.runtime.progress import counted, notice
 from colldb.store.steps import STAR, Step, column, macro, rows_of
 
@@ -16,7 +16,7 @@ _MOST_SCORES = 20_000_000
 _FEW_DOCUMENTS = 20
 
 
-def checked(options: Ranking, scores: Scores) -> Ranking:
+def checked(options: Ranking, plan: Plan, scores: Scores) -> Ranking:
     """The options, with the top that stability is about."""
     if not options.stability:
         refuse(
@@ -26,7 +26,7 @@ def checked(options: Ranking, scores: Scores) -> Ranking:
         return options
     if len(scores.by) > 1:
         raise UsageError("--stability is for a ranking by one measure.")
-    if smoothing_of(options):
+    if plan.smoothing:
         raise UsageError("--stability resamples raw counts. Leave out the smoothing or weighting.")
     top = _TOP if options.top is None else options.top
     if top > (most := _MOST_SCORES // (RIVALS * options.resamples)):

@@ -11,7 +11,6 @@ from colldb.counting.stored import imported_name
 from colldb.errors import UsageError, require
 from colldb.options import Embedding
 from colldb.reports import emptiness
-from colldb.reports.choosing import filter_of
 from colldb.reports.planning import spans_of
 from colldb.reports.svd import left_vectors
 from colldb.reports.weights import Weighted
@@ -62,14 +61,12 @@ def vectors(database: Database, options: Embedding) -> Vectors:
 def _sparse_matrix(database: Database, weighted: Weighted, sparse: Any) -> tuple[pa.Table, Any]:
     """The words that have a cell, most frequent first, and their rows."""
     steps, table = weighted.steps, weighted.table
-    rows, columns = table.passing(filter_of(weighted.options))
+    rows, columns = table.passing(weighted.words)
     cells = weighted.cells(rows, columns)
     triples = rows_of(cells, "word_id", "collocate_id", sql("value::FLOAT"))
     found = database.table(steps.finish(triples.where(sql("value <> 0"))))
     if not len(found):
-        causes = emptiness.no_text(database, weighted.options) or [
-            emptiness.untried(weighted.options)
-        ]
+        causes = weighted.causes.no_text() or [emptiness.untried(weighted.causes.options)]
         raise UsageError(f"No cell differs from 0, so there are no vectors. {causes[0]}".strip())
     row, context, values = (part.to_numpy() for part in found.columns)
     del found

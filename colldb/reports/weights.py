@@ -1,6 +1,7 @@
 """What a matrix's cells hold."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from sqlalchemy import Double, cast
 
@@ -11,10 +12,10 @@ from colldb.counting.sources.base import ALL, Axis
 from colldb.counting.table import Table
 from colldb.errors import UsageError, unknown
 from colldb.options import Cells
-from colldb.query.annotations import part_of_speech
 from colldb.query.items import Item
-from colldb.reports.choosing import measure_arguments
-from colldb.reports.planning import plan_of, smoothing_of
+from colldb.reports.choosing import filter_of, measure_arguments
+from colldb.reports.emptiness import Causes
+from colldb.reports.planning import plan_of
 from colldb.store import definitions
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import STAR, Expression, Step, Steps, call, column, macro, rows_of
@@ -48,19 +49,17 @@ class Weighted:
         weight: str,
         items: Sequence[Item] = (),
     ) -> None:
-        self.steps, self.options = Steps(), options
+        self.steps, self._min_freq = Steps(), options.min_freq
         self._measures = _measures(executor, options.weight or weight)
         self.weight = (options.weight or weight).partition("=")[0].strip().lower()
-        check_shift(self._measures, measure_arguments(options))
-        self.source = source_of(
-            executor,
-            self.steps,
-            plan_of(executor, options, window),
-            [*items, *part_of_speech(options.pos)],
-        )
+        self._arguments = measure_arguments(options)
+        check_shift(self._measures, self._arguments)
+        plan, self.words = plan_of(executor, options, window), filter_of(options)
+        self.source = source_of(executor, self.steps, plan, [*items, *self.words.kinds])
+        self.causes: Causes[Any] = Causes(executor, options, plan.spans, plan.has_text)
         if self.weight in ("relative", "tfidf") and not self.source.has_documents:
             raise UsageError(f"--weight {self.weight} is for documents. Add --contexts documents.")
-        if self.weight == "tfidf" and smoothing_of(options):
+        if self.weight == "tfidf" and plan.smoothing:
             raise UsageError("tfidf counts the documents that lack a word, so it is not smoothed.")
         self.table = Table(executor, self.source)
         self.caption = f"{self.table.caption}; {self.weight}"
@@ -73,7 +72,7 @@ class Weighted:
         counts = table.counts(rows, columns)
         if unseen:
             counts = table.with_unseen(counts, rows, columns)
-        cells = table.cells(counts, rows, columns, self.options.min_freq)
+        cells = table.cells(counts, rows, columns, self._min_freq)
         if self.weight == "tfidf":  # df is over all the documents
             everywhere = counts if columns is ALL else table.counts(rows)
             cells = self.steps.add("spread", macro("with_spread", cells, everywhere, table.margins))
@@ -89,4 +88,4 @@ class Weighted:
             return call("share", f12, column("f2" if self.weight == "relative" else "n"))
         if self.weight == "tfidf":
             return call("tfidf", f12, column("df"), column("documents"))
-        return cast(self._measures[0].call(measure_arguments(self.options)), Double)
+        return cast(self._measures[0].call(self._arguments), Double)

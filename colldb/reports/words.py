@@ -7,6 +7,7 @@ import pyarrow as pa
 from sqlalchemy import func, table
 
 from colldb.counting.bins import Bins
+from colldb.counting.filters import WordFilter
 from colldb.counting.scoring import limited
 from colldb.counting.sources.text import tagged_members
 from colldb.errors import UsageError
@@ -15,8 +16,9 @@ from colldb.query import annotations
 from colldb.query.items import Item, parse_list
 from colldb.query.plain import as_rows
 from colldb.query.view import CorpusView
-from colldb.reports import courses, emptiness
+from colldb.reports import courses
 from colldb.reports.choosing import filter_of
+from colldb.reports.emptiness import Causes
 from colldb.reports.matches import Matches
 from colldb.reports.planning import check_bin, view_of
 from colldb.results import Result
@@ -41,27 +43,24 @@ def words(database: Database, options: Words) -> Result:
     if options.query is not None or options.pos:
         matches = Matches(database, view, options)
     caption = view.caption if matches is None else f"{matches.label}: {view.caption}"
+    causes, passing = Causes(database, options, view.spans), filter_of(options)
 
     def advise(head: pa.Table) -> list[str]:
+        absent = causes.absent(items, are_rows=True)
         if len(head):
-            if matches is not None:
-                return matches.hints()
-            return emptiness.absent(database, options, items, view.base, are_rows=True)
-        if absent := emptiness.absent(database, options, items, view.base, are_rows=True):
-            return emptiness.no_text(database, options) or absent
-        if matches is not None and (causes := matches.why_none()):
-            return causes
-        ask = partial(words, database)
-        return emptiness.why(database, options, [], view.base, ask, "No word is in any bin.")
+            return matches.hints() if matches else absent
+        if absent:
+            return causes.no_text() or absent
+        unmatched = matches.why_none(causes) if matches else []
+        return unmatched or causes.first(partial(words, database), "No word is in any bin.")
 
     def course(groups: Step) -> Step:
-        counted = (
-            _by_unit(steps, view, items, options) if matches is None else matches.counted(steps)
-        )
-        return _course(steps, counted, groups, options)
+        if matches:
+            return _course(steps, matches.counted(steps, passing.stop_words), groups, options)
+        return _course(steps, _by_unit(steps, view, items, passing), groups, options)
 
     if options.across is None:
-        query = _plain(view, options)
+        query = _plain(view, passing, options)
         if options.rows is not None or matches is not None:
             whole = course(steps.add("groups", view.spans.groups({"bin": sql("1::INTEGER")})))
             query = rows_of(whole, *_COLUMNS).order_by(column("place"))
@@ -109,22 +108,22 @@ def _check(options: Words) -> None:
         raise UsageError(f"{flag(min(ways))} says how to read --query. Add that.")
 
 
-def _plain(view: CorpusView, options: Words) -> Query:
+def _plain(view: CorpusView, passing: WordFilter, options: Words) -> Query:
     listed = rows_of(macro("word_list", view.stream), *_COLUMNS)
-    listed = listed.where(column("freq") >= options.min_freq, *filter_of(options).not_stopped())
+    listed = listed.where(column("freq") >= options.min_freq, *passing.not_stopped())
     return limited(listed.order_by(column("freq").desc(), column("word")), options.top)
 
 
-def _by_unit(steps: Steps, view: CorpusView, items: list[Item], options: Words) -> Query:
+def _by_unit(steps: Steps, view: CorpusView, items: list[Item], passing: WordFilter) -> Query:
     """`unit_id, word, freq`, for the items of --rows or else for all words."""
     stream, names = view.stream, rows_of(table("terms"), "term_id", sql("term AS word"))
-    if options.rows is not None:
+    if items:
         tagged = view.frequencies(steps, by_tag=True) if view.is_tagged else None
         members = tagged_members(steps, view, items, tagged)
         names = rows_of(members, "term_id", sql("label AS word"))
         holding = rows_of(macro("blocks_holding", members, view.layer))
         stream = steps.where("holding", stream, [column("block_id").in_(holding)])
-    named = steps.add("names", names.where(*filter_of(options).not_stopped()).distinct())
+    named = steps.add("names", names.where(*passing.not_stopped()).distinct())
     found = steps.add("unit_freqs", macro("unit_frequencies", stream))
     joined = found.join(named, sql(f"{found.name}.term_id = {named.name}.term_id"))
     counted = rows_of(joined, "unit_id", "word", func.sum(column("freq")).label("freq"))

@@ -1,4 +1,4 @@
-"""`compare`: a word's collocates in one part of a corpus against those in another."""
+"""`compare`: a word's collocates in one group of documents against those in another."""
 
 from colldb.reports.compare.listing import compare
 

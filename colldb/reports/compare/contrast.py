@@ -9,7 +9,6 @@ from sqlalchemy import or_
 from colldb.counting.permutations import Tallies
 from colldb.counting.significance import Verdicts, level_of, tested
 from colldb.options import Comparing
-from colldb.reports.choosing import filter_of
 from colldb.reports.compare.profile import Profile
 from colldb.store.steps import STAR, Step, Steps, call, column, macro, rows_of, sql, value
 from colldb.store.supplied import Supplied
@@ -48,7 +47,7 @@ class Contrast:
             tried = tried.where(
                 column("f12") >= options.min_freq,
                 column("docs") >= options.min_docs,
-                *filter_of(options).within_frequencies(column("freq")),
+                *self.own.words.within_frequencies(column("freq")),
             )
         return cells, steps.add("tried", tried)
 
@@ -75,19 +74,18 @@ class Contrast:
         both = steps.add("sides", sides)
         if self.is_tested:
             differences = steps.add("differences", macro("pair_differences", both))
-            reaching = steps.add("judged", self.verdicts.added_to(steps, differences))
+            reaching = steps.add("tested", self.verdicts.added_to(steps, differences))
         else:
             reach = call("normal_quantile", 1 - self._options.significance / 2).label("reach")
-            reaching = steps.add("judged", rows_of(macro("token_differences", both), STAR, reach))
+            reaching = steps.add("tested", rows_of(macro("token_differences", both), STAR, reach))
         names = value(self.own.node.query.text).label("word"), sql("item AS collocate")
         return steps.add("contrasted", rows_of(macro("with_intervals", reaching), STAR, *names))
 
     def __str__(self) -> str:
         if self.is_tested and not self.verdicts.is_tested:
             return "difference in log odds"
-        level = (
-            level_of(self._options.significance) if self.is_tested else self._options.significance
-        )
+        asked = self._options.significance
+        level = level_of(asked) if self.is_tested else asked
         return f"difference in log odds, with a {100 * (1 - level):.6g}% interval"
 
     @property

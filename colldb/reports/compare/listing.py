@@ -14,10 +14,10 @@ from colldb.counting.scoring import limited
 from colldb.errors import UsageError
 from colldb.options import Comparing, Sides, refuse
 from colldb.query.layers import check_has_text
-from colldb.reports import emptiness
 from colldb.reports.compare import drawing
 from colldb.reports.compare.contrast import Contrast
 from colldb.reports.compare.profile import Profile
+from colldb.reports.emptiness import Causes
 from colldb.reports.planning import check_bin, spans_of
 from colldb.reports.sides import for_the_test, samples_of, sides_of
 from colldb.results import Result
@@ -85,9 +85,8 @@ def _advice(
         if own.followed:
             reason = "The word meets none of these collocates."
         ask = partial(compare, own.database, reference, own.word)
-        items, base = own.node.lone_items, own.source.base
-        causes = emptiness.why(own.database, options, items, base, ask, reason, significance=1)
-        return [*own.node.hints, *causes]
+        causes = Causes(own.database, options, spans_of(own.database, options))
+        return [*own.node.hints, *causes.first(ask, reason, own.node.lone_items, significance=1)]
 
     def advise(head: pa.Table) -> list[str]:
         hints = [] if len(head) else why_empty()

@@ -1,15 +1,15 @@
 """A word's table in each unit of one database."""
 
+from dataclasses import replace
+
 from colldb.counting.by_unit import ByUnit
-from colldb.counting.filters import WordFilter
 from colldb.counting.nodes import parse_nodes
 from colldb.counting.plan import WIDE
 from colldb.counting.sampling import Sample
 from colldb.counting.table import Table
 from colldb.options import Comparing
-from colldb.query.annotations import part_of_speech
 from colldb.query.items import parse_list
-from colldb.reports.choosing import stop_words
+from colldb.reports.choosing import filter_of
 from colldb.reports.planning import plan_for
 from colldb.store.steps import Step, macro, rows_of
 
@@ -23,12 +23,12 @@ class Profile:
         self.followed = []
         if options.collocates is not None:
             self.followed = list(dict.fromkeys(parse_list(options.collocates, "--collocates")))
-        items = [*self.followed, *part_of_speech(options.pos)]
+        self.words = filter_of(options)
+        items = [*self.followed, *self.words.kinds]
         self.table, self.rows = Table.around(database, plan, nodes, items)
         self.source, self.steps = self.table.text, self.table.steps
-        _, self.columns = self.table.passing(
-            WordFilter(stop_words(options), kinds=part_of_speech(options.pos))
-        )
+        # The frequency limits are for all the groups together, and so come later.
+        _, self.columns = self.table.passing(replace(self.words, least_freq=None, most_freq=None))
         if self.followed:
             self.columns = self.table.pooled(self.followed)
 

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
+from sqlalchemy import func, table
 
 from colldb.query.hits import Hits
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import Steps, macro, rows_of
+from colldb.store.steps import Steps, column, macro, rows_of, value
 from colldb.store.supplied import Supplied
 from colldb.text.stream import Numbers
 
@@ -64,11 +65,13 @@ def _ranking(executor: SqlExecutor, spans: pa.Table) -> Numbers:
     for ids in keys:
         is_used[ids] = True
     steps, used = Steps(), pa.table({"term_id": np.flatnonzero(is_used)})
-    lang = executor.settings().get("lang") or "root"
-    ranked = macro("collated_terms", steps.add("used", Supplied(lambda: [used])), lang)
-    terms, ranks = executor.table(steps.finish(rows_of(ranked))).columns
+    # For a language that ICU does not know, it takes its root collation.
+    key = func.icu_sort_key(column("term"), value(executor.settings().get("lang") or "root"))
+    wanted = column("term_id").in_(rows_of(steps.add("used", Supplied(lambda: [used]))))
+    ranked = rows_of(table("terms"), "term_id").where(wanted).order_by(key, column("term"))
+    in_order = executor.table(steps.finish(ranked))[0].to_numpy()
     rank_of = np.zeros(len(is_used), np.int32)
-    rank_of[terms.to_numpy()] = ranks.to_numpy()
+    rank_of[in_order] = np.arange(len(in_order)) + 1
     return np.lexsort([rank_of[ids] for ids in reversed(keys)])
 
 

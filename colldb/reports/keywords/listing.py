@@ -11,12 +11,13 @@ from colldb.counting.significance import Verdicts
 from colldb.errors import UsageError
 from colldb.options import Candidates, Keywords, Measuring, Pairing, Scope, flag
 from colldb.query.layers import check_has_text
-from colldb.reports import emptiness
 from colldb.reports.choosing import scores_of
+from colldb.reports.emptiness import Causes
 from colldb.reports.keywords.ngrams import KeyNgrams
 from colldb.reports.keywords.testing import LEAST_FREQ, MOST_ITEMS, verdicts_on
 from colldb.reports.keywords.words import KeyWords
-from colldb.reports.sides import Borrowed, sides_of
+from colldb.reports.planning import spans_of
+from colldb.reports.sides import borrowed, sides_of
 from colldb.results import Result
 from colldb.store.database import Database
 from colldb.store.steps import (
@@ -45,9 +46,9 @@ _TOO_RARE = (
 def _holding(steps: Steps, scored: Step, verdicts: Verdicts, options: Keywords) -> Step:
     item = call("key_item", column("word"), column("collocate")).label("item")
     keyed = steps.add("keyed", rows_of(scored, STAR, sql("1 AS group_id"), item))
-    judged = steps.add("judged", verdicts.added_to(steps, keyed))
+    tested = steps.add("tested", verdicts.added_to(steps, keyed))
     holds = [column("p") <= options.significance] if verdicts.is_tested else []
-    return steps.where("holding_up", judged, holds)
+    return steps.where("holding_up", tested, holds)
 
 
 def _frequent(options: Keywords) -> list[Expression]:
@@ -65,7 +66,7 @@ def _frequent(options: Keywords) -> list[Expression]:
     return floors
 
 
-def _in_turns(ranked: Query, by: str) -> Query:
+def _alternating(ranked: Query, by: str) -> Query:
     """The first of a, the first of b, the second of a..."""
     order = func.abs(column(by)).desc().nulls_last(), sql("f2 DESC, word, collocate")
     place = func.row_number().over(partition_by=_LEANS_TO_A, order_by=order)
@@ -79,7 +80,7 @@ def keywords(database: Database, reference: Database | None, options: Keywords) 
     for corpus in filter(None, (database, reference)):
         check_has_text(corpus)
     a, b = sides_of(database, reference, options)
-    steps, borrowed = Steps(), Borrowed()
+    steps = Steps()
     asked = Candidates(significance=options.significance, **options.given(Measuring))
     scores = scores_of(database, replace(asked, measures=asked.measures or "ll,log_ratio"))
     has_ngrams = options.length is not None
@@ -89,7 +90,8 @@ def keywords(database: Database, reference: Database | None, options: Keywords) 
         *theirs, _ = items.listed(steps, b)
     else:
         *theirs, _ = items.listed(other := Steps(), b)
-        theirs = [borrowed.add(reference, other, step) for step in theirs]
+        lists = (borrowed(reference, other.finish(rows_of(step))) for step in theirs)
+        theirs = [steps.add("reference", rows, materialized=None) for rows in lists]
 
     both = macro("key_cells", *ours, *theirs, a.spans.tokens, b.spans.tokens)
     cells = rows_of(both, "word", "collocate", *_COUNTS, *_TABLE, *_DOCS, *scores.calls())
@@ -110,18 +112,20 @@ def keywords(database: Database, reference: Database | None, options: Keywords) 
         caption += f"; {verdicts}"
     ranked = scores.in_order(steps, scored)
     if options.both_sides:
-        ranked = _in_turns(ranked, scores.by[0])
-    query = limited(ranked.with_only_columns(*columns), options.top)
+        ranked = _alternating(ranked, scores.by[0])
+    query = steps.finish(limited(ranked.with_only_columns(*columns), options.top))
 
     def why_empty() -> list[str]:
-        if verdicts and options.significance < 1 and options.top != 0 and verdicts.nothing_holds:
-            return verdicts.nothing_holds
-        if verdicts and verdicts.is_tested and not len(verdicts.rows) and options.significance < 1:
-            return [_TOO_RARE]
+        if verdicts and options.significance < 1:
+            if options.top != 0 and verdicts.nothing_holds:
+                return verdicts.nothing_holds
+            if verdicts.is_tested and not len(verdicts.rows):
+                return [_TOO_RARE]
         ask = partial(keywords, database, reference)
         cause = f"The first side has no {about if has_ngrams else 'such pair'}."
         lifted = {"significance": 1} if verdicts else {}
-        return emptiness.why(database, options, [], "word", ask, cause, **lifted)
+        causes = Causes(database, options, spans_of(database, options))
+        return causes.first(ask, cause, (), **lifted)
 
     def advise(head: pa.Table) -> list[str]:
         hints = [] if len(head) else why_empty()
@@ -129,10 +133,5 @@ def keywords(database: Database, reference: Database | None, options: Keywords) 
             hints.append(f"Only the {MOST_ITEMS:,} most frequent items were tested.")
         return hints
 
-    return Result(
-        database,
-        borrowed.source(database, steps.finish(query)),
-        caption=caption,
-        hidden=_TABLE,
-        advise=advise,
-    )
+    rows = query if reference is None else database.table(query)
+    return Result(database, rows, caption=caption, hidden=_TABLE, advise=advise)

@@ -8,6 +8,7 @@ from colldb.options import Keywords, Pairing, Scope, refuse
 from colldb.query.spans import Spans
 from colldb.query.view import CorpusView
 from colldb.reports.choosing import stop_words
+from colldb.reports.ngrams import unstopped
 from colldb.reports.sides import Side
 from colldb.store.database import Database
 from colldb.store.steps import STAR, Expression, Step, Steps, column, macro, rows_of, sql
@@ -34,9 +35,7 @@ class KeyNgrams:
         stopped, and `unit_id, size`."""
         view = self._view(sample.database, steps, sample.spans)
         sequences = Sequences(steps, view, self._shape)
-        counted = sequences.counted(least)
-        if self._stopped:
-            counted = steps.add("unstopped", macro("unstopped_ngrams", counted, self._stopped))
+        counted = unstopped(steps, sequences.counted(least), self._stopped, materialized=False)
         names = steps.add(
             "names", rows_of(sequences.named(counted), "ids", "ngram"), materialized=True
         )
@@ -62,11 +61,8 @@ class KeyNgrams:
         if self._first and self._first[0] is steps:  # one database, and so the same ids
             return sequences.counted(among=self._first[1])
         counted = sequences.counted(1 if self._first else self._options.min_freq)
-        if self._stopped:
-            unstopped = macro("unstopped_ngrams", counted, self._stopped)
-            counted = steps.add("unstopped", unstopped, materialized=True)
-        self._first = steps, counted
-        return counted
+        self._first = steps, unstopped(steps, counted, self._stopped)
+        return self._first[1]
 
     def not_stopped(self, *lists: Step) -> list[Expression]:
         """For lists that kept the stopped n-grams, which count among the candidates."""

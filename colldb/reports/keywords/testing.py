@@ -8,9 +8,8 @@ from colldb.counting.significance import Verdicts, level_of, tested
 from colldb.options import Keywords
 from colldb.reports.keywords.ngrams import KeyNgrams
 from colldb.reports.keywords.words import KeyWords
-from colldb.reports.sides import Side, samples_of
-from colldb.store.steps import Query, Step, Steps, column, macro, rows_of
-from colldb.store.supplied import Supplied
+from colldb.reports.sides import Side, borrowed, samples_of
+from colldb.store.steps import Step, Steps, column, macro, rows_of
 
 # Rarer items are most of a list, and could hardly ever hold up, so they are not tried.
 LEAST_FREQ, LEAST_UNITS = 5, 2
@@ -25,14 +24,12 @@ def verdicts_on(items: KeyWords | KeyNgrams, a: Side, b: Side, options: Keywords
         counts = items.by_unit(steps, sample, 1 if others else least_freq)
         return steps.add("tallies", macro("key_tallies", sample.groups(steps), *counts))
 
-    def borrowed(sample: Sample) -> Query:
-        steps = Steps()
-        rows = sample.database.table(steps.finish(of_reference(tallied(steps, sample))))
-        return rows_of(Supplied(lambda: [rows]))
-
     steps = Steps()
-    every = union_all(rows_of(tallied(steps, own)), *map(borrowed, others))
-    rows = steps.add("all_tallies", every, materialized=True)
+    each = [rows_of(tallied(steps, own))]
+    for other in others:
+        theirs = of_reference(tallied(their_steps := Steps(), other))
+        each.append(rows_of(borrowed(other.database, their_steps.finish(theirs))))
+    rows = steps.add("all_tallies", union_all(*each), materialized=True)
 
     # Choosing the items must not depend on which side a document is on.
     item, total = column("item"), func.sum(column("freq"))

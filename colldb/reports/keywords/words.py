@@ -26,7 +26,7 @@ class _Counted(NamedTuple):
 
 class KeyWords:
     def __init__(self, options: Keywords) -> None:
-        self._options = options
+        self._options, self._stopped = options, stop_words(options)
 
     def listed(self, steps: Steps, side: Side) -> tuple[Step, Step, str]:
         """`word, collocate, freq, docs` of one side, its `size`, and what the items are."""
@@ -50,11 +50,11 @@ class KeyWords:
         )
 
     def not_stopped(self, *lists: Step) -> list[Expression]:
-        """By spelling, since the words of a reference are not among the terms."""
-        if not (stopped := stop_words(self._options)):
+        """By spelling, since the words of a reference are not in the vocabulary."""
+        if not self._stopped:
             return []
         how = [rows_of(macro("corpus_language"), c).scalar_subquery() for c in ("lang", "rules")]
-        listed = rows_of(macro("unnest", stopped), call("normalise", column("unnest"), *how))
+        listed = rows_of(macro("unnest", self._stopped), call("normalise", column("unnest"), *how))
         names = ["word", "collocate"] if self._options.pairs else ["word"]
         return [call("normalise", column(name), *how).not_in(listed) for name in names]
 

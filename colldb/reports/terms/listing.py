@@ -10,13 +10,13 @@ from sqlalchemy import table
 
 from colldb.counting.scoring import limited
 from colldb.export import batches_of
-from colldb.options import Scope, Terminology, Tokenising
+from colldb.options import Scope, Terminology
 from colldb.query.batches import batches
 from colldb.query.hits import Hits
 from colldb.query.view import CorpusView
-from colldb.reports import emptiness
 from colldb.reports.choosing import stop_words
-from colldb.reports.examples import best_sentences
+from colldb.reports.emptiness import Causes
+from colldb.reports.examples import CANDIDATES, ExampleScorer
 from colldb.reports.planning import view_of
 from colldb.reports.terms import general
 from colldb.results import Result
@@ -55,8 +55,7 @@ def _vocabulary(database: Database, scope: Scope) -> list[str]:
 def _language(
     database: Database, options: Terminology, words: list[str], has_reference: bool
 ) -> str:
-    asked = Language.asked(Tokenising(lang=options.lang)).lang
-    if lang := asked or database.settings().get("lang"):
+    if lang := Language.of(options.lang).lang or database.settings().get("lang"):
         return lang
     commonest = words[:_TELLING_WORDS]
     lang = likely_language(commonest)
@@ -79,8 +78,10 @@ def _hits(database: Database, view: CorpusView, rows: pa.Table) -> Iterator[tupl
 
 
 def _with_examples(database: Database, view: CorpusView, query: Query) -> pa.Table:
-    rows = database.table(query)
-    examples = best_sentences(database, view, _hits(database, view, rows)).sort_by("group_id")
+    rows, scorer = database.table(query), ExampleScorer(database, view)
+    found = [scorer.candidates(*uses) for uses in _hits(database, view, rows) if len(uses[0])]
+    candidates = Supplied(lambda: [CANDIDATES.empty_table(), *found])
+    examples = scorer.best(Steps(), candidates).sort_by("group_id")
     listed = rows.select(_COLUMNS).append_column("example", examples["example"])
     return listed.append_column("spelling", rows["spelling"])
 
@@ -111,8 +112,9 @@ def _listed(database: Database, against: _General, options: Terminology) -> Resu
         cause = "The text has only function words, numbers and single letters."
         if has_tags:
             cause = "The text has no noun phrase that could be a term."
-        ask = partial(_listed, database, against)
-        return emptiness.why(database, options, [], "word", ask, cause)
+        return Causes(database, options, view.spans).first(
+            partial(_listed, database, against), cause
+        )
 
     by = "noun phrases" if has_tags else "untagged text"
     return Result(

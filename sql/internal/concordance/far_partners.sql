@@ -31,8 +31,8 @@ nearest_runs AS (
 )
 SELECT
     line, document_id, near, is_before,
-    if(is_before, first_token - 2, greatest(first_token - 2, high + 1)) AS opening,
-    if(is_before, least(last_token + 2, low - 1), last_token + 2) AS closing,
+    CASE WHEN is_before THEN first_token - 2 ELSE greatest(first_token - 2, high + 1) END AS opening,
+    CASE WHEN is_before THEN least(last_token + 2, low - 1) ELSE last_token + 2 END AS closing,
     NULL::BIGINT AS sentence_first, NULL::BIGINT AS sentence_last
 FROM nearest_runs
 WHERE first_token < low OR last_token > high;

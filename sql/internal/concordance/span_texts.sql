@@ -3,7 +3,17 @@
 -- own marks, or else with an ellipsis. `mark` goes on both sides of the words in the list `near`.
 -- A contraction is quoted as written, and whole where the span or the line covers a part of it.
 CREATE OR REPLACE MACRO _internal.span_texts(spans, width, mark := '') AS TABLE
-WITH line_contractions AS (FROM _internal.contracted_tokens(spans, width)),
+WITH line_contractions AS (  -- a row a token, with the form that is written for them all
+    SELECT
+        unnest(range(c.address, c.address + c.size)) AS address,
+        c.address AS first_token, c.address + c.size - 1 AS last_token, c.form_id
+    FROM main.contractions AS c
+    WHERE _internal.block_of(c.address) IN (
+        -- One block more on each side: a contraction may begin before the line, or lengthen it.
+        SELECT unnest(range(_internal.block_of(opening - width) - 1, _internal.block_of(closing + width) + 2))::INTEGER
+        FROM query_table(spans)
+    )
+),
 whole_spans AS (
     SELECT
         s.line, s.document_id, s.near, s.sentence_first, s.sentence_last, s.opening AS hit,
@@ -18,6 +28,37 @@ line_spans AS (
         -- A sentence's closing marks stand before the next token.
         least(closing + width, sentence_last) + (sentence_last IS NOT NULL)::INTEGER AS high
     FROM whole_spans
+),
+span_blocks AS (
+    SELECT
+        low, high,
+        unnest(range(_internal.block_of(low), _internal.block_of(high) + 1))::INTEGER AS block_id
+    FROM line_spans
+),
+shown_places AS (
+    SELECT
+        block_id, block_id::BIGINT * _internal.block_size() AS origin,
+        greatest(min(low) - origin, 1) AS first_place, max(high) - origin AS last_place
+    FROM span_blocks
+    GROUP BY block_id
+),
+shown_blocks AS (
+    SELECT *, string_split(gaps, chr(31))[:-2][first_place : last_place] AS texts
+    FROM main.blocks JOIN shown_places USING (block_id)
+),
+shown_tokens AS (
+    SELECT
+        document_id, origin, position, cased_at, cased,
+        unnest(range(first_place, first_place + len(texts))) AS place,
+        unnest(texts) AS gap,
+        unnest(words[first_place : last_place]) AS word_id
+    FROM shown_blocks
+),
+text_around AS (  -- `gap` is the text before a token. A document's closing text has a row with no word
+    SELECT
+        document_id, origin + place AS address, position + place - 1 AS position,
+        gap, coalesce(cased[list_position(cased_at, place::UTINYINT)], word_id) AS form_id
+    FROM shown_tokens
 ),
 line_places AS (SELECT *, unnest(range(low, high + 1)) AS address FROM line_spans),
 line_tokens AS (
@@ -42,7 +83,7 @@ line_tokens AS (
             ELSE t.term
         END AS form
     FROM line_places AS p
-    JOIN _internal.text_around('line_spans') AS a USING (address, document_id)
+    JOIN text_around AS a USING (address, document_id)
     LEFT JOIN line_contractions AS c ON c.address = p.address
     LEFT JOIN main.terms AS t ON t.term_id = coalesce(c.form_id, a.form_id)
 ),

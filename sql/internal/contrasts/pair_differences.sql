@@ -6,7 +6,7 @@
 -- On a small side the 0.5 can still outweigh all the other's meetings. So the difference is at least
 -- log2(1 + m), where m is the meetings that the side would have had at the other's rate.
 CREATE OR REPLACE MACRO _internal.pair_differences(sides) AS TABLE
-WITH judged AS (
+WITH with_unknowns AS (
     SELECT
         *,
         f12_a = 0 AND log_odds_a > 0 AND f1_b > 0 AS is_unknown_a,
@@ -22,7 +22,7 @@ mended AS (
         ),
         CASE WHEN is_unknown_a OR is_unknown_b THEN f1_a ELSE _internal.expected(f1_a, f2_a, n_a) END AS room_a,
         CASE WHEN is_unknown_a OR is_unknown_b THEN f1_b ELSE _internal.expected(f1_b, f2_b, n_b) END AS room_b
-    FROM judged
+    FROM with_unknowns
 ),
 leaning AS (
     SELECT * REPLACE (

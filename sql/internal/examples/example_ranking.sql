@@ -12,7 +12,7 @@ WITH full_scores AS (
 placed_lines AS (
     SELECT
         *, row_number() OVER (ORDER BY score DESC, line) AS place,
-        row_number() OVER (PARTITION BY neighbours ORDER BY score DESC, line) AS turn
+        row_number() OVER (PARTITION BY neighbours ORDER BY score DESC, line) AS nth_alike
     FROM full_scores
 ),
 used_words AS (SELECT place, len(used) AS size, hash(unnest(used)) AS word FROM placed_lines),
@@ -23,4 +23,4 @@ near_duplicates AS (
     HAVING count(*) >= 0.6 * max(greatest(a.size, b.size))
 )
 SELECT line FROM placed_lines
-ORDER BY place IN (FROM near_duplicates), score * CASE WHEN turn = 1 THEN 1 ELSE 0.5 END DESC, line;
+ORDER BY place IN (FROM near_duplicates), score * CASE WHEN nth_alike = 1 THEN 1 ELSE 0.5 END DESC, line;

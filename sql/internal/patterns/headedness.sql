@@ -1,4 +1,4 @@
--- One row a label. Of a unit's tokens, the one whose part of speech ranks highest is its head.
+-- One row a label. Of a multiword unit's tokens, the one whose part of speech ranks highest is its head.
 CREATE OR REPLACE MACRO _internal.headedness() AS TABLE
 SELECT
     label_id,

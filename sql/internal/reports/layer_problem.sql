@@ -9,9 +9,6 @@ WITH layer_facts AS (
 layer_checked AS (
     SELECT CASE
         WHEN _internal.is_merged(layer_name) THEN NULL
-        WHEN layer_name IN ('cased_lemma', 'upos', 'xpos', 'tag', 'feats') AND EXISTS (FROM main.outdated_documents)
-            THEN 'An earlier colldb did not store ' || layer_name || '. Load the text again with --replace;'
-                || ' until then, the layers lemma and pos work'
         WHEN layer_name IN ('pos', 'tag') AND f.has_tags OR layer_name = 'deprel' AND f.has_relations THEN NULL
         WHEN CASE WHEN layer_name = 'tag' THEN 'xpos' ELSE layer_name END
             IN (SELECT unnest(string_split(s.value, ',')) FROM main.settings AS s WHERE s.name = 'attributes')

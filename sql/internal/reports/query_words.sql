@@ -24,9 +24,13 @@ query_written AS (
         END), '') AS written
     FROM query_characters
 ),
+query_base AS (  -- the layer whose spelling this one has
+    SELECT coalesce((SELECT m.base FROM main.merged_layers AS m WHERE m.layer = layer_name), layer_name) AS base, c.*
+    FROM _internal.corpus_language() AS c
+),
 query_spellings AS (
     SELECT w.*, unnest(list_distinct(_internal.spellings_of(w.written, b.base, b.lang, b.rules))) AS spelling
-    FROM query_written AS w, _internal.base_layer(layer_name) AS b
+    FROM query_written AS w, query_base AS b
 ),
 query_found AS (
     SELECT s.number, s.alternative, t.term_id, t.term

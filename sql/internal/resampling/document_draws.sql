@@ -6,9 +6,9 @@ WITH numbered AS (
     FROM query_table(sampled)
 ),
 rounds AS (SELECT range::INTEGER AS resample, concat(seed, ':', range, ':') AS prefix FROM range(resamples)),
-turns AS (SELECT number::VARCHAR AS suffix, size::UBIGINT AS size FROM numbered),
+draws_in_round AS (SELECT number::VARCHAR AS suffix, size::UBIGINT AS size FROM numbered),
 lots AS (
-    SELECT resample, (md5_number_lower(prefix || suffix) % size)::BIGINT AS number FROM rounds, turns
+    SELECT resample, (md5_number_lower(prefix || suffix) % size)::BIGINT AS number FROM rounds, draws_in_round
 )
 SELECT l.resample, d.unit_id, count(*) AS times
 FROM lots AS l JOIN numbered AS d USING (number)
