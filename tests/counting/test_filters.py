@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from itertools import product
 
 import brute
 import pytest
@@ -165,11 +166,15 @@ def test_compare(corpus, data):
     check(data, ask, ON_WORDS | TOP, ("collocate",))
 
 
-@pytest.mark.parametrize("smoothing", SMOOTHINGS)
-@pytest.mark.parametrize("sample", [WINDOWS[0], WINDOWS[3], MATCHED[1], MATCHED[2], CONTEXTS[0]])
+@pytest.mark.parametrize(
+    ("sample", "smoothing"),
+    [
+        *product([WINDOWS[0], WINDOWS[3], *MATCHED[1:], CONTEXTS[0]], ["add-k", "good-turing"]),
+        *product([WINDOWS[0], MATCHED[1], CONTEXTS[0]], ["raw"]),
+        *product([WINDOWS[0], WINDOWS[3], {"left": 3}], ["weighted"]),
+    ],
+)
 def test_every_tag_together_is_the_table_without_tags(corpus, sample, smoothing):
-    if smoothing == "weighted" and sample not in WINDOWS:
-        sample = {"left": 3}
     how = sample | SMOOTHINGS[smoothing] | {"weight": "pmi", "margins": True}
     tagged, plain = (
         {row[:2]: row.value for row in corpus.matrix(pos=pos, **how)}

@@ -10,7 +10,7 @@ from pathlib import Path
 import brute
 import duckdb
 import pytest
-from helpers import check_index, in_old_duckdb, tables
+from helpers import EFFORT, check_index, in_old_duckdb, tables
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -121,7 +121,7 @@ def rows(result):
     return [tuple(row) for row in result]
 
 
-@settings(max_examples=8)
+@settings(max_examples=4 * EFFORT)
 @given(
     left=st.sampled_from([0, 2, 100]),
     right=st.sampled_from([1, 2, 100]),
@@ -173,7 +173,7 @@ def test_a_stored_count_in_parts_and_a_full_disk(texts, monkeypatch):
     assert found == brute.tables(brute.window_counts(plain, 4, 4))
 
 
-@settings(max_examples=12)
+@settings(max_examples=6 * EFFORT)
 @given(
     left=st.sampled_from([0, 1, 5, 100]),
     right=st.sampled_from([1, 5, 100]),
@@ -203,7 +203,7 @@ def test_collocates_from_excerpts_are_exact(corpus, texts, left, right, within):
         ("kwic", '"rare" []* "g"', {"cql": True}, False),
     ],
 )
-def test_excerpts_give_what_segments_give(corpus, command, query, options, is_served):
+def test_excerpts_give_what_batches_give(corpus, command, query, options, is_served):
     wanted = rows(getattr(corpus, command)(query, **options))
     with by_excerpts() as read:
         assert rows(getattr(corpus, command)(query, **options)) == wanted != []

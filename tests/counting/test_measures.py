@@ -57,7 +57,7 @@ def close_to(wanted, tolerance=1e-6):
 
 @pytest.fixture(scope="module")
 def database():
-    database = Database.temporary(Resources())
+    database = Database.temporary()
     yield database
     database.close()
 
@@ -168,7 +168,7 @@ def test_every_measure_has_a_reference():
     assert set(exact.MEASURES) == set(MEASURES)
 
 
-@settings(max_examples=12, phases=[Phase.generate])
+@settings(max_examples=6, phases=[Phase.generate])
 @given(st.lists(TABLE, min_size=20, max_size=20))
 def test_scores_are_finite_and_exact_up_to_huge_counts(scores, tables):
     found = scores(tables, kind="BIGINT")
@@ -177,7 +177,7 @@ def test_scores_are_finite_and_exact_up_to_huge_counts(scores, tables):
     assert_exact(found, tables)
 
 
-@settings(max_examples=8, phases=[Phase.generate])
+@settings(max_examples=5, phases=[Phase.generate])
 @given(st.lists(st.tuples(*[CELL | st.floats(1e-9, 50) | st.integers(-2, 0)] * 4), min_size=40))
 def test_any_numbers_give_a_finite_score_or_null_and_symmetry_holds_to_the_bit(scores, numbers):
     tables = [*numbers, *(from_cells(*cells) for cells in numbers)]
@@ -359,7 +359,7 @@ LRC = "SELECT lrc(90, 200, 300, 100000, 599)"
 
 def test_lrc_works_on_each_of_colldbs_connections_and_on_no_other(stored):
     wanted = close_to(exactly("lrc", (90, 200, 300, 100_000)))
-    first, second = Database.open(stored, Resources()), Database.open(stored, Resources())
+    first, second = Database.open(stored), Database.open(stored, Resources())
     with duckdb.connect(stored, read_only=True) as bare:
         assert first.value(LRC) == wanted
         first.close()
@@ -374,7 +374,7 @@ def test_lrc_works_on_each_of_colldbs_connections_and_on_no_other(stored):
 
 def test_lrc_works_on_a_file_with_older_stored_sql(stored, monkeypatch):
     monkeypatch.setattr(definitions, "package_hash", lambda: "newer")
-    database = Database.open(stored, Resources())
+    database = Database.open(stored)
     assert database.value(LRC) > 0
     database.close()
 

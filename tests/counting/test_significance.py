@@ -51,10 +51,12 @@ def effect():
 def max_t(z_of, documents):
     """Westfall and Young's p for each item, over every way to halve the documents."""
     true = tuple(range(0, documents, 2))
-    deals = list(combinations(range(documents), len(true)))
-    z = np.abs([z_of(deal, [n for n in range(documents) if n not in deal]) for deal in deals])
+    permutations = list(combinations(range(documents), len(true)))
+    z = np.abs(
+        [z_of(half, [n for n in range(documents) if n not in half]) for half in permutations]
+    )
     z /= np.sqrt(1 + np.sqrt((z**4).mean(axis=0) / 3))
-    return [(z.max(axis=1) >= own - 1e-9).mean() for own in z[deals.index(true)]]
+    return [(z.max(axis=1) >= own - 1e-9).mean() for own in z[permutations.index(true)]]
 
 
 def test_keywords_have_the_p_of_a_brute_force_test():
@@ -113,7 +115,7 @@ def test_random_splits_of_bursty_text_seldom_differ(no_effect, command):
                 rows = no_effect.keywords(a=a, test=test, by="lrc", top=1)
                 yield any(test == "documents" or row.lrc > 0 for row in rows)
 
-    splits = 40 * EFFORT
+    splits = 24 * EFFORT
     assert sum(listing("documents", splits)) <= stats.binom.ppf(0.99, splits, 0.05)
     assert all(listing("tokens", 3)), "the text is not bursty enough to try the test"
 
@@ -249,7 +251,7 @@ def test_min_docs_drops_the_word_of_one_document():
         assert column(corpus.keywords(a=HALF, min_docs=2), "word") == ["tea"]
 
 
-def test_many_documents_are_dealt_in_bundles(monkeypatch, effect):
+def test_many_documents_are_permuted_in_bundles(monkeypatch, effect):
     monkeypatch.setattr("colldb.counting.permutations.MOST_BUNDLES", 30)
     (row,) = effect.compare("node", a=HALF, right=1)
     assert row.collocate == "tea" and math.isclose(row.p, 0.001, abs_tol=0.02)

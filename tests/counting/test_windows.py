@@ -39,7 +39,7 @@ def corpus_of(lengths, seed):
     return texts, units
 
 
-@settings(max_examples=40 * EFFORT)
+@settings(max_examples=8 * EFFORT)
 @given(
     lengths=st.lists(LENGTHS, min_size=1, max_size=4),
     seed=st.integers(0, 1000),

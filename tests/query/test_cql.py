@@ -45,7 +45,7 @@ def test_hits_are_those_of_cqp(english, row):
 
 @pytest.fixture(params=range(2 * EFFORT))
 def random_corpus(request, monkeypatch):
-    """Every second one is searched by its index, in several segments."""
+    """Every second one is searched by its index, in several batches."""
     random = Random(request.param)
     sizes = [1, 2, random.randint(3, 30), random.choice([127, 128]), random.randint(129, 150)]
     random.shuffle(sizes)

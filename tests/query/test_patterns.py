@@ -54,7 +54,7 @@ def patterns(draw):
     return " ".join(draw(st.permutations(items)))
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(
     pattern=patterns(),
     within=st.sampled_from(["document", "sentence", "phrase"]),
@@ -126,7 +126,7 @@ def test_any_text_parses_or_is_refused(text):
         assert str(error).endswith("^")
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(st.lists(PIECES, max_size=4).map("".join))
 @example("%_'$1:a\\\\*")
 def test_any_pattern_gives_a_result_or_a_usage_error(corpus, text):

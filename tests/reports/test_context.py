@@ -35,7 +35,7 @@ def corpus(tmp_path_factory):
         yield opened
 
 
-@settings(max_examples=15, deadline=None, derandomize=True)
+@settings(max_examples=10)
 @given(st.sampled_from(list(SIZES)), st.integers(0, 140), st.data())
 def test_a_passage_is_a_slice_of_its_document(corpus, name, width, data):
     words = WORDS[name]

@@ -1,5 +1,8 @@
 """A result with no rows names its cause, and no other."""
 
+import shutil
+from contextlib import chdir
+
 import pytest
 from helpers import write
 
@@ -18,11 +21,19 @@ OF_A_WORD = [
 WITH_TOP = ["pairs {}", "words {}", "merge {} m", *(c.format("{}", "tea") for c in OF_A_WORD)]
 
 
+@pytest.fixture(scope="module")
+def loaded(tmp_path_factory):
+    with chdir(folder := tmp_path_factory.mktemp("empty")):
+        a = write("a.txt", "strong tea and strong coffee in Hong Kong and strong tea")
+        b = write("b.txt", "weak coffee and weak milk")
+        colldb.load("c.duckdb", [a, b, write("e.txt", "")])
+    return folder
+
+
 @pytest.fixture
-def said(cli):
+def said(cli, loaded):
     """What a command says of its empty result."""
-    a = write("a.txt", "strong tea and strong coffee in Hong Kong and strong tea")
-    colldb.load("c.duckdb", [a, write("b.txt", "weak coffee and weak milk"), write("e.txt", "")])
+    shutil.copytree(loaded, ".", dirs_exist_ok=True)
 
     def run(line):
         done = cli(line + " --format jsonl")

@@ -147,7 +147,7 @@ def test_the_shown_query_runs_in_duckdb_1_4(speech, cli):
     assert old == {name: pytest.approx(row) for name, row in rows.items()}
 
 
-def test_a_table_in_memory_is_judged_and_drawn():
+def test_a_table_in_memory_is_rated_and_drawn():
     result = colldb.evaluate(pandas.DataFrame(TABLE), "good", at=2)
     assert [row[:3] for row in result] == [
         pytest.approx(row)

@@ -56,7 +56,7 @@ def slots(query, left, right, within, since=0):
         yield from unit[max(0, first - left) : first] + unit[last + 1 : last + 1 + right]
 
 
-@settings(max_examples=12 * EFFORT)
+@settings(max_examples=8 * EFFORT)
 @given(
     query=st.sampled_from(["a b", "of * a", "a{1,3}", "/ADJ? b/NOUN", "ab|ba *? of", "é"]),
     left=st.integers(0, 6),

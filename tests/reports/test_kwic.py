@@ -30,6 +30,12 @@ def corpus(database):
         yield opened
 
 
+@pytest.fixture(scope="module")
+def french():
+    with colldb.open(texts="L'homme dit oui", lang="fr") as opened:
+        yield opened
+
+
 def rows(result):
     return [tuple(row.values()) for row in result.to_arrow().to_pylist()]
 
@@ -219,6 +225,7 @@ def test_the_shown_sql_gives_the_same_rows_in_any_duckdb(database, corpus):
     results = [
         corpus.kwic("a", top=5, show="year"),
         corpus.kwic("a{1,2} /NOUN", near="b", mark="*", sort="left", sample=9),
+        corpus.kwic("a", near="b", window=9, width=1, show_near=True, top=5),
         corpus.sql("FROM kwic('a b*')"),
     ]
     check_shown_sql(database, results)
@@ -315,10 +322,9 @@ def test_lines_that_were_read_outlast_their_corpus():
     ],
     ids=str,
 )
-def test_no_lines_have_one_cause(query, how, cause):
-    with colldb.open(write("a.txt", "L'homme dit oui"), lang="fr") as plain:
-        (hint,) = plain.kwic(query, **how).hints
-        assert cause in hint
+def test_no_lines_have_one_cause(french, query, how, cause):
+    (hint,) = french.kwic(query, **how).hints
+    assert cause in hint
 
 
 def test_cql_without_its_flag_is_read_so(corpus):

@@ -19,7 +19,7 @@ def corpus(tmp_path_factory):
         yield opened
 
 
-def test_both_sides_take_turns_and_share_one_test(corpus):
+def test_both_sides_alternate_and_share_one_test(corpus):
     asked = {"a": "year >= 1910", "min_freq": 30}
     rows = list(corpus.keywords(both_sides=True, top=4, **asked))
     assert [row.word for row in rows] == ["coffee", "tea", "cold", "ale"]

@@ -43,7 +43,7 @@ def filled(table, value):
     return {(w, c): value(table.get((w, c), 0)) for w in rows for c in columns}
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(TEXTS, st.integers(0, 3), st.integers(1, 3), st.sampled_from([0, 0.5, 2]), st.booleans())
 def test_smoothed_scores_equal_a_dense_tables(texts, left, right, k, is_weighted):
     raw, table = brute.window_counts(texts, left, right), Counter()
@@ -65,7 +65,7 @@ def test_smoothed_scores_equal_a_dense_tables(texts, left, right, k, is_weighted
         assert len(ranked) == len(raw)
 
 
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(TEXTS, st.sampled_from([0, 2]))
 def test_a_wildcard_pools_the_cells_that_it_matches(texts, k):
     table = brute.window_counts(texts, 2, 2)

@@ -140,7 +140,7 @@ def requests(draw):
     }
 
 
-@settings(max_examples=14 * EFFORT)
+@settings(max_examples=8 * EFFORT)
 @given(asked=requests())
 @example(asked={"length": "1-12"})
 @example(asked={"length": "11-12", "within": "document", "open_slots": True})

@@ -255,7 +255,7 @@ def test_a_phrase_takes_the_pairs_that_lead_out_of_it(ud):
     assert "no hits" in " ".join(ud.sketch('"tea" "strong"', cql=True).hints)
 
 
-def test_neighbours_in_a_subcorpus_of_several_segments(monkeypatch):
+def test_neighbours_in_a_subcorpus_of_several_batches(monkeypatch):
     monkeypatch.setattr(batches, "BATCH_TOKENS", 10)
     colldb.load("c.duckdb", texts=[" ".join(sentence) for sentence in WORDS])
     kept = [sentence for sentence in WORDS if len(sentence) == 4]

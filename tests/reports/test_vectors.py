@@ -1,5 +1,7 @@
 """Cosines, dense vectors and plots, against NumPy and gensim."""
 
+import shutil
+
 import duckdb
 import numpy as np
 import pytest
@@ -11,10 +13,16 @@ import colldb
 NOVELS = f"{EXAMPLES / 'four-novels.csv'} --input-format matrix"
 
 
+@pytest.fixture(scope="module")
+def loaded(tmp_path_factory):
+    path = tmp_path_factory.mktemp("vectors") / "c.duckdb"
+    colldb.load(path, sorted(SPEECHES.glob("179*")))
+    return path
+
+
 @pytest.fixture
-def small():
-    colldb.load("c.duckdb", sorted(SPEECHES.glob("179*")))
-    with colldb.open("c.duckdb") as corpus:
+def small(loaded):
+    with colldb.open(shutil.copy(loaded, "c.duckdb")) as corpus:
         yield corpus
 
 
