@@ -76,7 +76,8 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 def _shaped(method: Method) -> Method:
-    """Take `select` and `digits` from the keywords, and apply them to the result."""
+    """Spell out the keywords; take `select` and `digits` from them, and apply those to the result."""
+    method = with_keywords(method)
     if "select" not in signature(method).parameters:
         return method
 
@@ -110,7 +111,7 @@ class Corpus:
     of threads may call them at once."""
 
     def __init__(self, database: Database) -> None:
-        self._held: Database | None = database
+        self._open: Database | None = database
         with overwriting.watching() as self._inputs:
             origins.protect(database)
 
@@ -120,9 +121,9 @@ class Corpus:
 
     @property
     def _unindexed(self) -> Database:
-        if self._held is None:
+        if self._open is None:
             raise UsageError("This corpus is closed. Open it again with colldb.open.")
-        return self._held
+        return self._open
 
     @property
     def engine(self) -> Engine:
@@ -131,9 +132,9 @@ class Corpus:
 
     def close(self) -> None:
         """Let go of the file. A temporary database lives on until its last result is dropped."""
-        if self._held is not None and self._held.path:
-            self._held.close()
-        self._held = None
+        if self._open is not None and self._open.path:
+            self._open.close()
+        self._open = None
 
     def __enter__(self) -> Self:
         return self
@@ -147,29 +148,25 @@ class Corpus:
         self.close()
 
     def __repr__(self) -> str:
-        return f"<colldb.Corpus: {self._held or 'closed'}>"
+        return f"<colldb.Corpus: {self._open or 'closed'}>"
 
     @_query
-    @with_keywords
     def info(self, **given: Unpack[typed.Describing]) -> Result:
         """Describe the corpus: its size, layers, stored counts and settings."""
         return info.info(self._database, Describing.parse(given))
 
     @_shaped
-    @with_keywords
     def measures(self, **given: Unpack[typed.Shaping]) -> Result:
         """List each measure, with its formula and its bias."""
         Shaping.parse(given)
         return measures.describe_measures()
 
     @_query
-    @with_keywords
     def words(self, **given: Unpack[typed.Words]) -> Result:
         """List the words by frequency."""
         return words.words(self._database, Words.parse(given))
 
     @_query
-    @with_keywords
     def pairs(self, **given: Unpack[typed.Ranking]) -> Result:
         """Rank the pairs of the whole corpus: adjacent words, unless a window is given."""
         options = Ranking.parse(given)
@@ -177,33 +174,28 @@ class Corpus:
         return ranking.pairs(self._database if uses_index else self._unindexed, options)
 
     @_query
-    @with_keywords
     def collocates(self, word: str | Sequence[str], **given: Unpack[typed.Collocates]) -> Result:
         """Rank the collocates of a word or any query: five words a side, unless a window is given.
         For a list of words, `top` is for each."""
         return ranking.collocates(self._database, word, Collocates.parse(given))
 
     @_query
-    @with_keywords
     def kwic(self, query: str, **given: Unpack[typed.Concordance]) -> Result:
         """Give the concordance of a word, a wildcard or a sequence of items."""
         return kwic.kwic(self._database, query, Concordance.parse(given))
 
     @_query
-    @with_keywords
     def context(self, document: str, **given: Unpack[typed.Passage]) -> Result:
         """Give the text around a place in a document, with the document's metadata; or the
         annotation of the tokens there."""
         return context.context(self._database, document, Passage.parse(given))
 
     @_query
-    @with_keywords
     def hits(self, query: str, **given: Unpack[typed.Breakdown]) -> Result:
         """Count a query's hits: by what matched, by a neighbour, or by metadata."""
         return hits.hits(self._database, query, Breakdown.parse(given))
 
     @_query
-    @with_keywords
     def ngrams(self, **given: Unpack[typed.Ngrams]) -> Result:
         """List sequences of words, or frames with an open slot: three words, unless told."""
         options = Ngrams.parse(given)
@@ -211,13 +203,11 @@ class Corpus:
         return ngrams.ngrams(self._database if uses_index else self._unindexed, options)
 
     @_query
-    @with_keywords
     def sketch(self, word: str, **given: Unpack[typed.Sketching]) -> Result:
         """Rank a word's collocates by grammatical relation. `top` is for each relation."""
         return sketch.sketch(self._database, word, Sketching.parse(given))
 
     @_query
-    @with_keywords
     def explain(
         self, word: str, collocate: str | None = None, **given: Unpack[typed.Explaining]
     ) -> Explanation:
@@ -229,7 +219,6 @@ class Corpus:
         return explain.explain(self._database, word, collocate, options)
 
     @_query
-    @with_keywords
     def compare(self, word: str, **given: Unpack[typed.Comparing]) -> Result:
         """Compare a word's collocates in two subcorpora or corpora, or in a column's bins."""
         options = Comparing.parse(given)
@@ -237,7 +226,6 @@ class Corpus:
             return compare.compare(self._database, reference, word, options)
 
     @_query
-    @with_keywords
     def keywords(self, **given: Unpack[typed.Keywords]) -> Result:
         """List the words or pairs typical of a subcorpus, or of the corpus against a reference."""
         options = Keywords.parse(given)
@@ -245,7 +233,6 @@ class Corpus:
             return keywords.keywords(self._database, reference, options)
 
     @_query
-    @with_keywords
     def terms(self, **given: Unpack[typed.Terminology]) -> Result:
         """List a field's terms, of one word or several, best first, each with an example."""
         options = Terminology.parse(given)
@@ -262,32 +249,27 @@ class Corpus:
         return closing(loading.opened_like(self._database, options.reference).indexed())
 
     @_query
-    @with_keywords
     def evaluate(self, gold: Any, **given: Unpack[typed.Evaluating]) -> Result:
         """Tell which measure best finds the true collocations in `gold`."""
         return evaluate.evaluate(self._database, gold, Evaluating.parse(given))
 
     @_query
-    @with_keywords
     def matrix(self, **given: Unpack[typed.Matrices]) -> Matrix:
         """Give a term-term or term-document matrix, or some of its rows and columns."""
         return matrix.matrix(self._database, Matrices.parse(given))
 
     @_query
-    @with_keywords
     def similar(self, word: str, **given: Unpack[typed.Similarity]) -> Result:
         """List the nearest words by cosine: two words a side, unless a window is given."""
         return similar.similar(self._database, word, Similarity.parse(given))
 
     @_shaped
-    @with_keywords
     def vectors(self, **given: Unpack[typed.Embedding]) -> Vectors:
         """Make dense word vectors by SVD: two words a side, unless a window is given."""
         with overwriting.watching(self._inputs):
             return vectors.vectors(self._database, Embedding.parse(given))
 
     @_query
-    @with_keywords
     def plot(
         self,
         kind: str,
@@ -300,7 +282,6 @@ class Corpus:
         return plot.plot(self._database, kind, word, output, Plotting.parse(given))
 
     @_query
-    @with_keywords
     def sql(
         self,
         query: str,
@@ -314,26 +295,22 @@ class Corpus:
         return sql.query(self._database, query, params, tables, Top.parse(given).top)
 
     @_query
-    @with_keywords
     def complete(self, prefix: str = "", **given: Unpack[typed.Completing]) -> Result:
         """List the words that start so, the most frequent first."""
         return overview.complete(self._database, prefix, Completing.parse(given))
 
     @_query
-    @with_keywords
     def documents(self, **given: Unpack[typed.Browsing]) -> Result:
         """List the documents by name, with their sizes and metadata."""
         return overview.documents(self._database, Browsing.parse(given))
 
     @_query
-    @with_keywords
     def overview(self, **given: Unpack[typed.Shaping]) -> Result:
         """Give one row of what queries can choose from: layers, tags, metadata and its values."""
         Shaping.parse(given)
         return overview.overview(self._database)
 
     @_query
-    @with_keywords
     def schema(self, **given: Unpack[typed.Shaping]) -> Result:
         """List the public views and macros, with their columns and comments."""
         Shaping.parse(given)
@@ -346,7 +323,6 @@ class Corpus:
         return loading.remove(self._database, [str(name) for name in names], column)
 
     @_shaped
-    @with_keywords
     def merge(self, name: str, **given: Unpack[typed.Merging]) -> Result:
         """Join the adjacent pairs that pass the filters into units, as a layer. Lists the units."""
         with overwriting.watching(self._inputs):

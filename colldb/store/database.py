@@ -75,7 +75,7 @@ class Database(SqlExecutor):
         self._key: Hashable = path.resolve() if path else uuid.uuid4()
         self._instance: Instance | None = None
         self._beneath = ExitStack()  # holds an older file open while its copy is read
-        self._is_held = False  # whether it stays open between queries
+        self._stays_open = False  # between queries
         self._memory = Memory()
         self._usual_threads = 0  # while it keeps to one
         self._readers, self._is_writing = 0, False
@@ -92,14 +92,14 @@ class Database(SqlExecutor):
     def open(cls, path: Path, allowance: Allowance | None = None) -> Self:
         database = cls(path, allowance)
         with database.reading():
-            database._is_held = True
+            database._stays_open = True
         return database
 
     @classmethod
     def temporary(cls, allowance: Allowance | None = None) -> Self:
         database = cls(None, allowance)
         database._instance = database._opened(None, read_only=False)
-        database._is_held = True
+        database._stays_open = True
         with database._transaction() as session:
             formats.create_tables(session)
             metadata.create_view(session)
@@ -158,7 +158,7 @@ class Database(SqlExecutor):
     def close(self) -> None:
         """Let go of the file, as soon as no thread is reading it."""
         with self._lock:
-            self._is_held = False
+            self._stays_open = False
             if not (self._readers or self._is_writing):
                 self._disconnect()
 
@@ -175,7 +175,7 @@ class Database(SqlExecutor):
             finally:
                 with self._lock:
                     self._readers -= 1
-                    if not (self._readers or self._is_held or self._is_writing):
+                    if not (self._readers or self._stays_open or self._is_writing):
                         self._disconnect()
 
     @contextmanager
@@ -288,7 +288,7 @@ class Database(SqlExecutor):
             with self._lock:
                 self._is_writing = False
                 self._disconnect()
-                if self._is_held:
+                if self._stays_open:
                     with suppress(LockedError, UsageError):  # the next query tries again
                         self._connect_for_reading()
 

@@ -22,7 +22,7 @@ INSERT INTO labels
 SELECT (SELECT coalesce(max(label_id), 0) FROM labels) + row_number() OVER (), label
 FROM (SELECT DISTINCT written AS label FROM spellings) ANTI JOIN labels USING (label)
 """
-_FIND_LABELS = "SELECT place, label_id AS ids FROM spellings JOIN labels ON label = written"
+_FIND_LABELS = "SELECT label_id AS ids FROM spellings JOIN labels ON label = written ORDER BY place"
 
 
 class Lexicon:
@@ -74,14 +74,8 @@ class Lexicon:
         self.exact(spellings)
         with self._session.showing("spellings", _numbered(spellings)):
             self._session.run(_ADD_LABELS)
-            return _in_order(self._session.table(_FIND_LABELS)).astype(np.int32)
+            return self._session.table(_FIND_LABELS)["ids"].to_numpy().astype(np.int32)
 
 
 def _numbered(spellings: pa.Array) -> pa.Table:
     return pa.table({"place": np.arange(len(spellings)), "written": spellings})
-
-
-def _in_order(found: pa.Table) -> Numbers:
-    ids = np.empty(len(found), np.int64)
-    ids[found["place"].to_numpy()] = found["ids"].to_numpy()
-    return ids

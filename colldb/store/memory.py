@@ -3,9 +3,9 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any
 
-Kept = TypeVar("Kept")
+from colldb.runtime.waiting import Done
 
 _LEAST_BYTES = 10_000  # what an entry is taken to cost, so that there are not too many
 
@@ -19,7 +19,7 @@ class Memory:
         self._bytes = 0
         self._lock = threading.Lock()
 
-    def get(self, key: Hashable, work_out: Callable[[], Kept]) -> Kept:
+    def get(self, key: Hashable, work_out: Callable[[], Done]) -> Done:
         with self._lock:
             if key in self._entries:
                 self._entries.move_to_end(key)

@@ -46,6 +46,7 @@ def traces(*secrets):
 # ---- Loading again
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "content", "options", "then"),
     [
@@ -99,6 +100,7 @@ def test_counts_are_decoded_again():
 # ---- Outputs
 
 
+@pytest.mark.slow
 def test_no_output_replaces_what_was_loaded(monkeypatch):
     write("f/a.txt", "strong tea"), write("f/edited.txt", "weak tea")
     with zipfile.ZipFile("z.zip", "w") as archive:
@@ -133,6 +135,7 @@ OTHER_TEXT = "<doc>\n<s>\n" + "hot\tJJ\thot\ntea\tNN\ttea\nwith\tIN\twith\nmilk\
 END = "</s>\n</doc>\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["remove", "served", "replace"])
 def test_nothing_of_a_document_remains(way):
     name = "x.vrt" if way == "replace" else "interview7.vrt"
@@ -192,6 +195,7 @@ def test_nothing_of_a_column_remains():
     assert traces("quixby") == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_released_database_is_wiped_whole(version):
     releases.unpacked(version, DB)
@@ -211,6 +215,7 @@ def killed(script):
     assert subprocess.run([sys.executable, "-c", imports + script], check=False).returncode == 9
 
 
+@pytest.mark.slow
 def test_a_killed_first_load_leaves_no_database():
     killed("index.add = lambda *_: os._exit(9); colldb.load('c.duckdb', texts='quixby')")
     assert not DB.exists()
@@ -218,6 +223,7 @@ def test_a_killed_first_load_leaves_no_database():
     assert [path.name for path in Path().iterdir()] == ["c.duckdb"]
 
 
+@pytest.mark.slow
 def test_a_kill_among_hard_links_is_mended():
     colldb.load(DB, texts={"a": "tea", "b": "quixby"})
     os.link(DB, "other.duckdb")
@@ -232,6 +238,7 @@ def test_a_kill_among_hard_links_is_mended():
     assert words("other.duckdb") == {"tea"}
 
 
+@pytest.mark.slow
 def test_a_log_that_a_killed_program_left_is_kept_and_then_gone():
     db = Path("why?.duckdb")
     colldb.load(db, texts={"a": "tea", "b": "quixby"})

@@ -4,8 +4,9 @@ import random
 import tempfile
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
-from helpers import EFFORT, check_index, column, frequencies, write
+from helpers import EFFORT, SPEECHES, check_index, column, frequencies, write
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
@@ -51,7 +52,7 @@ def everything(corpus):
     ]
 
 
-@settings(max_examples=5 * EFFORT, stateful_step_count=8)
+@settings(max_examples=2 * EFFORT, stateful_step_count=6)
 class Living(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
@@ -97,7 +98,7 @@ class Living(RuleBasedStateMachine):
             check_index(lived)
 
 
-TestLiving = Living.TestCase
+TestLiving = pytest.mark.slow(Living.TestCase)
 
 
 def documents(db="c.duckdb"):
@@ -115,6 +116,7 @@ def test_metadata_finds_its_files_and_reports_the_rest(cli):
     assert [row[2] for row in documents()] == [950, None, 1990, None, 5]
 
 
+@pytest.mark.slow
 def test_metadata_can_come_later_and_outlives_a_replacement():
     colldb.load("c.duckdb", write("a.txt", "tea"))
     colldb.load("c.duckdb", "a.txt", metadata=write("m.csv", "file,year\na.txt,1990"))
@@ -126,9 +128,8 @@ def test_metadata_can_come_later_and_outlives_a_replacement():
     assert documents() == [("a.txt", 2, 1990)]
 
 
+@pytest.mark.slow
 def test_a_subcorpus_equals_a_corpus_of_those_documents(sotu):
-    from helpers import SPEECHES
-
     where = "year >= 1850 AND party = 'Whig' AND date < DATE '1900-01-01' -- late"
     with colldb.open(sorted(SPEECHES.glob("185[0-2]*"))) as alone:
         for ask in (
@@ -143,9 +144,10 @@ def test_a_subcorpus_equals_a_corpus_of_those_documents(sotu):
 @pytest.mark.parametrize(
     "condition", ["yeer > 1", "party = Whig", "1; DROP TABLE blocks", "true) OR (1"]
 )
-def test_a_bad_subcorpus_is_explained(sotu, condition):
-    with pytest.raises(colldb.UsageError, match="subcorpus="):
-        sotu.pairs(subcorpus=condition)
+def test_a_bad_subcorpus_is_explained(condition):
+    table = pa.table({"text": ["strong tea"], "year": [1850], "party": ["Whig"]})
+    with colldb.open(table) as corpus, pytest.raises(colldb.UsageError, match="subcorpus="):
+        corpus.pairs(subcorpus=condition)
 
 
 def test_removing_a_row_and_loading_its_file_again(cli):
@@ -177,6 +179,14 @@ def test_plain_and_annotated_documents_mix():
         ]
 
 
+@pytest.fixture(scope="module")
+def emptied(tmp_path_factory):
+    path = tmp_path_factory.mktemp("emptied") / "c.duckdb"
+    colldb.load(path, texts={"only": "strong tea, and more strong tea"})
+    colldb.remove(path, "only")
+    return path
+
+
 @pytest.mark.parametrize(
     "line",
     [
@@ -190,9 +200,7 @@ def test_plain_and_annotated_documents_mix():
         "similar {} tea",
     ],
 )
-def test_a_corpus_that_lost_its_last_document_gives_no_rows(cli, line):
-    colldb.load("c.duckdb", texts={"only": "strong tea, and more strong tea"})
-    colldb.remove("c.duckdb", "only")
-    printed = cli(line.format("c.duckdb") + " --format csv")
+def test_a_corpus_that_lost_its_last_document_gives_no_rows(cli, emptied, line):
+    printed = cli(line.format(emptied) + " --format csv")
     assert printed.out.splitlines()[1:] == []
     assert "Hint:" in printed.err

@@ -79,6 +79,7 @@ def test_a_long_run_of_one_word_is_joined_from_the_left():
     assert winners(np.arange(999), 2 * ones, ones, 1000).tolist() == list(range(0, 999, 2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_rounds_of_a_pattern_equal_brute_force(corpus, pattern):
     @settings(max_examples=2)
@@ -102,6 +103,7 @@ def test_rounds_of_a_pattern_equal_brute_force(corpus, pattern):
     compare()
 
 
+@pytest.mark.slow
 def test_the_longest_expression_wins_and_a_layer_outlives_its_parent(corpus):
     expressions = [["a", "b"], ["b", "a", "a"], ["a", "a"], ["a", "b", "c", "a"], ["x", "y"]]
     write("list.txt", "".join(" ".join(words).upper() + "\n" for words in expressions))
@@ -126,6 +128,7 @@ def test_uses_count_a_unit_inside_longer_ones_too():
         assert "uses:" in units.caption
 
 
+@pytest.mark.slow
 def test_the_fixed_list_follows_the_text():
     a, b, added, changed = invented(2, [200, 150, 300, 140], "abcc")
     paths = [write("a.txt", written(a)), write("b.txt", written(b))]
@@ -251,6 +254,7 @@ def counts_of(corpus, **options):
     return {(r.word, r.collocate): r.f12 for r in corpus.pairs(within="sentence", **options)}
 
 
+@pytest.mark.slow
 def test_a_unit_has_the_part_of_speech_of_its_head():
     with treebank(has_heads=False) as corpus:
         corpus.merge("u", pattern="X/ADJ Y/NOUN", min_freq=2)
@@ -276,6 +280,7 @@ def test_a_dependency_names_the_head_and_a_unit_takes_its_place():
             corpus.merge("v", relation="amud")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "pairing",
     [

@@ -39,6 +39,7 @@ def test_a_small_input_is_described_whole(folder, tmp_path):
     json.dumps(vars(seen))
 
 
+@pytest.mark.slow
 def test_only_the_start_of_a_large_input_is_read(folder, monkeypatch):
     monkeypatch.setattr(sampling, "CHARACTERS", 1000)
     (folder / "a.txt").write_bytes(b"strong tea\n" * 400_000 + b"\xff")
@@ -70,6 +71,7 @@ def test_a_database_lends_its_settings_and_stays_as_it_is(folder, tmp_path):
     assert db.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_table_joins_as_it_would_in_the_database(tmp_path):
     (old := tmp_path / "old.csv").write_text("file,year\na,1900\nb,1901\n")
     (new := tmp_path / "new.csv").write_text("file,year,place\na,1900,Ely\nb,1999,Rye\nz,1,Ayr\n")

@@ -37,6 +37,7 @@ def unpacked(version):
     return write("old.duckdb", lzma.decompress(packed.read_bytes()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("version", "first"), [(1, "ﬁrst"), (2, "first")])
 def test_a_query_is_spelt_as_the_older_rules_spelt_the_text(version, first):
     with colldb.open(unpacked(version)) as corpus:
@@ -47,6 +48,7 @@ def test_a_query_is_spelt_as_the_older_rules_spelt_the_text(version, first):
             assert len(corpus.kwic(pasted, top=None)) == 30
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", [1, 2])
 def test_an_append_gives_what_a_new_database_would(version, caplog):
     if version == 1:

@@ -25,6 +25,7 @@ def answers(path):
         return [[tuple(row) for row in rows] for rows in (*asked, corpus.ngrams())]
 
 
+@pytest.mark.slow
 def test_the_last_blocks_are_as_good_as_the_first(tmp_path, monkeypatch):
     monkeypatch.setattr(search, "INDEX_FROM_TOKENS", 0)
     plain = with_high_ids(tmp_path / "plain.duckdb")

@@ -77,6 +77,7 @@ def definitions(path):
     return [(name, comparable(sql), comment) for name, sql, comment in rows]
 
 
+@pytest.mark.slow
 def test_older_stored_sql_is_overridden_until_upgrade_replaces_it(small):
     fresh = definitions(small)
     with colldb.open(small) as corpus:

@@ -51,6 +51,7 @@ def unnamed(outcomes, names):
     return {query: got for query, got in outcomes(names).items() if names[query] not in str(got)}
 
 
+@pytest.mark.slow
 def test_each_bad_argument_is_named(outcomes):
     names = {
         f"FROM {call}{name} := {value})": name
@@ -63,6 +64,7 @@ def test_each_bad_argument_is_named(outcomes):
     assert unnamed(outcomes, names) == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_empty", [False, True])
 def test_no_query_around_the_call_hides_the_error(outcomes, is_empty):
     if is_empty:
@@ -77,6 +79,7 @@ def test_no_query_around_the_call_hides_the_error(outcomes, is_empty):
     assert unnamed(outcomes, names) == {}
 
 
+@pytest.mark.slow
 def test_a_query_that_sql_cannot_answer_is_refused_by_name(outcomes):
     queries = {
         "tea/NOUN": "a tag",

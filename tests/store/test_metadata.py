@@ -112,6 +112,7 @@ def test_nor_does_a_query_order_them(doubtful):
     assert len(doubtful.sql("SELECT tokens AS size FROM documents ORDER BY size")) == 3
 
 
+@pytest.mark.slow
 def test_the_choice_of_a_reading_is_recorded():
     colldb.load("c.duckdb", table(day=["03/04/1999"], size=["1,234"], us=["12/31/1999"]))
     colldb.load("c.duckdb", date_order="dmy", decimal_mark="comma")
@@ -125,6 +126,7 @@ def test_the_choice_of_a_reading_is_recorded():
         assert (corpus.documents()[0].day, corpus.documents()[0].size) == (date(1999, 3, 4), 1234)
 
 
+@pytest.mark.slow
 def test_a_file_that_an_earlier_colldb_typed_is_typed_anew():
     colldb.load("c.duckdb", table(age=["9", "70", "NA"]))
     with duckdb.connect("c.duckdb") as old:

@@ -1,6 +1,7 @@
 """The stored SQL works with no colldb around it."""
 
 import json
+import os
 
 import duckdb
 import pytest
@@ -42,18 +43,17 @@ def shown_and_wanted(cli):
     return queries, [[pytest.approx(list(row.values())) for row in found] for found in rows]
 
 
+@pytest.mark.slow
 def test_show_sql_gives_the_same_rows(database, cli):
     queries, wanted = shown_and_wanted(cli)
     with duckdb.connect(database, read_only=True) as bare:
         assert [list(map(list, bare.execute(query).fetchall())) for query in queries] == wanted
+    if os.environ.get("OLD_DUCKDB_PYTHON"):
+        write("queries.json", json.dumps(queries))
+        assert json.loads(in_old_duckdb(BARE, database)) == wanted
 
 
-def test_show_sql_gives_the_same_rows_in_duckdb_1_4(database, cli):
-    queries, wanted = shown_and_wanted(cli)
-    write("queries.json", json.dumps(queries))
-    assert json.loads(in_old_duckdb(BARE, database)) == wanted
-
-
+@pytest.mark.slow
 def test_the_manuals_sql_runs_in_duckdb_1_4(demo_copy):
     colldb.count(demo_copy, "w5", window=5)
     with colldb.open(demo_copy) as corpus:
@@ -67,6 +67,7 @@ def test_the_manuals_sql_runs_in_duckdb_1_4(demo_copy):
     assert all(results)
 
 
+@pytest.mark.slow
 def test_everything_has_a_comment(demo_file):
     with duckdb.connect(demo_file, read_only=True) as bare:
         described = bare.execute("""
@@ -79,6 +80,7 @@ def test_everything_has_a_comment(demo_file):
     assert [name for name, comment in described if not comment] == []
 
 
+@pytest.mark.slow
 def test_the_engine_binds_reflects_and_interleaves(sotu):
     assert "bigrams" in sqlalchemy.inspect(sotu.engine).get_view_names()
     with sotu.engine.connect() as connection:

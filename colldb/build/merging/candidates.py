@@ -26,9 +26,8 @@ class Candidates(NamedTuple):
     priorities: Numbers
 
 
-CandidateSearch = Callable[
-    [], Candidates
-]  # has read all that it needs, so it can run on any thread
+# It has read all that it needs, so it can run on any thread.
+CandidateSearch = Callable[[], Candidates]
 
 
 class ListedPairs:

@@ -20,7 +20,7 @@ _SPELL = "SELECT term_id, term FROM terms WHERE term_id IN (SELECT term_id FROM 
 @dataclass
 class Tokens:
     """Whole documents, an array a column. `address` is that of each token's first word, and
-    `candidate` its number of words."""
+    `words` its number of words."""
 
     columns: dict[str, Numbers]
 
@@ -42,11 +42,11 @@ class Tokens:
         }
         if blocks["offsets"].null_count:
             columns["address"] = runs(blocks["word_address"].to_numpy(), sizes)
-            columns["candidate"] = np.ones(firsts[-1], np.int32)
+            columns["words"] = np.ones(firsts[-1], np.int32)
         else:
             offsets, own = flat("offsets"), runs(firsts[:-1] + np.arange(len(sizes)), sizes)
             columns["address"] = np.repeat(blocks["word_address"].to_numpy(), sizes) + offsets[own]
-            columns["candidate"] = offsets[own + 1] - offsets[own]
+            columns["words"] = offsets[own + 1] - offsets[own]
         for name in _STARTS:
             counts = pc.list_value_length(blocks[name]).to_numpy()
             columns[name] = np.zeros(firsts[-1], bool)
@@ -68,8 +68,8 @@ class Tokens:
         new = {name: values[is_kept] for name, values in old.items()}
         joined_at = starts - running_total(sizes - 1)[:-1]
         new["ids"][joined_at] = units
-        new["candidate"][joined_at] = np.diff(
-            running_total(old["candidate"][members])[running_total(sizes)]
+        new["words"][joined_at] = np.diff(
+            running_total(old["words"][members])[running_total(sizes)]
         )
         if len(starts) and (annotations := old.keys() & _ANNOTATIONS):
             heads, number = np.flatnonzero(is_kept), np.cumsum(is_kept) - 1
@@ -104,7 +104,7 @@ class Tokens:
         skipped = runs(np.zeros_like(counts), counts) * block_size
         bounds = np.append(np.repeat(firsts, counts) + skipped, len(self))
         opening, sizes = bounds[:-1], np.diff(bounds)
-        words = running_total(columns["candidate"])
+        words = running_total(columns["words"])
         offsets = np.insert(words[1:] - np.repeat(words[opening], sizes), opening, 0)
         rows = {
             "document_id": np.repeat(documents, counts),
