@@ -80,6 +80,7 @@ def test_options_that_do_not_bear_on_a_file_pass_it_over():
     assert colldb.load(DB, "a.txt", replace=True, **idle).unchanged == 1
 
 
+@pytest.mark.slow
 def test_leaving_an_option_out_is_another_reading_only_if_the_file_has_one():
     colldb.load(DB, write("t.csv", TABLE), text_column="title")
     with pytest.raises(colldb.DataError, match=r"text.column.*title.*replace"):
@@ -88,6 +89,7 @@ def test_leaving_an_option_out_is_another_reading_only_if_the_file_has_one():
     assert colldb.load(DB, "a.txt").unchanged == 1
 
 
+@pytest.mark.slow
 def test_counts_are_decoded_again():
     write("n.csv", "word,collocate,f12\nthé,fort,2\n")
     colldb.load(DB, "n.csv", input_format="counts", encoding="latin1")
@@ -185,6 +187,7 @@ def test_nothing_of_a_document_remains(way):
     ]
 
 
+@pytest.mark.slow
 def test_nothing_of_a_column_remains():
     metadata = write("m.csv", "file,Who,age\na.txt,Quixby,3\n")
     colldb.load(DB, write("a.txt", "tea"), metadata=metadata)
@@ -266,6 +269,7 @@ def test_a_served_write_takes_along_every_log():
 # ---- The command line
 
 
+@pytest.mark.slow
 def test_every_command_spares_a_loaded_text(cli):
     colldb.load(DB, write("a.svg", "strong tea, strong tea"), input_format="text")
     for line in ("merge c.duckdb u --min-freq 1 --format csv", "plot bars c.duckdb"):

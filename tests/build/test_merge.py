@@ -269,6 +269,7 @@ def test_a_unit_has_the_part_of_speech_of_its_head():
         assert stored(corpus)[-1] == ["pour", "cups of tea", "drink", "strong", "tea"]
 
 
+@pytest.mark.slow
 def test_a_dependency_names_the_head_and_a_unit_takes_its_place():
     with treebank(has_heads=True) as corpus:
         corpus.merge("u", layer="lemma", relation="amod")
@@ -298,6 +299,7 @@ def test_appended_text_follows_a_cql_pattern_or_a_sketchs_relation(pairing):
         assert first == second
 
 
+@pytest.mark.slow
 def test_a_bad_call_changes_nothing(cities, cli):
     shutil.copy(cities, "c.duckdb")
     cli("count c.duckdb near --layer u")

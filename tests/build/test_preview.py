@@ -60,6 +60,7 @@ def test_endless_texts_end(monkeypatch):
     assert seen.first_documents[1] == {"document": "text#2", "tokens": 2}
 
 
+@pytest.mark.slow
 def test_a_database_lends_its_settings_and_stays_as_it_is(folder, tmp_path):
     colldb.load(db := tmp_path / "c.duckdb", folder / "a.txt", keep_punctuation=True)
     before = db.read_bytes()

@@ -41,6 +41,7 @@ def test_the_last_blocks_are_as_good_as_the_first(tmp_path, monkeypatch):
     assert answers(full) == answers(plain) and all(answers(full))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("updates", "kind"),
     [

@@ -49,6 +49,7 @@ def test_queries_never_write(small, cli):
     assert small.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_locked_file_says_why(small, cli, monkeypatch):
     monkeypatch.setattr(replacing, "PATIENCE_SECONDS", 0.2)
     script = "import duckdb; c = duckdb.connect('x.duckdb'); print(flush=True); input()"

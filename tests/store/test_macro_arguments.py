@@ -99,6 +99,7 @@ def test_a_query_that_sql_cannot_answer_is_refused_by_name(outcomes):
     assert unnamed(outcomes, names) == {}
 
 
+@pytest.mark.slow
 def test_good_arguments_pass(outcomes):
     with colldb.open("c.duckdb") as corpus:
         corpus.merge("u", expressions=["strong tea"])

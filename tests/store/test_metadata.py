@@ -16,6 +16,7 @@ def table(**columns):
     return pa.table({"text": list("abcdefgh"[:size]), **columns})
 
 
+@pytest.mark.slow
 def test_missing_values_among_numbers_booleans_and_dates():
     gaps = ["NA", "n/a", "#N/A", "n.d.", "–", "-", "?", "NaN", "None", "[s.d.]", "unknown", "\\N"]
     cases = {f"gap_{n}": (["9", "70", gap], [9, 70, None]) for n, gap in enumerate(gaps)} | {
@@ -144,6 +145,7 @@ def test_a_file_that_an_earlier_colldb_typed_is_typed_anew():
         assert [row[0] for row in client.execute(query).fetchall()] == ["b"]
 
 
+@pytest.mark.slow
 def test_a_later_table_fills_in_and_overwrites_only_on_request():
     def load(text, **options):
         return colldb.load("c.duckdb", metadata=write("m.csv", text), **options).join
@@ -161,6 +163,7 @@ def test_a_later_table_fills_in_and_overwrites_only_on_request():
         assert list(map(tuple, corpus.documents())) == [("a", 1, 1891, "f"), ("b", 1, 1900, "m")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("of_text", "of_table", "options"),
     [

@@ -110,6 +110,7 @@ def test_a_released_database_takes_more_text(version, tokens):
         check_index(corpus)
 
 
+@pytest.mark.slow
 def test_format_1_is_read_through_one_copy_that_leaves_no_trace(old, tmp_path, monkeypatch):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))

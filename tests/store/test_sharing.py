@@ -175,6 +175,7 @@ ASKED = {
 }
 
 
+@pytest.mark.slow
 def test_a_result_is_of_the_corpus_as_it_was_asked(db):
     with colldb.open(db) as corpus:
         expected = {name: (list(ask(corpus)), repr(ask(corpus))) for name, ask in ASKED.items()}

@@ -91,6 +91,7 @@ def test_the_engine_binds_reflects_and_interleaves(sotu):
         assert len(first + words.fetchall()) == sotu.info()[0].words
 
 
+@pytest.mark.slow
 def test_a_temporary_corpus_has_each_macro_that_is_called():
     with colldb.open(texts={"a--b": "strong tea, strong tea"}) as corpus:
         with pytest.raises(colldb.UsageError):
