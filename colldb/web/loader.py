@@ -12,7 +12,7 @@ from typing import Any
 
 import colldb
 from colldb import demo
-from colldb.build.opening import inputs
+from colldb.build.opening import allowance_of, inputs
 from colldb.errors import ColldbError, UsageError, unknown
 from colldb.options import Loading, Resources
 from colldb.readers.finding import files_in
@@ -52,13 +52,13 @@ def _look_inside(upload: Upload, service: Service) -> None:
                 table.path.unlink()
 
 
-def _placed(upload: Upload, db: Path, options: Loading) -> Upload:
+def _placed(upload: Upload, origin: str, db: Path, options: Loading) -> Upload:
     """Files are named from within the folder that they came in. In a corpus that has those names
     from another folder, or has this folder by its name, they are named from above it."""
-    with closing(Database.open(db, options)) as database:
+    with closing(Database.open(db, allowance_of(options))) as database:
         records = database.rows("SELECT source, digest FROM sources")
     known = {name: Origin.parse(record).digest for name, record in records}
-    if not any(name.startswith(f"{upload.origin}/") for name in known):
+    if not any(name.startswith(f"{origin}/") for name in known):
         with progress.gathered(), inputs(upload.paths(), None, options) as (files, _):
             shared = {file.name: file.digest() for file in files if file.name in known}
         changed = [name for name in shared if shared[name] != known[name]]
@@ -66,9 +66,9 @@ def _placed(upload: Upload, db: Path, options: Loading) -> Upload:
             return upload
         progress.notice(
             f"The corpus has other texts named {progress.some(changed)}, so the names of the new "
-            f"ones start with {upload.origin}/."
+            f"ones start with {origin}/."
         )
-    if upload.paths() != [inner := upload.files / str(upload.origin)]:  # a zip is its own folder
+    if upload.paths() != [inner := upload.files / origin]:  # a zip is its own folder
         aside = upload.files.rename(upload.folder / "aside")
         upload.files.mkdir()
         aside.rename(inner)
@@ -103,7 +103,7 @@ class _Loader:
         options = change.options | service.options.given(Resources)
         loading = options | {"metadata": upload.metadata()}
         if upload.origin and upload.paths() and file.exists():
-            upload = _placed(upload, file, Loading.parse(loading))
+            upload = _placed(upload, upload.origin, file, Loading.parse(loading))
         if change.action == "preview":
             seen = colldb.preview(upload.paths(), db=file, **loading)
             notices = map(self._plain, [*remarks.notices, *seen.notices])

@@ -15,6 +15,7 @@ from typing import Unpack
 
 import colldb
 from colldb import build as loading
+from colldb.build.opening import allowance_of
 from colldb.errors import UsageError, require
 from colldb.options import File, Opening, Resources, Serve, refuse, typed, with_keywords
 from colldb.store import replacing
@@ -47,7 +48,7 @@ def _scratch() -> Iterator[str]:
     if sys.platform != "win32":  # which has no lock to tell them from those in use
         for old in Path(tempfile.gettempdir()).glob(f"{_SCRATCH}*"):
             with suppress(OSError):
-                if (held := next(old.iterdir(), None)) and not replacing.is_served(held):
+                if (inside := next(old.iterdir(), None)) and not replacing.is_served(inside):
                     shutil.rmtree(old)
     with tempfile.TemporaryDirectory(prefix=_SCRATCH) as folder, replacing.served(Path(folder)):
         yield folder
@@ -58,7 +59,7 @@ def _library(folder: File, options: Serve) -> Path:
         options.given(Opening).keys() - options.given(Resources).keys(),
         lambda option: f"With --library, each upload has its own {option}. Leave it out here.",
     )
-    Database.temporary(options).close()  # refuses a bad --memory-limit
+    Database.temporary(allowance_of(options)).close()  # refuses a bad --memory-limit
     try:
         Path(folder).mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -1,10 +1,8 @@
 """Takes in a form of files and load options, within the limits."""
 
-import asyncio
 import dataclasses
 import math
 import re
-import shutil
 from collections.abc import AsyncGenerator
 from functools import cache
 from importlib.metadata import entry_points
@@ -12,7 +10,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, Any
 
-from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 
@@ -96,18 +93,15 @@ def created(folder: Path, name: str) -> IO[bytes]:
 
 
 class _Form(MultiPartParser):
-    """Left to itself, Starlette's reader keeps each small file in memory until the form ends, has
-    no limit on their size, and takes a form that was cut short as whole."""
+    """Writes each file to its place as it arrives. Left to itself, Starlette's reader keeps small
+    files in memory, has no limit on their size, and takes a form that was cut short as whole."""
 
     def __init__(self, request: Request, upload: Upload, service: Service) -> None:
-        pieces = self._pieces(request)
-        super().__init__(
-            request.headers, pieces, max_files=math.inf, max_part_size=MOST_REQUEST_BYTES
-        )
+        super().__init__(request.headers, self._pieces(request), max_files=math.inf)
         self._upload, self._service = upload, service
         self._files = self._file_bytes = self._field_bytes = 0
+        self.file: IO[bytes] | None = None  # the one that is arriving
         self.is_whole = False
-        self.fields: dict[str, list[str]] = {}
 
     async def _pieces(self, request: Request) -> AsyncGenerator[bytes, None]:
         wrapping = MOST_REQUEST_BYTES + _HEAD_BYTES * (self._service.options.max_files + 1)
@@ -117,50 +111,53 @@ class _Form(MultiPartParser):
             received += len(piece)
             self._service.check_upload(0, received - wrapping)
             yield piece
-            if self.items:  # the parts that ended in that piece
-                await asyncio.to_thread(self._store_parts)
+
+    def on_headers_finished(self) -> None:
+        super().on_headers_finished()
+        part = self._current_part
+        _check_text(head := part.content_disposition or b"")
+        name, part.file = part.file and part.file.filename, None
+        # HTML's forms write a quotation mark and line ends in this way, and leave any other %.
+        name = re.sub("%(22|0D|0A)", lambda found: chr(int(found[1], 16)), name or "")
+        if not name:
+            self._count_field(len(head))
+        elif part.field_name == "files":
+            self._files += 1
+            self._service.check_upload(self._files, self._file_bytes)
+            self.file = created(self._upload.files, name)
+        elif part.field_name == "metadata" and not self._upload.metadata():
+            self.file = created(self._upload.table, re.split(r"[/\\]", name)[-1])
+        else:
+            raise UsageError("Send each file in a field named files, and one table as metadata.")
+
+    def _count_field(self, size: int) -> None:
+        self._field_bytes += size
+        if self._field_bytes > MOST_REQUEST_BYTES:
+            raise UsageError(f"A form's options hold at most {MOST_REQUEST_BYTES:,} bytes.")
+
+    def on_part_data(self, data: bytes, start: int, end: int) -> None:
+        if self.file is None:
+            self._count_field(end - start)
+            super().on_part_data(data, start, end)
+        else:
+            self._file_bytes += end - start
+            self._service.check_upload(self._files, self._file_bytes)
+            self.file.write(data[start:end])
 
     def on_part_end(self) -> None:
-        text = (self._current_part.content_disposition or b"") + self._current_part.data
-        if not is_text(text.decode(errors="surrogateescape")):  # Starlette would guess Latin-1
-            raise UsageError("A form's fields and file names must be text, in UTF-8.")
+        if self.file:
+            self.file.close()
+        self.file = None
+        _check_text(self._current_part.data)
         super().on_part_end()
 
     def on_end(self) -> None:
         self.is_whole = True
 
-    def _store_parts(self) -> None:
-        for name, part in self.items:
-            if isinstance(part, str):
-                self._add_field(name.replace("-", "_"), part)
-            elif part.filename:
-                self._add_file(name, part.filename, part)
-            else:  # a browser sends this where no file was chosen
-                self._add_field(name, part.file.read(MOST_REQUEST_BYTES).decode(errors="replace"))
-        self.items.clear()
 
-    def _add_field(self, name: str, text: str) -> None:
-        self._field_bytes += len(f"Content-Disposition: {name}{text}".encode())
-        if self._field_bytes > MOST_REQUEST_BYTES:
-            raise UsageError(f"A form's options hold at most {MOST_REQUEST_BYTES:,} bytes.")
-        if text and name in ("files", "metadata"):
-            raise UsageError(f"The field {name} takes a file with its name, and not text.")
-        if text:
-            self.fields.setdefault(name, []).append(text)
-
-    def _add_file(self, field: str, name: str, part: UploadFile) -> None:
-        # HTML's forms write a quotation mark and line ends in this way, and leave any other %.
-        name = re.sub("%(22|0D|0A)", lambda found: chr(int(found[1], 16)), name)
-        if field == "files":
-            folder, self._files = self._upload.files, self._files + 1
-        elif field == "metadata" and not self._upload.metadata():
-            folder, name = self._upload.table, re.split(r"[/\\]", name)[-1]
-        else:
-            raise UsageError("Send each file in a field named files, and one table as metadata.")
-        self._file_bytes += part.size or 0
-        self._service.check_upload(self._files, self._file_bytes)
-        with part.file, created(folder, name) as stored:
-            shutil.copyfileobj(part.file, stored, 1 << 20)
+def _check_text(data: bytes | bytearray) -> None:
+    if not is_text(data.decode(errors="surrogateescape")):  # Starlette would guess Latin-1
+        raise UsageError("A form's fields and file names must be text, in UTF-8.")
 
 
 async def receive(
@@ -169,17 +166,27 @@ async def receive(
     """Put the files in the upload's folder. Returns them, and the options for their load."""
     if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
         raise UsageError(_SEND_A_FORM)
+    form = _Form(request, upload, service)
     try:
-        await (form := _Form(request, upload, service)).parse()
+        parts = await form.parse()
     except MultiPartException as error:
         raise UsageError(f"The form cannot be read. {error.message} {_SEND_A_FORM}") from error
     except OSError as error:
         raise UsageError(f"The upload cannot be stored: {error.strerror}.") from error
+    finally:
+        if form.file:
+            form.file.close()
     if not form.is_whole:
         raise UsageError("The form was cut short, so nothing was stored. Send it again.")
+    fields: dict[str, list[str]] = {}
+    for name, text in parts.multi_items():
+        if text and name in ("files", "metadata"):
+            raise UsageError(f"The field {name} takes a file with its name, and not text.")
+        if text:
+            fields.setdefault(name.replace("-", "_"), []).append(str(text))
     if not (upload.files.exists() or upload.metadata()):
         raise UsageError(f"The form has no file. {_SEND_A_FORM}")
-    origin, table = _as_folder(_taken(form.fields, "folder")), _taken(form.fields, "metadata_file")
+    origin, table = _as_folder(_taken(fields, "folder")), _taken(fields, "metadata_file")
     if table and upload.metadata():
         raise UsageError("Give one table: as metadata, or by its name as metadata_file.")
-    return Upload(upload.folder, origin, table or None), _load_options(form.fields)
+    return Upload(upload.folder, origin, table or None), _load_options(fields)

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import colldb
+from colldb.build.opening import allowance_of
 from colldb.corpus import Corpus
 from colldb.counting.measures import is_sql
 from colldb.errors import ColldbError, LockedError, QueryError, UsageError
@@ -62,7 +63,7 @@ class _OpenFile:
     def __init__(self, file: Path, service: Service) -> None:
         while True:
             self.revision = revision(file)
-            self.database = Database.open(file, service.options)
+            self.database = Database.open(file, allowance_of(service.options))
             if revision(file) == self.revision:
                 break
             self.database.close()  # there is no telling which of the two it is

@@ -50,6 +50,7 @@ def test_every_command_that_only_reads_is_served():
     assert commands - served == {"demo", "load", "remove", "count", "merge", "upgrade", "serve"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "given"),
     [
@@ -103,6 +104,7 @@ def test_a_plot(service):
     assert service.get("plot", kind="bars", word="tea").content.startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_a_download_names_both_sides(service):
     saved = service.get("keywords", a="year >= 1950", format="xlsx")
     name = "keywords-year-from-1950-vs-the-rest.xlsx"
@@ -134,6 +136,7 @@ def test_imported_counts_have_an_overview_and_completions():
         assert list(corpus.complete("T")) == [("Tea", 3)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", ["--by pmj", "--window 0", "--subcorpus yaer>1", "--pattern X"])
 def test_a_bad_call_gets_the_command_lines_message_with_parameters(service, database, cli, flags):
     name, value = flags.split()
@@ -212,6 +215,18 @@ def test_limits_on_size(service):
 def test_the_limit_on_memory(service):
     hungry = service.sql("SELECT max(repeat('x', 100000000 + range)) FROM range(2000)")
     assert "memory" in refusal(hungry, 422)
+
+
+def test_the_description_has_each_options_type_and_limits(service):
+    paths = service.client.get("openapi.json").json()["paths"]
+    assert paths.keys() == {f"/api/{name}" for name in (*ENDPOINTS, "service")}
+    given = {each["name"]: each for each in paths["/api/collocates"]["get"]["parameters"]}
+    assert [name for name in given if given[name]["required"]] == ["word"]
+    size = given["page_size"]["schema"]
+    assert (size["type"], size["default"], size["maximum"]) == ("integer", 1000, 10_000)
+    assert given["format"]["schema"]["enum"] == ["json", "csv", "tsv", "xlsx"]
+    posted = paths["/api/sql"]["post"]["requestBody"]["content"]["application/json"]
+    assert posted["schema"]["required"] == ["query"]
 
 
 def test_the_host_and_other_sites(service):
@@ -331,7 +346,8 @@ def test_inf_and_nan_are_told_from_null_for_those_who_ask(service):
     ]
     assert [row["x"] for row in service.sql(query).json()["rows"]] == [None] * 4 + [1.5]
     lines = service.sql(query, non_finite=True, format="tsv").text.splitlines()
-    assert [line.split("\t")[0] for line in lines] == ["x", "inf", "-inf", "nan", "", "1.5"]
+    # Without the apostrophe, a spreadsheet takes -inf for a formula.
+    assert [line.split("\t")[0] for line in lines] == ["x", "inf", "'-inf", "nan", "", "1.5"]
     saved = service.sql(query, non_finite=True, format="xlsx").content
     sheet = openpyxl.load_workbook(io.BytesIO(saved)).active
     assert [row[0] for row in sheet.values] == ["x", *wanted]
