@@ -10,10 +10,11 @@ import pyarrow as pa
 
 from colldb.errors import DataError, UsageError
 from colldb.options import PATH_TYPES, Reading
-from colldb.readers import objects, records
+from colldb.readers import objects
 from colldb.readers.decoding import decoded
 from colldb.readers.files import InputFile, format_by_extension
 from colldb.readers.grids import NoHeaderError, key
+from colldb.readers.tables import records
 from colldb.readers.tables.sheet import Batch
 from colldb.runtime.progress import counted, notice, some
 from colldb.store.metadata import field_names

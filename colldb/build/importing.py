@@ -11,7 +11,8 @@ import pyarrow as pa
 from colldb.build import counts
 from colldb.errors import DataError, UsageError
 from colldb.options import Loading, Tokenising, Weighing, refuse
-from colldb.readers import objects, tallies
+from colldb.readers import counts as tallies
+from colldb.readers import objects
 from colldb.readers.files import DECOMPRESSORS, InputFile
 from colldb.store import origins
 from colldb.store.lexicon import Lexicon

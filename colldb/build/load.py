@@ -16,10 +16,11 @@ from colldb.build.recutting import recut
 from colldb.build.sampling import Sample
 from colldb.build.sources import Source, admit, of_file, of_texts
 from colldb.errors import UsageError
-from colldb.options import PATH_TYPES, Loading
+from colldb.options import PATH_TYPES, Loading, Tokenising
 from colldb.readers import objects
 from colldb.readers.files import InputFile
 from colldb.readers.piece import Piece
+from colldb.readers.settings import Settings
 from colldb.runtime import progress
 from colldb.store import (
     attributes,
@@ -83,7 +84,8 @@ def load(
         return LoadReport(0, 0, unchanged, replaced, totals[0], totals[1], imported)
     if options.counts is not None:
         raise UsageError("--counts names imported counts. Add --input-format counts or matrix.")
-    sources = [of_file(file, options) for file in files]
+    settings = Settings.among(options.given())
+    sources = [of_file(file, settings) for file in files]
     if isinstance(texts, Mapping):
         sources, texts = sources + of_texts(texts), None
     if sample:
@@ -198,7 +200,7 @@ def follow_removal(session: Session, database: Database, earlier_terms: pa.Table
 
 
 def _language(session: Session, database: Database, options: Loading) -> Language:
-    asked, settings = Language.asked(options), session.settings()
+    asked, settings = Language.of(**options.given(Tokenising)), session.settings()
     if "tokeniser" in settings:
         check_version(settings, database)
         recorded = Language.recorded(settings)

@@ -7,10 +7,11 @@ from typing import Any
 
 from colldb.build.load import load
 from colldb.errors import UsageError
-from colldb.options import PATH_TYPES, Loading, Opening, Reading, Resources, refuse
+from colldb.options import PATH_TYPES, Loading, Opening, Reading, Resources, Tokenising, refuse
 from colldb.readers.files import InputFile
 from colldb.readers.finding import find
 from colldb.readers.objects import is_table
+from colldb.readers.settings import Settings
 from colldb.runtime.progress import notice
 from colldb.store import origins
 from colldb.store.connection import Allowance
@@ -38,7 +39,7 @@ def inputs(paths: Any, texts: Any, options: Reading) -> Iterator[tuple[list[Inpu
     if not all(isinstance(path, PATH_TYPES) for path in listed):
         raise UsageError("Paths are strings or Path objects. For the text itself, use texts=.")
     with ExitStack() as stack:
-        yield find(listed, options, stack), texts
+        yield find(listed, Settings.among(options.given()), stack), texts
 
 
 def names_a_database(source: Any) -> bool:
@@ -97,7 +98,7 @@ def _loaded(path: Path, options: Opening) -> Database:
         options.given(Reading),
         lambda option: f"{path} is already loaded, so {option} cannot apply to it.",
     )
-    asked = Language.asked(options)
+    asked = Language.of(**options.given(Tokenising))
     database = Database.open(path, allowance_of(options))
     origins.protect(database)
     try:

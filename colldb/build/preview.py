@@ -13,9 +13,10 @@ from colldb.build.describing import Join
 from colldb.build.load import load
 from colldb.build.opening import allowance_of, inputs
 from colldb.build.sources import of_file
-from colldb.options import Loading
+from colldb.options import Loading, Tokenising
 from colldb.query.spans import metadata_columns
 from colldb.readers.files import InputFile
+from colldb.readers.settings import Settings
 from colldb.runtime import progress
 from colldb.store import readings
 from colldb.store.database import Database
@@ -131,7 +132,7 @@ def _name_as_stored(
     """Give the files the names that a load would, and say what it would do with those it holds."""
     records = stored.rows("SELECT source, digest FROM sources")
     known = {name: Origin.parse(record).digest for name, record in records}
-    digests = {file.name: of_file(file, options).digest() for file in files}
+    digests = {file.name: of_file(file, Settings()).digest() for file in files}
     names = naming.stored_names(digests, known, replace=options.replace)
     for file in files:
         file.name = names[file.name]
@@ -166,7 +167,7 @@ def _as_appended(stored: Database, db: Path, draft: Database, options: Loading) 
         return options
     check_version(settings, db)
     recorded = Language.recorded(settings)
-    recorded.check_fits(Language.asked(options), db)
+    recorded.check_fits(Language.of(**options.given(Tokenising)), db)
     with draft.writing() as session:
         session.set_all(recorded.as_settings())
     return replace(options, tagger=recorded.tagger)

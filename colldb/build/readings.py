@@ -9,6 +9,7 @@ from colldb.errors import ColldbError
 from colldb.options import Reading, flag
 from colldb.readers import READERS
 from colldb.readers.files import InputFile
+from colldb.readers.settings import Settings
 
 # These say how metadata is read, and leave the documents as they are.
 _NOT_OF_A_FILE = ("metadata", "metadata_encoding", "date_order", "decimal_mark")
@@ -27,13 +28,12 @@ def described(reading: Mapping[str, Any]) -> str:
 
 def outcome(file: InputFile, reading: Mapping[str, Any]) -> tuple[str, str] | None:
     """Digests of the text and of the documents that a reading gives, or None if it fails."""
-    options = Reading(**Reading.pick(reading))
     if reading["format"] not in READERS:
         return None
     trial = replace(file, format=reading["format"], advance=lambda _: None)
     text, documents = hashlib.sha256(), hashlib.sha256()
     try:
-        for piece in READERS[trial.format](trial, options):
+        for piece in READERS[trial.format](trial, Settings.among(reading)):
             text.update(str(piece.content).encode(errors="surrogatepass"))
             if piece.names:
                 documents.update(ascii((piece.names, piece.fields, piece.metadata)).encode())

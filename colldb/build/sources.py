@@ -14,6 +14,7 @@ from colldb.options import Loading, Reading
 from colldb.readers import READERS, objects
 from colldb.readers.files import InputFile, format_by_extension
 from colldb.readers.piece import Piece
+from colldb.readers.settings import Settings
 from colldb.runtime.progress import Advance, stage
 from colldb.store import documents
 from colldb.store.origins import Origin, place_of
@@ -40,7 +41,7 @@ class Source:
     file: InputFile | None = None
 
 
-def of_file(file: InputFile, options: Reading) -> Source:
+def of_file(file: InputFile, settings: Settings) -> Source:
     if file.format not in READERS:
         raise UsageError(
             f"{file} holds counts, not text. Load it by itself, with --input-format {file.format}."
@@ -48,7 +49,7 @@ def of_file(file: InputFile, options: Reading) -> Source:
 
     def read(advance: Advance) -> Iterable[Piece]:
         file.advance = advance
-        return file.pieces() if file.pieces else READERS[file.format](file, options)
+        return file.pieces() if file.pieces else READERS[file.format](file, settings)
 
     return Source(file.name, file.label, file.size, file.digest, read, file)
 

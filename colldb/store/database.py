@@ -189,17 +189,10 @@ class Database(SqlExecutor):
             connection,
             self,
             memory,
-            is_shadowed=self.is_shadowed or self.lacks_views,
+            is_shadowed=self.lacks_views or bool(self._instance and self._instance.preamble),
             has_positions=self.has_positions,
             make_macros=partial(_make_macros, connection) if self.lacks_views else None,
         )
-
-    stand_ins = retyping = ""
-
-    @property
-    def is_shadowed(self) -> bool:
-        """Whether the file's own macros are those of another colldb, and so are hidden."""
-        return self._instance is not None and bool(self._instance.preamble)
 
     @property
     def spare_bytes(self) -> int:

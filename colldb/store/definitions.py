@@ -148,10 +148,6 @@ def temporary_copies(
     }
 
 
-def shadowing_script(query: str) -> str:
-    return "\n".join(temporary_copies(query).values())
-
-
 @cache
 def views() -> set[str]:
     return {name for name, each in by_name().items() if each.kind == "VIEW"}

@@ -12,7 +12,7 @@ from colldb.errors import UsageError, unknown
 from colldb.options import Choosing, Merging, Pairing, Ranking, flag, refuse
 from colldb.query.layers import BASE_LAYERS, merged_layers
 from colldb.reports import emptiness
-from colldb.reports.planning import as_recorded, plan_of, view_of
+from colldb.reports.planning import as_recorded, plan_of, spans_of, view_of
 from colldb.results import Result
 from colldb.runtime import progress
 from colldb.store import vectors
@@ -51,7 +51,7 @@ def merge(database: Database, name: str, options: Merging) -> Result:
 
 
 def _why_no_units(session: Session, options: Merging) -> list[str]:
-    if causes := emptiness.none_asked_for(options) or emptiness.no_text(session, options):
+    if causes := emptiness.Causes(session, options, spans_of(session, options)).nothing_to_find():
         return causes
     if options.expressions is not None:
         return [f"None of the expressions occurs within a {options.within or 'phrase'}."]

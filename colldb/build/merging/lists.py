@@ -11,8 +11,8 @@ from sqlalchemy import Double, cast, func, insert, table
 
 from colldb.errors import DataError, UsageError
 from colldb.options import Ranking
+from colldb.readers.decoding import well_formed
 from colldb.readers.lists import word_list
-from colldb.readers.records import well_formed
 from colldb.reports.ranking import ranked_pairs
 from colldb.store.lexicon import Lexicon
 from colldb.store.session import Session
