@@ -13,6 +13,7 @@ from pyarrow import parquet
 
 from colldb.build import counts
 from colldb.build.load import follow_change
+from colldb.build.opening import allowance_of
 from colldb.build.recutting import recut
 from colldb.counting.plan import Window
 from colldb.errors import DataError, UsageError
@@ -75,7 +76,10 @@ def language_for(path: Path, name: str, options: Count) -> Language:
         if not path.parent.is_dir():
             raise UsageError(f"There is no folder named {path.parent} to make {path.name} in.")
         return asked
-    with closing(Database.open(path, options)) as database, database.session() as session:
+    with (
+        closing(Database.open(path, allowance_of(options))) as database,
+        database.session() as session,
+    ):
         return _language(session, database, name, asked)
 
 
@@ -114,7 +118,7 @@ def store(
     """In one transaction. `folders` hold the `words` and the `pairs`. A count of sentences has no
     window."""
     files = {part: _files(folder, made_with["spark"][part]) for part, folder in folders.items()}
-    database = Database(path, options)
+    database = Database(path, allowance_of(options))
     with database.writing(may_create=True) as session, database.bounded_memory(session):
         if _language(session, database, name, language) != language:
             raise UsageError(f"{path} was tokenised in another way meanwhile. Count again.")

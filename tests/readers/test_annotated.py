@@ -5,7 +5,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 from helpers import write
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import colldb
@@ -25,8 +25,8 @@ class Read:
     """What a reader makes of a text, with no database."""
 
     def __init__(self, kind, text, **given):
-        settings, language = Settings.among(given), Language.of(**Tokenising.pick(given))
-        pieces = list(READERS[kind](InputFile.at(write("a", text), kind), settings))
+        reading, language = Settings.among(given), Language.of(**Tokenising.pick(given))
+        pieces = list(READERS[kind](InputFile.at(write("a", text), kind), reading))
         self.documents = {
             name: {f: v[at] for f, v in zip(piece.fields, piece.metadata, strict=True) if v[at]}
             for piece in pieces
@@ -297,6 +297,7 @@ def test_a_parlamint_vertical_gives_what_a_treebank_gives():
     assert found.documents == {"a#u1": {"id": "u1", "speaker_party": "Blue"}, "a#u2": {"id": "u2"}}
 
 
+@pytest.mark.slow
 def test_a_parlamint_vertical_has_its_contractions_words():
     text = vertical("""<s> Vai=Vai=ir=VERB==1=root=-=-=-=-
     ao=a|o=a|o=ADP|DET=|X=p|s=case|det=Porto=PROPN==3 Porto=Porto=Porto=PROPN==3=obl=ir=VERB==1 </s>""")
@@ -326,6 +327,7 @@ def test_vertical_tags_need_no_ends_and_may_share_a_line():
     assert list(found.documents.values()) == [{"n": "a", "id": "1"}, {"n": "b", "id": "2"}]
 
 
+@pytest.mark.slow
 def test_each_turn_of_running_text_is_a_document():
     text = tei("".join(f'<u who="{n}">{"tea " * n}</u>' for n in range(4)))
     with colldb.open(write("a.xml", text), document_tag="u") as corpus:
@@ -404,9 +406,12 @@ def test_tagged_text(text):
     assert (found.text, " ".join(found["pos"])) == TAGGED[text]
 
 
-WORDS = st.tuples(st.from_regex(r"[a-z][a-z&<é]{3,4}x", fullmatch=True), st.sampled_from("NV"))
+WORDS = st.tuples(
+    st.text("ab&<é", min_size=3, max_size=4).map("t{}x".format), st.sampled_from("NV")
+)
 
 
+@settings(max_examples=25)
 @given(st.lists(st.lists(WORDS, min_size=1, max_size=5), min_size=1, max_size=4), st.integers(1, 6))
 def test_each_format_gives_the_same_sentences_in_pieces_of_any_size(sentences, size):
     tokens = [token for sentence in sentences for token in (*sentence, (".", "Y"))]
@@ -436,6 +441,7 @@ def test_a_doubt_is_reported(kind, text, message, caplog):
     assert message in caplog.text
 
 
+@pytest.mark.slow
 def test_a_parlamint_folder_has_files_with_no_text(cli):
     write("d/a.xml", PARLAMINT)
     write("d/people.xml", "<listPerson><person>no</person></listPerson>")

@@ -73,6 +73,7 @@ def test_an_attribute_is_a_layer(french, layer, counts):
     assert {row.word_freq for row in stored} == {freq}
 
 
+@pytest.mark.slow
 def test_a_missing_attribute_names_the_load_option():
     with colldb.open(texts=["strong tea"]) as corpus:
         assert setting(corpus, "given_tokens") is None
@@ -83,6 +84,7 @@ def test_a_missing_attribute_names_the_load_option():
             corpus.sql("FROM pairs(layer := 'xpos')").to_arrow()
 
 
+@pytest.mark.slow
 def test_further_columns_come_and_go_with_their_documents():
     write("a.vrt", "Teas\tx\tFood\tobj\t2\tq\nand\tx\t_\tcc\t1\tr\n")
     colldb.load("c.duckdb", write("b.txt", "milk"))
@@ -104,6 +106,7 @@ def test_further_columns_come_and_go_with_their_documents():
         assert setting(corpus, "attributes") is None
 
 
+@pytest.mark.slow
 def test_tei_gives_features():
     body = '<w lemma="Tee" pos="NN" msd="Pl">Tees</w> <w>da</w>'
     with colldb.open(write("a.xml", f"<TEI><text><body>{body}</body></text></TEI>")) as corpus:
@@ -111,6 +114,7 @@ def test_tei_gives_features():
         assert [tuple(row) for row in rows] == [("Tee", "NN", "Pl"), (None, None, None)]
 
 
+@pytest.mark.slow
 def test_a_merged_layer_hides_the_attribute_of_its_name():
     with colldb.open(write("a.conllu", FRENCH)) as corpus:
         corpus.merge("pos", expressions=["le tour"])
@@ -141,6 +145,7 @@ def test_a_mark_goes_around_a_whole_contraction(french):
     assert column(rows, "whole") == ["Le Tour *du* Monde."]
 
 
+@pytest.mark.slow
 def test_a_contraction_needs_all_its_tokens():
     written = "SELECT term FROM contractions JOIN terms ON term_id = form_id ORDER BY address"
     with colldb.open(write("a.conllu", ENGLISH)) as corpus:
@@ -149,6 +154,7 @@ def test_a_contraction_needs_all_its_tokens():
         assert column(corpus.sql(written), "term") == ["Don't", "boys'"]
 
 
+@pytest.mark.slow
 def test_all_holds_across_blocks_batches_and_runs(monkeypatch):
     monkeypatch.setattr(index, "RUN_BLOCKS", 8)
     monkeypatch.setattr(tokeniser, "BATCH_TOKENS", 1)

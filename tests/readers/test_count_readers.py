@@ -71,6 +71,7 @@ def test_a_matrix_keeps_its_order_and_its_empty_rows_and_columns():
     assert f12(tally) == {("b", "b"): 1, ("b", "y"): 2, ("a", "b"): 3}
 
 
+@pytest.mark.slow
 def test_exported_pairs_read_back():
     tokens = ["=a", "-b", "'tis", "@c", "+1", "007", "1.819", "a,b", 'c"d', "=a", "-b"]
     colldb.load("a.duckdb", texts=[tokens])

@@ -17,22 +17,16 @@ from helpers import write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from makers import block, docx, epub, line, odt, paragraph, pdf, run
+from streams import pieces
 
 import colldb
 from colldb.errors import DataError, UsageError
-from colldb.readers import READERS, decoding
+from colldb.readers import decoding
 from colldb.readers.documents import pdf as pdf_reader
 from colldb.readers.documents.garbled import is_garbled
 from colldb.readers.finding import find
 from colldb.readers.piece import CLOSE
 from colldb.readers.settings import Settings
-
-
-def pieces(name, content, **options):
-    reading = Settings(**options)
-    with ExitStack() as stack:
-        [file] = find([write(name, content)], reading, stack)
-        return list(READERS[file.format](file, reading))
 
 
 def text(name, content, **options):
@@ -363,6 +357,7 @@ def test_captions_saved_by_zoom():
     assert text("a.txt", saved, input_format="subtitles") == "Strong tea|Note: no."
 
 
+@pytest.mark.slow
 def test_iramuteq():
     corpus = "0001 *Place_New_York *rural\n-*theme_a\nun\n*****\n****\t*place_Nice \r\ndeux\n****\n"
     write("d/a.txt", corpus)
@@ -392,6 +387,13 @@ def test_a_json_array_equals_its_lines_wherever_it_is_cut(rows, indent, size):
             assert [(p.content, p.metadata) for p in got] == [
                 (p.content, p.metadata) for p in wanted
             ]
+
+
+def test_json_as_python_writes_it():
+    """NaN, a long number and half a surrogate pair are no standard JSON."""
+    rows = [{"text": "tea \ude00", "score": float("nan"), "id": 10**25}]
+    [piece] = pieces("a.json", json.dumps(rows))
+    assert (piece.content, piece.metadata) == (f"tea \ufffd{CLOSE}", [[""], [str(10**25)]])
 
 
 def understated():
@@ -450,6 +452,7 @@ def test_a_bad_file_is_named(name):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds a process to its memory")
+@pytest.mark.slow
 def test_a_pdf_that_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(pdf_reader, "MAX_MEMORY", 150 * 2**20)
     assert text("a.pdf", pdf([line("tea", 99)])) == "tea"
@@ -477,6 +480,7 @@ def test_each_file_of_a_folder_is_read_by_its_kind(cli):
     assert "scan.pdf has no text" in done.err and "scan.pdf, settings.json" in done.err
 
 
+@pytest.mark.slow
 def test_a_broken_file_stops_a_load_unless_it_lies_beside_plain_text(cli):
     write("d/a.html", "one")
     write("d/b.docx", "no")

@@ -18,8 +18,10 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 from helpers import COLLDB, column, frequencies, shared, small_batches, write
+from streams import pieces, tokens
 
 import colldb
+from colldb.wording import speaking_to
 
 CONLLU = """\
 # newdoc id = one
@@ -66,14 +68,13 @@ def rows(corpus, query):
     return [tuple(row) for row in corpus.sql(query)]
 
 
-@pytest.mark.parametrize("saving", SAVINGS)
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [("a.conllu", CONLLU), ("a.vrt", VRT), ("a.xml", TEI)],
-    ids=["conllu", "vrt", "tei"],
-)
-def test_annotated_formats(name, text, saving):
-    with small_batches(7), colldb.open(write(name, SAVINGS[saving](text))) as corpus:
+ANNOTATED = {"a.conllu": CONLLU, "a.vrt": VRT, "a.xml": TEI}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ANNOTATED)
+def test_annotated_formats(name):
+    with small_batches(7), colldb.open(write(name, ANNOTATED[name])) as corpus:
         assert rows(corpus, "SELECT position, form, pos FROM tokens ORDER BY form DESC") == [
             (2, "forts", "ADJ"),
             (1, "Thé", "NOUN"),
@@ -84,6 +85,7 @@ def test_annotated_formats(name, text, saving):
         assert (len(corpus.pairs(within="sentence")), len(corpus.pairs(within="phrase"))) == (1, 0)
 
 
+@pytest.mark.slow
 def test_vertical_attributes_and_columns():
     with colldb.open(write("a.vrt", VRT), vrt_columns="word,-,pos") as corpus:
         assert rows(corpus, "FROM documents") == [
@@ -148,24 +150,35 @@ def check_table(corpus):
 
 
 @pytest.mark.parametrize("name", TABLES)
+@pytest.mark.slow
 def test_a_row_is_a_document(name):
-    content = TABLES[name]
-    for saved in (
-        [content] if isinstance(content, bytes) else (save(content) for save in SAVINGS.values())
-    ):
-        with colldb.open(write(name, saved)) as corpus:
-            check_table(corpus)
+    with colldb.open(write(name, TABLES[name])) as corpus:
+        check_table(corpus)
+
+
+TYPED = {name: text for name, text in (ANNOTATED | TABLES).items() if isinstance(text, str)}
+
+
+@pytest.mark.parametrize("name", TYPED)
+def test_the_way_of_saving_changes_nothing(name):
+    found = []
+    for save in SAVINGS.values():
+        with small_batches(7):
+            read = pieces(name, save(TYPED[name]))
+        found.append((tokens(read), [(p.names, p.fields, p.metadata) for p in read if p.names]))
+    assert all(found[0]) and found == found[:1] * len(SAVINGS)
 
 
 @pytest.mark.parametrize(
     "kind", [pyarrow.table, pandas.DataFrame, lambda c: polars.DataFrame(c, strict=False)]
 )
+@pytest.mark.slow
 def test_tables_from_python(kind):
-    colldb.load("c.duckdb", kind(COLUMNS))
-    with colldb.open("c.duckdb") as corpus:
+    with colldb.open(kind(COLUMNS)) as corpus:
         check_table(corpus)
 
 
+@pytest.mark.slow
 def test_mixed_and_awkward_columns_are_text():
     frame = pandas.DataFrame(
         {"text": ["a", 5], "x": [1, "b"], "tokens": ["007", "8"], "it's": [[1], None]}
@@ -174,6 +187,7 @@ def test_mixed_and_awkward_columns_are_text():
         assert rows(corpus, "FROM documents")[0] == ("text#1", 1, "1", "007", "[1]")
 
 
+@pytest.mark.slow
 def test_ambiguous_metadata_stays_text_with_a_notice(cli):
     write("a.csv", 'text,day,size,big\na,01/02/2024,"1,234","1,234,567"\n')
     done = cli("sql a.csv 'SELECT day, size, big FROM documents' --format tsv")
@@ -186,6 +200,7 @@ def test_rows_without_text_are_reported(cli):
     assert "1 row with no text, kept as empty documents: a.csv#2" in cli("words a.csv").err
 
 
+@pytest.mark.slow
 def test_texts_from_python():
     colldb.load("c.duckdb", texts=["Strong tea.", ["New York", ",", "tea"], [["a"], ["b"]], None])
     colldb.load("c.duckdb", texts="tea")
@@ -201,12 +216,12 @@ def test_texts_from_python():
 def test_compressed_files(module):
     suffix = {gzip: "gz", bz2: "bz2", lzma: "xz"}[module]
     packed = module.compress(CONLLU.encode())
-    with colldb.open(write(f"a.conllu.{suffix}", packed)) as corpus:
-        assert len(corpus.words()) == 3
+    assert len(tokens(pieces(f"a.conllu.{suffix}", packed))) == 3
     with pytest.raises(colldb.DataError, match=f"b.txt.{suffix}"):
-        colldb.open(write(f"b.txt.{suffix}", packed[:-20]))
+        pieces(f"b.txt.{suffix}", packed[:-20])
 
 
+@pytest.mark.slow
 def test_a_folder_and_a_zip_pass_over_clutter(cli):
     files = {
         "a.txt": "one",
@@ -231,6 +246,7 @@ def test_a_folder_and_a_zip_pass_over_clutter(cli):
     assert "pdf" in cli("words d/c.pdf", code=1).err
 
 
+@pytest.mark.slow
 def test_standard_input():
     command = [*COLLDB, "words", "-", "--input-format", "csv", "--format", "tsv"]
     done = subprocess.run(command, input=b"text\ntea, tea", capture_output=True, check=True)
@@ -261,24 +277,27 @@ BAD = {
 
 
 @pytest.mark.parametrize("name", BAD)
-def test_bad_input_names_the_place(name, cli):
-    write(name, BAD[name][0])
-    assert re.search(f"{name}.*{BAD[name][1]}", cli(["words", name], code=1).err)
+def test_bad_input_names_the_place(name):
+    with speaking_to("shell"), pytest.raises(colldb.DataError, match=f"{name}.*{BAD[name][1]}"):
+        pieces(name, BAD[name][0])
 
 
 @pytest.mark.parametrize("name", ["en_ewt", "fr_gsd", "zh_gsdsimp"])
+@pytest.mark.slow
 def test_treebanks_have_their_tokens_and_sentences(name):
     path = shared(f"corpora/ud/{name}-ud-dev.conllu")
     text = path.read_text("utf-8")
     check_counts(path, len(re.findall(r"(?m)^\d+\t", text)), text.count("# sent_id"))
 
 
+@pytest.mark.slow
 def test_a_vertical_corpus_has_its_tokens_and_sentences():
     path = shared("corpora/vrt/empirist.vrt")
     text = path.read_text("utf-8")
     check_counts(path, sum("\t" in line for line in text.split("\n")), text.count("\n</s>"))
 
 
+@pytest.mark.slow
 def test_a_tei_novel_has_its_tokens_and_sentences():
     path = shared("corpora/tei/ENG18652_Carroll.level2.xml")
     body = ElementTree.parse(path).find(".//{*}body")

@@ -154,6 +154,7 @@ def test_nexis_uni(name, content):
     )
 
 
+@pytest.mark.slow
 def test_articles_are_chosen_by_date():
     with colldb.open(write("a.txt", OLD)) as corpus:
         words = {row.word for row in corpus.words(subcorpus="date >= '2015-01-01'")}

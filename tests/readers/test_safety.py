@@ -17,14 +17,23 @@ from helpers import COLLDB, frequencies, write
 
 import colldb
 
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def originals(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("before")
+    colldb.load(folder / "c.duckdb", texts=["strong tea"])
+    colldb.count(folder / "c.duckdb", "next")
+    words = [f"w{i}" for i in range(50_000)]
+    write(folder / "big.txt", " ".join(random.Random(1).choices(words, k=500_000)) * 8)
+    (folder / "tmp").mkdir()
+    return folder
+
 
 @pytest.fixture
-def before():
-    colldb.load("c.duckdb", write("a.txt", "strong tea"))
-    colldb.count("c.duckdb", "next")
-    words = [f"w{i}" for i in range(50_000)]
-    write("big.txt", " ".join(random.Random(1).choices(words, k=500_000)) * 8)
-    Path("tmp").mkdir()
+def before(originals):
+    shutil.copytree(originals, ".", dirs_exist_ok=True)
     return sorted(Path().iterdir())
 
 
@@ -111,6 +120,7 @@ def test_a_load_that_may_not_grow_its_file(before):
 
     with start("load", "c.duckdb", "big.txt", preexec_fn=limit) as process:
         assert "disk is full" in process.stderr.read()
+    assert process.returncode == 1
     check_unchanged()
 
 
@@ -163,7 +173,7 @@ sys.exit(code)
 
 
 def with_peak_megabytes(*arguments):
-    command = [sys.executable, "-c", PRINT_PEAK, *COLLDB, *arguments]
+    command = [sys.executable, "-c", PRINT_PEAK, *arguments]
     done = subprocess.run(command, capture_output=True, text=True)
     return done, int(done.stdout.split()[-1]) / (10**6 if sys.platform == "darwin" else 10**3)
 
@@ -174,16 +184,26 @@ def with_peak_megabytes(*arguments):
     ids=["sql", "kwic"],
 )
 def test_a_search_does_not_hold_the_tokens_that_it_passes_over(query, demo_file):
-    done, peak = with_peak_megabytes(query[0], demo_file, *query[1:], "--threads", "2")
+    done, peak = with_peak_megabytes(*COLLDB, query[0], demo_file, *query[1:], "--threads", "2")
     assert done.returncode == 0, done.stderr
     assert peak < 650
 
 
-@pytest.mark.parametrize("name", PAST_A_LIMIT)
-def test_limits(name):
-    make, message = PAST_A_LIMIT[name]
-    write(name, make())
-    done, peak = with_peak_megabytes("words", name)
-    said = done.stderr
-    assert (done.returncode, name in said, message in said) == (1, True, True), said
+PRINT_REFUSALS = """
+import sys, colldb
+for name in sys.argv[1:]:
+    try:
+        colldb.open(name)
+    except colldb.DataError as error:
+        print(error)
+"""
+
+
+def test_limits():
+    for name, (make, _) in PAST_A_LIMIT.items():
+        write(name, make())
+    done, peak = with_peak_megabytes(sys.executable, "-c", PRINT_REFUSALS, *PAST_A_LIMIT)
+    assert done.returncode == 0, done.stderr
+    for name, said in zip(PAST_A_LIMIT, done.stdout.splitlines()[:-1], strict=True):
+        assert name in said and PAST_A_LIMIT[name][1] in said
     assert peak < 1000

@@ -66,6 +66,7 @@ def workbook(**sheets):
 NOTES = [["Made by", "Ann"], ["Checked by", "Bo"]]
 
 
+@pytest.mark.slow
 def test_every_visible_sheet_with_the_text_column_is_read():
     with colldb.open(DATA / "two-sheets.xlsx") as corpus:
         assert {"tea", "coffee"} <= frequencies(corpus).keys()
@@ -82,6 +83,7 @@ def test_every_visible_sheet_with_the_text_column_is_read():
         ]
 
 
+@pytest.mark.slow
 def test_sheets_of_metadata_give_further_files_and_columns():
     book = workbook(
         one=[["file", "year"], ["a", 1890]],

@@ -16,6 +16,7 @@ from colldb.options import Loading
 from colldb.readers import counts
 from colldb.readers.files import InputFile
 from colldb.readers.finding import find
+from colldb.readers.settings import Settings
 from colldb.results import Result
 
 HEAD = "id\tl1\tl2\tf\tf1\tf2\tN\n"
@@ -107,7 +108,8 @@ def test_which_files_are_counts():
 
     def found(*paths, **given):
         with ExitStack() as stack:
-            files = find(paths, options := Loading(**given), stack)
+            files = find(paths, Settings(**given), stack)
+        options = Loading(**given)
         return [Path(file.name).name for file in files], importing.is_import(files, None, options)
 
     assert found("sets") == (["a.ds", "b.DS.gz"], True)
@@ -115,7 +117,7 @@ def test_which_files_are_counts():
     assert found("books", input_format="ucs") == (["saved.ds"], True)
     assert found("books/a.txt", "sets/a.ds") == (["a.txt", "a.ds"], False)
     with pytest.raises(UsageError, match="holds counts, not text"):
-        sources.of_file(InputFile.at(Path("sets/a.ds"), "ucs"), Loading())
+        sources.of_file(InputFile.at(Path("sets/a.ds"), "ucs"), Settings())
 
 
 def test_loading_under_a_name(cli):
@@ -126,6 +128,7 @@ def test_loading_under_a_name(cli):
     assert read(done.out) == ROWS
 
 
+@pytest.mark.slow
 def test_round_trip(cli):
     words = ['"', "#", "NA", "null", '"a', "'=1", "=1", "\\", "hong kong", "##::", "0.50", "total"]
     rows = [(word, words[-at], at, 20 + at, 40, 10**12) for at, word in enumerate(words, 1)]
@@ -134,6 +137,7 @@ def test_round_trip(cli):
     assert sorted(read(gzip.decompress(Path("b.ds.gz").read_bytes()))) == sorted(rows)
 
 
+@pytest.mark.slow
 def test_round_trip_of_a_corpus(sotu):
     pairs = sotu.collocates("war", min_freq=20, measures=["pmi"])
     pairs.write("war.ds.gz")

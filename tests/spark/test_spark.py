@@ -20,7 +20,7 @@ import colldb
 from colldb import ColldbError, DataError, UsageError
 from colldb.spark import cluster, failures, stretches
 
-pytestmark = pytest.mark.xdist_group("spark")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("spark")]
 
 TEXTS = {
     "_first one.txt": "\ufeffStrong tea, and more strong tea. Tea tea TEA!\n\nMr. Ames’s ΟΔΟΣ",

@@ -186,6 +186,7 @@ def names(corpus):
     return [row.document for row in corpus.sql("SELECT document FROM documents")]
 
 
+@pytest.mark.slow
 @settings(max_examples=3)
 @given(st.integers(0, 10**6))
 def test_duplicates_are_those_that_brute_force_finds(seed):
@@ -206,6 +207,7 @@ def test_duplicates_are_those_that_brute_force_finds(seed):
             assert sorted(names(corpus)) == sorted(kept)
 
 
+@pytest.mark.slow
 def test_an_append_cleans_alike_and_equals_a_fresh_load(tmp_path, caplog):
     long = words(1, 3000)
     texts = {
@@ -237,6 +239,7 @@ def test_an_append_cleans_alike_and_equals_a_fresh_load(tmp_path, caplog):
     assert colldb.load("parts.duckdb", texts={"d": texts["d"]}).documents == 1
 
 
+@pytest.mark.slow
 def test_rows_keep_their_metadata(tmp_path):
     (tmp_path / "a.csv").write_text("text,n\n<b>tea</b>,1\n<p>,2\ntea,3\n<!--,4\njam -->,5\n")
     with colldb.open("a.csv", clean="html,duplicates") as corpus:
@@ -270,11 +273,13 @@ def test_the_default_goes_by_the_format(input_format, kept):
         ("none,html", "tea mi lk end of the project gutenberg ebook mill"),
     ],
 )
+@pytest.mark.slow
 def test_names_are_added_to_the_default(names, kept):
     with colldb.open(texts=f"tea<br><unclear> mi-\nlk\n{END}", clean=names) as corpus:
         assert frequencies(corpus).keys() == set(kept.split())
 
 
+@pytest.mark.slow
 def test_an_append_cleans_as_the_database_recorded():
     colldb.load("raw.duckdb", texts=["<b>tea"], clean="none")
     assert colldb.load("raw.duckdb", texts=["<b>tea"]).tokens == 2

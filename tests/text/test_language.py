@@ -2,17 +2,11 @@ import sys
 
 import pytest
 from helpers import column, frequencies, small_batches, write
+from streams import sentences
 
 import colldb
 from colldb.readers.piece import CLOSE
 from colldb.text import tagging
-
-
-def sentences(text, **options):
-    with small_batches(9), colldb.open(write("a.txt", text), **options) as corpus:
-        query = "SELECT string_agg(form, ' ' ORDER BY position) s FROM tokens"
-        query += " GROUP BY sentence ORDER BY sentence"
-        return " | ".join(column(corpus.sql(query), "s"))
 
 
 @pytest.mark.parametrize(
@@ -68,9 +62,11 @@ def test_words_and_sentences(text, options, wanted):
     if "token_pattern" in options:  # a token with a space needs a piece that holds it whole
         with colldb.open(texts=text, **options) as corpus:
             assert "new york" in frequencies(corpus)
-    assert sentences(text, **options) == wanted
+    with small_batches(9):
+        assert sentences(text, **options) == wanted
 
 
+@pytest.mark.slow
 def test_a_query_is_normalised_as_the_corpus_was():
     for lang, text, asked in [
         ("fr", "cœur x", "CŒUR"),
@@ -87,6 +83,7 @@ def test_a_query_is_cut_as_unspaced_text_is():
         assert len(corpus.kwic("喜欢北京")) == 1
 
 
+@pytest.mark.slow
 def test_only_a_lone_character_of_an_unspaced_script_needs_no_icu(monkeypatch):
     monkeypatch.setitem(sys.modules, "icu4py.breakers", None)
     with colldb.open(texts="green茶 tea") as corpus:
@@ -107,6 +104,7 @@ def test_simplemma():
         assert frequencies(corpus, layer="lemma") == {"le": 2, "cheval": 2, "et": 1}
 
 
+@pytest.mark.slow
 def test_spacy():
     nlp = pytest.importorskip("en_core_web_sm", reason="spaCy's English model is missing").load()
     texts = ["She drank the strong\nteas.  He didn’t.\n\nThe end", "", "Cats sleep."]
@@ -124,6 +122,7 @@ def test_spacy():
         assert corpus.sql("SELECT heads[5] FROM blocks")[0] == (-3,)
 
 
+@pytest.mark.slow
 def test_an_append_keeps_the_settings_and_refuses_others(cli):
     write("a.txt", "dit-il !")
     write("b.txt", "dit-elle !")

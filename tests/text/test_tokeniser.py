@@ -1,11 +1,10 @@
-import tempfile
 import unicodedata
-from pathlib import Path
 
 import pytest
 from helpers import EFFORT, column, frequencies, small_batches, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from streams import pieces, sentences, tokens
 
 import colldb
 
@@ -68,11 +67,10 @@ BITS = [
     st.lists(st.lists(st.sampled_from(BITS), max_size=40).map("".join), min_size=20, max_size=20)
 )
 def test_words_equal_a_plain_reading_of_the_rules(texts):
-    folder = Path(tempfile.mkdtemp(dir="."))
-    for number, text in enumerate(texts):
-        write(folder / f"{number:02}.txt", text)
-    with small_batches(200), colldb.open(folder) as corpus:
-        assert forms(corpus) == [word for text in texts for word in brute_words(text)]
+    with small_batches(200):
+        read = [piece for text in texts for piece in pieces("a.txt", text, input_format="text")]
+        found = [row["form"] for row in tokens(read)]
+    assert found == [word for text in texts for word in brute_words(text)]
 
 
 def test_the_text_between_words_is_kept():
@@ -95,8 +93,7 @@ def test_the_text_between_words_is_kept():
     ],
 )
 def test_examples(text, wanted):
-    with colldb.open(write("a.txt", text)) as corpus:
-        assert forms(corpus) == wanted.split()
+    assert sentences(text).replace("| ", "") == wanted
 
 
 def test_tokens_input_keeps_its_tokens():
@@ -106,9 +103,10 @@ def test_tokens_input_keeps_its_tokens():
         assert column(corpus.sql("SELECT sentence FROM tokens"), "sentence") == [1, 1, 1, 2]
 
 
-@pytest.mark.parametrize("text", ["", " \n", "... !"])
+@pytest.mark.slow
 @pytest.mark.parametrize("input_format", ["text", "tokens"])
-def test_a_text_without_words(text, input_format):
-    with colldb.open(write("a.txt", text), input_format=input_format) as corpus:
+def test_texts_without_words(input_format):
+    paths = [write(f"{n}.txt", text) for n, text in enumerate(["", " \n", "... !"])]
+    with colldb.open(paths, input_format=input_format) as corpus:
         assert (frequencies(corpus), len(corpus.pairs(top=5))) == ({}, 0)
-        assert corpus.info()[0].documents == 1
+        assert corpus.info()[0].documents == 3

@@ -3,10 +3,10 @@
 import unicodedata
 
 import pytest
-from helpers import EFFORT, column, frequencies, small_batches, write
+from helpers import EFFORT, column, frequencies, small_batches
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_tokeniser import forms
+from streams import sentences
 
 import colldb
 from colldb.text.language import Language
@@ -70,8 +70,8 @@ def test_a_languages_own_rules_see_the_same_words():
 
 
 def test_an_address_ends_no_sentence():
-    with colldb.open(texts=["See www.example.org/a?b now. Or https://example.org/. Go"]) as corpus:
-        assert column(corpus.sql("FROM tokens"), "sentence") == [1, 1, 1, 2, 2, 3]
+    found = sentences("See www.example.org/a?b now. Or https://example.org/. Go")
+    assert found == "See www.example.org/a?b now | Or https://example.org/ | Go"
 
 
 def test_ready_made_tokens_are_spelt_as_running_text_is():
@@ -83,7 +83,7 @@ def test_ready_made_tokens_are_spelt_as_running_text_is():
 
 @pytest.mark.parametrize("size", [12, 1000])
 def test_a_german_ordinal_ends_no_sentence(size):
-    sentences = [
+    written = [
         "Am 3. Mai 1998.",
         "Leute kamen im 19. Jahrhundert zum 100. Mal.",
         "Ludwig XIV. starb am 1.9. abends mit 76.",
@@ -91,17 +91,16 @@ def test_a_german_ordinal_ends_no_sentence(size):
         "Kapitel 3.\n\n",
         "Ende",
     ]
-    wanted = [n for n, sentence in enumerate(sentences, 1) for _ in sentence.split()]
-    path = write("a.txt", " ".join(sentences))
-    with small_batches(size), colldb.open(path, lang="de") as corpus:
-        assert column(corpus.sql("FROM tokens"), "sentence") == wanted
+    with small_batches(size):
+        found = sentences(" ".join(written), lang="de").split(" | ")
+    assert [len(each.split()) for each in found] == [len(each.split()) for each in written]
 
 
 def test_other_languages_have_no_ordinals():
-    with colldb.open(texts=["We were 3. Ann came."], lang="en") as corpus:
-        assert column(corpus.sql("FROM tokens"), "sentence") == [1, 1, 1, 2, 2]
+    assert sentences("We were 3. Ann came.", lang="en") == "We were 3 | Ann came"
 
 
+@pytest.mark.slow
 def test_what_is_pasted_from_the_text_finds_it():
     with colldb.open(texts=[TEXT]) as corpus:
         for query in [*TEXT.split(), TEXT, "ﬁr*"]:
@@ -111,6 +110,7 @@ def test_what_is_pasted_from_the_text_finds_it():
         assert not any("rst" in word for word in frequencies(corpus, stopwords=["ﬁrst"]))
 
 
+@pytest.mark.slow
 def test_a_url_in_a_query_takes_wildcards():
     with colldb.open(texts=[f"{TEXT} don`t"]) as corpus:
         assert len(corpus.kwic("https://*")) == len(corpus.kwic("https://example.org/*")) == 1
@@ -120,5 +120,5 @@ def test_a_url_in_a_query_takes_wildcards():
 
 def test_text_without_spaces_is_not_cut_inside_a_word():
     words = ["col·legi", "דו״ח", "https://example.org/a?b"] * 30
-    with small_batches(120), colldb.open(write("a.txt", "。".join(words))) as corpus:
-        assert forms(corpus) == words
+    with small_batches(120):
+        assert sentences("。".join(words)) == " | ".join(words)
