@@ -34,7 +34,7 @@ def _text(blocks: Iterator[bytes], encoding: str, errors: str) -> Iterator[str]:
 
 
 def first_bytes(file: InputFile, size: int) -> bytes:
-    with closing(file.blocks(size, is_counted=False)) as blocks:
+    with closing(file.uncounted().blocks(size)) as blocks:
         return next(blocks, b"")
 
 

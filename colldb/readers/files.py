@@ -148,7 +148,7 @@ class InputFile:
                 problem = "has elements nested deeper than the limit of 256. Save it as text."
             raise DataError(f"{self} {problem}") from error
 
-    def blocks(self, size: int, *, is_counted: bool = True) -> Generator[bytes, None, None]:
+    def blocks(self, size: int) -> Generator[bytes, None, None]:
         """The bytes, decompressed."""
         with self.open() as packed:
             unpack = DECOMPRESSORS.get(self.name[self.name.rfind(".") :].lower())
@@ -157,8 +157,7 @@ class InputFile:
             while block := stream.read(size):
                 unpacked += len(block)
                 check_expansion(self, packed.tell(), unpacked)
-                if is_counted:
-                    self.advance(packed.tell() - done)
+                self.advance(packed.tell() - done)
                 done = packed.tell()
                 yield block
 

@@ -13,6 +13,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from colldb.errors import ColldbError, UsageError, require
 from colldb.runtime import progress
@@ -90,7 +91,7 @@ def running(spark: Any, settings: Mapping[str, str] | None = None) -> Iterator[A
         _check_java()
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="colldb-spark-")))
         own, variables = _for_master(spark, scratch)
-        stack.enter_context(_environment(variables))
+        stack.enter_context(patch.dict(os.environ, variables))
         with plain_errors(scratch / "log"):
             with progress.task("Starting Spark"):
                 session = _start(pyspark, own | dict(settings or {}), scratch / "log", stack)
@@ -166,20 +167,6 @@ def _end_java(context: Any, gateway: Any) -> None:
         except subprocess.TimeoutExpired:
             gateway.proc.kill()
             gateway.proc.wait()
-
-
-@contextmanager
-def _environment(variables: Mapping[str, str]) -> Iterator[None]:
-    before = {name: os.environ.get(name) for name in variables}
-    os.environ.update(variables)
-    try:
-        yield
-    finally:
-        for name, value in before.items():
-            if value is None:
-                os.environ.pop(name, None)
-            else:
-                os.environ[name] = value
 
 
 def _is_not_from_py4j(record: logging.LogRecord) -> bool:

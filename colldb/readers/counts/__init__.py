@@ -18,7 +18,7 @@ def read(file: InputFile, kind: str, encoding: str) -> Tally:
     """The file's extension tells what holds the table: a workbook, Parquet or delimited text."""
     if kind == "ucs":
         return pairs.read(ucs.sheet(file, encoding))
-    if _is_matrix(kind):
+    if kind == "matrix":
         return matrix.read(tables.of_file(file, encoding, headers.Matrices()))
     return pairs.read(tables.of_file(file, encoding, pairs.PairLists()))
 
@@ -29,11 +29,7 @@ def of_table(table: pa.Table, kind: str) -> Tally:
             "ucs is a format of files. Call the table's columns word, collocate, f12, f1, f2 and n, "
             'and give input_format="counts".'
         )
-    sheet = columnar.of_table(table)
-    return matrix.read(sheet) if _is_matrix(kind) else pairs.read(sheet)
-
-
-def _is_matrix(kind: str) -> bool:
     if kind not in FORMATS:
         raise unknown("format of counts", kind, FORMATS)
-    return kind == "matrix"
+    sheet = columnar.of_table(table)
+    return matrix.read(sheet) if kind == "matrix" else pairs.read(sheet)

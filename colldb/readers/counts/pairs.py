@@ -74,11 +74,8 @@ def _columns(sheet: Sheet) -> tuple[list[str], Columns]:
     codes = [words.setdefault(sheet.word(w), len(words)) for w in coded.dictionary.to_pylist()]
     word, collocate = np.array(codes)[coded.indices.to_numpy()].reshape(-1, 2).T
     table = dict(zip(names, counts.settled(np.concatenate(numbers)).T, strict=True))
-    return list(words), {
-        "line": np.concatenate(lines),
-        "word": word,
-        "collocate": collocate,
-    } | table
+    table = {"line": np.concatenate(lines), "word": word, "collocate": collocate} | table
+    return list(words), table
 
 
 def _without_total(sheet: Sheet, words: list[str], table: Columns) -> Columns:
