@@ -8,7 +8,6 @@ The other modules are shared: `finding`, `signs` and `trials` choose the files a
 
 from collections.abc import Callable, Iterator
 
-from colldb.readers import counts as tallies  # noqa: F401
 from colldb.readers import tei, text, verticals
 from colldb.readers.annotated import conllu, tagged, tokens
 from colldb.readers.documents import epub, html, iramuteq, nexis, opendocument, pdf, subtitles, word
@@ -35,10 +34,4 @@ READERS: dict[str, Callable[[InputFile, Settings], Iterator[Piece]]] = {
     "nexis": nexis.read,
     "json": records.read,
     **dict.fromkeys(records.FORMATS, records.read),
-}
-READERS = {
-    name: lambda file, given, read=read: read(  # type: ignore[misc]
-        file, given if isinstance(given, Settings) else Settings.among(given.given())
-    )
-    for name, read in READERS.items()
 }

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from colldb.errors import DataError, UsageError, unknown
-from colldb.options import CLEANINGS, Tokenising, flag
+from colldb.options import CLEANINGS, flag
 from colldb.text.words import VERSION
 from colldb.wording import as_given
 
@@ -24,10 +24,6 @@ class Language:
     clean: str | None = None  # names with commas between them, in the order of `CLEANINGS`
     tokeniser: str = VERSION  # of the word rules; no option sets it
     named_cleanings: tuple[str, ...] = field(default=(), compare=False)  # as --clean gave them
-
-    @classmethod
-    def asked(cls, options: Tokenising) -> Self:
-        return cls.of(**options.given(Tokenising))
 
     @classmethod
     def of(
