@@ -122,7 +122,7 @@ def _reference() -> str:
     parts.append("## Shared options")
     in_order = sorted(shared, key=lambda item: panels.place_of(shared[item].name))
     for panel in panels.PANELS:
-        parts.append(f"### {'Common' if panel == panels.FIRST else panel}")
+        parts.append(f"### {'General' if panel == panels.FIRST else panel}")
         parts.append("\n".join(item for item in in_order if shared[item].rich_help_panel == panel))
     return "\n\n".join(filter(None, parts)) + "\n"
 

@@ -151,6 +151,10 @@ def test_a_crowded_scatter_labels_the_earlier_points(caplog):
     assert signed.axes[0].get_xscale() == "symlog"
 
 
+def test_a_scatter_takes_scores_of_any_size():
+    assert_legible(plots.scatter("abcd", [1e-300, 1e-250, 1e-200, 1], [1, 2, 3, 1e300], **AXES))
+
+
 @pytest.mark.parametrize(
     ("x", "tick"),
     [

@@ -36,7 +36,7 @@ def numbered(sheet: Sheet, axis: Any, name: str, integers: bool = False, note: s
         note = " (log scale)"
         axis.minorticks_off()
     axis.set_major_formatter("{x:,.11g}")
-    axis.set_tick_params(labelsize=8.5, labelcolor=MUTED)
+    axis.set_tick_params(labelsize=8.5, labelcolor=MUTED, pad=6)
     axis.set_label_text(sheet.fit(name, 220) + note, size=SIZE, color=INK)
     axis.grid(color=RULE, lw=0.6)
     sheet.scales.append(axis)
@@ -51,7 +51,14 @@ def automatic(sheet: Sheet, side: str, values: Array, name: str) -> None:
         set_scale("log")
     elif is_skewed:
         set_scale("symlog", linthresh=10 ** np.log10(np.quantile(sizes, 0.1)).round())
-    numbered(sheet, getattr(sheet.axes, f"{side}axis"), name, whole(values))
+    axis = getattr(sheet.axes, f"{side}axis")
+    numbered(sheet, axis, name, whole(values))
+    scale = axis.get_transform()
+    with np.errstate(over="ignore"):  # matplotlib's own margins fail near the largest number
+        ends = scale.inverted().transform(np.array(limits(scale.transform(values), 0.07)))
+        ends = ends.clip(5e-324 if axis.get_scale() == "log" else -1e308, 1e308)
+        sheet.axes.set(**{f"{side}lim": ends})
+        axis.set_ticks([tick for tick in axis.get_ticklocs() if ends[0] <= tick <= ends[1]])
 
 
 def equal(sheet: Sheet, xy: Array, pad: float) -> None:
