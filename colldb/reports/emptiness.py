@@ -17,7 +17,6 @@ from colldb.query.spans import Spans
 from colldb.query.terms import terms_of
 from colldb.query.tree import Node, Query, Regex, Token
 from colldb.query.view import CorpusView
-from colldb.reports.planning import spans_of
 from colldb.results import Result
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Steps, rows_of
@@ -198,10 +197,6 @@ class Causes(Generic[Asked]):
             + ("Try without it." if opened[name] is None else f"Try {flag(name)} {opened[name]}.")
             for name in blamed
         ]
-
-
-def no_text(executor: SqlExecutor, options: Any) -> list[str]:
-    return Causes(executor, options, spans_of(executor, options)).no_text()
 
 
 def none_asked_for(options: Options) -> list[str]:

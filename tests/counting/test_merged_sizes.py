@@ -1,7 +1,7 @@
 """On a merged layer a document's size is that layer's tokens, as if they had been loaded."""
 
+import pyarrow as pa
 import pytest
-from helpers import write
 
 import colldb
 
@@ -11,7 +11,7 @@ UNITS = {
     "c": ["x", "hong kong", "p", "x", "y"],
     "d": ["hong kong"],
 }
-YEARS = "file,year\na.txt,1900\nb.txt,1901\nc.txt,1901\nd.txt,1902\n"
+YEARS = [1900, 1901, 1901, 1902]
 QUERIES = {
     "pairs": lambda c, **on: c.pairs(dispersion=True, **on),
     "subcorpus": lambda c, **on: c.collocates("x", dispersion=True, subcorpus="year < 1902", **on),
@@ -25,21 +25,27 @@ QUERIES = {
 }
 
 
-@pytest.fixture
+def opened(space):
+    texts = [" ".join(unit.replace(" ", space) for unit in units) for units in UNITS.values()]
+    return colldb.open(pa.table({"text": texts, "year": YEARS}))
+
+
+@pytest.fixture(scope="module")
 def merged():
-    for name, units in UNITS.items():
-        write(f"words/{name}.txt", " ".join(units))
-        write(f"units/{name}.txt", " ".join(unit.replace(" ", "_") for unit in units))
-    write("years.csv", YEARS)
-    with colldb.open("words", metadata="years.csv") as corpus:
+    with opened(" ") as corpus:
         corpus.merge("u", expressions=["hong kong"])
         yield corpus
 
 
+@pytest.fixture(scope="module")
+def plain():
+    with opened("_") as corpus:
+        yield corpus
+
+
 @pytest.mark.parametrize("query", QUERIES)
-def test_a_merged_layer_gives_the_numbers_of_a_text_of_its_units(merged, query):
-    with colldb.open("units", metadata="years.csv") as plain:
-        wanted = [tuple(row) for row in QUERIES[query](plain)]
+def test_a_merged_layer_gives_the_numbers_of_a_text_of_its_units(merged, plain, query):
+    wanted = [tuple(row) for row in QUERIES[query](plain)]
     found = list(QUERIES[query](merged, layer="u"))
     assert len(found) == len(wanted) > 0
     for row, same in zip(found, wanted, strict=True):

@@ -1,5 +1,6 @@
 """A result with no rows names its cause, and no other."""
 
+import json
 import shutil
 from contextlib import chdir
 
@@ -101,11 +102,10 @@ def test_only_what_removed_the_rows_is_blamed(said, line, cause):
 
 
 @pytest.mark.parametrize("sides", [SIDES, "--reference b.txt"])
-def test_a_comparison_that_finds_nothing_names_the_test_and_its_lack_of_documents(said, sides):
-    message = said(f"compare c.duckdb and {sides} --min-freq 1")
-    assert "none has p <= 0.05. To see the rows anyway, add --significance 1." in message
-    assert "There are too few documents" in message
-    assert message.count("Hint:") == 2
+def test_a_comparison_of_too_little_text_is_not_empty_but_untested(cli, loaded, sides):
+    shutil.copytree(loaded, ".", dirs_exist_ok=True)
+    rows = json.loads(cli(f"compare c.duckdb and {sides} --min-freq 1 --format json").out)
+    assert {row["p"] for row in rows} == {None}
 
 
 def test_a_stored_count_that_cannot_follow_shows_the_real_error():
