@@ -15,7 +15,7 @@ MAX_WORD = 4_000_000
 TOO_LONG = f"a word is at most {MAX_WORD:,} characters long. Check that this is text."
 
 # Searched from the end, in this order: a line's end, a space, punctuation that no word can hold,
-# and punctuation that only an address can.
+# and punctuation that only an address or a word like EU:s can. That last is for long runs alone.
 _CUTS = [
     regex.compile(pattern, regex.REVERSE)
     for pattern in (
@@ -25,6 +25,7 @@ _CUTS = [
         r"[^\P{P}\-\u2010\u2011'’_&.,·\u05f3\u05f4\"”]|(?<!\p{Hebrew})[\"”]|,(?!\d|$)|(?<=\p{L}{2})\.",
     )
 ]
+_LONG_RUN = 10_000  # characters
 
 
 def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
@@ -40,7 +41,8 @@ def running_text(blocks: Iterable[str], closing: Piece, origin: object) -> Itera
     rest, line = "", 1
     for block in blocks:
         if rest:
-            end = next((found.end() for cut in _CUTS if (found := cut.search(rest))), 0)
+            cuts = _CUTS if len(rest) > _LONG_RUN else _CUTS[:-1]
+            end = next((found.end() for cut in cuts if (found := cut.search(rest))), 0)
             if len(rest) - end > MAX_WORD:
                 raise bad_line(origin, line, TOO_LONG)
             line += rest.count("\n")
