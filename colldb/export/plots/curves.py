@@ -47,12 +47,14 @@ def precision_curves(
             axes.set_ylim(-highest * 0.01, highest * 1.03)
             scales.numbered(sheet, axes.xaxis, name)
             scales.numbered(sheet, axes.yaxis, "precision")
-            listed = [
-                (c.average_precision, c.name, *axes.plot(getattr(c, field), c.precision, **style))
-                for c, style in zip(curves, styles, strict=True)
-            ][:MOST_LISTED]
+            lines = [
+                axes.plot(getattr(curve, field), curve.precision, **style)[0]
+                for curve, style in zip(curves, styles, strict=True)
+            ]
             chance = axes.axhline(baseline, color=INK, ls=":", lw=1.2, zorder=4)
-        place = sum(score >= baseline for score, *_ in listed)
+        named = zip(curves[:MOST_LISTED], lines, strict=False)
+        listed = [(curve.average_precision, curve.name, line) for curve, line in named]
+        place = sum(score >= baseline for score, _, _ in listed)
         listed.insert(place, (baseline, "baseline", chance))
         sheet.legend(
             [line for *_, line in listed] + by_n.plot([], [], ls="") * len(notes),
