@@ -15,8 +15,16 @@ from colldb.store import formats, older
 
 pytestmark = pytest.mark.xdist_group("releases")
 
-# Text that was loaded in format 1 has no cased_lemma and no upos.
-HISTORY = ("file_bytes", "format_version", "tokeniser", "attributes", "cased_lemma", "upos")
+# Text that was loaded in format 1 has no cased_lemma and no upos, and no release cleaned by default.
+HISTORY = (
+    "file_bytes",
+    "format_version",
+    "tokeniser",
+    "clean",
+    "attributes",
+    "cased_lemma",
+    "upos",
+)
 KILLED_UPGRADE = """
 import os, colldb
 from colldb.store import index
