@@ -28,5 +28,6 @@ def check_shown_sql(database, results):
 
 def in_new_duckdb(script, *arguments):
     """Like `in_old_duckdb`, with the DuckDB that colldb uses."""
-    command = [sys.executable, "-c", script, *arguments]
+    # With no __file__, DuckDB takes Python to be interactive, and prints progress bars.
+    command = [sys.executable, "-c", f"__file__ = 'script'\n{script}", *arguments]
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout

@@ -57,6 +57,7 @@ def test_words_across_two_columns(corpus, caplog):
     assert list(corpus.words(across=["party", "year"], bin=10, rows="tea")) == list(rows)
 
 
+@pytest.mark.slow
 def test_compare_across_two_columns(corpus):
     asked = {"right": 1, "collocates": "coffee", "test": "tokens"}
     rows = corpus.compare("strong", across="party,year", bin=10, **asked)
@@ -154,6 +155,7 @@ def score_interval(count, burstiness, documents):
 document = st.fixed_dictionaries({"tea": st.integers(0, 30), "x": st.integers(1, 400)})
 
 
+@pytest.mark.slow
 @settings(max_examples=5, deadline=None, derandomize=True)
 @given(st.lists(st.lists(document, min_size=1, max_size=9), min_size=1, max_size=4))
 def test_intervals_by_document(bins):
@@ -180,6 +182,7 @@ def test_intervals_by_document(bins):
         assert [row.low, row.high] == pytest.approx(ends, rel=3e-4, abs=0)
 
 
+@pytest.mark.slow
 def test_intervals_hold_the_true_rate_of_a_bursty_word():
     random, rate = np.random.default_rng(0), 0.02
     sizes = random.integers(50, 300, (200, 12))

@@ -15,6 +15,8 @@ from treebank import Token, matches
 
 import colldb
 
+pytestmark = pytest.mark.slow
+
 BLOCK = 128
 # The word, its tag, the place of its head in the motif, and its relation.
 MOTIFS = [

@@ -14,6 +14,8 @@ from hypothesis import strategies as st
 import colldb
 from colldb import UsageError
 
+pytestmark = pytest.mark.slow
+
 RANDOM = np.random.default_rng(6)
 DOCUMENTS = {
     f"d{i}": list(RANDOM.choice(["a", "ab", "c", "d", "e", "f"], size, p=RANDOM.dirichlet([1] * 6)))

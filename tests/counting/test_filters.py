@@ -13,7 +13,7 @@ from nltk import FreqDist, SimpleGoodTuringProbDist
 
 import colldb
 
-pytestmark = pytest.mark.filterwarnings("ignore:SimpleGoodTuring")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:SimpleGoodTuring")]
 
 # A word's first letter gives its tags. `--pos` takes only some tokens of an x word, and so makes
 # another collocate of it. The others it keeps or drops whole.

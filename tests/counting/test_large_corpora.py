@@ -20,6 +20,8 @@ from colldb.query import excerpts, search
 from colldb.runtime import progress
 from colldb.store import documents, index
 
+pytestmark = pytest.mark.slow
+
 SIZES = (1, 0, 127, 128, 129, 700, 3, 256, 2500, 40)
 TAGS = {"a": "DET", "b": "NOUN", "rare": "ADJ"}
 

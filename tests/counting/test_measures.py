@@ -168,6 +168,7 @@ def test_every_measure_has_a_reference():
     assert set(exact.MEASURES) == set(MEASURES)
 
 
+@pytest.mark.slow
 @settings(max_examples=6, phases=[Phase.generate])
 @given(st.lists(TABLE, min_size=20, max_size=20))
 def test_scores_are_finite_and_exact_up_to_huge_counts(scores, tables):
@@ -177,6 +178,7 @@ def test_scores_are_finite_and_exact_up_to_huge_counts(scores, tables):
     assert_exact(found, tables)
 
 
+@pytest.mark.slow
 @settings(max_examples=5, phases=[Phase.generate])
 @given(st.lists(st.tuples(*[CELL | st.floats(1e-9, 50) | st.integers(-2, 0)] * 4), min_size=40))
 def test_any_numbers_give_a_finite_score_or_null_and_symmetry_holds_to_the_bit(scores, numbers):
@@ -213,6 +215,7 @@ def test_a_missing_count_gives_no_score(database):
         assert set(row) == {None}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("most", [10**5, 10**9, 10**15])
 def test_fisher_near_chance_and_far_into_the_tail(scores, most):
     tables = [*near_chance(60, most), (78_782, 320_198, 599_288, 10_208_094)]
@@ -221,6 +224,7 @@ def test_fisher_near_chance_and_far_into_the_tail(scores, most):
     assert_exact(scores(tables, ["fisher", "ll", "chi2"]), tables)
 
 
+@pytest.mark.slow
 def test_lrc_where_scipys_inverse_fails_and_where_p_is_almost_1(scores):
     tables = [
         (1000, 2000, 10**9, 10**13),
@@ -231,6 +235,7 @@ def test_lrc_where_scipys_inverse_fails_and_where_p_is_almost_1(scores):
     assert_exact(scores(tables, ["lrc"]), tables)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["lrc", "lrc_normal"])
 def test_the_level_of_lrc(database, name):
     levels = [(1, 0.05), (10**12, 0.001), (0, 0.05), ("NULL", 0.05), (5, 0), (5, 1)]
@@ -337,6 +342,7 @@ def test_the_normal_quantile(database):
     assert found == close_to([*special.ndtri(chances), *[None] * 5], 2e-10)
 
 
+@pytest.mark.slow
 def test_the_stored_measures_in_duckdb_1_4(scores, stored):
     tables = [*SMALL, *IMPOSSIBLE, *near_chance(40, 10**12), (0.5, 1.25, 3.5, 90)]
     names = [name for name in MEASURES if name not in noted("Needs")]
@@ -357,6 +363,7 @@ def test_the_stored_measures_in_duckdb_1_4(scores, stored):
 LRC = "SELECT lrc(90, 200, 300, 100000, 599)"
 
 
+@pytest.mark.slow
 def test_lrc_works_on_each_of_colldbs_connections_and_on_no_other(stored):
     wanted = close_to(exactly("lrc", (90, 200, 300, 100_000)))
     first, second = Database.open(stored), Database.open(stored, Resources())
@@ -372,6 +379,7 @@ def test_lrc_works_on_each_of_colldbs_connections_and_on_no_other(stored):
         assert bare.execute(left).fetchall() == [("beta_quantile",)]
 
 
+@pytest.mark.slow
 def test_lrc_works_on_a_file_with_older_stored_sql(stored, monkeypatch):
     monkeypatch.setattr(definitions, "package_hash", lambda: "newer")
     database = Database.open(stored)
@@ -379,6 +387,7 @@ def test_lrc_works_on_a_file_with_older_stored_sql(stored, monkeypatch):
     database.close()
 
 
+@pytest.mark.slow
 def test_only_lrc_needs_scipy(stored):
     script = f"""
 import sys, colldb

@@ -5,6 +5,8 @@ import pytest
 
 import colldb
 
+pytestmark = pytest.mark.slow
+
 UNITS = {
     "a": ["hong kong", "hong kong", "x", "y"] * 70,
     "b": ["x", "y", "p", "q"] * 9,

@@ -40,6 +40,7 @@ def test_a_one_way_formula_lists_both_orders(corpus):
     assert len(one_way) == 2 * len(alike)
 
 
+@pytest.mark.slow
 def test_a_stored_macro_is_a_measure_and_outlives_an_upgrade():
     colldb.load("a.duckdb", texts=[TEXT])
     with duckdb.connect("a.duckdb") as client:
@@ -72,6 +73,7 @@ def test_a_bad_measure_is_explained(corpus, by, message):
         corpus.pairs(by=by)
 
 
+@pytest.mark.slow
 def test_lrc_counts_its_candidates_before_any_filter(corpus):
     for ask in (corpus.pairs, lambda **more: corpus.collocates("tea", **more)):
         candidates = len(ask())

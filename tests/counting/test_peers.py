@@ -14,6 +14,8 @@ from nltk.metrics import BigramAssocMeasures as Nltk
 
 import colldb
 
+pytestmark = pytest.mark.slow
+
 NAMES = ("1790-Washington-1.txt", "1800-Adams-1.txt", "1973-Nixon-1.txt")
 LOG10_2 = math.log10(2)
 

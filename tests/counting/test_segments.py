@@ -13,6 +13,8 @@ from shown_sql import in_new_duckdb
 
 import colldb
 
+pytestmark = pytest.mark.slow
+
 UNITS = ("sentence", "document")
 WORDS = [a + b for a in "bcdfg" for b in "aeiou"]
 

@@ -13,6 +13,8 @@ from scipy import stats
 
 import colldb
 
+pytestmark = pytest.mark.slow
+
 WORDS = np.array([f"w{i}" for i in range(40)])
 HALF = "n % 2 = 0"
 

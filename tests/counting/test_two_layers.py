@@ -40,6 +40,7 @@ def row_of(table, word):
     return {pair: numbers for pair, numbers in table.items() if pair[0] == word}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("layer", "other"), LAYERS)
 def test_windows(corpus, layer, other):
     layers = {"layer": layer, "collocate_layer": other}
@@ -98,6 +99,7 @@ def test_filters_and_spread(corpus):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("other", "collocate"), [("pos", "NOUN"), ("word", "ce")])
 def test_explain(corpus, other, collocate):
     result = corpus.explain("b", collocate, right=1, layer="lemma", collocate_layer=other)
@@ -125,6 +127,7 @@ def test_refusals(corpus, options, message):
         corpus.pairs(**options)
 
 
+@pytest.mark.slow
 def test_stored_counts_are_counted_again_and_merged_layers_refused():
     names = [*DOCUMENTS][:2]
     with colldb.open(written(names)) as corpus:

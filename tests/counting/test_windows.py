@@ -14,6 +14,8 @@ from nltk.metrics import BigramAssocMeasures
 
 import colldb
 
+pytestmark = pytest.mark.slow
+
 WORDS = ["tea", "Tea", "TEA", "cup", "of", "été", "Été", "x1", "rare"]
 # Around the edges of the 128-token blocks.
 LENGTHS = st.sampled_from([0, 1, 2, 7, 99, 127, 128, 129, 130, 255, 256, 257, 400])

@@ -13,6 +13,8 @@ import colldb
 from colldb import UsageError
 from colldb.query import matcher, vocabulary
 
+pytestmark = pytest.mark.slow
+
 RULES = "longest", "standard"
 NESTED = "(" * 40 + "a" + ")+" * 40
 BY_CQP = [line.split("\t") for line in (DATA / "cql-english.tsv").read_text().splitlines()[1:]]

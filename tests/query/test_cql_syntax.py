@@ -176,6 +176,7 @@ def test_pasted_text_is_not_taken_for_cql(text):
     assert not cql.looks_like_cql(text)
 
 
+@pytest.mark.slow
 def test_lark_is_imported_only_to_parse():
     script = (
         "import sys, colldb.query.cql as c; c.looks_like_cql('a'); print('lark' in sys.modules)"

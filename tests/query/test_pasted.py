@@ -18,6 +18,7 @@ def count(corpus, query, **how):
     return corpus.hits(query, group="none", **how)[0].freq
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keep_punctuation", [False, True])
 def test_a_sign_belongs_to_the_query(keep_punctuation):
     once = "#tea @ann $5 5€ -5 C++ C# 50% 20°C #t*".split()
@@ -43,6 +44,7 @@ def test_a_sign_in_tokenised_text():
         assert count(corpus, "@tea") == count(corpus, "£5") == 0
 
 
+@pytest.mark.slow
 def test_signs_at_the_edges_of_blocks_documents_and_units():
     draw = random.Random(1)
     words = ["a", "#a", "a%", "b", "#b", "b%", "x y", "#x y%"]

@@ -54,6 +54,7 @@ def patterns(draw):
     return " ".join(draw(st.permutations(items)))
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(
     pattern=patterns(),
@@ -68,6 +69,7 @@ def test_a_pattern_pairs_what_brute_force_does(corpus, pattern, within, layer):
     assert tables(corpus.pairs(**how)) == wanted_tables(**how)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "how",
     [
@@ -103,6 +105,7 @@ def test_a_pattern_under_the_tokens_convention_and_filters(corpus):
     assert tables(found) == {k: v for k, v in every.items() if v[0] >= 9 and "of" not in k}
 
 
+@pytest.mark.slow
 def test_stored_counts_of_a_pattern_and_a_relation():
     colldb.load("c.duckdb", [write("t.conllu", treebank.conllu())])
     ways = {"p": {"pattern": "Y/NOUN of? X"}, "r": {"relation": "obj"}}
@@ -126,6 +129,7 @@ def test_any_text_parses_or_is_refused(text):
         assert str(error).endswith("^")
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(st.lists(PIECES, max_size=4).map("".join))
 @example("%_'$1:a\\\\*")
@@ -166,6 +170,7 @@ def test_a_mistake_is_pointed_at(corpus, before, after, problem):
     assert str(error.value).splitlines()[1:] == [f"  {before}{after}", f"  {' ' * width}^"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "pattern",
     [
@@ -206,6 +211,7 @@ def test_plain_text_has_no_grammar():
                 plain.pairs(**options)
 
 
+@pytest.mark.slow
 def test_the_shown_sql_gives_the_same_rows_in_any_duckdb(database, corpus):
     results = [
         corpus.pairs(pattern="Y/NOUN a*{0,2} of X", top=9),

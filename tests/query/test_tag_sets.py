@@ -42,6 +42,7 @@ def treebank(text):
     return write("a.conllu", "\n".join(lines) + "\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TAGS)
 def test_word_classes(name):
     rows = zip(WORDS.split(), TAGS[name].split(), strict=True)

@@ -35,6 +35,7 @@ def corpus(tmp_path_factory):
         yield opened
 
 
+@pytest.mark.slow
 @settings(max_examples=10)
 @given(st.sampled_from(list(SIZES)), st.integers(0, 140), st.data())
 def test_a_passage_is_a_slice_of_its_document(corpus, name, width, data):
@@ -74,6 +75,7 @@ def test_the_annotation_is_that_of_the_file(tmp_path):
         assert (row.left_context, row.match, row.right_context) == ("parle", "du Rhin", "Bon")
 
 
+@pytest.mark.slow
 def test_a_merged_units_length_is_in_words(tmp_path):
     colldb.load(tmp_path / "m.duckdb", texts={"a": "in new york we met new york people"})
     with colldb.open(tmp_path / "m.duckdb") as merged:

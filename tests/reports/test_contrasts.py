@@ -55,6 +55,7 @@ def check(row, a, b):
     assert (row.log_dice_a, row.log_dice_b) == pytest.approx((dice_a, dice_b))
 
 
+@pytest.mark.slow
 def test_two_subcorpora_and_two_databases(corpus):
     by_tokens = partial(corpus.compare, "strong", a="year < 1915", right=1, test="tokens")
     rows = by_tokens()
@@ -68,6 +69,7 @@ def test_two_subcorpora_and_two_databases(corpus):
     check(overlapping[0], EARLY, UNITS)
 
 
+@pytest.mark.slow
 def test_a_bigger_copy_of_a_corpus_differs_in_nothing(corpus):
     with colldb.open(texts=TEXTS * 10) as copies:
         same = corpus.compare("strong", reference=copies)
@@ -103,6 +105,7 @@ def test_words_across(corpus):
     assert (pooled.freq, pooled.docs) == (sum(u.count("tea") + u.count("coffee") for u in UNITS), 6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"pairs": True}, {"pairs": True, "window": 2}], ids=str)
 def test_keywords(corpus, options):
     def items(units):
@@ -147,6 +150,7 @@ def test_refusals(corpus, options, message):
         corpus.compare("strong", **options)
 
 
+@pytest.mark.slow
 def test_each_plot_names_its_words(corpus):
     for result in (
         corpus.compare("strong", a="year < 1915", right=1),

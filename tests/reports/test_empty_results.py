@@ -9,6 +9,8 @@ from helpers import write
 
 import colldb
 
+pytestmark = pytest.mark.slow
+
 NOWHERE = "--subcorpus \"document = 'none'\""
 IN_B = "--subcorpus \"document = 'b.txt'\""
 SIDES = "--a \"document = 'a.txt'\""

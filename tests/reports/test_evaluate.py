@@ -133,6 +133,7 @@ def test_imported_counts_keep_their_spelling_and_may_bring_labels(cli):
     assert cli(line).out.splitlines()[1] == "f12,1.0,0.5,3,1"
 
 
+@pytest.mark.slow
 def test_the_shown_query_runs_in_duckdb_1_4(speech, cli):
     line = f"evaluate {speech} {write('g.txt', 'free world')} --window 2 --format json"
     rows = {row["measure"]: list(row.values()) for row in json.loads(cli(line).out)}
@@ -147,6 +148,7 @@ def test_the_shown_query_runs_in_duckdb_1_4(speech, cli):
     assert old == {name: pytest.approx(row) for name, row in rows.items()}
 
 
+@pytest.mark.slow
 def test_a_table_in_memory_is_rated_and_drawn():
     result = colldb.evaluate(pandas.DataFrame(TABLE), "good", at=2)
     assert [row[:3] for row in result] == [
@@ -216,6 +218,7 @@ def test_gold_lists_of_other_kinds(caplog):
     assert "marked so in good" in caplog.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "arguments", "code", "message"),
     [

@@ -63,6 +63,7 @@ def test_contexts_are_the_rest_of_the_sentence(corpus, sentences):
     assert [(row.left_context, row.right_context) for row in rows] == expected
 
 
+@pytest.mark.slow
 def test_an_endless_sentence_is_cut():
     with colldb.open(write("a.txt", "ba " * 1200 + "tea " + "ce " * 1200)) as corpus:
         (row,) = corpus.kwic("tea", sentence=True)
@@ -75,6 +76,7 @@ def test_each_fault_costs_what_the_manual_says_and_a_near_duplicate_goes_last(co
     assert shown(corpus.kwic("tea", sentence=True, sort="good", top=4, page=2)) == expected[4:8]
 
 
+@pytest.mark.slow
 def test_sorting_keeps_every_line_past_those_that_are_read(corpus):
     plain, good = ([*map(tuple, corpus.kwic("*", sort=by))] for by in ("position", "good"))
     assert len(plain) > 1000
@@ -93,6 +95,7 @@ def test_a_terminal_shows_sentences_whole(cli):
     assert " ".join(out.split()).endswith("a.txt " + sentence.replace("homme", "[homme]"))
 
 
+@pytest.mark.slow
 def test_an_example_that_is_too_long_is_cut_around_its_words():
     example = "One two three four five six seven eight strong tea nine ten eleven twelve."
     assert around(example, ["tea", "strong"], 80) == example

@@ -41,6 +41,7 @@ def test_the_facts_of_a_pair(corpus):
     assert "Weak tea and [strong] tea." in [row.detail for row in told if row.section == "lines"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [

@@ -56,6 +56,7 @@ def slots(query, left, right, within, since=0):
         yield from unit[max(0, first - left) : first] + unit[last + 1 : last + 1 + right]
 
 
+@pytest.mark.slow
 @settings(max_examples=8 * EFFORT)
 @given(
     query=st.sampled_from(["a b", "of * a", "a{1,3}", "/ADJ? b/NOUN", "ab|ba *? of", "é"]),
@@ -94,6 +95,7 @@ def test_the_dependents_of_a_phrase_lie_outside_it(corpus):
     assert {r.collocate: r.f12 for r in corpus.collocates("a b", relation="obj")} == wanted != {}
 
 
+@pytest.mark.slow
 def test_every_command_agrees_on_a_node(corpus):
     plain = corpus.collocates("A  b", dispersion=True)
     row = next(row for row in plain if row.collocate == "of")
@@ -114,6 +116,7 @@ def test_every_command_agrees_on_a_node(corpus):
     assert sum(line.hits for line in corpus.kwic("a b", near="of")) == row.f12
 
 
+@pytest.mark.slow
 def test_a_word_scores_the_same_as_its_query_when_smoothed(corpus):
     for smoothing in ({"add_k": 2}, {"distance_weighting": True}):
         by_word = corpus.collocates("of", **smoothing)
@@ -123,6 +126,7 @@ def test_a_word_scores_the_same_as_its_query_when_smoothed(corpus):
         corpus.collocates("of a", good_turing=True)
 
 
+@pytest.mark.slow
 def test_the_shown_sql_finds_the_same_windows(database, corpus):
     results = [
         corpus.collocates("a", top=9),
@@ -188,6 +192,7 @@ def count(corpus, query, **options):
     return corpus.hits(query, group="none", **options)[0].freq
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keep_punctuation", [False, True])
 def test_what_is_pasted_finds_itself(keep_punctuation):
     text = 'L’homme said: "well, yes" to John\'s U.S. friend (Mr. X) — at 3.50.'

@@ -114,6 +114,7 @@ def test_pages_at_the_ends(corpus):
     assert rows(corpus.kwic("a", top=0)) == rows(corpus.kwic("a", page=10**6)) == []
 
 
+@pytest.mark.slow
 def test_a_first_page_that_lies_beyond_the_first_blocks():
     text = "long b " * 64 * 400 + "long a. " * 3 + "long b " * 64 * 400 + "Long a"
     with colldb.open(write("a.txt", text)) as sparse:
@@ -148,6 +149,7 @@ def test_plain_text_keeps_its_case_and_punctuation():
         assert column(marked, "right_context") == ["Mr. O'Neil -- (*well*"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("word", "near", "how"),
     [
@@ -208,6 +210,7 @@ def test_the_macro(corpus, query, layer):
     assert rows(found) == wanted_lines(query, 3, layer)
 
 
+@pytest.mark.slow
 def test_a_merged_layer_shows_the_original_text():
     colldb.load("c.duckdb", [write("a.txt", "In Hong Kong, they say. " * 40 + "Hong")])
     colldb.merge("c.duckdb", "units", expressions=["hong kong"])
@@ -221,6 +224,7 @@ def test_a_merged_layer_shows_the_original_text():
         assert column(near, "left_context") == ["*Hong* *Kong*,"] * 40
 
 
+@pytest.mark.slow
 def test_the_shown_sql_gives_the_same_rows_in_any_duckdb(database, corpus):
     results = [
         corpus.kwic("a", top=5, show="year"),
@@ -266,6 +270,7 @@ def test_the_hits_of_a_phrase_add_up_to_f12_in_a_grammar(corpus, how):
     assert sum(column(corpus.kwic("b *", near="a", **how), "hits")) == f12["a"]
 
 
+@pytest.mark.slow
 def test_cql_under_both_rules():
     with colldb.open(write("a.txt", "As old as time, as ever")) as plain:
         query = '"as"%c []+ "as"'
@@ -280,6 +285,7 @@ def test_cql_under_both_rules():
         ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lang", "wanted"), [(None, "år är ost zebra"), ("sv", "ost zebra år är")], ids=str
 )

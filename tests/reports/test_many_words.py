@@ -2,9 +2,11 @@
 
 import pytest
 import treebank
-from helpers import write
+from helpers import SPEECHES, write
 
 import colldb
+
+pytestmark = pytest.mark.slow
 
 WORDS = ["of", "A", "nope", "a*", "of"]
 
@@ -37,7 +39,6 @@ def check(corpus, words, **options):
         {"top": 2, "by": "pmi,f12", "dispersion": True, "min_docs": 2, "min": "f12=3"},
         {"top": 2, "pos": "NOUN", "pattern": "X * Y", "stopwords": ["a"], "dispersion": True},
         {"counts": "w2", "add_k": 1, "convention": "cqpweb", "max_word_freq": 200},
-        {"good_turing": True, "within": "sentence", "subcorpus": "year > 1900", "top": 4},
         {"distance_weighting": True, "left": 3, "top": 1},
         {"convention": "span", "top": 2},
         {"stability": True, "resamples": 20, "top": 2},
@@ -46,6 +47,11 @@ def check(corpus, words, **options):
 )
 def test_each_word_has_the_rows_of_its_own_call(corpus, options):
     check(corpus, WORDS, **options)
+
+
+def test_good_turing_on_text_that_has_rare_pairs():
+    with colldb.open(sorted(SPEECHES.glob("1790*"))) as speeches:
+        check(speeches, WORDS, good_turing=True, within="sentence", subcorpus="tokens > 9", top=4)
 
 
 @pytest.mark.parametrize("options", [{"measures": "lrc_normal"}, {"add_k": 1}])

@@ -43,6 +43,7 @@ def filled(table, value):
     return {(w, c): value(table.get((w, c), 0)) for w in rows for c in columns}
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(TEXTS, st.integers(0, 3), st.integers(1, 3), st.sampled_from([0, 0.5, 2]), st.booleans())
 def test_smoothed_scores_equal_a_dense_tables(texts, left, right, k, is_weighted):
@@ -65,6 +66,7 @@ def test_smoothed_scores_equal_a_dense_tables(texts, left, right, k, is_weighted
         assert len(ranked) == len(raw)
 
 
+@pytest.mark.slow
 @settings(max_examples=5)
 @given(TEXTS, st.sampled_from([0, 2]))
 def test_a_wildcard_pools_the_cells_that_it_matches(texts, k):
@@ -90,6 +92,7 @@ def test_a_wildcard_pools_the_cells_that_it_matches(texts, k):
         assert cells(matrix) == pytest.approx(wanted, abs=1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:SimpleGoodTuring")
 @pytest.mark.parametrize("year", [1790, 1946])
 def test_good_turing_agrees_with_nltk(sotu, year):
@@ -112,6 +115,7 @@ def test_an_invalid_good_turing_fit_is_refused(cli):
     assert "fit is invalid" in cli("pairs a.csv --input-format matrix --good-turing", 2).err
 
 
+@pytest.mark.slow
 def test_add_k_keeps_the_top_of_the_full_ranking(sotu):
     for by in ("ll", "local_mi", "f12"):
         how = {"add_k": 0.5, "by": by, "subcorpus": "year < 1830"}
@@ -156,6 +160,7 @@ def test_the_grid_and_the_exports_hold_the_same_cells(cli):
     np.testing.assert_allclose(sparse.toarray(), array.T)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("extension", ["csv", "tsv", "xlsx"])
 def test_a_grid_with_margins_reads_back(cli, demo_file, extension):
     chosen = "--contexts party --top-rows 5"
@@ -164,6 +169,7 @@ def test_a_grid_with_margins_reads_back(cli, demo_file, extension):
     assert back == cli(f"matrix {demo_file} {chosen} --format csv").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "message"),
     [

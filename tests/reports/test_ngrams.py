@@ -140,6 +140,7 @@ def requests(draw):
     }
 
 
+@pytest.mark.slow
 @settings(max_examples=8 * EFFORT)
 @given(asked=requests())
 @example(asked={"length": "1-12"})
@@ -158,6 +159,7 @@ def test_sifting_and_guessed_floors_change_nothing(corpus, monkeypatch):
         assert list(counts(corpus.ngrams(top=top, **asked)).items()) == best[:top]
 
 
+@pytest.mark.slow
 def test_counts_equal_those_of_scikit_learn():
     text = pytest.importorskip("sklearn.feature_extraction.text")
     speeches = [" ".join(path.read_text("utf-8").split()) for path in SPEECHES.glob("179[0-3]*")]
@@ -202,6 +204,7 @@ def pmi(f12, f1, f2, n):
     return math.log2(f12 * n / (f1 * f2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("asked", "scope"),
     [
@@ -230,6 +233,7 @@ def test_every_measure_scores_an_ngram_as_explain_does(corpus):
     assert None not in explained.values()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("phrase", ["a d e a b", "a * e a"])
 def test_explain_shows_the_weakest_split(cli, database, phrase):
     words = phrase.split()
@@ -242,6 +246,7 @@ def test_explain_shows_the_weakest_split(cli, database, phrase):
         assert f"  f1 = {f1:,}, f2 = {f2:,}\n" in shown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "asked",
     [{"min_freq": 2}, {"min_freq": 2, "stopwords": ["a"]}, {"min_freq": 0, "stopwords": ["a"]}],
@@ -251,7 +256,7 @@ def test_keywords_sets_two_subcorpora_against_each_other(corpus, asked):
     a, b = (listed("2-3", subcorpus=side, stopwords=asked.get("stopwords")) for side in sides)
     size_a, size_b = (sum(len(unit) for _, unit in units_of(subcorpus=side)) for side in sides)
     freqs = {ngram: [side.get(ngram, (0, 0))[1] for side in (a, b)] for ngram in a | b}
-    rows = corpus.keywords(a=EARLY, length="2-3", **asked)
+    rows = corpus.keywords(a=EARLY, length="2-3", test="tokens", **asked)
     assert {row.ngram: [row.freq_a, row.freq_b] for row in rows} == {
         ngram: both for ngram, both in freqs.items() if both[0] >= asked["min_freq"]
     }
@@ -260,6 +265,7 @@ def test_keywords_sets_two_subcorpora_against_each_other(corpus, asked):
         assert row.ll == pytest.approx(brute.ll(*table))
 
 
+@pytest.mark.slow
 def test_keywords_matches_a_reference_by_spelling(cli, database):
     write("other.txt", "h g zebra, b c b c")
     done = cli(f"keywords {database} --reference other.txt --length 2 --min-freq 3 --format json")
@@ -295,11 +301,13 @@ def check_sql_rows(results):
         assert found == listed(**asked) != {}
 
 
+@pytest.mark.slow
 def test_the_macro_gives_the_same_lists(database):
     with duckdb.connect(database, read_only=True) as bare:
         check_sql_rows([bare.execute(query).fetchall() for query in IN_SQL])
 
 
+@pytest.mark.slow
 def test_the_macro_gives_the_same_lists_in_duckdb_1_4(database):
     check_sql_rows(json.loads(in_old_duckdb(BARE, str(database), *IN_SQL)))
 
@@ -338,6 +346,7 @@ def test_a_refusal_or_an_empty_list_says_why(cli, database, line, code, message)
     assert message in cli(line.format(database), code=code).err
 
 
+@pytest.mark.slow
 def test_a_table_closes_up_elisions_and_data_keeps_the_tokens_apart(cli):
     colldb.load("f.duckdb", [write("f.txt", "Qu'il n'y a.")], lang="fr")
     assert "qu'il n'y a " in cli("ngrams f.duckdb --length 5").out

@@ -40,6 +40,7 @@ def test_values_stay_values(corpus):
     assert [row.position for row in corpus.sql("FROM kwic($w)", params={"w": "weak"})] == [5]
 
 
+@pytest.mark.slow
 def test_a_result_is_of_the_values_and_tables_as_they_were(corpus):
     frame, params = pd.DataFrame(MINE), {"least": 3}
     found = corpus.sql(JOINED, params=params, tables={"mine": frame})
@@ -48,6 +49,7 @@ def test_a_result_is_of_the_values_and_tables_as_they_were(corpus):
     assert list(found) == [("tea", 3, 1)]
 
 
+@pytest.mark.slow
 def test_each_thread_sees_its_own_table(corpus):
     def ask(n):
         tables = {"mine": pa.table({"n": [n]})}
@@ -57,6 +59,7 @@ def test_each_thread_sees_its_own_table(corpus):
         assert list(pool.map(ask, range(12))) == [(n, -n) for n in range(12)]
 
 
+@pytest.mark.slow
 def test_no_table_outlasts_its_query(corpus):
     tables = {"mine": pa.table({"n": np.arange(200_000)})}
     assert len(corpus.sql("FROM mine", tables=tables)) == 200_000

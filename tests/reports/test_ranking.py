@@ -4,6 +4,8 @@ from helpers import SPEECHES, column, frequencies, tables, write
 import colldb
 from colldb.text.stopwords import LANGUAGES, function_words
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def speeches():

@@ -102,6 +102,7 @@ def found(result):
     return rows
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scheme", "triples", "source"),
     [
@@ -119,6 +120,7 @@ def test_each_relation_is_a_table_of_its_own(files, scheme, triples, source):
             assert found(corpus.sketch("milk", min_freq=1)) == expected(triples, "milk")
 
 
+@pytest.mark.slow
 def test_the_printed_query_gives_the_same_rows_in_old_duckdb(files):
     script = (
         "import duckdb, json, sys\n"
@@ -141,6 +143,7 @@ def test_plain_text_has_neighbours_within_a_phrase(files):
         assert "from left and right neighbours" in result.caption
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("relation", "pattern"), [("words before", "Y X"), ("words after", "X Y")])
 def test_the_caption_names_the_collocates_call_with_the_same_scores(sotu, relation, pattern):
     def numbers(rows):
@@ -223,6 +226,7 @@ def test_a_users_grammar_replaces_the_relations(ud):
     assert "mine.toml" in result.caption
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", grammar.BUILT_IN)
 def test_a_copy_of_a_built_in_grammar_gives_its_rows(ud, name):
     copy = write("copy.toml", (grammar.FOLDER / f"{name}.toml").read_text("utf-8"))
@@ -255,6 +259,7 @@ def test_a_phrase_takes_the_pairs_that_lead_out_of_it(ud):
     assert "no hits" in " ".join(ud.sketch('"tea" "strong"', cql=True).hints)
 
 
+@pytest.mark.slow
 def test_neighbours_in_a_subcorpus_of_several_batches(monkeypatch):
     monkeypatch.setattr(batches, "BATCH_TOKENS", 10)
     colldb.load("c.duckdb", texts=[" ".join(sentence) for sentence in WORDS])
@@ -267,6 +272,7 @@ def test_neighbours_in_a_subcorpus_of_several_batches(monkeypatch):
         assert found(result) == expected(triples, "tea")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scheme", "word", "options"),
     [
@@ -294,6 +300,7 @@ def test_each_row_leads_to_its_numbers_and_its_lines(files, scheme, word, option
             assert sum(column(lines, "hits")) == f12
 
 
+@pytest.mark.slow
 def test_pairs_and_explain_take_a_relation_by_its_name(ud):
     pairs = {(r.word, r.collocate): r.f12 for r in ud.pairs(relation="~ with ...")}
     assert pairs == {("tea", "milk"): 2, ("coffee", "milk"): 1}
@@ -301,6 +308,7 @@ def test_pairs_and_explain_take_a_relation_by_its_name(ud):
     assert [facts[name] for name in ("f12", "f1", "f2", "n")] == [3, 3, 4, 4]
 
 
+@pytest.mark.slow
 def test_a_dependency_label_goes_first_unless_a_grammar_is_given(ud):
     write("mine.toml", '[[relation]]\nname = "obj"\npatterns = ["X of Y"]')
     assert set(column(ud.pairs(relation="obj"), "word")) == {"drink"}
@@ -315,6 +323,7 @@ def test_a_dependency_label_goes_first_unless_a_grammar_is_given(ud):
             ud.pairs(**options)
 
 
+@pytest.mark.slow
 def test_a_stored_count_keeps_its_grammar_when_the_default_changes():
     colldb.load("c.duckdb", texts=["strong tea"])
     with colldb.open("c.duckdb") as corpus:
@@ -327,6 +336,7 @@ def test_a_stored_count_keeps_its_grammar_when_the_default_changes():
     assert pairs["strong", "tea"] == 4
 
 
+@pytest.mark.slow
 def test_the_printed_query_gives_the_same_rows_in_a_bare_duckdb(files):
     with colldb.open(files["ud"]) as corpus:
         result = corpus.sketch("strong tea", versus="coffee", min_freq=1)

@@ -88,12 +88,14 @@ def test_plain_text(corpus):
     assert column(result, "score") == sorted(column(result, "score"), reverse=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lang", TAGGED)
 def test_noun_phrases_are_grouped_under_their_commonest_spelling(lang):
     singular, plural, term = TAGGED[lang]
     assert freqs(conllu([plural, singular, singular]), lang=lang) == {term: 3}
 
 
+@pytest.mark.slow
 @settings(max_examples=5)
 @given(st.lists(st.lists(st.sampled_from(NOUNS), min_size=1, max_size=4), min_size=1, max_size=5))
 def test_counts_and_fragments_by_brute_force(phrases):
@@ -115,6 +117,7 @@ def test_counts_and_fragments_by_brute_force(phrases):
     assert freqs(write("a.txt", text), lang="en") == wanted
 
 
+@pytest.mark.slow
 def test_the_assumed_language_is_stated(cli):
     write("a.txt", "Le chef de gare est dans la gare, et il ne voit pas le chef de gare.")
     assumed, told = cli("terms a.txt"), cli("terms a.txt --lang fr")
@@ -124,6 +127,7 @@ def test_the_assumed_language_is_stated(cli):
     assert "--reference" in cli("terms a.txt --lang eo", 2).err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lang", "text", "term"),
     [
@@ -139,6 +143,7 @@ def test_languages_that_wordfreq_has_under_other_codes(lang, text, term):
     assert text.split()[1].lower() not in listed
 
 
+@pytest.mark.slow
 def test_a_language_with_no_stop_list_is_told_or_asked_for(caplog):
     assert "kompresszor" in freqs(write("a.txt", "Ez egy kompresszor, és nem is volt olyan jó."))
     assert "assumed to be hu" in caplog.text
@@ -146,6 +151,7 @@ def test_a_language_with_no_stop_list_is_told_or_asked_for(caplog):
         freqs(write("b.txt", "Mae'r cywasgydd yn gweithio oherwydd bod ganddo ddigon o bŵer."))
 
 
+@pytest.mark.slow
 def test_a_reference_replaces_the_built_in_frequencies(monkeypatch):
     monkeypatch.setitem(sys.modules, "wordfreq", None)
     text = write("a.txt", "The rotor. The hub. The rotor. The hub.")
@@ -168,6 +174,7 @@ def test_filters_and_empty_results(corpus):
         assert "only function words" in " ".join(bare.terms(lang="en").hints)
 
 
+@pytest.mark.slow
 def test_real_text_has_its_terms_and_names_do_not_lead():
     with colldb.open(sorted(SPEECHES.glob("183[5-8]*"))) as speeches:
         top = column(speeches.terms(lang="en", top=50), "term")
@@ -207,6 +214,7 @@ def test_tbx(corpus):
         corpus.words().write("c.tbx")
 
 
+@pytest.mark.slow
 def test_sql_gives_the_same_list(corpus):
     wanted = [list(row)[:4] for row in corpus.terms(lang="en", reference=corpus)]
     query = "WITH general AS (FROM words) FROM terminology('general', 'en')"
@@ -215,6 +223,7 @@ def test_sql_gives_the_same_list(corpus):
     assert list(corpus.sql(shown.sql)) == list(shown)
 
 
+@pytest.mark.slow
 def test_sql_gives_the_same_list_in_duckdb_1_4(corpus, file):
     query = "FROM terminology('words', 'en')"
     script = (
@@ -224,6 +233,7 @@ def test_sql_gives_the_same_list_in_duckdb_1_4(corpus, file):
     assert json.loads(in_old_duckdb(script, file, query)) == list(map(list, corpus.sql(query)))
 
 
+@pytest.mark.slow
 def test_the_service(corpus, file):
     with serving(file) as service:
         answer = service.get("terms", top=2).json()

@@ -50,6 +50,7 @@ def test_similar_is_the_cosine_of_the_matrix(small, transpose):
     assert [row.cosine for row in filtered] == pytest.approx([wanted[row.word] for row in filtered])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("dimensions", "weight", "power"), [(10, 0, 0), (10, 1, 0), (200, 0.5, 0), (10, 0, 0.2)]
 )
@@ -68,6 +69,7 @@ def test_vectors_are_a_truncated_svd(small, dimensions, weight, power):
     np.testing.assert_array_equal(array, small.vectors(**how).to_numpy()[0])
 
 
+@pytest.mark.slow
 def test_stored_vectors_serve_similar_and_sql_and_go_stale(small, cli):
     array, words = small.vectors(dimensions=20, min_word_freq=5, store=True).to_numpy()
     wanted = dict(zip(words, cosines(array)[words.index("war")], strict=True))
@@ -88,6 +90,7 @@ def test_stored_vectors_serve_similar_and_sql_and_go_stale(small, cli):
     assert "--store" in cli("similar c.duckdb war --dense", code=2).err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["v.vec", "v.txt"])
 def test_gensim_loads_words_that_hold_spaces(cli, name):
     write("a.csv", "word,x,y\nice cream,9,2\nice_cream,1,7\nthé,3,1\n")
@@ -97,6 +100,7 @@ def test_gensim_loads_words_that_hold_spaces(cli, name):
     assert loaded.similarity("ice_cream", "thé") == pytest.approx(10 / np.sqrt(500), abs=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "shown"),
     [

@@ -10,6 +10,8 @@ from helpers import ROOT, in_old_duckdb, write
 
 import colldb
 
+pytestmark = pytest.mark.slow
+
 LEXICON = [
     ("kindness", "kindness", "NOUN"),
     ("witness", "witness", "NOUN"),
