@@ -27,7 +27,8 @@ _SPACES = re.compile(r"[ \t\r\n]+")
 
 
 def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
-    content, styles = content_of(file), []
+    content = content_of(file)
+    styles: list[Any] = []
     with file.parsing("OpenDocument"):
         if not content.startswith(b"<?xml"):  # as the flat kind does
             archive = checked(file, content)

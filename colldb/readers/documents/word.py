@@ -44,7 +44,8 @@ def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
 
 def _parts(file: InputFile, archive: zipfile.ZipFile) -> dict[str, Any]:
     """The main part and those with notes and styles, by the last word of their relationships' types."""
-    names, parts = archive.namelist(), {}
+    names = archive.namelist()
+    parts: dict[str, Any] = {}
 
     def follow(source: str, wanted: set[str]) -> None:
         folder, name = posixpath.split(source)
