@@ -101,10 +101,11 @@ def test_empty_results_keep_their_shape(cli):
     assert pyarrow.parquet.read_table("r.parquet").num_rows == 0
 
 
-def test_any_sql_value_can_be_written(cli):
-    write("a.txt", "a")
+def test_any_sql_value_can_be_written():
     query = "SELECT 1.5 a, [1, 2] b, DATE '2020-01-02' c, 'nan'::DOUBLE d, true e, NULL f, sum(2) g"
-    row = json.loads(cli(["sql", "a.txt", query, "--format", "jsonl"]).out)
+    with colldb.open(write("a.txt", "a")) as corpus:
+        result = corpus.sql(query)
+        row = json.loads(written(result, "r.jsonl"))
     assert row == {
         "a": 1.5,
         "b": [1, 2],
@@ -115,7 +116,7 @@ def test_any_sql_value_can_be_written(cli):
         "g": 2,
     }
     for name in ("r.txt", "r.csv", "r.md", "r.tex", "r.html", "r.xlsx", "r.parquet"):
-        cli(["sql", "a.txt", query, "-o", name])
+        result.write(name)
         assert Path(name).stat().st_size > 0
 
 

@@ -1,6 +1,8 @@
 """No output replaces an input, and a command that fails changes nothing."""
 
+import shutil
 import subprocess
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
@@ -8,11 +10,25 @@ from helpers import COLLDB, write
 
 import colldb
 
+pytestmark = pytest.mark.slow
+
 GRAMMAR = '[[relation]]\nname = "next"\npatterns = ["X Y"]\n'
 
 
+@pytest.fixture(scope="module")
+def loaded(tmp_path_factory):
+    with chdir(folder := tmp_path_factory.mktemp("inputs")):
+        write_inputs()
+        colldb.load("c.duckdb", "f", metadata="meta.csv")
+    return folder
+
+
 @pytest.fixture(autouse=True)
-def files(in_empty_folder):
+def files(in_empty_folder, loaded):
+    shutil.copytree(loaded, ".", symlinks=True, dirs_exist_ok=True)
+
+
+def write_inputs():
     write("f/a.txt", "strong tea and strong tea")
     write("f/b.txt", "weak tea and milk")
     write("meta.csv", "file,year\na.txt,1900\nb.txt,2000\n")
@@ -21,7 +37,6 @@ def files(in_empty_folder):
         write(name, "strong tea\n")
     write("grammar.txt", GRAMMAR)
     Path("link.txt").symlink_to("f/b.txt")
-    colldb.load("c.duckdb", "f", metadata="meta.csv")
 
 
 def everything():
@@ -59,7 +74,6 @@ def test_an_output_never_replaces_an_input(line, cli):
     assert (everything(), stored()) == before
 
 
-@pytest.mark.slow
 def test_nor_what_is_piped_in():
     with Path("list.txt").open() as text:
         command = [*COLLDB, "words", "-", "-o", "list.txt"]
@@ -90,7 +104,6 @@ def test_an_earlier_output_in_the_folder_may_be_replaced(cli):
     assert Path("f/out.csv").read_text().startswith("word,collocate")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "code"),
     [
@@ -110,7 +123,6 @@ def test_a_command_that_fails_changes_nothing(line, code, cli):
     assert (everything(), stored()) == before
 
 
-@pytest.mark.slow
 def test_a_merge_stays_when_its_reader_leaves():
     command = [*COLLDB, "merge", "c.duckdb", "u", "--min-freq", "2", "--format", "csv"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as merge:

@@ -24,6 +24,7 @@ def test_each_line_keeps_its_marginals_everywhere():
             corpus.pairs(add_k=1)
 
 
+@pytest.mark.slow
 def test_an_import_lives_beside_text(cli):
     write("paper.csv", LINES)
     cli("load c.duckdb paper.csv --input-format counts --counts p")
