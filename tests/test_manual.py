@@ -56,3 +56,9 @@ def test_source_paths_exist(page):
 
 def test_the_readme_links_to_every_page():
     assert {ROOT / link.partition("#")[0] for link in links(PAGES[0])} >= set(PAGES[1:])
+
+
+def test_each_measure_has_its_row():
+    rows = "".join(re.findall(r"(?m)^\| [^|]+", prose(ROOT / "docs" / "counting.md")))
+    measures = {path.stem for path in (ROOT / "sql" / "public" / "measures").glob("*.sql")}
+    assert measures and measures <= set(re.findall(r"`(\w+)`", rows))
