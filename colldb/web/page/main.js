@@ -1,11 +1,13 @@
 // Starts the page, and shows the view that the address names.
 //
-// A view is `{ title(state), heading(state, signal), fields(), help(state), show(state, signal) }`,
-// and may have a `tab` on a word's page and an `obstacle()` that says why this corpus lacks it.
+// A view is `{ title(state), show(state, signal) }`. It may have `fields()` with their `help(state)`,
+// a `heading(state)` with its `lede()` or else a `tab()` on a word's page, and an `obstacle()` that
+// says why this corpus lacks it.
 // One that is about the library `needsNoCorpus`, and one that fills a corpus `takesEmptyCorpus`.
 
 import { corpus, learnCorpus } from "./core/corpus.js";
 import { fill, h } from "./core/dom.js";
+import { latest } from "./core/latest.js";
 import { canChange, learnLibrary, library, service } from "./core/library.js";
 import { onRevision } from "./core/revisions.js";
 import { address, amend, current, link, start, visit } from "./core/router.js";
@@ -28,7 +30,8 @@ import { terms } from "./views/terms.js";
 import { time } from "./views/time.js";
 import { isSequence, wordHeading } from "./views/word.js";
 import { controls, stateOf } from "./widgets/controls.js";
-import { part, refill, showBar, showFrame } from "./widgets/frame.js";
+import { viewLink } from "./widgets/elements.js";
+import { byId, refill, showBar, showFrame } from "./widgets/frame.js";
 import { awaited, empty } from "./widgets/states.js";
 
 const QUERY_VIEWS = { collocates, concordance, breakdown, time, sketch };
@@ -39,10 +42,12 @@ const VIEWS = new Map(Object.entries({ ...SECTIONS, ...LIBRARY_VIEWS, ...WORD_VI
 
 const offered = (views) => Object.entries(views).filter(([, view]) => !view.obstacle?.());
 const shown = {};
+const renewRequests = latest();
 
-function notice(title, advice) {
-  return { title: () => title, fields: () => [], show: () => empty(title, advice) };
-}
+const notice = (title, advice) => ({ title: () => title, show: () => empty(title, advice) });
+
+const headingOf = (view, state) =>
+  view.heading && h("div.title.row", h("h1", view.heading(state)), h("p.lede", view.lede()));
 
 function viewFor(name, params) {
   const view = VIEWS.get(name);
@@ -59,36 +64,30 @@ function viewFor(name, params) {
 }
 
 function showView(name, params) {
-  shown.requests?.abort();
-  const { signal } = (shown.requests = new AbortController());
+  const signal = renewRequests();
   const [view, focused] = [viewFor(name, params), document.activeElement];
   if (view !== shown.view) {
-    shown.fields = view.fields().flat().filter(Boolean);
+    shown.fields = view.fields?.().flat().filter(Boolean) ?? [];
     shown.controls = controls(shown.fields, view.help);
-    fill(part("controls"), shown.controls.element);
+    fill(byId("controls"), shown.controls.element);
   }
   const state = stateOf(shown.fields, params);
   shown.controls.follow(state);
   document.title = `${view.title(state)} · ${corpus.source}`;
   const tabs = view.tab && offered(isSequence(state) ? QUERY_VIEWS : WORD_VIEWS);
-  const heading = view.tab ? wordHeading(name, tabs, state, signal) : view.heading?.(state);
-  fill(part("heading"), heading);
-  fill(part("results"), view.show(state, signal));
+  const heading = view.tab ? wordHeading(name, tabs, state, signal) : headingOf(view, state);
+  fill(byId("heading"), heading);
+  fill(byId("results"), view.show(state, signal));
   if (params.word !== shown.word || params.cql !== shown.cql)
     showQuery(params.word, Boolean(params.cql));
   if (view !== shown.view || params.word !== shown.word || params.page !== shown.page)
     scrollTo(0, 0);
-  if (!focused.isConnected) (part(focused.id) ?? part("results")).focus({ preventScroll: true });
+  if (!focused.isConnected) (byId(focused.id) ?? byId("results")).focus({ preventScroll: true });
   Object.assign(shown, { view, word: params.word, cql: params.cql, page: params.page });
 }
 
 function showSections(name) {
-  const section = ([key, view]) =>
-    h(
-      "a",
-      { id: `to-${key}`, href: link(key), "aria-current": key === name && "page" },
-      view.label,
-    );
+  const section = ([key, view]) => viewLink(key, link(key), view.label, name);
   refill("sections", corpus.isOpen && offered(SECTIONS).map(section));
   showBar();
 }
@@ -111,13 +110,12 @@ function lookUp(word, isCql) {
   const takesIt = Object.hasOwn(isLong ? QUERY_VIEWS : WORD_VIEWS, view);
   const usual = isLong ? "concordance" : "collocates";
   visit(link(takesIt ? view : usual, { word, cql: isCql || null }));
-  part("results").focus({ preventScroll: true });
+  byId("results").focus({ preventScroll: true });
 }
 
 /** Learns the corpus that the address names, anew, and then shows the view. */
 function begin() {
-  shown.requests?.abort();
-  const { signal } = (shown.requests = new AbortController());
+  const signal = renewRequests();
   Object.assign(shown, { isReady: false, key: null, view: null });
   async function learn() {
     const [isFirst, before] = [!corpus.version, corpus.isOpen && corpus.source];
@@ -130,15 +128,15 @@ function begin() {
     showBar();
     await learnCorpus(name, signal);
     showFrame();
-    if (!corpus.isOpen) fill(part("search"));
-    else if (corpus.source !== before) fill(part("search"), searchBox(lookUp));
+    if (!corpus.isOpen) fill(byId("search"));
+    else if (corpus.source !== before) fill(byId("search"), searchBox(lookUp));
     if (isFirst && canChange()) resumeJobs().catch(() => {});
     shown.isReady = true;
     render({});
   }
   showEvidence(null);
-  for (const id of ["heading", "controls"]) fill(part(id));
-  fill(part("results"), awaited(learn, signal, "Opening…"));
+  for (const id of ["heading", "controls"]) fill(byId(id));
+  fill(byId("results"), awaited(learn, signal, "Opening…"));
 }
 
 // Kept answers would hide a load. If the service has gone, the next query says so.
@@ -158,5 +156,7 @@ onRevision((name) => {
   else showBar();
 });
 addEventListener("focus", lookForChanges);
-part("skip").addEventListener("click", () => part("results").focus());
+// The page handles each of its forms itself.
+addEventListener("submit", (event) => event.preventDefault());
+byId("skip").addEventListener("click", () => byId("results").focus());
 start(follow);

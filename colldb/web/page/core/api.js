@@ -21,8 +21,6 @@ const isGiven = ([, value]) => ![undefined, null, "", false].includes(value);
 
 export const given = (options) => Object.fromEntries(Object.entries(options).filter(isGiven));
 
-const silence = () => new ApiError("The service does not answer.", 0);
-
 async function refusal(response) {
   const { error, query, at } = await response.json().catch(() => ({}));
   const { status } = response;
@@ -36,7 +34,7 @@ async function request(path, { method = "GET", json, signal } = {}) {
     body: JSON.stringify(json),
   };
   const response = await fetch(`api/${path}`, { method, signal, ...body }).catch((error) => {
-    throw signal?.aborted ? error : silence();
+    throw signal?.aborted ? error : new ApiError("The service does not answer.", 0);
   });
   if (!response.ok) throw await refusal(response);
   return response;
@@ -104,5 +102,3 @@ export async function download(call, format, top) {
   const [, name] = response.headers.get("Content-Disposition").match(/=(?:utf-8''|")([^"]+)/);
   return new File([await response.blob()], decodeURIComponent(name));
 }
-
-export const asCode = (call, signal) => ask(changed(call, { show_sql: true }), signal);

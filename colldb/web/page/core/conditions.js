@@ -93,8 +93,8 @@ export function inBin(field, start, width) {
 export function someOf(field) {
   if (!isRange(field)) return inBin(field, field.values[0]);
   const [low, high] = extent(field);
-  const unit = high - low > 40 ? 10 : 1;
-  const middle = Math.ceil((low + high) / 2 / unit) * unit;
+  const step = high - low > 40 ? 10 : 1;
+  const middle = Math.ceil((low + high) / 2 / step) * step;
   const from = middle > low && middle <= high ? boundary(field, middle) : field.high;
   return written([{ name: field.name, operator: ">=", values: [from] }]);
 }

@@ -42,5 +42,7 @@ export const extent = (field) => [field.low, field.high].map(parseFloat);
 
 export const fieldNamed = (name) => corpus.fields.find((field) => field.name === name);
 
+export const columnNames = () => corpus.fields.map(({ name }) => name);
+
 /** Whether a layer's words may hold spaces. */
 export const isMerged = (layer) => Boolean(layer) && !["word", "form", "lemma"].includes(layer);

@@ -1,6 +1,6 @@
 // Builds elements. A string always becomes a text node, so no text is ever read as markup.
 
-const isShown = (child) => child !== null && child !== undefined && child !== false && child !== "";
+const isShown = (child) => ![undefined, null, false, ""].includes(child);
 const nodes = (children) => children.flat(Infinity).filter(isShown);
 let lastId = 0;
 

@@ -25,6 +25,7 @@ export function address(view, params) {
 export const pick = (from, names) => Object.fromEntries(names.map((name) => [name, from[name]]));
 
 const placeOf = (view) => `${current().params.corpus}/${view}`;
+const remember = () => lastShown.set(placeOf(current().view), current().params);
 
 function settingsOf(view) {
   const last = lastShown.get(placeOf(view)) ?? {};
@@ -64,7 +65,10 @@ export function visit(target, { isShown = false } = {}) {
 }
 
 /** Completes the address, with no step in the history. */
-export const amend = (changes) => history.replaceState(null, "", here(changes));
+export function amend(changes) {
+  history.replaceState(null, "", here(changes));
+  remember();
+}
 
 export const go = (changes) => visit(here(changes));
 
@@ -73,7 +77,7 @@ export const record = (changes) => visit(here(changes), { isShown: true });
 
 export function start(onChange) {
   listener = (how) => {
-    lastShown.set(placeOf(current().view), current().params);
+    remember();
     onChange(how);
   };
   addEventListener("hashchange", () => listener({}));

@@ -7,7 +7,7 @@ import { corpusText, h } from "../core/dom.js";
 import { measureName, measureValue, score } from "../core/format.js";
 import { unescaped } from "../core/items.js";
 import { link, pick, visit } from "../core/router.js";
-import { numberColumn } from "../widgets/columns.js";
+import { numberColumn, textColumn } from "../widgets/columns.js";
 import { openDialog } from "../widgets/dialog.js";
 import { counting } from "../widgets/fields.js";
 import { linesPanel } from "../widgets/lines.js";
@@ -70,7 +70,7 @@ function sides(evidence) {
   const about = `${interval}Where a side has neither the pair nor enough of the collocate to tell, its log odds are reckoned from the other side’s.`;
   return [
     evidence.odds && working("Difference", score(a - b), steps, about),
-    h("nav.tabs", { "aria-label": "Sides" }, side("a"), side("b")),
+    h("nav.tabs.row", { "aria-label": "Sides" }, side("a"), side("b")),
   ];
 }
 
@@ -124,7 +124,7 @@ function pair(evidence, signal) {
 function ngram(evidence, signal) {
   const { word, measure } = evidence;
   const columns = [
-    { key: "item", label: "Split", cell: (row) => corpusText(row.item) },
+    textColumn("item", "Split"),
     { key: "detail", label: "Frequencies of the parts", cell: (row) => row.detail },
     numberColumn("value", measureName(measure), { format: (n) => measureValue(measure, n) }),
   ];
@@ -153,17 +153,13 @@ function body(evidence, signal) {
 }
 
 function titleOf(evidence) {
-  const { word, collocate } = evidence;
+  const { word, collocate, subcorpus } = evidence;
   const other = evidence.corpus !== corpus.name && evidence.corpus;
-  const scope = [other, evidence.about, evidence.subcorpus && described(evidence.subcorpus)].filter(
-    Boolean,
-  );
+  const scope = [other, evidence.about, subcorpus && described(subcorpus)].filter(Boolean);
+  const joiner = h("span.soft", evidence.from === "similar" ? " and " : " + ");
   return [
     named(word),
-    collocate && [
-      h("span.joiner", evidence.from === "similar" ? " and " : " + "),
-      named(collocate),
-    ],
+    collocate && [joiner, named(collocate)],
     scope.length > 0 && [" ", h("small", h("bdi", scope.join("; ")))],
   ];
 }

@@ -26,7 +26,7 @@ function worked(formula, symbols) {
   return formula
     .replace(
       /sum of (.*)/,
-      (_, term) => `(${seen.map((cell) => term.replaceAll("ij", cell)).join(" + ")})`,
+      (_, summand) => `(${seen.map((cell) => summand.replaceAll("ij", cell)).join(" + ")})`,
     )
     .replace(/\b(?:[OE](?:\d\d)?|f[12]|n)\b/g, (name) => {
       const value = symbols[name];

@@ -4,7 +4,7 @@ import { corpus } from "../core/corpus.js";
 import { corpusText, h } from "../core/dom.js";
 import { count, counted, measureName, measureValue, percent, score } from "../core/format.js";
 import { barList, columnChart } from "../widgets/charts.js";
-import { scroller } from "../widgets/table.js";
+import { columnHead, plainTable, rowHead, scroller } from "../widgets/table.js";
 
 export const section = (title, ...content) => h("section.part", h("h3", title), content);
 
@@ -12,15 +12,12 @@ const typeset = (formula) => formula.replaceAll(" * ", " × ").replaceAll(" - ",
 
 /** A result, under the steps that lead to it. */
 export function working(name, value, steps, description) {
-  const lines = [...new Set([...steps.map(typeset), value])];
+  const lines = [...new Set([...steps.map(typeset), value])].map((line) => h("code", line));
   return h(
     "div.working",
-    h("p.result", h("span", name), h("b", value)),
+    h("p.result.row", h("span", name), h("b", value)),
     h("p.note", description),
-    h(
-      "div.steps",
-      lines.map((line) => h("code", line)),
-    ),
+    h("div.steps.shaded", lines),
   );
 }
 
@@ -30,16 +27,9 @@ export function measureWorking({ item, value, detail, worked }) {
 }
 
 export function otherMeasures(measures) {
-  const entry = (measure) =>
-    h(
-      "details",
-      h(
-        "summary",
-        h("span", measureName(measure.item)),
-        h("b", measureValue(measure.item, measure.value)),
-      ),
-      measureWorking(measure),
-    );
+  const summary = ({ item, value }) =>
+    h("summary", h("span", measureName(item)), h("b", measureValue(item, value)));
+  const entry = (measure) => h("details", summary(measure), measureWorking(measure));
   return measures.length > 0 && section("Other measures", h("div.measures", measures.map(entry)));
 }
 
@@ -47,17 +37,13 @@ export function otherMeasures(measures) {
 export function twoByTwo({ observed, expected }, rows, columns) {
   const rounded = (n) => (n >= 1000 ? count(Math.round(n)) : score(n));
   const cell = (i) =>
-    h(i ? "td" : "td.together", h("b", count(observed[i])), h("span", rounded(expected[i])));
-  const row = (name, i) => h("tr", h("th", { scope: "row" }, name), cell(2 * i), cell(2 * i + 1));
-  const head = h(
-    "tr",
-    h("td"),
-    columns.map((name) => h("th", { scope: "col" }, name)),
-  );
+    h(i ? "td" : "td.together", h("b", count(observed[i])), h("span.fine", rounded(expected[i])));
+  const row = (name, i) => [rowHead(name), cell(2 * i), cell(2 * i + 1)];
+  const heads = [h("td"), columns.map(columnHead)];
   const ratio = observed[0] / expected[0];
   return section(
     "Observed and expected",
-    scroller("2×2 table", h("table.two-by-two", h("thead", head), h("tbody", rows.map(row)))),
+    scroller("2×2 table", plainTable(".two-by-two", heads, rows.map(row))),
     h(
       "p.note",
       "Under each count (O) is what chance would give (E).",

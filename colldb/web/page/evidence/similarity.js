@@ -6,6 +6,7 @@ import { escaped, unescaped } from "../core/items.js";
 import { scoreLink } from "../widgets/columns.js";
 import { counting } from "../widgets/fields.js";
 import { panel } from "../widgets/panel.js";
+import { columnHead, numberHead, plainTable } from "../widgets/table.js";
 import { working } from "./sections.js";
 
 const WEIGHT = "ppmi_alpha";
@@ -22,32 +23,17 @@ export function similarity(evidence, signal) {
   };
   function draw({ rows }) {
     const labels = [...new Set(rows.map((row) => row.word))];
-    const cell = (row, i) => {
-      const pair = {
-        ...counting(evidence),
-        word: words[i],
-        collocate: escaped(row.context),
-        measure: WEIGHT,
-      };
+    function cell(row, word) {
+      if (!row) return h("td.number", "–");
+      const pair = { ...counting(evidence), word, collocate: escaped(row.context), measure: WEIGHT };
       return h("td.number", scoreLink(score(row.value), pair));
-    };
-    const line = ([context, its]) =>
-      h(
-        "tr",
-        h("td", corpusText(context)),
-        labels.map((label, i) => {
-          const row = its.find((one) => one.word === label);
-          return row ? cell(row, i) : h("td.number", "–");
-        }),
-      );
-    const heads = words.map((word) =>
-      h("th.number", { scope: "col" }, corpusText(unescaped(word))),
-    );
-    return h(
-      "table.data",
-      h("thead", h("tr", h("th", { scope: "col" }, "Context"), heads)),
-      h("tbody", [...Map.groupBy(rows, (row) => row.context)].map(line)),
-    );
+    }
+    const line = ([context, its]) => [
+      h("td", corpusText(context)),
+      labels.map((label, i) => cell(its.find((row) => row.word === label), words[i])),
+    ];
+    const heads = [columnHead("Context"), words.map(unescaped).map(corpusText).map(numberHead)];
+    return plainTable(".data", heads, [...Map.groupBy(rows, (row) => row.context)].map(line));
   }
   const call = { command: "matrix", options };
   return [

@@ -3,6 +3,7 @@
 import { h } from "../core/dom.js";
 import { canChange, library } from "../core/library.js";
 import { address, current, pick, visit } from "../core/router.js";
+import { asChoices, selectOf, viewLink } from "../widgets/elements.js";
 
 /** The same view and word in another corpus. Subcorpora and layers may not fit it, so they go. */
 function switchTo(name) {
@@ -12,33 +13,17 @@ function switchTo(name) {
 }
 
 function chooser(open) {
-  const option = (name) => h("option", { value: name, selected: name === open }, name);
-  return h(
-    "label",
-    h("span", "Corpus"),
-    h(
-      "select",
-      { id: "corpus", "aria-label": "Corpus", onchange: ({ target }) => switchTo(target.value) },
-      !open && h("option", { value: "", disabled: true, selected: true }, "Choose…"),
-      library.names.map(option),
-    ),
-  );
+  const about = { id: "corpus", "aria-label": "Corpus", onchange: () => switchTo(choice.value) };
+  const choice = selectOf(asChoices(library.names), about, open);
+  if (!open) choice.prepend(h("option", { value: "", disabled: true, selected: true }, "Choose…"));
+  return h("label.boxed.soft", h("span", "Corpus"), choice);
 }
 
 export function libraryBar() {
   if (!library.names.length) return null;
   const { view, params } = current();
   const open = library.names.includes(params.corpus) ? params.corpus : null;
-  const to = (name, label) =>
-    h(
-      "a",
-      {
-        id: `to-${name}`,
-        href: address(name, { corpus: open }),
-        "aria-current": name === view && "page",
-      },
-      label,
-    );
+  const to = (name, label) => viewLink(name, address(name, { corpus: open }), label, view);
   return [
     chooser(open),
     open && to("documents", "Documents"),

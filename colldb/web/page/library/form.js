@@ -3,14 +3,16 @@
 import { ApiError, postForm } from "../core/api.js";
 import { button, fill, h } from "../core/dom.js";
 import { count, counted } from "../core/format.js";
+import { latest } from "../core/latest.js";
 import { asName, freeName, isName, isTaken, routeOf, service } from "../core/library.js";
 import { address } from "../core/router.js";
+import { labelled, textInput } from "../widgets/elements.js";
 import { awaited, empty } from "../widgets/states.js";
 import { chooser, dropped, loneTop, named, together, topOf } from "./choosing.js";
 import { changing, runJob } from "./jobs.js";
 import { previewOf } from "./preview.js";
-import { labelled, revealNamed, settings, tableSettings } from "./settings.js";
-import { LABELS, bytes, inFormTerms } from "./wording.js";
+import { revealNamed, settings, tableSettings } from "./settings.js";
+import { LABELS, bytes, inFormWords } from "./wording.js";
 
 // A preview sends all the files, so past this size it waits to be asked for.
 const PREVIEW_BYTES = 20e6;
@@ -33,19 +35,17 @@ const action = (text, about, onclick) =>
   button(".link", onclick, { "aria-label": `${text}: ${about}` }, text);
 
 /** A line for a table that lies in a folder or a zip. */
-const offer = (one, useAsMetadata) =>
-  h(
-    "li.inner",
-    h("bdi", one.path),
-    action("Use as metadata", one.path, () => useAsMetadata([one])),
-  );
+function offer(one, useAsMetadata) {
+  const use = action("Use as metadata", one.path, () => useAsMetadata([one]));
+  return h("li.inner.row", h("bdi", one.path), use);
+}
 
 /** A line for each file or folder that was chosen. */
 function listing(chosen, { leaveOut, useAsMetadata }) {
   const tops = [...Map.groupBy(chosen, ({ path }) => topOf(path))];
   const line = ([top, its]) =>
     h(
-      "li",
+      "li.row",
       h("bdi", top),
       h("span.note", top.endsWith("/") ? amount(its) : bytes(weight(its))),
       TABLE.test(top) && action("Use as metadata", top, () => useAsMetadata(its)),
@@ -57,15 +57,11 @@ function listing(chosen, { leaveOut, useAsMetadata }) {
     .sort((a, b) => depth(a) - depth(b));
   const more = tops.length > LISTED ? `And ${count(tops.length - LISTED)} more. ` : "";
   const total = h("span.note", `${more}In all: ${amount(chosen)}.`);
+  const leaveAllOut = action("Leave out", "all", () => leaveOut(chosen));
   return [
     tops.slice(0, LISTED).map(line),
     tables.slice(0, LISTED).map((one) => offer(one, useAsMetadata)),
-    tops.length > 1 &&
-      h(
-        "li",
-        total,
-        action("Leave out", "all", () => leaveOut(chosen)),
-      ),
+    tops.length > 1 && h("li.row", total, leaveAllOut),
   ];
 }
 
@@ -103,7 +99,7 @@ function takeDrops(element, add, onError) {
 const nameFor = (top) => asName(top.replace(/\.\w+$/, ""));
 
 function nameInput() {
-  const input = h("input", { required: true, autocapitalize: "off", spellcheck: "false" });
+  const input = textInput({ required: true });
   function problem() {
     if (!isName(input.value))
       return "A name is up to 60 letters, digits, - and _, with no spaces.";
@@ -129,7 +125,8 @@ function nameInput() {
 
 /** `target` is the corpus to add to, or undefined for a new one. */
 function build(target) {
-  let [chosen, metadata, previewing] = [[], null, null];
+  let [chosen, metadata] = [[], null];
+  const renewPreview = latest();
   const [list, table, preview] = [h("ul.chosen"), h("ul.chosen"), h("div")];
   const name = nameInput();
   const aboutTable = h("fieldset.settings", { onchange: update }, tableSettings());
@@ -154,7 +151,7 @@ function build(target) {
   }
 
   function look() {
-    const { signal } = (previewing = new AbortController());
+    const signal = renewPreview();
     const path = routeOf(target ?? freeName("new"), "preview");
     async function content() {
       try {
@@ -166,21 +163,21 @@ function build(target) {
         return [!metadata && h("ul.chosen", offers), previewOf(found)];
       } catch (error) {
         revealNamed(form, error.message);
-        throw new ApiError(inFormTerms(error.message), error.status);
+        throw new ApiError(inFormWords(error.message), error.status);
       }
     }
     fill(preview, awaited(content, signal, "Reading…"));
   }
 
   function update() {
-    previewing?.abort();
+    renewPreview();
     const [files, hadFocus] = [texts(), form.contains(document.activeElement)];
     const problem = excess(files);
     name.suggest(files);
     const leaveOut = (gone) => setChosen([...new Set(chosen).difference(new Set(gone))]);
     fill(list, listing(files, { leaveOut, useAsMetadata: setMetadata }));
     const drop = metadata && action("Leave out", metadata.path, () => setMetadata([]));
-    fill(table, metadata && h("li", h("bdi", metadata.path), drop));
+    fill(table, metadata && h("li.row", h("bdi", metadata.path), drop));
     aboutTable.hidden = aboutTable.disabled = !metadata;
     if (hadFocus && !form.contains(document.activeElement)) form.querySelector("button").focus();
     // A metadata table may come alone, for the documents that a corpus has.
@@ -243,7 +240,7 @@ function build(target) {
     h("div.settings", { onchange: update }, settings(!target)),
     h("div.fields.finish", !target && labelled("Name of the corpus", name.input), submit),
   );
-  const form = h("form", { onsubmit: (event) => event.preventDefault() }, fields);
+  const form = h("form", fields);
   const element = h(
     "div.halves.upload",
     form,

@@ -3,13 +3,13 @@
 import { route } from "../core/api.js";
 import { button, fill, h } from "../core/dom.js";
 import { counted } from "../core/format.js";
+import { pause } from "../core/latest.js";
 import { learnLibrary } from "../core/library.js";
 import { address, current, visit } from "../core/router.js";
-import { afterLoad, inFormTerms, sizeOf } from "./wording.js";
+import { afterLoad, inFormWords, sizeOf } from "./wording.js";
 
 const POLL_MS = 400;
 const isActive = (job) => ["waiting", "running"].includes(job.state);
-const pause = () => new Promise((resolve) => setTimeout(resolve, POLL_MS));
 const strips = document.getElementById("jobs");
 
 /** The names of the corpora that are being changed. */
@@ -40,14 +40,14 @@ function outcome({ state, report, error }) {
   if (state === "done") return achieved(report);
   if (state === "cancelled") return "Cancelled. Nothing was changed.";
   if (state === "lost") return `${error} The library shows what is stored.`;
-  return `Nothing was changed. ${inFormTerms(error)}`;
+  return `Nothing was changed. ${inFormWords(error)}`;
 }
 
 function stripFor(name, cancel) {
   const [step, bar] = [h("span"), h("progress", { "aria-label": `Progress of ${name}` })];
   const line = h("p", { role: "status" }, h("b", name), " ", step);
   const control = button(".button", cancel, "Cancel");
-  const element = h("div.job", line, bar, control);
+  const element = h("div.job.row.middle", line, bar, control);
   strips.append(element);
   function advance(text, fraction) {
     if (step.textContent !== `${text}…`) fill(step, `${text}…`);
@@ -93,11 +93,9 @@ export async function runJob(name, start, { next, onDone } = {}) {
       strip.advance("Sending the files", share);
     });
     while (isActive(job)) {
-      strip.advance(
-        job.state === "waiting" ? "Waiting its turn" : (job.step ?? "Starting"),
-        job.fraction,
-      );
-      await pause();
+      const step = job.state === "waiting" ? "Waiting for another job" : job.step;
+      strip.advance(step ?? "Starting", job.fraction);
+      await pause(POLL_MS);
       job = await route(`jobs/${job.job}`, { method: isCancelled ? "DELETE" : "GET" });
     }
   } catch (error) {

@@ -2,8 +2,9 @@
 
 import { corpusText, h } from "../core/dom.js";
 import { count, counted } from "../core/format.js";
-import { scroller } from "../widgets/table.js";
-import { CLEANED, LABELS, bytes, inFormTerms, sizeOf } from "./wording.js";
+import { hintBox } from "../widgets/elements.js";
+import { columnHead, plainTable, scroller } from "../widgets/table.js";
+import { CLEANED, LABELS, bytes, inFormWords, sizeOf } from "./wording.js";
 
 const NAMED = 5;
 const ANNOTATION = ["lemma", "pos"];
@@ -14,19 +15,9 @@ function listed(names) {
 }
 
 function grid(label, heads, rows) {
-  const row = (cells) =>
-    h(
-      "tr",
-      cells.map((cell) => h("td", h("bdi", String(cell ?? "–")))),
-    );
-  const head = h(
-    "tr",
-    heads.map((text) => h("th", { scope: "col" }, h("bdi", text))),
-  );
-  return [
-    h("h3", label),
-    scroller(label, h("table.data", h("thead", head), h("tbody", rows.map(row)))),
-  ];
+  const row = (cells) => cells.map((cell) => h("td", h("bdi", String(cell ?? "–"))));
+  const head = heads.map((text) => columnHead(h("bdi", text)));
+  return [h("h3", label), scroller(label, plainTable(".data", head, rows.map(row)))];
 }
 
 function formats(files) {
@@ -78,7 +69,7 @@ export function previewOf(preview) {
   const { files, skipped, imported, cleaned } = preview;
   const unsaid = skipped.filter((name) => !preview.notices.some((text) => text.includes(name)));
   const remarks = [
-    ...preview.notices.map(inFormTerms),
+    ...preview.notices.map(inFormWords),
     unsaid.length > 0 && `Left out: ${listed(unsaid)}.`,
   ].filter(Boolean);
   const facts = [
@@ -93,11 +84,7 @@ export function previewOf(preview) {
   ];
   return [
     h("p.summary", facts.filter(Boolean).join(" ")),
-    remarks.length > 0 &&
-      h(
-        "div.hints",
-        remarks.map((text) => h("p", text)),
-      ),
+    hintBox(remarks),
     preview.join && joining(preview.join),
     files.length > 0 && formats(files),
     preview.first_documents.length > 0 && documents(preview),

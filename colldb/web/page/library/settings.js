@@ -1,51 +1,26 @@
 // The options of a load, as fields of a form.
 
 import { h, newId } from "../core/dom.js";
+import { languageName } from "../core/format.js";
 import { service } from "../core/library.js";
+import { byLabel, checkbox, labelled, selectOf, textInput } from "../widgets/elements.js";
 import { CLEANINGS, LABELS, VALUES } from "./wording.js";
 
-const ENCODINGS = [
-  "utf-8",
-  "cp1252",
-  "latin1",
-  "mac-roman",
-  "cp1250",
-  "cp1251",
-  "gb18030",
-  "shift-jis",
-];
-const languageNames = new Intl.DisplayNames("en", { type: "language" });
-
-export function labelled(label, control, ...more) {
-  control.id = newId();
-  return h("div.field", h("label", { for: control.id }, label), control, more);
-}
+const ENCODINGS = "utf-8 cp1252 latin1 mac-roman cp1250 cp1251 gb18030 shift-jis".split(" ");
 
 function select(name, unset, values, describe = String) {
-  const choices = values.map((value) => [value, describe(value)]);
-  choices.sort((a, b) => a[1].localeCompare(b[1]));
-  const option = ([value, label]) => h("option", { value }, label);
-  return labelled(LABELS[name], h("select", { name }, [["", unset], ...choices].map(option)));
+  const choices = byLabel(values.map((value) => [value, describe(value)]));
+  return labelled(LABELS[name], selectOf([["", unset], ...choices], { name }));
 }
 
 function text(name, placeholder, offers = []) {
-  const list = h(
-    "datalist",
-    { id: newId() },
-    offers.map((value) => h("option", { value })),
-  );
-  const input = h("input", {
-    name,
-    placeholder,
-    list: list.id,
-    autocapitalize: "off",
-    spellcheck: "false",
-  });
-  return labelled(LABELS[name], input, list);
+  const options = offers.map((value) => h("option", { value }));
+  const list = h("datalist", { id: newId() }, options);
+  return labelled(LABELS[name], textInput({ name, placeholder, list: list.id }), list);
 }
 
 const tick = (name, value, label = LABELS[name]) =>
-  h("label.boxed", h("input", { type: "checkbox", name, value }), label);
+  h("label.boxed", checkbox({ name, value }), label);
 
 const cleaning = (name) => tick("clean", name, CLEANINGS[name]);
 
@@ -62,7 +37,7 @@ function wordRules() {
   return [
     h(
       "div.fields",
-      select("lang", "General rules", lang, (code) => languageNames.of(code)),
+      select("lang", "General rules", lang, languageName),
       select("tagger", tagger.length ? "None" : "None is installed", tagger, taggerName),
     ),
     h("p.note", "Gutenberg’s licence and HTML’s tags are taken out, and PDFs’ broken words joined."),

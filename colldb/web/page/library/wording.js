@@ -1,4 +1,4 @@
-// The service's words about a load, in the terms of the form.
+// The service's messages about a load, in the words of the form.
 
 import { count, counted } from "../core/format.js";
 
@@ -42,7 +42,7 @@ const OPTION = new RegExp(
   "g",
 );
 
-export function inFormTerms(message) {
+export function inFormWords(message) {
   function asControl(_, name, value) {
     if (name === "clean" && Object.hasOwn(CLEANINGS, value)) return `“${CLEANINGS[value]}”`;
     return value ? `“${LABELS[name]}: ${VALUES[name]?.[value] ?? value}”` : `“${LABELS[name]}”`;
@@ -60,13 +60,13 @@ export function inFormTerms(message) {
 /** A load's notice once it is done, when its cleaning can no longer be changed. */
 export function afterLoad(notice) {
   const needsNew = notice.includes("give clean=") && !notice.includes("a new database");
-  return inFormTerms(notice) + (needsNew ? " That takes a new corpus." : "");
+  return inFormWords(notice) + (needsNew ? " That takes a new corpus." : "");
 }
 
 export const sizeOf = ({ documents, tokens }) =>
   `${counted(tokens, "token")} in ${counted(documents, "document")}`;
 
-/** In the units of the service's limits, where a kilobyte is 1,000 bytes. */
+/** As in the service's limits, a kilobyte is 1,000 bytes. */
 export function bytes(n) {
   const power = Math.min(3, Math.floor(Math.log10(Math.max(n, 1)) / 3));
   if (!power) return counted(n, "byte");

@@ -2,14 +2,16 @@
 
 import { corpus } from "../core/corpus.js";
 import { button, corpusText, fill, h } from "../core/dom.js";
+import { latest, pause } from "../core/latest.js";
+import { checkbox, textInput } from "../widgets/elements.js";
 import { openBuilder } from "./builder.js";
 import { offersAt } from "./completion.js";
 import { looksLikeCql } from "./cql.js";
 
 const PAUSE_MS = 90;
 
-const cql = h("input", { id: "cql", type: "checkbox", onchange: chooseLanguage });
-const list = h("ul.offers", {
+const cql = checkbox({ id: "cql", onchange: chooseLanguage });
+const list = h("ul.offers.card", {
   id: "offers",
   role: "listbox",
   "aria-label": "Completions",
@@ -17,13 +19,11 @@ const list = h("ul.offers", {
   tabindex: -1,
   onmousedown: (event) => event.preventDefault(),
 });
-const input = h("input", {
+const input = textInput({
   type: "text",
   role: "combobox",
   dir: "auto",
   autocomplete: "off",
-  autocapitalize: "off",
-  spellcheck: "false",
   enterkeyhint: "search",
   "aria-label": "Look up a word, phrase or query",
   "aria-autocomplete": "list",
@@ -34,7 +34,8 @@ const input = h("input", {
   onblur: dismiss,
   onkeydown: onKey,
 });
-let [offers, active, timer, requests, onChoose] = [[], -1, 0, null, null];
+const renewRequest = latest();
+let [offers, active, onChoose] = [[], -1, null];
 // "CQL" follows what is typed, until the reader has said otherwise.
 let isLanguageChosen = false;
 
@@ -54,10 +55,10 @@ function activate(index) {
 function showOffers(found) {
   const item = (offer, i) =>
     h(
-      "li",
+      "li.apart",
       { id: `offer-${i}`, role: "option", onclick: () => take(offer) },
       corpusText(offer.label),
-      h("span", offer.note),
+      h("span.fine", offer.note),
     );
   fill(list, (offers = found).map(item));
   list.hidden = !offers.length;
@@ -65,28 +66,21 @@ function showOffers(found) {
   activate(-1);
 }
 
-function stop() {
-  clearTimeout(timer);
-  requests?.abort();
-}
-
 function dismiss() {
-  stop();
+  renewRequest();
   showOffers([]);
 }
 
-function complete() {
-  stop();
+async function complete() {
+  const signal = renewRequest();
   activate(-1);
-  const { signal } = (requests = new AbortController());
   const { value, selectionStart: caret } = input;
-  async function find() {
-    const asked = offersAt(value.slice(0, caret), value.slice(caret), cql.checked, signal);
-    // Without completions the box still works, and the search itself then says what is wrong.
-    const found = await asked.catch(() => []);
-    if (!signal.aborted) showOffers(found);
-  }
-  timer = setTimeout(find, PAUSE_MS);
+  await pause(PAUSE_MS);
+  if (signal.aborted) return;
+  const asked = offersAt(value.slice(0, caret), value.slice(caret), cql.checked, signal);
+  // Without completions the box still works, and the search itself then says what is wrong.
+  const found = await asked.catch(() => []);
+  if (!signal.aborted) showOffers(found);
 }
 
 function onInput() {
@@ -112,8 +106,7 @@ function take({ before, after, isWhole, goesOn }) {
   if (goesOn) complete();
 }
 
-function submit(event) {
-  event.preventDefault();
+function submit() {
   const typed = input.value.trim();
   // A word of the corpus stands for itself, though it has a * or a slash.
   const same = offers.find(({ label, isWhole }) => isWhole && label === typed);
@@ -168,7 +161,7 @@ export function searchBox(choose) {
   return [
     h("form.search", { onsubmit: submit }, input, button("", submit, "Search"), list),
     corpus.hasText && [
-      h("label.cql", { title: about }, cql, "CQL"),
+      h("label.boxed.cql", { title: about }, cql, "CQL"),
       button(".link", () => openBuilder(useBuilt), { "aria-label": "Build a query" }, "Build"),
     ],
   ];

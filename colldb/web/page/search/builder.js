@@ -5,8 +5,10 @@ import { described } from "../core/conditions.js";
 import { corpus } from "../core/corpus.js";
 import { button, fill, h, newId } from "../core/dom.js";
 import { counted } from "../core/format.js";
+import { latest, pause } from "../core/latest.js";
 import { current } from "../core/router.js";
 import { openDialog } from "../widgets/dialog.js";
+import { asChoices, checkbox, labelled, selectOf, textInput } from "../widgets/elements.js";
 import { reworded } from "../widgets/messages.js";
 import { valuesOf } from "./completion.js";
 import { attributes, literal } from "./cql.js";
@@ -100,15 +102,9 @@ function queryOf({ slots, isInSentence }) {
   return slots.map(partOf).join(" ") + (isInSentence && isLong ? " within s" : "");
 }
 
-function labelled(label, control) {
-  control.id = newId();
-  return h("div.field", h("label", { for: control.id }, label), control);
-}
-
 function choice(slot, key, label, choices) {
-  const option = ([value, name]) => h("option", { value, selected: value === slot[key] }, name);
   const oninput = (event) => (slot[key] = event.target.value);
-  return labelled(label, h("select", { oninput }, choices.map(option)));
+  return labelled(label, selectOf(choices, { oninput }, slot[key]));
 }
 
 function wordFields(slot, signal) {
@@ -116,31 +112,19 @@ function wordFields(slot, signal) {
   async function oninput({ target }) {
     const typed = (slot.text = target.value);
     const rows = await valuesOf(kinds().get(slot.kind), typed, signal).catch(() => []);
-    if (typed === slot.text)
-      fill(
-        offers,
-        rows.map(({ word }) => h("option", { value: word })),
-      );
+    const options = rows.map(({ word }) => h("option", { value: word }));
+    if (typed === slot.text) fill(offers, options);
   }
   const about = { value: slot.text, placeholder: "anything", list: offers.id, dir: "auto" };
-  const input = h("input", { ...about, autocapitalize: "off", autocomplete: "off", oninput });
+  const kindChoices = [...kinds()].map(([key, { label }]) => [key, label]);
+  const testChoices = Object.entries(TESTS).map(([key, [label]]) => [key, label]);
   return [
-    choice(
-      slot,
-      "kind",
-      "Look at",
-      [...kinds()].map(([key, { label }]) => [key, label]),
-    ),
-    choice(
-      slot,
-      "test",
-      "Which",
-      Object.entries(TESTS).map(([key, [label]]) => [key, label]),
-    ),
-    labelled("Text", input),
+    choice(slot, "kind", "Look at", kindChoices),
+    choice(slot, "test", "Which", testChoices),
+    labelled("Text", textInput({ ...about, autocomplete: "off", oninput })),
     offers,
     corpus.tags.length > 0 &&
-      choice(slot, "pos", "Part of speech", [["", "Any"], ...corpus.tags.map((tag) => [tag, tag])]),
+      choice(slot, "pos", "Part of speech", [["", "Any"], ...asChoices(corpus.tags)]),
     choice(slot, "times", "How often", TIMES),
   ];
 }
@@ -149,29 +133,26 @@ function form(onChoose, signal) {
   const [rows, written] = [h("div"), h("code", { dir: "ltr" })];
   const tally = h("p.note", { role: "status" });
   const search = h("button.button.primary", { type: "submit" }, "Search");
-  let [timer, requests] = [0, null];
+  const renewRequest = latest(signal);
 
-  function preview() {
+  async function preview() {
     const query = queryOf(draft);
     const isSpaced = draft.slots.some((slot) => /[^\s,]\s+[^\s,]/.test(slot.text ?? ""));
     const advice = isSpaced && " For a phrase, give each word a row of its own.";
-    clearTimeout(timer);
-    requests?.abort();
+    const own = renewRequest();
     search.disabled = !query;
     fill(written, query);
     fill(tally, query ? "Counting…" : "Fill in a row.");
-    if (!query) return;
-    const own = (requests = new AbortController()).signal;
+    await pause(PAUSE_MS);
+    if (!query || own.aborted) return;
     const { layer, subcorpus } = current().params;
     const options = { query, cql: true, group: "none", layer, subcorpus };
     const where = subcorpus ? ` where ${described(subcorpus)}` : "";
     const say = (...text) => own.aborted || fill(tally, text);
-    const find = () =>
-      ask({ command: "hits", options }, own).then(
-        ({ rows: [{ freq }] }) => say(`${counted(freq, "hit")}${where}.`, !freq && advice),
-        (error) => say(reworded(error.message.split("\n")[0])),
-      );
-    timer = setTimeout(find, PAUSE_MS);
+    ask({ command: "hits", options }, own).then(
+      ({ rows: [{ freq }] }) => say(`${counted(freq, "hit")}${where}.`, !freq && advice),
+      (error) => say(reworded(error.message.split("\n")[0])),
+    );
   }
 
   function row(slot, i) {
@@ -193,25 +174,16 @@ function form(onChoose, signal) {
   function change(slots, focused) {
     draft.slots = slots;
     fill(rows, slots.map(row));
-    const held = rows.children[focused];
-    (held.querySelector("input") ?? held.querySelector("select")).focus();
+    const fields = rows.children[focused];
+    (fields.querySelector("input") ?? fields.querySelector("select")).focus();
     preview();
   }
 
   const adder = (label, make) =>
     button(".button", () => change([...draft.slots, make()], draft.slots.length), label);
-  const inSentence = h("input", {
-    type: "checkbox",
+  const inSentence = checkbox({
     checked: draft.isInSentence,
     oninput: () => (draft.isInSentence = inSentence.checked),
-  });
-  function onsubmit(event) {
-    event.preventDefault();
-    onChoose(queryOf(draft));
-  }
-  signal.addEventListener("abort", () => {
-    clearTimeout(timer);
-    requests?.abort();
   });
   // Another corpus may lack what the last one had.
   const isPossible = (slot) =>
@@ -219,7 +191,7 @@ function form(onChoose, signal) {
   queueMicrotask(() => change(draft.slots.every(isPossible) ? draft.slots : [newWord()], 0));
   return h(
     "form.builder",
-    { onsubmit, oninput: preview },
+    { onsubmit: () => onChoose(queryOf(draft)), oninput: preview },
     h(
       "p.note",
       "A row for each word, in order. For any of several, put commas between: tea, coffee.",
@@ -229,9 +201,9 @@ function form(onChoose, signal) {
       "div.actions",
       adder("Add a word", newWord),
       adder("Add a gap", newGap),
-      h("label.cql", inSentence, "Within one sentence"),
+      h("label.boxed.cql", inSentence, "Within one sentence"),
     ),
-    h("div.written", written, tally),
+    h("div.written.shaded", written, tally),
     h("div.actions", search),
   );
 }

@@ -33,10 +33,10 @@ const KNOWN = [
 
 /** This corpus's attributes, each with the `layer` that holds its values. */
 export function attributes() {
-  const held = [...corpus.layers, ...corpus.attributes];
+  const present = [...corpus.layers, ...corpus.attributes];
   const further = corpus.attributes.filter((layer) => !KNOWN.some((a) => a.layer === layer));
   return [
-    ...KNOWN.filter(({ layer }) => held.includes(layer)),
+    ...KNOWN.filter(({ layer }) => present.includes(layer)),
     ...further.map((name) => ({ name, layer: name, about: "" })),
   ];
 }

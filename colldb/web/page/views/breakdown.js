@@ -1,12 +1,12 @@
 // A query's hits, counted by what matched, by a neighbour, or by metadata.
 
-import { corpus } from "../core/corpus.js";
-import { corpusText } from "../core/dom.js";
+import { columnNames, corpus } from "../core/corpus.js";
+import { score } from "../core/format.js";
 import { pick } from "../core/router.js";
-import { frequencyColumns } from "../widgets/columns.js";
+import { numberColumn, textColumn } from "../widgets/columns.js";
+import { asChoices } from "../widgets/elements.js";
 import * as field from "../widgets/fields.js";
-import { panel } from "../widgets/panel.js";
-import { table } from "../widgets/table.js";
+import { tablePanel } from "../widgets/panel.js";
 import { needsText, wordTitle } from "./word.js";
 
 const groups = () => [
@@ -15,19 +15,20 @@ const groups = () => [
   ["L1", "The word before"],
   ["R1", "The word after"],
   ["document", "Document"],
-  ...field.asChoices(corpus.fields.map(({ name }) => name)),
+  ...asChoices(columnNames()),
 ];
 
 function show(state, signal) {
   const chosen = pick(state, ["group", "cql", "layer", "subcorpus", "within", "top", "page"]);
-  function draw({ rows, columns: [key] }) {
-    const label = new Map(groups()).get(state.group) ?? key;
-    const cell = (row) => (row[key] === null ? "–" : corpusText(String(row[key])));
-    const columns = [{ key, label, cell }, ...frequencyColumns()];
-    return table({ label: "Hits", rankedBy: "freq", columns, rows });
-  }
+  const label = new Map(groups()).get(state.group);
+  const columns = ({ columns: [key] }) => [
+    textColumn(key, label ?? key),
+    numberColumn("freq", "Freq."),
+    numberColumn("per_million", "Per million", { format: score }),
+    numberColumn("docs", "Documents", { isMinor: true }),
+  ];
   const call = { command: "hits", options: { query: state.word, ...chosen } };
-  return panel({ title: "Hits", call, draw, signal });
+  return tablePanel({ title: "Hits", call, columns, rankedBy: "freq", signal });
 }
 
 export const breakdown = {

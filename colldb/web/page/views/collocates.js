@@ -3,12 +3,12 @@
 import { ask, changed } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { pairEvidence } from "../evidence/address.js";
-import { pairColumns, wordColumn } from "../widgets/columns.js";
+import { pairColumns, textColumn, wordColumn } from "../widgets/columns.js";
 import { measureHelp } from "../widgets/fields.js";
 import { network } from "../widgets/network.js";
 import { panel } from "../widgets/panel.js";
 import { table } from "../widgets/table.js";
-import { otherLayerColumn, rankingFields, rankingOptions } from "./pairs.js";
+import { rankingFields, rankingOptions } from "./pairs.js";
 import { wordTitle } from "./word.js";
 
 const FIRST_LINKS = 14;
@@ -28,8 +28,9 @@ function show(state, signal) {
     return (await ask(further, signal)).rows;
   }
   function draw({ rows }) {
+    // A collocate of another layer is no word to look up.
     const columns = [
-      state.collocate_layer ? otherLayerColumn : wordColumn("collocate", "Collocate"),
+      state.collocate_layer ? textColumn("collocate", "Collocate") : wordColumn("collocate", "Collocate"),
       ...pairColumns(rows, by, (row) => evidence(word, row)),
     ];
     const ranked = table({ label: "Collocates", rankedBy: by, columns, rows });

@@ -9,7 +9,7 @@ import { pick } from "../core/router.js";
 import { ownTable, pairEvidence } from "../evidence/address.js";
 import { measureColumn, numberColumn, scoreColumn, wordColumn } from "../widgets/columns.js";
 import * as field from "../widgets/fields.js";
-import { panel } from "../widgets/panel.js";
+import { panel, tablePanel } from "../widgets/panel.js";
 import { empty } from "../widgets/states.js";
 import { table } from "../widgets/table.js";
 import { lengthField, ngramColumn, ngramQuery } from "./ngrams.js";
@@ -29,7 +29,7 @@ const KEYNESS = {
 };
 const DIFFERENCE = "The difference in log odds is above 0 where the pair is stronger in A.";
 const HOLDING =
-  "The documents, or long stretches where those are few, were dealt out to A and B at random, many times. “Chance” is how often any row of either side then differed as much. A row holds up if that is 5% or less.";
+  "The documents, or long stretches where those are few, were assigned to A and B at random, many times. “Chance” is how often any row of either side then differed as much. A row holds up if that is 5% or less.";
 const UNTESTED = "These rows are not tested. Words come in bursts, so some are chance.";
 const LISTS = [
   ["holding", "What holds up"],
@@ -111,11 +111,11 @@ function half(state, own, other, rows) {
     items[state.what] ?? items.words,
     numberColumn("freq_a", "Freq.", { isMinor: true }),
     // There is room for this or for the chance, which allows for the documents.
-    ...(onlyHolding(state) ? [] : [numberColumn("docs_a", "Documents", { isMinor: true })]),
+    !onlyHolding(state) && numberColumn("docs_a", "Documents", { isMinor: true }),
     rate("per_million_a", "Per million", letter),
     rate("per_million_b", `… in ${other.letter}`, other.letter),
     measureColumn(by, evidence, { rows }),
-    ...(onlyHolding(state) ? [chanceColumn] : []),
+    onlyHolding(state) && chanceColumn,
   ];
   const name = `order_${letter.toLowerCase()}`;
   const nothing = `Nothing ${state.page ? "more " : ""}is typical of ${letter}.`;
@@ -150,11 +150,8 @@ function keywords(state, [a, b], signal) {
 
 function company(state, [a, b], signal) {
   const { word, reference } = state;
-  if (!word)
-    return empty(
-      "Name a word",
-      "Type one in “Word” to see how its company differs between A and B.",
-    );
+  const advice = "Type one in “Word” to see how its company differs between A and B.";
+  if (!word) return empty("Name a word", advice);
   const options = {
     word,
     a: a.chosen,
@@ -162,9 +159,9 @@ function company(state, [a, b], signal) {
     reference,
     ...field.counting(state),
     subcorpus: null,
+    ...pick(state, ["min_freq", "stopwords", "top", "page"]),
+    significance: onlyHolding(state) ? null : 1,
   };
-  Object.assign(options, pick(state, ["min_freq", "stopwords", "top", "page"]));
-  if (!onlyHolding(state)) options.significance = 1;
   const sides = { a, b };
   const evidence = (measure, side) => (row) => ({
     ...pairEvidence(word, row.collocate, state),
@@ -177,36 +174,27 @@ function company(state, [a, b], signal) {
       ? null
       : [row.log_odds_a, row.log_odds_b, row.low, row.high].map((n) => n?.toFixed(4)).join(","),
   });
-  const ofSide = (side) => [
-    scoreColumn(`f12_${side}`, `Freq. ${side.toUpperCase()}`, evidence("f12", side), {
-      format: count,
-    }),
-    scoreColumn(`log_dice_${side}`, `logDice ${side.toUpperCase()}`, evidence("log_dice", side), {
-      isMinor: true,
-    }),
+  const ofSide = (side, letter = side.toUpperCase()) => [
+    scoreColumn(`f12_${side}`, `Freq. ${letter}`, evidence("f12", side), { format: count }),
+    scoreColumn(`log_dice_${side}`, `logDice ${letter}`, evidence("log_dice", side), { isMinor: true }),
   ];
-  function draw({ rows }) {
-    const interval = (row) => (row.low === null ? "–" : `${score(row.low)} to ${score(row.high)}`);
-    const columns = [
-      wordColumn("collocate", "Collocate", "collocates", { subcorpus: null }),
-      ...ofSide("a"),
-      ...ofSide("b"),
-      scoreColumn("difference", "Difference", evidence("log_odds"), { rows }),
-      numberColumn("low", "95% interval", { cell: interval, isMinor: true }),
-      chanceColumn,
-    ];
-    return table({ label: "Collocates in A and B", columns, rows });
-  }
+  const interval = (row) => (row.low === null ? "–" : `${score(row.low)} to ${score(row.high)}`);
+  const columns = ({ rows }) => [
+    wordColumn("collocate", "Collocate", "collocates", { subcorpus: null }),
+    ...ofSide("a"),
+    ...ofSide("b"),
+    scoreColumn("difference", "Difference", evidence("log_odds"), { rows }),
+    numberColumn("low", "95% interval", { cell: interval, isMinor: true }),
+    chanceColumn,
+  ];
   const title = [corpusText(unescaped(word)), " in ", sideName(a), " and ", sideName(b)];
-  return panel({ title, call: { command: "compare", options }, draw, signal });
+  const call = { command: "compare", options };
+  return tablePanel({ title, label: "Collocates in A and B", call, columns, signal });
 }
 
 function show(state, signal) {
-  if (!state.a && !state.reference)
-    return empty(
-      "Choose the documents of A",
-      "They are set against B, or else against all the rest.",
-    );
+  const advice = "They are set against B, or else against all the rest.";
+  if (!state.a && !state.reference) return empty("Choose the documents of A", advice);
   return (isAboutWord(state) ? company : keywords)(state, sidesOf(state), signal);
 }
 
@@ -235,12 +223,8 @@ function fields() {
 export const compare = {
   label: "Compare",
   title: () => "Compare",
-  heading: (state) =>
-    h(
-      "div.title",
-      h("h1", isWithin(state) ? "Compare two subcorpora" : "Compare two corpora"),
-      h("p.lede", "What sets one group of documents apart from another."),
-    ),
+  heading: (state) => (isWithin(state) ? "Compare two subcorpora" : "Compare two corpora"),
+  lede: () => "What sets one group of documents apart from another.",
   obstacle: () =>
     needsText() ||
     (corpus.documents < 2 &&

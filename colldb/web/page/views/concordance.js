@@ -1,7 +1,8 @@
 // A word or phrase in its contexts.
 
-import { corpus } from "../core/corpus.js";
+import { columnNames, corpus } from "../core/corpus.js";
 import { pick } from "../core/router.js";
+import { asChoices } from "../widgets/elements.js";
 import * as field from "../widgets/fields.js";
 import { linesPanel } from "../widgets/lines.js";
 import { needsText, wordTitle } from "./word.js";
@@ -22,7 +23,7 @@ const isWhole = (state) => isGood(state) || Boolean(state.sentence);
 const isNear = (state) => Boolean(state.near);
 
 function fields() {
-  const sources = [["", "Document"], ...field.asChoices(corpus.fields.map(({ name }) => name))];
+  const sources = [["", "Document"], ...asChoices(columnNames())];
   return [
     field.select("sort", "Sort by", ORDERS, { initial: "position" }),
     field.select("sentence", "Context", CONTEXTS, { when: (state) => !isGood(state) }),

@@ -3,17 +3,18 @@
 import { route } from "../core/api.js";
 import { corpus } from "../core/corpus.js";
 import { button, h } from "../core/dom.js";
-import { canChange, isTaken, learnLibrary, library, routeOf, service } from "../core/library.js";
-import { address, amend, current, visit } from "../core/router.js";
-import { confirmed } from "../library/confirm.js";
+import { canChange, isTaken, library, routeOf, service } from "../core/library.js";
+import { address, visit } from "../core/router.js";
 import { uploadForm } from "../library/form.js";
 import { changing, runJob } from "../library/jobs.js";
+import { deleteCorpus } from "../library/removal.js";
 import { numberColumn } from "../widgets/columns.js";
+import { hintBox } from "../widgets/elements.js";
 import { empty } from "../widgets/states.js";
 import { table } from "../widgets/table.js";
 
 const DEMO = "demo";
-const titled = (title, lede) => h("div.title", h("h1", title), h("p.lede", lede));
+const isFirstVisit = () => !library.names.length && canChange();
 const needsLibrary = () => !service.is_library && "This service has one corpus, and no library.";
 const needsUploads = () =>
   needsLibrary() ||
@@ -23,22 +24,8 @@ function demoButton() {
   if (!service.has_demo || isTaken(DEMO)) return null;
   const start = () => route(`${routeOf(DEMO, "demo")}?wait=false&new=true`, { method: "POST" });
   const next = address("pairs", { corpus: DEMO });
-  return button(
-    ".button",
-    () => changing.has(DEMO) || runJob(DEMO, start, { next }),
-    "Try the demo",
-  );
-}
-
-function askToDelete(name) {
-  async function act() {
-    await route(routeOf(name), { method: "DELETE" });
-    if (current().params.corpus === name) amend({ corpus: null });
-    await learnLibrary();
-  }
-  const warning =
-    "The corpus is deleted for good. The files that it was made from stay where they are.";
-  confirmed({ title: `Delete ${name}?`, warning, verb: "Delete", act });
+  const load = () => changing.has(DEMO) || runJob(DEMO, start, { next });
+  return button(".button", load, "Try the demo");
 }
 
 function corpora() {
@@ -46,9 +33,9 @@ function corpora() {
   const about = (text, row) => ({ "aria-label": `${text}: ${row.corpus}` });
   const actions = (row) =>
     h(
-      "span.row-actions",
+      "span.row-actions.row",
       h("a", { ...to("add", row), ...about("Add texts", row) }, "Add texts"),
-      button(".link", () => askToDelete(row.corpus), about("Delete", row), "Delete"),
+      button(".link", () => deleteCorpus(row.corpus), about("Delete", row), "Delete"),
     );
   const columns = [
     { key: "corpus", label: "Corpus", cell: (row) => h("a.name", to("pairs", row), row.corpus) },
@@ -56,57 +43,45 @@ function corpora() {
     numberColumn("tokens", "Tokens"),
     canChange() && { key: "actions", label: "Change", cell: actions },
   ];
-  return table({ label: "Corpora", columns: columns.filter(Boolean), rows: library.rows });
+  return table({ label: "Corpora", columns, rows: library.rows });
 }
 
 function show() {
-  const notices =
-    library.notices.length > 0 &&
-    h(
-      "div.hints",
-      library.notices.map((text) => h("p", text)),
-    );
+  const notices = hintBox(library.notices);
   if (library.names.length) {
     const create = button(".button.primary", () => visit(address("new", {})), "New corpus");
-    return h(
-      "div.library",
-      notices,
-      corpora(),
-      canChange() && h("div.actions", create, demoButton()),
-    );
+    const actions = canChange() && h("div.actions", create, demoButton());
+    return h("div.library", notices, corpora(), actions);
   }
   if (!canChange()) return [notices, empty("No corpus yet", needsUploads())];
   const demo = demoButton();
   const about = "No texts at hand? The demo is two million words of State of the Union addresses.";
-  return [notices, demo && h("div.welcome", h("p", about), demo), uploadForm()];
+  return [notices, demo && h("div.welcome.row.middle", h("p", about), demo), uploadForm()];
 }
 
-const common = { fields: () => [], needsNoCorpus: true };
-
 export const libraryView = {
-  ...common,
+  needsNoCorpus: true,
   title: () => "Library",
-  heading: () =>
-    library.names.length || !canChange()
-      ? titled("Library", "Click a corpus to open it.")
-      : titled("Make your first corpus", "Then see which of its words go together."),
+  heading: () => (isFirstVisit() ? "Make your first corpus" : "Library"),
+  lede: () =>
+    isFirstVisit() ? "Then see which of its words go together." : "Click a corpus to open it.",
   obstacle: needsLibrary,
   show,
 };
 
 export const newCorpus = {
-  ...common,
+  needsNoCorpus: true,
   title: () => "New corpus",
-  heading: () => titled("New corpus", "Nothing is stored until you create it."),
+  heading: () => "New corpus",
+  lede: () => "Nothing is stored until you create it.",
   obstacle: needsUploads,
   show: () => uploadForm(),
 };
 
 export const addTexts = {
-  fields: () => [],
   title: () => "Add texts",
-  heading: () =>
-    titled(`Add texts to ${corpus.name}`, "The corpus can be used while they are loaded."),
+  heading: () => `Add texts to ${corpus.name}`,
+  lede: () => "The corpus can be used while they are loaded.",
   obstacle: needsUploads,
   takesEmptyCorpus: true,
   show: () => uploadForm(corpus.name),

@@ -5,10 +5,9 @@ import { corpusText, h } from "../core/dom.js";
 import { count, score } from "../core/format.js";
 import { escaped } from "../core/items.js";
 import { link, pick } from "../core/router.js";
-import { measureColumn, numberColumn, scoreColumn } from "../widgets/columns.js";
+import { measureColumn, numberColumn, scoreColumn, textColumn } from "../widgets/columns.js";
 import * as field from "../widgets/fields.js";
-import { panel } from "../widgets/panel.js";
-import { table } from "../widgets/table.js";
+import { tablePanel } from "../widgets/panel.js";
 import { needsText } from "./word.js";
 
 const KINDS = [
@@ -19,7 +18,7 @@ const NESTED = [
   ["", "Keep"],
   ["true", "Leave out"],
 ];
-const UNITS = [
+const BOUNDARIES = [
   ["phrase", "Phrase"],
   ["sentence", "Sentence"],
   ["document", "Document"],
@@ -54,12 +53,6 @@ function columnsOf(state, rows) {
     word: ngramQuery(row.ngram, isFrame),
     ...field.counting(state),
   });
-  const fillers = {
-    key: "fillers",
-    label: "Commonest fillers",
-    cell: (row) => corpusText(row.fillers),
-    isMinor: by !== "freq", // a phone has room for these or for a score
-  };
   return [
     ngramColumn(state),
     scoreColumn("freq", "Freq.", evidence, { format: count, rows: by === "freq" && rows }),
@@ -67,21 +60,18 @@ function columnsOf(state, rows) {
     corpus.documents > 1 && numberColumn("docs", "Documents", { isMinor: true }),
     by !== "freq" && measureColumn(by, evidence, { rows }),
     isFrame && numberColumn("variants", "Variants", { isMinor: true, help: "Different fillers." }),
-    isFrame && fillers,
-  ].filter(Boolean);
+    // A phone has room for these or for a score.
+    isFrame && textColumn("fillers", "Commonest fillers", { isMinor: by !== "freq" }),
+  ];
 }
 
 function show(state, signal) {
   const shape = ["length", "open_slots", "maximal", "containing", "by", "top", "page"];
   const options = { ...field.counting(state), ...field.filtering(state), ...pick(state, shape) };
   const title = state.open_slots ? "Frames" : "N-grams";
-  return panel({
-    title,
-    call: { command: "ngrams", options },
-    draw: ({ rows }) =>
-      table({ label: title, rankedBy: state.by, columns: columnsOf(state, rows), rows }),
-    signal,
-  });
+  const call = { command: "ngrams", options };
+  const columns = ({ rows }) => columnsOf(state, rows);
+  return tablePanel({ title, call, columns, rankedBy: state.by, signal });
 }
 
 function fields() {
@@ -99,9 +89,9 @@ function fields() {
       field.select("maximal", "Nested", NESTED, {
         help: "Those that occur only inside a longer one of the list.",
       }),
-      corpus.documents > 1 && field.number("min_docs", "Least documents", { placeholder: "any" }),
+      field.minDocs(),
       field.layer(),
-      field.select("within", "Within", UNITS, { initial: "phrase", help: "What none may cross." }),
+      field.select("within", "Within", BOUNDARIES, { initial: "phrase", help: "What none may cross." }),
       field.rows(25),
     ),
   ];
@@ -110,12 +100,8 @@ function fields() {
 export const ngrams = {
   label: "Phrases",
   title: () => "N-grams and frames",
-  heading: () =>
-    h(
-      "div.title",
-      h("h1", "Phrases that recur"),
-      h("p.lede", "Click a phrase for its lines, or a score for the evidence behind it."),
-    ),
+  heading: () => "Phrases that recur",
+  lede: () => "Click a phrase for its lines, or a score for the evidence behind it.",
   obstacle: needsText,
   fields,
   help: (state) =>

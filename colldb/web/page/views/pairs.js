@@ -1,7 +1,7 @@
 // The first screen: the whole corpus's pairs, ranked, and its commonest words to start from.
 
 import { corpus } from "../core/corpus.js";
-import { corpusText, h } from "../core/dom.js";
+import { h } from "../core/dom.js";
 import { escaped } from "../core/items.js";
 import { pick } from "../core/router.js";
 import { pairEvidence } from "../evidence/address.js";
@@ -9,12 +9,12 @@ import {
   numberColumn,
   pairColumns,
   shownMeasures,
+  textColumn,
   wordColumn,
   wordLink,
 } from "../widgets/columns.js";
 import * as field from "../widgets/fields.js";
-import { panel } from "../widgets/panel.js";
-import { table } from "../widgets/table.js";
+import { tablePanel } from "../widgets/panel.js";
 
 export const rankingFields = (left, right, by, top) => [
   field.measure(by),
@@ -43,13 +43,6 @@ export function pairColumn(place) {
   return { key: "word", label: "Pair", cell };
 }
 
-/** A collocate of another layer is no word to look up. */
-export const otherLayerColumn = {
-  key: "collocate",
-  label: "Collocate",
-  cell: (row) => corpusText(row.collocate),
-};
-
 const wordQuery = () =>
   corpus.hasText &&
   field.text("query", "List words like", {
@@ -59,12 +52,13 @@ const wordQuery = () =>
 
 function commonWords(state, signal) {
   const options = pick(state, ["query", "pos", "stopwords", "layer", "subcorpus", "top"]);
-  const columns = [wordColumn("word", "Word"), numberColumn("freq", "Freq.")];
-  return panel({
+  return tablePanel({
     title: "Words",
+    label: "Frequent words",
+    name: "words_order",
     call: { command: "words", options },
-    draw: ({ rows }) =>
-      table({ label: "Frequent words", name: "words_order", rankedBy: "freq", columns, rows }),
+    columns: () => [wordColumn("word", "Word"), numberColumn("freq", "Freq.")],
+    rankedBy: "freq",
     hasCaption: false,
     advice: "Choose more documents, or no stop list.",
     signal,
@@ -76,27 +70,21 @@ function show(state, signal) {
     ...pairEvidence(escaped(row.word), row.collocate, state),
     from: "pairs",
   });
-  function draw({ rows }) {
-    const words = state.collocate_layer
-      ? [wordColumn("word", "Word"), otherLayerColumn]
-      : [pairColumn()];
-    const columns = [...words, ...pairColumns(rows, state.by, evidence)];
-    return table({ label: "Ranked pairs", rankedBy: state.by, columns, rows });
-  }
+  const words = state.collocate_layer
+    ? [wordColumn("word", "Word"), textColumn("collocate", "Collocate")]
+    : [pairColumn()];
+  const columns = ({ rows }) => [...words, ...pairColumns(rows, state.by, evidence)];
   const call = { command: "pairs", options: rankingOptions(state) };
-  const ranked = panel({ title: "Pairs", call, draw, signal });
+  const label = "Ranked pairs";
+  const ranked = tablePanel({ title: "Pairs", label, call, columns, rankedBy: state.by, signal });
   return corpus.hasText ? h("div.with-aside", ranked, commonWords(state, signal)) : ranked;
 }
 
 export const pairs = {
   label: "Pairs",
   title: () => "Ranked pairs",
-  heading: () =>
-    h(
-      "div.title",
-      h("h1", "Words that go together"),
-      h("p.lede", "Click a word for its own page, or a score for the evidence behind it."),
-    ),
+  heading: () => "Words that go together",
+  lede: () => "Click a word for its own page, or a score for the evidence behind it.",
   fields: () => [...rankingFields(0, 1, "ll", 25), field.extra(wordQuery())],
   help: field.measureHelp,
   show,

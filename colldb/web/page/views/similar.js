@@ -26,7 +26,7 @@ function show(state, signal) {
     contexts: contextsOf(row).map(escaped).join(","),
   });
   function draw({ rows }) {
-    const cell = (row) => h("span.contexts", joined(contextsOf(row).map(corpusText), ", "));
+    const cell = (row) => h("span.soft", joined(contextsOf(row).map(corpusText), ", "));
     const columns = [
       wordColumn("word", "Word", "similar"),
       scoreColumn("cosine", "Cosine", evidence, { rows, format: (n) => n.toFixed(3) }),

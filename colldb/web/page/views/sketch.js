@@ -9,11 +9,14 @@ import { meter } from "../widgets/charts.js";
 import { scoreLink, wordLink } from "../widgets/columns.js";
 import * as field from "../widgets/fields.js";
 import { panel } from "../widgets/panel.js";
+import { columnHead, numberHead, plainTable } from "../widgets/table.js";
 import { needsText, wordTitle } from "./word.js";
 
 const MEASURES = ["log_dice", "ll", "pmi", "t_score", "f12"];
 const LEANING =
   "In each relation, the first collocates lean to the word on the left, and the last to that on the right.";
+const UNTAGGED =
+  "This corpus has no annotation. Load it with a tagger to see subjects, objects and modifiers.";
 
 function evidenceOf(word, { collocate, relation }, state) {
   const counted = { ...pick(state, ["pos", "layer", "subcorpus", "cql"]), relation };
@@ -22,10 +25,7 @@ function evidenceOf(word, { collocate, relation }, state) {
 
 /** A relation's name has ~ where the word stands. */
 const nameOf = (relation, word) =>
-  h(
-    "h3",
-    relation.split("~").map((part, i) => [i > 0 && h("i", corpusText(word)), part]),
-  );
+  h("h3", relation.split("~").map((part, i) => [i > 0 && h("i", corpusText(word)), part]));
 
 function relationCard(relation, rows, state) {
   const { by } = state;
@@ -37,22 +37,12 @@ function relationCard(relation, rows, state) {
       h("td.number", scoreLink(count(row.f12), { ...evidence, measure: "f12" })),
       by !== "f12" && h("td.number", scoreLink(measureValue(by, row[by]), evidence)),
     );
-    const example = h("td.example", { colspan: numbers.children.length }, corpusText(row.example));
+    const example = h("td.example.fine", { colspan: numbers.children.length }, corpusText(row.example));
     return h("tbody", numbers, h("tr", example));
   }
   const heads = ["Freq.", by !== "f12" && measureName(by)].filter(Boolean);
-  return h(
-    "table.data.relation",
-    h(
-      "thead",
-      h(
-        "tr",
-        h("th", { scope: "col" }, nameOf(relation, rows[0].word)),
-        heads.map((head) => h("th.number", { scope: "col" }, head)),
-      ),
-    ),
-    rows.map(entry),
-  );
+  const head = h("tr", columnHead(nameOf(relation, rows[0].word)), heads.map(numberHead));
+  return h("table.data.relation", h("thead", head), rows.map(entry));
 }
 
 /** Each collocate stands between the two words' numbers, from the first word's own to the second's. */
@@ -62,67 +52,32 @@ function contrastCard(relation, rows, state) {
   function side(row, word, prefix) {
     const [freq, value] = [row[`${prefix}f12`], row[prefix + by]];
     if (!freq) return h("td", "–");
-    const evidence = evidenceOf(word, row, state);
-    return h(
-      "td",
-      h(
-        "span.half",
-        scoreLink(measureValue(by, value), evidence),
-        by !== "f12" && h("small", `${count(freq)}×`),
-        meter(Math.max(0, value) / most),
-      ),
-    );
+    const number = scoreLink(measureValue(by, value), evidenceOf(word, row, state));
+    const times = by !== "f12" && h("small", `${count(freq)}×`);
+    return h("td", h("span.half.row", number, times, meter(Math.max(0, value) / most)));
   }
-  const entry = (row) =>
-    h(
-      "tr",
-      side(row, state.word, ""),
-      h("th", { scope: "row", title: row.example }, wordLink(row.collocate, "sketch")),
-      side(row, state.versus, "versus_"),
-    );
+  const entry = (row) => [
+    side(row, state.word, ""),
+    h("th", { scope: "row", title: row.example }, wordLink(row.collocate, "sketch")),
+    side(row, state.versus, "versus_"),
+  ];
   const heads = [corpusText(rows[0].word), nameOf(relation, "…"), corpusText(rows[0].versus)];
-  return h(
-    "table.data.contrast",
-    h(
-      "thead",
-      h(
-        "tr",
-        heads.map((head) => h("th", { scope: "col" }, head)),
-      ),
-    ),
-    h("tbody", rows.map(entry)),
-  );
+  return plainTable(".data.contrast", heads.map(columnHead), rows.map(entry));
 }
 
 function show(state, signal) {
-  const options = pick(state, [
-    "word",
-    "versus",
-    "cql",
-    "by",
-    "min_freq",
-    "stopwords",
-    "pos",
-    "layer",
-    "subcorpus",
-    "top",
-  ]);
+  const filters = ["min_freq", "stopwords", "pos", "layer", "subcorpus", "top"];
+  const options = pick(state, ["word", "versus", "cql", "by", ...filters]);
   function draw({ rows }) {
     const relations = [...Map.groupBy(rows, (row) => row.relation)];
     const card = state.versus ? contrastCard : relationCard;
+    const cards = relations.map(([relation, its]) => card(relation, its, state));
     return [
-      h(
-        "div.relations",
-        relations.map(([relation, its]) => card(relation, its, state)),
-      ),
+      h("div.relations", cards),
       relations.some(([, its]) => its.length >= state.top) &&
         h("p.note", `Each relation shows its first ${state.top}. For more, raise “Rows” under “More”.`),
       state.versus && h("p.note", LEANING),
-      !corpus.tags.length &&
-        h(
-          "p.note",
-          "This corpus has no annotation. Load it with a tagger to see subjects, objects and modifiers.",
-        ),
+      !corpus.tags.length && h("p.note", UNTAGGED),
     ];
   }
   const title = state.versus ? `Two sketches, by ${measureName(state.by)}` : "Sketch";

@@ -3,6 +3,7 @@
 import { ask } from "../core/api.js";
 import { corpus } from "../core/corpus.js";
 import { button, fill, h } from "../core/dom.js";
+import { latest } from "../core/latest.js";
 import { current, record } from "../core/router.js";
 import { panel } from "../widgets/panel.js";
 import { awaited, empty } from "../widgets/states.js";
@@ -55,12 +56,12 @@ function resultTable({ columns, rows }) {
 function schema(insert, signal) {
   const name = (text, title) => button(".link.name", () => insert(text), { title }, text);
   const column = (about) =>
-    h("li", name(about.name, about.comment), h("span", about.type.toLowerCase()));
+    h("li.apart", name(about.name, about.comment), h("span.soft", about.type.toLowerCase()));
   const entry = (about) =>
     h(
       "details",
       h("summary", about.name),
-      h("p", about.comment),
+      h("p.soft", about.comment),
       name(about.usage, "Put this in the query"),
       h("ul", about.columns.map(column)),
     );
@@ -84,18 +85,14 @@ function show(state, signal) {
   editor.value = draft && (query === null || query === draft.query) ? draft.text : query;
   const keep = () => saveDraft({ query: query ?? draft.query, text: editor.value });
   const output = h("div");
-  let running;
+  const renewRequest = latest(signal);
 
   function answer(text, page) {
-    running?.abort();
-    running = new AbortController();
     const options = { query: text, top: PAGE_ROWS, page, non_finite: true };
     const call = { command: "sql", options };
     const advice = "The query gave no rows.";
-    fill(
-      output,
-      panel({ title: "Result", call, draw: resultTable, signal: running.signal, advice }),
-    );
+    const signal = renewRequest();
+    fill(output, panel({ title: "Result", call, draw: resultTable, signal, advice }));
   }
   function run(event) {
     event.preventDefault();
@@ -109,12 +106,10 @@ function show(state, signal) {
     editor.focus();
     keep();
   }
-  editor.addEventListener("input", keep);
-  editor.addEventListener(
-    "keydown",
-    (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run(event),
-  );
-  signal.addEventListener("abort", () => running?.abort());
+  editor.oninput = keep;
+  editor.onkeydown = (event) => {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) run(event);
+  };
   if (query === null) fill(output, empty("Your draft is kept", "Run it to see its rows."));
   else answer(query, state.page);
   const actions = h(
@@ -132,17 +127,9 @@ function show(state, signal) {
 export const sql = {
   label: "SQL",
   title: () => "SQL",
-  heading: () =>
-    h(
-      "div.title",
-      h("h1", "Ask in SQL"),
-      h(
-        "p.lede",
-        `One read-only DuckDB query at a time, for at most ${corpus.time_limit} seconds.`,
-      ),
-    ),
+  heading: () => "Ask in SQL",
+  lede: () => `One read-only DuckDB query at a time, for at most ${corpus.time_limit} seconds.`,
   obstacle: () =>
     !corpus.allows_sql && "This service takes no SQL. Whoever runs it can allow that.",
-  fields: () => [],
   show,
 };

@@ -6,8 +6,7 @@ import { score } from "../core/format.js";
 import { link, pick } from "../core/router.js";
 import { numberColumn } from "../widgets/columns.js";
 import * as field from "../widgets/fields.js";
-import { panel } from "../widgets/panel.js";
-import { table } from "../widgets/table.js";
+import { tablePanel } from "../widgets/panel.js";
 import { ngramQuery } from "./ngrams.js";
 import { needsText } from "./word.js";
 
@@ -26,17 +25,13 @@ function columnsOf({ subcorpus }) {
     corpus.documents > 1 && numberColumn("docs", "Documents", { isMinor: true }),
     numberColumn("score", "Score", { format: score, isMinor: true }),
     { key: "example", label: "Example", cell: example },
-  ].filter(Boolean);
+  ];
 }
 
 function show(state, signal) {
-  return panel({
-    title: "Terms",
-    call: { command: "terms", options: pick(state, FILTERS) },
-    draw: ({ rows }) =>
-      table({ label: "Terms", rankedBy: "score", columns: columnsOf(state), rows }),
-    signal,
-  });
+  const call = { command: "terms", options: pick(state, FILTERS) };
+  const columns = () => columnsOf(state);
+  return tablePanel({ title: "Terms", call, columns, rankedBy: "score", signal });
 }
 
 function fields() {
@@ -45,7 +40,7 @@ function fields() {
     field.reference("General language"),
     field.text("lang", "Language", { placeholder: "automatic", help }),
     field.minFreq(1),
-    corpus.documents > 1 && field.number("min_docs", "Least documents", { placeholder: "any" }),
+    field.minDocs(),
     field.subcorpus(),
     field.rows(25),
   ];
@@ -54,12 +49,8 @@ function fields() {
 export const terms = {
   label: "Terms",
   title: () => "Terms",
-  heading: () =>
-    h(
-      "div.title",
-      h("h1", "Terms of the field"),
-      h("p.lede", "Click a term for the lines of its commonest spelling."),
-    ),
+  heading: () => "Terms of the field",
+  lede: () => "Click a term for the lines of its commonest spelling.",
   obstacle: needsText,
   fields,
   help: ({ reference }) =>

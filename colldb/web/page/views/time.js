@@ -10,16 +10,18 @@ import { pick } from "../core/router.js";
 import { evidenceLink } from "../evidence/address.js";
 import { barList, columnChart } from "../widgets/charts.js";
 import { wordLink } from "../widgets/columns.js";
+import { asChoices, hintBox } from "../widgets/elements.js";
 import * as field from "../widgets/fields.js";
 import { atMost, panel } from "../widgets/panel.js";
 import { awaited, empty, hint } from "../widgets/states.js";
-import { scroller } from "../widgets/table.js";
+import { columnHead, plainTable, rowHead, scroller } from "../widgets/table.js";
 import { needsText, queriesOf, wordTitle } from "./word.js";
 
 const USUAL_BINS = 25;
 const MOST_SLOTS = 200;
 const LEADING = 12; // in each bin
 const FOLLOWED = 24;
+const LISTS = { tokens: "Leading ones", documents: "Only those that hold up" };
 const TITLES = { tokens: "Leading collocates", documents: "Tested collocates" };
 const NO_GAPS = "Bins with no documents are left out of the axis. Widen the bins to see the gaps.";
 const UNTESTED =
@@ -133,25 +135,16 @@ function heatTable(rows, label, evidence) {
   const series = [...Map.groupBy(rows, (row) => row.collocate).values()].sort(
     (a, b) => peak(a) - peak(b),
   );
-  const line = (its) =>
-    h(
-      "tr",
-      h("th", { scope: "row" }, wordLink(its[0].collocate, "time")),
-      bins.map((bin) => cell(its.find((row) => row.bin === bin))),
-    );
-  const head = h(
-    "tr",
-    h("td"),
-    bins.map((bin) => h("th", { scope: "col" }, h("bdi", labels.get(bin)))),
-  );
-  return scroller(
-    "logDice in each bin",
-    h("table.heat", h("thead", head), h("tbody", series.map(line))),
-  );
+  const line = (its) => [
+    rowHead(wordLink(its[0].collocate, "time")),
+    bins.map((bin) => cell(its.find((row) => row.bin === bin))),
+  ];
+  const heads = [h("td"), bins.map((bin) => columnHead(h("bdi", labels.get(bin))))];
+  return scroller("logDice in each bin", plainTable(".heat", heads, series.map(line)));
 }
 
-/** The bins take turns to name a collocate, each its strongest first. */
-function inTurns(rows) {
+/** The strongest collocate of each bin, then the second of each, and so on. */
+function interleaved(rows) {
   const strongest = rows.toSorted((a, b) => b.log_dice_a - a.log_dice_a);
   const bins = [...Map.groupBy(strongest, (row) => row.bin).values()];
   const ranked = bins.flatMap((its) => its.map((row, rank) => ({ ...row, rank })));
@@ -178,17 +171,14 @@ async function companyPanel(state, bins, signal) {
     ? { rows: [], hints: [] }
     : await ask(atMost(asked({ stopwords, min_freq, test, by, top: LEADING })), signal);
   const others = leading.rows.filter((row) => row.collocate !== row.word);
-  const chosen = inTurns(others);
+  const chosen = interleaved(others);
   const collocates = state.follow || chosen.slice(0, FOLLOWED).map(escaped).join(",");
-  if (!collocates)
-    return empty(
-      [
-        ofWord,
-        test === "documents" ? "No collocate holds up across documents" : "No collocate is frequent enough",
-      ],
-      leading.hints,
-      `${isRange(bins.column) ? "Widen the bins, lower" : "Lower"} “Least freq.”, or name some in “Follow”.`,
-    );
+  if (!collocates) {
+    const lack = test === "documents" ? "holds up across documents" : "is frequent enough";
+    const lower = isRange(bins.column) ? "Widen the bins, lower" : "Lower";
+    const advice = `${lower} “Least freq.”, or name some in “Follow”.`;
+    return empty([ofWord, `No collocate ${lack}`], leading.hints, advice);
+  }
   // A row for a pattern such as tariff* is named by the pattern.
   const followed = itemsOf(state.follow);
   const evidence = (row) => ({
@@ -205,8 +195,8 @@ async function companyPanel(state, bins, signal) {
     // A p would not allow for the choice of collocates that these same texts have led to.
     call: asked({ collocates, test: state.follow ? "documents" : "tokens" }),
     draw: ({ rows, hints }) => [
-      leading.hints.filter((text) => !hints.includes(text)).map((text) => h("div.hints", hint(text))),
-      isTooShort && h("div.hints", hint("There is too little text for a test, so some are chance.")),
+      leading.hints.filter((text) => !hints.includes(text)).map((text) => hintBox([text], hint)),
+      isTooShort && hintBox(["There is too little text for a test, so some are chance."]),
       heatTable(rows, bins.label, evidence),
       !state.follow && h("p.caption.choice", howChosen(chosen, leading)),
       !state.follow && test === "tokens" && h("p.caption", UNTESTED),
@@ -221,11 +211,11 @@ function show(state, signal) {
   const bins = binsOf(state);
   const words = queriesOf(state);
   // One after another, as the service takes only so many queries at once.
-  let turn = Promise.resolve();
+  let queue = Promise.resolve();
   function company(word) {
     const ofWord = words.length > 1 && [corpusText(unescaped(word)), ": "];
     const make = () => companyPanel({ ...state, word, ofWord }, bins, signal);
-    return awaited(() => (turn = turn.then(make, make)), signal);
+    return awaited(() => (queue = queue.then(make, make)), signal);
   }
   return [frequencyPanel(state, bins, signal), words.map(company)];
 }
@@ -235,7 +225,7 @@ function fields() {
   const hasBins = (state) => corpus.splits.some((f) => f.name === state.across && isRange(f));
   const isChoosing = (state) => !state.follow;
   return [
-    field.select("across", "Across", field.asChoices(names), {
+    field.select("across", "Across", asChoices(names), {
       initial: corpus.time?.name ?? names[0],
       resets: ["bin"],
     }),
@@ -250,15 +240,11 @@ function fields() {
       standsFor: { collocates: null },
       help: "Collocates to follow, with commas between.",
     }),
-    field.select(
-      "test",
-      "Collocates",
-      [
-        ["tokens", "Leading ones"],
-        ["documents", "Only those that hold up"],
-      ],
-      { initial: "tokens", when: isChoosing, standsFor: { "significance=1": "tokens" } },
-    ),
+    field.select("test", "Collocates", Object.entries(LISTS), {
+      initial: "tokens",
+      when: isChoosing,
+      standsFor: { "significance=1": "tokens" },
+    }),
     { ...field.minFreq(5), when: isChoosing },
     { ...field.stopwords(), when: isChoosing },
     field.subcorpus(),

@@ -7,6 +7,7 @@ import { count, counted, score } from "../core/format.js";
 import { isPhrase, itemsOf, unescaped } from "../core/items.js";
 import { link, pick } from "../core/router.js";
 import { pointAt } from "../search/box.js";
+import { viewLink } from "../widgets/elements.js";
 import { counting } from "../widgets/fields.js";
 
 const named = ({ word, cql }) => (cql ? word : unescaped(word));
@@ -58,23 +59,14 @@ function queryFor(view, state) {
 }
 
 export function wordHeading(active, views, state, signal) {
-  const tab = ([name, view]) =>
-    h(
-      "a",
-      {
-        id: `to-${name}`,
-        href: link(name, queryFor(view, state)),
-        "aria-current": name === active && "page",
-      },
-      view.tab(),
-    );
+  const tab = ([name, view]) => viewLink(name, link(name, queryFor(view, state)), view.tab(), active);
   return [
     h(
-      "div.title",
+      "div.title.row",
       h(state.cql ? "h1.headword.is-cql" : "h1.headword", corpusText(named(state))),
       // A list has a course for each of its words, and no one number of hits.
       !(active === "time" && queriesOf(state).length > 1) && frequency(state, signal),
     ),
-    h("nav.tabs", { "aria-label": "Views of the word" }, views.map(tab)),
+    h("nav.tabs.row", { "aria-label": "Views of the word" }, views.map(tab)),
   ];
 }

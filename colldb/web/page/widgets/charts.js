@@ -76,7 +76,7 @@ export function barList(bars, format = count, all = bars) {
   const line = ({ label, value, ends, isFaint, title, href }) =>
     h(
       isFaint ? "li.is-faint" : "li",
-      h("bdi", { title: label }, label),
+      h("bdi.clip", { title: label }, label),
       h(href ? "a.score" : "span", { href, title }, format(value)),
       h("span.track", meter(value / most), whisker(ends, most)),
     );

@@ -14,28 +14,20 @@ export function wordLink(word, view = "collocates", place = {}) {
 }
 
 export function scoreLink(text, evidence) {
-  return h(
-    "a.score",
-    { href: evidenceLink(evidence), title: "Show what lies behind this number" },
-    text,
-  );
+  const title = "Show what lies behind this number";
+  return h("a.score", { href: evidenceLink(evidence), title }, text);
 }
 
-export const wordColumn = (key, label, view, place) => ({
-  key,
-  label,
-  cell: (row) => wordLink(row[key], view, place),
-});
+export function textColumn(key, label, more) {
+  return { key, label, cell: (row) => corpusText(String(row[key] ?? "–")), ...more };
+}
+
+export const wordColumn = (key, label, view, place) =>
+  textColumn(key, label, { cell: (row) => wordLink(row[key], view, place) });
 
 export function numberColumn(key, label, { format = count, ...more } = {}) {
   return { key, label, isNumber: true, cell: (row) => format(row[key]), ...more };
 }
-
-export const frequencyColumns = () => [
-  numberColumn("freq", "Freq."),
-  numberColumn("per_million", "Per million", { format: score }),
-  numberColumn("docs", "Documents", { isMinor: true }),
-];
 
 /** Numbers that open `evidence(row)`. Given the rows, each also has a bar. */
 export function scoreColumn(key, label, evidence, { rows, format = score, ...more } = {}) {
@@ -52,16 +44,10 @@ export function scoreColumn(key, label, evidence, { rows, format = score, ...mor
 }
 
 export function measureColumn(measure, evidence, more) {
-  return scoreColumn(
-    measure,
-    measureName(measure),
-    (row) => ({ ...evidence(row, measure), measure }),
-    {
-      help: corpus.measures.get(measure)?.description,
-      format: (n) => measureValue(measure, n),
-      ...more,
-    },
-  );
+  const help = corpus.measures.get(measure)?.description;
+  const format = (n) => measureValue(measure, n);
+  const ofRow = (row) => ({ ...evidence(row, measure), measure });
+  return scoreColumn(measure, measureName(measure), ofRow, { help, format, ...more });
 }
 
 /** The measures that stand beside the one that ranks. */
@@ -71,14 +57,10 @@ export const shownMeasures = (by) =>
 /** The numbers of a row of `pairs` or `collocates`. */
 export function pairColumns(rows, by, evidence) {
   const measure = (name, more) => measureColumn(name, evidence, name === by ? { rows } : more);
-  const expected = {
-    format: score,
-    isMinor: true,
-    help: "How often chance would bring them together.",
-  };
+  const help = "How often chance would bring them together.";
   return [
     { ...measure("f12"), label: "Freq." },
-    numberColumn("expected", "Expected", expected),
+    numberColumn("expected", "Expected", { format: score, isMinor: true, help }),
     ...shownMeasures(by).map((name) => measure(name, { isMinor: true })),
   ];
 }

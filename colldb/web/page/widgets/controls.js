@@ -5,23 +5,19 @@
 
 import { button, fill, h, newId } from "../core/dom.js";
 import { commit } from "./clicks.js";
+import { labelled, selectOf, textInput } from "./elements.js";
 import { noteFields } from "./messages.js";
 import { subcorpusPicker } from "./subcorpus.js";
 
 function plain(element, choose) {
-  element.addEventListener(
-    "change",
-    () => element.reportValidity() && choose(element.value.trim()),
-  );
+  element.onchange = () => element.reportValidity() && choose(element.value.trim());
   return { element, set: (value) => (element.value = value) };
 }
 
 function select({ choices }, choose) {
-  const option = ([value, label]) => h("option", { value }, label);
-  const element = h("select", choices.map(option));
+  const element = selectOf(choices);
   function set(value) {
-    if (![...element.options].some((o) => o.value === value))
-      element.append(option([value, value]));
+    if (![...element.options].some((o) => o.value === value)) element.add(new Option(value, value));
     element.value = value;
   }
   return { ...plain(element, choose), set };
@@ -32,11 +28,7 @@ const KINDS = {
   subcorpus: subcorpusPicker,
   number: ({ min = 0, max, step, placeholder, initial }, choose) =>
     plain(h("input", { type: "number", min, max, step, placeholder }), (v) => choose(v || initial)),
-  text: ({ placeholder }, choose) =>
-    plain(
-      h("input", { placeholder, dir: "auto", autocapitalize: "off", spellcheck: "false" }),
-      choose,
-    ),
+  text: ({ placeholder }, choose) => plain(textInput({ placeholder, dir: "auto" }), choose),
 };
 
 const initialOf = (field) => String(field.initial ?? "");
@@ -56,16 +48,14 @@ function control(field) {
     commit({ ...stale, [field.name]: text === initialOf(field) ? null : text });
   }
   const { element, set } = KINDS[field.kind](field, choose);
-  element.id = newId();
-  const label = h("label", { for: element.id }, field.label);
-  const holder = h(`div.field.${field.kind}-field`, { title: field.help }, label, element);
+  const holder = labelled(field.label, element);
+  holder.classList.add(`${field.kind}-field`);
+  holder.title = field.help ?? "";
   let shown;
   function follow(state) {
     holder.hidden = Boolean(field.when) && !field.when(state);
-    holder.classList.toggle(
-      "can-wait",
-      Boolean(field.isMinor) && state[field.name] === initialOf(field),
-    );
+    const isInitial = state[field.name] === initialOf(field);
+    holder.classList.toggle("can-wait", Boolean(field.isMinor) && isInitial);
     // An unchanged value is left alone, as the reader may be typing there.
     if (state[field.name] !== shown) set((shown = state[field.name]));
   }
@@ -78,18 +68,13 @@ export function controls(fields, help) {
   const holders = (isExtra) =>
     all.filter((c) => !c.field.isExtra === !isExtra).map((c) => c.holder);
   const extras = h("div.fields", { id: newId(), hidden: true }, holders(true));
-  const helpLine = h("p.help");
-  const reveal = (isOpen) => {
+  const helpLine = h("p.help.fine");
+  const about = { "aria-expanded": "false", "aria-controls": extras.id };
+  const more = button(".link.more", () => reveal(extras.hidden), about, "More");
+  function reveal(isOpen) {
     extras.hidden = !isOpen;
-    more.setAttribute("aria-expanded", isOpen);
-  };
-  const toggle = () => reveal(extras.hidden);
-  const more = button(
-    ".link.more",
-    toggle,
-    { "aria-expanded": "false", "aria-controls": extras.id },
-    "More",
-  );
+    more.ariaExpanded = isOpen;
+  }
   const element = h(
     "div.controls",
     { role: "group", "aria-label": "Options", hidden: !fields.length },

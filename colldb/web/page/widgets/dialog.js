@@ -9,7 +9,7 @@ export function openDialog({ kind = "sheet", title, content, onClose }) {
   const dialog = h(
     `dialog.${kind}`,
     { "aria-labelledby": id },
-    h("header", h("h2", { id }, title), button(".button.quiet", close, "Close")),
+    h("header.apart", h("h2", { id }, title), button(".button.quiet", close, "Close")),
     h("div.dialog-body", content({ signal: requests.signal, close })),
   );
   dialog.addEventListener("mousedown", ({ target, clientX: x, clientY: y }) => {

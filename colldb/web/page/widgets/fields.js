@@ -2,41 +2,34 @@
 
 import { corpus } from "../core/corpus.js";
 import { h } from "../core/dom.js";
-import { measureName } from "../core/format.js";
+import { languageName, measureName } from "../core/format.js";
 import { library } from "../core/library.js";
 import { pick } from "../core/router.js";
+import { asChoices, byLabel } from "./elements.js";
 
-const LANGUAGES = {
-  nl: "Dutch",
-  en: "English",
-  fr: "French",
-  de: "German",
-  it: "Italian",
-  pt: "Portuguese",
-  es: "Spanish",
-};
+const STOP_LISTS = ["nl", "en", "fr", "de", "it", "pt", "es"];
 const LAYERS = { word: "Lower case", form: "As written", lemma: "Lemmas" };
 const SEGMENTS = ["sentence", "document"];
 const MOST_WORDS_A_SIDE = 100;
+const MODES = {
+  window: "Window",
+  pattern: "Pattern",
+  relation: "Relation",
+  sentence: "Same sentence",
+  document: "Same document",
+};
 
 const ofKind = (kind) => (name, label, more) => ({ kind, name, label, ...more });
 export const number = ofKind("number");
 export const text = ofKind("text");
 export const documents = ofKind("subcorpus");
-export const select = (name, label, choices, more) => ({
-  kind: "select",
-  name,
-  label,
-  choices,
-  ...more,
-});
-export const asChoices = (names) => names.map((name) => [name, name]);
+export const select = (name, label, choices, more) =>
+  ofKind("select")(name, label, { choices: choices.filter(Boolean), ...more });
 export const extra = (...fields) =>
   fields.flat().map((field) => field && { ...field, isExtra: true });
 
 export function measure(initial, names = [...corpus.measures.keys()]) {
-  const choices = names.map((name) => [name, measureName(name)]);
-  choices.sort((a, b) => a[1].localeCompare(b[1]));
+  const choices = byLabel(names.map((name) => [name, measureName(name)]));
   return select("by", "Rank by", choices, { initial, resets: ["order"] });
 }
 
@@ -46,31 +39,25 @@ export function measureHelp({ by }) {
 }
 
 export function minFreq(initial = 3) {
-  return number("min_freq", "Least freq.", {
-    initial,
-    isMinor: true,
-    help: "Leave out what occurs less often than this.",
-  });
+  const help = "Leave out what occurs less often than this.";
+  return number("min_freq", "Least freq.", { initial, isMinor: true, help });
 }
 
+export const minDocs = () =>
+  corpus.documents > 1 && number("min_docs", "Least documents", { placeholder: "any" });
+
 export function stopwords(initial = corpus.stopwords) {
-  const choices = [["", "None"], ...Object.entries(LANGUAGES)];
-  return select("stopwords", "Stop list", choices, {
-    initial,
-    isMinor: true,
-    help: "Leave out function words.",
-  });
+  const choices = [["", "None"], ...STOP_LISTS.map((code) => [code, languageName(code)])];
+  const help = "Leave out function words.";
+  return select("stopwords", "Stop list", choices, { initial, isMinor: true, help });
 }
 
 export const rows = (initial) =>
   select("top", "Rows", asChoices([10, 20, 25, 50, 100, 500]), { initial });
 
-export function subcorpus() {
-  return (
-    corpus.documents > 1 &&
-    documents("subcorpus", "Subcorpus", { placeholder: "All documents", isMinor: true })
-  );
-}
+export const subcorpus = () =>
+  corpus.documents > 1 &&
+  documents("subcorpus", "Subcorpus", { placeholder: "All documents", isMinor: true });
 
 export const otherCorpora = () => library.names.filter((name) => name !== corpus.name);
 
@@ -95,10 +82,7 @@ export function collocateLayer() {
     corpus.tags.length > 0 && ["pos", "Parts of speech"],
     corpus.relations.length > 0 && ["deprel", "Dependency labels"],
   ];
-  return (
-    corpus.hasText &&
-    select("collocate_layer", "Collocates as", choices.filter(Boolean))
-  );
+  return corpus.hasText && select("collocate_layer", "Collocates as", choices);
 }
 
 export function partOfSpeech() {
@@ -133,7 +117,7 @@ export function filters() {
   return [
     number("min_word_freq", "Least word freq.", { placeholder: "any", help }),
     number("max_word_freq", "Most word freq.", { placeholder: "any", help }),
-    corpus.documents > 1 && number("min_docs", "Least documents", { placeholder: "any" }),
+    minDocs(),
     partOfSpeech(),
   ];
 }
@@ -150,13 +134,6 @@ export function pairing(left, right, isInUse = () => true) {
     return [
       counts.length > 1 && select("counts", "Counts", asChoices(counts), { initial: counts[0] }),
     ];
-  const modes = [
-    ["window", "Window"],
-    ["pattern", "Pattern"],
-    ["relation", "Relation"],
-    ["sentence", "Same sentence"],
-    ["document", "Same document"],
-  ];
   const named = [...relations, ...corpus.sketch_relations];
   const inMode = (mode) => (state) => isInUse(state) && state.mode === mode;
   const side = (initial, help) => ({
@@ -167,7 +144,7 @@ export function pairing(left, right, isInUse = () => true) {
     when: inMode("window"),
   });
   return [
-    select("mode", "Pair by", modes, {
+    select("mode", "Pair by", Object.entries(MODES), {
       initial: "window",
       isMinor: true,
       when: isInUse,
@@ -196,13 +173,5 @@ export function counting(state) {
   return pick({ ...state, segment }, [...pairing, "layer", "subcorpus", "cql", "corpus"]);
 }
 
-export function filtering(state) {
-  return pick(state, [
-    "min_freq",
-    "stopwords",
-    "min_word_freq",
-    "max_word_freq",
-    "min_docs",
-    "pos",
-  ]);
-}
+export const filtering = (state) =>
+  pick(state, ["min_freq", "stopwords", "min_word_freq", "max_word_freq", "min_docs", "pos"]);

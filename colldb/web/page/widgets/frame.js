@@ -7,13 +7,13 @@ import { address } from "../core/router.js";
 import { libraryBar } from "../library/bar.js";
 import { sizeOf } from "../library/wording.js";
 
-export const part = (id) => document.getElementById(id);
+export const byId = (id) => document.getElementById(id);
 
-/** Fills a part anew. The focus goes to the element with the same id. */
+/** Fills an element anew. The focus goes to the element with the same id. */
 export function refill(id, content) {
   const focused = document.activeElement;
-  fill(part(id), content);
-  if (!focused.isConnected) part(focused.id)?.focus();
+  fill(byId(id), content);
+  if (!focused.isConnected) byId(focused.id)?.focus();
 }
 
 export const showBar = () => refill("library", libraryBar());
@@ -21,10 +21,10 @@ export const showBar = () => refill("library", libraryBar());
 export function showFrame() {
   const home = address("", { corpus: corpus.name });
   const documents = { href: address("documents", { corpus: corpus.name }) };
-  part("home").setAttribute("href", home);
-  fill(part("source"), !service.is_library && corpus.source);
+  byId("home").setAttribute("href", home);
+  fill(byId("source"), !service.is_library && corpus.source);
   fill(
-    part("colophon"),
+    byId("colophon"),
     corpus.hasText && h("a", documents, sizeOf(corpus)),
     !corpus.hasText && corpus.counts?.length > 0 && h("span", "Imported counts"),
     h("span", `colldb ${corpus.version}`),

@@ -68,7 +68,7 @@ function line(row, shown) {
   const title = `More context: ${row.document}, position ${row.position}`;
   return h(
     "li",
-    h("button.source", { type: "button", title, "aria-expanded": "false" }, h("bdi", source)),
+    h("button.source.clip", { type: "button", title, "aria-expanded": "false" }, h("bdi", source)),
     h(
       "span.line",
       { dir: direction(before + row.match + after) },

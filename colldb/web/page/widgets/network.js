@@ -2,10 +2,10 @@
 
 import { button, corpusText, fill, h, setStyle, svg } from "../core/dom.js";
 import { measureName, measureValue } from "../core/format.js";
-import { escaped, unescaped } from "../core/items.js";
+import { escaped, itemsOf, unescaped } from "../core/items.js";
 import { current, record } from "../core/router.js";
 import { evidenceLink } from "../evidence/address.js";
-import { layOut } from "./layout.js";
+import { place } from "./forces.js";
 import { reworded } from "./messages.js";
 
 const GUIDE = "Click a word to add its own collocates, or a line for its evidence.";
@@ -35,10 +35,6 @@ function towards(nodes, from, [dx, dy]) {
   return nodes.filter((node) => along(node) > 0).sort((a, b) => cost(a) - cost(b))[0];
 }
 
-function grownInAddress() {
-  return (current().params.grown?.match(/(?:\\.|[^,\\])+/gs) ?? []).map(unescaped);
-}
-
 export function network({ word, rows, by, collocatesOf, evidence, note, signal }) {
   const [root, grown, buttons] = [rows[0].word, new Map(), new Map()];
   const drawing = svg("svg", { "aria-hidden": "true" });
@@ -61,24 +57,14 @@ export function network({ word, rows, by, collocatesOf, evidence, note, signal }
     );
   }
 
-  function buttonFor(name) {
-    if (!buttons.has(name)) {
-      const isRoot = name === root;
-      const onfocus = () =>
-        buttons.forEach((other, key) => (other.tabIndex = key === name ? 0 : -1));
-      const act = isRoot ? startOver : () => toggle(name);
-      buttons.set(
-        name,
-        button(
-          isRoot ? ".node.root" : ".node",
-          act,
-          { onfocus, tabindex: isRoot ? 0 : -1 },
-          corpusText(name),
-        ),
-      );
-      stage.append(buttons.get(name));
-    }
-    return buttons.get(name);
+  function addButton(name) {
+    const onfocus = () => buttons.forEach((other, key) => (other.tabIndex = key === name ? 0 : -1));
+    const element =
+      name === root
+        ? button(".node.clip.root", startOver, { onfocus, tabindex: 0 }, corpusText(name))
+        : button(".node.clip", () => toggle(name), { onfocus, tabindex: -1 }, corpusText(name));
+    buttons.set(name, element);
+    return stage.appendChild(element);
   }
 
   function draw() {
@@ -91,19 +77,14 @@ export function network({ word, rows, by, collocatesOf, evidence, note, signal }
       grown.delete(name);
     }
     for (const node of graph.nodes) {
-      node.element = buttonFor(node.word);
+      node.element = buttons.get(node.word) ?? addButton(node.word);
       if (node.parent) node.element.setAttribute("aria-expanded", grown.has(node.word));
       node.element.classList.toggle("is-far", Boolean(node.parent?.parent));
     }
     for (const node of graph.nodes)
       [node.width, node.height] = [node.element.offsetWidth, node.element.offsetHeight];
-    const height = layOut(
-      graph.nodes,
-      graph.links,
-      width,
-      Math.min(560, 220 + 22 * graph.nodes.length),
-    );
-    setStyle(stage, { height: `${height}px` });
+    const leastHeight = Math.min(560, 220 + 22 * graph.nodes.length);
+    stage.style.height = `${place(graph.nodes, graph.links, width, leastHeight)}px`;
     for (const { element, x, y } of graph.nodes)
       setStyle(element, { left: `${x}px`, top: `${y}px` });
     fill(drawing, graph.links.map(line));
@@ -120,12 +101,8 @@ export function network({ word, rows, by, collocatesOf, evidence, note, signal }
     buttons.get(name)?.setAttribute("aria-busy", "true");
     try {
       grown.set(name, await collocatesOf(escaped(name)));
-      fill(
-        status,
-        grown.get(name).length
-          ? GUIDE
-          : ["No collocate of ", corpusText(name), " passes the filters."],
-      );
+      const none = ["No collocate of ", corpusText(name), " passes the filters."];
+      fill(status, grown.get(name).length ? GUIDE : none);
     } catch (error) {
       fill(status, `${reworded(error.message)} Click the word to try again.`);
     }
@@ -151,10 +128,10 @@ export function network({ word, rows, by, collocatesOf, evidence, note, signal }
   }
 
   async function restore() {
-    for (const name of grownInAddress()) if (await grow(name)) draw();
+    for (const name of itemsOf(current().params.grown ?? "")) if (await grow(unescaped(name))) draw();
   }
 
-  const figure = h("figure.network", stage, h("figcaption", h("span", status, " ", note), reset));
+  const caption = h("figcaption.apart.fine", h("span", status, " ", note), reset);
   // Drawing waits for the next frame, since it changes the height of what is observed.
   const observer = new ResizeObserver(() => {
     if (stage.clientWidth === width) return;
@@ -164,5 +141,5 @@ export function network({ word, rows, by, collocatesOf, evidence, note, signal }
   observer.observe(stage);
   signal.addEventListener("abort", () => observer.disconnect());
   restore();
-  return figure;
+  return h("figure.network.card", stage, caption);
 }

@@ -5,8 +5,10 @@ import { corpus } from "../core/corpus.js";
 import { button, h } from "../core/dom.js";
 import { count, counted } from "../core/format.js";
 import { go } from "../core/router.js";
+import { hintBox } from "./elements.js";
 import { rewordedCaption } from "./messages.js";
 import { awaited, empty, hint } from "./states.js";
+import { table } from "./table.js";
 import { takeaway } from "./takeaway.js";
 
 const LOOSEN = "Loosen the options above, or choose more documents.";
@@ -17,15 +19,15 @@ const cutAt = (rows) => `This shows the first ${counted(rows, "row")}. A downloa
 export const atMost = (call) => changed(call, { page_size: corpus.max_page_rows });
 
 function pager({ page, next_page: next, rows }, size) {
-  const turn = (to) => go({ page: to > 1 ? to : null });
+  const open = (to) => go({ page: to > 1 ? to : null });
   if (page === 1 && !next) return null;
   const first = (page - 1) * size + 1;
   return h(
-    "nav.pager",
+    "nav.pager.row.middle.fine",
     { "aria-label": "Pages" },
-    button(".button", () => turn(page - 1), { disabled: page === 1 }, "Previous"),
+    button(".button", () => open(page - 1), { disabled: page === 1 }, "Previous"),
     rows.length > 0 && h("span", `${count(first)}–${count(first + rows.length - 1)}`),
-    button(".button", () => turn(next), { disabled: !next }, "Next"),
+    button(".button", () => open(next), { disabled: !next }, "Next"),
   );
 }
 
@@ -47,12 +49,19 @@ export function panel({ title, call, display, draw, signal, ...more }) {
       return empty("Nothing to show", remarks.length ? remarks : advice);
     }
     return [
-      remarks.length > 0 && h("div.hints", remarks.map(hint)),
+      hintBox(remarks, hint),
       isCut && h("p.caption.cut", cutAt(answer.rows.length)),
       draw(answer),
-      h("footer", h("p.caption", hasCaption && rewordedCaption(answer.caption ?? "")), pages),
+      h("footer.row.middle", h("p.caption", hasCaption && rewordedCaption(answer.caption ?? "")), pages),
     ];
   }
-  const header = h("header", h("h2", title), takeaway(call));
+  const header = h("header.row.apart", h("h2", title), takeaway(call));
   return h("section.panel", header, awaited(content, signal));
+}
+
+/** A panel that is one table, of `columns(answer)`. It takes what `panel` and `table` take. */
+export function tablePanel({ columns, ...more }) {
+  const draw = (answer) =>
+    table({ label: more.title, ...more, columns: columns(answer), rows: answer.rows });
+  return panel({ ...more, draw });
 }

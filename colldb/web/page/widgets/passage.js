@@ -2,10 +2,10 @@
 
 import { ask, changed } from "../core/api.js";
 import { corpus } from "../core/corpus.js";
-import { button, corpusText, fill, h } from "../core/dom.js";
+import { button, corpusText, h } from "../core/dom.js";
 import { count } from "../core/format.js";
 import { awaited } from "./states.js";
-import { scroller } from "./table.js";
+import { columnHead, plainTable, rowHead, scroller } from "./table.js";
 import { takeaway } from "./takeaway.js";
 
 const WIDTHS = [60, 200, 600, 2000];
@@ -27,13 +27,9 @@ const isAnnotated = () => corpus.attributes.length > 0 || corpus.layers.includes
 /** The document's columns come after its text. */
 function metadata(row, columns) {
   const names = ["document", ...columns.slice(columns.indexOf("tokens"))];
-  const fact = (name) =>
-    h(
-      "div",
-      h("dt", name),
-      h("dd", h("bdi", name === "tokens" ? count(row.tokens) : String(row[name]))),
-    );
-  return h("dl.metadata", names.filter((name) => row[name] !== null).map(fact));
+  const value = (name) => (name === "tokens" ? count(row.tokens) : String(row[name]));
+  const fact = (name) => h("div", h("dt", name), h("dd", h("bdi", value(name))));
+  return h("dl.metadata.row", names.filter((name) => row[name] !== null).map(fact));
 }
 
 /** The tokens of the match's sentence, less the columns that are empty or say the same as another. */
@@ -53,22 +49,14 @@ function annotation({ rows: all, columns }, { position, length }) {
   const forms = new Map(all.map((row) => [row.position, row.form]));
   function cell(row, name) {
     if (row[name] === null) return h("td");
-    if (name === "form") return h("th", { scope: "row" }, corpusText(row.form));
+    if (name === "form") return rowHead(corpusText(row.form));
     if (name === "head") return h("td", corpusText(forms.get(row.head)), " ", h("small", row.head));
     return h("td", h("bdi", row[name]));
   }
-  const heading = (name) =>
-    h("th", { scope: "col" }, Object.hasOwn(HEADINGS, name) ? HEADINGS[name] : name);
-  const line = (row) =>
-    h(
-      isMatch(row) ? "tr.is-match" : "tr",
-      names.map((name) => cell(row, name)),
-    );
-  const table = h(
-    "table.data.tokens",
-    h("thead", h("tr", names.map(heading))),
-    h("tbody", rows.map(line)),
-  );
+  const heading = (name) => columnHead(Object.hasOwn(HEADINGS, name) ? HEADINGS[name] : name);
+  const cells = (row) => names.map((name) => cell(row, name));
+  const line = (row) => h(isMatch(row) ? "tr.is-match" : "tr", cells(row));
+  const table = plainTable(".data.tokens", names.map(heading), rows.map(line));
   const reach = Math.max(position - rows[0].position, rows.at(-1).position - position - length + 1);
   return [
     scroller("The sentence’s tokens", table),
@@ -79,7 +67,7 @@ function annotation({ rows: all, columns }, { position, length }) {
 
 /** `place` has a line's `document`, `position` and `length`. `quote(row)` sets a row's text. */
 export function passage(place, quote, signal) {
-  const holder = h("div.passage");
+  const holder = h("div.passage.card", { tabindex: -1 });
   async function content(step) {
     const width = WIDTHS[step];
     const call = { command: "context", options: { ...place, width } };
@@ -102,18 +90,13 @@ export function passage(place, quote, signal) {
         "div.actions",
         canWiden && button(".button", widen, "More context"),
         h("p.note", h("bdi", text.caption)),
-        takeaway(call, signal),
+        takeaway(call),
       ),
       metadata(row, text.columns),
       tokens && annotation(tokens, place),
     ];
   }
-  const show = (step) =>
-    fill(
-      holder,
-      awaited(() => content(step), signal),
-    );
-  holder.tabIndex = -1;
+  const show = (step) => holder.replaceChildren(awaited(() => content(step), signal));
   show(0);
   return holder;
 }

@@ -1,8 +1,9 @@
-// Loading, empty and error states, and the service's hints in the page's own terms.
+// Loading, empty and error states, and the service's hints in the page's own words.
 
 import { ApiError } from "../core/api.js";
 import { button, corpusText, fill, h, joined } from "../core/dom.js";
 import { escaped } from "../core/items.js";
+import { pause } from "../core/latest.js";
 import { current, here } from "../core/router.js";
 import { reworded } from "./messages.js";
 
@@ -14,6 +15,7 @@ const ADVICE = {
   403: "Choose from the controls instead of writing a condition.",
   503: "Wait a moment or ask for less, then try again.",
 };
+const PATIENCE = "A large corpus takes a while. Changing a control stops this query.";
 const RETRY_MS = 2000;
 
 export function hint(message) {
@@ -51,15 +53,7 @@ export function failure(error, retry) {
   );
 }
 
-function loading(doing) {
-  const patience = "A large corpus takes a while. Changing a control stops this query.";
-  return h("div.state.loading", { role: "status" }, h("p", doing), h("p.late", patience));
-}
-
-function waiting({ message }) {
-  const cause = message.replace(/ Try again.*/, "");
-  return h("div.state.loading", { role: "status" }, h("p", cause), h("p", "This page goes on by itself."));
-}
+const loading = (doing, note) => h("div.state.loading", { role: "status" }, h("p", doing), note);
 
 /** An element that shows what `make` resolves to, and until then, that it is on its way. */
 export function awaited(make, signal, doing = "Counting…") {
@@ -71,15 +65,16 @@ export function awaited(make, signal, doing = "Counting…") {
         return await make();
       } catch (error) {
         if (error.status !== 503 || !holder.isConnected) throw error;
-        if (!tries) fill(holder, waiting(error));
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        const cause = error.message.replace(/ Try again.*/, "");
+        if (!tries) fill(holder, loading(cause, h("p", "This page goes on by itself.")));
+        await pause(RETRY_MS);
         signal?.throwIfAborted();
       }
     }
   }
   async function attempt() {
     holder.setAttribute("aria-busy", "true");
-    fill(holder, loading(doing));
+    fill(holder, loading(doing, h("p.late.fine", PATIENCE)));
     try {
       fill(holder, await patiently());
     } catch (error) {

@@ -2,8 +2,9 @@
 
 import { both, described, partsOf, written } from "../core/conditions.js";
 import { corpus, isRange } from "../core/corpus.js";
-import { button, fill, h, newId } from "../core/dom.js";
+import { button, fill, h } from "../core/dom.js";
 import { openDialog } from "./dialog.js";
+import { checkbox, labelled } from "./elements.js";
 
 const DOCUMENT = { name: "document", type: "text", values: [] };
 
@@ -16,28 +17,24 @@ function range(field, chosen) {
     h("input", { type, step: "any", placeholder, value: chosen(operator)[0] });
   const [low, high] = [end(">=", field.low), end("<=", field.high)];
   return {
-    content: h("div.range", h("label", "from", low), h("label", "to", high)),
+    content: h("div.range.row", h("label.boxed", "from", low), h("label.boxed", "to", high)),
     read: () => ({ ">=": [low.value].filter(Boolean), "<=": [high.value].filter(Boolean) }),
   };
 }
 
 function choices(field, chosen) {
-  const boxes = field.values.map((value) =>
-    h("input", { type: "checkbox", value, checked: chosen("IN").includes(value) }),
-  );
+  const boxes = field.values.map((value) => checkbox({ value, checked: chosen("IN").includes(value) }));
+  const labels = boxes.map((box) => h("label.boxed", box, h("bdi", box.value)));
   return {
-    content: h(
-      "div.choices",
-      boxes.map((box) => h("label", box, h("bdi", box.value))),
-    ),
+    content: h("div.choices.card", labels),
     read: () => ({ IN: boxes.filter((box) => box.checked).map((box) => box.value) }),
   };
 }
 
-function part(_, chosen) {
+function containing(_, chosen) {
   const input = h("input", { dir: "auto", value: chosen("LIKE")[0] });
   return {
-    content: h("div.range", h("label", "contains", input)),
+    content: h("div.range.row", h("label.boxed", "contains", input)),
     read: () => ({ LIKE: [input.value].filter(Boolean) }),
   };
 }
@@ -46,7 +43,7 @@ function rowOf(field, known) {
   const { name } = field;
   const chosen = (operator) =>
     known.find((c) => c.name === name && c.operator === operator)?.values ?? [];
-  const kind = isRange(field) ? range : field.values.length ? choices : part;
+  const kind = isRange(field) ? range : field.values.length ? choices : containing;
   const { content, read } = kind(field, chosen);
   const clauses = () =>
     Object.entries(read())
@@ -67,31 +64,24 @@ function rowsFor(condition) {
 
 function editor(condition, apply) {
   const holder = h("div", { oninput: rewrite });
-  const text = h("textarea", { id: newId(), rows: 2, spellcheck: "false", oninput: reread }, condition);
+  const text = h("textarea", { rows: 2, spellcheck: "false", oninput: reread }, condition);
   let shown;
   function reread() {
     shown = rowsFor(text.value.trim());
-    fill(
-      holder,
-      shown.rows.map((row) => row.element),
-    );
+    holder.replaceChildren(...shown.rows.map((row) => row.element));
   }
   function rewrite() {
     text.value = both(shown.rest, written(shown.rows.flatMap((row) => row.clauses())));
   }
   reread();
-  function submit(event) {
-    event.preventDefault();
-    apply(text.value.trim());
-  }
   const limit = corpus.allows_sql
     ? "any SQL condition"
     : "AND, OR, NOT, IN, BETWEEN, LIKE and IS NULL";
   return h(
     "form.subcorpus",
-    { onsubmit: submit },
+    { onsubmit: () => apply(text.value.trim()) },
     holder,
-    h("div.field", h("label", { for: text.id }, "Condition"), text),
+    labelled("Condition", text),
     h("p.note", `Your choices above are added to what you type here, which may hold ${limit}.`),
     h(
       "div.actions",
@@ -109,7 +99,7 @@ export function subcorpusPicker({ label, placeholder }, choose) {
       choose(chosen);
     });
   const open = () => openDialog({ title: `${label}: choose documents`, content });
-  const element = button(".picker", open, { "aria-haspopup": "dialog" });
+  const element = button(".picker.clip", open, { "aria-haspopup": "dialog" });
   function set(value) {
     condition = value;
     const summary = value ? described(value) : placeholder;

@@ -1,9 +1,9 @@
 // A table whose rows can be sorted by any column. The order is kept in the address.
 //
 // A column is `{ key, label, help, cell(row), isNumber, isMinor }`. A minor one is left out where
-// there is little room.
+// there is little room, and one that is false always.
 
-import { button, fill, h } from "../core/dom.js";
+import { button, h } from "../core/dom.js";
 import { current, record } from "../core/router.js";
 
 const collator = new Intl.Collator(undefined, { numeric: true });
@@ -17,18 +17,10 @@ function sorted(rows, key, sign) {
 const kind = (column) => (column.isNumber ? ".number" : "") + (column.isMinor ? ".minor" : "");
 
 /** `rankedBy` names the column by which the rows come, and `name` the order in the address. */
-export function table({ columns, rows, label, rankedBy, name = "order" }) {
-  const body = h("tbody");
-  const cell = (row, column) => h(`td${kind(column)}`, column.cell(row));
-  const lines = new Map(
-    rows.map((row) => [
-      row,
-      h(
-        "tr",
-        columns.map((c) => cell(row, c)),
-      ),
-    ]),
-  );
+export function table({ columns: offered, rows, label, rankedBy, name = "order" }) {
+  const [columns, body] = [offered.filter(Boolean), h("tbody")];
+  const cells = (row) => columns.map((column) => h(`td${kind(column)}`, column.cell(row)));
+  const lines = new Map(rows.map((row) => [row, h("tr", cells(row))]));
   const heads = columns.map((column) => {
     const title = [column.help, "Click to sort the rows shown."].filter(Boolean).join(" ");
     const control = button("", () => sortBy(column), { title }, column.label);
@@ -46,15 +38,10 @@ export function table({ columns, rows, label, rankedBy, name = "order" }) {
 
   function arrange() {
     const { key, isRising, isChosen } = ordering();
-    columns.forEach((column, i) => {
-      if (column.key === key)
-        heads[i].setAttribute("aria-sort", isRising ? "ascending" : "descending");
-      else heads[i].removeAttribute("aria-sort");
-    });
-    fill(
-      body,
-      (isChosen ? sorted(rows, key, isRising ? 1 : -1) : rows).map((row) => lines.get(row)),
-    );
+    const way = isRising ? "ascending" : "descending";
+    columns.forEach((column, i) => (heads[i].ariaSort = column.key === key ? way : null));
+    const inOrder = isChosen ? sorted(rows, key, isRising ? 1 : -1) : rows;
+    body.replaceChildren(...inOrder.map((row) => lines.get(row)));
   }
 
   function sortBy(column) {
@@ -67,6 +54,16 @@ export function table({ columns, rows, label, rankedBy, name = "order" }) {
 
   arrange();
   return scroller(label, h("table.data", h("thead", h("tr", heads)), body));
+}
+
+export const columnHead = (text) => h("th", { scope: "col" }, text);
+export const numberHead = (text) => h("th.number", { scope: "col" }, text);
+export const rowHead = (text) => h("th", { scope: "row" }, text);
+
+/** A table that keeps its order. A row is a list of cells, or a whole `tr`. */
+export function plainTable(selector, heads, rows) {
+  const lines = rows.map((row) => (Array.isArray(row) ? h("tr", row) : row));
+  return h(`table${selector}`, h("thead", h("tr", heads)), h("tbody", lines));
 }
 
 /** Lets something wide scroll by itself, also by keyboard. */

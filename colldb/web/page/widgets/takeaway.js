@@ -1,9 +1,10 @@
 // Ways to take a result away: as a file, or as the code that makes it.
 
-import { asCode, download } from "../core/api.js";
+import { ask, changed, download } from "../core/api.js";
 import { button, fill, h } from "../core/dom.js";
 import { counted } from "../core/format.js";
 import { openDialog } from "./dialog.js";
+import { checkbox } from "./elements.js";
 import { awaited, failure } from "./states.js";
 
 const FORMATS = { csv: "CSV", tsv: "TSV", xlsx: "Excel", tbx: "TBX" };
@@ -42,20 +43,20 @@ function downloads(call) {
   const { command, options } = call;
   const formats = Object.keys(FORMATS).filter((name) => name !== "tbx" || command === "terms");
   const reached = options.top ? options.top * (options.page ?? 1) : null;
-  const all = h("input", { type: "checkbox", checked: takesAll.get(command) ?? true });
+  const all = checkbox({ checked: takesAll.get(command) ?? true, onchange: offerAll });
   const buttons = h("span.formats");
   const offer = (format) => downloadButton(call, format, all.checked ? null : reached);
-  all.addEventListener("change", () => {
+  function offerAll() {
     takesAll.set(command, all.checked);
     fill(buttons, formats.map(offer));
-  });
-  fill(buttons, formats.map(offer));
+  }
+  offerAll();
   const title = "Without this, a download ends with the last row that is shown.";
   return [buttons, reached && h("label", { title }, all, "all rows")];
 }
 
 function listing(title, code, note) {
-  const text = h("pre", { tabindex: 0, role: "group", "aria-label": title }, code);
+  const text = h("pre.shaded", { tabindex: 0, role: "group", "aria-label": title }, code);
   async function copy() {
     try {
       await navigator.clipboard.writeText(code);
@@ -67,7 +68,7 @@ function listing(title, code, note) {
     }
   }
   const control = button(".link", copy, { "aria-live": "polite" }, "Copy");
-  return h("section.listing", h("header", h("h3", title), control), text, note);
+  return h("section.listing", h("header.apart", h("h3", title), control), text, note);
 }
 
 function showCode(call) {
@@ -77,22 +78,13 @@ function showCode(call) {
         ? listing(title, code[name], name === "cli" && code.note && h("p.note", code.note))
         : h("p.note", `This result has no ${title} form.`),
     );
-  openDialog({
-    title: "The same query as code",
-    content: ({ signal }) => awaited(async () => listings(await asCode(call, signal)), signal),
-  });
+  const content = ({ signal }) =>
+    awaited(() => ask(changed(call, { show_sql: true }), signal).then(listings), signal);
+  openDialog({ title: "The same query as code", content });
 }
 
 export function takeaway(call) {
-  return h(
-    "div.takeaway",
-    h("span", "Download"),
-    downloads(call),
-    button(
-      ".link.code",
-      () => showCode(call),
-      { title: "As a command, in Python and in SQL" },
-      "Code",
-    ),
-  );
+  const title = "As a command, in Python and in SQL";
+  const code = button(".link.code", () => showCode(call), { title }, "Code");
+  return h("div.takeaway.row.fine", h("span", "Download"), downloads(call), code);
 }

@@ -1,15 +1,13 @@
 """What the page says agrees with the text: its lists, its links, its downloads and its messages."""
 
-import csv
 import re
 
 import pytest
-from browsing import expect, row_of, settle, visit
-from service import serving
+from browsing import MARKS, expect, row_of, rows_in, settle, visit, write_table
 
 import colldb
 
-pytestmark = pytest.mark.xdist_group("page_agreement")
+pytestmark = MARKS
 
 YEARS = range(1901, 1921)
 # In every year, `civil` is the strongest collocate of `war`. So it is typical of none.
@@ -20,27 +18,19 @@ FRENCH = "Il chante l’amour du pays. Il chante la gloire du pays. Un amour, di
 LATER = "year > 1910"
 
 
-@pytest.fixture(scope="module")
-def service(browser, tmp_path_factory):
-    folder, texts = tmp_path_factory.mktemp("agreement"), tmp_path_factory.mktemp("texts")
+@pytest.fixture(scope="module", autouse=True)
+def corpora(library, tmp_path_factory):
+    texts = tmp_path_factory.mktemp("texts")
     for year in YEARS:
         (texts / f"{year}.txt").write_text(ALWAYS + (LATE if year > 1910 else EARLY))
-    with (table := texts / "years.csv").open("w", newline="") as file:
-        csv.writer(file).writerows([("file", "year"), *((f"{y}.txt", y) for y in YEARS)])
-    colldb.load(folder / "en.duckdb", sorted(texts.glob("*.txt")), metadata=table)
+    table = write_table(texts / "years.csv", [("file", "year"), *((f"{y}.txt", y) for y in YEARS)])
+    colldb.load(library / "en.duckdb", sorted(texts.glob("*.txt")), metadata=table)
     (texts / "fr.txt").write_text(FRENCH * 5, "utf-8")
-    colldb.load(folder / "fr.duckdb", [texts / "fr.txt"], lang="fr")
-    with serving(f"--library={folder}") as running:
-        yield running
+    colldb.load(library / "fr.duckdb", [texts / "fr.txt"], lang="fr")
 
 
 def show(page, view, /, **parameters):
     visit(page, view, **{"corpus": "en", **parameters})
-
-
-def rows_in(file):
-    with file.open(encoding="utf-8-sig", newline="") as lines:
-        return list(csv.DictReader(lines))
 
 
 def words_of(page, side):
@@ -50,9 +40,9 @@ def words_of(page, side):
 @pytest.mark.parametrize("listed", ["holding", "all"])
 def test_compare_lists_each_word_under_its_own_side_from_one_call(page, download, listed):
     calls = []
-    page.on("request", lambda request: calls.append(request.url))
+    page.route("**/api/keywords*", lambda route: (calls.append(route), route.continue_()))
     show(page, "compare", a=LATER, stopwords="", list=listed)
-    assert sum("api/keywords" in call for call in calls) == 1
+    assert len(calls) == 1
     of_a, of_b = words_of(page, "a"), words_of(page, "b")
     assert {"coffee", "cold"} <= of_a
     assert {"tea", "naval"} <= of_b
@@ -99,10 +89,10 @@ def test_a_subcorpus_from_another_view_does_not_filter_compares_links(page):
         expect(page.locator(".lede")).to_contain_text(f"{hits} hits")
 
 
-@pytest.mark.parametrize("view", ["compare", "terms"])
-def test_a_reference_with_other_word_rules_is_warned_of(page, view):
-    show(page, view, reference="fr")
-    expect(page.locator("#results")).to_contain_text("tokenised with other")
+def test_a_reference_with_other_word_rules_is_warned_of(page):
+    for view in ("compare", "terms"):
+        show(page, view, reference="fr")
+        expect(page.locator("#results")).to_contain_text("tokenised with other")
 
 
 def test_over_time_leads_with_the_strongest_collocates(page):

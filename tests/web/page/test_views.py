@@ -1,15 +1,50 @@
-"""The web page, in a real Chromium, on a corpus that holds markup and Hebrew."""
+"""The page's views, on a corpus that holds markup and Hebrew."""
 
-import csv
 import re
 from itertools import combinations
 
 import pytest
-from browsing import AUTHOR, IMAGE, SCRIPT, expect, row_of, settle, visit
+from browsing import (
+    AUTHOR,
+    IMAGE,
+    MARKS,
+    SCRIPT,
+    expect,
+    row_of,
+    rows_in,
+    settle,
+    visit,
+    write_table,
+)
 
-pytestmark = pytest.mark.xdist_group("page")
+import colldb
+
+pytestmark = MARKS
+
+EARLY = [
+    "we drank strong tea by the harbour",
+    f"a strong {SCRIPT} runs {IMAGE} here",
+    "הילדים אמרו שלום עליכם לכל האורחים",
+]
+LATE = [
+    "they drank strong coffee at the station",
+    "they drank bitter coffee with warm milk",
+    f"a strong {SCRIPT} runs {IMAGE} here",
+]
 
 
+@pytest.fixture(scope="module", autouse=True)
+def corpus(library, tmp_path_factory):
+    texts, metadata = tmp_path_factory.mktemp("texts"), [("file", "year", "author")]
+    for year in (1900, 1910, 1980, 1990):
+        lines, author = (EARLY, AUTHOR) if year < 1950 else (LATE, "לאה")
+        (texts / f"{year}.txt").write_text("\n".join(lines * 4), "utf-8")
+        metadata.append((f"{year}.txt", year, author))
+    files, table = sorted(texts.iterdir()), write_table(texts / "metadata.csv", metadata)
+    colldb.load(library / "page.duckdb", files, input_format="tokens", metadata=table)
+
+
+@pytest.mark.parametrize("browser", [None, "firefox"], ids=["usual", "firefox"], indirect=True)
 def test_from_search_to_collocates_to_concordance_to_download(page, download, service):
     page.goto("")
     expect(row_of(page, SCRIPT).first).to_be_visible()
@@ -32,8 +67,8 @@ def test_from_search_to_collocates_to_concordance_to_download(page, download, se
     drawer.get_by_role("link", name="All the lines").click()
     expect(page.locator("main .lines .match")).to_have_text([SCRIPT] * 16)
     saved = download("CSV")
-    with saved.open(encoding="utf-8-sig", newline="") as file:
-        lines = list(csv.DictReader(file))
+    assert saved.read_bytes().startswith(b"\xef\xbb\xbfdocument,")  # the byte-order mark
+    lines = rows_in(saved)
     assert {line["match"] for line in lines} == {SCRIPT}
     assert sum(int(line["hits"]) for line in lines) == wanted["f12"]
     assert all(line["right_context"].startswith(f"runs {IMAGE} here") for line in lines)
@@ -195,16 +230,6 @@ def test_empty_and_error_states_say_what_to_do(page):
     page.get_by_label("SQL query").fill("SELECT nothing_here FROM words")
     page.keyboard.press("Control+Enter")
     expect(page.get_by_role("alert")).to_contain_text("nothing_here")
-
-
-def test_without_text_or_sql_only_what_works_is_offered(page, service):
-    overview = service.get("overview").json()
-    overview["rows"][0] |= {"tokens": 0, "documents": 0, "fields": []}
-    about = service.get("service").json() | {"allows_sql": False}
-    page.route("**/api/overview*", lambda route: route.fulfill(json=overview))
-    page.route("**/api/service*", lambda route: route.fulfill(json=about))
-    visit(page, "collocates", word="strong")
-    expect(page.locator("#sections a, .tabs a")).to_have_text(["Pairs", "Collocates", "Similar"])
 
 
 def test_a_query_in_cql_has_lines_and_collocates(page):

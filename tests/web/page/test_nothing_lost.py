@@ -1,38 +1,26 @@
 """What the page keeps from view to view, and that it hides and cuts nothing without a word."""
 
-import csv
-import time
-
 import pytest
-from browsing import expect, visit
-from service import serving
+from browsing import MARKS, expect, visit, write_table
 
 import colldb
 
-pytestmark = pytest.mark.xdist_group("page")
+pytestmark = MARKS
 
 YEARS = range(1901, 1961)
 FILLER = " ".join(f"filler{n}" for n in range(30))
 OWN = " ".join(f"own{year}" for year in YEARS)
 
 
-@pytest.fixture(scope="module")
-def database(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("faults")
-    (texts := folder / "texts").mkdir()
+@pytest.fixture(scope="module", autouse=True)
+def corpus(library, tmp_path_factory):
+    texts = tmp_path_factory.mktemp("texts")
     for year in YEARS:
         lines = [f"war own{year}"] * 10 + ["peace café"] * 5 + [f"north {FILLER} south", OWN]
         (texts / f"{year}.txt").write_text("\n".join(lines), "utf-8")
-    with (table := folder / "metadata.csv").open("w", newline="") as file:
-        csv.writer(file).writerows([("file", "year"), *((f"{y}.txt", y) for y in YEARS)])
-    colldb.load(folder / "faults.duckdb", [texts], input_format="tokens", metadata=table)
-    return folder / "faults.duckdb"
-
-
-@pytest.fixture(scope="module")
-def service(browser, database):
-    with serving(database) as running:
-        yield running
+    files, years = sorted(texts.iterdir()), [(f"{year}.txt", year) for year in YEARS]
+    table = write_table(texts / "years.csv", [("file", "year"), *years])
+    colldb.load(library / "years.duckdb", files, input_format="tokens", metadata=table)
 
 
 def test_over_time_draws_each_word_of_a_list_on_one_scale(page):
@@ -135,12 +123,6 @@ def test_a_list_without_pages_says_that_there_is_more(page):
     expect(page.get_by_role("dialog")).to_contain_text("the 5 documents that have it most")
 
 
-def test_a_download_starts_with_a_byte_order_mark(page, download):
-    visit(page, "concordance", word="café")
-    saved = download("CSV")
-    assert saved.read_bytes().startswith(b"\xef\xbb\xbfdocument,")
-
-
 def test_the_sql_draft_outlasts_another_view_and_a_reload(page):
     draft = "SELECT unnest(['1', 'inf', NULL, '-inf', 'nan']::DOUBLE[]) AS x"
     visit(page, "sql")
@@ -156,17 +138,3 @@ def test_the_sql_draft_outlasts_another_view_and_a_reload(page):
     expect(editor).to_have_value("SELECT 1,\n  nope, top=3")
     editor.press("Control+Enter")
     expect(page.get_by_role("alert")).to_contain_text("LINE 2:   nope, top=3")
-
-
-def test_a_reader_without_the_token_is_asked_once_and_lands_on_the_view(browser, database):
-    with serving(database, "--token", "s3cret") as shared, browser.new_context() as context:
-        page = context.new_page()
-        page.goto(f"{shared.url}#/concordance?word=peace")
-        page.get_by_label("Token").fill("wrong")
-        page.keyboard.press("Enter")
-        expect(page.get_by_role("alert")).to_contain_text("not the token")
-        page.get_by_label("Token").fill("s3cret")
-        page.keyboard.press("Enter")
-        expect(page.get_by_role("heading", level=1)).to_have_text("peace")
-        assert "s3cret" not in page.url
-        assert context.cookies()[0]["expires"] > time.time() + 30 * 24 * 3600

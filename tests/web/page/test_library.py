@@ -1,20 +1,17 @@
-"""The page of a library, in a real Chromium: from files to a corpus, and from one to another."""
+"""The page of a library: from files to a corpus, and from one to another."""
 
-import csv
 import shutil
 import zipfile
 
 import pytest
-from browsing import IMAGE, expect, row_of, settle, visit
-from service import serving
+from browsing import IMAGE, MARKS, MOST_FILES, expect, row_of, rows_in, settle, visit
 
 import colldb
 
-pytestmark = pytest.mark.xdist_group("page_library")
+pytestmark = MARKS
 
 TEA = "We drank strong tea. "  # 4 tokens
 COFFEE = "They drank bitter black coffee. "  # 5 tokens
-MOST_FILES = 5
 
 
 def write(folder, texts):
@@ -34,26 +31,15 @@ def made(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("library")
-
-
-@pytest.fixture(scope="module")
-def service(browser, folder):
-    with serving(f"--library={folder}", "--max-files", MOST_FILES) as running:
-        yield running
-
-
 @pytest.fixture(autouse=True)
-def stock(folder, made):
+def stock(library, made):
     """The library starts empty. Calling this puts corpora in it."""
 
     def put(*names):
         for name in names:
-            shutil.copy(made / f"{name}.duckdb", folder)
+            shutil.copy(made / f"{name}.duckdb", library)
 
-    for file in folder.glob("*.duckdb"):
+    for file in library.glob("*.duckdb"):
         file.unlink()
     return put
 
@@ -257,12 +243,10 @@ def test_the_corpus_is_part_of_each_address_download_and_code(page, download, st
     expect(row_of(page, "bitter")).to_be_visible()
     expect(row_of(page, "strong")).to_have_count(0)
     settle(page)
-    links = [link.get_attribute("href") for link in page.locator("a[href^='#/']").all()]
+    links = page.locator("a[href^='#/']").evaluate_all("all => all.map(link => link.hash)")
     assert len(links) > 10 and all("corpus=coffee" in link for link in links)
 
-    saved = download("CSV")
-    with saved.open(encoding="utf-8-sig", newline="") as file:
-        assert "bitter" in {row["collocate"] for row in csv.DictReader(file)}
+    assert "bitter" in {row["collocate"] for row in rows_in(download("CSV"))}
     click(page, "Code")
     expect(page.get_by_role("group", name="Command line")).to_contain_text("coffee.duckdb")
 

@@ -50,12 +50,8 @@ function clear(node, { from, to }, heat) {
   const reach = (Math.abs(dy) * node.width + Math.abs(dx) * node.height) / length / 2 + GAP;
   if (along < 0 || along > length || Math.abs(aside) > reach) return;
   const push = (0.4 * heat * (aside < 0 ? -1 : 1) * (reach - Math.abs(aside))) / length;
-  [node.x, node.y, to.x, to.y] = [
-    node.x + push * dy,
-    node.y - push * dx,
-    to.x - push * dy,
-    to.y + push * dx,
-  ];
+  [node.x, node.y] = [node.x + push * dy, node.y - push * dx];
+  [to.x, to.y] = [to.x - push * dy, to.y + push * dx];
 }
 
 /** Links are springs, shorter for stronger pairs, and all labels repel each other. */
@@ -100,7 +96,7 @@ function separate(nodes, width, height) {
 }
 
 /** Returns the height that the network takes. */
-export function layOut(nodes, links, width, leastHeight) {
+export function place(nodes, links, width, leastHeight) {
   const area = nodes.reduce((sum, node) => sum + (node.width + GAP) * (node.height + GAP), 0);
   const height = Math.max(leastHeight, (3.4 * area) / width);
   scatter(nodes, width, height);

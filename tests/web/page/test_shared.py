@@ -1,14 +1,25 @@
-"""The search box, the query builder, opened lines and two sketches, on a service without SQL."""
+"""A lone corpus that is shared, so with a token and no SQL: searches, opened lines, and loads."""
 
-import csv
+import shutil
+import time
 
+import duckdb
 import pytest
-from browsing import AUTHOR, IMAGE, expect, row_of, settle, visit
+from browsing import (
+    AUTHOR,
+    IMAGE,
+    MARKS,
+    expect,
+    row_of,
+    settle,
+    visit,
+    write_table,
+)
 from service import serving
 
 import colldb
 
-pytestmark = pytest.mark.xdist_group("page")
+pytestmark = MARKS
 
 TOKEN = "a-token-for-the-tests"
 ODD = 'a"b.c'
@@ -33,20 +44,24 @@ TEXTS = {
 
 
 @pytest.fixture(scope="module")
-def service(browser, tmp_path_factory):
+def database(tmp_path_factory):
     folder = tmp_path_factory.mktemp("search")
     for year, pairs in TEXTS.items():
         (folder / f"{year}.conllu").write_text("".join(sentence(*pair) for pair in pairs))
-    with (table := folder / "about.csv").open("w", newline="") as file:
-        rows = [(f"{year}.conllu", year, AUTHOR) for year in TEXTS]
-        csv.writer(file).writerows([("file", "year", "author"), *rows])
+    rows = [(f"{year}.conllu", year, AUTHOR) for year in TEXTS]
+    table = write_table(folder / "about.csv", [("file", "year", "author"), *rows])
     colldb.load(folder / "c.duckdb", sorted(folder.glob("*.conllu")), metadata=table)
-    with serving(folder / "c.duckdb", "--token", TOKEN, "--allow-host", "localhost") as running:
+    return folder / "c.duckdb"
+
+
+@pytest.fixture(scope="module")
+def service(browsers, database):
+    with serving(database, "--token", TOKEN, "--allow-host", "localhost") as running:
         running.client.headers["Authorization"] = f"Bearer {TOKEN}"
         yield running
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def box(page):
     page.set_extra_http_headers({"Authorization": f"Bearer {TOKEN}"})
     return page.get_by_role("combobox", name="Look up a word")
@@ -132,7 +147,7 @@ def test_the_form_builds_a_query(page, box):
 @pytest.mark.parametrize(
     "query", [{"word": '"strong" [lemma="t.{1,2}|coffee"]', "cql": "true"}, {"word": "strong *"}]
 )
-def test_any_query_has_a_count_collocates_a_breakdown_and_a_course(page, box, query):
+def test_any_query_has_a_count_collocates_a_breakdown_and_a_course(page, query):
     visit(page, "concordance", **query)
     expect(page.locator(".lede")).to_contain_text("8 hits")
     page.get_by_role("link", name="Collocates").click()
@@ -149,7 +164,7 @@ def test_any_query_has_a_count_collocates_a_breakdown_and_a_course(page, box, qu
     expect(page.get_by_role("dialog").locator(".match")).to_have_text(["strong coffee"] * 5)
 
 
-def test_a_line_opens_into_its_context(page, box, service):
+def test_a_line_opens_into_its_context(page, service):
     assert service.sql("SELECT 1").status_code == 403
     visit(page, "concordance", word="/ADJ milk", width=1, show="year")
     expect(page.locator(".source")).to_have_text(["1900"] * 2)
@@ -177,7 +192,7 @@ def test_a_line_opens_into_its_context(page, box, service):
     assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
 
 
-def test_two_sketches_stand_side_by_side(page, box):
+def test_two_sketches_stand_side_by_side(page):
     visit(page, "sketch", word="tea", by="f12")
     page.get_by_label("Beside").press_sequentially("coffee")
     page.keyboard.press("Enter")
@@ -186,3 +201,77 @@ def test_two_sketches_stand_side_by_side(page, box):
     expect(card.locator("tbody tr > *")).to_have_text(["4", "green", "–", "3", "strong", "5"])
     card.get_by_role("link", name="5").click()
     expect(page.get_by_role("dialog").locator(".match")).to_have_text(["coffee"] * 5)
+
+
+def test_without_text_or_sql_only_what_works_is_offered(page, service):
+    overview = service.get("overview").json()
+    overview["rows"][0] |= {"tokens": 0, "documents": 0, "fields": []}
+    page.route("**/api/overview*", lambda route: route.fulfill(json=overview))
+    visit(page, "collocates", word="strong")
+    expect(page.locator("#sections a, .tabs a")).to_have_text(["Pairs", "Collocates", "Similar"])
+
+
+def test_a_reader_without_the_token_is_asked_once_and_lands_on_the_view(browser, service):
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(f"{service.url}#/concordance?word=tea")
+        page.get_by_label("Token").fill("wrong")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("alert")).to_contain_text("not the token")
+        page.get_by_label("Token").fill(TOKEN)
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("heading", level=1)).to_have_text("tea")
+        assert TOKEN not in page.url
+        assert context.cookies()[0]["expires"] > time.time() + 30 * 24 * 3600
+
+
+@pytest.fixture
+def add_tea(database, tmp_path):
+    """Loads a text of 4 tokens. The corpus is put back afterwards."""
+
+    def add(name):
+        (text := tmp_path / f"{name}.conllu").write_text(sentence(name, "tea"))
+        colldb.load(database, [text])
+
+    copy = shutil.copy(database, tmp_path / "copy.duckdb")
+    yield add
+    copy.replace(database)
+
+
+def test_after_a_load_every_count_is_new(page, add_tea):
+    def expect_everywhere(tokens, hits):
+        expect(page.locator("#colophon")).to_contain_text(f"{tokens} tokens")
+        expect(page.locator("#heading")).to_contain_text(f"{hits} hits")
+        expect(page.locator("main .lines .match")).to_have_count(hits)
+
+    visit(page, "concordance", word="tea")
+    expect_everywhere(340, 7)
+    visit(page, "collocates", word="tea")
+    add_tea("black")
+    page.go_back()  # to answers that the page has kept
+    expect_everywhere(344, 8)
+
+    add_tea("white")
+    page.evaluate("() => dispatchEvent(new Event('focus'))")  # back from the terminal
+    expect_everywhere(348, 9)
+
+
+def locked(database):
+    """A connection that holds the file as a load does, once the service has let go of it."""
+    for _ in range(200):
+        try:
+            return duckdb.connect(database)
+        except duckdb.IOException:
+            time.sleep(0.1)
+    pytest.fail("The service kept the file.")
+
+
+def test_the_notice_of_a_load_ends_with_the_load(page, database, refusals):
+    refusals.append("/api/")
+    visit(page, "pairs")
+    notice = page.get_by_text("The corpus is being changed")
+    with locked(database):
+        page.goto("#/collocates?word=tea")
+        expect(notice.first).to_be_visible()
+    expect(row_of(page, "strong")).to_be_visible()
+    expect(notice).to_have_count(0)
