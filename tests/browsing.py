@@ -1,4 +1,4 @@
-"""What the tests of the page share. Their fixtures are in web/page/conftest.py."""
+"""What the tests of the page share. Their fixtures are in web/test_page/conftest.py."""
 
 import csv
 import os
