@@ -63,6 +63,7 @@ def in_old_duckdb(script, *arguments):
     python = os.environ.get("OLD_DUCKDB_PYTHON")
     if not python:
         pytest.skip("set OLD_DUCKDB_PYTHON to a Python that has DuckDB 1.4.3")
+    script = f"__file__ = 'script'\n{script}"  # or DuckDB may print a progress bar
     done = subprocess.run([python, "-c", script, *arguments], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
