@@ -225,8 +225,8 @@ def test_a_file_with_an_index_of_blocks_still_changes(monkeypatch):
     with colldb.open("c.duckdb") as corpus, by_excerpts():
         check_index(corpus)
         assert {r.collocate: r.f12 for r in corpus.collocates("tea", left=1)} == {"black": 70}
-    fetch = "SELECT sum(len(words)) FROM blocks WHERE block_id IN (1, 3, 4, 5, 6, 7, 9)"
+    fetch = "SELECT sum(len(words)) FROM blocks WHERE block_id IN (1, 3, 5, 7, 9)"  # not all
     with duckdb.connect("c.duckdb", read_only=True) as connection:
         assert "Index Scan" in connection.execute(f"EXPLAIN ANALYZE {fetch}").fetchall()[0][1]
     script = f"import duckdb; c = duckdb.connect('c.duckdb'); print(c.sql({fetch!r}).fetchall())"
-    assert in_old_duckdb(script).strip() == "[(142,)]"
+    assert in_old_duckdb(script).strip() == "[(130,)]"
