@@ -73,10 +73,7 @@ def opened(
 def opened_like(database: Database, source: Any) -> Database:
     """A second corpus. Input files are tokenised as the first one was."""
     language = Language.recorded(database.settings())
-    limits = database.allowance.memory_limit, database.allowance.threads
-    resources = {
-        name: limit for name, limit in zip(Allowance._fields, limits, strict=True) if limit
-    }
+    resources = database.allowance._asdict()
     if names_a_database(source):
         other = opened(source, None, Opening(**resources))
     else:

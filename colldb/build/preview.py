@@ -161,7 +161,7 @@ def _lend_files(stored: Database, draft: Database, read: list[str]) -> pa.Table:
 def _as_appended(stored: Database, db: Path, draft: Database, options: Loading) -> Loading:
     """Give the draft the settings that `db` would hold the load to."""
     settings = stored.settings()
-    chosen = {name: settings[name] for name in readings.CHOICES if name in settings}
+    chosen: dict[str, Any] = {name: settings[name] for name in readings.CHOICES if name in settings}
     options = replace(options, **chosen | options.given())
     if "tokeniser" not in settings:
         return options
