@@ -10,12 +10,12 @@ from sqlalchemy import ClauseElement
 from colldb.counting.plan import Plan
 from colldb.counting.sources.text import TextPairs
 from colldb.query.batches import Batch, batches
+from colldb.query.entries import entries_of
 from colldb.query.hits import Hits
 from colldb.query.items import Item, parse_word
 from colldb.query.parsing import Parsed, parse_query
 from colldb.query.plain import token_of
 from colldb.query.search import Search, excerpts_for
-from colldb.query.terms import terms_of
 from colldb.query.tree import Query
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Step, Steps, macro, rows_of, sql
@@ -98,7 +98,7 @@ class NodeRows:
     def _terms(self) -> tuple[Numbers, Numbers]:
         """The words' ids, ascending, and their numbers."""
         steps = Steps()
-        listed = rows_of(terms_of(steps, self._words, self._source.base), "term_id", "pool")
+        listed = rows_of(entries_of(steps, self._words, self._source.base), "term_id", "pool")
         ids, numbers = self._source.executor.table(steps.finish(listed.order_by(sql("1"))))
         return ids.to_numpy(), numbers.to_numpy()
 
@@ -208,7 +208,7 @@ class NodeRows:
         if len(self._words) < len(self._nodes):
             return steps.add("hits", Supplied(lambda: self._hit_rows(with_ends=True)))
         view = self._source.plan.view(self._source.executor, steps)
-        members = terms_of(steps, self._words, view.base)
+        members = entries_of(steps, self._words, view.base)
         return steps.add("hits", macro("word_hits", view.stream, members, view.layer))
 
     def _printed_hits(self) -> ClauseElement:

@@ -10,13 +10,13 @@ from sqlalchemy import FromClause, true
 from colldb.counting.plan import USUAL_ALPHA
 from colldb.counting.sources.matched import partners_among
 from colldb.query.batches import Batch, batches
+from colldb.query.entries import has_tag
 from colldb.query.grammar import SketchGrammar
 from colldb.query.hits import Hits
 from colldb.query.items import Item
 from colldb.query.matcher import Matches
 from colldb.query.relations import RelationSearch
 from colldb.query.search import Search
-from colldb.query.terms import has_tag
 from colldb.query.view import CorpusView
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import STAR, Step, Steps, column, macro, rows_of

@@ -13,10 +13,10 @@ from colldb.counting.smoothing import SmoothedTable, plain_mass
 from colldb.counting.sources import PairSource, TextPairs, source_of
 from colldb.counting.sources.base import ALL, Axis, among
 from colldb.errors import UsageError
+from colldb.query.entries import has_tag
 from colldb.query.items import Item
 from colldb.query.layers import SPELT_LAYERS
 from colldb.query.parsing import Parsed
-from colldb.query.terms import has_tag
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import (
     STAR,

@@ -8,13 +8,13 @@ from typing import Any, Generic, TypeVar
 from colldb.errors import ColldbError
 from colldb.options import Matching, Options, Top, flag
 from colldb.query import checks
+from colldb.query.entries import entries_of
 from colldb.query.items import Item
 from colldb.query.layers import base_of
 from colldb.query.parsing import Parsed
 from colldb.query.plain import PlainReader, token_of
 from colldb.query.search import Search
 from colldb.query.spans import Spans
-from colldb.query.terms import terms_of
 from colldb.query.tree import Node, Query, Regex, Token
 from colldb.query.view import CorpusView
 from colldb.results import Result
@@ -114,7 +114,7 @@ class Causes(Generic[Asked]):
 
     def not_a_word(self, item: Item) -> str | None:
         steps, base = Steps(), base_of(self.executor, self.spans.layer)
-        if self.executor.rows(steps.finish(rows_of(terms_of(steps, [item], base)).limit(1))):
+        if self.executor.rows(steps.finish(rows_of(entries_of(steps, [item], base)).limit(1))):
             return None
         if not (word := item.word):
             return f"No word of this corpus fits {item.text}."

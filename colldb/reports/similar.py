@@ -15,10 +15,10 @@ from colldb.counting.sources.base import ALL, Axis
 from colldb.counting.stored import imported_name
 from colldb.errors import UsageError
 from colldb.options import PairFilters, Similarity, Top, refuse
+from colldb.query.entries import entries_of
 from colldb.query.items import Item, parse_word
 from colldb.query.plain import as_rows
 from colldb.query.spans import Spans
-from colldb.query.terms import terms_of
 from colldb.reports.choosing import filter_of
 from colldb.reports.emptiness import Causes
 from colldb.reports.weights import Weighted
@@ -91,7 +91,7 @@ def cosines_among(database: Database, word: str, others: list[str], options: Sim
     if options.dense:
         steps, base = Steps(), stored_vectors(database)["base"]
         items[:1] = as_rows(database, items[:1], base)
-        members = terms_of(steps, items, base).alias("m")
+        members = entries_of(steps, items, base).alias("m")
         parts = "pool", sql("generate_subscripts(vector, 1)"), sql("unnest(vector)")
         cells = rows_of(
             members.join(table("stored_vectors").alias("v"), sql("m.term_id = v.term_id")), *parts
@@ -136,7 +136,7 @@ def _dense(database: Database, word: str, options: Similarity) -> Result:
     )
     about, steps = stored_vectors(database), Steps()
     (item,) = as_rows(database, [parse_word(word, has_tags=False)], about["base"])
-    node = terms_of(steps, [item], about["base"])
+    node = entries_of(steps, [item], about["base"])
     cosines = steps.add("cosine_rows", macro("dense_cosines", node))
     words = steps.add("names", rows_of(table("terms"), column("term_id").label("id"), "term"))
     others = rows_of(cosines.join(words, sql("id = term_id")), sql("term").label("word"), "cosine")

@@ -9,8 +9,8 @@ from sqlalchemy import FromClause, func, table
 
 from colldb.counting.plan import Plan, Smoothing, Window
 from colldb.errors import UsageError
+from colldb.query.entries import entries_of
 from colldb.query.items import Item
-from colldb.query.terms import terms_of
 from colldb.query.view import CorpusView
 from colldb.store.steps import Expression, Step, Steps, call, column, macro, rows_of, value
 
@@ -151,7 +151,7 @@ class PairSource(ABC):
 
     def members(self, items: Sequence[Item], *, are_words: bool) -> Step:
         """`pool, label, term_id` for items that name rows, or else columns."""
-        return terms_of(self.steps, items, self.base)
+        return entries_of(self.steps, items, self.base)
 
     def order(self, *, are_words: bool) -> list[Expression]:
         """How a matrix lists its rows or columns, in terms of `named_margins`."""

@@ -6,9 +6,9 @@ from sqlalchemy import String, cast, func, table, union_all
 
 from colldb.counting.sources.base import among
 from colldb.counting.sources.text import TextSource
+from colldb.query.entries import entries_of
 from colldb.query.items import Item
 from colldb.query.spans import metadata_column
-from colldb.query.terms import terms_of
 from colldb.query.view import CorpusView
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Expression, Step, Steps, column, macro, rows_of, sql
@@ -59,7 +59,7 @@ class ContextPairs(TextSource):
     def members(self, items: Sequence[Item], *, are_words: bool) -> Step:
         if are_words:
             return super().members(items, are_words=True)
-        return terms_of(self.steps, items, self.base, self._context_names)
+        return entries_of(self.steps, items, self.base, self._context_names)
 
     def order(self, *, are_words: bool) -> list[Expression]:
         return super().order(are_words=True) if are_words else [column("term_id").desc()]

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from sqlalchemy import and_, or_, true
 
 from colldb.counting.sources.base import Axis, PairSource, among, among_both
+from colldb.query.entries import entries_of, has_tag
 from colldb.query.hits import Hits
 from colldb.query.items import Item, Spelling
-from colldb.query.terms import has_tag, terms_of
 from colldb.query.view import CorpusView
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Expression, Step, Steps, call, column, macro, rows_of, sql
@@ -40,7 +40,7 @@ class TextSource(PairSource):
 
     def members(self, items: Sequence[Item], *, are_words: bool) -> Step:
         if self.view.collocate_layer and not are_words:
-            words = terms_of(self.steps, items, self.view.collocate_layer)
+            words = entries_of(self.steps, items, self.view.collocate_layer)
             is_member = call("tag_of", sql("t.term_id")) == sql("w.term_id")
             joined = self.frequencies.alias("t").join(words.alias("w"), is_member)
             members = rows_of(joined, "pool", "label", sql("t.term_id"))
@@ -132,8 +132,8 @@ class TextPairs(TextSource):
 def tagged_members(
     steps: Steps, view: CorpusView, items: Sequence[Item], tagged: Step | None
 ) -> Step:
-    """Like `terms_of`, but among the `tagged` ids, if there is a step of them."""
-    words = terms_of(steps, items, view.base)
+    """Like `entries_of`, but among the `tagged` ids, if there is a step of them."""
+    words = entries_of(steps, items, view.base)
     if tagged is None:
         return words
     joined = tagged.alias("t").join(

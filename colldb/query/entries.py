@@ -1,4 +1,4 @@
-"""Finds the terms that items stand for."""
+"""Finds the entries of the vocabulary that items stand for."""
 
 from collections.abc import Sequence
 
@@ -21,7 +21,7 @@ from colldb.store.steps import (
 _NO_TERM = sql("NULL::VARCHAR")
 
 
-def terms_of(steps: Steps, items: Sequence[Item], layer: str, names: Step | None = None) -> Step:
+def entries_of(steps: Steps, items: Sequence[Item], layer: str, names: Step | None = None) -> Step:
     """`pool, label, term_id`, where a pool is an item's place in the list, from 1. The terms are a
     layer's, or those of a step of `names`."""
     listed = [(pool, word) for pool, item in enumerate(items, 1) for word in item.words]
