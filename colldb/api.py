@@ -9,7 +9,7 @@ from colldb import build as loading
 from colldb.build import LoadReport, Preview
 from colldb.build.opening import allowance_of
 from colldb.corpus import Corpus
-from colldb.errors import DataError, UsageError
+from colldb.errors import DataError, UsageError, flag
 from colldb.options import (
     PATH_TYPES,
     Count,
@@ -125,7 +125,10 @@ def count(db: File, name: str, **given: Unpack[typed.Count]) -> int:
         return spark.count(Path(db), name, options)
     refuse(
         options.given(Distributing),
-        lambda option: f"{option} is for a count on Spark. Add --spark MASTER, or leave it out.",
+        lambda option: (
+            f"{option} is for a count on Spark. Add "
+            f"{flag('spark', example='MASTER')}, or leave it out."
+        ),
     )
     return _to_change(db, options).count(name, **options.given(Storing))
 
@@ -169,7 +172,7 @@ def _evaluate(source: Any, gold: Any, options: Evaluate) -> Result:
         try:
             return by_column(str(gold))
         except NoLabelError as error:
-            raise UsageError(f"{missing} {error}") from error
+            raise UsageError(f"{missing} {error.marked}") from error
     with open(source, **opening) as corpus:
         return corpus.evaluate(gold, **own)
 

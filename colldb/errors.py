@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from importlib import import_module
 from typing import Any
 
-from colldb.wording import worded
+from colldb.wording import Option, marked, worded
 
 
 class ColldbError(Exception):
@@ -13,8 +13,21 @@ class ColldbError(Exception):
 
     exit_code = 1
 
+    def __init__(self, message: str = "") -> None:
+        super().__init__(worded(message))
+
     def __str__(self) -> str:
-        return worded(super().__str__())
+        return str(worded(self.args[0]))
+
+    @property
+    def options(self) -> dict[str, object]:
+        """The options that the message names, each with the value that it gives, or None."""
+        return worded(self.args[0]).options
+
+    @property
+    def marked(self) -> str:
+        """The message with its options not yet spelt, to go into another message."""
+        return marked(worded(self.args[0]).parts)
 
 
 class UsageError(ColldbError, ValueError):
@@ -42,6 +55,11 @@ class DataError(ColldbError):
 
 class LockedError(ColldbError):
     """Another program is using the database."""
+
+
+def flag(name: str, value: object = None, *, example: str | None = None) -> str:
+    """Names an option in a message, to be spelt for its reader. The value may be a user's text."""
+    return str(Option(name, value, example))
 
 
 def bad_line(file: object, line: int, problem: str) -> DataError:

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import compress, count, groupby
 from typing import Any, NamedTuple
 
+from colldb.errors import flag
 from colldb.readers.piece import CLOSE, Piece
 from colldb.readers.text import running_text
 from colldb.runtime.progress import counted, notice
@@ -95,7 +96,7 @@ class Cleaner:
             whole = PART_OF.get(name, name)
             numbers[whole], deed = done[whole]
             if name not in DEFAULT_CLEANINGS:
-                notice(f"--clean {name} {deed if numbers[whole] else nothing}.")
+                notice(f"{flag('clean', name)} {deed if numbers[whole] else nothing}.")
             elif numbers[whole]:
                 notice(f"Cleaning {deed}.")
         return numbers

@@ -7,7 +7,7 @@ from sqlalchemy import column, insert, literal, table
 from colldb.counting.plan import ADJACENT
 from colldb.counting.sources import source_of
 from colldb.counting.stored import imports, stored_options
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.options import Counting, Weighing
 from colldb.reports.planning import as_recorded, plan_of
 from colldb.runtime import progress
@@ -24,7 +24,9 @@ def count(session: Session, name: str, options: Counting, *, strict: bool = True
     if not name.strip():
         raise UsageError("A stored count needs a name, such as w5.")
     if name in imports(session):
-        raise UsageError(f"{name} holds imported counts. Choose another name, or first use --drop.")
+        raise UsageError(
+            f"{name} holds imported counts. Choose another name, or first use {flag('drop')}."
+        )
     delete(session, name)
     plan = plan_of(session, options, ADJACENT, strict=strict)
     recorded = as_recorded(plan, options.given(Counting))
@@ -73,7 +75,8 @@ def count_again(session: Session, layer: str | None = None) -> None:
             count(session, name, options, strict=False)
         except UsageError as error:
             raise UsageError(
-                f"Nothing was changed, as the stored count {name} could not follow. {error}\n"
+                f"Nothing was changed, as the stored count {name} could not follow. "
+                f"{error.marked}\n"
                 f"Remove it first: colldb count DB {name} --drop"
             ) from error
 

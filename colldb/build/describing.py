@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from colldb.errors import DataError, UsageError
+from colldb.errors import DataError, UsageError, flag
 from colldb.options import PATH_TYPES, Reading
 from colldb.readers import objects
 from colldb.readers.decoding import decoded
@@ -20,6 +20,7 @@ from colldb.runtime.progress import counted, notice, some
 from colldb.store.metadata import field_names
 from colldb.store.session import Session
 from colldb.text.stream import strings
+from colldb.wording import marked, worded
 
 Rows = dict[str, dict[str, str | None]]
 
@@ -83,7 +84,7 @@ def rows_of(options: Reading) -> Rows:
                 known |= row
     except NoHeaderError as error:
         raise DataError(
-            f"{error}. Metadata needs one called file, with the files' names."
+            f"{error.marked}. Metadata needs one called file, with the files' names."
         ) from error
     return rows
 
@@ -93,7 +94,7 @@ def _batches(options: Reading) -> Iterator[Batch]:
     if objects.is_table(table):
         return objects.table_batches(table, "file")
     if not isinstance(table, PATH_TYPES) or not Path(table).is_file():
-        raise UsageError(f"--metadata takes a table, and there is no file named {table}.")
+        raise UsageError(f"{flag('metadata')} takes a table, and there is no file named {table}.")
     kind = format_by_extension(Path(table).name)
     file = InputFile.at(Path(table), kind if kind and kind in records.FORMATS else "csv")
     encoding = "utf-8" if kind in ("xlsx", "parquet") else _encoding(file, options)
@@ -109,8 +110,10 @@ def _encoding(file: InputFile, options: Reading) -> str:
                 pass
             return encoding
         except DataError as error:
-            problem = error.args[0]
-    raise DataError(problem.replace("--encoding", "--metadata-encoding"))
+            parts = worded(error.marked).parts
+    raise DataError(
+        marked(p if isinstance(p, str) else p._replace(name="metadata_encoding") for p in parts)
+    )
 
 
 def _spelt(name: str) -> str:
@@ -170,8 +173,8 @@ def join(
     ):
         if not replace and (lost := session.rows(_CHANGES, with_fresh=False)):
             raise DataError(
-                f"The metadata would change {_listed(lost)}. Give --replace to overwrite what is "
-                "stored; to keep both, rename the column."
+                f"The metadata would change {_listed(lost)}. Give {flag('replace')} to overwrite "
+                "what is stored; to keep both, rename the column."
             )
         changes = session.rows(_CHANGES, with_fresh=True)
         session.run(_KEEP)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from colldb.errors import flag
 from colldb.runtime.progress import counted, notice, some, stage
 from colldb.store import documents
 from colldb.store.session import Session
@@ -88,7 +89,7 @@ def remove(session: Session, first_document: int) -> int:
         tokens += repeat.tokens
         examples.append(f"{repeat.name} (like {original.name})" if len(ids) <= 5 else "")
     if not ids:
-        notice("--clean duplicates changed nothing.")
+        notice(f"{flag('clean', 'duplicates')} changed nothing.")
         return 0
     leaving = pa.table({"document_id": pa.array(ids, pa.int32())})
     with session.showing("repeats", leaving):
@@ -96,7 +97,7 @@ def remove(session: Session, first_document: int) -> int:
     documents.remove(session, leaving, are_indexed=False)
     session.run(_STILL_WHOLE, names=sources or [""])
     notice(
-        f"--clean duplicates left out {counted(len(ids), 'document')} with "
+        f"{flag('clean', 'duplicates')} left out {counted(len(ids), 'document')} with "
         f"{counted(tokens, 'token')}: {some(examples)}"
     )
     return len(ids)
@@ -117,8 +118,8 @@ def point_out(session: Session, first_document: int) -> None:
     if count and (longest >= 50 or tokens >= added / 100):
         advice = (
             f"Found {counted(count, 'repeated document')}: {session.value(_NAME, id=repeat)} has "
-            f"the words of {session.value(_NAME, id=original)}. "
-            "To leave out repeats, give --clean duplicates."
+            f"the words of {session.value(_NAME, id=original)}. To leave out repeats, give "
+            f"{flag('clean', 'duplicates')}."
         )
         notice(in_a_new_database(advice) if first_document > 1 else advice)
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from colldb.build import counts
-from colldb.errors import DataError, UsageError
+from colldb.errors import DataError, UsageError, flag
 from colldb.options import Loading, Tokenising, Weighing, refuse
 from colldb.readers import counts as tallies
 from colldb.readers import objects
@@ -65,7 +65,8 @@ def load(
     names = [options.counts or _stem(file) for file in inputs]
     if len(set(names)) < len(names):
         raise UsageError(
-            "Each table needs a name of its own. Load them singly, with --counts NAME."
+            "Each table needs a name of its own. Load them singly, with "
+            f"{flag('counts', example='NAME')}."
         )
     known = {k: json.loads(v) for k, v in session.rows("SELECT counts, options FROM stored_counts")}
     imported, unchanged = {}, 0
@@ -78,8 +79,8 @@ def load(
             continue
         if name in known and not options.replace:
             raise DataError(
-                f"There are other counts named {name}. Give --replace to put these in their place, "
-                "or another name with --counts."
+                f"There are other counts named {name}. Give {flag('replace')} to put these in "
+                f"their place, or another name with {flag('counts')}."
             )
         if file:
             tally = tallies.read(file, kind, options.encoding)

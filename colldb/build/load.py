@@ -15,7 +15,7 @@ from colldb.build.pipeline import ingest
 from colldb.build.recutting import recut
 from colldb.build.sampling import Sample
 from colldb.build.sources import Source, admit, of_file, of_texts
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.options import PATH_TYPES, Loading, Tokenising
 from colldb.readers import objects
 from colldb.readers.files import InputFile
@@ -83,7 +83,10 @@ def load(
             totals = session.rows(_TOTALS)[0]
         return LoadReport(0, 0, unchanged, replaced, totals[0], totals[1], imported)
     if options.counts is not None:
-        raise UsageError("--counts names imported counts. Add --input-format counts or matrix.")
+        raise UsageError(
+            f"{flag('counts')} names imported counts. Add "
+            f"{flag('input_format', 'counts')} or matrix."
+        )
     settings = Settings.among(options.given())
     sources = [of_file(file, settings) for file in files]
     if isinstance(texts, Mapping):

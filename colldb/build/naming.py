@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from colldb.errors import DataError
+from colldb.errors import DataError, flag
 from colldb.runtime.progress import some
 
 
@@ -34,7 +34,7 @@ def stored_names(
         if len(paths := fitting(name)) > 1:
             raise DataError(
                 f"{name} could replace any of {some(paths)}. Load the folder above it, so that its "
-                "path tells which, or leave out --replace to add it beside them."
+                f"path tells which, or leave out {flag('replace')} to add it beside them."
             )
         names[name] = paths[0] if paths else name
     for path, times in Counter(names.values()).items():
@@ -42,7 +42,7 @@ def stored_names(
             rivals = [name for name in names if names[name] == path]
             raise DataError(
                 f"Any of {some(rivals)} could replace {path}. Load the one that does by itself, or "
-                "leave out --replace to add them beside it."
+                f"leave out {flag('replace')} to add them beside it."
             )
     return names
 

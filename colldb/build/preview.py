@@ -13,6 +13,7 @@ from colldb.build.describing import Join
 from colldb.build.load import load
 from colldb.build.opening import allowance_of, inputs
 from colldb.build.sources import of_file
+from colldb.errors import flag
 from colldb.options import Loading, Tokenising
 from colldb.query.spans import metadata_columns
 from colldb.readers.files import InputFile
@@ -101,7 +102,7 @@ def preview(paths: Any, texts: Any, db: Path | None, options: Loading) -> Previe
         # With `replace`, values that the table would overwrite are told of, and are no error.
         report = load(database, files, texts, replace(options, replace=True), sample)
         if report.join and report.join.changed and not options.replace:
-            progress.notice("A load stops there, unless it has --replace.")
+            progress.notice(f"A load stops there, unless it has {flag('replace')}.")
         database.complete()
         with database.session() as session, session.showing("held", held):
             documents, tokens = _first_rows(session, formats)
@@ -140,10 +141,14 @@ def _name_as_stored(
     if same := [name for name in is_same if is_same[name]]:
         progress.notice(
             f"{db} already holds {progress.some(same)}, unchanged. To read a file again in another "
-            "way, a load needs --replace."
+            f"way, a load needs {flag('replace')}."
         )
     if changed := [name for name in is_same if not is_same[name]]:
-        outcome = "It will be replaced." if options.replace else "A load stops without --replace."
+        outcome = (
+            "It will be replaced."
+            if options.replace
+            else f"A load stops without {flag('replace')}."
+        )
         progress.notice(f"{db} holds another version of {progress.some(changed)}. {outcome}")
 
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from colldb.errors import ColldbError
-from colldb.options import Reading, flag
+from colldb.errors import ColldbError, flag
+from colldb.options import Reading
 from colldb.readers import READERS
 from colldb.readers.files import InputFile
 from colldb.readers.settings import Settings

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from colldb.build import readings
 from colldb.build.naming import stored_names
-from colldb.errors import DataError, UsageError
+from colldb.errors import DataError, UsageError, flag
 from colldb.options import Loading, Reading
 from colldb.readers import READERS, objects
 from colldb.readers.files import InputFile, format_by_extension
@@ -44,7 +44,8 @@ class Source:
 def of_file(file: InputFile, settings: Settings) -> Source:
     if file.format not in READERS:
         raise UsageError(
-            f"{file} holds counts, not text. Load it by itself, with --input-format {file.format}."
+            f"{file} holds counts, not text. Load it by itself, with "
+            f"{flag('input_format', file.format)}."
         )
 
     def read(advance: Advance) -> Iterable[Piece]:
@@ -147,8 +148,9 @@ def _state(source: Source, origin: Origin, held: Origin | None, options: Loading
     if held.digest != origin.digest:
         if not options.replace:
             raise DataError(
-                f"{source.label} differs from the {source.name} that is already loaded. Give "
-                "--replace to put it in that one's place; to keep both, load the folder above it."
+                f"{source.label} differs from the {source.name} that is already "
+                f"loaded. Give {flag('replace')} to put it in that one's place; to "
+                "keep both, load the folder above it."
             )
         return "outdated"
     if source.file is None or origin.reading is None:
@@ -172,6 +174,7 @@ def _state(source: Source, origin: Origin, held: Origin | None, options: Loading
 
 def _read_otherwise(file: InputFile, how: str) -> DataError:
     return DataError(
-        f"{file} is already loaded, {how}, and would now be read in another way. Give --replace to "
-        "read it again. To keep it as it is, leave it out, or give the options that it was loaded with."
+        f"{file} is already loaded, {how}, and would now be read in another way. Give "
+        f"{flag('replace')} to read it again. To keep it as it is, leave it out, or give the "
+        "options that it was loaded with."
     )

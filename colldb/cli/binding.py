@@ -9,10 +9,11 @@ from typing import Annotated, Any
 import typer
 
 from colldb.cli.panels import panel_of, place_of
-from colldb.options import Options, flag
+from colldb.options import Options
 from colldb.options.declaration import plain_type
 from colldb.runtime import overwriting
 from colldb.runtime.startup import reuse_memory
+from colldb.wording import dashed, worded
 
 Command = Callable[..., None]
 
@@ -36,11 +37,11 @@ class ReaderLeft(Exception):
 @cache  # most options belong to many commands
 def _parameter(field: dataclasses.Field[Any]) -> inspect.Parameter:
     about, kind = field.metadata, plain_type(field)
-    meaning, metavar = about["help"], about["metavar"] or _METAVARS.get(kind)
+    meaning, metavar = worded(about["help"], "shell"), about["metavar"] or _METAVARS.get(kind)
     if about["choices"] and not metavar:
         meaning, metavar = f"{meaning} One of: {', '.join(about['choices'])}.", "NAME"
     option = typer.Option(
-        flag(field.name),
+        dashed(field.name),
         *_SHORT.get(field.name, []),
         help=meaning,
         rich_help_panel=panel_of(field.name),

@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 from sqlalchemy import BigInteger, cast, func
 
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.query.spans import Spans, metadata_column, metadata_columns
 from colldb.readers.grids import key
 from colldb.runtime.progress import counted, notice, some
@@ -32,8 +32,8 @@ def binned(executor: SqlExecutor, option: str, name: str, width: float | None) -
         named, kind = func.year(named), "BIGINT"
     if kind not in ("BIGINT", "DOUBLE"):
         raise UsageError(
-            f"{name} holds neither numbers nor dates. Leave out --bin, or name last in {option} "
-            "the column that it is for."
+            f"{name} holds neither numbers nor dates. Leave out {flag('bin')}, or name last in "
+            f"{option} the column that it is for."
         )
     start = call("bin_start", named, width)
     return cast(start, BigInteger) if width.is_integer() else start
@@ -79,11 +79,11 @@ class Bins:
         check_order(executor, key(names[-1]))
         taken = {*taken, "bin", "little_text"}
         columns = [f"{name}_2" if name in taken else name for name in map(key, names[:-1])]
-        bins = cls(executor, spans, "--across", names, width, [*columns, "bin"])
+        bins = cls(executor, spans, flag("across"), names, width, [*columns, "bin"])
         if len(bins._sizes) > MOST_BINS:
             raise UsageError(
                 f"{' by '.join(names)} gives {len(bins._sizes):,} bins, and the most is "
-                f"{MOST_BINS:,}. Join them with a wider --bin."
+                f"{MOST_BINS:,}. Join them with a wider {flag('bin')}."
             )
         if missing := spans.documents - sum(bins._sizes["documents"].to_pylist()):
             notice(f"Left out {counted(missing, 'document')} with no {' or no '.join(names)}.")
@@ -161,7 +161,9 @@ def _across(executor: SqlExecutor, given: str | Sequence[str]) -> list[str]:
         given = [given] if key(given) in metadata_columns(executor) else given.split(",")
     names = [str(name).strip() for name in given]
     if not 0 < len(names) <= 2 or len(set(map(key, names))) < len(names):
-        raise UsageError("--across takes a column, or two different ones, as in party,year.")
+        raise UsageError(
+            f"{flag('across')} takes a column, or two different ones, as in party,year."
+        )
     return names
 
 

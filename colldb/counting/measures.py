@@ -8,7 +8,7 @@ from importlib.util import find_spec
 
 from sqlalchemy import select, union_all
 
-from colldb.errors import UsageError, require, unknown
+from colldb.errors import UsageError, flag, require, unknown
 from colldb.runtime.progress import notice
 from colldb.store import definitions
 from colldb.store.executor import SqlExecutor
@@ -166,4 +166,4 @@ def _own(executor: SqlExecutor, name: str, formula: str) -> Measure:
 def check_shift(measures: Sequence[Measure], arguments: Mapping[str, float]) -> None:
     if "shift" in arguments and not any(measure.takes("shift") for measure in measures):
         shifted = [name for name, m in definitions.measures().items() if "shift" in m.options]
-        raise UsageError(f"--shift changes only {', '.join(shifted)}. Ask for one of them.")
+        raise UsageError(f"{flag('shift')} changes only {', '.join(shifted)}. Ask for one of them.")

@@ -9,7 +9,7 @@ import pyarrow as pa
 from sqlalchemy import func
 
 from colldb.counting.scoring import Scores
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.query.search import Search
 from colldb.query.view import CorpusView
 from colldb.store.steps import Expression, Step, Steps, call, column, macro, rows_of, sql
@@ -33,12 +33,14 @@ class Shape:
         found = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–]\s*(\d{1,9})\s*)?", str(length))
         if not found or not 1 <= int(found[1]) <= int(found[2] or found[1]) <= MOST_WORDS:
             raise UsageError(
-                f"--length takes a number from 1 to {MOST_WORDS}, or a range such as 3-5, "
-                f"not {length!r}."
+                f"{flag('length')} takes a number from 1 to {MOST_WORDS}, or a range "
+                f"such as 3-5, not {length!r}."
             )
         shortest, longest = int(found[1]), int(found[2] or found[1])
         if open_slots and longest < 3:
-            raise UsageError("A frame has a word on each side of its slot. Try --length 3.")
+            raise UsageError(
+                f"A frame has a word on each side of its slot. Try {flag('length', 3)}."
+            )
         return cls(max(shortest, 3) if open_slots else shortest, longest, open_slots)
 
     def __str__(self) -> str:

@@ -9,6 +9,7 @@ from sqlalchemy import ClauseElement
 
 from colldb.counting.plan import Plan
 from colldb.counting.sources.text import TextPairs
+from colldb.errors import flag
 from colldb.query.batches import Batch, batches
 from colldb.query.entries import entries_of
 from colldb.query.hits import Hits
@@ -37,7 +38,7 @@ def parse_nodes(
     """With the plan for them, as stored counts have rows for single words alone."""
     if not plan.has_text:
         if is_cql:
-            plan.from_text("--cql")
+            plan.from_text(flag("cql"))
         items = [parse_word(text, what, has_tags=False) for text in texts]
         return plan, [*map(Parsed.of_item, items)]
     view = plan.view(executor, Steps(), strict=plan.stored is None)

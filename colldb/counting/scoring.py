@@ -7,7 +7,7 @@ from sqlalchemy import func
 
 from colldb.counting.measures import COUNT_COLUMNS, Measure, check_shift, chosen
 from colldb.counting.plan import Smoothing
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import STAR, Expression, Query, Step, Steps, column, rows_of, sql
 
@@ -30,7 +30,9 @@ def _thresholds(
         except ValueError:
             least = math.nan
         if not math.isfinite(least) or len(named := chosen(executor, name, known)) != 1:
-            raise UsageError(f"--min takes a measure and a number, like ll=10.83, not {entry!r}.")
+            raise UsageError(
+                f"{flag('min')} takes a measure and a number, like ll=10.83, not {entry!r}."
+            )
         thresholds.append((named[0], least))
     return thresholds
 
@@ -48,7 +50,7 @@ class Scores:
         self.arguments, self._smoothing = arguments, smoothing
         self.ranking = chosen(executor, by)
         if not 1 <= len(self.ranking) <= 2:
-            raise UsageError("--by takes one measure or two, such as ll or ll,pmi.")
+            raise UsageError(f"{flag('by')} takes one measure or two, such as ll or ll,pmi.")
         wanted = [*self.ranking, *chosen(executor, measures, self.ranking)]
         bounds = _thresholds(executor, least, wanted)
         self.thresholds = [column(measure.name) >= bound for measure, bound in bounds]

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from colldb.counting.permutations import Array, Sums, Tallies
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.runtime.progress import counted, task
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Query, Step, Steps, macro, rows_of, sql
@@ -77,8 +77,9 @@ class Verdicts:
         if not len(self.rows) or (self.rows["p"].to_numpy() <= self.level).any():
             return []
         return [
-            f"Nothing differs by more than chance gives: of {counted(len(self.rows), 'row')} tried, "
-            f"none has p <= {self.level:g}. To see the rows anyway, add --significance 1."
+            "Nothing differs by more than chance gives: of "
+            f"{counted(len(self.rows), 'row')} tried, none has p <= {self.level:g}. To see "
+            f"the rows anyway, add {flag('significance', 1)}."
         ]
 
 
@@ -99,13 +100,13 @@ def tested(
         return Verdicts.without_a_test(level)
     if level * MOST_PERMUTATIONS < 1:
         raise UsageError(
-            f"The test gives no p below {1 / MOST_PERMUTATIONS:g}. Raise --significance to that, "
-            "or add --test tokens, which takes each token as independent."
+            f"The test gives no p below {1 / MOST_PERMUTATIONS:g}. Raise {flag('significance')} to "
+            f"that, or add {flag('test', 'tokens')}, which takes each token as independent."
         )
     if (rows := len(able) * len(tallies.items)) > MOST_ROWS:
         raise UsageError(
-            f"The test would try {rows:,} rows, and the most is {MOST_ROWS:,}. Raise --min-freq, or "
-            "add --test tokens."
+            f"The test would try {rows:,} rows, and the most is {MOST_ROWS:,}. Raise "
+            f"{flag('min_freq')}, or add {flag('test', 'tokens')}."
         )
     affordable = min(USUAL_PERMUTATIONS, _MOST_SCORES // max(rows, 1))
     permutations = tallies.permutations(

@@ -4,7 +4,7 @@ from sqlalchemy import Double, cast, func, select
 
 from colldb.counting.plan import Smoothing
 from colldb.counting.sources import PairSource
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import STAR, Step, column, macro, rows_of, sql, value
 
@@ -65,18 +65,20 @@ class SmoothedTable:
 def _check(source: PairSource, how: Smoothing) -> None:
     if how.good_turing and (how.add_k or how.by_distance):
         raise UsageError(
-            "--good-turing works on raw counts, so it goes with neither --add-k nor "
-            "--distance-weighting."
+            f"{flag('good_turing')} works on raw counts, so it goes with neither {flag('add_k')} "
+            f"nor {flag('distance_weighting')}."
         )
     if how.by_distance and source.window is None:
-        raise UsageError("--distance-weighting needs a window.")
+        raise UsageError(f"{flag('distance_weighting')} needs a window.")
     if source.convention == "span":
-        raise UsageError("--convention span gives one row of a table, which cannot be smoothed.")
+        raise UsageError(
+            f"{flag('convention', 'span')} gives one row of a table, which cannot be smoothed."
+        )
     is_conventional = source.convention not in ("matrix", "imported")
     if is_conventional and (how.good_turing or how.by_distance):
         raise UsageError(
-            "--good-turing and --distance-weighting take the sums from their own table, so they "
-            "need --convention matrix."
+            f"{flag('good_turing')} and {flag('distance_weighting')} take the sums from their own "
+            f"table, so they need {flag('convention', 'matrix')}."
         )
     source.check_smoothing(how)
 
@@ -85,5 +87,5 @@ def _check_fit(slope: float | None) -> None:
     if slope is not None and slope >= -1:
         raise UsageError(
             f"The Good-Turing fit is invalid: its slope is {slope:.2f}, and must be below -1. The "
-            "table has too few rare pairs, so use --add-k."
+            f"table has too few rare pairs, so use {flag('add_k')}."
         )

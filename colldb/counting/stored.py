@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from colldb.errors import UsageError, unknown
+from colldb.errors import UsageError, flag, unknown
 from colldb.store.executor import SqlExecutor
 
 
@@ -27,5 +27,5 @@ def imported_name(executor: SqlExecutor, counts: str | None = None) -> str | Non
         return counts if counts in imports(executor) else None
     names = imports(executor, unless_text=True)
     if len(names) > 1:
-        raise UsageError(f"Choose the counts to use with --counts: {', '.join(names)}.")
+        raise UsageError(f"Choose the counts to use with {flag('counts')}: {', '.join(names)}.")
     return names[0] if names else None

@@ -12,7 +12,7 @@ from colldb.counting.plan import Plan, Segments
 from colldb.counting.smoothing import SmoothedTable, plain_mass
 from colldb.counting.sources import PairSource, TextPairs, source_of
 from colldb.counting.sources.base import ALL, Axis, among
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.query.entries import has_tag
 from colldb.query.items import Item
 from colldb.query.layers import SPELT_LAYERS
@@ -82,8 +82,8 @@ class Table:
             return table, table.pooled(words)
         if plan.smoothing.good_turing:
             raise UsageError(
-                "--good-turing fits the table of single words, in which a phrase or a CQL query has "
-                "no row. Use --add-k."
+                f"{flag('good_turing')} fits the table of single words, in which a phrase or a CQL "
+                f"query has no row. Use {flag('add_k')}."
             )
         assert isinstance(source, TextPairs)  # `parse_nodes` has seen to that
         rows = NodeRows(source, nodes)

@@ -5,7 +5,7 @@ import tempfile
 from decimal import Decimal
 from typing import IO
 
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.export import Listing
 from colldb.export.cells import is_fraction
 
@@ -35,8 +35,8 @@ def xlsx(listing: Listing, stream: IO[bytes]) -> None:
             raise UsageError(f"A sheet holds at most {_SHEET_COLUMNS:,} columns. Write .csv.")
         if (size := size + len(batch)) > _SHEET_ROWS:
             raise UsageError(
-                f"A sheet holds at most {_SHEET_ROWS:,} rows. Give --top or --min-freq, "
-                "or write .csv or .parquet."
+                f"A sheet holds at most {_SHEET_ROWS:,} rows. Give {flag('top')} or "
+                f"{flag('min_freq')}, or write .csv or .parquet."
             )
     with (
         tempfile.TemporaryDirectory(prefix="colldb-") as scratch,

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
 
-from colldb.errors import ColldbError, UsageError, unknown
+from colldb.errors import ColldbError, UsageError, flag, unknown
 from colldb.export import Listing, binary, data, documents, tbx, terminal, ucs
 from colldb.options import File
 from colldb.runtime import overwriting, staging
@@ -67,8 +67,9 @@ def format_of(target: File | None, named: str | None) -> str:
     extension = "ds" if _is_packed(target) else Path(target).suffix.lower().removeprefix(".")
     if (kind := _EXTENSIONS.get(extension, extension)) not in known:
         raise UsageError(
-            f"The name {target} does not say which format to write. End it in .csv, .tsv, .json, "
-            ".jsonl, .md, .tex, .html, .parquet, .xlsx, .tbx, .ds or .ds.gz, or give --format."
+            f"The name {target} does not say which format to write. End it in .csv, "
+            ".tsv, .json, .jsonl, .md, .tex, .html, .parquet, .xlsx, .tbx, .ds or "
+            f".ds.gz, or give {flag('format')}."
         )
     return kind
 

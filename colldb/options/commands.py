@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, ClassVar
 
+from colldb.errors import flag
 from colldb.options.declaration import group, option
 from colldb.options.groups import (
     ABOUT_BIN,
@@ -57,17 +58,19 @@ class Distributing(Tokenising):
     """For a count on Spark, which reads and tokenises the documents itself."""
 
     spark: str | Any = option(
-        None, "Count --input on Spark: local[*], spark://HOST:PORT, yarn...", "MASTER"
+        None, f"Count {flag('input')} on Spark: local[*], spark://HOST:PORT, yarn...", "MASTER"
     )
     input: str | PathLike[str] | None = option(
-        None, "With --spark: a folder or glob of text or Parquet files.", "PATH"
+        None, f"With {flag('spark')}: a folder or glob of text or Parquet files.", "PATH"
     )
     input_format: str | None = option(
-        None, "With --spark: the files to read. Default: by extension.", choices=("text", "parquet")
+        None,
+        f"With {flag('spark')}: the files to read. Default: by extension.",
+        choices=("text", "parquet"),
     )
     encoding: str = option("utf-8", "The files' encoding. A byte-order mark overrides it.", "NAME")
     text_column: str | None = option(None, "A table's column of text. Default: text.", "NAME")
-    min_freq: int = option(1, "With --spark: store only the pairs seen this often.", low=0)
+    min_freq: int = option(1, f"With {flag('spark')}: store only the pairs seen this often.", low=0)
     spark_output: str | PathLike[str] | None = option(
         None,
         "Where Spark writes its Parquet, for this machine to read. Default, for a local master: a "
@@ -98,7 +101,9 @@ class Words(Top, Matching, Binned, WordFilters, Bounded):
     pos: str | Sequence[str] | None = option(
         None, "Count only the words of these parts of speech, such as ADJ,ADV.", "TAGS"
     )
-    pooled: bool = option(False, "Count as one word all the hits of --query or --pos.")
+    pooled: bool = option(
+        False, f"Count as one word all the hits of {flag('query')} or {flag('pos')}."
+    )
 
 
 @group
@@ -107,7 +112,7 @@ class Ranking(TwoLayers, Top, Candidates):
     stability: bool = option(
         False, "Resample the documents: add the score's interval, and how often the pair stays."
     )
-    resamples: int = option(200, "Resamples for --stability.", low=20, high=10_000)
+    resamples: int = option(200, f"Resamples for {flag('stability')}.", low=20, high=10_000)
     seed: int = option(0, ABOUT_SEED, low=0, high=2**31 - 1)
 
 
@@ -159,7 +164,8 @@ class Comparing(Top, Matching, PairFilters, Significance, Binned, Sides, Countin
     test: str = option("documents", ABOUT_TEST, choices=TESTS)
     by: str = option(
         "difference",
-        "With --across, log_dice lists each bin's strongest collocates, typical of it or not.",
+        f"With {flag('across')}, log_dice lists each bin's strongest "
+        "collocates, typical of it or not.",
         choices=("difference", "log_dice"),
     )
 
@@ -170,7 +176,9 @@ class Keywords(Top, WordFilters, Significance, Measuring, Sides, Pairing):
     length: str | int | None = option(
         None, "Look at sequences of so many words within a phrase, such as 3 or 2-4.", "N|M-N"
     )
-    min_docs: int = option(1, "Least number of documents of --a that hold the item.", low=0)
+    min_docs: int = option(
+        1, f"Least number of documents of {flag('a')} that hold the item.", low=0
+    )
     test: str = option("documents", ABOUT_TEST, choices=TESTS)
     both_sides: bool = option(False, "List what is typical of b too. The sides alternate.")
 
@@ -231,7 +239,7 @@ class Matrices(Shaping, Transposing):
 
 @group
 class Similarity(Top, Transposing):
-    dense: bool = option(False, "Use the vectors that `vectors` made with --store.")
+    dense: bool = option(False, f"Use the vectors that `vectors` made with {flag('store')}.")
 
 
 @group
@@ -261,17 +269,19 @@ class Plotting(Similarity, Matrices, Collocates):
 class Concordance(Top, Matching, Pairing):
     width: int = option(8, "Words of context on each side.", low=0, high=MAX_SIDE)
     sentence: bool = option(
-        False, "Show the rest of the hit's sentence, in place of --width words."
+        False, f"Show the rest of the hit's sentence, in place of {flag('width')} words."
     )
     near: str | None = option(
         None, "Keep the lines that have a hit of this in the window.", "QUERY"
     )
     not_near: str | None = option(None, "Keep the lines that have no hit of this there.", "QUERY")
     mark: str | None = option(
-        None, "Put this on both sides of each word that matches --near.", "TEXT"
+        None, f"Put this on both sides of each word that matches {flag('near')}.", "TEXT"
     )
     show_near: bool = option(
-        False, "Where a line is too short to hold the hit of --near, add that beyond an ellipsis."
+        False,
+        f"Where a line is too short to hold the hit of {flag('near')}, "
+        "add that beyond an ellipsis.",
     )
     sort: str = option(
         "position",
@@ -281,7 +291,9 @@ class Concordance(Top, Matching, Pairing):
     )
     sample: int | None = option(None, "Draw this many lines at random.", low=1)
     seed: int = option(0, ABOUT_SEED, low=0, high=2**31 - 1)
-    page: int = option(1, "Which page to give. The lines of a page are set by --top.", low=1)
+    page: int = option(
+        1, f"Which page to give. The lines of a page are set by {flag('top')}.", low=1
+    )
     show: str | Sequence[str] | None = option(None, "Metadata columns to add, or all.", "COLUMNS")
     lengths: bool = option(False, "Add each match's length in tokens, as `context` takes it.")
 
@@ -335,11 +347,13 @@ class Browsing(Top):
 @group
 class Serve(Opening):
     host: str = option(
-        "127.0.0.1", "The address to listen on. Any but loopback needs --token.", "NAME"
+        "127.0.0.1", f"The address to listen on. Any but loopback needs {flag('token')}.", "NAME"
     )
     port: int = option(8000, "The port to listen on; 0 for any free one.", low=0, high=65535)
     token: str | None = option(None, "A secret that every client must give.", "TEXT")
-    allow_sql: bool = option(False, "Take SQL from clients, though the service has a --token.")
+    allow_sql: bool = option(
+        False, f"Take SQL from clients, though the service has a {flag('token')}."
+    )
     allow_host: list[str] | tuple[str, ...] | None = option(
         None, "A further name by which clients know the service. May be repeated.", "NAME"
     )

@@ -8,8 +8,8 @@ from numbers import Integral, Real
 from types import UnionType
 from typing import Any, Self, TypeVar, dataclass_transform, get_args, get_origin
 
-from colldb import wording
-from colldb.errors import UsageError, unknown
+from colldb.errors import UsageError, flag, unknown
+from colldb.wording import switches, worded
 
 Returned = TypeVar("Returned")
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -28,10 +28,6 @@ def option(
 ) -> Any:
     about = {"help": help, "metavar": metavar, "choices": choices, "low": low, "high": high}
     return dataclasses.field(default=default, metadata=about)
-
-
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
 
 
 def refuse(names: Iterable[str], message: Callable[[str], str]) -> None:
@@ -77,7 +73,8 @@ def group(cls: type[Returned]) -> type[Returned]:
     """A frozen dataclass, less the methods that would only slow each start."""
     made: Any = dataclasses.dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
     for field in dataclasses.fields(made):
-        wording.declare(field.name, is_switch=field.type is bool)
+        if field.type is bool:
+            switches.add(field.name)
     _GROUPS[cls.__name__] = made
     return made
 
@@ -122,7 +119,6 @@ def with_keywords(function: Function) -> Function:
         for f in fields
     ]
     function.__signature__ = signature.replace(parameters=[*own, *added])  # type: ignore[attr-defined]
-    with wording.speaking_to("python"):
-        meanings = "".join(f"\n    {f.name}: {wording.worded(f.metadata['help'])}" for f in fields)
+    meanings = "".join(f"\n    {f.name}: {worded(f.metadata['help'], 'python')}" for f in fields)
     function.__doc__ = f"{inspect.cleandoc(function.__doc__ or '')}\n\nKeywords:{meanings}"
     return function

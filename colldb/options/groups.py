@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any
 
+from colldb.errors import flag
 from colldb.options.declaration import Options, group, option
 from colldb.options.sources import ABOUT_COUNTS
 
@@ -101,7 +102,7 @@ class Pairing(Sketched, Grammar, Windows):
 class TwoLayers(Options):
     collocate_layer: str | None = option(
         None,
-        "Show collocates in another layer or attribute, such as pos. Default: --layer.",
+        f"Show collocates in another layer or attribute, such as pos. Default: {flag('layer')}.",
         "NAME",
     )
 

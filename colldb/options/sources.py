@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Any
 
+from colldb.errors import flag
 from colldb.options.declaration import Options, group, option
 
 File = str | PathLike[str]
@@ -46,7 +47,9 @@ class Reading(Options):
     )
     metadata: str | Any = option(None, "A table with a `file` column and any others.", "FILE")
     metadata_encoding: str | None = option(
-        None, "That table's encoding. Default: UTF-8 if it is that, and else --encoding.", "NAME"
+        None,
+        f"That table's encoding. Default: UTF-8 if it is that, and else {flag('encoding')}.",
+        "NAME",
     )
     date_order: str | None = option(
         None, "dmy or mdy: how to read 01/02/2024 in metadata.", "ORDER", choices=("dmy", "mdy")
@@ -81,6 +84,7 @@ class Opening(Resources, Tokenising, Reading):
 @group
 class Loading(Opening):
     replace: bool = option(
-        False, "Replace documents whose files have changed, and values that --metadata changes."
+        False,
+        f"Replace documents whose files have changed, and values that {flag('metadata')} changes.",
     )
     counts: str | None = option(None, ABOUT_COUNTS, "NAME")

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from colldb.errors import UsageError, unknown
+from colldb.errors import UsageError, flag, unknown
 from colldb.query.items import Item, Spelling, parse_word
 from colldb.query.layers import has_annotation
 from colldb.store.executor import SqlExecutor
 
-_HOW = "Load annotated text such as CoNLL-U, or load with --tagger spacy:MODEL."
+_HOW = f"Load annotated text such as CoNLL-U, or load with {flag('tagger', 'spacy:MODEL')}."
 _OTHER_NAMES = {"obj": "dobj", "dobj": "obj"}  # in Universal Dependencies, and spaCy's English
 
 
@@ -46,7 +46,7 @@ def part_of_speech(given: str | Sequence[str] | None) -> list[Item]:
     if not given:
         return []
     names = given.split(",") if isinstance(given, str) else given
-    return [parse_word("/" + "|".join(str(name).strip() for name in names), "--pos")]
+    return [parse_word("/" + "|".join(str(name).strip() for name in names), flag("pos"))]
 
 
 def is_relation(executor: SqlExecutor, label: str) -> bool:
@@ -54,10 +54,12 @@ def is_relation(executor: SqlExecutor, label: str) -> bool:
 
 
 def relations(executor: SqlExecutor | None, written: str) -> list[Spelling]:
-    labels = list(parse_word(written, "--relation", has_tags=False).words or [Spelling(("", ""))])
+    labels = list(
+        parse_word(written, flag("relation"), has_tags=False).words or [Spelling(("", ""))]
+    )
     labels += [Spelling((b,)) for a, b in _OTHER_NAMES.items() if Spelling((a,)) in labels]
     if executor and not has_annotation(executor, "heads"):
-        raise UsageError(f"--relation needs dependencies, and this corpus has none. {_HOW}")
+        raise UsageError(f"{flag('relation')} needs dependencies, and this corpus has none. {_HOW}")
     if executor and not _exists(executor, labels, "relations"):
         raise unknown("relation", written, in_use(executor, "relations"))
     return labels

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
-from colldb.errors import QueryError, UsageError
+from colldb.errors import QueryError, UsageError, flag
 from colldb.query.cql import LAYERS
 from colldb.query.cql_errors import unquoted
 from colldb.query.layers import check_attribute, is_attribute
@@ -31,7 +31,7 @@ from colldb.store.executor import SqlExecutor
 
 NO_PUNCTUATION = (
     "punctuation takes no position in this corpus. To search for it, load the text with "
-    "--keep-punctuation."
+    f"{flag('keep_punctuation')}."
 )
 _MARKS = ".,;:!?'\"()[]-–—…«»“”"
 _HOLDS_A_WORD = """
@@ -69,8 +69,8 @@ def check_token_attribute(executor: SqlExecutor, view: CorpusView, name: str) ->
         return
     if view.is_merged and name not in ("pos", "tag", "deprel"):
         raise UsageError(
-            f"The tokens of the merged layer {view.layer} have their own text, pos, deprel and head, "
-            f"and no {name}. Leave out --layer."
+            f"The tokens of the merged layer {view.layer} have their own text, pos, deprel and "
+            f"head, and no {name}. Leave out {flag('layer')}."
         )
     if name not in ("word", "form"):
         check_attribute(executor, "pos" if view.is_merged and name == "tag" else name)

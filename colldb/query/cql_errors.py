@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection
 
+from colldb.errors import flag
+
 # Other tools' CQL: how it begins, and its name if that is not just what was written.
 _UNSUPPORTED = [
     (r"!?\s*(?:containing|within)\b", None),
@@ -57,7 +59,11 @@ def explained(text: str, at: int, expected: Collection[str]) -> tuple[str, int]:
     if rest.startswith("(") and before.endswith(":"):
         return "a label on a group is not supported. Put it on one token", at
     if rest.startswith("?") and before.endswith(("*", "+", "?", "}")):
-        return "a lazy repeat is not supported. --matching standard takes the shortest match", at
+        return (
+            "a lazy repeat is not supported. "
+            f"{flag('matching', 'standard')} takes the shortest match",
+            at,
+        )
     return f"expected {_listed(expected)}", at
 
 

@@ -2,7 +2,7 @@
 
 import json
 
-from colldb.errors import UsageError, unknown
+from colldb.errors import UsageError, flag, unknown
 from colldb.store import attributes
 from colldb.store.executor import SqlExecutor
 
@@ -88,17 +88,18 @@ def check_attribute(executor: SqlExecutor, name: str) -> None:
     if name in ("lemma", "lemma_lc", "cased_lemma"):
         raise UsageError(
             "This corpus has no lemmas. Load annotated text, or load with "
-            "--tagger simplemma --lang LANG."
+            f"{flag('tagger', 'simplemma')} {flag('lang', example='LANG')}."
         )
     if name in (*ATTRIBUTES, "head"):
-        column = "" if name == "head" else f", a vertical file with {name} in --vrt-columns"
+        column = "" if name == "head" else f", a vertical file with {name} in {flag('vrt_columns')}"
         raise UsageError(
-            f"This corpus has no {name}. Load CoNLL-U{column}, or load with --tagger spacy:MODEL."
+            f"This corpus has no {name}. Load CoNLL-U{column}, or load with "
+            f"{flag('tagger', 'spacy:MODEL')}."
         )
     known = ", ".join(token_attributes(executor)) or "none but its words"
     raise UsageError(
         f"This corpus has no attribute {name!r}; it has {known}. A vertical file's further columns "
-        "are named by --vrt-columns."
+        f"are named by {flag('vrt_columns')}."
     )
 
 

@@ -7,7 +7,7 @@ from itertools import count
 
 import numpy as np
 
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.query.automaton import END, START, Automaton
 from colldb.query.conditions import NONE, Tester
 from colldb.query.tree import Edge, Gap, Query, labels_in
@@ -134,7 +134,7 @@ class Matcher:
         return UsageError(
             f"The query was stopped, as {reason} in {len(self._batch):,} tokens, which is the "
             "limit. Bound its repeats, as in {0,10}, or keep it in a sentence with `within s` or "
-            "--within sentence."
+            f"{flag('within', 'sentence')}."
         )
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from colldb.errors import QueryError, UsageError
+from colldb.errors import QueryError, UsageError, flag
 from colldb.query import cql
 from colldb.query.items import Item, parse_sequence, parse_word
 from colldb.query.plain import PlainReader, as_pasted, token_of
@@ -134,7 +134,7 @@ def parse_pattern(
     view: CorpusView,
     text: str,
     is_cql: bool = False,
-    what: str = "--pattern",
+    what: str = flag("pattern"),
     *,
     strict: bool = True,
 ) -> Query:

@@ -79,4 +79,4 @@ def _check(
         try:
             checks.check_attributes(executor, view, rule.query)
         except UsageError as error:
-            raise UsageError(f"{grammar.name}, in {rule.name!r}: {error.args[0]}") from error
+            raise UsageError(f"{grammar.name}, in {rule.name!r}: {error.marked}") from error

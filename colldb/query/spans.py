@@ -14,7 +14,7 @@ from typing import Self
 import pyarrow as pa
 from sqlalchemy import FromClause, func, table
 
-from colldb.errors import UsageError, unknown
+from colldb.errors import UsageError, flag, unknown
 from colldb.query.layers import base_of
 from colldb.readers.grids import key
 from colldb.runtime.progress import counted
@@ -25,7 +25,6 @@ from colldb.store.sql_mistakes import kind_of
 from colldb.store.steps import Expression, Query, Step, Steps, call, column, macro, rows_of, sql
 from colldb.store.supplied import Supplied
 from colldb.text.stream import Numbers
-from colldb.wording import as_given
 
 # Beside the metadata, whose columns a user names.
 _UNIT, _SIZE = '"span:unit"', '"span:size"'
@@ -83,12 +82,14 @@ class Spans:
         executor: SqlExecutor,
         written: str | None,
         layer: str = "word",
-        option: str = "--subcorpus",
+        option: str = "subcorpus",
     ) -> "Spans":
         """The documents that pass a user's condition, or all."""
         is_merged = base_of(executor, layer) != layer  # refuses a layer that does not exist
         given = (written or "").strip()
-        condition = ordering.checked(executor, parsed_expression(given, option)) if given else None
+        condition = (
+            ordering.checked(executor, parsed_expression(given, flag(option))) if given else None
+        )
         # Read first: inside a transaction, nothing can be read after an error.
         known = metadata_columns(executor) if condition else {}
         spans = cls(layer, is_merged, condition)
@@ -97,10 +98,10 @@ class Spans:
         except UsageError as error:
             described = ", ".join(f"{n} ({kind_of(kind)})" for n, kind in known.items())
             raise UsageError(
-                f"{as_given(option, given)}: {str(error).splitlines()[0]}\n"
+                f"{flag(option, given)}: {error.marked.splitlines()[0]}\n"
                 "The columns are document, tokens and the metadata: "
-                f"{described or 'there is none; load it with --metadata'}."
-                " Text and dates go in straight single quotes, as in 'Ann' and '1999-12-31'."
+                f"{described or 'there is none; load it with ' + flag('metadata')}. Text and dates "
+                "go in straight single quotes, as in 'Ann' and '1999-12-31'."
             ) from error
 
     def _measured(self, executor: SqlExecutor) -> "Spans":

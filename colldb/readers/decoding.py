@@ -7,7 +7,7 @@ from itertools import chain
 
 import webencodings
 
-from colldb.errors import UsageError, bad_line
+from colldb.errors import UsageError, bad_line, flag
 from colldb.readers.files import InputFile
 
 BLOCK_BYTES = 1 << 20
@@ -74,7 +74,8 @@ def decoded(file: InputFile, encoding: str) -> Iterator[str]:
                 raise bad_line(
                     file,
                     line + text.count("\n", 0, text.index("\0")),
-                    "this is not text (it holds a NUL). If it is UTF-16, give --encoding utf-16.",
+                    "this is not text (it holds a NUL). If it is UTF-16, give "
+                    f"{flag('encoding', 'utf-16')}.",
                 )
             line += text.count("\n")
             yield text
@@ -83,7 +84,7 @@ def decoded(file: InputFile, encoding: str) -> Iterator[str]:
             file,
             line + error.object.count(b"\n", 0, error.start),
             f"byte 0x{error.object[error.start]:02X} is not valid {encoding}. Name the file's "
-            "encoding, such as --encoding latin1 for Western text saved on Windows.",
+            f"encoding, such as {flag('encoding', 'latin1')} for Western text saved on Windows.",
         ) from error
 
 

@@ -11,7 +11,7 @@ from functools import cache, partial
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO
 
-from colldb.errors import DataError, UsageError
+from colldb.errors import DataError, UsageError, flag
 from colldb.readers import READERS, counts, signs
 from colldb.readers.decoding import start_of
 from colldb.readers.files import (
@@ -70,8 +70,8 @@ def _at(path: Path, settings: Settings, stack: ExitStack) -> list[InputFile]:
     if kind is None and (suffix := suffix_of(path.name)) in NEVER_TEXT:
         fix = "Unpack it first" if suffix in (".tar", ".tgz", ".7z", ".rar") else "Save it as text"
         raise DataError(
-            f"{path} is a {suffix} file, which colldb does not read. {fix}, "
-            "or name its format with --input-format."
+            f"{path} is a {suffix} file, which colldb does not read. {fix}, or name its format "
+            f"with {flag('input_format')}."
         )
     return [_named(InputFile.at(path, kind or "text"), settings)]
 
@@ -80,7 +80,7 @@ def _named(file: InputFile, settings: Settings) -> InputFile:
     if not settings.input_format and (unread := _recognise(file, settings)):
         raise DataError(
             f"{file} is {unread}, which colldb does not read. Save its text in another format, or "
-            "give --input-format text to count all that it holds as words."
+            f"give {flag('input_format', 'text')} to count all that it holds as words."
         )
     return file
 
@@ -254,7 +254,7 @@ def _chosen(
         )
     if not any(file.format for file in files):
         raise DataError(
-            f"{folder} holds no file that colldb reads. For an unusual extension, "
-            "name the format with --input-format."
+            f"{folder} holds no file that colldb reads. For an unusual extension, name the format "
+            f"with {flag('input_format')}."
         )
     return [file for file in files if file.format]

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from colldb.errors import DataError, UsageError, bad_line, unknown
+from colldb.errors import DataError, UsageError, bad_line, flag, unknown
 from colldb.options import PATH_TYPES
 from colldb.readers import objects, tables
 from colldb.readers.counts.numbers import looks_numeric
@@ -229,8 +229,8 @@ def scored_table(
         ]
     if not places:
         raise DataError(
-            f"{sheet.source} has no column of scores. Name any with --measures. To use it as the "
-            "gold list for a corpus: colldb evaluate SOURCE GOLD --label COLUMN"
+            f"{sheet.source} has no column of scores. Name any with {flag('measures')}. To use it "
+            "as the gold list for a corpus: colldb evaluate SOURCE GOLD --label COLUMN"
         )
     scores = dict(zip((table.names[at] for at in places), table.numbers(places), strict=True))
     return Scored(sheet.source, table.names[table.label], is_true, scores)
@@ -243,15 +243,17 @@ def true_pairs(gold: Any, label: str | None) -> list[Entry]:
     elif objects.is_table(gold):
         entries = _of_table(_Table(_in_memory(gold), label))
     elif label is not None:
-        raise UsageError("--label names a column, so the gold pairs must be a table or a file.")
+        raise UsageError(
+            f"{flag('label')} names a column, so the gold pairs must be a table or a file."
+        )
     else:
         entries = _of_objects(gold)
     try:
         found = list(dict.fromkeys(entries))
     except DataError as error:
-        if "--encoding" not in error.args[0]:
+        if "encoding" not in error.options:
             raise
-        raise DataError(f"{str(error).partition('. ')[0]}. Save it as UTF-8 text.") from error
+        raise DataError(f"{error.marked.partition('. ')[0]}. Save it as UTF-8 text.") from error
     if not found:
         name = printable(gold) if isinstance(gold, PATH_TYPES) else "The gold list"
         raise DataError(f"{name} has no pairs. Write one a line, like: strong tea")
@@ -270,8 +272,8 @@ def _entry(cells: Iterable[str]) -> Entry:
 def _no_pair(cells: Iterable[str]) -> str:
     shown = " | ".join(cell.strip() for cell in cells if cell.strip())[:60]
     return (
-        f'"{shown}" is not a pair. Write two words, like: strong tea. In a wider table, call '
-        "their columns word and collocate, and name any column of labels with --label."
+        f'"{shown}" is not a pair. Write two words, like: strong tea. In a wider table, call their '
+        f"columns word and collocate, and name any column of labels with {flag('label')}."
     )
 
 
@@ -352,7 +354,7 @@ def _of_table(table: _Table) -> Iterator[Entry]:
         if len(judged) > 1:
             raise UsageError(
                 f"{sheet.source} has labels in {' and in '.join(names)}. Name the column that "
-                "marks the true pairs with --label."
+                f"marks the true pairs with {flag('label')}."
             )
         (table.label,) = judged
         notice(f"{sheet.source}: the true pairs are those marked so in {names[0]}.")

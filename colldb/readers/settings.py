@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.runtime.progress import notice
 
 
@@ -30,7 +30,9 @@ class Settings:
             return None
         name = self.document_tag.strip("</> ").rpartition(":")[2].lower()
         if not name or "," in name or " " in name:
-            raise UsageError("--document-tag takes the name of one element, such as speech.")
+            raise UsageError(
+                f"{flag('document_tag')} takes the name of one element, such as speech."
+            )
         return name
 
     def hint(self, topic: str, message: str) -> None:

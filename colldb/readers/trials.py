@@ -49,7 +49,7 @@ def leave_out_unreadable(files: Sequence[InputFile], settings: Settings, stack: 
             advance(file.size)
     last = None if any(file.format for file in files) else failures.pop()
     for failure in failures[:_MOST_REASONS]:
-        progress.notice(f"Skipped: {failure.args[0]}")
+        progress.notice(f"Skipped: {failure.marked}")
     if len(failures) > _MOST_REASONS:
         progress.notice(f"Skipped {len(failures) - _MOST_REASONS:,} more that cannot be read.")
     if last:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from colldb.counting.filters import WordFilter
 from colldb.counting.scoring import Scores
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.options import Candidates, FrequencyFilters, PairFilters, Weighing, WordFilters
 from colldb.query.annotations import part_of_speech
 from colldb.readers.lists import stop_list
@@ -23,8 +23,8 @@ def stop_words(options: WordFilters) -> list[str]:
         return [word for language in languages for word in function_words(language)]
     if not Path(given).is_file():
         raise UsageError(
-            f"--stopwords takes a language ({', '.join(LANGUAGES)}) or a file, and there is no "
-            f"file named {given}."
+            f"{flag('stopwords')} takes a language ({', '.join(LANGUAGES)}) or a file, and "
+            f"there is no file named {given}."
         )
     return stop_list(Path(given))
 

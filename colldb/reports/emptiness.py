@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any, Generic, TypeVar
 
-from colldb.errors import ColldbError
-from colldb.options import Matching, Options, Top, flag
+from colldb.errors import ColldbError, flag
+from colldb.options import Matching, Options, Top
 from colldb.query import checks
 from colldb.query.entries import entries_of
 from colldb.query.items import Item
@@ -194,13 +194,17 @@ class Causes(Generic[Asked]):
             return [f"Together, {' and '.join(filters.values())} remove every row."]
         return [
             f"{filters[name]} removes every row. "
-            + ("Try without it." if opened[name] is None else f"Try {flag(name)} {opened[name]}.")
+            + ("Try without it." if opened[name] is None else f"Try {flag(name, opened[name])}.")
             for name in blamed
         ]
 
 
 def none_asked_for(options: Options) -> list[str]:
-    return ["--top 0 asks for no rows."] if isinstance(options, Top) and options.top == 0 else []
+    return (
+        [f"{flag('top', 0)} asks for no rows."]
+        if isinstance(options, Top) and options.top == 0
+        else []
+    )
 
 
 def untried(options: Options, opened: dict[str, Any] = _OPEN) -> str:
@@ -215,5 +219,5 @@ def _filters(options: Options, opened: dict[str, Any]) -> dict[str, str]:
     for name, lets_all_pass in opened.items():
         given = getattr(options, name, None)
         if given is not None and given != lets_all_pass:
-            found[name] = f"{flag(name)} {given}" if isinstance(given, int | float) else flag(name)
+            found[name] = flag(name, given) if isinstance(given, int | float) else flag(name)
     return found

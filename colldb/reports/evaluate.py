@@ -13,7 +13,7 @@ from sqlalchemy import Double, cast, func, select
 from colldb.counting.measures import chosen
 from colldb.counting.plan import ADJACENT
 from colldb.counting.sources import source_of
-from colldb.errors import DataError, UsageError
+from colldb.errors import DataError, UsageError, flag
 from colldb.export import batches_of, plots
 from colldb.export.cells import readable
 from colldb.options import Evaluating, Opening, Ranking, Resources, refuse
@@ -117,7 +117,7 @@ def _cuts(given: str | Sequence[int] | int) -> list[int]:
     parts = text.replace(",", " ").split()
     if not 1 <= len(parts) <= _MOST_CUTS or not all(map(_CUT.fullmatch, parts)):
         raise UsageError(
-            f"--at takes 1 to {_MOST_CUTS} numbers above 0, like 100,1000, not {given!r}."
+            f"{flag('at')} takes 1 to {_MOST_CUTS} numbers above 0, like 100,1000, not {given!r}."
         )
     return list(dict.fromkeys(map(int, parts)))
 
@@ -130,7 +130,9 @@ def _candidates(
     known = definitions.measures()
     given = options.measures or [n for n, m in known.items() if "On request" not in m.notes]
     if not (measures := chosen(database, given)):
-        raise UsageError("--measures names no measure. Give some, such as pmi,ll, or leave it out.")
+        raise UsageError(
+            f"{flag('measures')} names no measure. Give some, such as pmi,ll, or leave it out."
+        )
     # Ranking by any directional measure lists both orders of a pair. The order itself is dropped.
     needs_both = is_symmetric and any(measure.is_directional for measure in measures)
     own = {"measures": given, "by": "ppmi_alpha" if needs_both else "f12"}
@@ -211,7 +213,7 @@ def _report_missing(entries: Sequence[Entry], found: set[int]) -> None:
     if not found:
         raise DataError(
             f"No gold pair is among the candidates: {some(missing)}. `colldb pairs` with the same "
-            "options lists those. Check --layer, the window and the filters."
+            f"options lists those. Check {flag('layer')}, the window and the filters."
         )
     if missing:
         notice(

@@ -15,7 +15,7 @@ from colldb.counting.plan import WIDE, Plan, Smoothing
 from colldb.counting.scoring import Scores
 from colldb.counting.sources.base import among
 from colldb.counting.table import Table
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.export.explanation import Fact
 from colldb.export.sentences import running
 from colldb.options import Candidates, Concordance, Counting, Explaining, Pairing, Weighing
@@ -34,7 +34,9 @@ from colldb.store.steps import STAR, Query, Step, Steps, column, exactly, macro,
 
 _MOST_DOCUMENTS = 5
 _LINES = 5
-_OF_COLLOCATES = "These are the scores of `collocates`. For those of `pairs`, add --right 1."
+_OF_COLLOCATES = (
+    f"These are the scores of `collocates`. For those of `pairs`, add {flag('right', 1)}."
+)
 _OF_A_CELL = (*COUNT_COLUMNS, "p", "in_window", "mass", "candidates")
 _CELLS = ("11", "12", "21", "22")
 _SYMBOL = re.compile(r"\b[A-Za-z_]\w*\b(?!\()")

@@ -2,6 +2,7 @@
 
 import pyarrow as pa
 
+from colldb.errors import flag
 from colldb.options import Ranking
 from colldb.query.layers import has_annotation
 from colldb.query.parsing import Parsed
@@ -19,7 +20,7 @@ def crowding(head: pa.Table, options: Ranking, columns: tuple[str, ...]) -> list
     if len(head) < _ROWS_NEEDED:
         return []
     if 2 * head["f12"].to_pylist().count(1) > len(head):
-        return ["Most of the top pairs were seen only once. Try --min-freq 3."]
+        return [f"Most of the top pairs were seen only once. Try {flag('min_freq', 3)}."]
     if options.stopwords:
         return []
     rows = [set(row) for row in zip(*(head[name].to_pylist() for name in columns), strict=True)]
@@ -30,7 +31,7 @@ def crowding(head: pa.Table, options: Ranking, columns: tuple[str, ...]) -> list
     }
     language = max(found, key=lambda name: sum(found[name]))
     if 2 * sum(map(bool, found[language])) >= len(head):
-        return [f"Function words crowd the top. Try --stopwords {language}."]
+        return [f"Function words crowd the top. Try {flag('stopwords', language)}."]
     return []
 
 
@@ -48,5 +49,5 @@ def other_forms(executor: SqlExecutor, view: CorpusView, parsed: Parsed) -> list
         return []
     lemma, hits = found[0][0], counted(found[0][1], "hit")
     if lemma == form:
-        return [f"The lemma {lemma} has further forms, and {hits} in all: --layer lemma"]
-    return [f"{form} is a form of {lemma}, which has {hits}: --layer lemma"]
+        return [f"The lemma {lemma} has further forms, and {hits} in all: {flag('layer', 'lemma')}"]
+    return [f"{form} is a form of {lemma}, which has {hits}: {flag('layer', 'lemma')}"]

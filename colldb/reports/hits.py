@@ -9,7 +9,7 @@ from sqlalchemy import FromClause, table
 
 from colldb.counting.bins import Bins, binned
 from colldb.counting.scoring import limited
-from colldb.errors import UsageError, unknown
+from colldb.errors import UsageError, flag, unknown
 from colldb.options import MAX_SIDE, Breakdown
 from colldb.query.checks import check_token_attribute
 from colldb.query.conditions import NONE
@@ -57,7 +57,7 @@ def _groups(database: Database, search: Search, options: Breakdown) -> list[_Gro
     if names == ["none"]:
         return []
     if not 0 < len(names) <= _MOST_GROUPS:
-        raise UsageError(f"--group takes from 1 to {_MOST_GROUPS} names, or none.")
+        raise UsageError(f"{flag('group')} takes from 1 to {_MOST_GROUPS} names, or none.")
     groups = [_group(database, search, name) for name in names]
     for group in groups:
         check_token_attribute(database, search.view, group.attribute)
@@ -75,7 +75,7 @@ def _group(database: Database, search: Search, name: str) -> _Group:
         return _Group(name, "label", attribute, label=owner)
     if found := _NEIGHBOUR.fullmatch(owner):
         if int(found[2]) > MAX_SIDE:
-            raise UsageError(f"A neighbour in --group is at most {MAX_SIDE} tokens away.")
+            raise UsageError(f"A neighbour in {flag('group')} is at most {MAX_SIDE} tokens away.")
         distance = -int(found[2]) if found[1] == "L" else int(found[2])
         return _Group(name, "neighbour", attribute, distance=distance)
     if key(name) not in (known := metadata_columns(database)):
@@ -121,15 +121,18 @@ def _grouped_units(
     """`Spans.groups`, with each unit's value in the groups."""
     fields = [name for name, group in groups.items() if group.kind == "metadata"]
     if width is not None and not fields:
-        raise UsageError("--bin is for a metadata column in --group, as in --group year --bin 10.")
+        raise UsageError(
+            f"{flag('bin')} is for a metadata column in {flag('group')}, as in "
+            f"{flag('group', 'year')} {flag('bin', 10)}."
+        )
     values: dict[str, Expression] = {}
     for name, group in groups.items():
         if group.kind == "document":
             values[name] = column("document")
         elif name == fields[-1]:
-            values[name] = binned(database, "--group", group.name, width)
+            values[name] = binned(database, flag("group"), group.name, width)
         else:
-            values[name] = metadata_column(database, "--group", group.name)
+            values[name] = metadata_column(database, flag("group"), group.name)
     return steps.add("groups", view.spans.groups(values), materialized=True)
 
 
@@ -177,7 +180,7 @@ def hits(database: Database, query: str, options: Breakdown) -> Result:
     if options.bin is not None:
         fields = [group for group in groups if group.kind == "metadata"]
         names, columns = [group.name for group in fields], [group.column for group in fields]
-        bins = Bins(database, view.spans, "--group", names, options.bin, columns)
+        bins = Bins(database, view.spans, flag("group"), names, options.bin, columns)
 
     def advise(head: pa.Table) -> list[str]:
         if any(head["freq"].to_pylist()):

@@ -4,7 +4,7 @@ import json
 
 from sqlalchemy import func, table
 
-from colldb.options import Subcorpus, flag
+from colldb.options import Subcorpus
 from colldb.query.layers import has_annotation, token_attributes, word_layers
 from colldb.query.spans import metadata_columns
 from colldb.reports.planning import view_of
@@ -14,6 +14,7 @@ from colldb.store import vectors
 from colldb.store.database import Database
 from colldb.store.steps import Steps, column, rows_of, sql
 from colldb.text.language import Language
+from colldb.wording import dashed
 
 _ANNOTATIONS = {"lemmas": "lemmas", "tags": "parts of speech", "heads": "dependencies"}
 
@@ -57,7 +58,7 @@ def _described(name: str, options: str) -> str:
     spark = made_with.pop("spark", None)
     if spark and spark["min_freq"] > 1:
         made_with["min_freq"] = spark["min_freq"]
-    flags = " ".join(f"{flag(key)} {value}" for key, value in made_with.items())
+    flags = " ".join(f"{dashed(key)} {value}" for key, value in made_with.items())
     if spark:
         sizes = ", ".join(counted(spark[f"{n}s"], n) for n in ("document", "token", "word", "pair"))
         flags = f"{flags} on Spark, from {spark['input']}: {sizes}".lstrip()

@@ -9,6 +9,7 @@ import pyarrow as pa
 from sqlalchemy import table
 
 from colldb.counting.scoring import limited
+from colldb.errors import flag
 from colldb.options import Concordance
 from colldb.query.parsing import Parsed
 from colldb.reports.concordance import order
@@ -162,7 +163,7 @@ class _Lines:
         if cause := causes.nothing_to_find():
             return cause
         if found.tally.kept:
-            return [f"--page {options.page} is past the end of the lines."]
+            return [f"{flag('page', options.page)} is past the end of the lines."]
         sought = filter(None, (found.query, found.near))
         if missing := [line for parsed in sought for line in causes.lacking(parsed)]:
             return list(dict.fromkeys(missing))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from colldb.errors import flag
 from colldb.query.hits import Hits
 from colldb.query.spans import metadata_column, metadata_columns
 from colldb.query.view import CorpusView
@@ -56,7 +57,7 @@ def shown_metadata(
         names = list(metadata_columns(database))
     shown = []
     for name in dict.fromkeys(names):
-        quoted = str(metadata_column(database, "--show", name, "all"))
+        quoted = str(metadata_column(database, flag("show"), name, "all"))
         if quoted.strip('"') in taken:
             shown.append(sql(f'd.{quoted} AS {quoted[:-1]}_2"'))
         else:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
+from colldb.errors import flag
 from colldb.options import Words
 from colldb.query import annotations
 from colldb.query.hits import Hits
@@ -31,7 +32,7 @@ class Matches:
         self._queries = [Parsed.of_item(kind) for kind in kinds]
         if options.query is not None:
             self._queries.insert(
-                0, parse_query(database, view, options.query, options.cql, "--query")
+                0, parse_query(database, view, options.query, options.cql, flag("query"))
             )
         self._search, *self._tagged = (
             Search(database, view, parsed.query, options.matching) for parsed in self._queries
@@ -57,7 +58,7 @@ class Matches:
         if any(map(len, self._hits())):
             return []
         if next(iter(self._search), None):
-            return ["There are matches, but none is made of the parts of speech in --pos."]
+            return [f"There are matches, but none is made of the parts of speech in {flag('pos')}."]
         return [*self._queries[0].hints, *causes.no_hit(self._queries[0], self._view)]
 
     def _hits(self) -> Iterator[Hits]:

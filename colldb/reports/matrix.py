@@ -11,7 +11,7 @@ from colldb.counting.plan import WIDE
 from colldb.counting.scoring import limited
 from colldb.counting.sources.base import Axis
 from colldb.counting.stored import imported_name
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.options import Matrices
 from colldb.query.items import Item, parse_list
 from colldb.query.plain import as_rows
@@ -36,13 +36,15 @@ class _Placed:
 def _items(options: Matrices, name: str, *, has_tags: bool) -> list[Item]:
     listed, file, top = (getattr(options, n) for n in (name, f"{name}_file", f"top_{name}"))
     if sum(given is not None for given in (listed, file, top)) > 1:
-        raise UsageError(f"Give one of --{name}, --{name}-file and --top-{name}.")
+        raise UsageError(
+            f"Give one of {flag(name)}, {flag(name + '_file')} and {flag('top_' + name)}."
+        )
     if listed is None and file is None:
         return []
     texts = listed if file is None else word_list(Path(file))
     return list(
         dict.fromkeys(
-            parse_list(texts, f"--{name}-file" if file else f"--{name}", has_tags=has_tags)
+            parse_list(texts, flag(name + "_file") if file else flag(name), has_tags=has_tags)
         )
     )
 
@@ -131,8 +133,9 @@ def _cell(source: FromClause, word: str, context: str, value: Expression, *place
 def _check_size(height: int, width: int, most: int, reason: str) -> None:
     if height * width > most:
         raise UsageError(
-            f"{reason}, and {height:,} by {width:,} is past the limit of {most:,}. Choose --rows "
-            "and --columns, or --top-rows and --top-columns."
+            f"{reason}, and {height:,} by {width:,} is past the limit of "
+            f"{most:,}. Choose {flag('rows')} and {flag('columns')}, or "
+            f"{flag('top_rows')} and {flag('top_columns')}."
         )
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import func
 
 from colldb.counting.ngrams import Sequences, Shape
 from colldb.counting.scoring import Scores, limited
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.options import Candidates, Ngrams
 from colldb.query.parsing import parse_query
 from colldb.query.search import Search
@@ -51,7 +51,9 @@ class _Listing:
         self.view = view_of(database, Steps(), options, options.within)
         self.scores = ngram_scores(database, options)
         if self.shape.longest == 1 and self.scores.shown:
-            raise UsageError("One word cannot be split, and so has no score. Try --length 2.")
+            raise UsageError(
+                f"One word cannot be split, and so has no score. Try {flag('length', 2)}."
+            )
         self._stopped = stop_words(options)
         self.parsed = self.search = None
         if options.containing is not None:
@@ -116,8 +118,8 @@ class _Listing:
         """Why there are no rows, if no filter is to blame."""
         if self.shape.open_slots:
             return f"No {self.shape}{self.view.limits} have two different fillers."
-        wider = "" if self.view.within == "document" else " or --within document"
-        return f"There are no {self.shape}{self.view.limits}. Try a lower --length{wider}."
+        wider = "" if self.view.within == "document" else f" or {flag('within', 'document')}"
+        return f"There are no {self.shape}{self.view.limits}. Try a lower {flag('length')}{wider}."
 
 
 def ngrams(database: Database, options: Ngrams) -> Result:

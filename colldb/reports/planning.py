@@ -17,7 +17,7 @@ from colldb.counting.plan import (
     Window,
 )
 from colldb.counting.stored import imported_name, stored_options
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.options import (
     Binned,
     Cells,
@@ -29,7 +29,6 @@ from colldb.options import (
     TwoLayers,
     Weighing,
     Windows,
-    flag,
     refuse,
 )
 from colldb.query import annotations
@@ -39,7 +38,6 @@ from colldb.query.spans import Spans
 from colldb.query.view import CorpusView
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Steps
-from colldb.wording import as_given
 
 Chosen = TypeVar("Chosen", bound=Weighing)
 _OF_A_WINDOW = ("window", "left", "right", "min_distance")
@@ -68,7 +66,10 @@ def view_of(
 
 def check_bin(options: Binned) -> None:
     if options.bin is not None and options.across is None:
-        raise UsageError("--bin is for --across, as in --across year --bin 10.")
+        raise UsageError(
+            f"{flag('bin')} is for {flag('across')}, as in "
+            f"{flag('across', 'year')} {flag('bin', 10)}."
+        )
 
 
 def smoothing_of(options: Weighing) -> Smoothing:
@@ -105,12 +106,12 @@ def _from_stored(executor: SqlExecutor, name: str, options: Weighing, needs: Seq
         plan = Plan(ADJACENT, Spans("form"), stored=Stored(name, "file"))
         unserved = [flag(option) for option in _counting(options)]
         if _contexts(options) not in (None, "documents"):
-            unserved.append("--contexts")
+            unserved.append(flag("contexts"))
     else:
         plan, unserved = _stored(executor, name, made_with, options)
     unserved += map(flag, needs)
     if options.distance_weighting:
-        unserved.append("--distance-weighting")
+        unserved.append(flag("distance_weighting"))
     return plan.from_text(unserved[0]) if unserved else plan
 
 
@@ -119,16 +120,18 @@ def _in_two_layers(executor: SqlExecutor, plan: Plan, options: Pairing) -> Plan:
     layer = options.collocate_layer if isinstance(options, TwoLayers) else None
     if layer is None or layer == plan.layer:
         return plan
-    plan = plan.from_text("--collocate-layer")
+    plan = plan.from_text(flag("collocate_layer"))
     view_of(executor, Steps(), Scope(layer=layer))  # refuses a layer that the corpus lacks
     if merged := sorted({layer, plan.layer} & merged_layers(executor).keys()):
         raise UsageError(
-            f"--collocate-layer shows the same tokens in two ways, and the merged layer "
+            f"{flag('collocate_layer')} shows the same tokens in two ways, and the merged layer "
             f"{merged[0]!r} has tokens of its own. Use layers that are not merged."
         )
     refuse(
         options.given().keys() & {"add_k", "good_turing", "distance_weighting"},
-        lambda option: f"{option} is for a table of one layer. Leave it out, or --collocate-layer.",
+        lambda option: (
+            f"{option} is for a table of one layer. Leave it out, or {flag('collocate_layer')}."
+        ),
     )
     return replace(plan, collocate_layer=layer)
 
@@ -139,18 +142,20 @@ def _stored(
     """With the options that the stored counts cannot serve."""
     stored = Stored(name, "spark" if "spark" in made_with else "text")
     if _contexts(options) and stored.origin == "text":
-        raise UsageError(f"--counts {name} has words as its contexts. Leave out one of the two.")
+        raise UsageError(
+            f"{flag('counts', name)} has words as its contexts. Leave out one of the two."
+        )
     if _contexts(options):
-        return Plan(ADJACENT, stored=stored), ["--contexts"]
+        return Plan(ADJACENT, stored=stored), [flag("contexts")]
     if options.subcorpus and stored.origin == "spark":
-        return Plan(ADJACENT, stored=stored), ["--subcorpus"]
+        return Plan(ADJACENT, stored=stored), [flag("subcorpus")]
     again = counting_again(executor, name, options)
     plan = replace(_counted(executor, again, ADJACENT, strict=False), stored=stored)
     unserved = []
     if again.subcorpus != made_with.get("subcorpus"):
-        unserved.append("--subcorpus")
+        unserved.append(flag("subcorpus"))
     if plan.convention == "span":
-        unserved.append("--convention span")
+        unserved.append(flag("convention", "span"))
     return plan, unserved
 
 
@@ -176,7 +181,7 @@ def _counted(executor: SqlExecutor, options: Pairing, default: Window, strict: b
         (options.convention if isinstance(options, Counting) else None) or "matrix",
     )
     if plan.convention in ("cqpweb", "span") and not isinstance(plan.pairing, Window):
-        raise UsageError(f"--convention {plan.convention} needs a window.")
+        raise UsageError(f"{flag('convention', plan.convention)} needs a window.")
     return plan
 
 
@@ -193,7 +198,10 @@ def _pairing(
         return Contexts(contexts)
     _check_one_way(options)
     if options.grammar is not None and options.relation is None:
-        raise UsageError("--grammar says what --relation may name. Give that too, or leave it out.")
+        raise UsageError(
+            f"{flag('grammar')} says what {flag('relation')} may name. "
+            "Give that too, or leave it out."
+        )
     if segments := segments_of(options):
         return segments
     if options.pattern is not None:
@@ -210,11 +218,13 @@ def window_of(options: Windows, default: Window) -> Window:
         right = (options.window or 0) if options.right is None else options.right
     window = Window(left, right, options.min_distance or 1)
     if window.reach == 0:
-        raise UsageError("The window is empty: --left or --right must be 1 or more.")
+        raise UsageError(
+            f"The window is empty: {flag('left')} or {flag('right')} must be 1 or more."
+        )
     if window.reach < window.min_distance:
         raise UsageError(
-            f"The window is empty: --min-distance {window.min_distance} lies beyond its "
-            f"{window.reach} words. Widen it, as with --window {window.min_distance}."
+            f"The window is empty: {flag('min_distance', window.min_distance)} lies beyond its "
+            f"{window.reach} words. Widen it, as with {flag('window', window.min_distance)}."
         )
     return window
 
@@ -235,14 +245,14 @@ def segments_of(options: Pairing) -> Segments | None:
     refuse(
         given.keys() & {"convention", "distance_weighting", "add_k", "good_turing"},
         lambda option: (
-            f"--segment counts the {options.segment}s that hold each word and both, so {option} "
-            "cannot apply. Leave out one of the two."
+            f"{flag('segment')} counts the {options.segment}s that hold each word and both, so "
+            f"{option} cannot apply. Leave out one of the two."
         ),
     )
     if options.within not in (None, "document", options.segment):
         raise UsageError(
-            f"--segment {options.segment} pairs all the words of a {options.segment}, so --within "
-            f"{options.within} cannot apply. Leave out one of the two."
+            f"{flag('segment', options.segment)} pairs all the words of a {options.segment}, so "
+            f"{flag('within', options.within)} cannot apply. Leave out one of the two."
         )
     return Segments(options.segment)
 
@@ -267,7 +277,7 @@ def as_recorded(plan: Plan, given: dict[str, Any]) -> dict[str, Any]:
     if not plan.pairing.grammar.is_built_in:
         raise UsageError(
             "What is stored follows the text, so it cannot depend on a file of relations. Give the "
-            "relation's query as --pattern."
+            f"relation's query as {flag('pattern')}."
         )
     return given | {"grammar": plan.pairing.grammar.name}
 
@@ -279,8 +289,8 @@ def counting_again(executor: SqlExecutor, name: str, options: Chosen) -> Chosen:
     for option in given.keys() - {"convention", "subcorpus"}:
         if given[option] != made_with.get(option):
             raise UsageError(
-                f"{as_given('--counts', name)} is already counted, so "
-                f"{as_given(flag(option), given[option])} cannot apply. Leave out one of the two."
+                f"{flag('counts', name)} is already counted, so "
+                f"{flag(option, given[option])} cannot apply. Leave out one of the two."
             )
     counting = made_with | given
     if "subcorpus" in made_with and counting["subcorpus"] != made_with["subcorpus"]:

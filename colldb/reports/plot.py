@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from colldb.errors import UsageError, require, unknown
+from colldb.errors import UsageError, flag, require, unknown
 from colldb.export import plots
 from colldb.options import Collocates, File, Matrices, Options, Plotting, Similarity, refuse
 from colldb.query.items import escaped
@@ -42,7 +42,9 @@ class _Request:
 
     def matrix(self, rows: int, columns: int) -> Matrix:
         if self.word is not None:
-            raise UsageError(f"`plot {self.kind}` takes no WORD. Name the words with --rows.")
+            raise UsageError(
+                f"`plot {self.kind}` takes no WORD. Name the words with {flag('rows')}."
+            )
         sizes = [rows, columns][:: -1 if self._given.get("transpose") else 1]
         defaults = {
             f"top_{side}": size
@@ -68,7 +70,9 @@ def _arrows(request: _Request) -> Any:
     cells = request.matrix(12, 2)
     values, rows, columns = cells.to_numpy()
     if len(columns) != 2:
-        raise UsageError(f"A plane has two axes, not {len(columns)}. Name two: --columns A,B")
+        raise UsageError(
+            f"A plane has two axes, not {len(columns)}. Name two: {flag('columns', 'A,B')}"
+        )
     x, y = np.nan_to_num(values).T
     axes = {"x_label": columns[0], "y_label": columns[1]}
     return plots.arrows(rows, x, y, **axes, title="Words as vectors", subtitle=cells.caption)
@@ -120,7 +124,7 @@ def _network(request: _Request) -> Any:
     if request.word is not None and options.collocate_layer in (None, options.layer or "word"):
         if len(labels) > _MOST_BRANCHES:
             raise UsageError(
-                f"A word's network has at most {_MOST_BRANCHES} branches. Lower --top."
+                f"A word's network has at most {_MOST_BRANCHES} branches. Lower {flag('top')}."
             )
         further = replace(options, top=_SECOND_ORDER)
         for label in labels:
@@ -134,7 +138,9 @@ def _scatter(request: _Request) -> Any:
     scores = scores_of(request.database, options)
     names = list(dict.fromkeys([*scores.by, *scores.shown]))
     if len(names) != 2:
-        raise UsageError("`plot scatter` sets two measures against each other, as in --by ll,pmi.")
+        raise UsageError(
+            f"`plot scatter` sets two measures against each other, as in {flag('by', 'll,pmi')}."
+        )
     rows, labels = request.ranked(options)
     x, y = ([row[name] for row in rows] for name in names)
     return plots.scatter(labels, x, y, x_label=names[0], y_label=names[1], **request.titles(rows))

@@ -12,7 +12,7 @@ from colldb.counting.plan import ADJACENT, WIDE, Pattern, Plan, Segments, Window
 from colldb.counting.scoring import limited
 from colldb.counting.sources import source_of
 from colldb.counting.table import Table
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.options import Pairing, Ranking
 from colldb.query.parsing import Parsed
 from colldb.query.search import Search
@@ -87,7 +87,9 @@ class _Ranking:
         self, executor: SqlExecutor, plan: Plan, options: Ranking, nodes: Sequence[Parsed] = ()
     ) -> None:
         if options.self_pairs and isinstance(plan.pairing, Segments):
-            raise UsageError("--segment never pairs a word with itself. Leave out --self-pairs.")
+            raise UsageError(
+                f"{flag('segment')} never pairs a word with itself. Leave out {flag('self_pairs')}."
+            )
         self.scores, self.plan, self.nodes = scores_of(executor, options), plan, nodes
         self.node = nodes[0] if nodes else None
         # Several words are ranked apart. A word's id is then its place in the list.

@@ -7,7 +7,7 @@ from sqlalchemy import FromClause, union_all
 
 from colldb.counting.sampling import Sample, testable
 from colldb.counting.significance import level_of
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.options import Comparing, Keywords
 from colldb.query.spans import Spans
 from colldb.reports.planning import spans_of
@@ -47,18 +47,21 @@ def sides_of(
     """With a reference, `b` chooses among its documents, and the subcorpus is not about them."""
     if options.a is None and reference is None:
         raise UsageError(
-            'Say what to compare: --a "year >= 1945" against the rest or against --b, or the '
-            "corpus against a --reference."
+            f"Say what to compare: {flag('a', example='year >= 1945')} against the rest or against "
+            f"{flag('b')}, or the corpus against a {flag('reference')}."
         )
     whole = spans_of(database, options)
-    a = Spans.where(database, options.a, whole.layer, "--a")
-    b = Spans.where(reference or database, options.b, whole.layer, "--b")
+    a = Spans.where(database, options.a, whole.layer, "a")
+    b = Spans.where(reference or database, options.b, whole.layer, "b")
     names = _names(database, reference, options)
     if reference is None:
         rest = f"NOT coalesce({a.condition or 'true'}, false)"
         b = whole.narrowed(database, rest if options.b is None else b.condition)
         if shared := b.narrowed(database, a.condition).documents:
-            notice(f"--a and --b share {counted(shared, 'document')}, so they differ less.")
+            notice(
+                f"{flag('a')} and {flag('b')} share "
+                f"{counted(shared, 'document')}, so they differ less."
+            )
     sides = (
         Side(database, whole.narrowed(database, a.condition), names[0]),
         Side(reference or database, b, names[1]),

@@ -13,7 +13,7 @@ from colldb.counting.scoring import limited
 from colldb.counting.sources import among
 from colldb.counting.sources.base import ALL, Axis
 from colldb.counting.stored import imported_name
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.options import PairFilters, Similarity, Top, refuse
 from colldb.query.entries import entries_of
 from colldb.query.items import Item, parse_word
@@ -122,8 +122,9 @@ def stored_vectors(database: Database) -> dict[str, str]:
         raise UsageError("No vectors are stored. Make them with: colldb vectors DB --store")
     if vectors.is_stale(settings):
         raise UsageError(
-            "The corpus has changed since the vectors were made. Make them again with `vectors` and "
-            "--store, or leave out --dense to compare words by the corpus as it is."
+            "The corpus has changed since the vectors were made. Make them again with "
+            f"`vectors` and {flag('store')}, or leave out {flag('dense')} to compare "
+            "words by the corpus as it is."
         )
     return about
 
@@ -150,7 +151,8 @@ def _dense(database: Database, word: str, options: Similarity) -> Result:
         # The vectors may be of another layer, or of imported counts.
         causes = Causes(database, options, Spans(about["base"]), has_text=False)
         cause = causes.not_a_word(item) or (
-            f"{word!r} has no stored vector. Lower --min-word-freq in `vectors`, or drop --dense."
+            f"{word!r} has no stored vector. Lower {flag('min_word_freq')} in "
+            f"`vectors`, or drop {flag('dense')}."
         )
         return causes.first(partial(_dense, database, word), cause)
 

@@ -8,7 +8,7 @@ from sqlalchemy import and_, func
 from colldb.counting.measures import COUNT_COLUMNS
 from colldb.counting.scoring import Scores
 from colldb.counting.sketches import SketchCounts
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.options import Ranking, Sketching
 from colldb.query import annotations
 from colldb.query.grammar import grammar_of
@@ -37,7 +37,10 @@ from colldb.store.steps import (
 from colldb.store.supplied import Supplied
 from colldb.wording import worded
 
-_SAME_SCORES = 'scored as by collocates with --within phrase and --pattern "Y X" or "X Y"'
+_SAME_SCORES = (
+    f"scored as by collocates with {flag('within', 'phrase')} and "
+    f'{flag("pattern", example="Y X")} or "X Y"'
+)
 _SIDES = ((1, ""), (2, "versus_"))
 _EXAMPLE_WIDTH = 10
 
@@ -47,7 +50,7 @@ def sketch(database: Database, word: str, options: Sketching) -> Result:
     view = view_of(database, steps, options)
     nodes = [parse_query(database, view, word, options.cql, "WORD", is_node=True)]
     if options.versus is not None:
-        nodes.append(parse_second(database, view, options.versus, options.cql, "--versus"))
+        nodes.append(parse_second(database, view, options.versus, options.cql, flag("versus")))
     labels = [node.query.text for node in nodes]
     words = filter_of(options)
     annotations.check_tags(database, words.kinds)
@@ -90,7 +93,7 @@ def sketch(database: Database, word: str, options: Sketching) -> Result:
         if unmet:
             return hints + (causes.absent(items) or no_hits)
         if options.layer is None and has_annotation(database, "lemmas"):
-            return lemmas or ["--layer lemma joins a word's forms."]
+            return lemmas or [f"{flag('layer', 'lemma')} joins a word's forms."]
         return lemmas
 
     hidden = ("word", "versus", "f1", "f2", "n", "expected", "word_freq", "collocate_freq")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from colldb.counting.by_unit import ByUnit
 from colldb.counting.plan import Plan
 from colldb.counting.scoring import Scores
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.options import Ranking, refuse
 from colldb.runtime.progress import counted, notice
 from colldb.store.steps import STAR, Step, column, macro, rows_of
@@ -21,16 +21,20 @@ def checked(options: Ranking, plan: Plan, scores: Scores) -> Ranking:
     if not options.stability:
         refuse(
             options.given().keys() & {"resamples", "seed"},
-            lambda option: f"{option} is for --stability. Add that.",
+            lambda option: f"{option} is for {flag('stability')}. Add that.",
         )
         return options
     if len(scores.by) > 1:
-        raise UsageError("--stability is for a ranking by one measure.")
+        raise UsageError(f"{flag('stability')} is for a ranking by one measure.")
     if plan.smoothing:
-        raise UsageError("--stability resamples raw counts. Leave out the smoothing or weighting.")
+        raise UsageError(
+            f"{flag('stability')} resamples raw counts. Leave out the smoothing or weighting."
+        )
     top = _TOP if options.top is None else options.top
     if top > (most := _MOST_SCORES // (RIVALS * options.resamples)):
-        raise UsageError(f"With {options.resamples:,} resamples, --top is at most {most:,}.")
+        raise UsageError(
+            f"With {options.resamples:,} resamples, {flag('top')} is at most {most:,}."
+        )
     return replace(options, top=top)
 
 
@@ -50,8 +54,8 @@ def resampled(
     steps, size = units.steps, units.source.view.spans.documents
     if size == 1:
         raise UsageError(
-            "--stability resamples documents, and here is only one. Split the text into several, "
-            "such as a file a chapter."
+            f"{flag('stability')} resamples documents, and here is only one. Split the text into "
+            "several, such as a file a chapter."
         )
     if 0 < size < _FEW_DOCUMENTS:
         notice(f"With only {counted(size, 'document')}, the intervals are too narrow.")

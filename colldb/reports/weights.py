@@ -10,7 +10,7 @@ from colldb.counting.plan import Window
 from colldb.counting.sources import source_of
 from colldb.counting.sources.base import ALL, Axis
 from colldb.counting.table import Table
-from colldb.errors import UsageError, unknown
+from colldb.errors import UsageError, flag, unknown
 from colldb.options import Cells
 from colldb.query.items import Item
 from colldb.reports.choosing import filter_of, measure_arguments
@@ -34,7 +34,7 @@ def _measures(executor: SqlExecutor, weight: str) -> list[Measure]:
             raise
         raise unknown("weight", weight, [*_PLAIN, *definitions.measures()]) from error
     if len(measures) != 1:
-        raise UsageError("--weight takes one measure.")
+        raise UsageError(f"{flag('weight')} takes one measure.")
     return measures
 
 
@@ -58,7 +58,10 @@ class Weighted:
         self.source = source_of(executor, self.steps, plan, [*items, *self.words.kinds])
         self.causes: Causes[Any] = Causes(executor, options, plan.spans, plan.has_text)
         if self.weight in ("relative", "tfidf") and not self.source.has_documents:
-            raise UsageError(f"--weight {self.weight} is for documents. Add --contexts documents.")
+            raise UsageError(
+                f"{flag('weight', self.weight)} is for documents. Add "
+                f"{flag('contexts', 'documents')}."
+            )
         if self.weight == "tfidf" and plan.smoothing:
             raise UsageError("tfidf counts the documents that lack a word, so it is not smoothed.")
         self.table = Table(executor, self.source)

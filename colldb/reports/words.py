@@ -10,8 +10,8 @@ from colldb.counting.bins import Bins
 from colldb.counting.filters import WordFilter
 from colldb.counting.scoring import limited
 from colldb.counting.sources.text import tagged_members
-from colldb.errors import UsageError
-from colldb.options import Matching, Words, flag
+from colldb.errors import UsageError, flag
+from colldb.options import Matching, Words
 from colldb.query import annotations
 from colldb.query.items import Item, parse_list
 from colldb.query.plain import as_rows
@@ -34,7 +34,7 @@ def words(database: Database, options: Words) -> Result:
     check_bin(options)
     _check(options)
     steps = Steps()
-    items = [] if options.rows is None else parse_list(options.rows, "--rows")
+    items = [] if options.rows is None else parse_list(options.rows, flag("rows"))
     items = as_rows(database, items, options.layer)
     view = view_of(database, steps, options, options.within).tagged(
         steps, annotations.check_tags(database, items)
@@ -99,13 +99,16 @@ def _drawn(bins: Bins, named: int, result: Result) -> Any:
 def _check(options: Words) -> None:
     if options.rows is not None and (options.query is not None or options.pos):
         raise UsageError(
-            "--rows names the rows, so --query and --pos cannot apply. An item of --rows may have "
-            "a tag of its own, as in war/NOUN."
+            f"{flag('rows')} names the rows, so {flag('query')} and {flag('pos')} cannot apply. An "
+            f"item of {flag('rows')} may have a tag of its own, as in war/NOUN."
         )
     if options.pooled and options.query is None and not options.pos:
-        raise UsageError("--pooled needs --query or --pos, whose matches it counts as one word.")
+        raise UsageError(
+            f"{flag('pooled')} needs {flag('query')} or {flag('pos')}, whose "
+            "matches it counts as one word."
+        )
     if options.query is None and (ways := options.given(Matching)):
-        raise UsageError(f"{flag(min(ways))} says how to read --query. Add that.")
+        raise UsageError(f"{flag(min(ways))} says how to read {flag('query')}. Add that.")
 
 
 def _plain(view: CorpusView, passing: WordFilter, options: Words) -> Query:

@@ -7,7 +7,7 @@ from typing import IO, Any, NamedTuple, Self
 import numpy as np
 import pyarrow as pa
 
-from colldb.errors import UsageError, require
+from colldb.errors import UsageError, flag, require
 from colldb.export import Listing, batches_of, files
 from colldb.export.cells import without_controls
 from colldb.results.rows import PREVIEW_ROWS, Result
@@ -15,7 +15,7 @@ from colldb.results.shaping import Shape
 from colldb.runtime import overwriting
 from colldb.store.database import Database
 from colldb.store.session import Statement
-from colldb.wording import is_for_shell
+from colldb.wording import caller
 
 MAX_GRID_CELLS = 10_000_000
 PREVIEW_COLUMNS = 8
@@ -52,7 +52,9 @@ class Matrix(Result):
         try:
             return super().shaped(shape)
         except UsageError as error:
-            raise UsageError(f"{error} To choose among the contexts, use --columns.") from error
+            raise UsageError(
+                f"{error.marked} To choose among the contexts, use {flag('columns')}."
+            ) from error
 
     def _laid_out(self, most: int | None) -> Grid:
         if most not in self._layouts:
@@ -111,13 +113,13 @@ class Matrix(Result):
     def _write(self, stream: IO[bytes], kind: str, path: Path | None) -> None:
         is_selected = self._shape.names is not None
         if is_selected and kind == "mtx":
-            raise UsageError("Matrix Market has columns of its own. Leave out --select.")
+            raise UsageError(f"Matrix Market has columns of its own. Leave out {flag('select')}.")
         if is_selected or kind in _AS_ROWS:
             super()._write(stream, kind, path)
         elif kind != "mtx":
             files.write(self._shown(self._laid_out(MAX_GRID_CELLS)), stream, kind)
         elif path is None:
-            target = "-o FILE.mtx" if is_for_shell() else "a path that ends in .mtx"
+            target = "-o FILE.mtx" if caller.get() == "shell" else "a path that ends in .mtx"
             raise UsageError(f"Matrix Market keeps its labels in files beside it. Give {target}.")
         else:
             array, *labels = self.to_scipy()

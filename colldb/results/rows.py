@@ -14,7 +14,7 @@ from typing import IO, Any, Self
 import pyarrow as pa
 from sqlalchemy import ClauseElement
 
-from colldb.errors import ColldbError, UsageError, require
+from colldb.errors import ColldbError, UsageError, flag, require
 from colldb.export import Listing, batches_of, files, plots, terminal
 from colldb.export.documents import html_preview
 from colldb.options import File
@@ -23,7 +23,7 @@ from colldb.runtime import overwriting, staging
 from colldb.store import definitions
 from colldb.store.database import Database
 from colldb.store.session import Statement, UserQuery, printed
-from colldb.wording import worded
+from colldb.wording import Message, worded
 
 PREVIEW_ROWS = 25
 MOST_KEPT_ROWS = 1_000_000  # of a result that is unread when its corpus changes
@@ -154,7 +154,7 @@ class Result:
     def _fetch_before_change(self) -> None:
         with suppress(ColldbError):  # whoever reads the result will meet that error, or another
             self._fetch(MOST_KEPT_ROWS)
-            self._hints = self.hints
+            self._hints = [*self.hints]
             self._statement  # noqa: B018 (composed now, for `sql`)
 
     def _fetch(self, most_rows: int) -> None:
@@ -223,7 +223,7 @@ class Result:
         return self._shape.applied(self._top()[:0]).column_names
 
     @property
-    def hints(self) -> list[str]:
+    def hints(self) -> list[Message]:
         """Advice on the top rows, such as a filter that would improve them."""
         if self._hints is None and self._advise:
             head = self._advised_on()
@@ -269,8 +269,8 @@ class Result:
         """Draw the result. Returns the matplotlib figure, and saves it to any `output`."""
         if self._draw is None:
             raise UsageError(
-                "Only `compare`, `evaluate` and `words` with --across can draw their own rows. "
-                "For other pictures, see `plot`."
+                f"Only `compare`, `evaluate` and `words` with {flag('across')} can draw their own "
+                "rows. For other pictures, see `plot`."
             )
         require("matplotlib", "plot")
         if output is not None:

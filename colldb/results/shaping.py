@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from colldb.errors import UsageError, unknown
+from colldb.errors import UsageError, flag, unknown
 from colldb.export.cells import is_fraction
 from colldb.options import Shaping
 from colldb.store import definitions
@@ -26,7 +26,7 @@ class Shape:
         given = options.select.split(",") if isinstance(options.select, str) else options.select
         names = [name for part in given if (name := str(part).strip())]
         if not names:
-            raise UsageError("--select takes the names of columns, with commas between.")
+            raise UsageError(f"{flag('select')} takes the names of columns, with commas between.")
         return cls(list(dict.fromkeys(names)), options.digits)
 
     @property
@@ -41,7 +41,7 @@ class Shape:
             if name not in columns:
                 error = unknown("column", name, columns)
                 if "expected" in columns and name in definitions.measures():
-                    raise UsageError(f"{error} A measure gets its column from --measures.")
+                    raise UsageError(f"{error} A measure gets its column from {flag('measures')}.")
                 raise error
         return [columns.index(name) for name in self.names]
 

@@ -7,7 +7,7 @@ from typing import IO, Any, Self
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.export import Listing, batches_of, files
 from colldb.export.cells import without_controls
 from colldb.results.rows import PREVIEW_ROWS, Result
@@ -61,7 +61,9 @@ class Vectors(Result):
     def _word2vec(self, stream: IO[bytes]) -> None:
         """The format ends a word at a space, so a space becomes _, or __ if that word exists."""
         if self.columns != ["word", "vector"]:
-            raise UsageError("The word2vec format has columns of its own. Leave out --select.")
+            raise UsageError(
+                f"The word2vec format has columns of its own. Leave out {flag('select')}."
+            )
         stream.write("{} {}\n".format(*self._array.shape).encode())
         taken = set(self._words)
         for batch in self.to_arrow().to_batches(1000):

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from colldb.errors import ColldbError, UsageError, require
+from colldb.errors import ColldbError, UsageError, flag, require
 from colldb.runtime import progress
 from colldb.spark.failures import plain_errors
 
@@ -48,12 +48,13 @@ def master_of(spark: Any) -> str:
     if not isinstance(spark, str):
         if not hasattr(spark, "sparkContext"):
             raise UsageError(
-                f"--spark takes a master, or a SparkSession other than Connect's, not {spark!r}."
+                f"{flag('spark')} takes a master, or a SparkSession other "
+                f"than Connect's, not {spark!r}."
             )
         return spark.sparkContext.master
     if not any(form.fullmatch(spark) for form in (_THREADS, _PROCESSES, _REMOTE)):
         raise UsageError(
-            "--spark takes a master: local[*], local-cluster[EXECUTORS,CORES,MB], "
+            f"{flag('spark')} takes a master: local[*], local-cluster[EXECUTORS,CORES,MB], "
             f"spark://HOST:PORT, yarn or k8s://URL, not {spark!r}."
         )
     return spark
@@ -67,7 +68,8 @@ def settings_of(listed: Sequence[str] | Mapping[str, object] | str | None) -> di
     for entry in entries:
         if not re.match(r"spark\.[^\s=]+=", entry):
             raise UsageError(
-                f"--spark-conf takes a setting like spark.executor.memory=8g, not {entry!r}."
+                f"{flag('spark_conf')} takes a setting like "
+                f"spark.executor.memory=8g, not {entry!r}."
             )
     return dict(entry.split("=", 1) for entry in entries)
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from colldb.counting.plan import ADJACENT, Window
-from colldb.errors import UsageError, require
-from colldb.options import Count, Counting, flag
+from colldb.errors import UsageError, flag, require
+from colldb.options import Count, Counting
 from colldb.readers.decoding import encoding_named
 from colldb.reports.planning import segments_of, window_of
 from colldb.runtime import progress
@@ -49,34 +49,40 @@ def count(path: Path, name: str, options: Count) -> int:
 
 def _check_served(options: Count) -> None:
     if options.drop:
-        raise UsageError("--drop needs no Spark. Leave out --spark and its options.")
+        raise UsageError(
+            f"{flag('drop')} needs no Spark. Leave out {flag('spark')} and its options."
+        )
     given = options.given()
     of_text = "pattern", "relation", "grammar", "subcorpus", "tagger"
     unserved = [flag(name) for name in of_text if name in given]
     if options.layer not in (None, "word", "form"):
-        unserved.append(f"--layer {options.layer}")
+        unserved.append(flag("layer", options.layer))
     if options.segment == "document":
-        unserved.append("--segment document")
+        unserved.append(flag("segment", "document"))
     if options.convention == "span":
-        unserved.append("--convention span")
+        unserved.append(flag("convention", "span"))
     if unserved:
         raise UsageError(
-            f"Spark cannot serve {', '.join(unserved)}: it counts windows or sentences, of words "
-            "or forms, in all the documents. Leave that out, or use `colldb load` and count "
-            "without --spark."
+            f"Spark cannot serve {', '.join(unserved)}: it counts windows or sentences, of "
+            "words or forms, in all the documents. Leave that out, or use `colldb load` and "
+            f"count without {flag('spark')}."
         )
     if options.spark_conf and not isinstance(options.spark, str):
-        raise UsageError("--spark-conf cannot change a session that is running. Leave it out.")
+        raise UsageError(
+            f"{flag('spark_conf')} cannot change a session that is running. Leave it out."
+        )
     encoding_named(options.encoding)
 
 
 def _check_places(options: Count, is_local: bool) -> None:
     if not options.input:
-        raise UsageError("--spark needs --input: the text or Parquet files for it to count.")
+        raise UsageError(
+            f"{flag('spark')} needs {flag('input')}: the text or Parquet files for it to count."
+        )
     if not (is_local or options.spark_output):
         raise UsageError(
-            "A cluster needs --spark-output: a folder that its executors can write and this "
-            "machine can read, such as hdfs:///tmp/counts."
+            f"A cluster needs {flag('spark_output')}: a folder that its executors can write and "
+            "this machine can read, such as hdfs:///tmp/counts."
         )
     given = os.fspath(options.input)
     is_plain_path = not (has_scheme(given) or GLOB.search(given))
@@ -89,11 +95,11 @@ def _output(session: Any, folder: str | os.PathLike[str]) -> Place:
     for part in _PARTS:
         if (output / part).exists():
             raise UsageError(
-                f"--spark-output {folder} already holds {part}, which was left untouched. Remove "
-                "it, or name another folder."
+                f"{flag('spark_output', folder)} already holds {part}, which was left untouched. "
+                "Remove it, or name another folder."
             )
     if not output.make_folder():
-        raise UsageError(f"--spark-output {folder} cannot be made. Name another folder.")
+        raise UsageError(f"{flag('spark_output', folder)} cannot be made. Name another folder.")
     return output
 
 

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from colldb.errors import DataError, UsageError, require
+from colldb.errors import DataError, UsageError, flag, require
 from colldb.options import Distributing
 from colldb.readers.files import TRIED_FORMATS, format_by_extension, suffix_of
 from colldb.readers.finding import NEVER_TEXT, is_clutter
@@ -28,7 +28,7 @@ class Documents:
 
 
 def missing(given: object) -> UsageError:
-    return UsageError(f"There is no file or folder named {given}. Check --input.")
+    return UsageError(f"There is no file or folder named {given}. Check {flag('input')}.")
 
 
 def find(session: Any, options: Distributing) -> Documents:
@@ -45,7 +45,7 @@ def find(session: Any, options: Distributing) -> Documents:
     if kind == "parquet":
         return _rows(session, chosen, options)
     if options.text_column is not None:
-        raise UsageError(f"--text-column is for Parquet, and {given} holds text files.")
+        raise UsageError(f"{flag('text_column')} is for Parquet, and {given} holds text files.")
     functions = require("pyspark.sql.functions", "spark")
     file = functions.col("_metadata.file_path")
     if others := names.keys() - set(chosen):
@@ -90,13 +90,15 @@ def _chosen(names: dict[str, PurePosixPath], options: Distributing) -> tuple[str
                 del kinds[uri]
     found = {"text", "parquet"} & set(kinds.values())
     if wanted is None and len(found) > 1 and options.text_column is None:
-        raise UsageError(f"{given} holds both text and Parquet. Choose one with --input-format.")
+        raise UsageError(
+            f"{given} holds both text and Parquet. Choose one with {flag('input_format')}."
+        )
     kind = wanted or min(found, default="text")
     chosen = [uri for uri in kinds if kinds[uri] == kind]
     if not chosen:
         raise DataError(
             f"{given} holds no {wanted or 'text or Parquet'} file, and Spark reads no other kind. "
-            "For an unusual extension, name the format with --input-format."
+            f"For an unusual extension, name the format with {flag('input_format')}."
         )
     if skipped := [str(names[uri]) for uri in kinds if kinds[uri] != kind]:
         notice(
@@ -107,7 +109,7 @@ def _chosen(names: dict[str, PurePosixPath], options: Distributing) -> tuple[str
 
 def _rows(session: Any, files: list[str], options: Distributing) -> Documents:
     if options.encoding != Distributing.encoding:
-        raise UsageError("--encoding is for text files. Text in Parquet is always UTF-8.")
+        raise UsageError(f"{flag('encoding')} is for text files. Text in Parquet is always UTF-8.")
     wanted = options.text_column or "text"
     table = session.read.options(**_LISTING).parquet(*(escaped(unquote(uri)) for uri in files))
     types = dict(table.dtypes)
@@ -116,7 +118,7 @@ def _rows(session: Any, files: list[str], options: Distributing) -> Documents:
         columns = ", ".join(f"{column} ({kind})" for column, kind in types.items())
         raise DataError(
             f"{options.input} has the columns: {columns}. None is a column of strings called "
-            f"{wanted}: name the one with the text by --text-column."
+            f"{wanted}: name the one with the text by {flag('text_column')}."
         )
     text = table["`" + name.replace("`", "``") + "`"]
     frame = table.select(

@@ -4,7 +4,7 @@ import io
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 from urllib.parse import unquote
@@ -12,7 +12,7 @@ from urllib.parse import unquote
 import pyarrow as pa
 
 from colldb.build.cleaning import Cleaner
-from colldb.errors import ColldbError, DataError
+from colldb.errors import ColldbError, DataError, flag
 from colldb.readers import signs, text
 from colldb.readers.decoding import start_of
 from colldb.readers.files import InputFile
@@ -23,7 +23,7 @@ from colldb.store.spelling import Speller
 from colldb.text.language import Language
 from colldb.text.tokeniser import Tokeniser
 from colldb.text.words import VERSION
-from colldb.wording import speaking_to
+from colldb.wording import Caller, caller, speaking_to
 
 _STRETCHED_AT_ONCE = 200_000  # tokens, which bounds the size of a batch that Spark is given
 
@@ -45,6 +45,7 @@ class Job:
     within: str
     reach: int | None  # None for whole sentences
     notices: Any  # a Spark accumulator of `Notices`
+    reader: Caller = field(default_factory=caller.get)  # of the driver's messages
 
     def __call__(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         """The stretches of documents that come as `file` and `content`."""
@@ -55,7 +56,8 @@ class Job:
             )
         stretcher = WholeSentences() if self.reach is None else Stretcher(self.within, self.reach)
         with (
-            _unworded(),
+            speaking_to(self.reader),
+            _as_text(),
             closing(Speller(self.language.lang)) as speller,
             _passed_on(self.notices.add),
         ):
@@ -81,7 +83,7 @@ class Job:
             if not self.is_format_named and (sign := signs.sign_in(start_of(file, self.encoding))):
                 raise DataError(
                     f"{name} is {sign.described}, which Spark cannot read. Use `colldb load`, or "
-                    "count it as prose with --input-format text."
+                    f"count it as prose with {flag('input_format', 'text')}."
                 )
             return text.read(file, Settings(encoding=self.encoding))
         try:
@@ -104,15 +106,12 @@ class Notices:
 
 
 @contextmanager
-def _unworded() -> Iterator[None]:
-    """Messages reach the driver as text. They keep their flags, as only it knows who reads them."""
-    with speaking_to("shell"):
-        try:
-            yield
-        except ColldbError as error:
-            raise RuntimeError(
-                f"{type(error).__module__}.{type(error).__name__}: {error}"
-            ) from None
+def _as_text() -> Iterator[None]:
+    """An error reaches the driver as a line of a traceback."""
+    try:
+        yield
+    except ColldbError as error:
+        raise RuntimeError(f"{type(error).__module__}.{type(error).__name__}: {error}") from None
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from colldb import errors
-from colldb.errors import ColldbError, DataError, UsageError
+from colldb.errors import ColldbError, DataError, UsageError, flag
 
 _OURS = re.compile(r"colldb\.errors\.(ColldbError|UsageError|DataError): (.*)")
 _CAUSE = re.compile(r"(?:Exception|Error): (.+)")
@@ -37,14 +37,14 @@ _KNOWN: list[tuple[str, type[ColldbError], str]] = [
     (
         "All masters are unresponsive",
         UsageError,
-        "The master does not answer. Check the host and the port in --spark, and that the cluster "
-        "has the same version of Spark as pyspark.",
+        f"The master does not answer. Check the host and the port in {flag('spark')}, and that "
+        "the cluster has the same version of Spark as pyspark.",
     ),
     (
         r'No FileSystem for scheme "?(\w+)|Class (\S+FileSystem) not found',
         UsageError,
-        "Spark has no connector for {0}. Add its package, as with --spark-conf "
-        "spark.jars.packages=org.apache.hadoop:hadoop-aws:VERSION.",
+        "Spark has no connector for {0}. Add its package, as with "
+        f"{flag('spark_conf', 'spark.jars.packages=org.apache.hadoop:hadoop-aws:VERSION')}.",
     ),
     (
         r"Relative path in absolute URI: \.?([^\n]*:[^\n]*?)(?:\.crc)?\n",
@@ -54,7 +54,7 @@ _KNOWN: list[tuple[str, type[ColldbError], str]] = [
     (
         r"(?m)^(.+)\nError: Could not create the Java Virtual Machine",
         UsageError,
-        "Java did not start: {0}. Check --spark-conf.",
+        f"Java did not start: {{0}}. Check {flag('spark_conf')}.",
     ),
     (
         r"The length of (.+?) is \d+, which exceeds the max length",
@@ -69,14 +69,14 @@ _KNOWN: list[tuple[str, type[ColldbError], str]] = [
     (
         "OutOfMemoryError|SPARK_OUT_OF_MEMORY|UNABLE_TO_ACQUIRE_MEMORY",
         ColldbError,
-        "Spark ran out of memory. Split very large documents, or give it more: --spark-conf "
-        "spark.executor.memory=8g (under local[N], spark.driver.memory).",
+        "Spark ran out of memory. Split very large documents, or give it more: "
+        f"{flag('spark_conf', 'spark.executor.memory=8g')} (under local[N], spark.driver.memory).",
     ),
     (
         "No space left on device",
         ColldbError,
-        "A disk of the cluster is full. Free some space, or name a larger one for the shuffle with "
-        "--spark-conf spark.local.dir=FOLDER.",
+        "A disk of the cluster is full. Free some space, or name a larger one for the shuffle "
+        f"with {flag('spark_conf', 'spark.local.dir=FOLDER')}.",
     ),
 ]
 

@@ -16,7 +16,7 @@ from colldb.build.load import follow_change
 from colldb.build.opening import allowance_of
 from colldb.build.recutting import recut
 from colldb.counting.plan import Window
-from colldb.errors import DataError, UsageError
+from colldb.errors import DataError, UsageError, flag
 from colldb.options import Count, Tokenising, Weighing
 from colldb.store.database import Database
 from colldb.store.lexicon import Lexicon
@@ -70,7 +70,8 @@ def language_for(path: Path, name: str, options: Count) -> Language:
     asked = Language.of(**options.given(Tokenising))
     if "duplicates" in asked.cleanings:
         raise UsageError(
-            "--clean duplicates is for a load: Spark counts each document. Leave it out."
+            f"{flag('clean', 'duplicates')} is for a load: Spark counts "
+            "each document. Leave it out."
         )
     if not path.exists():
         if not path.parent.is_dir():
@@ -87,7 +88,9 @@ def _language(session: Session, database: Database, name: str, asked: Language) 
     """All of a database's words are tokenised alike, as a query spells its words in one way."""
     held = session.value("SELECT options FROM stored_counts WHERE counts = $name", name=name)
     if "imported" in json.loads(held or "{}"):
-        raise UsageError(f"{name} holds imported counts. Choose another name, or first use --drop.")
+        raise UsageError(
+            f"{name} holds imported counts. Choose another name, or first use {flag('drop')}."
+        )
     if "tokeniser" not in (settings := session.settings()):
         return asked
     check_version(settings, database)
@@ -95,13 +98,13 @@ def _language(session: Session, database: Database, name: str, asked: Language) 
     recorded.check_fits(asked, database)
     if "duplicates" in recorded.cleanings:
         raise UsageError(
-            f"{database} was loaded with --clean duplicates, and Spark counts each document. "
-            "Count into a new database."
+            f"{database} was loaded with {flag('clean', 'duplicates')}, and Spark counts each "
+            "document. Count into a new database."
         )
     if recorded.tagger not in (None, "simplemma"):  # which adds lemmas to the same tokens
         raise UsageError(
-            f"{database} was tokenised by --tagger {recorded.tagger}, which Spark cannot serve. "
-            "Count into a new database."
+            f"{database} was tokenised by {flag('tagger', recorded.tagger)}, which Spark cannot "
+            "serve. Count into a new database."
         )
     return replace(recorded, tagger=None, tokeniser=VERSION)
 
@@ -149,7 +152,7 @@ def _files(folder: Path, rows: int) -> list[Path]:
     if (found := sum(parquet.read_metadata(file).num_rows for file in files)) != rows:
         raise DataError(
             f"The executors wrote {rows:,} rows to {folder}, and this machine finds {found:,}. "
-            "Name a folder that all of them share with --spark-output."
+            f"Name a folder that all of them share with {flag('spark_output')}."
         )
     return files
 

@@ -7,7 +7,7 @@ repeat the end of the stretch before, so that each of its own tokens has its who
 import numpy as np
 import pyarrow as pa
 
-from colldb.errors import DataError
+from colldb.errors import DataError, flag
 from colldb.text.stream import PHRASE, SENTENCE, Numbers, running_total, runs, strings
 
 SCHEMA = "words array<string>, borrowed int"
@@ -52,8 +52,9 @@ class WholeSentences:
         if sizes.max() > LONGEST_SENTENCE:
             opening = " ".join(tokens[starts[sizes.argmax()] :][:8].to_pylist())
             raise DataError(
-                f"The sentence that starts {opening!r} has more than {LONGEST_SENTENCE:,} words, "
-                "the limit of --segment on Spark. Mark its sentences' ends, or use --window."
+                f"The sentence that starts {opening!r} has more than {LONGEST_SENTENCE:,} "
+                f"words, the limit of {flag('segment')} on Spark. Mark its sentences' "
+                f"ends, or use {flag('window')}."
             )
         self._open = pa.concat_arrays([tokens[starts[-1] :]])
         closed = np.flatnonzero(sizes[:-1])

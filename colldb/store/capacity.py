@@ -1,10 +1,12 @@
 """The most that the format can hold. Its ids, and positions in a document, have 32 bits."""
 
-from colldb.errors import DataError
+from colldb.errors import DataError, flag
 
 MOST = 2_000_000_000  # below 2 ** 31, with room for the neighbours that queries look at
 
-_IN_ANOTHER = "Nothing was stored. Load the rest into another database, or use count --spark."
+_IN_ANOTHER = (
+    f"Nothing was stored. Load the rest into another database, or use count {flag('spark')}."
+)
 
 
 def check_id(highest: int, kind: str) -> None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import duckdb
 
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.runtime.progress import notice
 from colldb.store import locks
 from colldb.store.failures import AlreadyOpenError, plain_errors
@@ -91,10 +91,10 @@ class Instance:
         unset = []
         threads = self.root.execute("SELECT current_setting('threads')").fetchall()[0][0]
         if allowance.threads not in (None, threads):
-            unset.append("--threads")
+            unset.append(flag("threads"))
         limit = allowance.memory_limit
         if limit and self._with_limit(_HAS_LIMIT, allowance, limit) != [(True,)]:
-            unset.append("--memory-limit")
+            unset.append(flag("memory_limit"))
         if unset:
             notice(
                 f"{self._label} is already open in this program, and that connection's settings "
@@ -106,7 +106,7 @@ class Instance:
             return self.root.execute(query, values or None).fetchall()
         except (duckdb.ParserException, duckdb.InvalidInputException) as error:
             raise UsageError(
-                f"--memory-limit takes a size like 2GB, not {allowance.memory_limit!r}."
+                f"{flag('memory_limit')} takes a size like 2GB, not {allowance.memory_limit!r}."
             ) from error
 
     def cursor(self) -> duckdb.DuckDBPyConnection:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import duckdb
 from sqlalchemy.exc import DBAPIError
 
-from colldb.errors import ColldbError, DataError, LockedError, UsageError
+from colldb.errors import ColldbError, DataError, LockedError, UsageError, flag
 from colldb.store.sql_mistakes import in_plain_words
 
 # POSIX systems; Windows in English; and what DuckDB adds on Windows in any language.
@@ -69,14 +69,15 @@ def _explain(error: BaseException, database: object) -> BaseException:
         return AlreadyOpenError.of(database)
     if re.search(_FULL, message):
         return ColldbError(
-            f"The disk is full, and {database} is as it was. Free some space. Large counts spill "
-            f"into the folder that TMPDIR names; a higher --memory-limit spills less. ({first_line})"
+            f"The disk is full, and {database} is as it was. Free some space. Large counts "
+            f"spill into the folder that TMPDIR names; a higher {flag('memory_limit')} "
+            f"spills less. ({first_line})"
         )
     if "Out of Memory" in message or "failed to pin block" in message:
         return ColldbError(
-            "This needs more memory than it may use. Raise --memory-limit or lower --threads; "
-            "a higher floor (--min-word-freq for pairs, --min-freq for n-grams) and a narrower "
-            f"window need less. ({first_line})"
+            f"This needs more memory than it may use. Raise {flag('memory_limit')} or lower "
+            f"{flag('threads')}; a higher floor ({flag('min_word_freq')} for pairs, "
+            f"{flag('min_freq')} for n-grams) and a narrower window need less. ({first_line})"
         )
     if "read-only mode" in message:
         return UsageError(

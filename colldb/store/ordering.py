@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.store import readings
 from colldb.store.confinement import syntax_nodes
 from colldb.store.executor import SqlExecutor
@@ -105,20 +105,21 @@ def doubt(executor: SqlExecutor, name: str) -> str | None:
         if not max(fitting):
             what = "a plain number, nor a whole date with four digits for its year"
         return (
-            f"{start}: {first('NOT ' + best.fits('entry'))} is not {what}. Write it like "
-            "1850 or 2024-02-01, or as NA if it is not known, and load it again with --replace."
+            f"{start}: {first('NOT ' + best.fits('entry'))} is not {what}. Write it like 1850 or "
+            f"2024-02-01, or as NA if it is not known, and load it again with {flag('replace')}."
         )
     say = "Say which when you load it, or later in a load with no files"
     if is_number:
         return (
             f"{start}: {first(_matches('.*[.,].*'))} may have thousands or decimals. {say}: "
-            "--decimal-mark point for 1,234.5 or --decimal-mark comma for 1.234,5."
+            f"{flag('decimal_mark', 'point')} for 1,234.5 or "
+            f"{flag('decimal_mark', 'comma')} for 1.234,5."
         )
     rival = next(w for w in ways if w.kind == best.kind and w.choice not in ("", best.choice))
     differ = f"{best.tried_on('entry')} IS DISTINCT FROM {rival.tried_on('entry')}"
     return (
         f"{start}: {first(differ)} may have the day or the month first. {say}: "
-        "--date-order dmy or --date-order mdy."
+        f"{flag('date_order', 'dmy')} or {flag('date_order', 'mdy')}."
     )
 
 

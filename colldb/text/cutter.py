@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.text.stream import (
     DOCUMENT_END,
     GAP_END,
@@ -86,7 +86,7 @@ def cut_by_pattern(text: str, pattern: "regex.Pattern[str]") -> Cut:
                     end = start + len(word)
         except TimeoutError as error:
             raise UsageError(
-                "--token-pattern takes too long. Avoid a repeat in a repeat."
+                f"{flag('token_pattern')} takes too long. Avoid a repeat in a repeat."
             ) from error
         words.append(DOCUMENT_END)
         gaps.append(document[end:])

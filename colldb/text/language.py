@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from colldb.errors import DataError, UsageError, unknown
-from colldb.options import CLEANINGS, flag
+from colldb.errors import DataError, UsageError, flag, unknown
+from colldb.options import CLEANINGS
 from colldb.text.words import VERSION
-from colldb.wording import as_given
 
 # What every new corpus gets. Two of these are the safe part of a cleaning that can be asked for.
 DEFAULT_CLEANINGS = ("html-own", "gutenberg", "hyphens-pdf")
@@ -32,7 +31,7 @@ class Language:
         """From the values of the options of these names, as a user gives them."""
         code = lang and re.split("[-_]", lang.strip().lower())[0]
         if code is not None and not re.fullmatch("[a-z]{2,3}", code):
-            raise UsageError(f"--lang takes a code such as en, fr or zh, not {lang!r}.")
+            raise UsageError(f"{flag('lang')} takes a code such as en, fr or zh, not {lang!r}.")
         named = _named_cleanings(clean)
         cleanings = _in_order(named if "none" in named else (*named, *DEFAULT_CLEANINGS))
         return cls(code, clean=cleanings, named_cleanings=named, **others)
@@ -75,7 +74,7 @@ class Language:
         for name, want in wanted.items():
             have = getattr(self, name)
             if want and want != have:
-                was = f"with {as_given(flag(name), have)}" if have else f"without {flag(name)}"
+                was = f"with {flag(name, have)}" if have else f"without {flag(name)}"
                 raise UsageError(
                     f"{database} was tokenised {was}, and all its text must be alike. "
                     f"Leave out {flag(name)}, or load into a new database."
@@ -87,7 +86,7 @@ def _named_cleanings(given: str | Sequence[str] | None) -> tuple[str, ...]:
     names = tuple(listed.replace(",", " ").lower().split())
     for name in names:
         if name not in (*CLEANINGS, *DEFAULT_CLEANINGS, "none"):
-            raise unknown("--clean", name, (*CLEANINGS, "none"))
+            raise unknown(flag("clean"), name, (*CLEANINGS, "none"))
     return names
 
 

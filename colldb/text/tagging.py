@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 import regex
 
-from colldb.errors import UsageError, require
+from colldb.errors import UsageError, flag, require
 from colldb.text.given import Tokens
 from colldb.text.stream import DOCUMENT_END, strings
 from colldb.text.words import clean, plain
@@ -25,11 +25,13 @@ _CUTS = [
 
 def check(tagger: str | None, lang: str | None, token_pattern: str | None) -> None:
     if tagger == "simplemma" and not lang:
-        raise UsageError("--tagger simplemma needs a language, as with --lang fr.")
+        raise UsageError(
+            f"{flag('tagger', 'simplemma')} needs a language, as with {flag('lang', 'fr')}."
+        )
     if tagger not in (None, "simplemma") and not re.fullmatch("spacy:.+", tagger or ""):
-        raise UsageError(f"--tagger is simplemma or spacy:MODEL, not {tagger!r}.")
+        raise UsageError(f"{flag('tagger')} is simplemma or spacy:MODEL, not {tagger!r}.")
     if tagger not in (None, "simplemma") and token_pattern:
-        raise UsageError("spaCy cuts its own tokens, so --token-pattern cannot apply.")
+        raise UsageError(f"spaCy cuts its own tokens, so {flag('token_pattern')} cannot apply.")
 
 
 def lemmatiser(lang: str) -> Callable[[pa.Table], pa.Table]:
@@ -38,7 +40,7 @@ def lemmatiser(lang: str) -> Callable[[pa.Table], pa.Table]:
     try:
         simplemma.lemmatize("a", lang=lang)
     except ValueError as error:
-        raise UsageError(f"simplemma does not know --lang {lang}.") from error
+        raise UsageError(f"simplemma does not know {flag('lang', lang)}.") from error
 
     @lru_cache(maxsize=1 << 18)
     def lemma(form: str) -> str:

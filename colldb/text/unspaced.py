@@ -28,7 +28,8 @@ def split(run: str, lang: str | None) -> list[str]:
         breakers = require("icu4py.breakers", "icu")
     except UsageError as error:
         raise UsageError(
-            f"{run[:20]!r} is in a script without spaces, and must be cut into words. {error}"
+            f"{run[:20]!r} is in a script without spaces, and must be "
+            f"cut into words. {error.marked}"
         ) from error
     parts = [""]
     for piece in breakers.WordBreaker(run, lang or "und"):

@@ -4,7 +4,7 @@ import unicodedata
 
 import regex
 
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.text import addresses, unspaced
 from colldb.text.stream import DOCUMENT_END, GAP_END
 
@@ -146,4 +146,4 @@ def user_pattern(pattern: str) -> "regex.Pattern[str]":
     try:
         return regex.compile(pattern)
     except regex.error as error:
-        raise UsageError(f"--token-pattern is no regular expression: {error}.") from error
+        raise UsageError(f"{flag('token_pattern')} is no regular expression: {error}.") from error

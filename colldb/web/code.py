@@ -7,10 +7,10 @@ from typing import Any
 
 import regex
 
-from colldb.options import flag
 from colldb.results import Result
 from colldb.store.session import around_last_statement
 from colldb.web.endpoints import ENDPOINTS, Call
+from colldb.wording import dashed
 
 _MOST_CHARACTERS = 40  # of each part of a download's name
 _OPERATORS = {  # each before any that it starts with
@@ -38,7 +38,7 @@ def _as_command(call: Call, source: str) -> str:
         if isinstance(given, list) and name != "min":
             given = "STOPWORDS.txt" if name == "stopwords" else ",".join(given)
         for one in given if isinstance(given, list) else [given]:
-            flags += [flag(name)] if one is True else [flag(name), str(one)]
+            flags += [dashed(name)] if one is True else [dashed(name), str(one)]
     words = [*flags, "--", *named] if any(a.startswith("-") for a in named) else [*named, *flags]
     return shlex.join(["colldb", call.name, *words])
 

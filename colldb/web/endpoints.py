@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, get_args, get_origin
 
 from colldb import options
-from colldb.errors import UsageError, unknown
-from colldb.options import Options, flag, option
+from colldb.errors import UsageError, flag, unknown
+from colldb.options import Options, option
 from colldb.options.declaration import plain_type
 from colldb.text.stopwords import LANGUAGES
 from colldb.web.library import Library

@@ -12,9 +12,10 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.options import Serve
 from colldb.web.library import Refusal
+from colldb.wording import worded
 
 MOST_REQUEST_BYTES = 64 << 10
 _TOO_LONG = f"A request holds at most {MOST_REQUEST_BYTES:,} bytes."
@@ -88,7 +89,7 @@ def is_loopback(host: str) -> bool:
 
 
 def refused(status: int, message: str) -> Response:
-    return JSONResponse({"error": message}, status)
+    return JSONResponse({"error": worded(message, "http")}, status)
 
 
 async def json_object(request: Request, example: str) -> dict[str, Any]:
@@ -153,7 +154,9 @@ class Guard:
     def _stopped(self, request: HTTPConnection) -> Response | None:
         headers, path = request.headers, request.scope["path"]
         if not self._knows(headers.get("host", "")):
-            return refused(400, "The Host header does not name this service. See --allow-host.")
+            return refused(
+                400, f"The Host header does not name this service. See {flag('allow_host')}."
+            )
         if len(request.scope["query_string"]) > MOST_REQUEST_BYTES:
             return refused(414, _TOO_LONG)
         if self._is_foreign(headers) and path.startswith("/api/"):

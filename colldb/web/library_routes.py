@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from starlette.responses import JSONResponse
 
 from colldb.build import Preview
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.store import drafts, replacing
 from colldb.store.locks import is_database
 from colldb.web import openapi, uploads
@@ -115,7 +115,9 @@ class LibraryRoutes:
 
     def _check_allowed(self) -> None:
         if not self._service.allows_upload:
-            raise Refusal(403, "This service takes no uploads or changes. See --allow-upload.")
+            raise Refusal(
+                403, f"This service takes no uploads or changes. See {flag('allow_upload')}."
+            )
 
     async def _start(self, action: Action, request: Request, name: str, is_new: bool | None) -> Job:
         """What can be refused before the body is read, is."""
@@ -128,7 +130,7 @@ class LibraryRoutes:
             raise Refusal(
                 413,
                 f"The library holds at most {most:,} corpora. Remove one, or start the service "
-                "with a higher --max-corpora.",
+                f"with a higher {flag('max_corpora')}.",
             )
         if len(coming) >= MOST_JOBS:
             raise Refusal(503, "The service is busy with other loads. Try again in a moment.")

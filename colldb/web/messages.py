@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from colldb.errors import flag
 from colldb.options import Serve
 from colldb.web.library import Library, Refusal, without_folder
+from colldb.wording import worded
 
 Action = Literal["load", "demo", "remove", "preview"]
 # A worker can take calls; or a loader's copy is whole, and is kept once the server says this too.
@@ -39,14 +41,15 @@ class Service:
         if files > self.options.max_files:
             raise Refusal(
                 413,
-                f"An upload has at most {self.options.max_files:,} files, those in a zip included. "
-                "Send them in parts, or start the service with a higher --max-files.",
+                f"An upload has at most {self.options.max_files:,} files, those in a "
+                "zip included. Send them in parts, or start the service with a "
+                f"higher {flag('max_files')}.",
             )
         if size > self.max_upload_bytes:
             raise Refusal(
                 413,
-                f"An upload holds at most {self.options.max_upload:,g} MB, also when unpacked. Send "
-                "it in parts, or start the service with a higher --max-upload.",
+                f"An upload holds at most {self.options.max_upload:,g} MB, also when unpacked. "
+                f"Send it in parts, or start the service with a higher {flag('max_upload')}.",
             )
 
 
@@ -59,7 +62,7 @@ class Answer:
 
 
 def refusal(status: int, message: object, **details: object) -> Answer:
-    return Answer(status, json.dumps({"error": str(message), **details}).encode())
+    return Answer(status, json.dumps({"error": worded(str(message), "http"), **details}).encode())
 
 
 @dataclass(frozen=True)

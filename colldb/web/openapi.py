@@ -13,7 +13,7 @@ from colldb.options import PLOTS
 from colldb.options.declaration import plain_type
 from colldb.web import endpoints, uploads
 from colldb.web.endpoints import DELIVERY, NAMED, Endpoint
-from colldb.wording import speaking_to, worded
+from colldb.wording import worded
 
 MEDIA = {
     "json": "application/json",
@@ -73,8 +73,7 @@ REFUSALS: dict[int | str, dict[str, Any]] = {
 
 def _declared(option: endpoints.Field, choices: Any) -> tuple[Any, Any]:
     about, kind = option.metadata, plain_type(option)
-    with speaking_to("http"):
-        meaning = worded(about["help"])
+    meaning = worded(about["help"], "http")
     if option.name in NAMED:
         meaning = f"One of {', '.join(NAMED[option.name])}."
         meaning += " Or repeat it, a word each time." if endpoints.takes_many(option) else ""

@@ -16,7 +16,7 @@ from typing import Unpack
 import colldb
 from colldb import build as loading
 from colldb.build.opening import allowance_of
-from colldb.errors import UsageError, require
+from colldb.errors import UsageError, flag, require
 from colldb.options import File, Opening, Resources, Serve, refuse, typed, with_keywords
 from colldb.store import replacing
 from colldb.store.database import Database
@@ -36,7 +36,8 @@ def _listener(options: Serve) -> socket.socket:
         listener = socket.create_server((options.host.strip("[]"), options.port), family=family)
     except OSError as error:
         raise UsageError(
-            f"{options.host}, port {options.port}: {error.strerror}. Choose another --port or --host."
+            f"{options.host}, port {options.port}: {error.strerror}. Choose another "
+            f"{flag('port')} or {flag('host')}."
         ) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it
     return listener
@@ -57,7 +58,9 @@ def _scratch() -> Iterator[str]:
 def _library(folder: File, options: Serve) -> Path:
     refuse(
         options.given(Opening).keys() - options.given(Resources).keys(),
-        lambda option: f"With --library, each upload has its own {option}. Leave it out here.",
+        lambda option: (
+            f"With {flag('library')}, each upload has its own {option}. Leave it out here."
+        ),
     )
     Database.temporary(allowance_of(options)).close()  # refuses a bad --memory-limit
     try:
@@ -89,11 +92,16 @@ def serve(
     the page's address."""
     options = Serve.parse(given)
     if source is not None and options.library is not None:
-        raise UsageError("Give a corpus or --library, and not both.")
+        raise UsageError(f"Give a corpus or {flag('library')}, and not both.")
     if (source := options.library if source is None else source) is None:
-        raise UsageError("Give a corpus to serve, or a folder for several as --library DIR.")
+        raise UsageError(
+            f"Give a corpus to serve, or a folder for several as {flag('library', example='DIR')}."
+        )
     if options.allow_upload and options.library is None:
-        raise UsageError("--allow-upload needs a folder to put the corpora in: --library DIR.")
+        raise UsageError(
+            f"{flag('allow_upload')} needs a folder to put the corpora in: "
+            f"{flag('library', example='DIR')}."
+        )
     for library in ("fastapi", "uvicorn", "python_multipart"):
         require(library, "web")
     from colldb.web.app import Server
@@ -101,10 +109,11 @@ def serve(
 
     is_private = is_loopback(options.host) and not options.allow_host
     if options.token is not None and not re.fullmatch(r"[\w.~-]+", options.token, re.ASCII):
-        raise UsageError("--token takes letters, digits and . _ ~ - alone.")
+        raise UsageError(f"{flag('token')} takes letters, digits and . _ ~ - alone.")
     if options.token is None and not is_private:
         raise UsageError(
-            "Others could reach this service, so it needs a secret for them to give: --token TEXT."
+            "Others could reach this service, so it needs a secret for them to give: "
+            f"{flag('token', example='TEXT')}."
         )
     with _listener(options) as listener, _scratch() as scratch:
         service = Service(

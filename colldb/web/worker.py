@@ -18,9 +18,8 @@ import colldb
 from colldb.build.opening import allowance_of
 from colldb.corpus import Corpus
 from colldb.counting.measures import is_sql
-from colldb.errors import ColldbError, LockedError, QueryError, UsageError
+from colldb.errors import ColldbError, LockedError, QueryError, UsageError, flag
 from colldb.export import Listing, batches_of, data, files
-from colldb.options import flag
 from colldb.results import Result
 from colldb.store import locks
 from colldb.store.confinement import is_plain_filter, leaves_no_trace
@@ -155,7 +154,9 @@ class _Worker:
         """`target` is where a download goes, less its extension."""
         try:
             if (what := _sql_in(call)) and not self._service.allows_sql:
-                raise Refusal(403, f"This service takes no SQL, such as {what}. See --allow-sql.")
+                raise Refusal(
+                    403, f"This service takes no SQL, such as {what}. See {flag('allow_sql')}."
+                )
             if self._service.library and call.corpus is None:
                 return self._deliver(colldb.measures, call, target)  # the one call that needs none
             with self._corpora(call, is_confined=what is not None) as (corpus, reference):
@@ -210,8 +211,8 @@ class _Worker:
     def _check_rows(self, rows: int) -> None:
         if rows > self._most_rows:
             raise UsageError(
-                f"This service gives at most {self._most_rows:,} rows of a result. Lower --top or "
-                "add a filter."
+                f"This service gives at most {self._most_rows:,} rows of a result. Lower "
+                f"{flag('top')} or add a filter."
             )
 
     def _page_size(self, call: Call) -> int:
@@ -222,8 +223,8 @@ class _Worker:
         page, size = call.delivery.page, self._page_size(call)
         if size > MOST_PAGE_ROWS:
             raise UsageError(
-                f"A page has at most {MOST_PAGE_ROWS:,} rows. Lower --top and ask for each page, or "
-                "download with format=csv."
+                f"A page has at most {MOST_PAGE_ROWS:,} rows. Lower {flag('top')} and ask for each "
+                "page, or download with format=csv."
             )
         self._check_rows(page * size)
         start = (page - 1) * size
@@ -235,7 +236,9 @@ class _Worker:
             result = ask(top=start + size + 1) if call.counts_rows else ask()
             rows, has_more = result.to_arrow().slice(start, size), len(result) > start + size
         if rows.nbytes > MOST_PAGE_BYTES:
-            raise UsageError(f"A page holds at most {MOST_PAGE_BYTES >> 20} MB. Lower --top.")
+            raise UsageError(
+                f"A page holds at most {MOST_PAGE_BYTES >> 20} MB. Lower {flag('top')}."
+            )
         about = {
             "columns": rows.column_names,
             "caption": result.caption,

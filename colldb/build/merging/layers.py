@@ -8,8 +8,8 @@ from colldb.build.merging import lists
 from colldb.build.merging.rounds import Round
 from colldb.build.merging.uses import units_of
 from colldb.counting.plan import ADJACENT
-from colldb.errors import UsageError, unknown
-from colldb.options import Choosing, Merging, Pairing, Ranking, flag, refuse
+from colldb.errors import UsageError, flag, unknown
+from colldb.options import Choosing, Merging, Pairing, Ranking, refuse
 from colldb.query.layers import BASE_LAYERS, merged_layers
 from colldb.reports import emptiness
 from colldb.reports.planning import as_recorded, plan_of, spans_of, view_of
@@ -33,7 +33,7 @@ def merge(database: Database, name: str, options: Merging) -> Result:
     if not (isinstance(name, str) and name.strip() and name.isprintable()) or name in BASE_LAYERS:
         raise UsageError(f"A merged layer needs a name of its own, such as units, not {name!r}.")
     if options.drop and (others := sorted(options.given(Merging).keys() - {"drop"})):
-        raise UsageError(f"--drop removes the layer, so {flag(others[0])} cannot apply.")
+        raise UsageError(f"{flag('drop')} removes the layer, so {flag(others[0])} cannot apply.")
     with database.writing() as session:
         if options.drop:
             _drop(session, name)
@@ -129,10 +129,13 @@ def _check(options: Merging) -> None:
     if options.expressions is not None:
         refuse(
             choosing | (options.given().keys() & {"rounds"}),
-            lambda option: f"--expressions names the units, so {option} cannot apply.",
+            lambda option: f"{flag('expressions')} names the units, so {option} cannot apply.",
         )
     elif not choosing - {"by", "measures", "subcorpus", "cql"}:
-        progress.notice("With no filter, every pair is merged. Try --min-freq 10 --min pmi=7.")
+        progress.notice(
+            "With no filter, every pair is merged. Try "
+            f"{flag('min_freq', 10)} {flag('min', 'pmi=7')}."
+        )
 
 
 def _apply(session: Session, name: str, base: str, rounds: list[How], after_document: int) -> None:

@@ -17,6 +17,7 @@ from colldb.cli.showing import (
 )
 from colldb.options import Opening
 from colldb.runtime.progress import counted
+from colldb.wording import dashed
 
 if TYPE_CHECKING:
     from colldb.build import LoadReport
@@ -59,7 +60,7 @@ def demo() -> None:
     from colldb.demo import DATABASE, build
 
     _report(DATABASE, build())
-    flags = [part for name, v in _DEMO_FLAGS.items() for part in (options.flag(name), str(v))]
+    flags = [part for name, v in _DEMO_FLAGS.items() for part in (dashed(name), str(v))]
     print(f"\n$ colldb pairs {DATABASE} {shlex.join(flags)}")
     ask("pairs", str(DATABASE), given=_DEMO_FLAGS)
     print(_DEMO_NEXT, flush=True)

@@ -11,7 +11,7 @@ from colldb.counting.sources.stored import FilePairs, SparkPairs, StoredPairs
 from colldb.counting.sources.text import TextPairs
 from colldb.counting.sources.windows import WindowPairs
 from colldb.counting.stored import stored_options
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.query import annotations
 from colldb.query.items import Item
 from colldb.query.view import CorpusView
@@ -35,15 +35,15 @@ def source_of(
     lemmas that the plan names."""
     if plan.convention == "span" and not has_node:
         raise UsageError(
-            "--convention span is about one word's windows, so it is for `collocates`, `explain` "
-            "and `compare`."
+            f"{flag('convention', 'span')} is about one word's windows, so it is for "
+            "`collocates`, `explain` and `compare`."
         )
     if is_tagged := annotations.check_tags(executor, items):
-        plan = plan.from_text("--pos")
+        plan = plan.from_text(flag("pos"))
     if is_tagged and plan.collocate_layer:
         raise UsageError(
-            "With --collocate-layer, a collocate's part of speech is chosen by a pattern and not "
-            'by --pos or a tag. Try one like --pattern "Y/ADJ X".'
+            f"With {flag('collocate_layer')}, a collocate's part of speech is chosen by a pattern "
+            f"and not by {flag('pos')} or a tag. Try one like {flag('pattern', example='Y/ADJ X')}."
         )
     if isinstance(plan.pairing, Segments) and not all(item.word for item in items):
         plan = plan.from_text("A pool of words")  # whose segments are no sum of its words'

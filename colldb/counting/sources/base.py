@@ -8,7 +8,7 @@ from typing import Protocol
 from sqlalchemy import FromClause, func, table
 
 from colldb.counting.plan import Plan, Smoothing, Window
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.query.entries import entries_of
 from colldb.query.items import Item
 from colldb.query.view import CorpusView
@@ -141,7 +141,7 @@ class PairSource(ABC):
         )
 
     def weighted_margins(self, margins: Step) -> Step:
-        raise UsageError("--distance-weighting needs a window.")
+        raise UsageError(f"{flag('distance_weighting')} needs a window.")
 
     def check_smoothing(self, how: Smoothing) -> None:  # noqa: B027 (most sources allow any)
         """Refuse what these counts cannot serve."""

@@ -2,7 +2,7 @@
 
 from colldb.counting.plan import Pattern, Relation, SketchRelation
 from colldb.counting.sources.matched import MatchedPairs
-from colldb.errors import UsageError, unknown
+from colldb.errors import UsageError, flag, unknown
 from colldb.query import annotations
 from colldb.query.batches import Batch
 from colldb.query.grammar import grammar_of
@@ -16,7 +16,7 @@ from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Steps
 from colldb.text.stream import Numbers
 
-_SPANS_PHRASES = "A dependency may span phrases, so --within phrase cannot apply."
+_SPANS_PHRASES = f"A dependency may span phrases, so {flag('within', 'phrase')} cannot apply."
 _LINK = "SELECT coalesce(max(term_id), 0) FROM _internal.named_terms([$link], $layer)"
 
 
@@ -85,7 +85,7 @@ def relation_pairs(
         labels = tuple(annotations.relations(executor if strict else None, relation.name))
     except UsageError as error:
         names = ", ".join(grammar_of(executor, None).relations)
-        raise UsageError(f"{error.args[0]}\nOr name a sketch's relation: {names}.") from error
+        raise UsageError(f"{error.marked}\nOr name a sketch's relation: {names}.") from error
     dependent = And((Spelt(Attribute("deprel"), labels), Head(Token(label="X"))))
     query = Query(Token(dependent, "Y"), relation.name)
     search = Search(executor, view, query, "every", strict=strict)

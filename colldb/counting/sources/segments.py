@@ -9,7 +9,7 @@ from sqlalchemy import FromClause
 from colldb.counting.plan import Segments
 from colldb.counting.sources.base import ALL, Axis, Nodes, among
 from colldb.counting.sources.text import Partners, TextPairs
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.query.hits import Hits
 from colldb.query.view import CorpusView
 from colldb.store.executor import SqlExecutor
@@ -139,10 +139,10 @@ class SegmentPairs(TextPairs):
         query = self.steps.finish(rows_of(bound, "pairs", call("most_segment_pairs")))
         ((pairs, most),) = self.executor.rows(query)
         if pairs > most:
-            shorter = ", or use --segment sentence" if self.kind == "document" else ""
+            shorter = f", or use {flag('segment', 'sentence')}" if self.kind == "document" else ""
             raise UsageError(
                 f"These {self.kind}s hold {pairs:,} pairs of words, and the limit is {most:,}. "
-                "Where the command takes them, pair fewer words with --min-word-freq, "
-                "--max-word-freq or --stopwords; lrc counts its candidates before those. Or take "
-                f"a --subcorpus, ask for one word's `collocates`{shorter}."
+                f"Where the command takes them, pair fewer words with {flag('min_word_freq')}, "
+                f"{flag('max_word_freq')} or {flag('stopwords')}; lrc counts its candidates before "
+                f"those. Or take a {flag('subcorpus')}, ask for one word's `collocates`{shorter}."
             )

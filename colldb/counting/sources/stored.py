@@ -7,7 +7,7 @@ from sqlalchemy import table
 from colldb.counting.plan import Plan, Segments, Smoothing, Window
 from colldb.counting.sources.base import PairSource, among_both
 from colldb.counting.stored import stored_options
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.runtime.progress import counted, notice
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Expression, Step, Steps, column, macro, rows_of
@@ -72,8 +72,9 @@ class SparkPairs(_Stored):
     def check_smoothing(self, how: Smoothing) -> None:
         if how.good_turing and self.min_freq > 1:
             raise UsageError(
-                f"--good-turing needs the rarest pairs, and {self.name} was counted with --min-freq "
-                f"{self.min_freq}. Count it again without that, or use --add-k."
+                f"{flag('good_turing')} needs the rarest pairs, and {self.name} was "
+                f"counted with {flag('min_freq', self.min_freq)}. Count it again without "
+                f"that, or use {flag('add_k')}."
             )
 
     def check_rare_pairs(self, *, are_counted: bool) -> None:
@@ -83,7 +84,7 @@ class SparkPairs(_Stored):
         if are_counted:
             raise UsageError(
                 f"{lacks}, so lrc would correct for too few candidates. Count again without "
-                "--min-freq, or choose other measures."
+                f"{flag('min_freq')}, or choose other measures."
             )
         notice(f"{lacks}. Here, such a pair counts as never seen.")
 

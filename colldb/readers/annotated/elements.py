@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from colldb.errors import DataError
+from colldb.errors import DataError, flag
 from colldb.readers.files import ALWAYS_EXPANDED, MAX_EXPANSION, InputFile
 from colldb.readers.settings import Settings
 from colldb.runtime.progress import some
@@ -14,7 +14,11 @@ Element = tuple[str, Mapping[str, str]]  # a name and attributes
 
 def no_such_element(file: InputFile, tag: str, others: Iterable[str]) -> DataError:
     names = some([f"<{name}>" for name in others])
-    fix = f"Give --document-tag one that it has ({names})" if names else "Drop --document-tag"
+    fix = (
+        f"Give {flag('document_tag')} one that it has ({names})"
+        if names
+        else f"Drop {flag('document_tag')}"
+    )
     return DataError(f"{file} has no <{tag}> around its text. {fix}, or leave the file out.")
 
 
@@ -46,11 +50,11 @@ class Metadata:
         if len(self._fields) > MAX_FIELDS:
             raise DataError(
                 f"{self._file} gives its documents more attributes than the limit of "
-                f"{MAX_FIELDS:,}. Choose another element with --document-tag."
+                f"{MAX_FIELDS:,}. Choose another element with {flag('document_tag')}."
             )
         if self._size > max(ALWAYS_EXPANDED, MAX_EXPANSION * self._file.size):
             raise DataError(
                 f"{self._file} gives its documents metadata past the limit of {MAX_EXPANSION} "
-                "times its size. Choose a larger element with --document-tag."
+                f"times its size. Choose a larger element with {flag('document_tag')}."
             )
         return found

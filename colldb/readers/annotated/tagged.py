@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
-from colldb.errors import bad_line
+from colldb.errors import bad_line, flag
 from colldb.readers.decoding import lines
 from colldb.readers.files import InputFile
 from colldb.readers.piece import PIECE_TOKENS, Collector, Piece
@@ -90,7 +90,7 @@ def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
     parsed = [list(map(notation.parse, items)) for items in sample]
     bare = [number for number, row in enumerate(parsed, 1) for _, tag, _ in row if not tag]
     if 2 * len(bare) > sum(map(len, parsed)):
-        problem = "most words have no tag, as in tea_NN or tea/NN. Check --input-format."
+        problem = f"most words have no tag, as in tea_NN or tea/NN. Check {flag('input_format')}."
         raise bad_line(file, bare[0], problem)
     is_wrapped = _is_wrapped([[form for form, _, _ in row] for row in parsed])
     if is_wrapped:

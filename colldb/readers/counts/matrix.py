@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from colldb.errors import DataError
+from colldb.errors import DataError, flag
 from colldb.readers.counts import headers, margins
 from colldb.readers.counts.numbers import Counts, looks_numeric
 from colldb.readers.counts.tally import Integers, Tally, cells, no_counts
@@ -31,7 +31,7 @@ class _Axis:
 def read(sheet: Sheet) -> Tally:
     if {"word", "collocate", "f12"} <= {*map(key, sheet.header)}:
         raise DataError(
-            f"{sheet.source} lists pairs, and is no matrix. Give --input-format counts."
+            f"{sheet.source} lists pairs, and is no matrix. Give {flag('input_format', 'counts')}."
         )
     is_short = isinstance(sheet, Typed) and _has_short_header(sheet)
     if is_short:

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from colldb.errors import DataError
+from colldb.errors import DataError, flag
 from colldb.readers import grids
 from colldb.readers.counts import margins
 from colldb.readers.counts.numbers import DASHES, EMPTY, MAX_COUNT, Counts
@@ -46,9 +46,9 @@ def _places(sheet: Sheet) -> dict[str, int]:
     keys = list(map(grids.key, sheet.header))
     if not {*_NEEDED} <= {*keys}:
         raise DataError(
-            f"{grids.NoHeaderError(sheet.source, sheet.header)}. "
-            "Counts need word, collocate and f12, and may have f1, f2 and n. "
-            "For words in rows and contexts in columns, give --input-format matrix."
+            f"{grids.NoHeaderError(sheet.source, sheet.header)}. Counts need word, collocate and "
+            "f12, and may have f1, f2 and n. For words in rows and contexts in columns, give "
+            f"{flag('input_format', 'matrix')}."
         )
     for name in (*_NEEDED, *MARGINALS):
         if keys.count(name) > 1:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from colldb.errors import DataError, bad_line
+from colldb.errors import DataError, bad_line, flag
 from colldb.readers.counts.tally import MARGINALS
 from colldb.readers.decoding import lines
 from colldb.readers.files import InputFile
@@ -64,8 +64,8 @@ def _header(file: InputFile, line: int, text: str) -> list[str]:
             raise bad_line(
                 file,
                 line,
-                f"the header has no column {theirs}. {_FORM} For a table with word, collocate "
-                "and f12, give --input-format counts.",
+                f"the header has no column {theirs}. {_FORM} For a table with word, collocate and "
+                f"f12, give {flag('input_format', 'counts')}.",
             )
         if len(places) > 1:
             raise bad_line(file, line, f"two columns are called {theirs}. Rename or remove one.")

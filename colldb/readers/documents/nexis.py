@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 
-from colldb.errors import DataError
+from colldb.errors import DataError, flag
 from colldb.readers.decoding import lines
 from colldb.readers.documents.whole import BREAK, document
 from colldb.readers.files import InputFile
@@ -89,8 +89,8 @@ def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
     text = "\n".join(lines(file, settings.encoding)).replace("\ufeff", "")
     if not is_export(text) and not re.search(f"{_START}|{_END}", text, re.MULTILINE):
         raise DataError(
-            f'{file} is no export from Nexis: it has no line like "1 of 200 DOCUMENTS" or '
-            '"End of Document". Leave out --input-format.'
+            f'{file} is no export from Nexis: it has no line like "1 of 200 DOCUMENTS" or "End of '
+            f'Document". Leave out {flag("input_format")}.'
         )
     return _articles(file, text)
 

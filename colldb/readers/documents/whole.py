@@ -21,7 +21,7 @@ def library(module: str, file: InputFile) -> Any:
     try:
         return require(module, "documents")
     except UsageError as error:
-        raise UsageError(f"{file} cannot be read yet. {error}") from error
+        raise UsageError(f"{file} cannot be read yet. {error.marked}") from error
 
 
 def document(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import compress
 from operator import not_
 
-from colldb.errors import DataError
+from colldb.errors import DataError, flag
 from colldb.readers import tables
 from colldb.readers.files import InputFile
 from colldb.readers.grids import NoHeaderError, key
@@ -55,7 +55,8 @@ def documents(
             first += size
     except NoHeaderError as error:
         raise DataError(
-            f"{error}. None is called {text_column}: name the one with the text by --text-column."
+            f"{error.marked}. None is called {text_column}: name the one with the "
+            f"text by {flag('text_column')}."
         ) from error
     if empty:
         notice(f"{counted(len(empty), 'row')} with no text, kept as empty documents: {some(empty)}")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from colldb.errors import DataError
+from colldb.errors import DataError, flag
 from colldb.readers import piece, verticals
 from colldb.readers.decoding import BLOCK_BYTES
 from colldb.readers.files import InputFile
@@ -48,7 +48,7 @@ def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
     if not found.has_text:
         raise DataError(
             f"{file} has no <body>, <s> or <w>, so it is not a TEI, BNC or OPUS text. Name the "
-            "element that holds a document with --document-tag, or leave the file out."
+            f"element that holds a document with {flag('document_tag')}, or leave the file out."
         )
     out, body = Collector(file.name), marked(file, settings, found)
     reader = Reader(out) if found.has_words else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from colldb.errors import DataError
+from colldb.errors import DataError, flag
 from colldb.readers.annotated import elements
 from colldb.readers.files import InputFile
 from colldb.readers.settings import Settings
@@ -123,8 +123,8 @@ def marked(file: InputFile, settings: Settings, found: Survey) -> Iterator[Event
         share = left / (left + parts.taken)
         raise DataError(
             f"{file} has {share:.0%} of its text in parts that are left out, most of it in "
-            f"<{name}>. Give --document-tag {name} to read that, or --document-tag "
-            f"{'body' if found.has_body else found.root} to read the rest."
+            f"<{name}>. Give {flag('document_tag', name)} to read that, or "
+            f"{flag('document_tag', 'body' if found.has_body else found.root)} to read the rest."
         )
 
 

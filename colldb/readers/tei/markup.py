@@ -5,7 +5,7 @@ from html.entities import html5
 from typing import Any
 from xml.parsers import expat
 
-from colldb.errors import bad_line
+from colldb.errors import bad_line, flag
 from colldb.readers.decoding import BLOCK_BYTES, decoded, is_utf_32
 from colldb.readers.files import MAX_DEPTH, InputFile
 
@@ -73,7 +73,10 @@ def events(file: InputFile, encoding: str) -> Iterator[Event]:
         parser.Parse(b"", True)
         yield from found
     except expat.ExpatError as error:
-        fix = "Mend the XML, or give --encoding if it is not in the encoding that it declares."
+        fix = (
+            f"Mend the XML, or give {flag('encoding')} if it is not in "
+            "the encoding that it declares."
+        )
         raise bad_line(file, error.lineno, f"{expat.ErrorString(error.code)}. {fix}") from error
     except (LookupError, ValueError) as error:
-        raise bad_line(file, 1, f"{error}. Name the encoding with --encoding.") from error
+        raise bad_line(file, 1, f"{error}. Name the encoding with {flag('encoding')}.") from error

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from colldb.errors import UsageError, bad_line
+from colldb.errors import UsageError, bad_line, flag
 from colldb.readers.annotated import columns, elements
 from colldb.readers.decoding import lines
 from colldb.readers.files import MAX_DEPTH, InputFile
@@ -32,7 +32,9 @@ class _Parser:
         self.places = columns.places([name.strip().lower() for name in names])
         self.is_parlamint = names == sample.PARLAMINT
         if "word" not in self.places:
-            raise UsageError("--vrt-columns must name the word's column, as in word,pos,lemma.")
+            raise UsageError(
+                f"{flag('vrt_columns')} must name the word's column, as in word,pos,lemma."
+            )
 
         self.lines: list[str] = []  # tokens that are not passed on yet
         self.glued: list[int] = []
@@ -55,15 +57,20 @@ class _Parser:
             self.places = columns.places(columns.declared(self.file, number, declaration))
             self.is_parlamint = False
             if "word" not in self.places:
-                problem = "none of these columns is called word. Name them with --vrt-columns."
+                problem = (
+                    f"none of these columns is called word. Name them with {flag('vrt_columns')}."
+                )
                 raise bad_line(self.file, number, problem)
 
     def check(self, number: int, line: str) -> None:
         if line.count("\t") < self.places["word"]:
-            problem = "this line has no column for the word. Check --vrt-columns."
+            problem = f"this line has no column for the word. Check {flag('vrt_columns')}."
             raise bad_line(self.file, number, problem)
         if "\t" not in line and len(self.places) > 1 and line.strip().count(" ") >= 2:
-            problem = "columns have tabs between them. For words alone, give --vrt-columns word."
+            problem = (
+                "columns have tabs between them. For words alone, give "
+                f"{flag('vrt_columns', 'word')}."
+            )
             raise bad_line(self.file, number, problem)
 
     def add_contraction(self, line: str) -> None:

@@ -11,7 +11,7 @@ from sqlalchemy import and_, func, or_
 from colldb.counting.bins import Bins
 from colldb.counting.sampling import Sample, of_reference
 from colldb.counting.scoring import limited
-from colldb.errors import UsageError
+from colldb.errors import UsageError, flag
 from colldb.options import Comparing, Sides, refuse
 from colldb.query.layers import check_has_text
 from colldb.reports.compare import drawing
@@ -39,11 +39,13 @@ def compare(
         check_has_text(corpus)
     if options.across is None:
         if options.by == "log_dice":
-            raise UsageError("--by log_dice ranks the collocates of each bin. Add --across.")
+            raise UsageError(
+                f"{flag('by', 'log_dice')} ranks the collocates of each bin. Add {flag('across')}."
+            )
         return _two_sides(database, reference, word, options)
     refuse(
         options.given(Sides),
-        lambda option: f"--across and {option} each say what to compare. Give one of them.",
+        lambda option: f"{flag('across')} and {option} each say what to compare. Give one of them.",
     )
     return _across(database, word, options)
 
@@ -94,8 +96,8 @@ def _advice(
             hints += bins.hints()
         if bins and contrast.is_tested and (untested := contrast.verdicts.untested):
             hints.append(
-                f"Too few documents to test: {some(bins.names_of_groups(untested))}. "
-                "A wider --bin joins them to others."
+                f"Too few documents to test: {some(bins.names_of_groups(untested))}. A wider "
+                f"{flag('bin')} joins them to others."
             )
         return hints
 
@@ -107,8 +109,8 @@ def _two_sides(
 ) -> Result:
     if options.a is None and reference is None:
         raise UsageError(
-            'Say what to compare: --a "year >= 1945" against the rest or --b; --across year; or '
-            "the corpus against a --reference."
+            f"Say what to compare: {flag('a', example='year >= 1945')} against the rest or "
+            f"{flag('b')}; {flag('across', 'year')}; or the corpus against a {flag('reference')}."
         )
     a, b = sides_of(database, reference, options)
     own, *others = (Profile(sample, word, options) for sample in samples_of(a, b, options))

@@ -7,6 +7,7 @@ from colldb.counting.nodes import parse_nodes
 from colldb.counting.plan import WIDE
 from colldb.counting.sampling import Sample
 from colldb.counting.table import Table
+from colldb.errors import flag
 from colldb.options import Comparing
 from colldb.query.items import parse_list
 from colldb.reports.choosing import filter_of
@@ -22,7 +23,7 @@ class Profile:
         self.database, self.sample, self.word, self.node = database, sample, word, nodes[0]
         self.followed = []
         if options.collocates is not None:
-            self.followed = list(dict.fromkeys(parse_list(options.collocates, "--collocates")))
+            self.followed = list(dict.fromkeys(parse_list(options.collocates, flag("collocates"))))
         self.words = filter_of(options)
         items = [*self.followed, *self.words.kinds]
         self.table, self.rows = Table.around(database, plan, nodes, items)

@@ -9,8 +9,8 @@ import pyarrow as pa
 
 from colldb.counting.plan import WIDE
 from colldb.counting.sources import paired
-from colldb.errors import UsageError
-from colldb.options import Bounded, Concordance, Cql, Pairing, flag
+from colldb.errors import UsageError, flag
+from colldb.options import Bounded, Concordance, Cql, Pairing
 from colldb.query.hits import Hits
 from colldb.query.parsing import Parsed, parse_query, parse_second
 from colldb.query.search import Search
@@ -47,8 +47,8 @@ class KeptHits:
         if not isinstance(query, Parsed):
             query = parse_query(executor, self.view, query, options.cql)
         self.query = query
-        self.near = partner or self._parsed(options.near, "--near")
-        self.not_near = self._parsed(options.not_near, "--not-near")
+        self.near = partner or self._parsed(options.near, flag("near"))
+        self.not_near = self._parsed(options.not_near, flag("not_near"))
         self._search = self._search_for(self.query)
         self._wanted = self.near and self._search_for(self.near)
         self._unwanted = self.not_near and self._search_for(self.not_near)
@@ -140,9 +140,10 @@ def _check_nearness(options: Concordance) -> None:
     ways = options.given(Pairing).keys() - options.given(Bounded).keys() - options.given(Cql).keys()
     if ways and options.near is None and options.not_near is None:
         raise UsageError(
-            f"{flag(min(ways))} says where to look for the word in --near or --not-near. Add one."
+            f"{flag(min(ways))} says where to look for the word in {flag('near')} or "
+            f"{flag('not_near')}. Add one."
         )
     if options.mark and options.near is None:
-        raise UsageError("--mark goes around the word in --near. Add that.")
+        raise UsageError(f"{flag('mark')} goes around the word in {flag('near')}. Add that.")
     if options.show_near and options.near is None:
-        raise UsageError("--show-near shows the word in --near. Add that.")
+        raise UsageError(f"{flag('show_near')} shows the word in {flag('near')}. Add that.")

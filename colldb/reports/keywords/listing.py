@@ -8,8 +8,8 @@ from sqlalchemy import case, func
 
 from colldb.counting.scoring import limited
 from colldb.counting.significance import Verdicts
-from colldb.errors import UsageError
-from colldb.options import Candidates, Keywords, Measuring, Pairing, Scope, flag
+from colldb.errors import UsageError, flag
+from colldb.options import Candidates, Keywords, Measuring, Pairing, Scope
 from colldb.query.layers import check_has_text
 from colldb.reports.choosing import scores_of
 from colldb.reports.emptiness import Causes
@@ -38,8 +38,8 @@ _TABLE = ("f12", "f1", "f2", "n", "expected")
 _DOCS = ("docs_a", "docs_b")
 _LEANS_TO_A = column("f12") > column("expected")
 _TOO_RARE = (
-    f"Nothing is common enough to test: that takes {LEAST_FREQ} uses, or --min-freq, in more than "
-    "one document. To see the rows anyway, add --significance 1."
+    f"Nothing is common enough to test: that takes {LEAST_FREQ} uses, or {flag('min_freq')}, in "
+    f"more than one document. To see the rows anyway, add {flag('significance', 1)}."
 )
 
 
@@ -76,7 +76,7 @@ def _alternating(ranked: Query, by: str) -> Query:
 def keywords(database: Database, reference: Database | None, options: Keywords) -> Result:
     for name in options.given(Pairing).keys() - options.given(Scope).keys():
         if not options.pairs and options.length is None:
-            raise UsageError(f"{flag(name)} says how to pair words. Add --pairs.")
+            raise UsageError(f"{flag(name)} says how to pair words. Add {flag('pairs')}.")
     for corpus in filter(None, (database, reference)):
         check_has_text(corpus)
     a, b = sides_of(database, reference, options)

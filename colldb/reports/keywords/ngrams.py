@@ -4,6 +4,7 @@ from sqlalchemy import select, union_all
 
 from colldb.counting.ngrams import Sequences, Shape
 from colldb.counting.sampling import Sample
+from colldb.errors import flag
 from colldb.options import Keywords, Pairing, Scope, refuse
 from colldb.query.spans import Spans
 from colldb.query.view import CorpusView
@@ -19,7 +20,9 @@ class KeyNgrams:
         for_pairs = options.given(Pairing).keys() - options.given(Scope).keys() - {"within"}
         refuse(
             for_pairs | ({"pairs"} if options.pairs else set()),
-            lambda name: f"{name} is for pairs, and --length for n-grams. Give one of them.",
+            lambda name: (
+                f"{name} is for pairs, and {flag('length')} for n-grams. Give one of them."
+            ),
         )
         self._options, self._shape = options, Shape.parse(options.length)
         self._stopped = stop_words(options)

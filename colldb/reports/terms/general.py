@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from colldb.errors import UsageError, require
+from colldb.errors import UsageError, flag, require
 from colldb.options import Scope
 from colldb.reports.planning import view_of
 from colldb.store.database import Database
@@ -32,7 +32,8 @@ def built_in(words: Sequence[str], lang: str) -> pa.Table:
     if code not in known:
         raise UsageError(
             f"There are no built-in frequencies for the language {lang!r}. Give a general corpus "
-            f"with --reference, or choose one of: {', '.join(sorted({*known, *_LISTED_AS}))}."
+            f"with {flag('reference')}, or choose one of: "
+            f"{', '.join(sorted({*known, *_LISTED_AS}))}."
         )
     parts = {part for word in words for part in word.split("-")}
     listed = {part: _as_listed(part, code) for part in parts}
@@ -73,7 +74,7 @@ def likeliest_language(commonest: Sequence[str]) -> str:
     if not scores:
         raise UsageError(
             "The text's language cannot be told, and terms are found against general language. "
-            "Name it with --lang, or give a general corpus with --reference."
+            f"Name it with {flag('lang')}, or give a general corpus with {flag('reference')}."
         )
     return max(scores, key=scores.__getitem__)
 
@@ -83,5 +84,5 @@ def of_reference(reference: Database) -> pa.Table:
     listed = rows_of(macro("word_list", view_of(reference, steps, Scope()).stream), *_RATES.names)
     rates = reference.table(steps.finish(listed))
     if not len(rates):
-        raise UsageError("The corpus given as --reference has no words.")
+        raise UsageError(f"The corpus given as {flag('reference')} has no words.")
     return rates.cast(_RATES)

@@ -3,6 +3,7 @@ nothing, this looks only at the start of each piece, and at a small share of a l
 
 import re
 
+from colldb.errors import flag
 from colldb.runtime.progress import notice, some
 
 _LOOKED_AT = 16_000
@@ -29,8 +30,8 @@ class BrokenWords:
     def report(self, is_append: bool) -> None:
         if self._sources:
             advice = (
-                f"Many words are broken at a line's end in {some(list(self._sources))}. "
-                "To join them, give --clean hyphens."
+                f"Many words are broken at a line's end in {some(list(self._sources))}. To join "
+                f"them, give {flag('clean', 'hyphens')}."
             )
             notice(in_a_new_database(advice) if is_append else advice)
 
