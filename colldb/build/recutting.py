@@ -71,6 +71,8 @@ INSERT INTO token_attributes FROM placed_attributes ORDER BY attribute, block_id
 UPDATE contractions SET address = address + (new_id - block_id) * _internal.block_size()
 FROM placed WHERE block_id = _internal.block_of(address);
 
+UPDATE stored_regions SET document_id = running.document_id
+FROM running WHERE draft_id = stored_regions.document_id;
 UPDATE catalogue SET tokens = sized.tokens
 FROM (
     SELECT document_id, coalesce(sum(len(words)), 0) AS tokens

@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from colldb.store import capacity
 from colldb.store.lexicon import Lexicon
+from colldb.store.regions import RegionWriter
 from colldb.store.session import Session
 from colldb.text.stream import (
     ATTRIBUTE,
@@ -39,13 +40,14 @@ class BlockWriter:
         self.next_document: int = session.value(
             "SELECT coalesce(max(document_id), 0) + 1 FROM catalogue"
         )
+        self._regions = RegionWriter(session, self.next_document)
         self._waiting: tuple[Columns, pa.Array] | None = None
         self._tokens_written = 0  # of the open document
         self._sentences_written = 0
 
     def write(self, table: pa.Table) -> Numbers:
         """Returns the length of each document that the table closes."""
-        columns, gaps = self._as_ids(table), table["gap"].chunk(0)
+        columns, gaps = self._as_ids(table), self._regions.write(table)
         if self._waiting:
             columns = _joined(self._waiting[0], columns)
             gaps = pa.concat_arrays([self._waiting[1], gaps])

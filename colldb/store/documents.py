@@ -29,6 +29,8 @@ DELETE FROM token_attributes
 WHERE block_id IN (SELECT block_id FROM blocks SEMI JOIN leaving USING (document_id));
 DELETE FROM contractions WHERE _internal.block_of(address)
 IN (SELECT block_id FROM blocks SEMI JOIN leaving USING (document_id));
+DELETE FROM stored_regions WHERE document_id IN (FROM leaving);
+DELETE FROM without_regions WHERE document_id IN (FROM leaving);
 DELETE FROM blocks WHERE document_id IN (FROM leaving);
 DELETE FROM merged_blocks WHERE document_id IN (FROM leaving);
 UPDATE sources SET whole = false

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
+from colldb.text.marks import without_marks
 from colldb.text.stream import (
     NO_BREAK,
     PHRASE,
@@ -40,9 +41,8 @@ _OPENERS = (
     "Zuerst Zuletzt Zunächst Zuvor"
 )
 _LINE_END = r"(?>\r*\n|[\r\x85\u2028])"
-SENTENCE_END = regex.compile(
-    rf"[\p{{Sentence_Terminal}}…\u2029]|{_LINE_END}[^\S\r\n\x85\u2028]*+{_LINE_END}"
-)
+PARAGRAPH_END = regex.compile(rf"\u2029|{_LINE_END}[^\S\r\n\x85\u2028]*+{_LINE_END}")
+SENTENCE_END = regex.compile(rf"[\p{{Sentence_Terminal}}…]|{PARAGRAPH_END.pattern}")
 _MARK = regex.compile(r"[^\s\p{Cc}\p{Cf}]")
 
 
@@ -55,6 +55,7 @@ def _level(gap: str) -> int:
 @lru_cache(maxsize=1 << 14)
 def _levels(gap: str) -> tuple[int, int]:
     """The break that a gap makes after an ordinary word, and after a shortened one."""
+    gap = without_marks(gap)
     return _level(gap), _level(gap.removeprefix("."))
 
 

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 import regex
 
 from colldb.errors import UsageError, flag
+from colldb.text.marks import before_word, taken_out
 from colldb.text.stream import (
     DOCUMENT_END,
     GAP_END,
@@ -75,21 +76,21 @@ def _end_to_end(pieces: pa.Array) -> Numbers:
 def cut_by_pattern(text: str, pattern: "regex.Pattern[str]") -> Cut:
     """The slower way for `--token-pattern`, whose words may hold anything."""
     words, gaps = [], []
-    for document in plain(clean(text)).split(DOCUMENT_END):
-        end = 0
+    for marked in plain(clean(text)).split(DOCUMENT_END):
+        end, (document, marks) = 0, taken_out(marked)
         try:
             for found in pattern.finditer(document, timeout=10 + len(document) / 10_000):
                 if word := found[0].strip():
                     start = found.start() + found[0].index(word)
                     words.append(" ".join(word.split()))
-                    gaps.append(document[end:start])
+                    gaps.append(document[end:start] + before_word(marks, start, start + len(word)))
                     end = start + len(word)
         except TimeoutError as error:
             raise UsageError(
                 f"{flag('token_pattern')} takes too long. Avoid a repeat in a repeat."
             ) from error
         words.append(DOCUMENT_END)
-        gaps.append(document[end:])
+        gaps.append(document[end:] + "".join(mark for _, mark in marks))
     coded = strings(words[:-1]).dictionary_encode()
     skeleton = np.frombuffer(GAP_END.join(gaps).encode(), np.uint8)
     return Cut(coded.dictionary, coded.indices.to_numpy(), skeleton)

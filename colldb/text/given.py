@@ -39,6 +39,7 @@ class Tokens:
     sentence_starts: list[int] = field(default_factory=list)
     columns: dict[str, list[object]] = field(default_factory=dict)
     contractions: list[tuple[int, int, str]] = field(default_factory=list)  # start, size and form
+    marks: list[tuple[int, str]] = field(default_factory=list)  # each before the token at its place
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -58,12 +59,17 @@ class Tokens:
             columns[ATTRIBUTE + name] = values
         self._extend(forms, columns)
 
+    def mark(self, mark: str, at: int | None = None) -> None:
+        """Put a region's mark before the token at a place, or else before the next one to come."""
+        self.marks.append((len(self.forms) if at is None else at, mark))
+
     def close_document(self) -> None:
         self.add([None])
 
     def extend(self, other: "Tokens") -> None:
         self.sentence_starts += [start + len(self) for start in other.sentence_starts]
         self.contractions += [(at + len(self), size, form) for at, size, form in other.contractions]
+        self.marks += [(at + len(self), mark) for at, mark in other.marks]
         self._extend(other.forms, dict(other.columns))
 
     def _extend(
@@ -173,7 +179,14 @@ def _gaps(
     if "space" in tokens.columns:
         spaces = pc.coalesce(_encoded(tokens.column("space")).dictionary_decode(), spaces)
     shown = pc.if_else(dropped, forms.dictionary_decode(), GAP_END)
-    bounds, data = offsets_and_bytes(pc.binary_join_element_wise(shown, spaces, ""))
+    parts, last_marks = [shown, spaces], ""
+    if tokens.marks:
+        before = [""] * (len(tokens) + 1)
+        for at, mark in tokens.marks:
+            before[at] += mark
+        last_marks = before.pop()
+        parts.insert(0, strings(before))
+    bounds, data = offsets_and_bytes(pc.binary_join_element_wise(*parts, ""))
     skeleton = np.concatenate([np.frombuffer(open_gap.encode(), np.uint8), data[: bounds[-1]]])
     offsets = np.concatenate([[0], np.flatnonzero(skeleton == ord(GAP_END)) + 1])
-    return cut_at(offsets, skeleton), skeleton[offsets[-1] :].tobytes().decode()
+    return cut_at(offsets, skeleton), skeleton[offsets[-1] :].tobytes().decode() + last_marks

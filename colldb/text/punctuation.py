@@ -8,13 +8,14 @@ import pyarrow as pa
 import regex
 
 from colldb.text.breaks import SENTENCE_END
+from colldb.text.marks import without_marks
 from colldb.text.stream import running_total, runs, strings
 
 _MARK = regex.compile(r"((?=[^\s\p{L}\p{N}\p{M}\p{Cc}\p{Cf}])\X)")
 _OPENING = regex.compile(r"[\p{Ps}\p{Pi}¿¡]")
 
 
-def with_marks(stream: Iterable[pa.Table]) -> Iterator[pa.Table]:
+def with_punctuation(stream: Iterable[pa.Table]) -> Iterator[pa.Table]:
     after_end = True
     for table in stream:
         forms, gaps = table["form"].chunk(0), table["gap"].chunk(0).dictionary_encode()
@@ -35,7 +36,7 @@ def with_marks(stream: Iterable[pa.Table]) -> Iterator[pa.Table]:
         is_inner = ~(is_end | np.concatenate([[after_end], is_end[:-1]]))
         after_end = is_end[-1]
         levels = np.zeros(len(slots), np.uint8)
-        staying = np.array([_staying(split) for split in parts])
+        staying = np.array([_staying([*map(without_marks, split)]) for split in parts])
         levels[firsts[:-1] + staying[gap]] = table["level"].to_numpy() * is_inner
 
         spellings = pa.concat_arrays([forms.dictionary, marks.dictionary])

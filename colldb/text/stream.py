@@ -4,7 +4,7 @@ A stream is a series of Arrow tables with a row for each token, and a row with a
 end of each document. A document may run on from one table into the next. The columns:
 
 - `form`: the token as written, dictionary-encoded
-- `gap`: the text between it and the row before, closed by `GAP_END`
+- `gap`: the text between it and the row before, closed by `GAP_END`. It may hold `marks`
 - `level`: the largest part of the text that starts with it (`NO_BREAK`, `PHRASE` or `SENTENCE`)
 - where the input has them, `lemma`, `pos` and `relation`, dictionary-encoded, and `head`: the
   head's row less the token's own, or 0
@@ -25,6 +25,7 @@ Numbers = NDArray[Any]
 
 NO_BREAK, PHRASE, SENTENCE = 0, 1, 2
 ATTRIBUTE = "attribute:"
+RUNNING_TEXT = {b"running text": b""}  # as the metadata of a table that was cut from it
 
 # Two control characters are reserved; in users' text they count as spaces.
 GAP_END = "\x1f"

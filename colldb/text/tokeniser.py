@@ -13,8 +13,9 @@ from colldb.runtime.waiting import ahead
 from colldb.text import given, running, tagging
 from colldb.text.cutter import cut, cut_by_pattern
 from colldb.text.language import Language
-from colldb.text.punctuation import with_marks
-from colldb.text.stream import DOCUMENT_END, without_reserved
+from colldb.text.marks import at_word_edges
+from colldb.text.punctuation import with_punctuation
+from colldb.text.stream import DOCUMENT_END, RUNNING_TEXT, without_reserved
 from colldb.text.words import WordRules, user_pattern
 
 # Larger batches repeat less work on common words; each one in flight takes about 100 MB.
@@ -30,8 +31,8 @@ class Tokeniser:
         """Unless it `needs_gaps`, running text may come without them, and without breaks."""
         lang, tagger = language.lang, language.tagger or ""
         tagging.check(language.tagger, lang, language.token_pattern)
-        self._keeps_marks = language.keep_punctuation
-        self._keeps_gaps = needs_gaps or self._keeps_marks
+        self._keeps_punctuation = language.keep_punctuation
+        self._keeps_gaps = needs_gaps or self._keeps_punctuation
         self._add_lemmas = tagging.lemmatiser(lang or "") if tagger == "simplemma" else None
         self._parse = tagging.parser(tagger[6:]) if tagger.startswith("spacy:") else None
         if language.token_pattern:
@@ -51,18 +52,19 @@ class Tokeniser:
 
     def _of_tokens(self, tokens: Iterable[Any]) -> Iterator[pa.Table]:
         self.was_given_tokens = True
-        return given.as_stream(_token_batches(tokens), self._keeps_marks)
+        return given.as_stream(_token_batches(tokens), self._keeps_punctuation)
 
     def _of_running_text(self, texts: Iterable[Any]) -> Iterator[pa.Table]:
         if self._parse:
             yield from self._of_tokens(self._parse(texts))
             return
-        pieces = ahead(self._cut, _text_batches(texts), self._threads)
+        pieces = ahead(self._cut, map(at_word_edges, _text_batches(texts)), self._threads)
         if self._keeps_gaps:
             tables = running.with_gaps(pieces, self._has_ordinals)
         else:
             tables = running.words_alone(pieces)
-        yield from with_marks(tables) if self._keeps_marks else tables
+        for table in with_punctuation(tables) if self._keeps_punctuation else tables:
+            yield table.replace_schema_metadata(RUNNING_TEXT) if self._keeps_gaps else table
 
 
 def words_of(texts: Iterable[str], language: Language) -> list[tuple[str, ...]]:
