@@ -15,7 +15,7 @@ from colldb.build.opening import allowance_of, inputs
 from colldb.build.sources import of_file
 from colldb.errors import flag
 from colldb.options import Loading, Tokenising
-from colldb.query.spans import metadata_columns
+from colldb.query.columns import metadata_columns
 from colldb.readers.files import InputFile
 from colldb.readers.settings import Settings
 from colldb.runtime import progress

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from colldb.build.load import follow_removal
 from colldb.errors import UsageError, unknown
-from colldb.query.spans import metadata_columns
+from colldb.query.columns import metadata_columns
 from colldb.readers.grids import key
 from colldb.runtime.progress import some
 from colldb.store import documents, erasing

@@ -1,4 +1,4 @@
-"""Documents in bins, by their values in some metadata columns."""
+"""Documents in bins, by their values in some metadata columns or attributes."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -7,11 +7,17 @@ import pyarrow as pa
 from sqlalchemy import BigInteger, cast, func
 
 from colldb.errors import UsageError, flag
-from colldb.query.spans import Spans, metadata_column, metadata_columns
+from colldb.query.columns import (
+    check_order,
+    described_by,
+    metadata_columns,
+    region_columns,
+    type_of,
+)
+from colldb.query.spans import Spans
 from colldb.readers.grids import key
 from colldb.runtime.progress import counted, notice, some
 from colldb.store.executor import SqlExecutor
-from colldb.store.ordering import check_order
 from colldb.store.session import quoted
 from colldb.store.steps import Expression, Query, Step, Steps, call, macro, rows_of, sql
 
@@ -23,11 +29,11 @@ Key = tuple[Any, ...]  # a bin's value in each column
 
 def binned(executor: SqlExecutor, option: str, name: str, width: float | None) -> Expression:
     """A metadata column, or the start of the bin that its value is in."""
-    named = metadata_column(executor, option, name)
+    named = described_by(executor, option, name)
     if width is None:
         return named
-    check_order(executor, key(name))
-    kind = metadata_columns(executor)[key(name)]
+    check_order(executor, name)
+    kind = type_of(executor, name)
     if kind.startswith(("DATE", "TIMESTAMP")):
         named, kind = func.year(named), "BIGINT"
     if kind not in ("BIGINT", "DOUBLE"):
@@ -53,10 +59,10 @@ class Bins:
     ) -> None:
         self.names, self.width, self.columns, self._spans = names, width, columns, spans
         self._values = {
-            f"across_{number}": metadata_column(executor, option, name)
+            f"across_{number}": described_by(executor, option, name)
             for number, name in enumerate(names[:-1])
         } | {"bin": binned(executor, option, names[-1], width)}
-        self._has_fractions = metadata_columns(executor)[key(names[-1])] == "DOUBLE"
+        self._has_fractions = type_of(executor, names[-1]) == "DOUBLE"
         steps = Steps()
         self._sizes = executor.table(
             steps.finish(rows_of(self._sized(steps)).order_by(sql("group_id")))
@@ -75,8 +81,8 @@ class Bins:
     ) -> "Bins":
         """The result has the last column's value as `bin`. A first column keeps its own name,
         unless that is `taken`."""
-        names = _across(executor, across)
-        check_order(executor, key(names[-1]))
+        names = across_names(executor, across)
+        check_order(executor, names[-1])
         taken = {*taken, "bin", "little_text"}
         columns = [f"{name}_2" if name in taken else name for name in map(key, names[:-1])]
         bins = cls(executor, spans, flag("across"), names, width, [*columns, "bin"])
@@ -85,17 +91,21 @@ class Bins:
                 f"{' by '.join(names)} gives {len(bins._sizes):,} bins, and the most is "
                 f"{MOST_BINS:,}. Join them with a wider {flag('bin')}."
             )
-        if missing := spans.documents - sum(bins._sizes["documents"].to_pylist()):
-            notice(f"Left out {counted(missing, 'document')} with no {' or no '.join(names)}.")
+        lacking = f"with no {' or no '.join(names)}"
+        if region_columns(executor, names):
+            if missing := spans.tokens - sum(bins._sizes["tokens"].to_pylist()):
+                notice(f"Left out {counted(missing, 'token')} {lacking}.")
+        elif missing := spans.documents - sum(bins._sizes["documents"].to_pylist()):
+            notice(f"Left out {counted(missing, 'document')} {lacking}.")
         return bins
 
     def __str__(self) -> str:
         width = f", in bins of {self.width:g}" if self.width else ""
         return f"across {' by '.join(self.names)}{width}"
 
-    def groups(self, spans: Spans) -> Query:
+    def groups(self, spans: Spans, *described: Expression) -> Query:
         """`Spans.groups` with `bin`, for the units that have values."""
-        rows = spans.groups(self._values)
+        rows = spans.groups(self._values, *described)
         return rows.where(*(value.is_not(None) for value in self._values.values()))
 
     def _sized(self, steps: Steps) -> Step:
@@ -156,7 +166,7 @@ class Bins:
         return [f"Very little text, under a tenth of the median bin's: {some(listed)}."]
 
 
-def _across(executor: SqlExecutor, given: str | Sequence[str]) -> list[str]:
+def across_names(executor: SqlExecutor, given: str | Sequence[str]) -> list[str]:
     if isinstance(given, str):  # a column's own name may hold a comma
         given = [given] if key(given) in metadata_columns(executor) else given.split(",")
     names = [str(name).strip() for name in given]

@@ -26,22 +26,24 @@ class Sums(NamedTuple):
 
 
 class Tallies:
-    """Counts by unit. `rows` have `group_id, unit_id, item` and the counts. Each unit has
-    a row with a NULL item for its totals, and `totals` names each count's total."""
+    """Counts by unit. `rows` have `group_id, test_id, item` and the counts. Each unit has
+    rows with a NULL item for its totals, and `totals` names each count's total."""
 
     def __init__(self, rows: pa.Table, totals: Mapping[str, str]) -> None:
         self._totals = totals
         items = rows["item"].combine_chunks().dictionary_encode()
         self.items = items.dictionary
         numbers = items.indices.fill_null(-1).to_numpy()
-        ids, units = np.unique(rows["unit_id"].to_numpy(), return_inverse=True)
+        ids, units = np.unique(rows["test_id"].to_numpy(), return_inverse=True)
         groups = rows["group_id"].to_numpy()
 
         labels = np.zeros(len(ids), np.int16)
         labels[units] = groups
         labels[units[groups != labels[units]]] = _SHARED
         self.units = len(ids)
-        found, sizes = np.unique(groups[numbers < 0], return_counts=True)
+        found, sizes = np.unique(
+            np.unique([groups[numbers < 0], units[numbers < 0]], axis=1)[0], return_counts=True
+        )
         self.sizes: dict[int, int] = dict(zip(found.tolist(), sizes.tolist(), strict=True))
 
         # A shared unit has its rows twice.

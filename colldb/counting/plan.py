@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from colldb.errors import UsageError
 from colldb.query.grammar import SketchGrammar
+from colldb.query.regions import SENTENCE
 from colldb.query.spans import Spans
-from colldb.query.view import CorpusView
+from colldb.query.view import CorpusView, kind_within
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Steps
 
 USUAL_ALPHA = 0.75
+_PLURALS = {"s": "sentences", "p": "paragraphs"}
 
 
 class Window(NamedTuple):
@@ -53,12 +55,12 @@ class SketchRelation(NamedTuple):
 
 
 class Segments(NamedTuple):
-    """Words are paired where one sentence or document holds both."""
+    """Words are paired where one sentence, region or document holds both."""
 
     name: str
 
     def __str__(self) -> str:
-        return f"{self.name}s that hold both words"
+        return f"{_PLURALS.get(self.name, self.name + 's')} that hold both words"
 
 
 class Contexts(NamedTuple):
@@ -116,7 +118,10 @@ class Plan:
         return self.stored is None or self.stored.origin == "text"
 
     def view(self, executor: SqlExecutor, steps: Steps, *, strict: bool = True) -> CorpusView:
-        view = CorpusView.of(executor, steps, self.spans, self.within, strict=strict)
+        spans, kind = self.spans, kind_within(executor, self.within, strict=strict)
+        if isinstance(self.pairing, Segments) and kind not in (None, SENTENCE):
+            spans = spans.inside(executor, kind or "")
+        view = CorpusView.of(executor, steps, spans, self.within, strict=strict)
         return replace(view, collocate_layer=self.collocate_layer)
 
     def from_text(self, needed_by: str) -> "Plan":

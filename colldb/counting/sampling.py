@@ -1,4 +1,4 @@
-"""What a test takes as independent: the documents of some groups, or long stretches of them."""
+"""What a test takes as independent: documents or speakers, or long stretches of their text."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -8,9 +8,12 @@ from statistics import median_low
 import pyarrow as pa
 
 from colldb.counting.significance import large_enough
-from colldb.query.spans import Spans
+from colldb.errors import flag
+from colldb.query.columns import described_by
+from colldb.query.spans import STRETCH, Spans
 from colldb.query.view import CorpusView
 from colldb.store.database import Database
+from colldb.store.session import quoted
 from colldb.store.steps import Query, Step, Steps, macro, rows_of, sql
 
 STRETCHES_A_GROUP = 10
@@ -22,29 +25,52 @@ class Sample:
 
     database: Database
     spans: Spans
-    grouping: Callable[[Spans], Query]  # gives `Spans.groups` with `bin`
+    grouping: Callable[..., Query]  # gives `Spans.groups` with `bin`, and any further columns
+    owner: str | None = (
+        None  # the column or attribute whose values are independent, if documents are not
+    )
     is_in_stretches: bool = False
 
     def groups(self, steps: Steps) -> Step:
-        return steps.add("grouped", self.grouping(self.spans), materialized=True)
+        """The macro `with_test_ids`."""
+        owner = (
+            described_by(self.database, flag("test"), self.owner, "documents", "tokens")
+            if self.owner
+            else sql("NULL")
+        )
+        stretch = sql(quoted(STRETCH) if self.is_in_stretches else "0")
+        rows = self.grouping(self.spans, owner.label("owner"), stretch.label("stretch"))
+        return steps.add(
+            "grouped", macro("with_test_ids", steps.add("owned", rows)), materialized=True
+        )
+
+    def described(self, units: int) -> str:
+        """What so many independent units are."""
+        name = {None: "documents", "turn.speaker": "speakers"}.get(self.owner, self.owner)
+        if not self.is_in_stretches:
+            return str(name)
+        plural = name if name in ("documents", "speakers") else f"values of {name}"
+        return f"{units:,} long stretches, as the {plural} are too few"
 
     def units(self) -> pa.Table:
         steps = Steps()
-        rows = rows_of(self.groups(steps), "group_id", "unit_id", "tokens")
-        return self.database.table(steps.finish(rows))
+        rows = rows_of(
+            self.groups(steps), "group_id", "test_id", sql("sum(tokens)::BIGINT AS tokens")
+        )
+        return self.database.table(steps.finish(rows.group_by(sql("ALL"))))
 
     def in_stretches(self, length: int) -> "Sample":
         steps = Steps()
         stream = CorpusView.of(self.database, steps, self.spans).stream
         cut = rows_of(macro("long_stretches", self.groups(steps), stream, length))
-        spans = self.spans.cut_into(self.database, self.database.table(steps.finish(cut)))
+        spans = self.spans.in_stretches(self.database, self.database.table(steps.finish(cut)))
         return replace(self, spans=spans, is_in_stretches=True)
 
 
 def of_reference(rows: Step) -> Query:
     """Rows by unit, with ids that the corpus itself does not have."""
     return rows_of(
-        rows, sql("* REPLACE (-1 - document_id AS document_id, -1 - unit_id AS unit_id)")
+        rows, sql("* REPLACE (-1 - document_id AS document_id, -1 - test_id AS test_id)")
     )
 
 
@@ -68,4 +94,4 @@ def testable(samples: Sequence[Sample], level: float, *, may_cut: bool) -> Seque
 
 def _are_enough(units: Sequence[pa.Table], level: float) -> bool:
     sizes = Counter(group for rows in units for group in rows["group_id"].to_pylist())
-    return bool(large_enough(sizes, sum(len(rows["unit_id"].unique()) for rows in units), level))
+    return bool(large_enough(sizes, sum(len(rows["test_id"].unique()) for rows in units), level))

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -89,8 +89,7 @@ def tested(
     statistic: str,
     groups: Sequence[int],
     level: float,
-    *,
-    are_stretches: bool = False,
+    described: Callable[[int], str],
 ) -> Verdicts:
     """Test each item in each of some groups against the rest. `statistic` is the macro that gives
     the sides' counts a z."""
@@ -113,9 +112,7 @@ def tested(
         min(max(math.ceil(10 / level), affordable), MOST_PERMUTATIONS)
     )
     p, reach = _permuted(executor, tallies, statistic, able, level, permutations)
-    units = "documents"
-    if are_stretches:
-        units = f"{tallies.units:,} long stretches, as the documents are too few"
+    units = described(tallies.units)
     untested = [group for group in groups if group not in possible]
     return Verdicts(_listed(tallies.items, able, p, reach), level, units, untested)
 

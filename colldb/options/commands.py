@@ -42,10 +42,9 @@ ABOUT_DROP = "Remove what is stored."
 ABOUT_ROWS = "The words, such as war,peace*."
 ABOUT_SEED = "The seed for what is random."
 ABOUT_TEST = (
-    "What to take as independent. With documents, only rows that hold up among all those tried are "
-    "kept, each with its p; too few documents are cut into long stretches."
+    "What to take as independent: documents, a column or attribute such as author or turn.speaker, or "
+    "tokens. Default: speakers where turns tell the sides apart, else documents."
 )
-TESTS = ("documents", "tokens")
 
 
 @group
@@ -126,7 +125,8 @@ class Breakdown(Top, Matching, Bounded):
     group: str | Sequence[str] = option(
         "match",
         "What to count by, with commas between: match, length, match.pos, a label's a.lemma, a "
-        "neighbour such as L1 or R2.pos, document, a metadata column, or none.",
+        "neighbour such as L1 or R2.pos, document, a metadata column, an attribute such as "
+        "turn.sex, or none.",
         "NAMES",
     )
     bin: float | None = option(None, ABOUT_BIN, low=1e-9)
@@ -136,7 +136,9 @@ class Breakdown(Top, Matching, Bounded):
 class Ngrams(Top, Matching, WordFilters, Significance, Measuring, Bounded):
     length: str | int = option("3", "Words in a sequence, up to 12: such as 4, or 3-5.", "N|M-N")
     within: str = option(
-        "phrase", "What no sequence may cross.", choices=("document", "sentence", "phrase")
+        "phrase",
+        "What no sequence may cross: document, sentence, phrase, or a kind of region.",
+        "KIND",
     )
     by: str | Sequence[str] = option(
         "freq", "What to rank by: freq, or a measure at the weakest split.", "MEASURES"
@@ -161,7 +163,7 @@ class Comparing(Top, Matching, PairFilters, Significance, Binned, Sides, Countin
         None, "Follow just these, significant or not, such as cold,civil.", "ITEMS"
     )
     min_docs: int = option(1, ABOUT_MIN_DOCS, low=0)
-    test: str = option("documents", ABOUT_TEST, choices=TESTS)
+    test: str | None = option(None, ABOUT_TEST, "NAME")
     by: str = option(
         "difference",
         f"With {flag('across')}, log_dice lists each bin's strongest "
@@ -179,7 +181,7 @@ class Keywords(Top, WordFilters, Significance, Measuring, Sides, Pairing):
     min_docs: int = option(
         1, f"Least number of documents of {flag('a')} that hold the item.", low=0
     )
-    test: str = option("documents", ABOUT_TEST, choices=TESTS)
+    test: str | None = option(None, ABOUT_TEST, "NAME")
     both_sides: bool = option(False, "List what is typical of b too. The sides alternate.")
 
 

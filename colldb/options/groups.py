@@ -23,7 +23,7 @@ MAX_SIDE = 100
 @group
 class Subcorpus(Options):
     subcorpus: str | None = option(
-        None, 'Use only the documents whose metadata passes, such as "year >= 1900".', "SQL"
+        None, 'Use only the text that passes, such as "year >= 1900" or "turn.age > 18".', "SQL"
     )
 
 
@@ -38,8 +38,9 @@ class Scope(Subcorpus):
 class Bounded(Scope):
     within: str | None = option(
         None,
-        "What no pair may cross. Default: document; in merge, phrase.",
-        choices=("document", "sentence", "phrase"),
+        "What no pair may cross: document (the default; in merge, phrase), sentence, phrase, or a kind "
+        "of region such as p or turn.",
+        "KIND",
     )
 
 
@@ -93,8 +94,9 @@ class Windows(Bounded):
 class Pairing(Sketched, Grammar, Windows):
     segment: str | None = option(
         None,
-        "In place of a window: count the sentences or the documents that hold both words.",
-        choices=("sentence", "document"),
+        "In place of a window, count those that hold both words: sentence, document, or a kind of "
+        "region such as p or turn.",
+        "KIND",
     )
 
 
@@ -193,7 +195,9 @@ class Candidates(PairFilters, Measuring, Weighing):
 @group
 class Binned(Options):
     across: str | Sequence[str] | None = option(
-        None, "Split the corpus by this metadata column, or by two, as in party,year.", "COLUMNS"
+        None,
+        "Split the corpus by this metadata column or attribute, or by two, as in party,year.",
+        "COLUMNS",
     )
     bin: float | None = option(None, ABOUT_BIN, low=1e-9)
 

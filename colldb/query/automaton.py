@@ -3,7 +3,21 @@
 from typing import NamedTuple
 
 from colldb.errors import UsageError
-from colldb.query.tree import Choice, Cuts, Edge, Gap, Node, Repeat, SentenceEdge, Series, Token
+from colldb.query.tree import (
+    Choice,
+    Cuts,
+    Edge,
+    Gap,
+    InWhole,
+    Node,
+    RegionEdge,
+    Repeat,
+    SentenceEdge,
+    Series,
+    Token,
+    Whole,
+    WholeEnds,
+)
 
 MAX_TOKENS = 2_000  # in a query, with its repeats written out
 START, END = -1, -2
@@ -25,6 +39,7 @@ class Anchor(NamedTuple):
 class Automaton:
     def __init__(self, root: Node) -> None:
         self.tokens: list[Token] = []
+        self.own_labels: list[str] = []  # each holds where a whole ends. No query can write one
         self._links: list[list[tuple[int, Edge | None]]] = []  # among junctions, for free
         self._leaving: dict[int, int] = {}  # the state whose token follows a junction
         self._after: dict[int, int] = {START: self._junction()}  # the junction after each state
@@ -74,8 +89,14 @@ class Automaton:
                 self._leaving[self._junction(entry)] = state
                 self._after[state] = self._junction()
                 return self._after[state]
-            case SentenceEdge() | Gap():
+            case SentenceEdge() | RegionEdge() | WholeEnds() | Gap():
                 return self._junction(entry, edge=node)
+            case Whole(source):
+                self.own_labels.append(label := f"#{len(self.own_labels)}")
+                rest = Repeat(Token(InWhole(label)), 0, None)
+                return self._add(
+                    Series((Token(InWhole(label, source)), rest, WholeEnds(label))), entry
+                )
             case Series(parts):
                 for part in parts:
                     entry = self._add(part, entry)
@@ -109,8 +130,10 @@ def lengths(node: Node) -> tuple[int, float]:
     match node:
         case Token():
             return 1, 1
-        case SentenceEdge() | Gap():
+        case SentenceEdge() | RegionEdge() | WholeEnds() | Gap():
             return 0, 0
+        case Whole():
+            return 1, float("inf")
         case Series(parts):
             each = [lengths(part) for part in parts]
             return sum(least for least, _ in each), sum(most for _, most in each)

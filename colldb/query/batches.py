@@ -161,10 +161,10 @@ class Batch:
     @cached_property
     def _tiles(self) -> _Tiles:
         layout, listed, firsts = self.layout, self._view.spans.listed, self.firsts[:-1]
-        if listed is None:
+        if listed is None or not len(listed.first):
             units = np.where(self._is_chosen, layout.ids, np.int32(-1))
             return _Tiles(firsts, units, np.ones(len(firsts), bool))
-        first, last = listed["first"], listed["last"]
+        first, last = listed.first, listed.last
         here = slice(*np.searchsorted(first, [self.first_address, self.last_address + 1]))
         cuts = np.concatenate([first[here], last[max(here.start - 1, 0) : here.stop] + 1])
         cuts = cuts[cuts >= self.first_address]
@@ -173,8 +173,8 @@ class Batch:
         addresses = self.addresses(tiles)
         spans = np.searchsorted(first, addresses, "right") - 1
         is_inside = (spans >= 0) & (addresses <= last[spans])
-        units = np.where(is_inside, listed["unit_id"][spans], -1).astype(np.int32)
-        return _Tiles(tiles, units, ~is_inside | listed["is_edge"][spans] | np.isin(tiles, firsts))
+        units = np.where(is_inside, listed.unit_id[spans], -1).astype(np.int32)
+        return _Tiles(tiles, units, ~is_inside | listed.is_edge[spans] | np.isin(tiles, firsts))
 
     @cached_property
     def _edges(self) -> Numbers:
@@ -245,8 +245,12 @@ class Batch:
         return own + (tags.take(at).astype(np.int64) << 32)
 
     def heads(self) -> Numbers:
-        """The position of each token's head less its own; 0 for none."""
-        return self._kept(("heads",), lambda: self._read_column("heads"))
+        """The position of each token's head less its own; 0 for none, or for one past an edge."""
+        offsets = self._kept(("heads",), lambda: self._read_column("heads"))
+        if self._view.spans.has_inner_edges and ("own heads",) not in self._held:
+            spans = np.cumsum(self.starts("document")[:-1])
+            self._held["own heads",] = offsets * (spans[np.arange(len(self)) + offsets] == spans)
+        return self._held.get(("own heads",), offsets)
 
     def contractions(self, term_id: int, size: int) -> Numbers:
         """The first positions of those that are written as one term, and have so many tokens."""

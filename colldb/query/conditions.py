@@ -13,6 +13,7 @@ from colldb.query.tree import (
     Contraction,
     Dependent,
     Head,
+    InWhole,
     Not,
     Or,
     Placed,
@@ -23,6 +24,7 @@ from colldb.query.tree import (
     labels_in,
 )
 from colldb.query.vocabulary import Vocabulary
+from colldb.query.wholes import Wholes
 from colldb.text.stream import Numbers, running_total, runs
 
 NONE = -1  # in place of a position
@@ -32,8 +34,11 @@ Fitting = tuple[Numbers, dict[str, Numbers]]  # which tokens fit, and the labels
 
 
 class Tester:
-    def __init__(self, batch: Batch, vocabulary: Vocabulary) -> None:
-        self.batch, self._vocabulary = batch, vocabulary
+    def __init__(
+        self, batch: Batch, vocabulary: Vocabulary, wholes: Mapping[object, Wholes]
+    ) -> None:
+        """`wholes` are those of each filter, and of each other source in the query."""
+        self.batch, self._vocabulary, self.wholes = batch, vocabulary, wholes
 
     def everywhere(self, condition: Regex | Spelt) -> Numbers:
         """The positions at which a condition on the token's own value holds."""
@@ -50,6 +55,8 @@ class Tester:
                 return np.isin(at, self.batch.contractions(term_id, size))
             case Placed(label):
                 return labels[label] != NONE
+            case InWhole(label, None):
+                return at <= labels[label]
             case Not(inner):
                 return ~self.holds(inner, at, labels)
         fits = np.zeros(len(at), bool)
@@ -74,6 +81,13 @@ class Tester:
                 return chosen, placed
             case Or(conditions):
                 return self._any_of(conditions, at, labels)
+            case InWhole(label, source) if source is not None:
+                wholes = self.wholes[source]
+                starts = np.searchsorted(wholes.first, at)
+                sizes = np.searchsorted(wholes.first, at, "right") - starts
+                return np.repeat(np.arange(len(at)), sizes), {
+                    label: wholes.last[runs(starts, sizes)]
+                }
             case Head(token):
                 heads = self._heads(at)
                 owners = np.flatnonzero(heads != NONE)

@@ -1,12 +1,13 @@
 """The parser of CQL, the Corpus Query Language of CQP and Sketch Engine. cql.lark is its grammar."""
 
 import re
+from dataclasses import astuple
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from colldb.errors import UsageError
 from colldb.query import tree
-from colldb.query.cql_errors import explained
+from colldb.query.cql_errors import explained, unquoted
 from colldb.query.mistakes import check_is_text, mistake
 
 if TYPE_CHECKING:
@@ -18,6 +19,8 @@ MAX_HEADS = 10  # in head.head.lemma
 MAX_REPEAT = 10_000
 LAYERS = {"word": "form", "lc": "word", "lemma": "cased_lemma", "lemma_lc": "lemma"}
 
+_TAG = re.compile(r"(?s)<\s*/?\s*([\w.:-]+)(.*?)/?\s*>$")
+_IN_SENTENCE = tree.Filter(tree.Regions("s"), is_within=True, is_negated=False)
 _MARKS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
 _RESERVED = ("head", "dependent", "match", "matchend", "target", "keyword", "_")
 _LOOKS_LIKE_CQL = re.compile(
@@ -25,6 +28,7 @@ _LOOKS_LIKE_CQL = re.compile(
     r"""|(?:^|[\s"':])\[\](?:[\s?*+{"']|$)"""  # []
     r"""|"\s*%[cdl]{1,3}\b"""  # "the"%c
     r"""|^\s*(?:"[^"\s]+"\s+)+"[^"\s]+"\s*$"""  # "of" "the"
+    r"""|<\w+(?:\s+[\w.]+\s*!?=\s*"[^"]*"\s*/?|\s*/)>"""  # <name type="LOC">, <p/>
 )
 
 # A node of Lark's parse tree, or a piece of the text that knows its place.
@@ -43,26 +47,30 @@ def parse(text: str, what: str = "QUERY") -> tree.Query:
 
 
 @cache
-def _parser() -> "Lark":
+def _parser(start: str) -> "Lark":
     from lark import Lark
 
-    return Lark.open("cql.lark", __file__, parser="lalr", start="query", propagate_positions=True)
+    return Lark.open("cql.lark", __file__, parser="lalr", start=start, propagate_positions=True)
 
 
-def _parsed(text: str, what: str) -> Parsed:
+def _parsed(text: str, what: str, start: str = "query", part: slice = slice(0, None)) -> Parsed:
+    """A `part` of the text, with the places that it has in the whole."""
     from lark import UnexpectedInput
 
+    shown = " " * part.start + text[part]
     try:
-        return _parser().parse(text)
+        return _parser(start).parse(shown)
     except UnexpectedInput as error:
         is_end = getattr(getattr(error, "token", None), "type", None) == "$END"
-        at = len(text.rstrip()) if is_end else error.pos_in_stream or 0
-        raise mistake(text, what, *explained(text, at, _expected_after(text[:at]))) from None
+        at = len(shown.rstrip()) if is_end else error.pos_in_stream or 0
+        raise mistake(
+            text, what, *explained(text, at, _expected_after(start, shown[:at]))
+        ) from None
 
 
-def _expected_after(start: str) -> set[str]:
+def _expected_after(start: str, text: str) -> set[str]:
     """Read afresh, since a parser that has met a mistake may already have closed a condition."""
-    reading = _parser().parse_interactive(start)
+    reading = _parser(start).parse_interactive(text)
     reading.exhaust_lexer()
     return reading.accepts()  # type: ignore[no-untyped-call]
 
@@ -75,23 +83,72 @@ class _Builder:
         self.placed: set[str] = set()  # the labels so far in this alternative
         self.used: list[tuple[str, int]] = []  # each a.lemma: its label, and its place
         self.negations = 0
-        self.is_constraint = False
+        self.is_constraint = self.is_in_tag = False
 
     def mistake(self, problem: str, at: int) -> UsageError:
         return mistake(self.text, self.what, problem, at)
 
     def query(self, parsed: Parsed) -> tree.Query:
         self.check_depth(parsed)
-        body, constraint, within = parsed.children
+        body, constraint, filters = parsed.children
         root = self.node(body)
         if not _takes_a_token(root):
             raise self.mistake("it must match at least one token", body.meta.start_pos)
+        limits = self.filters(filters)
         self.is_constraint = True
         condition = None if constraint is None else self.condition(constraint)
+        self.check_labels()
+        return self.filtered(root, limits, condition)
+
+    def filtered(
+        self, root: tree.Node, filters: list[tree.Filter], constraint: tree.Condition | None = None
+    ) -> tree.Query:
+        if isinstance(root, tree.Whole) and isinstance(inner := root.source, tree.Query):
+            root, filters = (
+                inner.root,
+                [*inner.filters, *filters, *[_IN_SENTENCE] * inner.within_sentence],
+            )
+        others = tuple(each for each in filters if each != _IN_SENTENCE)
+        return tree.Query(root, self.text, constraint, _IN_SENTENCE in filters, others)
+
+    def filters(self, parsed: Parsed) -> list[tree.Filter]:
+        found = []
+        for relation, other in (each.children for each in parsed.children):
+            source = tree.Regions(str(other)) if isinstance(other, str) else self.source(other)
+            found.append(tree.Filter(source, relation.endswith("within"), relation.startswith("!")))
+        return found
+
+    def source(self, parsed: Parsed, filters: Parsed = None) -> tree.Regions | tree.Query:
+        """A query within this one. Its labels are its own."""
+        inner = _Builder(self.text, self.what)
+        root = inner.node(parsed)
+        if not _takes_a_token(root):
+            raise self.mistake("it must match at least one token", parsed.meta.start_pos)
+        if filters is not None and inner.placed:
+            problem = "a label cannot stand in brackets with within or containing. Leave those out"
+            raise self.mistake(problem, parsed.meta.start_pos)
+        inner.check_labels()
+        if filters is None and isinstance(root, tree.Whole):
+            return root.source
+        return self.filtered(root, [] if filters is None else inner.filters(filters))
+
+    def regions(self, tag: Parsed) -> tree.Regions:
+        found = _TAG.match(tag)
+        assert found is not None
+        if not found[2].strip():
+            return tree.Regions(found[1])
+        inside = slice(*(tag.start_pos + at for at in found.span(2)))
+        parsed = _parsed(self.text, self.what, "described", inside)
+        self.check_depth(parsed)
+        self.is_in_tag = True
+        conditions = tuple(map(self.condition, parsed.children))
+        self.is_in_tag = False
+        return tree.Regions(found[1], tree.And(conditions))
+
+    def check_labels(self) -> None:
         for label, at in self.used:
             if label not in self.placed:
                 raise self.mistake(f"no token has the label {label}, as {label}:[] would", at)
-        return tree.Query(root, self.text, condition, within_sentence=within is not None)
 
     def check_depth(self, parsed: Parsed) -> None:
         level = [parsed]
@@ -121,7 +178,14 @@ class _Builder:
             case "repeat":
                 return tree.Repeat(self.node(parts[0]), *self.count(parts[1]))
             case "edge":
-                return tree.SentenceEdge(is_start=parts[0].type == "SENTENCE_START")
+                regions, is_start = self.regions(parts[0]), not re.match(r"<\s*/", parts[0])
+                if regions == tree.Regions("s"):
+                    return tree.SentenceEdge(is_start)
+                return tree.RegionEdge(regions, is_start)
+            case "whole":
+                return tree.Whole(self.regions(parts[0]))
+            case "group":
+                return tree.Whole(self.source(*parts)) if parts[1].children else self.node(parts[0])
         return self.token(parsed)
 
     def count(self, parsed: Parsed) -> tuple[int, int | None]:
@@ -173,9 +237,21 @@ class _Builder:
                 return tree.And(tuple(self.condition(part) for part in parts))
             case "negation":
                 return self.negated(self.condition, parts[1])
+        if self.is_in_tag:
+            return self.valued(parsed)
         if parsed.data == "comparison":
             return self.comparison(parsed)
         return self.negated(self.link, parsed) if parts[1].type == "IS_NOT" else self.link(parsed)
+
+    def valued(self, parsed: Parsed) -> tree.Condition:
+        name, operator, value = parsed.children
+        if getattr(value, "data", None) != "value":
+            raise self.mistake(
+                unquoted(value if isinstance(value, str) else "..."), operator.end_pos
+            )
+        _, *how = astuple(self.regex(tree.Attribute(name), value))
+        condition = tree.Valued(str(name), *how)
+        return tree.Not(condition) if operator.type == "IS_NOT" else condition
 
     def negated(self, build: Any, parsed: Parsed) -> tree.Not:
         self.negations += 1
@@ -246,7 +322,7 @@ def _takes_a_token(node: tree.Node) -> bool:
         return any(_takes_a_token(part) for part in node.parts)
     if isinstance(node, tree.Repeat):
         return node.most != 0 and _takes_a_token(node.part)
-    return isinstance(node, tree.Token)
+    return isinstance(node, tree.Token | tree.Whole)
 
 
 def layer_name(attribute: str) -> str:

@@ -7,9 +7,7 @@ from colldb.errors import flag
 
 # Other tools' CQL: how it begins, and its name if that is not just what was written.
 _UNSUPPORTED = [
-    (r"!?\s*(?:containing|within)\b", None),
     (r"(?:meet|union|MU|TAB|ws|term|swap|ccoll|cut|expand|sort|contains|matches|not)\b", None),
-    (r"<\s*/?\s*\w[^<>]{0,40}>", None),
     (r"@", "the target marker @"),
     (r"!?==|[<>]=|->|~|#|\$\w+|/\w+(?=\[)", None),
 ]
@@ -48,10 +46,8 @@ def explained(text: str, at: int, expected: Collection[str]) -> tuple[str, int]:
             return unquoted(bare[1]), bare.start(1)
     if is_unclosed:
         return f"this quote is never closed. Inside quotes, \\{rest[0]} is the character itself", at
-    if "SENTENCE" in expected:
-        if other := re.match(r"<[^<>]{0,40}>|\w{1,40}|[\[(]", rest):
-            return f"within {other[0]} is not supported, only within s", at
-        return "expected s, as in within s", at
+    if "KIND" in expected:
+        return "expected a kind of region or a query, as in within s", at
     if name := _unsupported(rest):
         return f"{name} is not supported", at
     if rest.startswith("(") and "IS" in expected and (call := re.search(r"\w{1,40}$", before)):
@@ -68,7 +64,7 @@ def explained(text: str, at: int, expected: Collection[str]) -> tuple[str, int]:
 
 
 def _unsupported(rest: str) -> str | None:
-    if re.match(r"within\s+s\b|<\s*/?\s*s\s*>", rest):  # supported, in another place
+    if re.match(r"<\s*/?\s*\w[^<>]*>", rest):  # supported, in another place
         return None
     for start, name in _UNSUPPORTED:
         if found := re.match(start, rest):

@@ -10,7 +10,7 @@ import numpy as np
 from colldb.errors import UsageError, flag
 from colldb.query.automaton import END, START, Automaton
 from colldb.query.conditions import NONE, Tester
-from colldb.query.tree import Edge, Gap, Query, labels_in
+from colldb.query.tree import Edge, Gap, Query, RegionEdge, WholeEnds, labels_in
 from colldb.text.stream import Numbers
 
 # A step is one token that is tried for one match. These limits hold for each batch.
@@ -27,14 +27,15 @@ FIRST, LAST = "<", ">"  # no label has these names
 
 
 class Matcher:
-    """`rule` is `longest`, `standard`, or `every`: each distinct placing of the labels in `kept`."""
+    """`rule` is `longest` or `standard`; `shortest`, for the shortest match from each start; or
+    `every`, for each distinct placing of the labels in `kept`."""
 
     def __init__(
         self, query: Query, automaton: Automaton, within: str, rule: str, kept: Sequence[str] = ()
     ) -> None:
         self._query, self._automaton, self._within = query, automaton, within
         self._rule, self._kept = rule, kept
-        self._labels = labels_in(query.root)
+        self._labels = [*labels_in(query.root), *automaton.own_labels]
 
     def run(self, tester: Tester, starts: Numbers) -> Matches:
         """The matches in the tester's batch, given the positions at which one may start."""
@@ -44,7 +45,12 @@ class Matcher:
         for at in range(0, len(starts), _STARTS_AT_ONCE):
             self._extend(starts[at : at + _STARTS_AT_ONCE])
         found = self._best_found()
-        if self._rule == "every" or self._automaton.has_one_length or not len(found[FIRST]):
+        found = {name: found[name] for name in found if name not in self._automaton.own_labels}
+        if (
+            self._rule in ("every", "shortest")
+            or self._automaton.has_one_length
+            or not len(found[FIRST])
+        ):
             return found
         if self._rule == "standard":  # of those that end together, the first
             return taken(found, np.sort(np.unique(found[LAST], return_index=True)[1]))
@@ -65,7 +71,7 @@ class Matcher:
             active = {}
             for state, parts in arriving.items():
                 matches = parts[0] if len(parts) == 1 else distinct(parts, list(parts[0]))
-                if self._rule == "standard" and len(ended):
+                if self._rule in ("standard", "shortest") and len(ended):
                     matches = taken(matches, ~np.isin(matches[FIRST], ended))
                 matches = self._step(matches, length, state)
                 if len(matches[FIRST]):
@@ -78,6 +84,10 @@ class Matcher:
         at = matches[FIRST] + length
         if length and (is_cut := self._batch.starts(self._within).take(at)).any():
             matches, at = taken(matches, ~is_cut), at[~is_cut]
+        for each in self._query.filters:
+            if each.is_within and not each.is_negated:  # which no longer match could be
+                is_inside = self._tester.wholes[each].hold(matches[FIRST], at)
+                matches, at = taken(matches, is_inside), at[is_inside]
         token = self._automaton.tokens[state]
         if token.condition is None and token.label is None:
             return matches
@@ -93,9 +103,15 @@ class Matcher:
             if isinstance(edge, Gap):
                 # Between two documents are two gaps, and the match's own tokens tell which is meant.
                 is_there = np.isin(at, self._batch.gaps(edge, is_after=length > 0))
+            elif isinstance(edge, WholeEnds):
+                is_there = matches[edge.label] == at - 1
             else:
-                is_there = self._batch.starts("sentence")[at]
-                # No sentence of a document ends at its start, or starts at its end.
+                if isinstance(edge, RegionEdge):
+                    regions = self._tester.wholes[edge.regions]
+                    is_there = np.isin(at, regions.first if edge.is_start else regions.last + 1)
+                else:
+                    is_there = self._batch.starts("sentence")[at]
+                # No region of a document ends at its start, or starts at its end.
                 if edge.is_start == bool(length):
                     is_there &= ~self._batch.starts("document")[at]
             matches = taken(matches, is_there)
@@ -107,6 +123,9 @@ class Matcher:
         if self._query.constraint is not None:
             holds = self._tester.holds(self._query.constraint, matches[FIRST], matches)
             matches = taken(matches, holds)
+        if self._query.filters:
+            ends = matches[FIRST], matches[FIRST] + (length - 1)
+            matches = taken(matches, passing(self._query, self._tester, *ends))
         if len(matches[FIRST]):
             self._found.append(matches | {LAST: matches[FIRST] + (length - 1)})
         if len(self._found) > _MOST_PARTS:
@@ -136,6 +155,15 @@ class Matcher:
             "limit. Bound its repeats, as in {0,10}, or keep it in a sentence with `within s` or "
             f"{flag('within', 'sentence')}."
         )
+
+
+def passing(query: Query, tester: Tester, first: Numbers, last: Numbers) -> Numbers:
+    """Whether each of some matches passes the query's `within` and `containing`."""
+    passes = np.ones(len(first), bool)
+    for each in query.filters:
+        wholes = tester.wholes[each]
+        passes &= (wholes.hold if each.is_within else wholes.lie_in)(first, last) != each.is_negated
+    return passes
 
 
 def taken(matches: Matches, chosen: Numbers) -> Matches:

@@ -3,6 +3,7 @@ batch at a time."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,22 +16,27 @@ from colldb.query.batches import Batch, batches, block_size, missing_value
 from colldb.query.conditions import NONE, Tester
 from colldb.query.excerpts import excerpts, most_places
 from colldb.query.hits import Hits
-from colldb.query.matcher import FIRST, LAST, Matcher
+from colldb.query.matcher import FIRST, LAST, Matcher, passing
 from colldb.query.tree import (
     OWN,
     Attribute,
     Contraction,
     Dependent,
+    Filter,
     Head,
     Query,
     Regex,
+    RegionEdge,
+    Regions,
     Spelt,
     Token,
+    Whole,
     open_tokens,
     walk,
 )
 from colldb.query.view import CorpusView
 from colldb.query.vocabulary import Vocabulary
+from colldb.query.wholes import RegionFinder, Wholes
 from colldb.store.executor import SqlExecutor
 from colldb.text.stream import Numbers
 
@@ -80,6 +86,26 @@ class Search:
         self._within = view.within
         if query.within_sentence and view.within == "document":
             self._within = "sentence"
+        self._finders = self._finders_of(strict)
+
+    def _finders_of(self, strict: bool) -> "dict[object, RegionFinder | Search]":
+        """One for each filter and each other source of wholes, which --within does not cut."""
+        finders: dict[object, RegionFinder | Search] = {}
+        asked: list[tuple[object, Regions | Query, str]] = [
+            (each, each.source, "longest" if each.is_within else "shortest")
+            for each in self.query.filters
+        ]
+        for part in walk(self.query.root):
+            if isinstance(part, Whole | RegionEdge):
+                source = part.source if isinstance(part, Whole) else part.regions
+                asked.append((source, source, "longest"))
+        uncut = replace(self.view, within="document")
+        for key, source, rule in asked:
+            if isinstance(source, Regions):
+                finders[key] = RegionFinder(self.executor, self.view, source, strict)
+            else:
+                finders[key] = Search(self.executor, uncut, source, rule, strict=strict)
+        return finders
 
     def __iter__(self) -> Iterator[Hits]:
         """The hits in the order of the text, for each batch that has any."""
@@ -112,7 +138,11 @@ class Search:
     def in_batch(self, batch: Batch) -> Hits:
         if tokens := open_tokens(self.query):
             return self._wherever_is_room(batch, tokens)
-        tester = Tester(batch, self._vocabulary)
+        found_here = {source: finder.in_batch(batch) for source, finder in self._finders.items()}
+        wholes = {source: Wholes(each.first, each.last) for source, each in found_here.items()}
+        tester = Tester(batch, self._vocabulary, wholes)
+        if isinstance(self.query.root, Whole):
+            return self._as_hits(tester, wholes[self.query.root.source])
         starts = batch.only_in_spans(self._starts(tester))
         matcher = Matcher(self.query, self._automaton, self._within, self._rule, self._kept)
         found = matcher.run(tester, starts)
@@ -121,6 +151,12 @@ class Search:
             if (is_unplaced := hits.labels[label] == NONE).any():
                 hits = hits[~is_unplaced]
         return hits
+
+    def _as_hits(self, tester: Tester, wholes: Wholes) -> Hits:
+        """Each whole that crosses no edge, those inside others too."""
+        batch, first, last = tester.batch, wholes.first, wholes.last
+        is_hit = (batch.unit_ids(first) >= 0) & (batch.bounds(first, self._within)[1] >= last)
+        return Hits(batch, first, last, {})[is_hit & passing(self.query, tester, first, last)]
 
     def _wherever_is_room(self, batch: Batch, tokens: list[Token]) -> Hits:
         """The hits of tokens that have no conditions, and so need not be tried one by one."""
@@ -242,7 +278,7 @@ def _is_far(part: object) -> bool:
     """Whether a part of a query reads beyond the tokens of its match."""
     if isinstance(part, Attribute):
         return part.heads > 0
-    return isinstance(part, Head | Dependent | Contraction)
+    return isinstance(part, Head | Dependent | Contraction | Regions | Filter)
 
 
 def _for_each(query: str, ids: Numbers) -> str:

@@ -6,72 +6,37 @@ unit to a *group*: a side, a bin or a context. Unless spans are listed, each is 
 a unit of its own.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from hashlib import blake2b
-from typing import Self
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, replace
 
+import numpy as np
 import pyarrow as pa
 from sqlalchemy import FromClause, func, table
 
-from colldb.errors import UsageError, flag, unknown
+from colldb.errors import UsageError, flag
+from colldb.query import regions
+from colldb.query.columns import metadata_columns, resolved
 from colldb.query.layers import base_of
-from colldb.readers.grids import key
-from colldb.runtime.progress import counted
-from colldb.store import ordering
+from colldb.query.listing import ListedSpans
+from colldb.query.regions import Column, Layer
+from colldb.runtime.progress import counted, some
 from colldb.store.executor import SqlExecutor
 from colldb.store.session import parsed_expression, quoted
 from colldb.store.sql_mistakes import kind_of
 from colldb.store.steps import Expression, Query, Step, Steps, call, column, macro, rows_of, sql
 from colldb.store.supplied import Supplied
-from colldb.text.stream import Numbers
 
-# Beside the metadata, whose columns a user names.
-_UNIT, _SIZE = '"span:unit"', '"span:size"'
-
-
-def metadata_columns(executor: SqlExecutor) -> dict[str, str]:
-    """Each metadata column's type."""
-    return {name: kind for name, kind, *_ in executor.facts("DESCRIBE typed_metadata")[3:]}
-
-
-def metadata_column(
-    executor: SqlExecutor, option: str, name: str | None, *others: str
-) -> Expression:
-    """The column that an option names. `others` are the option's own values, for the message."""
-    known = metadata_columns(executor)
-    if (found := key(str(name))) not in known:
-        raise unknown(f"metadata column for {option}", name, [*others, *known])
-    return sql(quoted(found))
-
-
-@dataclass(frozen=True)
-class ListedSpans:
-    """Rows of `document_id, unit_id, first, last, is_edge`, as the macro `in_spans` takes them. They
-    do not overlap, and a unit lies in one document."""
-
-    rows: pa.Table = field(compare=False)
-    digest: bytes  # of where they lie, which is all that a whole table's numbers depend on
-
-    @classmethod
-    def of(cls, rows: pa.Table) -> Self:
-        rows = rows.sort_by("first").combine_chunks()
-        places = (rows[name].to_numpy().tobytes() for name in ("first", "last", "is_edge"))
-        return cls(rows, blake2b(b"".join(places)).digest())
-
-    def __getitem__(self, name: str) -> Numbers:
-        return self.rows[name].to_numpy()
-
-    @property
-    def supplied(self) -> FromClause:
-        return Supplied(lambda: [self.rows])
+# What `ListedSpans.units` has, beside the metadata, whose columns a user names.
+_OWN = {"unit_id": "span:unit", "document_id": "span:document", "tokens": "span:tokens"}
+STRETCH = "span:stretch"
 
 
 @dataclass(frozen=True)
 class Spans:
     layer: str = "word"  # whose tokens they hold
     is_merged: bool = False
-    condition: str | None = None  # on the metadata of their documents
+    condition: str | None = None  # on their documents' metadata and their regions' attributes
+    named: tuple[Column, ...] = ()  # the attributes in it
     documents: int = 0
     tokens: int = 0
     listed: ListedSpans | None = None
@@ -84,25 +49,36 @@ class Spans:
         layer: str = "word",
         option: str = "subcorpus",
     ) -> "Spans":
-        """The documents that pass a user's condition, or all."""
-        is_merged = base_of(executor, layer) != layer  # refuses a layer that does not exist
-        given = (written or "").strip()
-        condition = (
-            ordering.checked(executor, parsed_expression(given, flag(option))) if given else None
-        )
-        # Read first: inside a transaction, nothing can be read after an error.
-        known = metadata_columns(executor) if condition else {}
-        spans = cls(layer, is_merged, condition)
-        try:
+        """The text that passes a user's condition, or all. It has an edge at each region of the kinds
+        that the condition names."""
+        spans = cls(layer, base_of(executor, layer) != layer)  # refuses a layer that does not exist
+        if not (given := (written or "").strip()):
             return executor.remembered(spans, lambda: spans._measured(executor))
+        condition, named = resolved(executor, parsed_expression(given, flag(option)))
+        spans = replace(spans, condition=condition, named=named)
+        # Read first: inside a transaction, nothing can be read after an error.
+        known = metadata_columns(executor)
+        try:
+            return executor.remembered(spans, lambda: spans._passing(executor)._measured(executor))
         except UsageError as error:
             described = ", ".join(f"{n} ({kind_of(kind)})" for n, kind in known.items())
+            others = f" Regions give {some([*map(str, named)])}." if named else ""
             raise UsageError(
                 f"{flag(option, given)}: {error.marked.splitlines()[0]}\n"
                 "The columns are document, tokens and the metadata: "
-                f"{described or 'there is none; load it with ' + flag('metadata')}. Text and dates "
-                "go in straight single quotes, as in 'Ann' and '1999-12-31'."
+                f"{described or 'there is none; load it with ' + flag('metadata')}.{others} Text "
+                "and dates go in straight single quotes, as in 'Ann' and '1999-12-31'."
             ) from error
+
+    def _passing(self, executor: SqlExecutor) -> "Spans":
+        if not self.named:
+            return self
+        every = Spans(self.layer, self.is_merged).cut_at(executor, *(c.kind for c in self.named))
+        every = every.divided_by(executor, self.named)
+        passing = executor.table(every.units().where(sql(f"({self.condition})")))["unit_id"]
+        listed = every._listing(executor)
+        chosen = listed.only(np.isin(listed.unit_id, passing.to_numpy())).by_document()
+        return replace(self, listed=replace(chosen, key=self.condition))
 
     def _measured(self, executor: SqlExecutor) -> "Spans":
         sizes = sql("count(DISTINCT document_id), coalesce(sum(tokens), 0)")
@@ -113,9 +89,77 @@ class Spans:
         conditions = (f"({each})" for each in (self.condition, condition) if each)
         return self.where(executor, " AND ".join(conditions), self.layer)
 
-    def cut_into(self, executor: SqlExecutor, rows: pa.Table) -> "Spans":
-        """Other spans within the same documents."""
-        return replace(self, listed=ListedSpans.of(rows))._measured(executor)
+    def cut_at(self, executor: SqlExecutor, *kinds: str) -> "Spans":
+        """The same tokens and units, with an edge at each region of some kinds."""
+
+        def cut(listed: ListedSpans) -> ListedSpans:
+            for kind in dict.fromkeys(kinds):
+                listed = listed.cut(self._extents(executor, Column(kind)), makes_edges=True)
+            return listed
+
+        return self._changed(executor, ("cut", kinds), cut) if kinds else self
+
+    def inside(self, executor: SqlExecutor, kind: str) -> "Spans":
+        """`cut_at` a kind, less the tokens that are in no region of it."""
+
+        def within(listed: ListedSpans) -> ListedSpans:
+            return listed.only(listed.codes_in(self._extents(executor, Column(kind))) >= 0)
+
+        return (
+            self.cut_at(executor, kind)._changed(executor, ("in", kind), within)._measured(executor)
+        )
+
+    def divided_by(self, executor: SqlExecutor, columns: Iterable[Column]) -> "Spans":
+        """The same tokens and edges, in units that each have one value of some attributes."""
+        known = self.listed.units.column_names if self.listed else []
+        wanted = tuple(dict.fromkeys(each for each in columns if str(each) not in known))
+
+        def divide(listed: ListedSpans) -> ListedSpans:
+            for each in wanted:
+                extents = self._extents(executor, each)
+                listed = listed.cut(extents, makes_edges=False)
+                values = regions.typed_values(executor, self._layer, each)
+                listed = listed.divided(str(each), listed.codes_in(extents), values)
+            return listed
+
+        return self._changed(executor, ("divided", wanted), divide) if wanted else self
+
+    def in_stretches(self, executor: SqlExecutor, rows: pa.Table) -> "Spans":
+        """Those of the macro `long_stretches`, with each stretch of a unit as a unit."""
+        first, last, is_edge, unit_id, numbers = (
+            rows[name].to_numpy() for name in ("first", "last", "is_edge", "unit_id", "stretch")
+        )
+        listed = ListedSpans(object(), first, last, is_edge, unit_id, self._listing(executor).units)
+        values = pa.array(np.arange(numbers.max(initial=0) + 1))
+        return replace(self, listed=listed.divided(STRETCH, numbers, values))
+
+    @property
+    def _layer(self) -> Layer:
+        return Layer(self.layer, self.is_merged)
+
+    def _extents(self, executor: SqlExecutor, of: Column) -> regions.Extents:
+        return regions.extents(executor, self._layer, of)
+
+    def _changed(
+        self, executor: SqlExecutor, how: Hashable, change: Callable[[ListedSpans], ListedSpans]
+    ) -> "Spans":
+        key = self.layer, self.condition, self.listed and self.listed.key, how
+        listed = executor.remembered(key, lambda: replace(change(self._listing(executor)), key=key))
+        return replace(self, listed=listed)
+
+    def _listing(self, executor: SqlExecutor) -> ListedSpans:
+        if self.listed:
+            return self.listed
+        steps, whole = Steps(), sql("document_id, 1 AS position, tokens AS length")
+        documents = steps.add("whole", self.units().with_only_columns(whole))
+        placed = macro("with_addresses", documents, self.layer, self.is_merged)
+        rows = rows_of(placed, "document_id", "first", "last").order_by(column("first"))
+        found = executor.table(steps.finish(rows))
+        return ListedSpans.of_documents(None, *(part.to_numpy() for part in found.columns))
+
+    @property
+    def nbytes(self) -> int:
+        return self.listed.nbytes if self.listed else 0
 
     @property
     def is_everything(self) -> bool:
@@ -123,44 +167,48 @@ class Spans:
 
     @property
     def has_inner_edges(self) -> bool:
-        return self.listed is not None and bool(self.listed["is_edge"].any())
+        return self.listed is not None
 
     def units(self, *described: Expression) -> Query:
-        """`document_id, unit_id, tokens` for each unit, and further columns from its metadata."""
+        """`document_id, unit_id, tokens` for each unit, and further columns that describe it."""
         source: FromClause = table("typed_metadata")
         unit, size = column("document_id"), column("tokens")
         if self.listed:
-            own = f"document_id AS listed_id, unit_id AS {_UNIT}, sum(last - first + 1) AS {_SIZE}"
-            sized = rows_of(self.listed.supplied, sql(own)).group_by(sql("ALL")).subquery("listed")
-            source = source.join(sized, sql("listed.listed_id = document_id"))
-            unit, size = sql(_UNIT), sql(f"{_SIZE}::BIGINT")
+            units = self.listed.sized_units().rename_columns(_OWN)
+            on = sql(f"{quoted(_OWN['document_id'])} = document_id")
+            source = source.join(rows_of(Supplied(lambda: [units])).subquery("listed"), on)
+            unit, size = sql(quoted(_OWN["unit_id"])), sql(quoted(_OWN["tokens"]))
         elif self.is_merged:  # in a condition, `tokens` are still words
             size = call("merged_size", self.layer, sql("typed_metadata.document_id"))
         own_columns = column("document_id"), unit.label("unit_id"), size.label("tokens")
         rows = rows_of(source, *own_columns, *described)
-        return rows.where(sql(f"({self.condition})")) if self.condition else rows
+        return (
+            rows.where(sql(f"({self.condition})")) if self.condition and not self.listed else rows
+        )
 
-    def groups(self, values: Mapping[str, Expression]) -> Query:
-        """`units` with some values from their metadata, and `group_id`, which numbers those from 1."""
+    def groups(self, values: Mapping[str, Expression], *described: Expression) -> Query:
+        """`units` with some values that describe them, and `group_id`, which numbers those from 1."""
         number = func.dense_rank().over(order_by=[*values.values()]) if values else sql("1")
         named = (value.label(name) for name, value in values.items())
-        return self.units(number.label("group_id"), *named)
+        return self.units(number.label("group_id"), *named, *described)
 
     def document_ids(self) -> Query:
         return self.units().with_only_columns(column("document_id"))
 
     def stream(self, steps: Steps, blocks: Step) -> Step:
         """The rows of the macro `in_spans`, from a layer's blocks."""
-        if self.listed:
-            spans = steps.add("listed_spans", self.listed.supplied)
+        if listed := self.listed:
+            spans = steps.add("listed_spans", Supplied(lambda: [listed.rows]))
             return steps.add("stream", macro("in_spans", blocks, spans))
         if self.condition:
             chosen = steps.add("subcorpus", self.document_ids(), materialized=True)
-            blocks = steps.where(
-                "chosen_blocks", blocks, [column("document_id").in_(rows_of(chosen))]
-            )
+            is_chosen = column("document_id").in_(rows_of(chosen))
+            blocks = steps.where("chosen_blocks", blocks, [is_chosen])
         return steps.add("stream", macro("whole_documents", blocks))
 
     def __str__(self) -> str:
-        where = f" where {self.condition}" if self.condition else ""
+        shown = self.condition
+        for name in map(str, self.named):
+            shown = (shown or "").replace(quoted(name), name)
+        where = f" where {shown}" if shown else ""
         return f"{counted(self.tokens, 'token')} in {counted(self.documents, 'document')}{where}"

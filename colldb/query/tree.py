@@ -85,7 +85,27 @@ class Dependent:
     token: "Token"
 
 
-Condition = Regex | Spelt | Same | Contraction | Placed | Not | And | Or | Head | Dependent
+@dataclass(frozen=True)
+class Valued:
+    """A region's attribute fits a regular expression."""
+
+    name: str
+    pattern: str
+    ignores_case: bool = False
+    ignores_accents: bool = False
+    is_literal: bool = False
+
+
+@dataclass(frozen=True)
+class InWhole:
+    """The token belongs to a whole whose last token has a label. If it is the first, it places that."""
+
+    label: str
+    opening: "Regions | Query | None" = None
+
+
+OfAToken = Regex | Spelt | Same | Contraction | Placed | Head | Dependent | InWhole
+Condition = OfAToken | Valued | Not | And | Or
 
 
 @dataclass(frozen=True)
@@ -107,7 +127,33 @@ class Gap:
     sign: str  # a character of each such text
 
 
-Edge = SentenceEdge | Gap  # these take no token
+@dataclass(frozen=True)
+class Regions:
+    kind: str
+    condition: Condition | None = None
+
+
+@dataclass(frozen=True)
+class RegionEdge:
+    regions: Regions
+    is_start: bool
+
+
+@dataclass(frozen=True)
+class Whole:
+    """All the tokens of one region, or of one hit of another query."""
+
+    source: "Regions | Query"
+
+
+@dataclass(frozen=True)
+class WholeEnds:
+    """The whole whose last token has this label ends here."""
+
+    label: str
+
+
+Edge = SentenceEdge | RegionEdge | WholeEnds | Gap  # these take no token
 
 
 @dataclass(frozen=True)
@@ -136,7 +182,16 @@ class Cuts:
     length: int
 
 
-Node = Token | Edge | Series | Choice | Repeat | Cuts
+Node = Token | Edge | Whole | Series | Choice | Repeat | Cuts
+
+
+@dataclass(frozen=True)
+class Filter:
+    """A match lies within one of some wholes, or else contains one."""
+
+    source: "Regions | Query"
+    is_within: bool
+    is_negated: bool
 
 
 @dataclass(frozen=True)
@@ -145,6 +200,7 @@ class Query:
     text: str  # as results name it
     constraint: Condition | None = None  # between labels, on a whole match
     within_sentence: bool = False
+    filters: tuple[Filter, ...] = ()
 
 
 def walk(part: Any) -> Iterator[Any]:
@@ -164,7 +220,7 @@ def labels_in(part: Any) -> list[str]:
 
 def open_tokens(query: Query) -> list[Token]:
     """A query's tokens, if it is only a row of any tokens, such as X Y."""
-    if query.constraint is not None or not isinstance(query.root, Series):
+    if query.constraint is not None or query.filters or not isinstance(query.root, Series):
         return []
     tokens = [p for p in query.root.parts if isinstance(p, Token) and p.condition is None]
     return tokens if len(tokens) == len(query.root.parts) else []

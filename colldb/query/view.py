@@ -2,10 +2,22 @@
 
 from dataclasses import dataclass, replace
 
+from colldb.query import regions
 from colldb.query.layers import ATTRIBUTES, base_of, check_attribute, check_has_text, stream_macro
 from colldb.query.spans import Spans
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Step, Steps, column, macro, rows_of, sql
+
+BUILT_IN_EDGES = ("document", "sentence", "phrase")
+
+
+def kind_within(executor: SqlExecutor, within: str | None, *, strict: bool = True) -> str | None:
+    """The kind of region that --within or --segment names, if it is one."""
+    if within is None or within in BUILT_IN_EDGES:
+        return None
+    if not strict:
+        return regions.find_kind(executor, within) or within
+    return regions.kind_named(executor, within, *BUILT_IN_EDGES)
 
 
 @dataclass(frozen=True)
@@ -17,6 +29,7 @@ class CorpusView:
     stream: Step
     untagged: Step
     collocate_layer: str | None = None  # if it is not `layer`
+    kind: str | None = None  # of the regions at which its spans were cut for --within
 
     @classmethod
     def of(
@@ -33,7 +46,11 @@ class CorpusView:
             check_attribute(executor, spans.layer)
         if strict and not spans.documents:
             check_has_text(executor)
-        return cls.unchecked(steps, spans, base_of(executor, spans.layer), within or "document")
+        base, kind = base_of(executor, spans.layer), kind_within(executor, within, strict=strict)
+        if kind is None or kind == regions.SENTENCE:
+            return cls.unchecked(steps, spans, base, "sentence" if kind else within or "document")
+        cut = spans.cut_at(executor, kind)
+        return replace(cls.unchecked(steps, cut, base, "document"), kind=kind)
 
     @classmethod
     def unchecked(cls, steps: Steps, spans: Spans, base: str, within: str) -> "CorpusView":
@@ -67,6 +84,8 @@ class CorpusView:
 
     @property
     def limits(self) -> str:
+        if self.kind:
+            return f" within a {'paragraph' if self.kind == 'p' else self.kind}"
         return "" if self.within == "document" else f" within a {self.within}"
 
     def tagged(self, steps: Steps, is_wanted: bool) -> "CorpusView":

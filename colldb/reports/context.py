@@ -4,6 +4,7 @@ from sqlalchemy import select, table
 
 from colldb.errors import UsageError
 from colldb.options import Passage, Scope
+from colldb.query.columns import metadata_columns
 from colldb.query.layers import check_has_text, has_annotation
 from colldb.reports.lines import LINE_COLUMNS, shown_metadata, with_text
 from colldb.reports.planning import view_of
@@ -60,7 +61,9 @@ def _text(database: Database, document_id: int, opening: int, closing: int, widt
         table("typed_metadata").alias("d"), sql("d.document_id") == value(document_id)
     )
     columns = [sql("d.document"), *(sql(f"t.{name}") for name in LINE_COLUMNS), sql("d.tokens")]
-    return steps.finish(rows_of(joined, *columns, *shown_metadata(database, "all", LINE_COLUMNS)))
+    shown = shown_metadata(database, [*metadata_columns(database)], LINE_COLUMNS)
+    columns += (sql(f"d.{value} AS {quoted(name)}") for name, value in shown.items())
+    return steps.finish(rows_of(joined, *columns))
 
 
 def _annotation(database: Database, low: int, high: int) -> Query:

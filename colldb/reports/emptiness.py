@@ -80,7 +80,9 @@ class Causes(Generic[Asked]):
         written = self.spans.condition if "counts" in given else given.get("subcorpus")
         if self.spans.documents:
             return [f"The subcorpus is empty: the documents where `{written}` have no words."]
-        return [f"The subcorpus is empty: no document has `{written}`."]
+        return [
+            f"The subcorpus is empty: no {'text' if self.spans.named else 'document'} has `{written}`."
+        ]
 
     def no_hit(self, parsed: Parsed, view: CorpusView) -> list[str]:
         """For a query that has none."""

@@ -90,7 +90,7 @@ def explain_ngram(database: Database, text: str, options: Explaining) -> Explana
         its_own = _weakest([weakest, *found], measure.name)  # in a tie, the one shown
         facts += explain.measure_facts([measure], its_own, options)
         facts.append(Fact("weakest", measure.name, its_own["cut"], _split(its_own)))
-    facts += explain.line_facts(database, parsed, given | {"within": view.within})
+    facts += explain.line_facts(database, parsed, given | {"within": view.kind or view.within})
     return Explanation(
         database,
         query,

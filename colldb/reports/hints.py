@@ -40,7 +40,7 @@ def other_forms(executor: SqlExecutor, view: CorpusView, parsed: Parsed) -> list
     item, form = parsed.item, parsed.query.text
     if item is None or not item.word or view.layer not in ("word", "form"):
         return []
-    if not has_annotation(executor, "lemmas"):
+    if view.spans.named or not has_annotation(executor, "lemmas"):
         return []
     steps = Steps()
     documents = steps.add("chosen", view.spans.document_ids())

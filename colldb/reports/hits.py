@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -11,13 +12,14 @@ from colldb.counting.bins import Bins, binned
 from colldb.counting.scoring import limited
 from colldb.errors import UsageError, flag, unknown
 from colldb.options import MAX_SIDE, Breakdown
+from colldb.query import regions
 from colldb.query.checks import check_token_attribute
+from colldb.query.columns import column_names, described_by, metadata_columns, region_columns
 from colldb.query.conditions import NONE
 from colldb.query.cql import layer_name
 from colldb.query.hits import Hits
-from colldb.query.parsing import parse_query
+from colldb.query.parsing import Parsed, parse_query
 from colldb.query.search import Search
-from colldb.query.spans import metadata_column, metadata_columns
 from colldb.query.tree import OWN, labels_in
 from colldb.query.view import CorpusView
 from colldb.readers.grids import key
@@ -51,22 +53,24 @@ class _Group(NamedTuple):
         return f"{self.name}_2" if self.name in _COUNTS else self.name
 
 
-def _groups(database: Database, search: Search, options: Breakdown) -> list[_Group]:
+def _groups(
+    database: Database, view: CorpusView, parsed: Parsed, options: Breakdown
+) -> list[_Group]:
     given = options.group.split(",") if isinstance(options.group, str) else options.group
     names = list(dict.fromkeys(str(name).strip() for name in given))
     if names == ["none"]:
         return []
     if not 0 < len(names) <= _MOST_GROUPS:
         raise UsageError(f"{flag('group')} takes from 1 to {_MOST_GROUPS} names, or none.")
-    groups = [_group(database, search, name) for name in names]
+    groups = [_group(database, parsed, name) for name in names]
     for group in groups:
-        check_token_attribute(database, search.view, group.attribute)
+        check_token_attribute(database, view, group.attribute)
     return groups
 
 
-def _group(database: Database, search: Search, name: str) -> _Group:
+def _group(database: Database, parsed: Parsed, name: str) -> _Group:
     owner, _, attribute = name.partition(".")
-    attribute, labels = layer_name(attribute) if attribute else OWN, labels_in(search.query.root)
+    attribute, labels = layer_name(attribute) if attribute else OWN, labels_in(parsed.query.root)
     if name in ("length", "document"):
         return _Group(name, name)
     if owner == "match":
@@ -78,7 +82,9 @@ def _group(database: Database, search: Search, name: str) -> _Group:
             raise UsageError(f"A neighbour in {flag('group')} is at most {MAX_SIDE} tokens away.")
         distance = -int(found[2]) if found[1] == "L" else int(found[2])
         return _Group(name, "neighbour", attribute, distance=distance)
-    if key(name) not in (known := metadata_columns(database)):
+    is_attribute = name != owner and regions.find_kind(database, owner)
+    if not is_attribute and key(name) not in metadata_columns(database):
+        known = column_names(database)
         choices = ["match", "length", "match.pos", "L1", "R1", "document", *labels, *known, "none"]
         raise unknown("group", name, choices)
     return _Group(name, "metadata")
@@ -132,7 +138,7 @@ def _grouped_units(
         elif name == fields[-1]:
             values[name] = binned(database, flag("group"), group.name, width)
         else:
-            values[name] = metadata_column(database, flag("group"), group.name)
+            values[name] = described_by(database, flag("group"), group.name)
     return steps.add("groups", view.spans.groups(values), materialized=True)
 
 
@@ -174,13 +180,15 @@ def _breakdown(
 def hits(database: Database, query: str, options: Breakdown) -> Result:
     view = view_of(database, Steps(), options, options.within)
     parsed = parse_query(database, view, query, options.cql)
+    groups = _groups(database, view, parsed, options)
+    columns = region_columns(database, (group.name for group in groups if group.kind == "metadata"))
+    view = replace(view, spans=view.spans.divided_by(database, columns))
     search, steps = Search(database, view, parsed.query, options.matching), Steps()
-    groups = _groups(database, search, options)
     rows, bins = _breakdown(database, steps, search, groups, options.bin), None
     if options.bin is not None:
         fields = [group for group in groups if group.kind == "metadata"]
-        names, columns = [group.name for group in fields], [group.column for group in fields]
-        bins = Bins(database, view.spans, flag("group"), names, options.bin, columns)
+        names, shown = [group.name for group in fields], [group.column for group in fields]
+        bins = Bins(database, view.spans, flag("group"), names, options.bin, shown)
 
     def advise(head: pa.Table) -> list[str]:
         if any(head["freq"].to_pylist()):

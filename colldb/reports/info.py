@@ -2,34 +2,41 @@
 
 import json
 
-from sqlalchemy import func, table
+from sqlalchemy import func
 
+from colldb.errors import flag
 from colldb.options import Subcorpus
+from colldb.query import regions
+from colldb.query.columns import metadata_columns
 from colldb.query.layers import has_annotation, token_attributes, word_layers
-from colldb.query.spans import metadata_columns
 from colldb.reports.planning import view_of
 from colldb.results import Result
-from colldb.runtime.progress import counted
+from colldb.runtime.progress import counted, some
 from colldb.store import vectors
 from colldb.store.database import Database
-from colldb.store.steps import Steps, column, rows_of, sql
+from colldb.store.session import Session
+from colldb.store.steps import Steps, rows_of, sql
 from colldb.text.language import Language
 from colldb.wording import dashed
 
 _ANNOTATIONS = {"lemmas": "lemmas", "tags": "parts of speech", "heads": "dependencies"}
+_REGIONS = "SELECT kind, count(*) FROM stored_regions GROUP BY kind ORDER BY kind"
+_WITHOUT_REGIONS = """
+SELECT DISTINCT coalesce(source, document) FROM catalogue SEMI JOIN without_regions USING (document_id)
+ORDER BY 1
+"""
 
 
 def info(database: Database, options: Subcorpus) -> Result:
     with database.session() as session:
         steps = Steps()
-        view = view_of(session, steps, options, strict=False)
-        sentences = rows_of(table("blocks"), sql("coalesce(sum(len(sentence_starts)), 0)"))
-        chosen = column("document_id").in_(view.spans.document_ids())
+        view = view_of(session, steps, options, "sentence", strict=False)
+        sentences = rows_of(view.stream, sql("coalesce(sum(len(starts)), 0)"))
         counts = session.rows("SELECT counts, options FROM stored_counts ORDER BY counts")
         settings = session.settings()
         facts = {
             "documents": view.spans.documents,
-            "sentences": session.value(sentences.where(chosen)),
+            "sentences": session.value(steps.finish(sentences)),
             "tokens": view.spans.tokens,
             "words": session.value(steps.finish(rows_of(view.frequencies(steps), func.count()))),
             "layers": ", ".join(word_layers(session)),
@@ -47,8 +54,22 @@ def info(database: Database, options: Subcorpus) -> Result:
             "file_bytes": database.path.stat().st_size if database.path else None,
             "attributes": ", ".join(token_attributes(session)),
             "clean": settings.get("clean"),
+            "regions": "; ".join(_regions(session, *row) for row in session.rows(_REGIONS)),
         }
-    return Result.of_rows([facts], as_records=True)
+        hints = []
+        if earlier := regions.documents_without_regions(session):
+            files = [name for (name,) in session.rows(_WITHOUT_REGIONS)]
+            hints.append(
+                f"An earlier colldb loaded {counted(earlier, 'document')}, and kept no turns, "
+                "paragraphs or other regions. To add them, load again with "
+                f"{flag('replace')}: {some(files)}."
+            )
+    return Result.of_rows([facts], as_records=True, advise=lambda _: hints)
+
+
+def _regions(session: Session, kind: str, number: int) -> str:
+    names = regions.attributes(session, kind)
+    return f"{kind} ({number:,}{': ' if names else ''}{', '.join(names)})"
 
 
 def _described(name: str, options: str) -> str:

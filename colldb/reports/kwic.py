@@ -21,7 +21,8 @@ from colldb.reports.lines import LINE_COLUMNS, SENTENCE_ENDS, shown_metadata, wi
 from colldb.results import Result
 from colldb.runtime.progress import counted
 from colldb.store.database import Database
-from colldb.store.steps import STAR, Query, Steps, rows_of, sql
+from colldb.store.session import quoted
+from colldb.store.steps import STAR, Query, Steps, column, rows_of, sql
 from colldb.store.supplied import Supplied
 from colldb.text.stream import running_total
 
@@ -55,7 +56,7 @@ class _Lines:
         self._found = found
         self._width = _WIDEST_SENTENCE if options.sentence else options.width
         self._columns = (*LINE_COLUMNS, "length") if options.lengths else LINE_COLUMNS
-        self._metadata = shown_metadata(database, options.show, (*self._columns, "hits"))
+        self._metadata = shown_metadata(database, found.shown, (*self._columns, "hits"))
         self._no_spans = self._numbered(self._found.schema.empty_table(), 0)
 
     def spans(self) -> Iterator[pa.Table]:
@@ -97,13 +98,23 @@ class _Lines:
             shows_near=options.show_near,
             **({"mark": options.mark} if options.mark else {}),
         )
-        documents = table("typed_metadata" if self._metadata else "catalogue").alias("d")
         joined = texts.alias("t").join(given.alias("s"), sql("s.line = t.line"))
-        joined = joined.join(documents, sql("d.document_id = s.document_id"))
+        if self._metadata:
+            shown = (value.label(f"shown_{n}") for n, value in enumerate(self._metadata.values()))
+            units = steps.add("described", self._found.view.spans.units(column("document"), *shown))
+            joined = joined.join(units.alias("d"), sql("d.unit_id = s.unit_id"))
+        else:
+            joined = joined.join(
+                table("catalogue").alias("d"), sql("d.document_id = s.document_id")
+            )
         columns = [sql("d.document"), *(sql(f"t.{name}") for name in self._columns)]
         if self._found.near:
             columns.append(sql("s.hits"))
-        lines = rows_of(joined, *columns, *self._metadata).order_by(sql("t.line"))
+        lines = rows_of(
+            joined,
+            *columns,
+            *(sql(f"d.shown_{n} AS {quoted(name)}") for n, name in enumerate(self._metadata)),
+        ).order_by(sql("t.line"))
         return steps.finish(limited(lines, options.top))
 
     def batches(self) -> Iterator[pa.RecordBatch]:

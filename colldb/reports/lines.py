@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 
 from colldb.errors import flag
+from colldb.query import regions
+from colldb.query.columns import described_by, metadata_columns, region_column
 from colldb.query.hits import Hits
-from colldb.query.spans import metadata_column, metadata_columns
+from colldb.query.regions import TURN, Column
 from colldb.query.view import CorpusView
+from colldb.readers.grids import key
 from colldb.store.database import Database
+from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Expression, Query, Step, Steps, macro, sql
 from colldb.text.stream import Numbers
 
@@ -48,18 +52,23 @@ def with_text(
     return given, lines
 
 
-def shown_metadata(
-    database: Database, show: str | Sequence[str] | None, taken: Sequence[str]
-) -> list[Expression]:
-    """The columns that --show names, of the table `d`. One whose name is `taken` gets a 2."""
+def shown_names(database: SqlExecutor, show: str | Sequence[str] | None) -> list[str]:
+    """The columns and attributes that --show names. `all` has those of turns too."""
     names = show.split(",") if isinstance(show, str) else show or []
     if list(names) == ["all"]:
-        names = list(metadata_columns(database))
-    shown = []
-    for name in dict.fromkeys(names):
-        quoted = str(metadata_column(database, flag("show"), name, "all"))
-        if quoted.strip('"') in taken:
-            shown.append(sql(f'd.{quoted} AS {quoted[:-1]}_2"'))
-        else:
-            shown.append(sql(f"d.{quoted}"))
+        of_turns = (str(Column(TURN, name)) for name in regions.attributes(database, TURN))
+        return [*metadata_columns(database), *of_turns]
+    return list(dict.fromkeys(names))
+
+
+def shown_metadata(
+    database: Database, names: Sequence[str], taken: Sequence[str]
+) -> dict[str, Expression]:
+    """Each column of `Spans.units`, by its name in a result. One whose name is `taken` gets a 2."""
+    shown = {}
+    for name in names:
+        label = name.strip() if region_column(database, name) else key(name)
+        shown[f"{label}_2" if label in taken else label] = described_by(
+            database, flag("show"), name, "all"
+        )
     return shown

@@ -118,7 +118,7 @@ class _Listing:
         """Why there are no rows, if no filter is to blame."""
         if self.shape.open_slots:
             return f"No {self.shape}{self.view.limits} have two different fillers."
-        wider = "" if self.view.within == "document" else f" or {flag('within', 'document')}"
+        wider = "" if not self.view.limits else f" or {flag('within', 'document')}"
         return f"There are no {self.shape}{self.view.limits}. Try a lower {flag('length')}{wider}."
 
 

@@ -8,9 +8,10 @@ from colldb.counting.scoring import limited
 from colldb.counting.stored import imports
 from colldb.options import Browsing, Completing
 from colldb.query.annotations import in_use
+from colldb.query.columns import metadata_columns
 from colldb.query.grammar import LINK, grammar_of
 from colldb.query.layers import has_annotation, token_attributes, word_layers
-from colldb.query.spans import Spans, metadata_columns
+from colldb.query.spans import Spans
 from colldb.query.vocabulary import is_normal
 from colldb.reports.planning import view_of
 from colldb.results import Result

@@ -32,6 +32,7 @@ from colldb.options import (
     refuse,
 )
 from colldb.query import annotations
+from colldb.query.columns import region_columns
 from colldb.query.grammar import grammar_of
 from colldb.query.layers import merged_layers
 from colldb.query.spans import Spans
@@ -59,9 +60,12 @@ def view_of(
     options: Subcorpus,
     within: str | None = None,
     *,
+    divided_by: Sequence[str] = (),
     strict: bool = True,
 ) -> CorpusView:
-    return CorpusView.of(executor, steps, spans_of(executor, options), within, strict=strict)
+    """Each unit has one value of the columns or attributes `divided_by`."""
+    spans = spans_of(executor, options).divided_by(executor, region_columns(executor, divided_by))
+    return CorpusView.of(executor, steps, spans, within, strict=strict)
 
 
 def check_bin(options: Binned) -> None:
@@ -180,6 +184,9 @@ def _counted(executor: SqlExecutor, options: Pairing, default: Window, strict: b
         options.segment or options.within,
         (options.convention if isinstance(options, Counting) else None) or "matrix",
     )
+    if isinstance(plan.pairing, Contexts):
+        columns = region_columns(executor, [plan.pairing.name])
+        plan = replace(plan, spans=plan.spans.divided_by(executor, columns))
     if plan.convention in ("cqpweb", "span") and not isinstance(plan.pairing, Window):
         raise UsageError(f"{flag('convention', plan.convention)} needs a window.")
     return plan

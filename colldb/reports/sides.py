@@ -1,7 +1,7 @@
 """The two sides of a comparison: two subcorpora, or two corpora."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import FromClause, union_all
 
@@ -9,11 +9,14 @@ from colldb.counting.sampling import Sample, testable
 from colldb.counting.significance import level_of
 from colldb.errors import UsageError, flag
 from colldb.options import Comparing, Keywords
+from colldb.query import regions
+from colldb.query.columns import region_columns
+from colldb.query.regions import SPEAKER, TURN, Column
 from colldb.query.spans import Spans
 from colldb.reports.planning import spans_of
 from colldb.runtime.progress import counted, notice
 from colldb.store.database import Database
-from colldb.store.steps import Query, rows_of, sql
+from colldb.store.steps import Expression, Query, rows_of, sql
 from colldb.store.supplied import Supplied
 
 
@@ -76,27 +79,47 @@ def samples_of(a: Side, b: Side, options: Comparing | Keywords) -> Sequence[Samp
     """The sides as the groups 1 and 2 of one sample, or of one in each database."""
 
     def sample(sides: Mapping[int, Side]) -> Sample:
-        def grouping(spans: Spans) -> Query:
+        def grouping(spans: Spans, *described: Expression) -> Query:
             each = (
-                spans.units(sql(f"{number} AS group_id, {number} AS bin")).where(sql(condition))
-                for number, condition in conditions.items()
+                spans.units(sql(f"{n} AS group_id, {n} AS bin"), *described).where(sql(condition))
+                for n, condition in conditions.items()
             )
             return rows_of(union_all(*each).subquery())
 
         conditions = {n: f"({side.spans.condition or 'true'})" for n, side in sides.items()}
         database = sides[min(sides)].database
         either = Spans.where(database, " OR ".join(conditions.values()), a.spans.layer)
-        return Sample(database, either, grouping)
+        return Sample(database, either.divided_by(database, either.named), grouping)
 
-    if a.database is b.database:
-        return for_the_test([sample({1: a, 2: b})], options)
-    return for_the_test([sample({1: a}), sample({2: b})], options)
+    samples = (
+        [sample({1: a, 2: b})] if a.database is b.database else [sample({1: a}), sample({2: b})]
+    )
+    telling = [
+        column
+        for side, condition in ((a, options.a), (b, options.b))
+        for column in Spans.where(side.database, condition, a.spans.layer).named
+    ]
+    return for_the_test(samples, options, telling)
 
 
-def for_the_test(samples: Sequence[Sample], options: Comparing | Keywords) -> Sequence[Sample]:
+def for_the_test(
+    samples: Sequence[Sample], options: Comparing | Keywords, telling: Sequence[Column]
+) -> Sequence[Sample]:
+    """With what is independent in them. The attributes `telling` tell their groups apart."""
     if options.test == "tokens":
         return samples
-    return testable(samples, level_of(options.significance), may_cut=options.segment != "document")
+
+    def owned(sample: Sample) -> Sample:
+        database, owner = sample.database, None if options.test == "documents" else options.test
+        is_by_turns = any(column.kind == TURN for column in telling)
+        if options.test is None and is_by_turns and SPEAKER in regions.attributes(database, TURN):
+            owner = str(Column(TURN, SPEAKER))
+        columns = region_columns(database, [owner] if owner else [])
+        spans = sample.spans.cut_at(database, *(column.kind for column in columns))
+        return replace(sample, spans=spans.divided_by(database, columns), owner=owner)
+
+    may_cut = options.segment in (None, "sentence", "s")
+    return testable([*map(owned, samples)], level_of(options.significance), may_cut=may_cut)
 
 
 def borrowed(database: Database, query: Query) -> FromClause:

@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 from sqlalchemy import func, table
 
-from colldb.counting.bins import Bins
+from colldb.counting.bins import Bins, across_names
 from colldb.counting.filters import WordFilter
 from colldb.counting.scoring import limited
 from colldb.counting.sources.text import tagged_members
@@ -34,9 +34,10 @@ def words(database: Database, options: Words) -> Result:
     check_bin(options)
     _check(options)
     steps = Steps()
+    across = [] if options.across is None else across_names(database, options.across)
     items = [] if options.rows is None else parse_list(options.rows, flag("rows"))
     items = as_rows(database, items, options.layer)
-    view = view_of(database, steps, options, options.within).tagged(
+    view = view_of(database, steps, options, options.within, divided_by=across).tagged(
         steps, annotations.check_tags(database, items)
     )
     matches = None

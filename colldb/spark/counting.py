@@ -11,6 +11,7 @@ from typing import Any
 from colldb.counting.plan import ADJACENT, Window
 from colldb.errors import UsageError, flag, require
 from colldb.options import Count, Counting
+from colldb.query.view import BUILT_IN_EDGES
 from colldb.readers.decoding import encoding_named
 from colldb.reports.planning import segments_of, window_of
 from colldb.runtime import progress
@@ -57,8 +58,10 @@ def _check_served(options: Count) -> None:
     unserved = [flag(name) for name in of_text if name in given]
     if options.layer not in (None, "word", "form"):
         unserved.append(flag("layer", options.layer))
-    if options.segment == "document":
-        unserved.append(flag("segment", "document"))
+    if options.segment not in (None, "sentence"):
+        unserved.append(flag("segment", options.segment))
+    if options.within not in (None, *BUILT_IN_EDGES):
+        unserved.append(flag("within", options.within))
     if options.convention == "span":
         unserved.append(flag("convention", "span"))
     if unserved:

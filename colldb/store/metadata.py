@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+import pyarrow as pa
+
 from colldb.store import definitions, readings
+from colldb.store.executor import SqlExecutor
 from colldb.store.readings import PLAIN_FRACTION, UNTYPED, Reading, is_missing
 from colldb.store.session import Session, quoted, text_literal
 
@@ -106,27 +109,50 @@ def stand_in(session: Session) -> str:
 
 
 def _typed(session: Session) -> tuple[str, list[str]]:
-    choices = readings.chosen(session.settings())
     columns, ambiguous = "", []
     for name, examples, has_missing in session.rows(_FIELDS.format(is_missing=is_missing("entry"))):
         if has_missing is None and re.fullmatch(r"column_\d+", name):  # no name and no value
             continue
-        entry = value = f"nfc_normalize(metadata[{text_literal(name)}])"
-        if has_missing:
-            value = f"CASE WHEN NOT {is_missing(entry)} THEN {entry} END"
-        fitting = _fitting(session, value, examples, choices) if examples else []
-        if len(fitting) > 1:
-            fitting = [UNTYPED]
+        entry = f"nfc_normalize(metadata[{text_literal(name)}])"
+        value, is_ambiguous = _typed_entry(session, "catalogue", entry, examples, has_missing)
+        if is_ambiguous:
             ambiguous.append(name)
-        columns += f", {fitting[0].of(value) if fitting else entry} AS {quoted(name)}"
+        columns += f", {value} AS {quoted(name)}"
     return f"SELECT document_id, document, tokens{columns} FROM catalogue", ambiguous
 
 
-def _fitting(session: Session, entry: str, examples: list[str], choices: set[str]) -> list[Reading]:
+def typed_like_a_column(executor: SqlExecutor, texts: pa.Array) -> pa.Array:
+    """Some distinct values, in the type that a metadata column of them would have."""
+    source = "(SELECT unnest(string_split(nfc_normalize({}), chr(31))) AS written)".format(
+        text_literal(
+            "\x1f".join(text.replace("\x1f", " ").replace("\0", " ") for text in texts.to_pylist())
+        )
+    )
+    lacks = is_missing("written")
+    ((examples, has_missing),) = executor.rows(
+        f"SELECT min(written, 20) FILTER (NOT {lacks}), bool_or({lacks}) FROM {source}"
+    )
+    value, _ = _typed_entry(executor, source, "written", examples, has_missing)
+    return executor.table(f"SELECT {value} FROM {source}")[0].combine_chunks()[: len(texts)]
+
+
+def _typed_entry(
+    executor: SqlExecutor, source: str, entry: str, examples: list[str] | None, has_missing: bool
+) -> tuple[str, bool]:
+    """SQL that gives a column of text its type, and whether two readings keep it text."""
+    value = f"CASE WHEN NOT {is_missing(entry)} THEN {entry} END" if has_missing else entry
+    fitting = _fitting(executor, source, value, examples) if examples else []
+    if len(fitting) > 1:
+        return UNTYPED.of(value), True
+    return fitting[0].of(value) if fitting else entry, False
+
+
+def _fitting(session: SqlExecutor, source: str, entry: str, examples: list[str]) -> list[Reading]:
     """The first reading that fits every value, and any rival that does too and disagrees."""
+    choices = readings.chosen(session.settings())
 
     def holds(condition: str) -> bool:
-        query = f"FROM (SELECT {entry} AS entry FROM catalogue) WHERE entry IS NOT NULL"
+        query = f"FROM (SELECT {entry} AS entry FROM {source}) WHERE entry IS NOT NULL"
         return not session.rows(f"{query} AND NOT ({condition}) LIMIT 1")
 
     known = [*readings.in_order(choices), UNTYPED]

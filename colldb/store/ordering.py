@@ -1,6 +1,6 @@
 """Numbers and dates that have stayed text are not put in order, since "9" would come after "10"."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from colldb.errors import UsageError, flag
@@ -10,6 +10,7 @@ from colldb.store.executor import SqlExecutor
 from colldb.store.session import quoted, text_literal
 
 Node = dict[str, Any]
+Texts = Mapping[str, str]  # for each column of text, SQL for its rows with `document_id, document`
 
 _WITH_UNIT = (
     r"(?i)[$€£¥] ?\d[\d.,]*|\d[\d.,]* ?([%$€£¥]|[kcm]?[gm]|h|min|sec|yrs?|years?|pages?|words?)"
@@ -22,7 +23,7 @@ _ENTRIES = """
 FROM (
     SELECT {name} AS entry, count(*) AS documents, min(document_id) AS first,
         min_by(document, document_id) AS document
-    FROM typed_metadata GROUP BY ALL
+    FROM {source} GROUP BY ALL
 )
 WHERE NOT {is_missing}
 """
@@ -38,24 +39,25 @@ _NEED_A_TYPE = {
 _KEEP_TEXT = {"coalesce", "ifnull", "nullif", "trim", "ltrim", "rtrim", "lower", "upper"}
 
 
-def check_order(executor: SqlExecutor, name: str) -> None:
-    """Refuse a metadata column that cannot be put in order."""
-    if name in _text_columns(executor) and (cause := doubt(executor, name)):
+def check_order(executor: SqlExecutor, name: str, others: Texts) -> None:
+    """Refuse a column that cannot be put in order."""
+    source = _text_columns(executor, others).get(name)
+    if source and (cause := doubt(executor, name, source)):
         raise UsageError(cause)
 
 
-def checked(executor: SqlExecutor, condition: str) -> str:
+def checked(executor: SqlExecutor, condition: str, others: Texts) -> str:
     """A condition on documents, if it orders no such column. Where it asks whether one equals a
     number, the number becomes text."""
-    texts, query = _text_columns(executor), f"SELECT {condition}"
+    texts, query = _text_columns(executor, others), f"SELECT {condition}"
     nodes = syntax_nodes(query) if texts else []
     for name in _ordered(nodes):
-        check_order(executor, name)
+        check_order(executor, name, others)
     numbers: list[Node] = []
     for node in (node for node in nodes if _kind(node) in _EQUALITIES):
         names = [name for operand in _operands(node) for name in _columns(operand) if name in texts]
         found = [o for o in _operands(node) if o.get("literal", {}).get("kind") == "INTEGER"]
-        if found and any(_holds_words(executor, name) for name in names):
+        if found and any(_holds_words(executor, name, texts[name]) for name in names):
             numbers += found
     text = query.encode()  # places count bytes
     for number in sorted(numbers, key=lambda node: -node["query_location"]):
@@ -73,12 +75,14 @@ def check_query(executor: SqlExecutor, query: str) -> None:
         own = {node["alias"].lower() for node in nodes if node.get("alias")}
         for name in _ordered(nodes):
             if name not in own:
-                check_order(executor, name)
+                check_order(executor, name, {})
 
 
-def doubt(executor: SqlExecutor, name: str) -> str | None:
+def doubt(executor: SqlExecutor, name: str, source: str = "typed_metadata") -> str | None:
     """Why a column of text cannot be put in order, if it is mostly numbers or dates."""
-    entries = _ENTRIES.format(name=quoted(name), is_missing=readings.is_missing("entry"))
+    entries = _ENTRIES.format(
+        name=quoted(name), source=source, is_missing=readings.is_missing("entry")
+    )
     is_exact = f"{_matches(readings.UNTYPED.shape)} OR {_matches(_WITH_UNIT)}"
     is_meant = f"({is_exact} OR {_matches(_APPROXIMATE)})"
     ((is_mostly, sorts_well),) = executor.facts(
@@ -127,15 +131,16 @@ def _matches(shape: str) -> str:
     return f"regexp_full_match(entry, {text_literal(shape)})"
 
 
-def _text_columns(executor: SqlExecutor) -> set[str]:
+def _text_columns(executor: SqlExecutor, others: Texts) -> Texts:
     described = executor.facts("DESCRIBE typed_metadata")[3:]
-    return {name for name, kind, *_ in described if kind == "VARCHAR"}
+    own = {name: "typed_metadata" for name, kind, *_ in described if kind == "VARCHAR"}
+    return own | {name.lower(): source for name, source in others.items()}
 
 
-def _holds_words(executor: SqlExecutor, name: str) -> bool:
+def _holds_words(executor: SqlExecutor, name: str, source: str) -> bool:
     """Whether DuckDB, which would cast the column to compare it with a number, would fail."""
     query = f"SELECT count({quoted(name)}) > count(try_cast({quoted(name)} AS BIGINT))"
-    return bool(executor.facts(f"{query} FROM typed_metadata")[0][0])
+    return bool(executor.facts(f"{query} FROM {source}")[0][0])
 
 
 def _kind(node: Node) -> str:

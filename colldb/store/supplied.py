@@ -21,6 +21,8 @@ _TYPES = {
     "int64": "BIGINT",
     "double": "DOUBLE",
     "string": "VARCHAR",
+    "date32[day]": "DATE",
+    "timestamp[us]": "TIMESTAMP",
 }
 _numbers = count()  # rows may be worked out by a query that is itself supplied, on one connection
 
@@ -77,10 +79,10 @@ def _written_out(parts: Iterable[pa.Table]) -> str:
 
 
 def _unnested(values: pa.ChunkedArray) -> str:
-    if pa.types.is_string(values.type):
-        texts = pc.replace_substring(values, "'", "''").to_pylist()
+    if pa.types.is_string(values.type) or pa.types.is_temporal(values.type):
+        texts = pc.replace_substring(values.cast(pa.string()), "'", "''").to_pylist()
         listed = ", ".join("NULL" if text is None else f"'{text}'" for text in texts)
-        return f"unnest([{listed}]::VARCHAR[])"
+        return f"unnest([{listed}]::{_TYPES[str(values.type)]}[])"
     kind = _TYPES[str(values.type.value_type)] + "[]" if pa.types.is_list(values.type) else ""
     # As one string, which a parser reads much sooner than so many numbers.
     listed = str(values.to_pylist()).replace("None", "NULL").replace(" ", "")

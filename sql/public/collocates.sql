@@ -1,9 +1,12 @@
 -- One row for every collocate of a word, with its scores: five words a side unless one is named.
 -- Alternatives (war|peace) and the words that fit a wildcard * count as one. `documents` is a list
 -- of names. With `segment`, the sentences or documents that hold both are counted in place of a window.
+-- `regions` names a table, view or CTE of `document, position, length`, such as some rows of the view
+-- `regions`. Only their tokens count, and no pair crosses the edge of one.
 CREATE OR REPLACE MACRO collocates(
     node, left_span := NULL, right_span := NULL, min_distance := 1, layer := 'word',
-    within := 'document', convention := 'matrix', documents := NULL, alpha := 0.75, segment := NULL
+    within := 'document', convention := 'matrix', documents := NULL, alpha := 0.75, segment := NULL,
+    regions := NULL
 ) AS TABLE
 WITH collocates_item AS (SELECT 1 AS number, CASE WHEN contains(node, '\') THEN node ELSE trim(node) END AS item),
 collocates_found AS (FROM _internal.query_words('collocates_item', layer)),
@@ -17,7 +20,8 @@ collocates_refused AS (
     UNION ALL
     FROM _internal.bad_query(node, 'collocates_found', layer)
 ),
-collocates_stream AS (FROM _internal.subcorpus_blocks(layer, coalesce(segment::VARCHAR, within::VARCHAR), documents)),
+collocates_layer AS (FROM _internal.subcorpus_blocks(layer, coalesce(segment::VARCHAR, within::VARCHAR), documents)),
+collocates_stream AS (FROM _internal.in_regions('collocates_layer', regions, layer)),
 collocates_segmented AS (FROM collocates_stream WHERE segment IS NOT NULL),
 collocates_holdings AS (FROM _internal.segment_tokens('collocates_segmented')),
 collocates_members AS (FROM _internal.segment_members('collocates_holdings')),
@@ -42,11 +46,11 @@ collocates_kept AS (
 ),
 collocates_counted AS (FROM _internal.pair_counts('collocates_kept')),
 collocates_frequencies AS (
-    FROM _internal.term_frequencies('collocates_stream', is_all_words := layer = 'word' AND documents IS NULL)
+    FROM _internal.term_frequencies('collocates_stream', is_all_words := layer = 'word' AND documents IS NULL AND regions IS NULL)
 ),
 collocates_sums AS (
     FROM _internal.window_margins(
-        'collocates_stream', 'collocates_frequencies', within,
+        'collocates_stream', 'collocates_frequencies', CASE WHEN regions IS NULL THEN within ELSE 'span' END,
         _internal.window_side(left_span, right_span, 5), _internal.window_side(right_span, left_span, 5), min_distance
     )
     WHERE convention <> 'span'
@@ -63,7 +67,7 @@ collocates_columns AS (
     )
     WHERE segment IS NULL
     UNION ALL BY NAME
-    FROM _internal.segment_marginals('collocates_members', 'collocates_segmented', documents, segment, alpha)
+    FROM _internal.segment_marginals('collocates_members', 'collocates_segmented', documents, CASE WHEN regions IS NULL THEN segment END, alpha)
     WHERE segment IS NOT NULL
 ),
 collocates_held AS (FROM _internal.pooled_holdings('collocates_holdings', 'collocates_node')),

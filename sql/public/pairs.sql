@@ -1,9 +1,12 @@
 -- One row for every pair in a window, with its scores: adjacent words unless a side is named.
 -- Nothing is filtered, so a symmetric window gives both orders. `documents` is a list of names.
 -- With `segment`, the sentences or documents that hold both words are counted in place of a window.
+-- `regions` names a table, view or CTE of `document, position, length`, such as some rows of the view
+-- `regions`. Only their tokens count, and no pair crosses the edge of one.
 CREATE OR REPLACE MACRO pairs(
     left_span := NULL, right_span := NULL, min_distance := 1, layer := 'word',
-    within := 'document', convention := 'matrix', documents := NULL, alpha := 0.75, segment := NULL
+    within := 'document', convention := 'matrix', documents := NULL, alpha := 0.75, segment := NULL,
+    regions := NULL
 ) AS TABLE
 WITH pairs_refused AS (
     FROM _internal.bad_arguments(
@@ -13,7 +16,8 @@ WITH pairs_refused AS (
         segment := segment, has_window := left_span IS NOT NULL OR right_span IS NOT NULL
     )
 ),
-pairs_stream AS (FROM _internal.subcorpus_blocks(layer, coalesce(segment::VARCHAR, within::VARCHAR), documents)),
+pairs_layer AS (FROM _internal.subcorpus_blocks(layer, coalesce(segment::VARCHAR, within::VARCHAR), documents)),
+pairs_stream AS (FROM _internal.in_regions('pairs_layer', regions, layer)),
 pairs_segmented AS (FROM pairs_stream WHERE segment IS NOT NULL),
 pairs_holdings AS (FROM _internal.segment_tokens('pairs_segmented')),
 pairs_members AS (FROM _internal.segment_members('pairs_holdings')),
@@ -47,11 +51,11 @@ pairs_whole AS (
     )
 ),
 pairs_frequencies AS (
-    FROM _internal.term_frequencies('pairs_stream', is_all_words := layer = 'word' AND documents IS NULL)
+    FROM _internal.term_frequencies('pairs_stream', is_all_words := layer = 'word' AND documents IS NULL AND regions IS NULL)
 ),
 pairs_sums AS (
     FROM _internal.window_margins(
-        'pairs_stream', 'pairs_frequencies', within,
+        'pairs_stream', 'pairs_frequencies', CASE WHEN regions IS NULL THEN within ELSE 'span' END,
         _internal.window_side(left_span, right_span, 0), _internal.window_side(right_span, left_span, 1), min_distance
     )
 ),
@@ -65,7 +69,7 @@ pairs_marginals AS (
     )
     WHERE segment IS NULL
     UNION ALL BY NAME
-    FROM _internal.segment_marginals('pairs_members', 'pairs_segmented', documents, segment, alpha)
+    FROM _internal.segment_marginals('pairs_members', 'pairs_segmented', documents, CASE WHEN regions IS NULL THEN segment END, alpha)
     WHERE segment IS NOT NULL
 )
 FROM _internal.scored_table('pairs_whole', 'pairs_marginals', 'pairs_marginals', 'pairs_refused', segment IS NULL);

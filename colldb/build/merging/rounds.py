@@ -12,7 +12,7 @@ from colldb.build.merging.rewriting import Tokens, unit_ids
 from colldb.query.batches import Batch, batches
 from colldb.query.layers import stream_macro
 from colldb.query.spans import Spans
-from colldb.query.view import CorpusView
+from colldb.query.view import CorpusView, kind_within
 from colldb.runtime.waiting import ahead
 from colldb.store import index
 from colldb.store.lexicon import Lexicon
@@ -65,6 +65,8 @@ class Round:
     def _view(self) -> CorpusView:
         within = self._how.get("within") or "document"
         spans = Spans(self._source, is_merged=self._source != self._base)
+        if kind := kind_within(self._session, within, strict=False):
+            spans, within = spans.cut_at(self._session, kind), "document"
         return CorpusView.unchecked(Steps(), spans, self._base, within)
 
     def drop_unmet_pairs(self) -> None:

@@ -7,9 +7,9 @@ from sqlalchemy import String, cast, func, table, union_all
 from colldb.counting.sources.base import among
 from colldb.counting.sources.text import TextSource
 from colldb.errors import flag
+from colldb.query.columns import described_by
 from colldb.query.entries import entries_of
 from colldb.query.items import Item
-from colldb.query.spans import metadata_column
 from colldb.query.view import CorpusView
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Expression, Step, Steps, column, macro, rows_of, sql
@@ -26,7 +26,7 @@ class ContextPairs(TextSource):
         self.caption = self.view.caption
         key = column("document")
         if name != "documents":
-            key = metadata_column(executor, flag("contexts"), name, "words", "documents")
+            key = described_by(executor, flag("contexts"), name, "words", "documents")
             self.caption += f", grouped by {name}"
         order = column("document_id") if name == "documents" else key
         term = func.coalesce(cast(key, String), sql("'(none)'"))

@@ -42,7 +42,7 @@ class SegmentPairs(TextPairs):
     def partners_where(self, hits: Hits, is_wanted: Numbers) -> Iterator[Partners]:
         """Only the wanted tokens of a segment are read for each of its hits."""
         wanted = np.flatnonzero(is_wanted)
-        opening, closing = hits.batch.bounds(hits.first, self.kind)
+        opening, closing = hits.batch.bounds(hits.first, self.view.within)
         starts = np.searchsorted(wanted, opening)
         sizes = np.searchsorted(wanted, closing, "right") - starts
         parts = running_total(sizes)[:-1] // _TOKENS_AT_ONCE

@@ -28,7 +28,7 @@ class Contrast:
     ) -> None:
         self.own, self._options, self._groups, self._borrowed = own, options, groups, borrowed
         self._counting = own.steps.finish(rows_of(cells))
-        self.is_tested = options.test == "documents"
+        self.is_tested = options.test != "tokens"
 
     @cached_property
     def _cells(self) -> pa.Table:
@@ -55,12 +55,14 @@ class Contrast:
     def verdicts(self) -> Verdicts:
         steps, database, item = Steps(), self.own.database, column("item")
         cells, tried = self._tried(steps)
-        rows = rows_of(cells, "group_id", "unit_id", "item", "f12", "f2")
+        rows = rows_of(cells, "group_id", "test_id", "item", "f12", "f2")
         rows = rows.where(or_(item.is_(None), item.in_(rows_of(tried, "item"))))
         tallies = Tallies(database.table(steps.finish(rows)), {"f12": "f1", "f2": "n"})
         groups = self._groups or list(tallies.sizes)
-        level, is_cut = level_of(self._options.significance), self.own.sample.is_in_stretches
-        return tested(database, tallies, "pair_differences", groups, level, are_stretches=is_cut)
+        level = level_of(self._options.significance)
+        return tested(
+            database, tallies, "pair_differences", groups, level, self.own.sample.described
+        )
 
     @property
     def lists_all(self) -> bool:

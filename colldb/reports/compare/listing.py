@@ -8,11 +8,12 @@ from typing import Any
 import pyarrow as pa
 from sqlalchemy import and_, func, or_
 
-from colldb.counting.bins import Bins
+from colldb.counting.bins import Bins, across_names
 from colldb.counting.sampling import Sample, of_reference
 from colldb.counting.scoring import limited
 from colldb.errors import UsageError, flag
 from colldb.options import Comparing, Sides, refuse
+from colldb.query.columns import region_columns
 from colldb.query.layers import check_has_text
 from colldb.reports.compare import drawing
 from colldb.reports.compare.contrast import Contrast
@@ -96,7 +97,7 @@ def _advice(
             hints += bins.hints()
         if bins and contrast.is_tested and (untested := contrast.verdicts.untested):
             hints.append(
-                f"Too few documents to test: {some(bins.names_of_groups(untested))}. A wider "
+                f"Too little text to test: {some(bins.names_of_groups(untested))}. A wider "
                 f"{flag('bin')} joins them to others."
             )
         return hints
@@ -154,9 +155,11 @@ def _by_bin(contrast: Contrast, bins: Bins, options: Comparing) -> Query:
 
 
 def _across(database: Database, word: str, options: Comparing) -> Result:
-    spans, taken = spans_of(database, options), [*_COLUMNS, "p"]
+    columns = region_columns(database, across_names(database, options.across or ""))
+    spans = spans_of(database, options).cut_at(database, *(column.kind for column in columns))
+    spans, taken = spans.divided_by(database, columns), [*_COLUMNS, "p"]
     bins = Bins.across(database, spans, options.across or "", options.bin, taken)
-    (sample,) = for_the_test([Sample(database, spans, bins.groups)], options)
+    (sample,) = for_the_test([Sample(database, spans, bins.groups)], options, columns)
     own = Profile(sample, word, options)
     contrast = Contrast(own, own.cells(only_met=True), options)
 

@@ -1,6 +1,7 @@
 """The hits that a concordance keeps, as rows that say where each stands."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from colldb.query.parsing import Parsed, parse_query, parse_second
 from colldb.query.search import Search
 from colldb.reports.concordance import near, order
 from colldb.reports.examples import FEATURES, ExampleScorer
-from colldb.reports.lines import SENTENCE_ENDS, sentences_of
+from colldb.reports.lines import SENTENCE_ENDS, sentences_of, shown_names
 from colldb.reports.planning import plan_of, view_of
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Steps
@@ -30,7 +31,7 @@ class Tally(NamedTuple):
 
 
 class KeptHits:
-    """Tables of `document_id, opening, closing`, in the order of the text. Further columns are
+    """Tables of `document_id, unit_id, opening, closing`, in the order of the text. Further columns are
     `hits` for --near, `near` with their addresses, the sentence's ends, and what --sort goes by."""
 
     def __init__(
@@ -43,7 +44,11 @@ class KeptHits:
         """A `partner` is --near, parsed already."""
         _check_nearness(options)
         self._executor, self._options = executor, options
-        self.view = view_of(executor, Steps(), options, options.segment or options.within)
+        self.shown = shown_names(executor, options.show)
+        within = options.segment or options.within
+        self.view = view_of(executor, Steps(), options, within, divided_by=self.shown)
+        if options.segment and self.view.kind:
+            self.view = replace(self.view, spans=self.view.spans.inside(executor, self.view.kind))
         if not isinstance(query, Parsed):
             query = parse_query(executor, self.view, query, options.cql)
         self.query = query
@@ -71,7 +76,12 @@ class KeptHits:
 
     @cached_property
     def schema(self) -> pa.Schema:
-        columns = {"document_id": pa.int32(), "opening": pa.int64(), "closing": pa.int64()}
+        columns = {
+            "document_id": pa.int32(),
+            "unit_id": pa.int32(),
+            "opening": pa.int64(),
+            "closing": pa.int64(),
+        }
         if self.near:
             columns["hits"] = pa.int64()
         if self.has_addresses:
@@ -126,7 +136,13 @@ class KeptHits:
         batch = hits.batch
         opening = batch.addresses(hits.first)
         closing = opening + (hits.last - hits.first)
-        columns = [batch.document_ids(hits.first), opening, closing, *nearness]
+        columns = [
+            batch.document_ids(hits.first),
+            batch.unit_ids(hits.first),
+            opening,
+            closing,
+            *nearness,
+        ]
         if self._options.sentence or self._options.sort == "good":
             columns += map(batch.addresses, sentences_of(hits))
         if self._options.sort == "good":

@@ -105,7 +105,7 @@ def keywords(database: Database, reference: Database | None, options: Keywords) 
         columns[0] = column("word").label("ngram")
     caption = f"a is {a}, b is {b}; {about}; by {' or '.join(scores.by)}"
     verdicts = None
-    if options.test == "documents":
+    if options.test != "tokens":
         verdicts = verdicts_on(items, a, b, options)
         scored = _holding(steps, scored, verdicts, options)
         columns.append(column("p"))

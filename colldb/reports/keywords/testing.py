@@ -34,9 +34,12 @@ def verdicts_on(items: KeyWords | KeyNgrams, a: Side, b: Side, options: Keywords
     # Choosing the items must not depend on which side a document is on.
     item, total = column("item"), func.sum(column("freq"))
     tried = rows_of(rows, item).where(item.is_not(None)).group_by(item)
-    tried = tried.having(total >= least_freq, func.count() >= max(options.min_docs, LEAST_UNITS))
+    tried = tried.having(
+        total >= least_freq, func.count(column("test_id").distinct()) >= LEAST_UNITS
+    )
+    if options.min_docs > 1:
+        tried = tried.having(func.count(column("document_id").distinct()) >= options.min_docs)
     tried = tried.order_by(total.desc(), item).limit(MOST_ITEMS)
     wanted = rows_of(rows).where(or_(item.is_(None), item.in_(tried)))
     tallies = Tallies(a.database.table(steps.finish(wanted)), {"freq": "size"})
-    is_cut = own.is_in_stretches
-    return tested(a.database, tallies, "key_differences", [1], level, are_stretches=is_cut)
+    return tested(a.database, tallies, "key_differences", [1], level, own.described)

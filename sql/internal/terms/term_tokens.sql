@@ -13,15 +13,20 @@ WITH block_tokens AS (
     FROM main.blocks, _internal.planned_as_many()
     WHERE block_id IN (SELECT block_id FROM query_table(stream))
 ),
+span_tokens AS (
+    SELECT unnest(range(origin + 1, origin + len(ids) + 1)) AS address, origin + starts[1] AS edge
+    FROM query_table(stream)
+),
 spelt_tokens AS (
     SELECT
         b.document_id, b.origin + b.place AS address, w.term AS word, l.term AS lemma, f.term AS form, b.tag_id,
         CASE WHEN list_contains(b.sentence_starts, b.place) THEN ' ' ELSE b.gap END AS gap,
-        list_contains(b.phrase_starts, b.place) AS is_cut,
+        list_contains(b.phrase_starts, b.place) OR coalesce(s.address = s.edge, false) AS is_cut,
         CASE WHEN NOT list_contains(b.sentence_starts, b.place) AND NOT regexp_matches(b.gap, '[:«“"‘—–!?]')
             THEN b.form_id IN (SELECT term_id FROM main.terms WHERE regexp_matches(term, '\p{Lu}'))
         END AS has_capital
     FROM block_tokens AS b
+    JOIN span_tokens AS s ON s.address = b.origin + b.place
     JOIN main.terms AS w ON w.term_id = b.word_id
     JOIN main.terms AS l ON l.term_id = b.lemma_id
     JOIN main.terms AS f ON f.term_id = b.form_id
