@@ -45,7 +45,15 @@ class Reading(Options):
     document_tag: str | None = option(
         None, "In vertical and XML files, the element that is a document, such as u.", "NAME"
     )
-    metadata: str | Any = option(None, "A table with a `file` column and any others.", "FILE")
+    document_column: str | None = option(
+        None, "In a table, rows with one value here make a document, and each is a turn.", "NAME"
+    )
+    metadata: str | Any = option(
+        None, "A table with a `file` or `speaker` column, and any others.", "FILE"
+    )
+    metadata_key: str | None = option(
+        None, "Join that table on this metadata column, or on KIND.ATTRIBUTE.", "NAME"
+    )
     metadata_encoding: str | None = option(
         None,
         f"That table's encoding. Default: UTF-8 if it is that, and else {flag('encoding')}.",

@@ -220,7 +220,9 @@ class Reading(TypedDict, total=False):
     text_column: str | None
     vrt_columns: str | None
     document_tag: str | None
+    document_column: str | None
     metadata: str | Any | None
+    metadata_key: str | None
     metadata_encoding: str | None
     date_order: str | None
     decimal_mark: str | None
