@@ -13,6 +13,7 @@ INPUT_FORMATS = (
     *("text", "tokens", "conllu", "vrt", "tei", "csv", "tsv", "xlsx", "jsonl", "parquet"),
     *("treetagger", "tagged"),
     *("docx", "odt", "pdf", "epub", "html", "subtitles", "iramuteq", "nexis", "json"),
+    *("chat", "elan", "textgrid", "whatsapp"),
     *("counts", "matrix", "ucs"),
 )
 CLEANINGS = ("html", "gutenberg", "hyphens", "duplicates")
@@ -48,6 +49,12 @@ class Reading(Options):
     document_column: str | None = option(
         None, "In a table, rows with one value here make a document, and each is a turn.", "NAME"
     )
+    tiers: str | None = option(
+        None,
+        "The tiers of ELAN and TextGrid files that hold speech, such as A,B or tx@*. "
+        "Default: as they look.",
+        "NAMES",
+    )
     metadata: str | Any = option(
         None, "A table with a `file` or `speaker` column, and any others.", "FILE"
     )
@@ -60,7 +67,10 @@ class Reading(Options):
         "NAME",
     )
     date_order: str | None = option(
-        None, "dmy or mdy: how to read 01/02/2024 in metadata.", "ORDER", choices=("dmy", "mdy")
+        None,
+        "dmy or mdy: how to read 01/02/2024 in metadata and chats.",
+        "ORDER",
+        choices=("dmy", "mdy"),
     )
     decimal_mark: str | None = option(
         None, "point or comma: how to read 1,234 in metadata.", "NAME", choices=("point", "comma")

@@ -221,6 +221,7 @@ class Reading(TypedDict, total=False):
     vrt_columns: str | None
     document_tag: str | None
     document_column: str | None
+    tiers: str | None
     metadata: str | Any | None
     metadata_key: str | None
     metadata_encoding: str | None

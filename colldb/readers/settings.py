@@ -18,6 +18,8 @@ class Settings:
     vrt_columns: str | None = None
     document_tag: str | None = None
     document_column: str | None = None
+    tiers: str | None = None
+    date_order: str | None = None
     metadata: object = None  # if it is a file in a folder, that is no document
     _hinted: set[str] = field(default_factory=set, init=False, compare=False)
 
