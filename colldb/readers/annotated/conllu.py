@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from colldb.errors import bad_line
-from colldb.readers.annotated import columns
+from colldb.readers.annotated import columns, comments
 from colldb.readers.decoding import lines
 from colldb.readers.files import InputFile
 from colldb.readers.piece import Collector, Piece
@@ -62,6 +62,8 @@ class _Sentence:
         self.words: list[list[str]] = []
         self.lines: list[int] = []
         self.ranges: list[tuple[int, int, list[str]]] = []
+        self.comments: list[str] = []
+        self.regions = comments.Regions()
 
     def move_to(self, tokens: Tokens) -> None:
         if not self.words:
@@ -69,6 +71,10 @@ class _Sentence:
         _, forms, lemmas, upos, xpos, feats, heads, relations, _, notes, *further = zip(
             *self.words, strict=True
         )
+        self.regions.open_sentence(tokens, self.comments)
+        for place, note in enumerate(notes):
+            if "NewPar=Yes" in note and place:
+                tokens.mark(comments.new_paragraph({}), len(tokens) + place)
         spaces = ["" if columns.is_tight(note) else " " for note in notes]
         covered = 0
         for first, last, fields in self.ranges:
@@ -132,6 +138,7 @@ def _wrong_width(width: int, declared: _Declared | None) -> str:
 def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
     out, sentence, is_open = Collector(file.name), _Sentence(file), False
     declared, width = None, len(_TEN)
+    said: list[str] = []  # the comments before the next sentence
     for number, raw in enumerate(chain(lines(file, settings.encoding), [""]), 1):
         line = raw.strip("\ufeff \t")  # files that were joined have byte-order marks inside
         if not line or (line[0] == "#" and not (declared and declared.is_token(line))):
@@ -142,13 +149,15 @@ def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
                 if is_open:
                     out.close_document()
                 out.open_document(found[1])
-                is_open = True
+                is_open, sentence.regions = True, comments.Regions()
             elif found := _METADATA.match(line):
                 out.metadata[found[1]] = found[2]
             elif found := _COLUMNS.match(line):
                 sentence.move_to(out.tokens)
                 declared = _Declared(file, number, found[1])
                 width, sentence.further = declared.width, declared.further
+            elif line:
+                said.append(line)
             continue
         fields = line.split("\t")
         if len(fields) != width:
@@ -160,6 +169,8 @@ def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
         if not is_next and (fields[0] == "1" or fields[0].startswith("1-")):
             sentence.move_to(out.tokens)  # the blank line before it may be missing
         if is_next or fields[0] == str(len(sentence.words) + 1):
+            if not sentence.words:
+                sentence.comments, said = said, []
             sentence.words.append(fields)
             sentence.lines.append(number)
         elif found := _RANGE.fullmatch(fields[0]):
