@@ -306,6 +306,7 @@ class Passage(Shaping):
     length: int = option(1, "How many tokens from there are the match.", low=1, high=100_000)
     width: int = option(50, "Words of context on each side.", low=0, high=2000)
     annotation: bool = option(False, "Give a row to each token, with its lemma, tags and head.")
+    paragraphs: bool = option(False, "Give a row to each turn or paragraph, with its speaker.")
 
 
 @group

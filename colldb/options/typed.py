@@ -301,6 +301,7 @@ class Passage(Shaping, total=False):
     length: int | None
     width: int | None
     annotation: bool | None
+    paragraphs: bool | None
 
 
 class Similarity(Top, Transposing, total=False):
