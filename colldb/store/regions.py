@@ -59,11 +59,14 @@ class RegionWriter:
         found = np.flatnonzero(data[offsets[0] : offsets[-1]] == ord(marks.END)) + offsets[0]
         marked = np.unique(np.searchsorted(offsets, found, "right") - 1)
 
-        parts = [self._marked(places, marked, gaps.take(marked).to_pylist())]
+        written = gaps.take(marked)
+        parts = [self._marked(places, marked, written.to_pylist())]
         if len(marked):
             gaps = pc.replace_substring_regex(gaps, marks.PATTERN, "")
         if table.schema.metadata == RUNNING_TEXT:
-            parts.append(self._paragraphs(places, marked, gaps, table["level"].to_numpy()))
+            is_plain = pc.match_substring(written, marks.PLAIN_PARAGRAPHS)
+            own = marked[~is_plain.to_numpy(zero_copy_only=False)]
+            parts.append(self._paragraphs(places, own, gaps, table["level"].to_numpy()))
         for rows in filter(len, parts):
             self._session.insert("stored_regions", rows)
         self._document += len(ends)

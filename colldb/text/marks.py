@@ -55,6 +55,8 @@ def _written(start: str, parts: list[object]) -> str:
 # At a document's start, any mark says that its reader marks the paragraphs too, if it has any.
 # Otherwise an empty line ends a paragraph. This one says no more than that.
 OWN_PARAGRAPHS = closing("")
+# Beside the marks at a document's start, this one says that empty lines still end its paragraphs.
+PLAIN_PARAGRAPHS = closing("", "plain")
 
 
 def found_in(text: str) -> Iterator[Mark]:
