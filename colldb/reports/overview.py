@@ -2,15 +2,21 @@
 
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from sqlalchemy import func, table
 
 from colldb.counting.scoring import limited
 from colldb.counting.stored import imports
 from colldb.options import Browsing, Completing
+from colldb.query import regions
 from colldb.query.annotations import in_use
-from colldb.query.columns import metadata_columns
+from colldb.query.columns import metadata_columns, type_of
 from colldb.query.grammar import LINK, grammar_of
 from colldb.query.layers import has_annotation, token_attributes, word_layers
+from colldb.query.listing import ListedSpans
+from colldb.query.regions import SPEAKER, TURN, Column, Extents, Layer
 from colldb.query.spans import Spans
 from colldb.query.vocabulary import is_normal
 from colldb.reports.planning import view_of
@@ -19,16 +25,19 @@ from colldb.store import definitions, metadata
 from colldb.store.database import Database
 from colldb.store.steps import Steps, column, rows_of, sql, value
 from colldb.text.stopwords import likely_language
+from colldb.text.stream import Numbers
 
 _KINDS = {"BIGINT": "number", "DOUBLE": "number", "DATE": "date", "TIMESTAMP": "date"}
 _SPELT = """
 SELECT _internal.spellings_of($written, $layer, lang, rules)[-1] FROM _internal.corpus_language()
 """
 _MOST_VALUES = 60
+_MOST_SPEAKERS = 2000
+_WORDS = Layer("word", is_merged=False)
 _COMMONEST = 50
 _VIEWS = (
     *("words", "documents", "tokens", "bigrams", "associations", "cooccurrences", "marginals"),
-    *("term_documents", "units", "word_vectors", "stop_lists"),
+    *("term_documents", "units", "word_vectors", "stop_lists", "regions"),
 )
 _TABLE_MACROS = ("pairs", "collocates", "kwic", "ngrams", "terminology")
 
@@ -80,6 +89,52 @@ def _fields(database: Database) -> list[dict[str, Any]]:
     ]
 
 
+def _sizes(extents: Extents) -> Numbers:
+    """The tokens that have each value. One in nested regions has that of the innermost."""
+    around = ListedSpans.of_documents(
+        None, np.zeros(1, np.int32), extents.first[:1], extents.last.max(keepdims=True)
+    )
+    spans = around.cut(extents, makes_edges=False)
+    codes, lengths = spans.codes_in(extents), spans.last - spans.first + 1
+    return np.bincount(codes + 1, lengths, len(extents.values) + 1)[1:].astype(np.int64)
+
+
+def _region_field(database: Database, of: Column) -> dict[str, Any]:
+    """An attribute, described as a metadata column is, and with its sizes in tokens."""
+    values = regions.typed_values(database, _WORDS, of)
+    sizes = _sizes(regions.extents(database, _WORDS, of))
+    rows = pa.table({"value": values, "size": sizes}).filter(sizes > 0).drop_null()
+    rows = rows.group_by("value").aggregate([("size", "sum")])  # 2 and 2.0 are one value
+    most = _MOST_SPEAKERS if of == Column(TURN, SPEAKER) else _MOST_VALUES
+    listed = rows.sort_by("value").to_pylist() if len(rows) <= most else []
+    low, high = pc.min_max(rows["value"]).as_py().values()
+    held_as = type_of(database, str(of))
+    return {
+        "name": str(of),
+        "type": _KINDS.get(held_as, "text"),
+        "low": _as_text(low),
+        "high": _as_text(high),
+        "distinct": len(rows),
+        "values": [_as_text(row["value"]) for row in listed],
+        "has_fractions": held_as == "DOUBLE",
+        "kind": of.kind,
+        "tokens": pc.sum(rows["size_sum"], min_count=0).as_py(),
+        "sizes": [row["size_sum"] for row in listed],
+    }
+
+
+def _as_text(given: object) -> str | None:
+    if isinstance(given, bool):
+        return str(given).lower()
+    return None if given is None else str(given)
+
+
+def _region_fields(database: Database) -> list[dict[str, Any]]:
+    """Less those whose name is a metadata column's."""
+    named = [of for of in regions.columns(database) if str(of) not in metadata_columns(database)]
+    return [_region_field(database, of) for of in named]
+
+
 def overview(database: Database) -> Result:
     def labels(name: str) -> list[str]:
         return in_use(database, name) if has_annotation(database, name) else []
@@ -100,6 +155,8 @@ def overview(database: Database) -> Result:
         "fields": _fields(database),
         "attributes": token_attributes(database),
         "sketch_relations": [n for n in grammar_of(database, None).relations if LINK not in n],
+        "kinds": regions.kinds(database),
+        "region_fields": _region_fields(database),
     }
     return Result.of_rows([facts], as_records=True)
 

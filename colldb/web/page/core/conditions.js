@@ -79,7 +79,7 @@ const boundary = (field, n) =>
     ? `${String(Math.ceil(n)).padStart(4, "0")}-01-01`
     : Number(n.toPrecision(14));
 
-/** The documents in one bin of `across`. With no width, a bin is one value. */
+/** The text in one bin of `across`. With no width, a bin is one value. */
 export function inBin(field, start, width) {
   const clause = (operator, value) => ({ name: field.name, operator, values: [value] });
   if (!width) return written([clause(isRange(field) ? "=" : "IN", start)]);
@@ -89,9 +89,10 @@ export function inBin(field, start, width) {
   ]);
 }
 
-/** A first subcorpus to look at: the upper half of a range, or a column's first value. */
+/** A first subcorpus to look at: the upper half of a range, or else the largest or first value. */
 export function someOf(field) {
-  if (!isRange(field)) return inBin(field, field.values[0]);
+  const largest = field.sizes?.indexOf(Math.max(...field.sizes)) ?? 0;
+  if (!isRange(field)) return inBin(field, field.values[largest]);
   const [low, high] = extent(field);
   const step = high - low > 40 ? 10 : 1;
   const middle = Math.ceil((low + high) / 2 / step) * step;

@@ -4,6 +4,8 @@ import { ask } from "./api.js";
 import { library, service } from "./library.js";
 
 const TIME_NAMES = /year|date|time|decade|century|period|jahr|ann[eéo]|año/i;
+const MOST_GROUPS = 60;
+export const SPEAKER = "turn.speaker";
 
 /** The answers of `service` and `overview`, and `measures` by name. In a library, also `name`. */
 export const corpus = {};
@@ -27,7 +29,14 @@ export async function learnCorpus(name, signal) {
   corpus.hasText = corpus.tokens > 0;
   corpus.isEmpty = service.is_library && !corpus.documents && !corpus.counts.length;
   corpus.fields = corpus.fields.filter((field) => field.distinct > 0);
-  corpus.splits = corpus.fields.filter((f) => f.distinct > 1 && (isRange(f) || f.values.length));
+  // The documents' metadata, and then the regions' attributes, of which the speaker leads.
+  const rank = (field) => (field.name === SPEAKER ? 0 : field.kind === "turn" ? 1 : 2);
+  const ofRegions = corpus.region_fields.filter((field) => field.distinct > 0);
+  corpus.region_fields = ofRegions.sort((a, b) => rank(a) - rank(b));
+  corpus.columns = [...corpus.fields, ...corpus.region_fields];
+  corpus.hasParts = corpus.documents > 1 || corpus.region_fields.length > 0;
+  const hasFewValues = (field) => field.values.length > 0 && field.distinct <= MOST_GROUPS;
+  corpus.splits = corpus.columns.filter((f) => f.distinct > 1 && (isRange(f) || hasFewValues(f)));
   const ranges = corpus.splits.filter(isRange);
   corpus.time =
     ranges.find((field) => TIME_NAMES.test(field.name)) ?? ranges.find((f) => f.type === "date");
@@ -40,9 +49,13 @@ export function isRange(field) {
 /** The least and greatest value; for dates, in years. */
 export const extent = (field) => [field.low, field.high].map(parseFloat);
 
-export const fieldNamed = (name) => corpus.fields.find((field) => field.name === name);
+export const fieldNamed = (name) => corpus.columns.find((field) => field.name === name);
 
 export const columnNames = () => corpus.fields.map(({ name }) => name);
+
+const KIND_NAMES = { s: "sentence", p: "paragraph" };
+
+export const kindName = (kind) => (Object.hasOwn(KIND_NAMES, kind) ? KIND_NAMES[kind] : kind);
 
 /** Whether a layer's words may hold spaces. */
 export const isMerged = (layer) => Boolean(layer) && !["word", "form", "lemma"].includes(layer);

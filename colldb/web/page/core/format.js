@@ -37,6 +37,10 @@ export const count = formatter({ maximumFractionDigits: 2 });
 export const percent = formatter({ style: "percent" });
 export const score = (n) => (n && Math.abs(n) < 0.1 ? small(n) : fixed(n));
 export const counted = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
+export const capitalised = (text) => text.replace(/^./u, (first) => first.toUpperCase());
+/** How much of the text an attribute of regions describes. */
+export const fieldSize = ({ distinct, tokens }) =>
+  `${counted(distinct, "value")}, ${counted(tokens, "token")}`;
 export const measureName = (name) => (Object.hasOwn(NAMES, name) ? NAMES[name] : name);
 export const measureValue = (name, n) => (name === "f12" ? count(n) : score(n));
 export const languageName = (code) => new Intl.DisplayNames("en", { type: "language" }).of(code);

@@ -77,7 +77,7 @@ function dropZone(add) {
     ),
     h(
       "p.note",
-      "Plain text, Word, PDF, EPUB, web pages, spreadsheets, TEI, CoNLL-U and more. ",
+      "Plain text, Word, PDF, EPUB, web pages, spreadsheets, TEI, CoNLL-U, transcripts, chats and more. ",
       limits,
     ),
   );
@@ -231,7 +231,7 @@ function build(target) {
     h("h2", "2. What is known about them ", h("small", "optional")),
     h(
       "p.note",
-      "A table with a column “file” for each file’s name, and any others, such as year or author.",
+      "A table with a column “file” for each file’s name, and any others, such as year or author. With a column “speaker” in its place, it describes the speakers.",
     ),
     h("div.actions", chooser(`Choose a ${LABELS.metadata.toLowerCase()}`, {}, setMetadata)),
     table,

@@ -45,7 +45,12 @@ function wordRules() {
   ];
 }
 
-export const tableSettings = () => h("div.fields", text("metadata_encoding", "such as cp1252", ENCODINGS));
+export const tableSettings = () =>
+  h(
+    "div.fields",
+    text("metadata_key", "file or speaker"),
+    text("metadata_encoding", "such as cp1252", ENCODINGS),
+  );
 
 /** A corpus that exists keeps its word rules, so only a new one is offered them. */
 export function settings(isNew) {
@@ -60,6 +65,7 @@ export function settings(isNew) {
         select("input_format", "What it is", service.choices.input_format),
         text("encoding", "utf-8", ENCODINGS),
         text("text_column", "text"),
+        text("document_column", "if each row is a turn"),
         text("document_tag", "such as speech"),
         text("vrt_columns", "such as word,pos,lemma"),
         reading("date_order"),

@@ -13,6 +13,8 @@ export const LABELS = {
   date_order: "Order in dates",
   decimal_mark: "Decimal mark",
   text_column: "Column of text",
+  document_column: "Column of documents",
+  metadata_key: "Join the table on",
   vrt_columns: "Vertical columns",
   document_tag: "Document element",
   token_pattern: "Word pattern",

@@ -12,6 +12,7 @@ import { asChoices, checkbox, labelled, selectOf, textInput } from "../widgets/e
 import { reworded } from "../widgets/messages.js";
 import { valuesOf } from "./completion.js";
 import { attributes, literal } from "./cql.js";
+import { isPossiblePlace, newPlace, placeFields, placed } from "./place.js";
 
 const PAUSE_MS = 400;
 // Each has its name, the operator, and what stands before and after the text.
@@ -41,7 +42,7 @@ const FRENCH_CUT = new RegExp(String.raw`${CUT.source}|(?<=\p{L})(?=-\p{L})`, "i
 const newWord = () => ({ kind: "any case", test: "is", text: "", pos: "", times: "" });
 const newGap = () => ({ isGap: true, times: "{0,3}" });
 // The form is as it was left when it is opened again.
-const draft = { slots: [newWord()], isInSentence: true };
+const draft = { slots: [newWord()], isInSentence: true, place: newPlace() };
 
 /** What a row can ask about, by name. */
 function kinds() {
@@ -96,10 +97,10 @@ function partOf(slot) {
   return (ways.length > 1 ? `(${ways.join(" | ")})` : ways[0]) + slot.times;
 }
 
-function queryOf({ slots, isInSentence }) {
-  if (!slots.some((slot) => slot.text?.trim() || slot.pos)) return "";
+function queryOf({ slots, isInSentence, place }) {
+  if (!place.kind && !slots.some((slot) => slot.text?.trim() || slot.pos)) return "";
   const isLong = slots.length > 1 || slots[0].times;
-  return slots.map(partOf).join(" ") + (isInSentence && isLong ? " within s" : "");
+  return placed(slots.map(partOf).join(" "), place) + (isInSentence && isLong ? " within s" : "");
 }
 
 function choice(slot, key, label, choices) {
@@ -188,6 +189,7 @@ function form(onChoose, signal) {
   // Another corpus may lack what the last one had.
   const isPossible = (slot) =>
     slot.isGap || (kinds().has(slot.kind) && ["", ...corpus.tags].includes(slot.pos));
+  if (!isPossiblePlace(draft.place)) draft.place = newPlace();
   queueMicrotask(() => change(draft.slots.every(isPossible) ? draft.slots : [newWord()], 0));
   return h(
     "form.builder",
@@ -203,6 +205,7 @@ function form(onChoose, signal) {
       adder("Add a gap", newGap),
       h("label.boxed.cql", inSentence, "Within one sentence"),
     ),
+    placeFields(draft.place),
     h("div.written.shaded", written, tally),
     h("div.actions", search),
   );

@@ -8,8 +8,11 @@ export const literal = (text) => text.replace(/[\\.*+?()[\]{}|^$"]/g, "\\$&");
 /** Whether a text, perhaps half typed, is CQL. "cold war" in quotes and [Applause] are not. */
 export function looksLikeCql(text) {
   if (/\[[\s(!]*[\w.-]+\s*!?=|\[\]|^\[[\w.]*$/.test(text)) return true;
+  const isKind = (name) => [...(corpus.kinds ?? []), "u", "sp", "speech"].includes(name);
+  const tags = [...text.matchAll(/<\/?([\w-]+)/g)];
+  if (tags.some(([, name]) => isKind(name)) && /"|\/>/.test(text)) return true;
   const parts = text
-    .replace(/<\/?s>|within s$/g, " ")
+    .replace(/!?within [\w-]+$/, " ")
     .trim()
     .split(/\s+/);
   const isToken = (part, i) =>

@@ -1,10 +1,9 @@
-// A query's hits, counted by what matched, by a neighbour, or by metadata.
+// A query's hits, counted by what matched, by a neighbour, by metadata, or by an attribute of regions.
 
-import { columnNames, corpus } from "../core/corpus.js";
+import { corpus } from "../core/corpus.js";
 import { score } from "../core/format.js";
 import { pick } from "../core/router.js";
 import { numberColumn, textColumn } from "../widgets/columns.js";
-import { asChoices } from "../widgets/elements.js";
 import * as field from "../widgets/fields.js";
 import { tablePanel } from "../widgets/panel.js";
 import { needsText, wordTitle } from "./word.js";
@@ -15,7 +14,6 @@ const groups = () => [
   ["L1", "The word before"],
   ["R1", "The word after"],
   ["document", "Document"],
-  ...asChoices(columnNames()),
 ];
 
 function show(state, signal) {
@@ -36,10 +34,12 @@ export const breakdown = {
   title: wordTitle("hits"),
   obstacle: needsText,
   fields: () => [
-    field.select("group", "Count by", groups(), { initial: "match" }),
+    field.select("group", "Count by", [...groups(), ...field.columnChoices(corpus.columns)], {
+      initial: "match",
+    }),
     field.subcorpus(),
     field.extra(field.layer(), field.within(), field.rows(25)),
   ],
-  help: () => "Counted by documents or metadata, a rate is of that group's own tokens.",
+  help: () => "Counted by documents, metadata or speakers, a rate is of that group's own tokens.",
   show,
 };

@@ -29,7 +29,7 @@ const KEYNESS = {
 };
 const DIFFERENCE = "The difference in log odds is above 0 where the pair is stronger in A.";
 const HOLDING =
-  "The documents, or long stretches where those are few, were assigned to A and B at random, many times. “Chance” is how often any row of either side then differed as much. A row holds up if that is 5% or less.";
+  "The documents or speakers, or long stretches where those are few, were assigned to A and B at random, many times. “Chance” is how often any row of either side then differed as much. A row holds up if that is 5% or less.";
 const UNTESTED = "These rows are not tested. Words come in bursts, so some are chance.";
 const LISTS = [
   ["holding", "What holds up"],
@@ -136,7 +136,7 @@ function keywords(state, [a, b], signal) {
     b: b.chosen,
     both_sides: true,
     pairs: state.what === "pairs",
-    test: onlyHolding(state) ? null : "tokens",
+    test: onlyHolding(state) ? state.test : "tokens",
     top: 2 * state.top,
     ...pick(state, ["length", "by", "min_freq", "stopwords", "layer", "page"]),
   };
@@ -159,7 +159,7 @@ function company(state, [a, b], signal) {
     reference,
     ...field.counting(state),
     subcorpus: null,
-    ...pick(state, ["min_freq", "stopwords", "top", "page"]),
+    ...pick(state, ["test", "min_freq", "stopwords", "top", "page"]),
     significance: onlyHolding(state) ? null : 1,
   };
   const sides = { a, b };
@@ -193,8 +193,8 @@ function company(state, [a, b], signal) {
 }
 
 function show(state, signal) {
-  const advice = "They are set against B, or else against all the rest.";
-  if (!state.a && !state.reference) return empty("Choose the documents of A", advice);
+  const advice = "It is set against B, or else against all the rest.";
+  if (!state.a && !state.reference) return empty("Choose the text of A", advice);
   return (isAboutWord(state) ? company : keywords)(state, sidesOf(state), signal);
 }
 
@@ -202,7 +202,7 @@ function fields() {
   const first = corpus.time ?? corpus.splits[0];
   const [initial, subcorpus] = [first && someOf(first), field.subcorpus()];
   return [
-    field.reference(corpus.documents > 1 && "A part of this corpus"),
+    field.reference(corpus.hasParts && "A part of this corpus"),
     subcorpus && { ...subcorpus, when: (state) => !isWithin(state) },
     field.documents("a", "A", { initial, placeholder: "Choose…", when: isWithin }),
     field.documents("b", "B", { placeholder: "The rest", when: isWithin }),
@@ -212,8 +212,9 @@ function fields() {
     { ...field.measure("ll", Object.keys(KEYNESS)), when: (state) => !isAboutWord(state) },
     field.select("list", "List", LISTS, {
       initial: "holding",
-      standsFor: { "significance=1": "all", "test=tokens": "all", "test=documents": "holding" },
+      standsFor: { "significance=1": "all", "test=tokens": "all" },
     }),
+    field.independent((state) => onlyHolding(state) || isAboutWord(state)),
     field.minFreq(5),
     field.stopwords(),
     field.extra(field.pairing(5, 5, isAboutWord), field.layer(), field.rows(20)),
@@ -224,12 +225,12 @@ export const compare = {
   label: "Compare",
   title: () => "Compare",
   heading: (state) => (isWithin(state) ? "Compare two subcorpora" : "Compare two corpora"),
-  lede: () => "What sets one group of documents apart from another.",
+  lede: () => "What sets one group of documents or speakers apart from another.",
   obstacle: () =>
     needsText() ||
-    (corpus.documents < 2 &&
+    (!corpus.hasParts &&
       !field.otherCorpora().length &&
-      "A comparison needs two documents or more."),
+      "A comparison needs two documents or more, or speakers."),
   fields,
   help: (state) =>
     isAboutWord(state)

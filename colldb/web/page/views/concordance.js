@@ -1,6 +1,6 @@
 // A word or phrase in its contexts.
 
-import { columnNames, corpus } from "../core/corpus.js";
+import { corpus } from "../core/corpus.js";
 import { pick } from "../core/router.js";
 import { asChoices } from "../widgets/elements.js";
 import * as field from "../widgets/fields.js";
@@ -23,7 +23,7 @@ const isWhole = (state) => isGood(state) || Boolean(state.sentence);
 const isNear = (state) => Boolean(state.near);
 
 function fields() {
-  const sources = [["", "Document"], ...asChoices(columnNames())];
+  const sources = [["", "Document"], ...asChoices(corpus.columns.map(({ name }) => name))];
   return [
     field.select("sort", "Sort by", ORDERS, { initial: "position" }),
     field.select("sentence", "Context", CONTEXTS, { when: (state) => !isGood(state) }),
@@ -32,7 +32,7 @@ function fields() {
       help: "Keep the lines that have this word or phrase nearby.",
     }),
     field.pairing(5, 5, isNear),
-    corpus.fields.length > 0 && field.select("show", "Label by", sources),
+    corpus.columns.length > 0 && field.select("show", "Label by", sources),
     field.subcorpus(),
     field.extra(
       field.layer(),

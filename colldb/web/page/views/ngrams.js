@@ -91,7 +91,10 @@ function fields() {
       }),
       field.minDocs(),
       field.layer(),
-      field.select("within", "Within", BOUNDARIES, { initial: "phrase", help: "What none may cross." }),
+      field.select("within", "Within", [...BOUNDARIES, ...field.kindChoices()], {
+        initial: "phrase",
+        help: "What none may cross.",
+      }),
       field.rows(25),
     ),
   ];

@@ -1,4 +1,4 @@
-// A word's frequency and company along a metadata column: time, where the corpus has it.
+// A word's frequency and company along a metadata column or an attribute: time, where the corpus has it.
 
 import { ask } from "../core/api.js";
 import { both, inBin } from "../core/conditions.js";
@@ -10,8 +10,9 @@ import { pick } from "../core/router.js";
 import { evidenceLink } from "../evidence/address.js";
 import { barList, columnChart } from "../widgets/charts.js";
 import { wordLink } from "../widgets/columns.js";
-import { asChoices, hintBox } from "../widgets/elements.js";
+import { hintBox } from "../widgets/elements.js";
 import * as field from "../widgets/fields.js";
+import { rewordedCaption } from "../widgets/messages.js";
 import { atMost, panel } from "../widgets/panel.js";
 import { awaited, empty, hint } from "../widgets/states.js";
 import { columnHead, plainTable, rowHead, scroller } from "../widgets/table.js";
@@ -21,11 +22,11 @@ const USUAL_BINS = 25;
 const MOST_SLOTS = 200;
 const LEADING = 12; // in each bin
 const FOLLOWED = 24;
-const LISTS = { tokens: "Leading ones", documents: "Only those that hold up" };
-const TITLES = { tokens: "Leading collocates", documents: "Tested collocates" };
+const LISTS = { leading: "Leading ones", holding: "Only those that hold up" };
+const TITLES = { leading: "Leading collocates", holding: "Tested collocates" };
 const NO_GAPS = "Bins with no documents are left out of the axis. Widen the bins to see the gaps.";
 const UNTESTED =
-  "These describe the texts, and a single document can put one here. For a test, choose “Only those that hold up”.";
+  "These describe the texts, and a single document or speaker can put one here. For a test, choose “Only those that hold up”.";
 
 function usualWidth(column) {
   if (!isRange(column)) return null;
@@ -159,14 +160,19 @@ function howChosen(chosen, { rows, next_page: isCut }) {
   return `These are ${shown} collocates that are among the first ${LEADING} of ${where}. Each bin names its strongest first. Name others in “Follow”.`;
 }
 
+const isTested = (state) => Boolean(state.follow) || state.list === "holding";
+const tested = ({ caption }) => h("p.caption", rewordedCaption(caption));
+
 async function companyPanel(state, bins, signal) {
-  const { word, stopwords, min_freq, test, ofWord } = state;
+  const { word, stopwords, min_freq, list, ofWord } = state;
+  const isHolding = list === "holding";
+  const test = isTested(state) ? state.test : "tokens";
   const counting = field.counting(state);
   const asked = (more) => ({
     command: "compare",
     options: { word, ...counting, ...bins.options, ...more },
   });
-  const by = test === "tokens" ? "log_dice" : null;
+  const by = isHolding ? null : "log_dice";
   const leading = state.follow
     ? { rows: [], hints: [] }
     : await ask(atMost(asked({ stopwords, min_freq, test, by, top: LEADING })), signal);
@@ -174,10 +180,10 @@ async function companyPanel(state, bins, signal) {
   const chosen = interleaved(others);
   const collocates = state.follow || chosen.slice(0, FOLLOWED).map(escaped).join(",");
   if (!collocates) {
-    const lack = test === "documents" ? "holds up across documents" : "is frequent enough";
+    const lack = isHolding ? "holds up" : "is frequent enough";
     const lower = isRange(bins.column) ? "Widen the bins, lower" : "Lower";
     const advice = `${lower} “Least freq.”, or name some in “Follow”.`;
-    return empty([ofWord, `No collocate ${lack}`], leading.hints, advice);
+    return [empty([ofWord, `No collocate ${lack}`], leading.hints, advice), isHolding && tested(leading)];
   }
   // A row for a pattern such as tariff* is named by the pattern.
   const followed = itemsOf(state.follow);
@@ -188,18 +194,18 @@ async function companyPanel(state, bins, signal) {
     measure: "log_dice",
     subcorpus: bins.documents(row.bin),
   });
-  const isTooShort = test === "documents" && leading.rows.every((row) => row.p === null);
-  const which = isTooShort ? "Typical collocates, not tested" : TITLES[test];
+  const isTooShort = isHolding && leading.rows.every((row) => row.p === null);
+  const which = isTooShort ? "Typical collocates, not tested" : TITLES[list];
   return panel({
     title: [ofWord, `${state.follow ? "Chosen collocates" : which}, by logDice`],
     // A p would not allow for the choice of collocates that these same texts have led to.
-    call: asked({ collocates, test: state.follow ? "documents" : "tokens" }),
-    draw: ({ rows, hints }) => [
+    call: asked({ collocates, test: state.follow ? test : "tokens" }),
+    draw: ({ rows, hints, caption }) => [
       leading.hints.filter((text) => !hints.includes(text)).map((text) => hintBox([text], hint)),
       isTooShort && hintBox(["There is too little text for a test, so some are chance."]),
       heatTable(rows, bins.label, evidence),
       !state.follow && h("p.caption.choice", howChosen(chosen, leading)),
-      !state.follow && test === "tokens" && h("p.caption", UNTESTED),
+      isTested(state) ? tested(state.follow ? { caption } : leading) : h("p.caption", UNTESTED),
     ],
     hasCaption: false,
     signal,
@@ -221,12 +227,11 @@ function show(state, signal) {
 }
 
 function fields() {
-  const names = corpus.splits.map(({ name }) => name);
   const hasBins = (state) => corpus.splits.some((f) => f.name === state.across && isRange(f));
   const isChoosing = (state) => !state.follow;
   return [
-    field.select("across", "Across", asChoices(names), {
-      initial: corpus.time?.name ?? names[0],
+    field.select("across", "Across", field.columnChoices(corpus.splits), {
+      initial: (corpus.time ?? corpus.splits[0])?.name,
       resets: ["bin"],
     }),
     field.number("bin", "Bin width", {
@@ -240,11 +245,12 @@ function fields() {
       standsFor: { collocates: null },
       help: "Collocates to follow, with commas between.",
     }),
-    field.select("test", "Collocates", Object.entries(LISTS), {
-      initial: "tokens",
+    field.select("list", "Collocates", Object.entries(LISTS), {
+      initial: "leading",
       when: isChoosing,
-      standsFor: { "significance=1": "tokens" },
+      standsFor: { "significance=1": "leading", "test=tokens": "leading" },
     }),
+    field.independent(isTested),
     { ...field.minFreq(5), when: isChoosing },
     { ...field.stopwords(), when: isChoosing },
     field.subcorpus(),

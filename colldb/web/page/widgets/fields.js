@@ -1,15 +1,15 @@
 // The controls that views share. Each gives nothing where this corpus has no use for it.
 
-import { corpus } from "../core/corpus.js";
+import { SPEAKER, corpus, kindName } from "../core/corpus.js";
 import { h } from "../core/dom.js";
-import { languageName, measureName } from "../core/format.js";
+import { capitalised, fieldSize, languageName, measureName } from "../core/format.js";
 import { library } from "../core/library.js";
 import { pick } from "../core/router.js";
 import { asChoices, byLabel } from "./elements.js";
 
 const STOP_LISTS = ["nl", "en", "fr", "de", "it", "pt", "es"];
 const LAYERS = { word: "Lower case", form: "As written", lemma: "Lemmas" };
-const SEGMENTS = ["sentence", "document"];
+const UNSEGMENTED = ["window", "pattern", "relation"];
 const MOST_WORDS_A_SIDE = 100;
 const MODES = {
   window: "Window",
@@ -27,6 +27,33 @@ export const select = (name, label, choices, more) =>
   ofKind("select")(name, label, { choices: choices.filter(Boolean), ...more });
 export const extra = (...fields) =>
   fields.flat().map((field) => field && { ...field, isExtra: true });
+
+/** Metadata columns, and attributes of regions with their sizes. */
+export const columnChoices = (fields) =>
+  fields.map((one) => [one.name, one.kind ? `${one.name} (${fieldSize(one)})` : one.name]);
+
+/** The corpus's kinds of region, less those whose names are choices already. */
+export function kindChoices(label = capitalised) {
+  const taken = ["s", "phrase", ...Object.keys(MODES)];
+  const kinds = corpus.kinds.filter((kind) => !taken.includes(kind));
+  return kinds.map((kind) => [kind, label(kindName(kind))]);
+}
+
+const segmentOf = ({ mode }) => (mode && !UNSEGMENTED.includes(mode) ? mode : null);
+
+/** What a test takes as independent. Left unset, the service chooses. */
+export function independent(when) {
+  const isOffered = (one) => one.distinct > 1 && one.name !== SPEAKER && !one.has_fractions;
+  const choices = [
+    ["", "Automatic"],
+    ["documents", "Documents"],
+    corpus.columns.some(({ name }) => name === SPEAKER) && [SPEAKER, "Speakers"],
+    ...asChoices(corpus.columns.filter(isOffered).map(({ name }) => name)),
+  ];
+  const help =
+    "What the test takes as independent. Automatic is speakers where turns tell the sides apart, and else documents.";
+  return select("test", "Test by", choices, { when, help, isMinor: true });
+}
 
 export function measure(initial, names = [...corpus.measures.keys()]) {
   const choices = byLabel(names.map((name) => [name, measureName(name)]));
@@ -55,9 +82,10 @@ export function stopwords(initial = corpus.stopwords) {
 export const rows = (initial) =>
   select("top", "Rows", asChoices([10, 20, 25, 50, 100, 500]), { initial });
 
-export const subcorpus = () =>
-  corpus.documents > 1 &&
-  documents("subcorpus", "Subcorpus", { placeholder: "All documents", isMinor: true });
+export function subcorpus() {
+  const placeholder = corpus.region_fields.length ? "All the text" : "All documents";
+  return corpus.hasParts && documents("subcorpus", "Subcorpus", { placeholder, isMinor: true });
+}
 
 export const otherCorpora = () => library.names.filter((name) => name !== corpus.name);
 
@@ -101,11 +129,12 @@ export function within() {
     ["", "Document"],
     ["sentence", "Sentence"],
     ["phrase", "Phrase"],
+    ...kindChoices(),
   ];
   return (
     corpus.hasText &&
     select("within", "Within", choices, {
-      when: (state) => !SEGMENTS.includes(state.mode),
+      when: (state) => !segmentOf(state),
       help: "What no pair may cross.",
       standsFor: { "within=document": "" },
     })
@@ -127,7 +156,7 @@ function firstPattern() {
   return corpus.stopwords === "en" ? "X of Y" : "X * Y";
 }
 
-/** How two words come to be a pair: in a window, a pattern, a relation, a sentence or a document. */
+/** How two words come to be a pair: in a window, a pattern, a relation, a region or a document. */
 export function pairing(left, right, isInUse = () => true) {
   const { counts, relations, hasText } = corpus;
   if (!hasText)
@@ -144,7 +173,7 @@ export function pairing(left, right, isInUse = () => true) {
     when: inMode("window"),
   });
   return [
-    select("mode", "Pair by", Object.entries(MODES), {
+    select("mode", "Pair by", [...Object.entries(MODES), ...kindChoices((name) => `Same ${name}`)], {
       initial: "window",
       isMinor: true,
       when: isInUse,
@@ -169,7 +198,7 @@ export function pairing(left, right, isInUse = () => true) {
 export function counting(state) {
   if (!corpus.hasText) return pick(state, ["counts"]);
   const pairing = ["left", "right", "pattern", "relation", "segment", "within"];
-  const segment = SEGMENTS.includes(state.mode) ? state.mode : state.segment;
+  const segment = segmentOf(state) ?? state.segment;
   return pick({ ...state, segment }, [...pairing, "layer", "subcorpus", "cql", "corpus"]);
 }
 

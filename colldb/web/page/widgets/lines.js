@@ -1,5 +1,6 @@
 // Concordance lines. Each runs in the direction of its own script, with the match in the middle.
 
+import { SPEAKER, corpus, fieldNamed } from "../core/corpus.js";
 import { h } from "../core/dom.js";
 import { current, pick, record } from "../core/router.js";
 import { panel } from "./panel.js";
@@ -31,19 +32,28 @@ function direction(text) {
 
 const marked = (text) => text.split(MARK).map((part, i) => (i % 2 ? h("mark", part) : part));
 
-function quote({ left_context: before, match, right_context: after }, lead, tail) {
-  const text = [before, " ", h("mark", match), !CLOSING.test(after) && " ", after];
-  return h("blockquote", { dir: direction(before + match + after) }, lead, text, tail);
+/** A passage's turns and paragraphs. A speaker is named where a turn starts, or goes on. */
+function quote(rows) {
+  function part(row, i) {
+    const { left_context: before, match, right_context: after, [SPEAKER]: speaker } = row;
+    const isNamed = row.opens === "turn" || speaker !== rows[i - 1]?.[SPEAKER];
+    const found = match && [" ", h("mark", match), !CLOSING.test(after) && " "];
+    return [
+      isNamed && speaker && h("b.speaker", h("bdi", speaker)),
+      h("p", { dir: direction(before + match + after) }, before, found, after),
+    ];
+  }
+  return h(rows.some((row) => row[SPEAKER]) ? "blockquote.spoken" : "blockquote", rows.map(part));
 }
 
 /** Opens one line at a time. With `isAddressed`, the address says which. */
-function opener(isAddressed, signal) {
+function opener(where, isAddressed, signal) {
   let shown = null;
   function show(item, row) {
     shown?.querySelector(".passage").remove();
     shown?.querySelector(".source").setAttribute("aria-expanded", "false");
     shown = item;
-    item?.append(passage(pick(row, ["document", "position", "length"]), quote, signal));
+    item?.append(passage({ ...where, ...pick(row, ["document", "position", "length"]) }, quote, signal));
     item?.querySelector(".source").setAttribute("aria-expanded", "true");
   }
   return function attach(item, row) {
@@ -66,9 +76,14 @@ function line(row, shown) {
   // Documents that share a file differ only after the #.
   const source = shown ? String(row[shown] ?? "–") : row.document.replace(/^.*#(?=\D)/, "");
   const title = `More context: ${row.document}, position ${row.position}`;
+  const speaker = shown !== SPEAKER && row[SPEAKER] != null && String(row[SPEAKER]);
+  const label = [
+    speaker && [h("b.speaker", h("bdi", speaker)), " "],
+    (!speaker || shown || corpus.documents > 1) && h("bdi", source),
+  ];
   return h(
     "li",
-    h("button.source.clip", { type: "button", title, "aria-expanded": "false" }, h("bdi", source)),
+    h("button.source.clip", { type: "button", title, "aria-expanded": "false" }, label),
     h(
       "span.line",
       { dir: direction(before + row.match + after) },
@@ -83,7 +98,7 @@ function line(row, shown) {
 export function linesPanel({ options, isAddressed = false, ...more }) {
   function draw({ rows, columns, caption }) {
     const shown = options.show && columns.at(-1);
-    const opening = opener(isAddressed, more.signal);
+    const opening = opener(pick(options, ["corpus"]), isAddressed, more.signal);
     return [
       h("p.caption.tally", caption),
       h(
@@ -95,6 +110,8 @@ export function linesPanel({ options, isAddressed = false, ...more }) {
   }
   const display = { lengths: true, mark: options.near && MARK };
   const advice = "Try a wildcard, as in voyag*.";
-  const call = { command: "kwic", options: { ...options, show_near: Boolean(options.near) } };
+  const hasSpeakers = (options.corpus ?? corpus.name) === corpus.name && fieldNamed(SPEAKER);
+  const show = [...new Set([hasSpeakers && SPEAKER, options.show])].filter(Boolean).join(",");
+  const call = { command: "kwic", options: { ...options, show, show_near: Boolean(options.near) } };
   return panel({ call, display, draw, advice, hasCaption: false, ...more });
 }

@@ -51,7 +51,7 @@ function inWords(found, add, parameters) {
   if (!parameters) return found;
   const given = parameters.split(/&(?=[a-z_]+=)/).map((one) => one.split(/=(.*)/s));
   // A reader's own condition, such as year=1900.
-  const isColumn = ([name, value]) => value && corpus.fields?.some((field) => field.name === name);
+  const isColumn = ([name, value]) => value && corpus.columns?.some((field) => field.name === name);
   if (given.some(isColumn)) return found;
   const ofLoad = (name) => OF_A_LOAD.has(name) && { verb: "add", text: OF_A_LOAD.get(name) };
   const known = given.map(([name, value]) => controlFor(name, value) || ofLoad(name)).filter(Boolean);

@@ -1,9 +1,11 @@
-// What a concordance line opens into: more of its text, its document's metadata, and its tokens.
+// What a concordance line opens into: more of its text, what is known of its document and its
+// speaker, and its tokens.
 
 import { ask, changed } from "../core/api.js";
 import { corpus } from "../core/corpus.js";
 import { button, corpusText, h } from "../core/dom.js";
 import { count } from "../core/format.js";
+import { atMost } from "./panel.js";
 import { awaited } from "./states.js";
 import { columnHead, plainTable, rowHead, scroller } from "./table.js";
 import { takeaway } from "./takeaway.js";
@@ -24,7 +26,7 @@ const HEADINGS = {
 };
 const isAnnotated = () => corpus.attributes.length > 0 || corpus.layers.includes("lemma");
 
-/** The document's columns come after its text. */
+/** The columns of the document and the turn come after the text. */
 function metadata(row, columns) {
   const names = ["document", ...columns.slice(columns.indexOf("tokens"))];
   const value = (name) => (name === "tokens" ? count(row.tokens) : String(row[name]));
@@ -65,15 +67,16 @@ function annotation({ rows: all, columns }, { position, length }) {
   ];
 }
 
-/** `place` has a line's `document`, `position` and `length`. `quote(row)` sets a row's text. */
+/** `place` has a line's `document`, `position` and `length`. `quote(rows)` sets its paragraphs. */
 export function passage(place, quote, signal) {
   const holder = h("div.passage.card", { tabindex: -1 });
   async function content(step) {
     const width = WIDTHS[step];
     const call = { command: "context", options: { ...place, width } };
     const tokensCall = changed(call, { annotation: true, width: TOKENS_A_SIDE });
-    const [text, tokens] = await Promise.all([
+    const [text, paragraphs, tokens] = await Promise.all([
       ask(call, signal),
+      ask(atMost(changed(call, { paragraphs: true })), signal),
       isAnnotated() && ask(tokensCall, signal),
     ]);
     const [row] = text.rows;
@@ -85,7 +88,7 @@ export function passage(place, quote, signal) {
       holder.focus({ preventScroll: true });
     }
     return [
-      quote(row, hasEarlier && "… ", hasLater && " …"),
+      quote(paragraphs.rows),
       h(
         "div.actions",
         canWiden && button(".button", widen, "More context"),

@@ -1,8 +1,10 @@
-// Chooses documents by their metadata: ranges, choices and parts of names, or a written condition.
+// Chooses text by its documents' metadata and its regions' attributes: ranges, choices and parts of
+// names, or a written condition.
 
 import { both, described, partsOf, written } from "../core/conditions.js";
-import { corpus, isRange } from "../core/corpus.js";
+import { corpus, isRange, kindName } from "../core/corpus.js";
 import { button, fill, h } from "../core/dom.js";
+import { capitalised, count, fieldSize } from "../core/format.js";
 import { openDialog } from "./dialog.js";
 import { checkbox, labelled } from "./elements.js";
 
@@ -24,7 +26,10 @@ function range(field, chosen) {
 
 function choices(field, chosen) {
   const boxes = field.values.map((value) => checkbox({ value, checked: chosen("IN").includes(value) }));
-  const labels = boxes.map((box) => h("label.boxed", box, h("bdi", box.value)));
+  const size = (i) => field.sizes && h("small.size", { title: "Tokens" }, count(field.sizes[i]));
+  const places = [...boxes.keys()];
+  if (field.sizes) places.sort((a, b) => field.sizes[b] - field.sizes[a]);
+  const labels = places.map((i) => h("label.boxed", boxes[i], h("bdi", boxes[i].value), size(i)));
   return {
     content: h("div.choices.card", labels),
     read: () => ({ IN: boxes.filter((box) => box.checked).map((box) => box.value) }),
@@ -49,13 +54,35 @@ function rowOf(field, known) {
     Object.entries(read())
       .map(([operator, values]) => ({ name, operator, values }))
       .filter(({ values }) => values.length);
-  return { element: h("fieldset", h("legend", h("bdi", name)), content), clauses };
+  const legend = h("legend", h("bdi", name), field.kind && [" ", h("small.size", fieldSize(field))]);
+  return { field, element: h("fieldset", legend, content), clauses };
+}
+
+/** The documents' rows, and those of each kind of region. The first, and what is in use, lie open. */
+function sections(rows) {
+  const groups = [...Map.groupBy(rows, (row) => row.field.kind)];
+  if (groups.length === 1) return rows.map((row) => row.element);
+  return groups.map(([kind, its], i) =>
+    h(
+      "details",
+      { open: i === 0 || !kind || its.some((row) => row.clauses().length) },
+      h("summary", h("bdi", capitalised(kindName(kind ?? "document")))),
+      its.map((row) => row.element),
+    ),
+  );
+}
+
+/** Turns lead, where there are any. A lone document has nothing to choose from. */
+function offered() {
+  const ofTurns = corpus.region_fields.filter((field) => field.kind === "turn");
+  const ofDocuments = corpus.documents > 1 ? [...corpus.fields, DOCUMENT] : [];
+  return [...new Set([...ofTurns, ...ofDocuments, ...corpus.region_fields])];
 }
 
 /** The rows that show as much of a condition as they can, and the `rest` of it. */
 function rowsFor(condition) {
   const { typed, clauses } = partsOf(condition);
-  const rowsOf = (known) => [...corpus.fields, DOCUMENT].map((field) => rowOf(field, known));
+  const rowsOf = (known) => offered().map((field) => rowOf(field, known));
   const read = rowsOf(clauses).flatMap((row) => row.clauses());
   const isShown = (clause) => read.some((one) => written([one]) === written([clause]));
   const others = clauses.filter((clause) => !isShown(clause));
@@ -68,7 +95,7 @@ function editor(condition, apply) {
   let shown;
   function reread() {
     shown = rowsFor(text.value.trim());
-    holder.replaceChildren(...shown.rows.map((row) => row.element));
+    fill(holder, sections(shown.rows));
   }
   function rewrite() {
     text.value = both(shown.rest, written(shown.rows.flatMap((row) => row.clauses())));
@@ -98,7 +125,8 @@ export function subcorpusPicker({ label, placeholder }, choose) {
       close();
       choose(chosen);
     });
-  const open = () => openDialog({ title: `${label}: choose documents`, content });
+  const what = corpus.region_fields.length ? "the text" : "documents";
+  const open = () => openDialog({ title: `${label}: choose ${what}`, content });
   const element = button(".picker.clip", open, { "aria-haspopup": "dialog" });
   function set(value) {
     condition = value;
