@@ -1,5 +1,6 @@
 """What an interface needs to know to offer its choices: words, metadata, and SQL names."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -91,12 +92,14 @@ def _fields(database: Database) -> list[dict[str, Any]]:
 
 def _sizes(extents: Extents) -> Numbers:
     """The tokens that have each value. One in nested regions has that of the innermost."""
-    around = ListedSpans.of_documents(
-        None, np.zeros(1, np.int32), extents.first[:1], extents.last.max(keepdims=True)
-    )
-    spans = around.cut(extents, makes_edges=False)
-    codes, lengths = spans.codes_in(extents), spans.last - spans.first + 1
-    return np.bincount(codes + 1, lengths, len(extents.values) + 1)[1:].astype(np.int64)
+    first, last, codes = extents.first, extents.last, extents.codes
+    if (first[1:] <= last[:-1]).any():
+        around = ListedSpans.of_documents(
+            None, np.zeros(1, int), first[:1], last.max(keepdims=True)
+        )
+        spans = around.cut(extents, makes_edges=False)
+        first, last, codes = spans.first, spans.last, spans.codes_in(extents)
+    return np.bincount(codes + 1, last - first + 1, len(extents.values) + 1)[1:].astype(np.int64)
 
 
 def _region_field(database: Database, of: Column) -> dict[str, Any]:
@@ -132,7 +135,9 @@ def _as_text(given: object) -> str | None:
 def _region_fields(database: Database) -> list[dict[str, Any]]:
     """Less those whose name is a metadata column's."""
     named = [of for of in regions.columns(database) if str(of) not in metadata_columns(database)]
-    return [_region_field(database, of) for of in named]
+    return database.remembered(
+        "region fields", lambda: [*database.each(partial(_region_field, database), named)]
+    )
 
 
 def overview(database: Database) -> Result:

@@ -1,6 +1,9 @@
 """`context`, `kwic --lengths` and `words --pooled`, against the text that was loaded."""
 
+from itertools import pairwise
+
 import pytest
+import regional
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -105,3 +108,37 @@ def test_a_pooled_query_has_one_course(corpus):
     assert {row.bin: row.freq for row in rows} == {1: 1, 128: 2, 129: 2, 300: 2}
     with pytest.raises(colldb.UsageError, match="needs query"):
         corpus.words(pooled=True)
+
+
+def test_a_passage_is_cut_at_turns_and_names_their_speakers():
+    document = regional.documents(5)[0]
+    edges = {at for r in document.regions if r.kind == "turn" for at in (r.start, r.stop)}
+    with colldb.open(texts={"a": document.text}) as corpus:
+        for start, length, width in [(0, 1, 0), (126, 4, 3), (128, 1, 300), (690, 10, 2000)]:
+            place = {"position": start + 1, "length": length, "width": width}
+            low, high = max(0, start - width), min(700, start + length + width)
+            cuts = sorted({low, high, *(at for at in edges if low < at < high)})
+            rows = list(corpus.context("a", **place, paragraphs=True))
+            texts = [f"{r.left_context} {r.match} {r.right_context}".strip("… ") for r in rows]
+            assert [text.split() for text in texts] == [
+                document.words[a:b] for a, b in pairwise(cuts)
+            ]
+            assert [(row.position, row["turn.speaker"]) for row in rows] == [
+                (at + 1, document.value(at, "turn", "speaker")) for at in cuts[:-1]
+            ]
+            matched = " ".join(row.match for row in rows).split()
+            assert matched == document.words[start : start + length]
+            (row,) = corpus.context("a", **place)
+            assert row["turn.speaker"] == document.value(start, "turn", "speaker")
+            assert row["turn.age"] == {"ann": 70, "bob": 9}.get(row["turn.speaker"])
+
+
+def test_a_paragraph_keeps_its_own_marks_and_shows_where_it_is_cut():
+    text = "One two three.\n\n“Four, five!”\n\n(Six) seven eight."
+    with colldb.open(texts={"a": text}) as corpus:
+        rows = corpus.context("a", position=4, width=2, paragraphs=True)
+        assert [(r.opens, r.left_context, r.match, r.right_context) for r in rows] == [
+            (None, "… two three.", "", ""),
+            ("p", "“", "Four", ", five!”"),
+            ("p", "", "", "(Six …"),
+        ]

@@ -1,5 +1,6 @@
 // How a load would read its files: their formats, the first documents and the first tokens.
 
+import { SPEAKER } from "../core/corpus.js";
 import { corpusText, h } from "../core/dom.js";
 import { count, counted } from "../core/format.js";
 import { hintBox } from "../widgets/elements.js";
@@ -35,11 +36,18 @@ function documents({ first_documents: rows, metadata }) {
   return grid("First documents", ["Document", "Tokens", ...names], rows.map(cells));
 }
 
+function regions(rows) {
+  const cells = (row) => [row.kind, count(row.regions), row.attributes];
+  return grid("Regions", ["Kind", "Number", "Attributes"], rows.map(cells));
+}
+
 /** What the metadata table would do. */
 function joining(join) {
-  const { rows, files, new_columns: added } = join;
+  const { rows, files, new_columns: added, key = "file" } = join;
+  const noun = new Map([["file", "file"], [SPEAKER, "speaker"]]).get(key);
+  const described = noun ? counted(files, noun) : `${counted(files, "value")} of ${key}`;
   const facts = [
-    `It has ${counted(rows, "row")}, and describes ${counted(files, "file")}.`,
+    `It has ${counted(rows, "row")}, and describes ${described}.`,
     added.length > 0 && `New columns: ${listed(added)}.`,
   ];
   const changes = join.changes.map((one) => [one.document, one.column, one.old, one.new]);
@@ -47,7 +55,7 @@ function joining(join) {
     h("h3", LABELS.metadata),
     h("p.summary", facts.filter(Boolean).join(" ")),
     changes.length > 0 &&
-      grid("Values that differ", ["Document", "Column", "Stored", "In the table"], changes),
+      grid("Values that differ", [key === "file" ? "Document" : key, "Column", "Stored", "In the table"], changes),
   ];
 }
 
@@ -88,6 +96,7 @@ export function previewOf(preview) {
     preview.join && joining(preview.join),
     files.length > 0 && formats(files),
     preview.first_documents.length > 0 && documents(preview),
+    preview.regions?.length > 0 && regions(preview.regions),
     tokens(preview.first_tokens),
   ];
 }

@@ -15,6 +15,7 @@ export const LABELS = {
   text_column: "Column of text",
   document_column: "Column of documents",
   metadata_key: "Join the table on",
+  tiers: "Tiers to read",
   vrt_columns: "Vertical columns",
   document_tag: "Document element",
   token_pattern: "Word pattern",
