@@ -13,6 +13,7 @@ import duckdb
 import httpx
 import pyarrow as pa
 import pytest
+import regional
 from helpers import write
 from service import body, refusal, serving, until
 
@@ -52,6 +53,41 @@ def test_a_shared_service_needs_its_token_and_takes_no_sql(database, cli):
             shared.get("pairs", by="my=f12"),
         ):
             assert "--allow-sql" in refusal(refused, 403)
+
+
+def test_a_shared_service_takes_regions_attributes_as_it_does_metadata(tmp_path):
+    documents = regional.documents(1)
+    colldb.load(tmp_path / "c.duckdb", texts=[each.text for each in documents])
+    ann = "turn.speaker = 'ann'"
+    tokens = sum(
+        each.value(at, "turn", "speaker") == "ann"
+        for each in documents
+        for at in range(len(each.words))
+    )
+
+    def size(service, condition):
+        return body(service.get("info", subcorpus=condition))["rows"][0]["tokens"]
+
+    with serving(tmp_path / "c.duckdb", "--token", "s3cret") as shared:
+        shared.client.headers.update({"Authorization": "Bearer s3cret"})
+        for plain in (ann, "\"turn.speaker\" IN ('ann')", "u.age > 18 AND turn IS NOT NULL"):
+            assert size(shared, plain) == tokens
+        sides = {"a": ann, "b": "turn.age < 18", "test": "turn.speaker", "significance": 1}
+        assert f"{ann} ({tokens} tokens)" in body(shared.get("keywords", **sides))["caption"]
+        assert body(shared.get("compare", word="a", **sides))["rows"]
+        for name in ("subcorpus", "a", "b"):
+            for condition in ("upper(turn.speaker) = 'ANN'", "turn.speaker.upper() = 'ANN'"):
+                refused = shared.get("keywords", **{"a": ann, name: condition})
+                assert "--allow-sql" in refusal(refused, 403)
+        assert "turn" in refusal(shared.get("keywords", a=ann, test="upper(turn.speaker)"), 400)
+
+    own = write(tmp_path / "own.txt", "ann")
+    with serving(tmp_path / "c.duckdb", "--token", "s3cret", "--allow-sql") as shared:
+        shared.client.headers.update({"Authorization": "Bearer s3cret"})
+        assert size(shared, "upper(turn.speaker) = 'ANN'") == tokens
+        from_file = f"turn.speaker IN (SELECT content FROM read_text('{own}'))"
+        assert "rows" not in (refused := shared.get("info", subcorpus=from_file)).json()
+        assert refused.status_code in (400, 403)
 
 
 def left_at_once(service, query):
