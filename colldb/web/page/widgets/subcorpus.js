@@ -26,7 +26,8 @@ function range(field, chosen) {
 
 function choices(field, chosen) {
   const boxes = field.values.map((value) => checkbox({ value, checked: chosen("IN").includes(value) }));
-  const size = (i) => field.sizes && h("small.size", { title: "Tokens" }, count(field.sizes[i]));
+  const size = (i) =>
+    field.sizes && [" ", h("small.size", { title: "Tokens" }, count(field.sizes[i]))];
   const places = [...boxes.keys()];
   if (field.sizes) places.sort((a, b) => field.sizes[b] - field.sizes[a]);
   const labels = places.map((i) => h("label.boxed", boxes[i], h("bdi", boxes[i].value), size(i)));
