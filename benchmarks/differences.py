@@ -1,9 +1,11 @@
-"""How often the test by documents finds a difference where there is none, and how large one must be.
+"""How often the test finds a difference where there is none, and how large one must be.
 
 uv run benchmarks/differences.py DATABASE compare WORD
 uv run benchmarks/differences.py DATABASE keywords
+uv run benchmarks/differences.py DATABASE keywords --halves turn.speaker
 
-The command counts once. For each split, its counts by document get new sides and are tested again.
+The documents, or the values of `--halves`, go to the sides at random. The command counts once. For
+each split, its counts by unit get new sides and are tested again. `--test tokens` runs whole each time.
 """
 
 import argparse
@@ -21,46 +23,59 @@ from colldb.counting.significance import tested
 FACTORS = (2, 4, 8)
 BANDS = (10, 30, 100, 300, 1000)  # an item's frequency on the side where it is commoner
 PLANTED = 4  # for each split, factor and band
+CRITICAL_LL = 15.13  # p < 0.0001, the strictest of the usual cut-offs
 
 parser = argparse.ArgumentParser()
 parser.add_argument("database")
 parser.add_argument("command", choices=["compare", "keywords"])
 parser.add_argument("word", nargs="*")
+parser.add_argument("--halves", default="document", help="a column or an attribute")
 parser.add_argument("--min-freq", type=int, default=5)
 parser.add_argument("--splits", type=int, default=200)
 parser.add_argument("--plantings", type=int, default=15)
+parser.add_argument("--token-splits", type=int, default=20)
+parser.add_argument("--untimed", action="store_true")
 asked = parser.parse_args()
 is_compare = asked.command == "compare"
 module = "compare.contrast" if is_compare else "keywords.testing"
 count = "f12" if is_compare else "freq"
 random = np.random.default_rng(0)
 corpus = colldb.open(asked.database)
+by_units = "documents" if asked.halves == "document" else asked.halves
 
 
-def run(test: str) -> int:
-    options = {"a": "md5(document) < '8'", "min_freq": asked.min_freq, "test": test}
-    return len(getattr(corpus, asked.command)(*asked.word, **options))
+def run(test: str, split: object = "") -> colldb.Result:
+    a, b = (f"md5({asked.halves} || '{split}') {sign} '8'" for sign in ("<", ">="))
+    command = getattr(corpus, asked.command)
+    return command(*asked.word, a=a, b=b, min_freq=asked.min_freq, test=test)
+
+
+def found_by_tokens(split: int) -> int:
+    """`keywords` then lists every row, so take those that its readers would."""
+    rows = run("tokens", split)
+    return len(rows) if is_compare else sum(abs(row.ll) >= CRITICAL_LL for row in rows)
 
 
 with (
     mock.patch(f"colldb.reports.{module}.Tallies", wraps=Tallies) as counting,
     mock.patch(f"colldb.reports.{module}.tested", wraps=tested) as judging,
 ):
-    run("documents")
+    len(run(by_units))
 rows, totals = counting.call_args.args
-database, _, statistic, parts, level = judging.call_args.args
-documents = rows["unit_id"].to_numpy()
+database, _, statistic, parts, level, described = judging.call_args.args
+units = rows["test_id"].to_numpy()
 encoded = rows["item"].combine_chunks().dictionary_encode()
 items = encoded.indices.fill_null(-1).to_numpy()
 
 
 def random_sides() -> np.ndarray:
-    return random.integers(1, 3, documents.max() + 1)[documents]
+    return random.integers(1, 3, units.max() + 1)[units]
 
 
 def holding_up(sides: np.ndarray, counts: np.ndarray) -> set[str]:
     columns = {name: rows[name] for name in rows.column_names} | {"group_id": sides, count: counts}
-    found = tested(database, Tallies(pa.table(columns), totals), statistic, parts, level).rows
+    tallies = Tallies(pa.table(columns), totals)
+    found = tested(database, tallies, statistic, parts, level, described).rows
     return set(found.filter(found["p"].to_numpy() <= level)["item"].to_pylist())
 
 
@@ -81,9 +96,13 @@ def plant(found: dict[tuple[int, int], list[bool]]) -> None:
 
 
 describe_machine()
-print(f"{len(encoded.dictionary):,} rows are tried", flush=True)
+print(f"{len(encoded.dictionary):,} rows are tried, in {len(np.unique(units)):,} units", flush=True)
 false = sum(bool(holding_up(random_sides(), rows[count].to_numpy())) for _ in range(asked.splits))
 print(f"{false} of {asked.splits} random splits list anything", flush=True)
+if listed := [found_by_tokens(split) for split in range(asked.token_splits)]:
+    print(
+        f"By tokens, {sum(map(bool, listed))} of {len(listed)} do; median {np.median(listed):g} rows"
+    )
 
 outcomes: dict[tuple[int, int], list[bool]] = defaultdict(list)
 for _ in range(asked.plantings):
@@ -92,4 +111,6 @@ print("\nPlanted differences that are found")
 for (band, factor), were_found in sorted(outcomes.items()):
     print(f"frequency {band} to {3 * band}, {factor} times: {sum(were_found)} of {len(were_found)}")
 
-compare("The test's cost", {t: call(lambda t=t: run(t), 3) for t in ("tokens", "documents")})
+if not asked.untimed:
+    times = {test: call(lambda test=test: len(run(test)), 3) for test in ("tokens", by_units)}
+    compare("The test's cost", times)
