@@ -8,11 +8,12 @@ from colldb.readers.decoding import BLOCK_BYTES, lines
 from colldb.readers.files import InputFile
 from colldb.readers.piece import CLOSE, Piece
 from colldb.readers.settings import Settings
+from colldb.text import marks
 from colldb.text.stream import without_reserved
 
 # Alceste also takes a number in place of the stars. A longer row of stars is an ornament.
 _HEADER = re.compile(r"[\s\ufeff]*(?:\*{4}(?=\s|$|\*\w)|\d{4,8}(?=\s+\*\w))")
-_THEME = re.compile(r"\s*-\*\w\S*")
+_THEME = re.compile(r"\s*-\*(\w\S*)")
 _NO_HEADER = "a text must start with a line like **** *year_2001."
 
 
@@ -28,8 +29,9 @@ def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
                 closed[f"{file.name}#{opened}"] = variables
             variables, opened = _variables(file, number, line[header.end() :]), opened + 1
         elif opened:
-            theme = _THEME.match(line)
-            parts.append(without_reserved(f"\n{line[theme.end() :]}" if theme else line) + "\n")
+            if theme := _THEME.match(line):
+                parts.append(_next_theme(theme[1]))
+            parts.append(without_reserved(line[theme.end() :] if theme else line) + "\n")
         elif line.strip():
             raise bad_line(file, number, _NO_HEADER)
         size += len(line) + 1
@@ -39,6 +41,12 @@ def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
     if not opened:
         raise bad_line(file, 1, _NO_HEADER)
     yield Piece.closing("".join(parts) + CLOSE, closed | {f"{file.name}#{opened}": variables})
+
+
+def _next_theme(name: str) -> str:
+    """It runs until the next one."""
+    opening = marks.opening("theme", {"name": name})
+    return f"{marks.closing('theme')}\n{marks.PLAIN_PARAGRAPHS}{opening}"
 
 
 def _variables(file: InputFile, number: int, line: str) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """PDF: the lines of the pages in the order of their writing, less running heads."""
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -23,6 +24,8 @@ from colldb.runtime.progress import counted, notice, some
 MAX_MEMORY = 2**30
 MAX_SECONDS = 20  # of work on one page
 _LINE_BYTES = 100  # what it takes to hold a line, besides its text
+_FULL_STOP = re.compile(r"[.!?…:。！？][\"'’”»«)\]]*(?: ?\d{1,3})?$")  # and perhaps a note's mark
+_NEAR = 8  # lines, among which one shows the margin
 
 
 def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
@@ -98,17 +101,37 @@ def _pages(file: InputFile) -> tuple[list[Page], list[str], list[int]]:
 
 
 def _joined(pages: list[Page]) -> str:
-    """A PDF marks no paragraphs. One starts after a wide space, or where the letters' size changes."""
+    """A PDF marks no paragraphs. One starts after a wide space, where the letters' size changes,
+    or with an indented line after a sentence's end."""
     steps = [b.down - a.down for page in pages for a, b in pairwise(page)]
     usual = median_low([step for step in steps if step > 0] or [0])
     lines = list(chain.from_iterable(pages))
     firsts = {id(page[0]) for page in pages if page}
+    indented = {id(line) for page in pages for line in _indented(page)}
     parts = [line.text for line in lines[:1]]
     for before, line in pairwise(lines):
         is_apart = id(line) not in firsts and line.down - before.down > min(
             1.3 * usual, 2.6 * line.size
         )
         is_resized = abs(line.size - before.size) > 0.12 * max(line.size, before.size)
-        is_new = (is_apart or is_resized) and not line.text[0].islower()
+        is_indented = id(line) in indented and _FULL_STOP.search(before.text[-10:])
+        is_new = (is_apart or is_resized or is_indented) and not line.text[0].islower()
         parts += [BREAK if is_new else "\n", line.text]
     return "".join(parts)
+
+
+def _indented(page: Page) -> Iterator[Line]:
+    """Those that start a little to the right of the margin. In an indented quotation, or under a
+    list's bullet, all lines do: so the line above must be short, or both neighbours at the margin."""
+    for at, line in enumerate(page):
+        near = page[max(at - _NEAR, 0) : at + _NEAR + 1]
+        at_margin = [
+            other for other in near if 0.7 < (line.left - other.left) / (line.size or 1) < 5
+        ]
+        if not at_margin:
+            continue
+        width = max(len(other.text) for other in at_margin)
+        above, below = page[max(at - 1, 0) : at], page[at + 1 : at + 2]
+        follows_short = any(len(other.text) < 0.85 * width for other in above)
+        if follows_short or (len(line.text) > 0.85 * width and {*above, *below} <= {*at_margin}):
+            yield line

@@ -67,20 +67,24 @@ class _Page:
         asked = [self._is_unmapped(at) for at in places if self._text[at] not in " \r\n"]
         return 2 * sum(asked) > len(asked)
 
-    def lines(self) -> Iterator[tuple[str, int, int]]:
-        """Each line's text, how far below the top of the page it stands, and its letters' size."""
+    def lines(self) -> Iterator[tuple[str, int, int, int]]:
+        """Each line's text, how far below the top of the page it stands, its letters' size,
+        and how far to the right it starts."""
         across, down = ctypes.c_int(), ctypes.c_int()
         scale = HEIGHT / (self._page.get_height() or 1)
+        device = self._page, 0, 0, round(self._page.get_width() * scale), HEIGHT, 0
         for line in _LINE.finditer(self._text):
+            self._raw.FPDF_PageToDevice(*device, *self._place(line.start())[:2], across, down)
+            left = across.value
             # A line's middle is seldom a raised mark or a large initial.
             middle = (line.start() + line.end()) // 2
             while self._text[middle].isspace():
                 middle -= 1
             x, y, size = self._place(middle)
-            self._raw.FPDF_PageToDevice(self._page, 0, 0, HEIGHT, HEIGHT, 0, x, y, across, down)
+            self._raw.FPDF_PageToDevice(*device, x, y, across, down)
             words = _DOUBTFUL.sub(partial(self._mended, line.start()), line[0])
             words = words.rstrip().replace("\ufffe", "-").translate(_LIGATURES)
-            yield words, down.value, round(size * scale)
+            yield words, down.value, round(size * scale), left
 
     def _tex_character(self, found: re.Match[str]) -> str:
         at, code = found.start(), found[0]

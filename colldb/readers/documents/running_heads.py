@@ -28,6 +28,7 @@ class Line(NamedTuple):
     text: str
     down: int  # from the top of the page, whose height is HEIGHT
     size: int
+    left: int = 0  # where it starts, in the same units
 
 
 Page = list[Line]
