@@ -102,6 +102,16 @@ def add_format_2(name):
     return Path(name)
 
 
+def add_format_3(name):
+    """Turns and paragraphs, and a table of speakers of whom one is yet to speak."""
+    talk = write("talk.csv", "talk,speaker,text\none,Ada,Weak tea?\none,Bo,No milk.\n")
+    people = write("people.csv", "speaker,age\nAda,70\nBo,9\nCy,30\n")
+    colldb.load(name, talk, document_column="talk", metadata=people)
+    with colldb.open(name) as corpus:
+        corpus.vectors(dimensions=2, min_word_freq=1, store=True)
+    return Path(name)
+
+
 def unpacked(version, name):
     return write(name, lzma.decompress((RELEASED / f"format-{version}.duckdb.xz").read_bytes()))
 
@@ -111,7 +121,7 @@ def record():
     if not saved.exists():
         with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
             # Only a file that began in format 1 has rows in every table.
-            grown = add_format_2(unpacked(1, "grown.duckdb"))
+            grown = add_format_3(unpacked(2, "grown.duckdb"))
             saved.write_bytes(lzma.compress(grown.read_bytes()))
 
 

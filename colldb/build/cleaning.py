@@ -1,4 +1,4 @@
-"""Cleans running text on its way to the tokeniser, a document at a time."""
+"""Cleans running text on its way to the tokeniser, a document or a turn at a time."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -10,6 +10,7 @@ from colldb.errors import flag
 from colldb.readers.piece import CLOSE, Piece
 from colldb.readers.text import running_text
 from colldb.runtime.progress import counted, notice
+from colldb.text import marks
 from colldb.text.cleaning import gutenberg, hyphens, tags
 from colldb.text.language import DEFAULT_CLEANINGS, PART_OF
 from colldb.text.stream import DOCUMENT_END
@@ -59,7 +60,9 @@ class Cleaner:
 
     def _documents(self, texts: Iterable[str], cleanings: list[_Cleaning]) -> Iterator[object]:
         self._saw_text = True
-        for passes, parts in groupby(_parts(texts, cleanings), lambda part: part[0]):
+        for passes, parts in groupby(
+            _turns(_parts(texts, cleanings), cleanings), lambda part: part[0]
+        ):
             blocks: Iterable[str] = (text for _, text in parts)
             if passes:
                 yield from blocks
@@ -126,3 +129,18 @@ def _parts(texts: Iterable[str], cleanings: list[_Cleaning]) -> Iterator[tuple[b
         yield True, CLOSE.join([*closed[start:], ""])
         if is_open := bool(rest):
             yield False, rest
+
+
+def _turns(
+    parts: Iterable[tuple[bool, str]], cleanings: list[_Cleaning]
+) -> Iterator[tuple[bool, str]]:
+    """The parts, cut at the marks of turns, so that a comment or a footer ends with its turn."""
+    for passes, text in parts:
+        start = 0
+        for found in () if passes or marks.END not in text else marks.MARK.finditer(text):
+            if any(mark.kind == "turn" for mark in marks.found_in(found[0])):
+                before = text[start : found.start()]
+                yield bool(start) and not any(c.may_change(before) for c in cleanings), before
+                yield True, found[0]
+                start = found.end()
+        yield passes, text[start:]

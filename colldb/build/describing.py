@@ -1,28 +1,24 @@
-"""`--metadata`: a table whose rows describe files."""
+"""`--metadata`: joins a table's rows to files, or on a key to documents or regions."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Any
 
 import pyarrow as pa
 
-from colldb.errors import DataError, UsageError, flag
-from colldb.options import PATH_TYPES, Reading
-from colldb.readers import objects
-from colldb.readers.decoding import decoded
-from colldb.readers.files import InputFile, format_by_extension
-from colldb.readers.grids import NoHeaderError, key
-from colldb.readers.tables import records
-from colldb.readers.tables.sheet import Batch
+from colldb.build.metadata_table import FILE, SPEAKERS, Rows, Table, as_a_path, shown
+from colldb.errors import DataError, UsageError, flag, unknown
+from colldb.options import Loading
+from colldb.query import regions
+from colldb.readers import grids
 from colldb.runtime.progress import counted, notice, some
-from colldb.store.metadata import field_names
+from colldb.store import keyed
+from colldb.store.keyed import Key
 from colldb.store.session import Session
 from colldb.text.stream import strings
-from colldb.wording import marked, worded
 
-Rows = dict[str, dict[str, str | None]]
+Changes = Sequence[tuple[Any, ...]]  # each with the number of all, a name, a field, old and new
 
 _MAP = pa.map_(pa.string(), pa.string())
 _KEEP = """
@@ -51,13 +47,12 @@ FROM (
 WHERE old IS NOT NULL AND nfc_normalize(old) IS DISTINCT FROM nfc_normalize(new)
 ORDER BY document_id, field LIMIT 20
 """
-_COLUMNS = "SELECT DISTINCT unnest(map_keys(metadata)) FROM catalogue"
-_NO_FILE = "(no file)"
+_SPEAKER = Key(regions.SPEAKER, regions.TURN)
 
 
 @dataclass(frozen=True)
 class Join:
-    """How a table of metadata met the files."""
+    """How a table of metadata met the files. With another `key`, its values stand for them."""
 
     rows: int
     files: int  # that have a row, those of earlier loads included
@@ -66,58 +61,7 @@ class Join:
     new_columns: list[str]
     changed: int  # values that the table overwrote
     changes: list[dict[str, str | None]]  # the first of them: `document`, `column`, `old`, `new`
-
-
-def rows_of(options: Reading) -> Rows:
-    """Each file's metadata, by the name that the table gives the file. A workbook's sheets may each
-    describe other files, or give other columns."""
-    rows: Rows = {}
-    try:
-        for header, columns in _batches(options):
-            names = field_names(map(key, header))
-            for cells in zip(*columns, strict=True):
-                row = {name: cell.strip() or None for name, cell in zip(names, cells, strict=True)}
-                file = _spelt(row.pop("file", None) or _NO_FILE)
-                known = rows.setdefault(file, row)
-                if file != _NO_FILE and any(known.get(n, row[n]) != row[n] for n in row):
-                    raise DataError(f"The metadata has two different rows for {file}. Keep one.")
-                known |= row
-    except NoHeaderError as error:
-        raise DataError(
-            f"{error.marked}. Metadata needs one called file, with the files' names."
-        ) from error
-    return rows
-
-
-def _batches(options: Reading) -> Iterator[Batch]:
-    table = options.metadata
-    if objects.is_table(table):
-        return objects.table_batches(table, "file")
-    if not isinstance(table, PATH_TYPES) or not Path(table).is_file():
-        raise UsageError(f"{flag('metadata')} takes a table, and there is no file named {table}.")
-    kind = format_by_extension(Path(table).name)
-    file = InputFile.at(Path(table), kind if kind and kind in records.FORMATS else "csv")
-    encoding = "utf-8" if kind in ("xlsx", "parquet") else _encoding(file, options)
-    return records.batches(file, encoding, "file")
-
-
-def _encoding(file: InputFile, options: Reading) -> str:
-    """A table is often newer than the texts that --encoding is for, and would be garbled by it."""
-    given = options.metadata_encoding
-    for encoding in [given] if given else ["utf-8", options.encoding]:
-        try:
-            for _ in decoded(file, encoding):
-                pass
-            return encoding
-        except DataError as error:
-            parts = worded(error.marked).parts
-    raise DataError(
-        marked(p if isinstance(p, str) else p._replace(name="metadata_encoding") for p in parts)
-    )
-
-
-def _spelt(name: str) -> str:
-    return unicodedata.normalize("NFC", name).replace("\\", "/").removeprefix("./")
+    key: str = FILE  # or a metadata column, or KIND.ATTRIBUTE
 
 
 def _aliases(name: str) -> Iterator[str]:
@@ -133,17 +77,17 @@ def _aliases(name: str) -> Iterator[str]:
 
 def _partners(rows: Rows, sources: Sequence[str]) -> dict[str, str]:
     """For each source that has a row, the name in that row. An exact path goes before all else."""
-    partners = {source: _spelt(source) for source in sources if _spelt(source) in rows}
+    partners = {source: as_a_path(source) for source in sources if as_a_path(source) in rows}
     others = [source for source in sources if source not in partners]
     by_alias: dict[str, list[str]] = {}
     for source in others:
-        for alias in set(_aliases(_spelt(source))):
+        for alias in set(_aliases(as_a_path(source))):
             by_alias.setdefault(alias, []).append(source)
     for name in sorted(rows.keys() - partners.values()):
         parts = name.lower().split("/")
         # A row may also give more of the path than the database has.
         ends = ("/".join(parts[start:]) for start in range(1, len(parts)))
-        longer = ([s for s in by_alias.get(end, ()) if _spelt(s).lower() == end] for end in ends)
+        longer = ([s for s in by_alias.get(end, ()) if as_a_path(s).lower() == end] for end in ends)
         found = by_alias.get(name.lower()) or next(filter(None, longer), [])
         if len(found) > 1:
             raise DataError(
@@ -158,52 +102,134 @@ def _partners(rows: Rows, sources: Sequence[str]) -> dict[str, str]:
 
 
 def join(
-    session: Session, rows: Rows, loaded: Sequence[str], fresh: Sequence[str], *, replace: bool
+    session: Session,
+    table: Table,
+    options: Loading,
+    loaded: Sequence[str],
+    fresh: Sequence[str],
+    first_document: int,
 ) -> Join:
-    """Give each row to its source, which may be from an earlier load. `loaded` are the sources of
-    this load, and `fresh` those of them that it has read."""
+    """Give each row to what it describes, which may be from an earlier load. `loaded` are the
+    sources of this load, `fresh` those of them that it has read, from `first_document` on."""
+    if table.column == FILE and "." not in (options.metadata_key or ""):
+        found = _join_files(session, table.rows, loaded, fresh, options.replace)
+    else:
+        key = _key(session, options.metadata_key)
+        found = _join_on(session, key, table.rows, first_document, options.replace)
+    keyed.fill_in(session)
+    noun = {FILE: FILE, str(_SPEAKER): "speaker"}.get(found.key, f"{found.key} value")
+    if lone := found.rows_without_file:
+        notice(f"No {noun} for {counted(len(lone), 'row')} of the metadata: {some(lone)}")
+    if bare := found.files_without_row:
+        notice(f"No row in the metadata for {counted(len(bare), noun)}: {some(bare)}")
+    if found.changed:
+        changes = [(found.changed, *change.values()) for change in found.changes]
+        notice(f"The metadata changes {_listed(changes)}.")
+    return found
+
+
+def _join_files(
+    session: Session, rows: Rows, loaded: Sequence[str], fresh: Sequence[str], replace: bool
+) -> Join:
     sources = [name for (name,) in session.rows("SELECT source FROM sources")]
     partners = _partners(rows, sources)
-    held = {name for (name,) in session.rows(_COLUMNS)}
-    values = pa.array([list(rows[name].items()) for name in partners.values()], _MAP)
-    described = pa.table({"source": strings([*partners]), "metadata": values})
+    held = keyed.fields(session, "")
+    columns = dict.fromkeys(column for name in partners.values() for column in rows[name])
+    described = _as_table("source", {source: rows[name] for source, name in partners.items()})
     with (
         session.showing("described", described),
         session.showing("fresh", pa.table({"source": strings(fresh)})),
     ):
-        if not replace and (lost := session.rows(_CHANGES, with_fresh=False)):
-            raise DataError(
-                f"The metadata would change {_listed(lost)}. Give {flag('replace')} to overwrite "
-                "what is stored; to keep both, rename the column."
-            )
-        changes = session.rows(_CHANGES, with_fresh=True)
+        if not replace:
+            _refuse(session.rows(_CHANGES, with_fresh=False))
+        if changes := session.rows(_CHANGES, with_fresh=True):
+            keyed.withdraw(session, "", set(columns))
         session.run(_KEEP)
-    apply(session, list(partners))
-    columns = dict.fromkeys(column for name in partners.values() for column in rows[name])
-    found = Join(
+    _apply_to_files(session, list(partners))
+    return Join(
         rows=len(rows),
         files=len(partners),
         rows_without_file=sorted(rows.keys() - partners.values()),
         files_without_row=[name for name in loaded or sources if name not in partners],
         new_columns=[column for column in columns if column not in held],
-        changed=changes[0][0] if changes else 0,
-        changes=[
-            dict(zip(("document", "column", "old", "new"), row[1:], strict=True)) for row in changes
-        ],
+        **_reported(changes),
     )
-    if lone := found.rows_without_file:
-        notice(f"No file for {counted(len(lone), 'row')} of the metadata: {some(lone)}")
-    if bare := found.files_without_row:
-        notice(f"No row in the metadata for {counted(len(bare), 'file')}: {some(bare)}")
-    if changes:
-        notice(f"The metadata changes {_listed(changes)}.")
-    return found
 
 
-def _listed(changes: Sequence[tuple[Any, ...]]) -> str:
-    def shown(value: str | None) -> str:
-        return "nothing" if value is None else f'"{value[:40]}"'
+def _key(session: Session, asked: str | None) -> Key:
+    """Speakers are those of turns. In a corpus with none, they may be those of documents."""
+    columns, name = keyed.fields(session, "") | {"document"}, grids.key(asked or "")
+    if name in columns:
+        return Key(name)
+    if asked is None or name in SPEAKERS:
+        if _SPEAKER.field in keyed.fields(session, _SPEAKER.kind):
+            return _SPEAKER
+        for column in filter(columns.__contains__, SPEAKERS):
+            return Key(column)
+        advice = f"A table in rows needs {flag('document_column')} to have turns."
+        if regions.documents_without_regions(session):
+            advice = f"An earlier colldb kept no turns: load the files with {flag('replace')}."
+        raise UsageError(
+            "The metadata has no column called file, and so describes speakers, but no turn of the "
+            f"corpus has a speaker. {advice}"
+        )
+    if "." in name.strip("."):
+        kind, attribute = regions.column_named(session, str(asked))
+        return Key(attribute, kind)
+    known = [*sorted(columns), *map(str, regions.columns(session))]
+    raise unknown(f"column for {flag('metadata_key')}", asked, known)
 
+
+def _join_on(session: Session, key: Key, rows: Rows, first_document: int, replace: bool) -> Join:
+    prefix = f"{key.kind}." if key.kind else ""
+    rows = {
+        value: {
+            field: cell
+            for name, cell in row.items()
+            if (field := name.removeprefix(prefix)) != key.field
+        }
+        for value, row in rows.items()
+    }
+    held, values = keyed.fields(session, key.kind), set(keyed.values(session, key))
+    columns = dict.fromkeys(column for value in rows if value in values for column in rows[value])
+    with session.showing("described", _as_table("value", rows)):
+        if not replace:
+            _refuse(keyed.changes(session, key, last=first_document - 1, rows="described"))
+        if changes := keyed.changes(session, key, rows="described"):
+            keyed.withdraw(session, key.kind, set(columns))
+        keyed.keep(session, key)
+    loaded = keyed.values(session, key, first_document) or sorted(values)
+    return Join(
+        rows=len(rows),
+        files=len(values & rows.keys()),
+        rows_without_file=sorted(rows.keys() - values),
+        files_without_row=[value for value in loaded if value not in rows],
+        new_columns=[prefix + column for column in columns if column not in held],
+        key=str(key),
+        **_reported(changes),
+    )
+
+
+def _as_table(name: str, rows: Rows) -> pa.Table:
+    values = pa.array([list(row.items()) for row in rows.values()], _MAP)
+    return pa.table({name: strings([*rows]), "metadata": values})
+
+
+def _refuse(lost: Changes) -> None:
+    if lost:
+        raise DataError(
+            f"The metadata would change {_listed(lost)}. Give {flag('replace')} to overwrite "
+            "what is stored; to keep both, rename the column."
+        )
+
+
+def _reported(changes: Changes) -> dict[str, Any]:
+    names = ("document", "column", "old", "new")
+    first = [dict(zip(names, row[1:], strict=True)) for row in changes]
+    return {"changed": changes[0][0] if changes else 0, "changes": first}
+
+
+def _listed(changes: Changes) -> str:
     first = [
         f"{field} of {document} from {shown(old)} to {shown(new)}"
         for _, document, field, old, new in changes[:3]
@@ -212,7 +238,18 @@ def _listed(changes: Sequence[tuple[Any, ...]]) -> str:
     return f"{counted(total, 'value')}{', such as' if total > 3 else ':'} {'; '.join(first)}"
 
 
-def apply(session: Session, sources: Sequence[str]) -> None:
-    """Give the documents of these sources their source's metadata."""
+def apply(session: Session, sources: Sequence[str], first_document: int) -> None:
+    """Give new documents, and their regions, what earlier tables said of them."""
+    _apply_to_files(session, sources)
+    keys = keyed.keys(session)
+    for key in keys:
+        if changes := keyed.changes(session, key, first_document):
+            notice(f"The metadata of an earlier load changes {_listed(changes)}.")
+        keyed.overwrite(session, key, first_document)
+        if not key.kind:  # a file's own row goes before a key's
+            _apply_to_files(session, sources)
+
+
+def _apply_to_files(session: Session, sources: Sequence[str]) -> None:
     with session.showing("touched", pa.table({"source": strings(sources)})):
         session.run(_APPLY)

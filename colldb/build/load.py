@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
-
-from colldb.build import counts, describing, duplicates, importing, merging
+from colldb.build import counts, describing, duplicates, importing, merging, metadata_table
 from colldb.build.cleaning import Cleaner
 from colldb.build.pipeline import ingest
 from colldb.build.recutting import recut
@@ -21,6 +19,7 @@ from colldb.readers import objects
 from colldb.readers.files import InputFile
 from colldb.readers.piece import Piece
 from colldb.readers.settings import Settings
+from colldb.readers.tables import records
 from colldb.runtime import progress
 from colldb.store import (
     attributes,
@@ -78,7 +77,7 @@ def load(
         with database.writing(may_create=True, may_wipe=options.replace) as session:
             imported, unchanged, replaced = importing.load(session, files, texts, options)
             if replaced:
-                erasing.drop_unused(session, erasing.terms_in_text(session))
+                erasing.drop_unused(session, erasing.in_use(session))
                 database.wipe_at_the_end()
             totals = session.rows(_TOTALS)[0]
         return LoadReport(0, 0, unchanged, replaced, totals[0], totals[1], imported)
@@ -94,11 +93,11 @@ def load(
     if sample:
         for source in sources:
             sample.narrow(source)
-    rows = None if options.metadata is None else describing.rows_of(options)
+    table = metadata_table.of_options(options)
     writing = database.writing(may_create=True, may_wipe=options.replace)
     with progress.task("Working"), writing as session:
         language = _language(session, database, options)
-        earlier_terms = erasing.terms_in_text(session) if options.replace else None
+        earlier = erasing.in_use(session) if options.replace else None
         otherwise = partial(_stored_otherwise, session, database, options)
         fresh, replaced = admit(
             session, sources, options, otherwise, is_temporary=not database.path
@@ -108,21 +107,22 @@ def load(
         touched = [source.name for source in fresh]
         was_recut = bool(fresh or texts is not None) and recut(session, database.allowance.threads)
         before = session.rows(_TOTALS)[0]
+        first_document = session.value("SELECT coalesce(max(document_id), 0) + 1 FROM catalogue")
         cleaned: dict[str, int] = {}
         if fresh or texts is not None:
             first = session.value(_LAST_UNNAMED) + 1
-            unnamed = () if texts is None else objects.unnamed(texts, options.text_column, first)
+            unnamed = () if texts is None else _unnamed(texts, settings, first)
             if sample:
                 unnamed = sample.start_of(unnamed, objects.UNNAMED)
             size = sum(source.size for source in fresh) or None
             with progress.task("Loading", size) as advance, database.bounded_memory(session):
                 pieces = _pieces(fresh, unnamed, advance)
                 formats = {file.name: file.format for file in files}
-                cleaned = _add(session, database, pieces, language, formats)
-        describing.apply(session, touched)
+                cleaned = _add(session, database, pieces, language, formats, first_document)
+            describing.apply(session, touched, first_document)
         join, named = None, [source.name for source in sources]
-        if rows is not None:
-            join = describing.join(session, rows, named, touched, replace=options.replace)
+        if table is not None:
+            join = describing.join(session, table, options, named, touched, first_document)
             if options.replace and join.changed:
                 database.wipe_at_the_end()
         is_retyped = metadata.record_choices(session, options.given())
@@ -130,8 +130,8 @@ def load(
             duplicates.forget_files_left_out(session)
         after = session.rows(_TOTALS)[0]
         if touched or was_recut or after != before or is_retyped or (join and join.files):
-            if earlier_terms is not None and replaced:
-                follow_removal(session, database, earlier_terms)
+            if earlier is not None and replaced:
+                follow_removal(session, database, earlier)
             else:
                 follow_change(session, database)
     added = after[0] - before[0], after[1] - before[1]
@@ -150,7 +150,7 @@ def _stored_otherwise(
     with closing(Database.temporary(database.allowance)) as trial:
         with trial.writing() as draft:
             draft.set_all(Language.recorded(session.settings()).as_settings())
-        load(trial, files, None, Loading.parse(options.given() | {"metadata": None}))
+        load(trial, files, None, replace(options, metadata=None, metadata_key=None))
         trial.complete()
         again = set(trial.rows(_FINGERPRINTS, names=names))
     held = set(session.rows(_FINGERPRINTS, names=names))
@@ -165,11 +165,11 @@ def _add(
     pieces: Iterator[tuple[str | None, Piece]],
     language: Language,
     formats: Mapping[str, str],
+    first_document: int,
 ) -> dict[str, int]:
     """Store and index the documents. Returns how much each cleaning took out."""
     cleaner = Cleaner(language.cleanings)
     tokeniser = Tokeniser(language, database.allowance.threads, not database.lacks_gaps)
-    first_document = session.value("SELECT coalesce(max(document_id), 0) + 1 FROM catalogue")
     first_block = ingest(session, pieces, tokeniser, language.lang, cleaner, formats)
     cleaned = cleaner.report()
     if "duplicates" in language.cleanings:
@@ -194,11 +194,11 @@ def follow_change(session: Session, database: Database) -> None:
     session.mark_changed()
 
 
-def follow_removal(session: Session, database: Database, earlier_terms: pa.Table) -> None:
+def follow_removal(session: Session, database: Database, earlier: erasing.InUse) -> None:
     """`follow_change`, and leave nothing of the documents that are gone."""
     merging.merge_again(session)
     follow_change(session, database)
-    erasing.drop_unused(session, earlier_terms)
+    erasing.drop_unused(session, earlier)
     database.wipe_at_the_end()
 
 
@@ -211,6 +211,14 @@ def _language(session: Session, database: Database, options: Loading) -> Languag
         return recorded
     session.set_all(asked.as_settings())
     return asked
+
+
+def _unnamed(texts: Any, settings: Settings, first: int) -> Iterator[Piece]:
+    if settings.document_column is None or not objects.is_table(texts):
+        return objects.unnamed(texts, settings.text_column, first)
+    wanted = settings.text_column or "text"
+    table = objects.table_batches(texts, wanted)
+    return records.documents(table, wanted, objects.UNNAMED, first, settings.document_column)
 
 
 def _pieces(

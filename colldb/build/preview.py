@@ -45,15 +45,27 @@ _HELD_SOURCES = """
 SELECT source, '' AS digest, false AS whole, metadata
 FROM sources FULL JOIN (SELECT unnest($read::VARCHAR[]) AS source) USING (source)
 """
-_HELD_DOCUMENTS = "FROM catalogue WHERE source NOT IN (SELECT unnest($read)) AND source IS NOT NULL"
+_HELD_DOCUMENTS = "FROM catalogue WHERE source IS NULL OR source NOT IN (SELECT unnest($read))"
+# For a join, one region stands for all that are described alike.
+_HELD_REGIONS = f"""
+SELECT min(document_id) AS document_id, kind, 1 AS position, 1 AS length, 0 AS depth, attributes
+FROM stored_regions SEMI JOIN ({_HELD_DOCUMENTS}) USING (document_id)
+WHERE lower(kind) IN ('turn', lower(split_part($key, '.', 1))) GROUP BY kind, attributes
+"""
+_REGIONS = """
+SELECT kind, count(*) AS regions, array_to_string(
+    list_sort(flatten(list(DISTINCT map_keys(coalesce(attributes, MAP {})))).list_distinct()), ', '
+) AS attributes
+FROM stored_regions ANTI JOIN held USING (document_id) GROUP BY kind ORDER BY kind
+"""
 # The first documents of each format, and the first of them that has any tokens.
 _DOCUMENTS = """
 SELECT typed_metadata.* EXCLUDE (document_id)
 FROM catalogue AS c LEFT JOIN formats USING (source) JOIN typed_metadata USING (document_id)
 LEFT JOIN held USING (document_id)
-WHERE held.source IS NULL OR c.metadata IS DISTINCT FROM held.metadata
+WHERE held.document_id IS NULL OR c.metadata IS DISTINCT FROM held.metadata
 QUALIFY row_number() OVER (PARTITION BY formats.format ORDER BY document_id) <= $most
-ORDER BY held.source IS NOT NULL, document_id
+ORDER BY held.document_id IS NOT NULL, document_id
 """
 _TOKENS = """
 FROM tokens WHERE position <= $most AND document IN (
@@ -81,6 +93,7 @@ class Preview:
     cleaned: Mapping[str, int]  # as in `LoadReport`
     notices: list[str]
     join: Join | None  # how the table of metadata would meet the files, those loaded included
+    regions: list[Record]  # each `kind`, with its number of `regions` and their `attributes`
 
 
 def preview(paths: Any, texts: Any, db: Path | None, options: Loading) -> Preview:
@@ -94,8 +107,7 @@ def preview(paths: Any, texts: Any, db: Path | None, options: Loading) -> Previe
             with closing(Database.open(db, database.allowance)) as stored:
                 _name_as_stored(stored, db, files, options)
                 options = _as_appended(stored, db, database, options)
-                if options.metadata is not None:
-                    held = _lend_files(stored, database, [file.name for file in files])
+                held = _lend(stored, database, [file.name for file in files], options)
         formats = {file.name: file.format for file in files}
         slowness = _TAGGER_SLOWNESS if options.tagger else 1
         sample = sampling.Sample(formats, sampling.CHARACTERS // slowness)
@@ -106,6 +118,7 @@ def preview(paths: Any, texts: Any, db: Path | None, options: Loading) -> Previe
         database.complete()
         with database.session() as session, session.showing("held", held):
             documents, tokens = _first_rows(session, formats)
+            regions = session.table(_REGIONS).to_pylist()
             metadata = {name: kind.lower() for name, kind in metadata_columns(session).items()}
     read = formats.keys() if report.imported else sample.read
     return Preview(
@@ -124,6 +137,7 @@ def preview(paths: Any, texts: Any, db: Path | None, options: Loading) -> Previe
         cleaned=report.cleaned,
         notices=remarks.notices,
         join=report.join,
+        regions=regions,
     )
 
 
@@ -152,15 +166,19 @@ def _name_as_stored(
         progress.notice(f"{db} holds another version of {progress.some(changed)}. {outcome}")
 
 
-def _lend_files(stored: Database, draft: Database, read: list[str]) -> pa.Table:
-    """Returns the documents that the draft was given."""
+def _lend(stored: Database, draft: Database, read: list[str], options: Loading) -> pa.Table:
+    """Give the draft what tables of metadata bear on. Returns the documents among that."""
     with stored.session() as session:
-        sources = session.table(_HELD_SOURCES, read=read)
-        documents = session.table(_HELD_DOCUMENTS, read=read)
+        tables = {"keyed_metadata": session.table("FROM keyed_metadata")}
+        if options.metadata is not None:
+            key = options.metadata_key or ""
+            tables["sources"] = session.table(_HELD_SOURCES, read=read)
+            tables["catalogue"] = session.table(_HELD_DOCUMENTS, read=read)
+            tables["stored_regions"] = session.table(_HELD_REGIONS, read=read, key=key)
     with draft.writing(may_create=True) as session:
-        session.insert("sources", sources)
-        session.insert("catalogue", documents)
-    return documents
+        for name, rows in tables.items():
+            session.insert(name, rows)
+    return tables.get("catalogue", _NO_DOCUMENTS)
 
 
 def _as_appended(stored: Database, db: Path, draft: Database, options: Loading) -> Loading:

@@ -18,6 +18,8 @@ _NOT_OF_A_FILE = ("metadata", "metadata_key", "metadata_encoding", "date_order",
 def reading_of(file: InputFile, options: Reading) -> dict[str, Any]:
     """A file's format, and the options that were given for reading it."""
     given = {k: v for k, v in options.given(Reading).items() if k not in _NOT_OF_A_FILE}
+    if file.format == "whatsapp" and options.date_order:  # there it says how the file is read
+        given["date_order"] = options.date_order
     return {"format": file.format, **given}
 
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from colldb.readers.piece import CLOSE, Piece
@@ -13,8 +15,9 @@ from colldb.store import documents, index
 from colldb.store.blocks import BlockWriter
 from colldb.store.lexicon import Lexicon
 from colldb.store.session import Session
+from colldb.text import marks
 from colldb.text.language import Language
-from colldb.text.stream import lists, running_total
+from colldb.text.stream import Numbers, lists, running_total, strings
 from colldb.text.tokeniser import Tokeniser
 from colldb.text.words import VERSION
 
@@ -47,11 +50,23 @@ chosen AS (
 SELECT document_id, $first_free - 1 + row_number() OVER (ORDER BY document_id) AS draft_id FROM chosen
 """
 _TEXT = """
-SELECT document_id, string_split(gaps, chr(31)) AS between_forms, list_resize(
+SELECT document_id, block_id, string_split(gaps, chr(31)) AS between_forms, list_resize(
     _internal.block_forms(words, cased_at, cased), len(string_split(gaps, chr(31)))
 ) AS forms
 FROM blocks SEMI JOIN running USING (document_id)
 WHERE block_id BETWEEN $first AND $last ORDER BY block_id
+"""
+# Where each region opens and closes, in the order of the marks.
+_EDGES = """
+WITH edges AS (
+    SELECT rowid AS region, document_id, kind, depth, attributes,
+        unnest([true, false]) AS opens, unnest([position, position + length - 1]) AS token
+    FROM stored_regions SEMI JOIN running USING (document_id)
+)
+SELECT block_id, token - position, opens, kind, region::VARCHAR, attributes
+FROM edges JOIN blocks ON blocks.document_id = edges.document_id
+    AND position = token - (token - 1) % _internal.block_size()
+WHERE block_id BETWEEN $first AND $last ORDER BY block_id, token, opens, depth DESC
 """
 # The drafts take their documents' places, and all blocks are numbered in the documents' order.
 _PUT_IN_PLACE = """
@@ -71,6 +86,7 @@ INSERT INTO token_attributes FROM placed_attributes ORDER BY attribute, block_id
 UPDATE contractions SET address = address + (new_id - block_id) * _internal.block_size()
 FROM placed WHERE block_id = _internal.block_of(address);
 
+DELETE FROM stored_regions WHERE document_id IN (SELECT document_id FROM running);
 UPDATE stored_regions SET document_id = running.document_id
 FROM running WHERE draft_id = stored_regions.document_id;
 UPDATE catalogue SET tokens = sized.tokens
@@ -156,6 +172,7 @@ def _cut_again(
 
 def _texts(session: Session, last_block: int) -> Iterator[object]:
     for _, blocks in groupby(_block_texts(session, last_block), lambda block: block[0]):
+        yield marks.OWN_PARAGRAPHS  # it gets the regions that it had, and no others
         for piece in running_text((text for _, text in blocks), Piece(CLOSE), "A stored document"):
             yield piece.content
 
@@ -165,7 +182,8 @@ def _block_texts(session: Session, last_block: int) -> Iterator[tuple[int, str]]
     terms = session.table("SELECT term_id, term FROM terms ORDER BY term_id")
     ids, spellings = terms["term_id"].to_numpy(), terms["term"].combine_chunks()
     for first in progress.stage("Reading", range(1, last_block + 1, BLOCKS_AT_ONCE)):
-        rows = session.table(_TEXT, first=first, last=min(first + BLOCKS_AT_ONCE - 1, last_block))
+        last = min(first + BLOCKS_AT_ONCE - 1, last_block)
+        rows = session.table(_TEXT, first=first, last=last)
         if not len(rows):
             continue
         gaps, forms = (
@@ -174,9 +192,26 @@ def _block_texts(session: Session, last_block: int) -> Iterator[tuple[int, str]]
         )
         places = np.searchsorted(ids, forms.fill_null(0).to_numpy())
         written = pc.if_else(forms.is_valid(), spellings.take(places), "")
+        offsets = running_total(gaps.value_lengths().to_numpy())
+        if edges := session.rows(_EDGES, first=first, last=last):
+            written = _marked(written, edges, rows["block_id"].to_pylist(), offsets)
         tokens = pc.binary_join_element_wise(gaps.flatten(), written, "")
-        texts = pc.binary_join(lists(tokens, running_total(gaps.value_lengths().to_numpy())), "")
+        texts = pc.binary_join(lists(tokens, offsets), "")
         yield from zip(rows["document_id"].to_pylist(), texts.to_pylist(), strict=True)
+
+
+def _marked(
+    forms: pa.Array, edges: list[tuple[Any, ...]], blocks: list[int], offsets: Numbers
+) -> pa.Array:
+    """The forms of some blocks, with the marks that give their regions again."""
+    written, starts = forms.to_pylist(), dict(zip(blocks, offsets.tolist(), strict=False))
+    for block, place, opens, kind, key, attributes in edges:
+        at = starts[block] + place
+        if opens:
+            written[at] = marks.opening(kind, attributes, key) + written[at]
+        else:
+            written[at] += marks.closing(kind, key)
+    return strings(written)
 
 
 def _respell(session: Session, language: Language) -> None:

@@ -1,4 +1,4 @@
-"""`remove`: takes documents, or a metadata column, out of a corpus."""
+"""`remove`: takes documents, a metadata column or an attribute out of a corpus."""
 
 from collections.abc import Sequence
 from pathlib import PurePath
@@ -6,12 +6,14 @@ from pathlib import PurePath
 import pyarrow as pa
 
 from colldb.build.load import follow_removal
-from colldb.errors import UsageError, unknown
-from colldb.query.columns import metadata_columns
+from colldb.errors import UsageError, flag, unknown
+from colldb.query.columns import column_names, metadata_columns, region_column
+from colldb.query.regions import TURN
 from colldb.readers.grids import key
-from colldb.runtime.progress import some
-from colldb.store import documents, erasing
+from colldb.runtime.progress import notice, some
+from colldb.store import documents, erasing, keyed
 from colldb.store.database import Database
+from colldb.store.keyed import Key
 from colldb.store.session import Session
 from colldb.text.stream import strings
 
@@ -25,37 +27,43 @@ SELECT coalesce(source, document), list(document_id) FROM catalogue
 WHERE ends_with(document, '#' || $name) OR ends_with($path, '/' || source)
 GROUP BY ALL ORDER BY ALL
 """
+_BARE_SENTENCES = "DELETE FROM stored_regions WHERE kind = 's' AND cardinality(attributes) = 0"
 _FORGET = """
 DELETE FROM sources
 WHERE source IN (FROM asked) OR (NOT whole AND source NOT IN (
     SELECT source FROM catalogue WHERE source IS NOT NULL
 ))
 """
-_DROP_COLUMN = """
-UPDATE {table}
-SET metadata = map_from_entries(list_filter(map_entries(metadata), lambda e: e.key <> $name))
-WHERE map_contains(metadata, $name)
-"""
 
 
 def remove(database: Database, names: Sequence[str], column: str | None = None) -> int:
     """Remove documents, or all those of a file, or a column. Returns how many documents went."""
     with database.writing(may_wipe=True) as session:
-        earlier_terms = erasing.terms_in_text(session)
+        earlier = erasing.in_use(session)
         if column is not None:
             _drop_column(session, column)
         removed = _remove_documents(session, names) if names else 0
-        follow_removal(session, database, earlier_terms)
+        follow_removal(session, database, earlier)
     return removed
 
 
 def _drop_column(session: Session, column: str) -> None:
     known = metadata_columns(session)
     name = column if column in known else key(str(column))
-    if name not in known:
-        raise unknown("metadata column", column, known)
-    for table in ("catalogue", "sources"):
-        session.run(_DROP_COLUMN.format(table=table), name=name)
+    if name in known:
+        dropped = Key(name)
+    elif (found := region_column(session, str(column))) and found.attribute:
+        dropped = Key(found.attribute, found.kind)
+    else:
+        raise unknown("metadata column", column, column_names(session))
+    keyed.drop_field(session, dropped)
+    session.run(_BARE_SENTENCES)
+    # A table's column may have become both metadata and an attribute of its turns.
+    twin = Key(dropped.field, "" if dropped.kind else TURN)
+    if twin.field in keyed.fields(session, twin.kind):
+        notice(
+            f"The corpus still has {twin}. To remove that too, give {flag('column', str(twin))}."
+        )
 
 
 def _remove_documents(session: Session, names: Sequence[str]) -> int:

@@ -26,6 +26,9 @@ MERGE INTO sources USING arriving USING (source)
 WHEN MATCHED THEN UPDATE SET digest = arriving.digest, whole = true
 WHEN NOT MATCHED THEN INSERT (source, digest, whole) VALUES (arriving.source, arriving.digest, true)
 """
+_WITHOUT_REGIONS = """
+SELECT DISTINCT source FROM catalogue SEMI JOIN without_regions USING (document_id)
+"""
 
 # Of a source. Other options read one that is "alike" as it is held, and perhaps an "unproven" one.
 State = Literal["new", "held", "alike", "unproven", "outdated"]
@@ -76,11 +79,13 @@ def admit(
     """Record the sources that are to be read, and remove the documents that they replace.
     Returns those sources, and how many of them replace others. `stored_otherwise` tells which of
     some files would now give other documents than the database has of them."""
-    known, partial_ones = {}, set()
+    known, incomplete = {}, set()
     for name, record, is_whole in session.rows("SELECT source, digest, whole FROM sources"):
         known[name] = Origin.parse(record)
         if not is_whole:
-            partial_ones.add(name)
+            incomplete.add(name)
+    if options.replace:  # reading them again adds their regions
+        incomplete.update(name for (name,) in session.rows(_WITHOUT_REGIONS))
     origins = [
         Origin("") if is_temporary else _origin(source, options)
         for source in stage("Checking files", sources)
@@ -93,9 +98,9 @@ def admit(
         state = _state(source, origin, held, options)
         if state == "unproven" and source.file:
             unproven.append(source.file)
-        if state == "outdated" or name in partial_ones:
+        if state == "outdated" or name in incomplete:
             outdated.append(name)
-        if state in ("new", "outdated") or name in partial_ones:
+        if state in ("new", "outdated") or name in incomplete:
             fresh.append(source)
         elif state == "held":
             continue

@@ -17,6 +17,7 @@ def show(preview: "Preview") -> None:
     extent = "" if preview.is_whole else ", as far as they were read"
     _table(f"First documents{extent}", preview.first_documents)
     _table("Metadata", [{"column": name, "type": kind} for name, kind in preview.metadata.items()])
+    _table(f"Regions{extent}", preview.regions)
     _table("First tokens", preview.first_tokens)
     size = f"{counted(preview.documents, 'document')}, {counted(preview.tokens, 'token')}"
     if not preview.is_whole:

@@ -1,8 +1,10 @@
-"""Takes the words, tags and vectors of removed documents out of the tables that all share."""
+"""Takes the words, tags, vectors and speakers of removed documents out of the tables that all share."""
+
+from typing import NamedTuple
 
 import pyarrow as pa
 
-from colldb.store import vectors
+from colldb.store import keyed, vectors
 from colldb.store.session import Session
 
 _IN_TEXT = "SELECT DISTINCT term_id FROM positions"
@@ -37,15 +39,21 @@ DELETE FROM terms WHERE term <> '_' AND term NOT IN (SELECT label FROM labels) A
 """
 
 
-def terms_in_text(session: Session) -> pa.Table:
-    return session.table(_IN_TEXT)
+class InUse(NamedTuple):
+    terms: pa.Table
+    keyed_rows: set[tuple[str, str]]
 
 
-def drop_unused(session: Session, earlier_terms: pa.Table) -> None:
-    """`earlier_terms` were in the text before the change. A user's listed expression goes only if
-    it has one of them that is now gone: the others wait for text that is yet to come."""
+def in_use(session: Session) -> InUse:
+    return InUse(session.table(_IN_TEXT), keyed.in_use(session))
+
+
+def drop_unused(session: Session, earlier: InUse) -> None:
+    """`earlier` is from before the change. A user's listed expression goes only if
+    it has a word that is now gone: the others wait for text that is yet to come."""
+    keyed.drop_unused(session, earlier.keyed_rows)
     session.run(_LABELS)
-    with session.showing("earlier_terms", earlier_terms):
+    with session.showing("earlier_terms", earlier.terms):
         session.run(_LISTED)
     if session.value(_VECTORS) and not session.rows("FROM stored_vectors LIMIT 1"):
         vectors.replace(session, None, None)

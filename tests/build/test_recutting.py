@@ -6,6 +6,7 @@ and version 2 into a new one.
 
 import lzma
 
+import duckdb
 import pytest
 import releases
 from helpers import check_index, column, frequencies, write
@@ -70,3 +71,24 @@ def test_an_append_gives_what_a_new_database_would(version, caplog):
         assert column(given, "form") == TOKENS
         assert old.info()[0].tokeniser == new.info()[0].tokeniser
         check_index(old)
+
+
+@pytest.mark.slow
+def test_regions_move_with_their_words():
+    long = "tea " * 200
+    table = write("t.csv", f'talk,speaker,text\nx,Ada,"EU:s {long}\n\nmilk"\nx,Bo,rum EU:s\n')
+    colldb.load("old.duckdb", table, document_column="talk", token_pattern=r"\w+")
+    with duckdb.connect("old.duckdb") as bare:  # as if older rules had cut EU:s in two
+        bare.execute("DELETE FROM settings WHERE name = 'token_pattern'")
+        bare.execute("UPDATE settings SET value = '2' WHERE name = 'tokeniser'")
+        bare.execute("INSERT INTO settings VALUES ('lang', 'sv')")
+    colldb.load("old.duckdb", texts={"more": "tea"})
+    with colldb.open("old.duckdb") as old:
+        found = old.sql("""
+            SELECT kind, position, length, attributes['speaker'] FROM regions
+            WHERE kind <> 's' AND document <> 'more' ORDER BY ALL
+        """)
+        assert [tuple(row) for row in found] == [
+            *(("p", 1, 201, None), ("p", 202, 1, None), ("p", 203, 2, None)),
+            *(("turn", 1, 202, "Ada"), ("turn", 203, 2, "Bo")),
+        ]

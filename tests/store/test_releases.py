@@ -1,14 +1,24 @@
 """Databases from a release keep working."""
 
+import shutil
 import subprocess
 import sys
 import tempfile
 from contextlib import chdir
+from pathlib import Path
 
 import duckdb
 import pytest
 import releases
-from helpers import another_process_may_write, check_index, column, frequencies, tables, write
+from helpers import (
+    another_process_may_write,
+    check_index,
+    column,
+    frequencies,
+    in_old_duckdb,
+    tables,
+    write,
+)
 
 import colldb
 from colldb.store import formats, older
@@ -41,14 +51,6 @@ def fresh(tmp_path_factory):
         yield corpus
 
 
-@pytest.fixture(scope="module")
-def fresh_in_format_2(tmp_path_factory):
-    with chdir(tmp_path_factory.mktemp("fresh")):
-        path = releases.add_format_2(releases.build("fresh.duckdb")).absolute()
-    with colldb.open(path) as corpus:
-        yield corpus
-
-
 @pytest.fixture
 def old():
     return releases.unpacked(1, "fresh.duckdb")
@@ -76,13 +78,16 @@ def macros(path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("version", [1, 2])
-def test_a_released_database_answers_as_a_fresh_one(version, request):
-    fresh = request.getfixturevalue("fresh" if version == 1 else "fresh_in_format_2")
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_a_released_database_answers_as_a_fresh_one(version, fresh, tmp_path_factory):
+    with chdir(tmp_path_factory.mktemp("fresh")):
+        path = Path(shutil.copy(fresh._database.path, ".")).absolute()
+        for add in [releases.add_format_2, releases.add_format_3][: version - 1]:
+            add(path.name)
     released = releases.unpacked(version, "fresh.duckdb")
     before = released.read_bytes()
     released.chmod(0o444)
-    with colldb.open(released) as corpus:
+    with colldb.open(released) as corpus, colldb.open(path) as new:
         assert frequencies(corpus, subcorpus="year = 2000") == dict.fromkeys(
             ("zoë", "drank", "strong", "café"), 3
         )
@@ -92,7 +97,7 @@ def test_a_released_database_answers_as_a_fresh_one(version, request):
         }
         assert len(corpus.similar("tea", dense=True, top=3)) == 3
         for name, query in releases.QUERIES.items():
-            assert rows(query(corpus)) == rows(query(fresh)), name
+            assert rows(query(corpus)) == rows(query(new)), name
         assert not corpus.sql("FROM labels ANTI JOIN terms ON label = term")
         assert dict(corpus.sql("FROM settings"))["given_tokens"] == "true"
     assert released.read_bytes() == before
@@ -106,7 +111,7 @@ def test_a_released_database_has_rows_in_every_table(version):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("version", "tokens"), [(1, 164), (2, 167)])
+@pytest.mark.parametrize(("version", "tokens"), [(1, 164), (2, 167), (3, 171)])
 def test_a_released_database_takes_more_text(version, tokens):
     released = releases.unpacked(version, "fresh.duckdb")
     late = releases.treebank(releases.SENTENCES["late.conllu"])
@@ -167,6 +172,61 @@ def test_what_format_1_did_not_store_comes_with_loading_again(old, fresh):
             assert corpus.sql(query).to_arrow() == fresh.sql(query).to_arrow()
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("version", [1, 2])
+def test_loading_unchanged_files_again_adds_their_regions(version):
+    def hints():
+        with colldb.open(released) as corpus:
+            assert corpus.sql("FROM regions WHERE kind = 's'")
+            return " ".join(corpus.info().hints)
+
+    released = releases.unpacked(version, "c.duckdb")
+    assert "early.conllu" in hints()
+    assert colldb.upgrade(released) == formats.current_version()
+    colldb.load(released, texts={"new": "One.\n\nTwo."})
+    assert colldb.load(released, treebanks()).unchanged == 2
+    assert "early.conllu" in hints()
+    assert colldb.load(released, treebanks(), replace=True).replaced == 2
+    assert "early.conllu" not in hints()
+    assert ("kinds.vrt" in hints()) == (version == 2)
+
+
+@pytest.mark.slow
+def test_a_named_text_from_before_regions_gets_its_paragraphs():
+    texts = {"a": "One.\n\nTwo."}
+    colldb.load("c.duckdb", texts=texts)
+    with duckdb.connect("c.duckdb") as bare:
+        bare.execute("DELETE FROM stored_regions; INSERT INTO without_regions VALUES (1)")
+    assert [colldb.load("c.duckdb", texts=texts, replace=True).replaced for _ in "12"] == [1, 0]
+    with colldb.open("c.duckdb") as corpus:
+        assert len(corpus.sql("FROM regions WHERE kind = 'p'")) == 2
+
+
+@pytest.mark.slow
+def test_format_3_keeps_its_turns_and_speakers():
+    released = releases.unpacked(3, "c.duckdb")
+    colldb.load(released, write("t.csv", "talk,who,text\nx,Cy,tea\n"), document_column="talk")
+    with colldb.open(released) as corpus:
+        assert frequencies(corpus, subcorpus="turn.age > 18") == {"tea": 2, "weak": 1}
+
+
+@pytest.mark.slow
+def test_regions_serve_duckdb_1_4():
+    releases.add_format_3("c.duckdb")
+    adults = "WITH mine AS (FROM regions WHERE kind = 'turn' AND attributes['age']::INT > 18)"
+    queries = [
+        "SELECT kind, position, length FROM regions WHERE attributes['speaker'] = 'Bo'",
+        f"{adults} SELECT word, collocate, f12, n FROM pairs(regions := 'mine')",
+        f"{adults} SELECT collocate, f12 FROM collocates('tea', regions := 'mine')",
+    ]
+    script = (
+        "import duckdb, sys; bare = duckdb.connect('c.duckdb', read_only=True)\n"
+        "print([bare.execute(query).fetchall() for query in sys.argv[1:]])"
+    )
+    wanted = [[("turn", 3, 2)], [("weak", "tea", 1, 1)], [("weak", 1)]]
+    assert in_old_duckdb(script, *queries).strip() == str(wanted)
+
+
 def test_named_tokens_keep_the_digest_that_format_1_recorded():
     colldb.load("c.duckdb", texts={"a": ["strong", "tea"]})
     with colldb.open("c.duckdb") as corpus:
@@ -183,7 +243,7 @@ def test_a_killed_upgrade_leaves_format_1_whole(old, fresh):
     with colldb.open(old) as corpus:
         assert corpus.info()[0].format_version == 1
         assert rows(corpus.kwic("tea")) == rows(fresh.kwic("tea"))
-    assert colldb.upgrade(old) == 2
+    assert colldb.upgrade(old) == formats.current_version()
 
 
 @pytest.mark.slow

@@ -72,7 +72,9 @@ def merge(
 
 @dataclass(frozen=True, kw_only=True)
 class Column(options.Options):
-    column: str | None = options.option(None, "Remove this metadata column.", "NAME")
+    column: str | None = options.option(
+        None, "Remove this metadata column, or KIND.ATTRIBUTE.", "NAME"
+    )
 
 
 @command(PANEL, "demo.duckdb 1790-Washington-1.txt", Column, options.Resources)

@@ -1,4 +1,4 @@
-"""Tables in which a row is a document, and the other columns are its metadata."""
+"""Tables in which a row is a document, and the other columns are its metadata. See also `turns`."""
 
 from collections.abc import Iterable, Iterator
 from itertools import compress
@@ -10,7 +10,7 @@ from colldb.readers.files import InputFile
 from colldb.readers.grids import NoHeaderError, key
 from colldb.readers.piece import CLOSE, Piece
 from colldb.readers.settings import Settings
-from colldb.readers.tables import json_objects
+from colldb.readers.tables import json_objects, turns
 from colldb.readers.tables.searching import Named
 from colldb.readers.tables.sheet import Batch
 from colldb.runtime.progress import counted, notice, some
@@ -21,7 +21,8 @@ FORMATS = ("csv", "tsv", "xlsx", "jsonl", "parquet")
 
 def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
     wanted = settings.text_column or "text"
-    return documents(batches(file, settings.encoding, wanted, names_sheets=True), wanted, file.name)
+    table = batches(file, settings.encoding, wanted, names_sheets=True)
+    return documents(table, wanted, file.name, None, settings.document_column)
 
 
 def has_text(file: InputFile, settings: Settings) -> bool:
@@ -32,32 +33,44 @@ def has_text(file: InputFile, settings: Settings) -> bool:
 
 
 def documents(
-    table: Iterable[Batch], text_column: str, name: str, first: int = 1
+    table: Iterable[Batch],
+    text_column: str,
+    name: str,
+    first: int | None = None,
+    document_column: str | None = None,
 ) -> Iterator[Piece]:
-    """Rows are named by their number among the rows with content."""
-    empty: list[str] = []
+    """`first` is the number of the first, where other tables' documents have the same `name`."""
     try:
-        for header, columns in table:
-            keys = list(map(key, header))
-            at = keys.index(key(text_column)) if key(text_column) in keys else None
-            size = len(columns[0])
-            texts = [""] * size if at is None else columns[at]
-            others = [i for i in range(len(header)) if i != at]
-            names = [f"{name}#{number}" for number in range(first, first + size)]
-            is_clean = without_reserved(whole := "".join(texts)) == whole
-            yield Piece(
-                CLOSE.join(texts if is_clean else map(without_reserved, texts)) + CLOSE,
-                names,
-                [header[i] for i in others],
-                [columns[i] for i in others],
-            )
-            empty += compress(names, map(not_, texts))
-            first += size
+        if document_column is None:
+            yield from _one_a_row(table, text_column, name, first or 1)
+        else:
+            yield from turns.documents(table, text_column, document_column, name, first)
     except NoHeaderError as error:
         raise DataError(
             f"{error.marked}. None is called {text_column}: name the one with the "
             f"text by {flag('text_column')}."
         ) from error
+
+
+def _one_a_row(table: Iterable[Batch], text_column: str, name: str, first: int) -> Iterator[Piece]:
+    """Rows are named by their number among the rows with content."""
+    empty: list[str] = []
+    for header, columns in table:
+        keys = list(map(key, header))
+        at = keys.index(key(text_column)) if key(text_column) in keys else None
+        size = len(columns[0])
+        texts = [""] * size if at is None else columns[at]
+        others = [i for i in range(len(header)) if i != at]
+        names = [f"{name}#{number}" for number in range(first, first + size)]
+        is_clean = without_reserved(whole := "".join(texts)) == whole
+        yield Piece(
+            CLOSE.join(texts if is_clean else map(without_reserved, texts)) + CLOSE,
+            names,
+            [header[i] for i in others],
+            [columns[i] for i in others],
+        )
+        empty += compress(names, map(not_, texts))
+        first += size
     if empty:
         notice(f"{counted(len(empty), 'row')} with no text, kept as empty documents: {some(empty)}")
 

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from colldb.text.cleaning.ahead import Ahead
+from colldb.text.marks import MARK, PATTERN
 
 REACH = 64_000  # a footer and the next book's header are shorter than this together
 
 
 def _line(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![^\r\n])[ \t\ufeff]*+(?:{pattern})", re.IGNORECASE)
+    return re.compile(rf"(?<![^\r\n])(?:[ \t\ufeff]|{PATTERN})*+(?:{pattern})", re.IGNORECASE)
 
 
 _REST = r"[^\r\n]*+"
@@ -53,14 +54,17 @@ def cleaned(blocks: Iterable[str], tally: Counter[str]) -> Iterator[str]:
     """A file may hold several books, one after another."""
     ahead = Ahead(blocks)
 
-    def drop(what: str, size: int) -> None:
+    def drop(what: str, size: int) -> str:
+        """Returns the marks, which stay."""
+        kept = "".join(MARK.findall(ahead.peek(size)))
         tally[what] += 1
-        tally["licence characters"] += size
+        tally["licence characters"] += size - len(kept)
         ahead.skip(size)
+        return kept
 
     start = ahead.peek(REACH)
     if mentions(start) and (size := _after_header(start, _BOOK_END.search(start))):
-        drop("headers", size)
+        yield drop("headers", size)
     while text := ahead.peek(REACH):
         found = mentions(text) and _INTERRUPTION.search(text)
         if not found:
@@ -72,7 +76,7 @@ def cleaned(blocks: Iterable[str], tally: Counter[str]) -> Iterator[str]:
             continue
         ahead.skip(found.start())
         yield text[: found.start()]
-        drop("footers", len(found[0]) if found["notice"] else _footer_size(ahead.peek(REACH)))
+        yield drop("footers", len(found[0]) if found["notice"] else _footer_size(ahead.peek(REACH)))
 
 
 def mentions(text: str) -> bool:

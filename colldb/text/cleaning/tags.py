@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from html.entities import html5
 
 from colldb.text.cleaning.ahead import Ahead
+from colldb.text.marks import MARK
 
 REACH = 1_000_000  # the longest tag, comment or script that is sure to be seen whole
 
@@ -107,7 +108,7 @@ def _stripped(
         if name == "br" and (line_end := _LINE_END.match(text, at)):
             at = line_end.end()  # or the two would make an empty line, which ends a sentence
         tally["tags"] += 1
-        kept.append(_in_place_of(name))
+        kept += (_in_place_of(name), *MARK.findall(text, start, at))
     kept.append(text[at:stop])
     return "".join(kept), max(at, stop)
 
