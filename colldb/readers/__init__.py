@@ -1,7 +1,7 @@
 """One module a format. A reader takes an input file and yields pieces of documents.
 
-The formats are in `text` and in the packages `annotated`, `verticals`, `tei`, `documents` and
-`tables`. `counts`, `gold` and `lists` read what is no text, and `objects` what comes from Python.
+The formats are in `text` and in the packages `annotated`, `verticals`, `tei`, `documents`, `talk`
+and `tables`. `counts`, `gold` and `lists` read what is no text, and `objects` what comes from Python.
 The other modules are shared: `finding`, `signs` and `trials` choose the files and their formats,
 `files` and `decoding` give their bytes and text, and `piece` is what comes out.
 """
@@ -10,11 +10,12 @@ from collections.abc import Callable, Iterator
 
 from colldb.readers import tei, text, verticals
 from colldb.readers.annotated import conllu, tagged, tokens
-from colldb.readers.documents import epub, html, iramuteq, nexis, opendocument, pdf, subtitles, word
+from colldb.readers.documents import epub, html, iramuteq, nexis, opendocument, pdf, word
 from colldb.readers.files import InputFile
 from colldb.readers.piece import Piece
 from colldb.readers.settings import Settings
 from colldb.readers.tables import records
+from colldb.readers.talk import chat, elan, subtitles, textgrid, whatsapp
 
 READERS: dict[str, Callable[[InputFile, Settings], Iterator[Piece]]] = {
     "text": text.read,
@@ -30,6 +31,10 @@ READERS: dict[str, Callable[[InputFile, Settings], Iterator[Piece]]] = {
     "epub": epub.read,
     "html": html.read,
     "subtitles": subtitles.read,
+    "chat": chat.read,
+    "elan": elan.read,
+    "textgrid": textgrid.read,
+    "whatsapp": whatsapp.read,
     "iramuteq": iramuteq.read,
     "nexis": nexis.read,
     "json": records.read,

@@ -42,6 +42,9 @@ _EXTENSIONS = {
     "epub": (".epub",),
     "html": (".html", ".htm", ".xhtml"),
     "subtitles": (".srt", ".vtt"),
+    "chat": (".cha",),
+    "elan": (".eaf",),
+    "textgrid": (".textgrid",),
     "json": (".json",),
 }
 # Files of these formats often lie beside a corpus without being part of it. See trials.py.
@@ -49,7 +52,7 @@ TRIED_FORMATS = ("docx", "odt", "pdf", "epub", "html", "subtitles", "json")
 _FORMATS = {suffix: name for name, suffixes in _EXTENSIONS.items() for suffix in suffixes}
 # What follows the last dot in "Mr. Smith", "J.Smith", "Vol.IV" or "notes 3.5.2020".
 _NO_EXTENSION = re.compile(r"\.(?:\d(?!z$|gp$).*|[A-Z][a-z]{2}.*|[IVX]+|.*[^\w~+-].*|.*[^ -~].*|)")
-_CAPITALISED = ".textgrid .rmd .rnw .rds .rproj .rout .rhistory .doc .rtf .zip .jpg .png".split()
+_CAPITALISED = ".rmd .rnw .rds .rproj .rout .rhistory .doc .rtf .zip .jpg .png".split()
 
 # Real text shrinks to between a third and a thirtieth.
 MAX_EXPANSION = 200

@@ -24,12 +24,13 @@ from colldb.readers.files import (
 )
 from colldb.readers.settings import Settings
 from colldb.readers.tables import records
+from colldb.readers.talk import whatsapp
 from colldb.readers.trials import leave_out_unreadable
 from colldb.runtime import overwriting
 from colldb.runtime.progress import counted, notice, some
 
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "icon\r", "$recycle.bin", "__pycache__"}
-_IN_TEXT_FILES = ("tokens", "tagged", "iramuteq", "nexis")
+_IN_TEXT_FILES = ("tokens", "tagged", "iramuteq", "nexis", "whatsapp")
 _SAY_LITTLE = ("", ".txt", ".text")  # extensions
 NEVER_TEXT = set(
     ".pdf .doc .docx .odt .rtf .pages .epub .xls .ods .ppt .pptx .jpg .jpeg .png .gif .tif "
@@ -238,6 +239,8 @@ def _chosen(
         for file in files:
             if (file.format == "ucs") != has_only_counts:
                 file.format = ""
+    for file in whatsapp.attachments(files, settings):
+        file.format = ""
     leave_out_unreadable(files, settings, stack)
     if (
         any(file.format not in ("", *records.FORMATS) for file in files)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from colldb.readers.annotated import tagged
 from colldb.readers.annotated.tagsets import are_tags
 from colldb.readers.documents import nexis
+from colldb.readers.talk import whatsapp
 from colldb.readers.verticals.sample import has_spaces_for_tabs, token_rows
 
 _GLANCE = 2000  # characters
@@ -117,6 +118,7 @@ _ZOOM = r"\[[^\]\n]+\] \d\d:\d\d:\d\d *\n"  # its saved captions
 SIGNS = (
     Sign("nexis", "a Nexis export", nexis.is_export),
     Sign("iramuteq", "IRaMuTeQ's text", _starts(_IRAMUTEQ)),
+    Sign("whatsapp", "a WhatsApp export", whatsapp.is_export),
     Sign("conllu", "CoNLL-U", _is_conllu),
     Sign("subtitles", "subtitles", _starts(rf"WEBVTT[^\n]*\n|\d+ *\n{_TIME} --> {_TIME}|{_ZOOM}")),
     Sign("jsonl", "JSON Lines", _starts(r'\{ ?"[^"\n]+" ?:[^\n]*\} *\n\{ ?"')),
@@ -124,9 +126,10 @@ SIGNS = (
     Sign("tei", "TEI", _root(r"TEI|TEI\.2|teiCorpus|bncDoc")),
     Sign("tmx", "a TMX translation memory", _root("tmx"), (".tmx",)),
     Sign("xliff", "an XLIFF file", _root("xliff"), (".xlf", ".xliff", ".sdlxliff", ".mqxliff")),
-    Sign("elan", "an ELAN file", _root("ANNOTATION_DOCUMENT"), (".eaf",)),
-    Sign("chat", "a CHAT transcript", _starts(r"(?:@.*\n){0,9}@(?:Begin|UTF8) *\n@"), (".cha",)),
-    Sign("textgrid", "a Praat TextGrid", _starts('File type = "ooTextFile'), (".textgrid",)),
+    Sign("elan", "an ELAN file", _root("ANNOTATION_DOCUMENT")),
+    Sign("chat", "a CHAT transcript", _starts(r"(?:@.*\n+){0,9}@(?:Begin|UTF8)\s*\n[@*]")),
+    Sign("textgrid", "a Praat TextGrid", _starts(r'File type = "ooTextFile.*\n.*"TextGrid"')),
+    Sign("praat", "a Praat file other than a TextGrid", _starts('File type = "ooTextFile')),
     Sign("po", "a gettext catalogue", _starts(r'(?:#.*\n|\n)*+msg(?:id|ctxt) "'), (".po", ".pot")),
     Sign("trees", "a file of bracketed trees", _is_trees, (".mrg", ".prd", ".psd", ".ptb")),
     Sign("tagged", "tagged text", _is_tagged),

@@ -21,6 +21,11 @@ def formats(path, **options):
 
 TOKEN = "\t_\t_\t0\troot\t_\t_\n"
 READ = {
+    "@UTF8\n@Begin\n@Languages:\teng\n*CHI:\tmore tea .\n@End\n": "chat",
+    '<?xml version="1.0"?>\n<ANNOTATION_DOCUMENT AUTHOR=""/>': "elan",
+    'File type = "ooTextFile"\nObject class = "TextGrid"\n': "textgrid",
+    "31/12/2023, 21:05 - Ada: Tea?\n": "whatsapp",
+    "\u200e[12/31/23, 9:05:00\u202fPM] Ada: Tea?\n": "whatsapp",
     "The_DT tea_NN was_VBD hot_JJ ._.": "tagged",
     "\n\tThe/at man/nn said/vbd the/at tea/nn was/bedz hot/jj ,/, the/at jug/nn icy/jj ./.": "tagged",
     "======\n\n[ The/DT tea/NN ]\nwas/VBD \n[ hot/JJ ]\n./.": "tagged",
@@ -45,6 +50,9 @@ READ = {
     '{"text": "tea"}\n{"text": "milk"}\n': "jsonl",
 }
 PROSE = [
+    "[2023-12-31 21:05:00] INFO: Started\n[2023-12-31 21:05:01] ERROR: No tea\n",
+    "31/12/2023, 21:05 - Made tea.\n01/01/2024, 08:00 - Drank it.\n",
+    "He wrote:\n31/12/2023, 21:05 - Ada: Tea?\nand no more.\n",
     "",
     "Tea and/or milk, he/she said, 24/7.",
     "_Very_ _strong_ _tea_, _she_ _said_.",
@@ -76,9 +84,7 @@ UNREAD = {
     "(ROOT\n  (S\n    (NP (PRP We))\n    (VP (VBD drank))))": "bracketed trees",
     "( (S (NP Ann Lee) (VP drank (NP the tea)) .))": "bracketed trees",
     "(\n (S\n  (sn (da0ms0 El el) (ncms000 té té))))": "bracketed trees",
-    "@UTF8\n@Begin\n@Languages:\teng\n*CHI:\tmore tea .\n@End\n": "CHAT",
-    '<?xml version="1.0"?>\n<ANNOTATION_DOCUMENT AUTHOR=""/>': "ELAN",
-    'File type = "ooTextFile"\nObject class = "TextGrid"\n': "TextGrid",
+    'File type = "ooTextFile"\nObject class = "Pitch 1"\n': "Praat",
     '<!DOCTYPE tmx SYSTEM "tmx14.dtd">\n<tmx version="1.4"><body><tu/></body></tmx>': "TMX",
     '<xliff version="1.2"><file><body/></file></xliff>': "XLIFF",
     '# A title\n#, fuzzy\nmsgid ""\nmsgstr ""\n': "gettext",
@@ -107,11 +113,11 @@ def test_a_format_with_no_reader_is_never_prose(text, caplog):
         with pytest.raises(colldb.DataError, match=f"{name} is .*{UNREAD[text]}.*input_format"):
             formats(write(name, text))
     write("d/tea.txt", "Tea.")
-    write("d/f.cha", "@Begin")
+    write("d/f.po", "#")
     assert formats("d") == {"tea.txt": "text"}
     assert "a.txt, b.xml, c" in caplog.text
     assert UNREAD[text] in caplog.text
-    assert "CHAT" in caplog.text
+    assert "gettext" in caplog.text
 
 
 def test_an_unknown_extension_is_prose_only_if_it_is():

@@ -28,9 +28,12 @@ _NO_NAMES = set(
 
 
 def with_voices(cues: Sequence[list[str]]) -> Iterator[str]:
-    """The cues' lines, with WebVTT's tag for a voice in place of each speaker's label."""
+    """The cues' lines, with WebVTT's tag for a voice in place of each speaker's label. An empty
+    line comes before each cue, unless a meeting's speaker goes on until the next is named."""
     speakers = _speakers(cues)
     for cue in cues:
+        if not speakers:
+            yield ""
         for line in cue:
             label = _LABEL.match(line)
             if label and (label["name"] in speakers or _is_in_capitals(label)):

@@ -7,11 +7,11 @@ from itertools import groupby
 
 from colldb.errors import bad_line
 from colldb.readers.decoding import lines
-from colldb.readers.documents.speakers import with_voices
-from colldb.readers.documents.whole import BREAK, document
 from colldb.readers.files import InputFile
 from colldb.readers.piece import Piece
 from colldb.readers.settings import Settings
+from colldb.readers.talk.speakers import with_voices
+from colldb.readers.talk.turns import BREAK, Turn, conversation
 
 _TIME = r"\d+:\d+(?::\d+)?(?:[,.:]\d+)?"
 _TIMING = re.compile(rf"-?{_TIME}\s*--?>\s*-?{_TIME}")
@@ -26,12 +26,17 @@ _MARKUP = re.compile(
 )
 _LINE_BREAK = re.compile(r"<br\s*/?>|\\[Nh]")
 _TURN = re.compile(r"(?:[-–—](?!\d)|>>+)\s*")
+_ENDS_A_SENTENCE = re.compile(r"(?:(?<!\.)\.|[!?。！？؟।♪\])])[\"'”’»]*$")
 
 
 def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
     runs = groupby(_cue_lines(file, settings.encoding), key=bool)
     cues = [list(cue) for has_text, cue in runs if has_text]
-    return document(file, "".join(_spoken(with_voices(cues))))
+    turns = (
+        Turn("".join(text for _, text in run), {"speaker": voice} if voice else {})
+        for voice, run in groupby(_spoken(with_voices(cues)), lambda said: said[0])
+    )
+    return conversation(file, turns)
 
 
 def _cue_lines(file: InputFile, encoding: str) -> Iterator[str]:
@@ -76,18 +81,25 @@ def _cue_lines(file: InputFile, encoding: str) -> Iterator[str]:
         yield held
 
 
-def _spoken(cue_lines: Iterable[str]) -> Iterator[str]:
-    voice, speaker, last, rolls = "", "", "", False
+def _spoken(cue_lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each part of the text, after its voice. A voice lasts to the end of its cue and sentence, or
+    to the dash that starts another's words."""
+    voice, last, rolls, is_new = "", "", False, False
     for line in cue_lines:
+        if not line and _ENDS_A_SENTENCE.search(last[-8:]):
+            voice = ""
         # Automatic captions time each word, and show each line again above the next.
         is_timed = bool(_WORD_TIME.search(line))
         rolls = rolls or is_timed
-        parts = _VOICE.split(line)  # text, a speaker, text, and so on
-        voices = [voice, *parts[1::2]]
-        for voice, part in zip(voices, parts[::2], strict=True):
+        for place, part in enumerate(_VOICE.split(line)):  # text, a speaker, text, and so on
+            if place % 2:
+                voice, is_new = " ".join(html.unescape(part).split()), True
+                continue
             text = html.unescape(_MARKUP.sub("", _LINE_BREAK.sub(" ", part))).strip()
             if not text or (rolls and not is_timed and text == last):
                 continue
-            yield BREAK if voice != speaker or _TURN.match(text) else "\n"
-            yield text
-            speaker, last = voice, text
+            has_dash = _TURN.match(text)
+            if has_dash and not is_new:
+                voice = ""
+            yield voice, (BREAK if has_dash else "\n") + text
+            last, is_new = text, False

@@ -1,0 +1,1 @@
+"""Conversation: transcripts, chats and captions. Each reader ends in `turns`."""
