@@ -70,12 +70,12 @@ def test_chat_describes_its_turns_and_marks_what_is_retraced():
     with colldb.open("a.cha") as corpus:
 
         def counts(condition):
-            return {row[0]: row[1] for row in corpus.words(subcorpus=condition).rows()}
+            return {row[0]: row[1] for row in corpus.words(subcorpus=condition)}
 
         assert counts("turn.age = 2.25") == {"more": 2, "no": 1, "tea": 1, "milk": 1}
         assert counts("turn.age > 4 AND turn.role = 'Mother' AND year(date) = 2001") == {"more": 1}
         assert counts("turn.name = 'Ada' AND retraced IS NULL") == {"no": 1, "tea": 1, "milk": 1}
-        found = corpus.sql("SELECT kind, position, length FROM regions WHERE kind <> 's'").rows()
+        found = corpus.sql("SELECT kind, position, length FROM regions WHERE kind <> 's'")
         assert sorted(map(tuple, found)) == [("retraced", 1, 2), ("turn", 1, 5), ("turn", 6, 1)]
 
 
