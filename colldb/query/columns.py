@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pyarrow as pa
 
-from colldb.errors import unknown
+from colldb.errors import UsageError, unknown
 from colldb.query import regions
 from colldb.query.regions import Column, Layer
 from colldb.readers.grids import key
@@ -39,11 +39,20 @@ def column_names(executor: SqlExecutor) -> list[str]:
     return [*metadata_columns(executor), *map(str, regions.columns(executor))]
 
 
+def check_has_its_kind(executor: SqlExecutor, name: str) -> None:
+    """For a name that is no metadata column's: refuse it if it is an attribute's."""
+    if meant := [str(c) for c in regions.columns(executor) if key(c.attribute) == key(name)]:
+        raise UsageError(
+            f"{name!r} describes regions, and not documents. Write {' or '.join(meant)}."
+        )
+
+
 def described_by(executor: SqlExecutor, option: str, name: str, *others: str) -> Expression:
     """The column that an option names, for `Spans.units`. `others` are the option's own values."""
     if found := region_column(executor, name):
         return sql(quoted(str(found)))
     if key(name) not in metadata_columns(executor):
+        check_has_its_kind(executor, name)
         raise unknown(f"metadata column for {option}", name, [*others, *column_names(executor)])
     return sql(quoted(key(name)))
 
@@ -69,9 +78,9 @@ def check_order(executor: SqlExecutor, name: str) -> None:
 def resolved(executor: SqlExecutor, condition: str) -> tuple[str, tuple[Column, ...]]:
     """A parsed condition in which each attribute is one quoted name, and those attributes."""
     query, own = f"SELECT {condition}", {"document", "tokens", *metadata_columns(executor)}
-    nodes = syntax_nodes(query) if "." in condition or "NULL" in condition else []
+    nodes = syntax_nodes(query)
     # Names that a subquery of the condition may have brought in.
-    has_subquery = any(node.get("class") == "SUBQUERY" for node in nodes)
+    has_subquery = any(node.get("class") in ("SUBQUERY", "LAMBDA") for node in nodes)
     tables = {str(node.get(name)).lower() for node in nodes for name in ("alias", "table_name")}
     tested = [node["children"][0] for node in nodes if node.get("type") in _NULL_TESTS]
 
@@ -82,6 +91,8 @@ def resolved(executor: SqlExecutor, condition: str) -> tuple[str, tuple[Column, 
         kind, has_dot, _ = name.partition(".")
         if key(name) in own or kind.lower() in (*tables, "typed_metadata"):
             continue
+        if not has_dot and not has_subquery and not regions.find_kind(executor, kind):
+            check_has_its_kind(executor, name)
         if not has_dot and node not in tested:
             continue
         if (has_subquery or not has_dot) and not regions.find_kind(executor, kind):

@@ -115,7 +115,9 @@ def column_named(executor: SqlExecutor, name: str) -> Column:
 
 
 def columns(executor: SqlExecutor) -> list[Column]:
-    return [Column(kind, name) for kind in kinds(executor) for name in attributes(executor, kind)]
+    """Those of turns come first."""
+    in_order = sorted(kinds(executor), key=lambda kind: kind != TURN)
+    return [Column(kind, name) for kind in in_order for name in attributes(executor, kind)]
 
 
 def extents(executor: SqlExecutor, layer: Layer, column: Column) -> Extents:

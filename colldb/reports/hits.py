@@ -14,7 +14,13 @@ from colldb.errors import UsageError, flag, unknown
 from colldb.options import MAX_SIDE, Breakdown
 from colldb.query import regions
 from colldb.query.checks import check_token_attribute
-from colldb.query.columns import column_names, described_by, metadata_columns, region_columns
+from colldb.query.columns import (
+    check_has_its_kind,
+    column_names,
+    described_by,
+    metadata_columns,
+    region_columns,
+)
 from colldb.query.conditions import NONE
 from colldb.query.cql import layer_name
 from colldb.query.hits import Hits
@@ -84,6 +90,7 @@ def _group(database: Database, parsed: Parsed, name: str) -> _Group:
         return _Group(name, "neighbour", attribute, distance=distance)
     is_attribute = name != owner and regions.find_kind(database, owner)
     if not is_attribute and key(name) not in metadata_columns(database):
+        check_has_its_kind(database, name)
         known = column_names(database)
         choices = ["match", "length", "match.pos", "L1", "R1", "document", *labels, *known, "none"]
         raise unknown("group", name, choices)

@@ -137,6 +137,7 @@ def test_sides_of_turns_have_the_counts_of_their_subcorpora(corpus):
     [
         ({"subcorpus": "quote.type = 'a'"}, "no kind of region named 'quote'.*turn"),
         ({"subcorpus": "turn.sex = 'F'"}, "no attribute of turn named 'sex'.*speaker"),
+        ({"subcorpus": "speaker = 'ann'"}, "Write turn.speaker"),
         ({"within": "page"}, "no kind of region named 'page'.*sentence.*turn"),
         ({"subcorpus": "turn.age > 'old'"}, "turn.age"),
     ],
