@@ -45,7 +45,8 @@ def _tiers(file: InputFile, settings: Settings) -> list[Tier]:
             seconds[given.get("TIME_SLOT_ID", "")] = time
         elif content == "TIER":
             names = ("TIER_ID", "LINGUISTIC_TYPE_REF", "PARTICIPANT", "PARENT_REF")
-            tiers.append(Tier([], *(given.get(name, "").strip() for name in names)))
+            name, own_type, participant, parent = (given.get(one, "").strip() for one in names)
+            tiers.append(Tier([], name, own_type, participant, parent))
         elif content in ("ALIGNABLE_ANNOTATION", "REF_ANNOTATION") and tiers:
             annotations.append((tiers[-1], given, []))
         elif content == "ANNOTATION_VALUE":

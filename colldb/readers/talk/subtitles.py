@@ -12,6 +12,7 @@ from colldb.readers.piece import Piece
 from colldb.readers.settings import Settings
 from colldb.readers.talk.speakers import with_voices
 from colldb.readers.talk.turns import BREAK, Turn, conversation
+from colldb.text.breaks import is_shortened
 
 _TIME = r"\d+:\d+(?::\d+)?(?:[,.:]\d+)?"
 _TIMING = re.compile(rf"-?{_TIME}\s*--?>\s*-?{_TIME}")
@@ -26,7 +27,7 @@ _MARKUP = re.compile(
 )
 _LINE_BREAK = re.compile(r"<br\s*/?>|\\[Nh]")
 _TURN = re.compile(r"(?:[-–—](?!\d)|>>+)\s*")
-_ENDS_A_SENTENCE = re.compile(r"(?:(?<!\.)\.|[!?。！？؟।♪\])])[\"'”’»]*$")
+_FULL_STOP = re.compile(r"(?:(?<!\.)\.|[!?。！？؟।♪\])])[\"'”’»]*$")
 
 
 def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
@@ -86,7 +87,7 @@ def _spoken(cue_lines: Iterable[str]) -> Iterator[tuple[str, str]]:
     to the dash that starts another's words."""
     voice, last, rolls, is_new = "", "", False, False
     for line in cue_lines:
-        if not line and _ENDS_A_SENTENCE.search(last[-8:]):
+        if not line and _ends_a_sentence(last):
             voice = ""
         # Automatic captions time each word, and show each line again above the next.
         is_timed = bool(_WORD_TIME.search(line))
@@ -103,3 +104,8 @@ def _spoken(cue_lines: Iterable[str]) -> Iterator[tuple[str, str]]:
                 voice = ""
             yield voice, (BREAK if has_dash else "\n") + text
             last, is_new = text, False
+
+
+def _ends_a_sentence(text: str) -> bool:
+    last_word = text.rpartition(" ")[2]
+    return bool(_FULL_STOP.search(last_word[-8:])) and not is_shortened(last_word.removesuffix("."))

@@ -278,6 +278,7 @@ def test_what_was_sent_in_a_chat_is_no_document():
     ("cues", "wanted"),
     [
         (["<v Ada>Strong", "<v Ada>tea.", "<v.loud Bo>No."], ["Ada: Strong tea.", "Bo: No."]),
+        (["<v Ada>Ask Mr.", "Ek."], ["Ada: Ask Mr. Ek."]),
         (["<v Ada>Strong", "tea.", "Who knows?"], ["Ada: Strong tea.", ": Who knows?"]),
         (
             ["Ada L: Tea.", "Hot.", "Bo: No.", "Ada L: Oh."],
