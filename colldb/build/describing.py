@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from colldb.build.metadata_table import FILE, SPEAKERS, Rows, Table, as_a_path, shown
+from colldb.build.metadata_table import FILE, SPEAKERS, Rows, Table, as_a_path, nameless, shown
 from colldb.errors import DataError, UsageError, flag, unknown
 from colldb.options import Loading
 from colldb.query import regions
@@ -115,7 +115,7 @@ def join(
         found = _join_files(session, table.rows, loaded, fresh, options.replace)
     else:
         key = _key(session, options.metadata_key)
-        found = _join_on(session, key, table.rows, first_document, options.replace)
+        found = _join_on(session, key, table, first_document, options.replace)
     keyed.fill_in(session)
     noun = {FILE: FILE, str(_SPEAKER): "speaker"}.get(found.key, f"{found.key} value")
     if lone := found.rows_without_file:
@@ -159,20 +159,19 @@ def _join_files(
 def _key(session: Session, asked: str | None) -> Key:
     """Speakers are those of turns. In a corpus with none, they may be those of documents."""
     columns, name = keyed.fields(session, "") | {"document"}, grids.key(asked or "")
-    if name in columns:
-        return Key(name)
     if asked is None or name in SPEAKERS:
         if _SPEAKER.field in keyed.fields(session, _SPEAKER.kind):
             return _SPEAKER
-        for column in filter(columns.__contains__, SPEAKERS):
+        for column in filter(columns.__contains__, (name, *SPEAKERS)):
             return Key(column)
-        advice = f"A table in rows needs {flag('document_column')} to have turns."
+        advice = f"A table of texts needs {flag('document_column')} to have turns."
         if regions.documents_without_regions(session):
             advice = f"An earlier colldb kept no turns: load the files with {flag('replace')}."
         raise UsageError(
-            "The metadata has no column called file, and so describes speakers, but no turn of the "
-            f"corpus has a speaker. {advice}"
+            f"The metadata describes speakers, but no turn of the corpus has a speaker. {advice}"
         )
+    if name in columns:
+        return Key(name)
     if "." in name.strip("."):
         kind, attribute = regions.column_named(session, str(asked))
         return Key(attribute, kind)
@@ -180,7 +179,7 @@ def _key(session: Session, asked: str | None) -> Key:
     raise unknown(f"column for {flag('metadata_key')}", asked, known)
 
 
-def _join_on(session: Session, key: Key, rows: Rows, first_document: int, replace: bool) -> Join:
+def _join_on(session: Session, key: Key, table: Table, first_document: int, replace: bool) -> Join:
     prefix = f"{key.kind}." if key.kind else ""
     rows = {
         value: {
@@ -188,7 +187,8 @@ def _join_on(session: Session, key: Key, rows: Rows, first_document: int, replac
             for name, cell in row.items()
             if (field := name.removeprefix(prefix)) != key.field
         }
-        for value, row in rows.items()
+        for value, row in table.rows.items()
+        if value != nameless(table.column)
     }
     held, values = keyed.fields(session, key.kind), set(keyed.values(session, key))
     columns = dict.fromkeys(column for value in rows if value in values for column in rows[value])
@@ -200,9 +200,9 @@ def _join_on(session: Session, key: Key, rows: Rows, first_document: int, replac
         keyed.keep(session, key)
     loaded = keyed.values(session, key, first_document) or sorted(values)
     return Join(
-        rows=len(rows),
+        rows=len(table.rows),
         files=len(values & rows.keys()),
-        rows_without_file=sorted(rows.keys() - values),
+        rows_without_file=sorted(table.rows.keys() - values),
         files_without_row=[value for value in loaded if value not in rows],
         new_columns=[prefix + column for column in columns if column not in held],
         key=str(key),

@@ -60,17 +60,16 @@ def _columns_for(name: str) -> list[str]:
 
 def _rows(batches: Iterable[Batch], column: str) -> Rows:
     rows: Rows = {}
-    nameless = f"(no {column})"
     for header, columns in batches:
         keys = list(map(key, header))
         names = field_names(keys)
         at = names[keys.index(column)] if column in keys else ""
         for cells in zip(*columns, strict=True):
             row = {name: cell.strip() or None for name, cell in zip(names, cells, strict=True)}
-            value = _spelt(row.pop(at, None) or nameless, column)
+            value = _spelt(row.pop(at, None) or nameless(column), column)
             known = rows.setdefault(value, row)
             differing = [name for name in row if known.get(name, row[name]) != row[name]]
-            if differing and value != nameless:
+            if differing and value != nameless(column):
                 name = differing[0]
                 advice = "Keep one."
                 if column == FILE and "speaker" in row:
@@ -81,6 +80,11 @@ def _rows(batches: Iterable[Batch], column: str) -> Rows:
                 )
             known |= row
     return rows
+
+
+def nameless(column: str) -> str:
+    """Stands for the rows that leave the column empty, and so describe nothing."""
+    return f"(no {column})"
 
 
 def shown(value: str | None) -> str:
