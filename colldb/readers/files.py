@@ -10,7 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import IO, Any
 
@@ -86,6 +86,13 @@ def check_expansion(file: object, packed: int, unpacked: int) -> None:
         )
 
 
+@dataclass(eq=False)
+class Load:
+    """The files that are read together, as one may list the speakers of another."""
+
+    files: list["InputFile"]
+
+
 @dataclass(slots=True)
 class InputFile:
     name: str  # in the database: the path within the folder that was loaded
@@ -97,6 +104,7 @@ class InputFile:
     path: Path | None = None  # where it is a file of its own
     size_in_archive: int | None = None
     pieces: Callable[[], Iterator[Piece]] | None = None  # where it has been read already
+    load: Load | None = field(default=None, repr=False, compare=False)
 
     @classmethod
     def at(cls, path: Path, format: str, name: str | None = None) -> "InputFile":

@@ -17,6 +17,7 @@ from colldb.readers.decoding import start_of
 from colldb.readers.files import (
     TRIED_FORMATS,
     InputFile,
+    Load,
     check_expansion,
     format_by_extension,
     printable,
@@ -54,7 +55,10 @@ def find(
         top = os.path.commonpath(list(found))
         for place, file in found.items():
             file.name = PurePath(place).relative_to(top).as_posix()
-    return list(found.values())
+    load = Load(list(found.values()))
+    for file in load.files:
+        file.load = load
+    return list(load.files)
 
 
 def _at(path: Path, settings: Settings, stack: ExitStack) -> list[InputFile]:

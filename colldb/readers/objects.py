@@ -16,7 +16,7 @@ from colldb.readers.tables.sheet import Batch
 from colldb.readers.text import in_blocks, running_text
 from colldb.text.given import Tokens
 from colldb.text.stream import ATTRIBUTE
-from colldb.text.tagging import add_doc
+from colldb.text.tagging import add_doc, paragraphs_in
 
 UNNAMED = "text"
 
@@ -89,7 +89,7 @@ def document(name: str, content: Any) -> Iterator[Piece]:
 def _tokens(name: str, content: Any) -> Tokens:
     tokens = Tokens()
     if _is_doc(content):
-        add_doc(tokens, content)
+        add_doc(tokens, content, paragraphs_in(content.text))
     else:
         items = list(content) if isinstance(content, Iterable) else [content]
         is_nested = all(isinstance(item, list | tuple) for item in items)

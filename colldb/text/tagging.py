@@ -1,14 +1,18 @@
-"""Lemmas, parts of speech and dependencies for plain text, from simplemma or spaCy."""
+"""Lemmas, parts of speech, dependencies and names for plain text, from simplemma or spaCy."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import pyarrow as pa
 import regex
 
 from colldb.errors import UsageError, flag, require
+from colldb.text import marks
+from colldb.text.breaks import PARAGRAPH_END
 from colldb.text.given import Tokens
 from colldb.text.stream import DOCUMENT_END, strings
 from colldb.text.words import clean, plain
@@ -21,6 +25,15 @@ _CUTS = [
     regex.compile(pattern, regex.REVERSE)
     for pattern in (r"[.!?]\s|[。！？][」』）]*", r"\s", r"\p{P}")
 ]
+# While text is tidied and cut, one character stands for each mark.
+_HELD = marks.END
+_MARK = re.compile(f"{marks.PATTERN}|{_HELD}")
+_ENDING = re.compile(rf"({DOCUMENT_END}|\u2029|\n(?:[^\S\n]*\n|(?=(?:[^\S\n]|{_HELD})*+\n)))")
+_LETTER = re.compile(r"[^\W_]")
+_SPACE_AFTER_MARKS = re.compile(rf"(?<![^ ])({_HELD}++) ")
+_NEW_PARAGRAPH = marks.closing("p") + marks.opening("p")
+
+Placed = deque[tuple[int, str]]  # marks, each with its place in a text
 
 
 def check(tagger: str | None, lang: str | None, token_pattern: str | None) -> None:
@@ -61,7 +74,7 @@ def parser(model: str) -> Callable[[Iterable[str]], Iterator[Tokens]]:
     """Turns running text, with its `DOCUMENT_END` marks, into annotated tokens."""
     spacy = require("spacy", "spacy")
     try:
-        nlp = spacy.load(model, exclude=["ner"])
+        nlp = spacy.load(model)
     except OSError as error:
         raise UsageError(
             f"spaCy has no model {model!r} here. Install it: python -m spacy download {model}"
@@ -72,9 +85,9 @@ def parser(model: str) -> Callable[[Iterable[str]], Iterator[Tokens]]:
         nlp.add_pipe("sentencizer")
 
     def parse(texts: Iterable[str]) -> Iterator[Tokens]:
-        for doc, closes in nlp.pipe(_paragraphs(texts), as_tuples=True, batch_size=32):
+        for doc, (placed, closes) in nlp.pipe(_paragraphs(texts), as_tuples=True, batch_size=32):
             tokens = Tokens()
-            add_doc(tokens, doc)
+            add_doc(tokens, doc, placed)
             if closes:
                 tokens.close_document()
             yield tokens
@@ -82,18 +95,42 @@ def parser(model: str) -> Callable[[Iterable[str]], Iterator[Tokens]]:
     return parse
 
 
-def _paragraphs(texts: Iterable[str]) -> Iterator[tuple[str, bool]]:
-    """Each paragraph on one line, and whether it closes a document."""
-    rest = ""
+def _paragraphs(texts: Iterable[str]) -> Iterator[tuple[str, tuple[Placed, bool]]]:
+    """Each paragraph on one line, with its marks, and whether it closes a document."""
+    waiting: deque[str] = deque()  # the marks that a `_HELD` stands for
+
+    def hold(found: re.Match[str]) -> str:
+        waiting.append(found[0] if len(found[0]) > 1 else "")
+        return _HELD
+
+    rest, is_new = "", True
+    leading = ""  # the marks before the document's first word
+    has_own: bool | None = None  # whether the document's reader marks its paragraphs
     for text in texts:
-        *parts, rest = re.split(rf"({DOCUMENT_END}|\n[^\S\n]*\n)", rest + text)
+        held = _MARK.sub(hold, text) if _HELD in text else text
+        *parts, rest = _ENDING.split(rest + held)
         if len(rest) > _LONGEST_PARAGRAPH:
             *whole, rest = _shorter(rest)
             parts += [part for chunk in whole for part in (chunk, "")]
         for paragraph, ending in zip(parts[::2], parts[1::2], strict=True):
-            *whole, last = _shorter(" ".join(plain(clean(paragraph)).split()))
-            yield from ((chunk, False) for chunk in whole)
-            yield f"{last} " if last else "", ending == DOCUMENT_END
+            if has_own is None:
+                before, *words = _LETTER.split(paragraph, 1)
+                leading += "".join(islice(waiting, before.count(_HELD)))
+                if words:
+                    has_own = bool(leading) and marks.PLAIN_PARAGRAPHS not in leading
+            line = _SPACE_AFTER_MARKS.sub(r"\1", " ".join(plain(clean(paragraph)).split()))
+            chunks = _shorter(line)
+            for number, chunk in enumerate(chunks, 1):
+                bare, placed = marks.taken_out(re.sub(_HELD, lambda _: waiting.popleft(), chunk))
+                if is_new and has_own is False:
+                    placed.appendleft((0, _NEW_PARAGRAPH))
+                is_new, is_last = False, number == len(chunks)
+                if is_last and bare:
+                    bare = bare.rstrip(" ") + " "
+                yield bare, (placed, is_last and ending == DOCUMENT_END)
+            is_new = bool(ending)
+            if ending == DOCUMENT_END:
+                has_own, leading = None, ""
 
 
 def _shorter(text: str) -> list[str]:
@@ -106,8 +143,27 @@ def _shorter(text: str) -> list[str]:
     return [*chunks, text[start:]]
 
 
-def add_doc(tokens: Tokens, doc: Any) -> None:
+def paragraphs_in(text: str) -> Placed:
+    starts = [0, *(found.end() for found in PARAGRAPH_END.finditer(text))]
+    return deque((start, _NEW_PARAGRAPH) for start in starts)
+
+
+def _mark(tokens: Tokens, doc: Any, placed: Placed) -> None:
+    """Place the marks and entities of a Doc whose words are the next to be added."""
+    before = [len(tokens)]  # for each of spaCy's tokens, how many of ours
+    for token in doc:
+        if placed and not token.is_space:
+            tokens.mark(marks.before_word(placed, token.idx, token.idx + len(token)), before[-1])
+        before.append(before[-1] + (not token.is_space))
+    tokens.mark("".join(mark for _, mark in placed), before[-1])
+    for entity in doc.ents:
+        tokens.mark(marks.opening("name", {"type": entity.label_}, "entity"), before[entity.start])
+        tokens.mark(marks.closing("name", "entity"), before[entity.end])
+
+
+def add_doc(tokens: Tokens, doc: Any, placed: Placed) -> None:
     """Add a spaCy Doc's sentences, with whatever annotations it has."""
+    _mark(tokens, doc, placed)
     is_parsed = doc.has_annotation("DEP")
     for sentence in doc.sents if doc.has_annotation("SENT_START") and len(doc) else [doc]:
         words = [token for token in sentence if not token.is_space]

@@ -17,6 +17,7 @@ from colldb.readers.settings import Settings
 from colldb.readers.tei import parts as tei_parts
 from colldb.readers.tei import tokens as tei_tokens
 from colldb.text.language import Language
+from colldb.text.marks import without_marks
 from colldb.text.stream import ATTRIBUTE, GAP_END, SENTENCE
 from colldb.text.tokeniser import Tokeniser
 
@@ -51,7 +52,7 @@ class Read:
     @property
     def written(self):
         parts = (row["gap"].rstrip(GAP_END) + (row["form"] or "") for row in self.rows)
-        return "".join(parts).strip()
+        return without_marks("".join(parts)).strip()
 
 
 def tei(body):

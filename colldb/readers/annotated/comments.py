@@ -10,7 +10,7 @@ _PAIR = re.compile(r"#\s*+([^\s=]++)\s*+=\s*+(.*)")
 _PARAGRAPH = re.compile(r"#\s*+newpar(?:[\s_]++([^\s=]++)\s*+=\s*+(.*)|\s*+(?:=.*)?$)", re.I)
 _NOT_OF_A_SENTENCE = ("global.", "meta::", "newdoc")
 _SPEAKERS = ("speaker", "speaker_id", "who")
-_DETAIL = re.compile(r"speaker[_.:-]+(.+)")
+_DETAIL = re.compile(r"speaker[_.:-]++(?!id$)(.+)")
 
 
 class Regions:

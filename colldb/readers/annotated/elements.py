@@ -1,4 +1,4 @@
-"""Elements as documents, in vertical and XML files: `--document-tag`, and their metadata."""
+"""Elements in vertical and XML files: as documents with their metadata, and as regions."""
 
 from collections.abc import Iterable, Mapping
 
@@ -10,6 +10,39 @@ from colldb.runtime.progress import some
 MAX_FIELDS = 1000
 
 Element = tuple[str, Mapping[str, str]]  # a name and attributes
+
+TURN = "turn"
+TURNS = ("u", "sp", "speech", TURN)
+_KINDS = {"sentence": "s", "paragraph": "p"} | dict.fromkeys(TURNS, TURN)
+_SPEAKERS = ("speaker", "speaker_id", "speaker_name", "spk", "name")  # where there is no `who`
+
+
+def is_turn(name: str) -> bool:
+    return name.lower() in TURNS
+
+
+def own_attributes(attributes: Mapping[str, str]) -> dict[str, str]:
+    """Without XML's declarations, and its prefix."""
+    return {
+        key.removeprefix("xml:"): value
+        for key, value in attributes.items()
+        if not key.startswith(("xmlns", "xsi:"))
+    }
+
+
+def names_in(who: str) -> list[str]:
+    """Of `#ann #bob`, or `people.xml#ann`."""
+    return [pointer.rpartition("#")[2] for pointer in who.split()]
+
+
+def region(name: str, attributes: Mapping[str, str]) -> tuple[str, dict[str, str]]:
+    """An element's kind of region, and that one's attributes."""
+    kind, own = _KINDS.get(name.lower(), name), own_attributes(attributes)
+    if kind == TURN:
+        own = {key.lower() if key.lower() in ("who", *_SPEAKERS) else key: own[key] for key in own}
+        named = (own[key].removeprefix("#") for key in _SPEAKERS if own.get(key))
+        own["speaker"] = " ".join(names_in(own.pop("who", ""))) or next(named, "")
+    return kind, own
 
 
 def no_such_element(file: InputFile, tag: str, others: Iterable[str]) -> DataError:

@@ -20,10 +20,12 @@ from colldb.readers.tei.documents import (
     marked,
     survey,
 )
-from colldb.readers.tei.markup import START, TEXT, Event
+from colldb.readers.tei.markup import END, START, TEXT, Event
 from colldb.readers.tei.parts import BREAKS
+from colldb.readers.tei.regions import Regions, Speakers
 from colldb.readers.tei.tokens import Reader
 from colldb.readers.text import running_text
+from colldb.text import marks
 
 # In XML that is not TEI, any element but these stands between words.
 _WITHIN_WORDS = frozenset("a b i em strong span sub sup hi w c seg g corr reg expan ex add".split())
@@ -35,8 +37,8 @@ def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
     found = survey(file, settings)
     if found.is_companion and not found.has_text:
         message = (
-            f"Skipped XML files that list texts, speakers or the like, such as {file}. "
-            "Files that they include are not followed: load the folder."
+            f"Skipped XML files that list texts, speakers or the like, such as {file}, except for "
+            "what they say of speakers. Files that they include are not followed: load the folder."
         )
         settings.hint("companions", message)
         return
@@ -52,31 +54,39 @@ def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
         )
     out, body = Collector(file.name), marked(file, settings, found)
     reader = Reader(out) if found.has_words else None
+    speakers = Speakers(file, settings, found.people)
     for number, (_, own_id, metadata) in enumerate(body, 1):  # the events that open documents
         if number > 1 or settings.document_tag:
             out.open_document(own_id)
         out.metadata = metadata
+        regions = Regions(speakers)
         if reader:
-            yield from reader.document(body)
+            yield from reader.document(body, regions)
             out.close_document()
             yield from out.if_full()
         else:
             out.close_document()
             (described,) = out.rest()
             closing = replace(described, content=piece.CLOSE)
-            yield from running_text(_running(body, is_tei=found.is_tei), closing, file)
+            yield from running_text(_running(body, regions, is_tei=found.is_tei), closing, file)
     if reader:
         yield from out.rest()
+    speakers.report()
 
 
-def _running(body: Iterator[Event], *, is_tei: bool) -> Iterator[str]:
+def _running(body: Iterator[Event], regions: Regions, *, is_tei: bool) -> Iterator[str]:
     """The text up to the document's CLOSE."""
-    parts: list[str] = []
+    parts = [marks.OWN_PARAGRAPHS]
     size, blocks = 0, BLOCKS if is_tei else _OTHER_BLOCKS
     for kind, content, attributes in body:
+        if kind in (START, END):
+            regions.follow(kind, content, attributes)
         if kind == TEXT:
-            parts.append(_SPACES.sub(" ", content))
-            size += len(content)
+            text = _SPACES.sub(" ", content)
+            if text.strip() and (due := regions.due()):
+                text = f" {due}{text[1:]}" if text[0] == " " else due + text
+            parts.append(text)
+            size += len(text)
         elif kind == CLOSE:
             break
         elif content in blocks:

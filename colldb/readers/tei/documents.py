@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from colldb.errors import DataError, flag
 from colldb.readers.annotated import elements
 from colldb.readers.files import InputFile
 from colldb.readers.settings import Settings
 from colldb.readers.tei.markup import END, START, TEXT, Event
-from colldb.readers.tei.parts import Parts, edited
+from colldb.readers.tei.parts import LABEL, Parts, edited
+from colldb.readers.tei.people import People
 
 # Two more kinds of event. OPEN has the document's own id, if any, and its metadata.
 OPEN, CLOSE = END + 1, END + 2
 
 BLOCKS = frozenset(
     "body div div1 div2 div3 div4 p ab s u head lg sp speaker stage note item row cell label trailer "
-    "opener closer dateline salute signed byline epigraph argument sentence".split()
+    "opener closer dateline salute signed byline epigraph argument sentence speech turn".split()
 )
 JOIN = "\x00"  # stands where <lb break="no"/> joins the halves of a word
 SURE_HYPHENS = ("¬", "\xad")  # these end a line only within a word
@@ -24,13 +25,14 @@ _HYPHENS = ("-", "\u2010", "\u2011", "=", "⸗", "⹀", *SURE_HYPHENS)
 
 _BODIES = ("body", "wtext", "stext")
 _CONTENT = BLOCKS | {*_BODIES, "w", "pc", "c"}
+_TOKENS_AND_SENTENCES = ("w", "pc", "c", "s", "sentence")
 _TEI = ("TEI", "TEI.2", "teiCorpus", "teiCorpus.2")
 _TEXTS = ("TEI", "TEI.2", "bncDoc")
 _OTHER_TEXTS = ("text", "doc", "document")
 _FRAMES = frozenset((*_TEXTS, *_OTHER_TEXTS, *_BODIES))
 _AROUND_BODIES = {name.lower() for name in (*_TEI, *_FRAMES, "group")}
 # The roots of files that come with a corpus's texts: speakers, categories, alignments.
-_COMPANIONS = ("listPerson", "listOrg", "taxonomy", "cesAlign")
+_COMPANIONS = ("listPerson", "listOrg", "particDesc", "taxonomy", "cesAlign")
 _VERTICAL = re.compile(r"\n(?:\S++(?:\t\S++)++\n){2}")
 # In characters of text:
 _SURVEYED = 50_000
@@ -66,6 +68,7 @@ class Survey:
     is_vertical: bool = False
     is_play: bool = False
     has_text_in_notes: bool = False
+    people: People = field(default_factory=People)  # a list may follow the text
 
     @property
     def is_tei(self) -> bool:
@@ -100,7 +103,9 @@ def survey(file: InputFile, settings: Settings) -> Survey:
             found.has_words |= name == "w"
             is_text = name.lower() == parts.wanted or (name == "text" and found.root in _TEI)
             found.has_text |= found.has_body or is_text or name in ("s", "u", "w")
-    found.is_companion = found.root in _COMPANIONS or (found.root in _TEI and includes)
+    found.people = parts.people
+    is_list = includes or parts.has_includes or bool(found.people.persons)
+    found.is_companion = found.root in _COMPANIONS or (found.root in _TEI and is_list)
     found.is_play = spoken > unspoken
     found.is_vertical = 2 * vertical > parts.taken and not found.has_words
     least = max(4 * parts.taken, _LEAST_IN_NOTES) if parts.taken else 1
@@ -111,7 +116,7 @@ def survey(file: InputFile, settings: Settings) -> Survey:
 
 def marked(file: InputFile, settings: Settings, found: Survey) -> Iterator[Event]:
     """The events of the text, with OPEN before each document and CLOSE after it."""
-    parts = Parts(settings.document_element(), found.is_play, found.has_text_in_notes)
+    parts = Parts(settings.document_element(), found.is_play, found.has_text_in_notes, found.people)
     text = edited(file, settings.encoding, parts)
     if parts.wanted:
         yield from _chosen_elements(file, settings, found, text)
@@ -136,6 +141,7 @@ def _texts(file: InputFile, found: Survey, text: Iterator[Event], parts: Parts) 
     # OPUS has text in a <head> before its <body>.
     with_text = {*_BODIES, "s", "head"} if found.root in _OTHER_TEXTS else {*_BODIES, "s"}
     head = {"head": found.head} if found.head else {}
+    waiting: list[Event] = []  # the starts of those elements in a frame that hold its first content
     for event in text:
         kind, name, attributes = event
         if kind == START:
@@ -152,8 +158,16 @@ def _texts(file: InputFile, found: Survey, text: Iterator[Event], parts: Parts) 
             is_open = not name.isspace() if kind == TEXT else name in _CONTENT
             if is_open:
                 yield OPEN, "", metadata.of(reversed(_describing(described))) | head
+                yield from waiting
+                waiting.clear()
         if bodies and is_open:
             yield event
+        elif name in _FRAMES and kind != TEXT:
+            waiting.clear()
+        elif kind == START and bodies and name != found.root:
+            waiting.append(event)
+        elif kind == END:
+            del waiting[-1:]
         if kind == END:
             bodies -= name in with_text
         if kind == END and name in _FRAMES:
@@ -178,6 +192,7 @@ def _chosen_elements(
     """Each outermost element of the name in --document-tag is a document."""
     wanted, metadata = settings.document_element() or "", elements.Metadata(file)
     described: list[tuple[int, elements.Element]] = []  # open elements that have attributes
+    turns: list[Event] = []  # those that are open around the documents
     seen: dict[str, None] = {}
     bodies, depth, opened_at = int(not found.has_body), 0, 0
     has_documents = has_outside = False
@@ -186,13 +201,22 @@ def _chosen_elements(
         if kind == START:
             depth, bodies = depth + 1, bodies + (name in _BODIES)
             if not opened_at:
-                described += [(depth, (name, attributes))] if attributes else []
+                # A speech's <seg> comes twice, first as a <p>.
+                if attributes and not (described and described[-1][1][1] is attributes):
+                    described.append((depth, (name, attributes)))
+                turns += [event] if elements.is_turn(name) else []
                 if name.lower() == wanted:
                     opened_at, has_documents = depth, True
                     own_id = attributes.get("xml:id") or attributes.get("id") or ""
                     yield OPEN, own_id, metadata.of(e for _, e in reversed(described))
-                elif bodies and len(seen) < elements.MAX_FIELDS:
+                    yield from turns
+                    if wanted in _TOKENS_AND_SENTENCES:
+                        yield event
+                    continue
+                if bodies and len(seen) < elements.MAX_FIELDS:
                     seen[name] = None
+                if LABEL in attributes and turns:
+                    turns[-1] = (START, turns[-1][1], {"speaker": attributes[LABEL]} | turns[-1][2])
         if opened_at and (bodies or wanted not in _AROUND_BODIES):
             yield event
         elif bodies and kind == TEXT and not name.isspace():
@@ -201,6 +225,8 @@ def _chosen_elements(
             if depth == opened_at:
                 opened_at = 0
                 yield CLOSE, "", {}
+            if not opened_at and elements.is_turn(name):
+                turns.pop()
             if described and described[-1][0] == depth:
                 described.pop()
             depth, bodies = depth - 1, bodies - (name in _BODIES)

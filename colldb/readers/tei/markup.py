@@ -14,9 +14,16 @@ MAX_TAG = 8 * 2**20
 
 START, TEXT, END = range(3)
 Event = tuple[int, str, dict[str, str]]
+_LINE = "#line"  # which no attribute can be called
 
 
-def events(file: InputFile, encoding: str) -> Iterator[Event]:
+def line_of(file: InputFile, encoding: str, attribute: str, value: str) -> int:
+    """That of the first element with such an attribute."""
+    starts = events(file, encoding, with_lines=True)
+    return next((int(own[_LINE]) for _, _, own in starts if own.get(attribute) == value), 1)
+
+
+def events(file: InputFile, encoding: str, *, with_lines: bool = False) -> Iterator[Event]:
     """Starts and ends with their local names, and text. The file's own declaration gives its
     encoding, unless the user named one."""
     is_named = encoding != "utf-8" or is_utf_32(file)  # which expat lacks
@@ -39,6 +46,8 @@ def events(file: InputFile, encoding: str) -> Iterator[Event]:
         if (depth := depth + 1) > MAX_DEPTH:
             raise refuse(f"elements are nested deeper than the limit of {MAX_DEPTH:,}.")
         produced += 4 + sum(map(len, attributes.values())) if attributes else 4
+        if with_lines:
+            attributes[_LINE] = str(parser.CurrentLineNumber)
         add(START, name.rpartition(":")[2], attributes)
 
     def end(name: str) -> None:

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from colldb.errors import DataError
 from colldb.readers.files import InputFile
 from colldb.readers.tei.markup import END, START, TEXT, Event, events
+from colldb.readers.tei.people import DESCRIPTIONS, People, tree_of
 
 MAX_HELD = 1_000_000
+LABEL = "#label"  # of the <gap> that stands for a <speaker>
 
 BREAKS = frozenset(("l", "lb", "pb", "cb", "gap", "space", "figure"))
 
@@ -26,6 +28,7 @@ _LEFT_OUT = (_BETWEEN_WORDS | _PARATEXT).union(
 # Outside TEI, these may well be text: a rhetorical <move>, or all that a <speaker> says.
 _ONLY_IN_TEI = frozenset("speaker move sound camera view tech incident shift index set".split())
 _TEI_ROOTS = ("TEI", "TEI.2", "teiCorpus", "teiCorpus.2", "bncDoc")
+_WITH_PEOPLE = ("teiHeader", "header", "standOff", "front", "back", "castList")
 _PLAYS_OWN = ("head", "trailer")  # Act 1, Scene 2
 _SETS = ("choice", "app", "rdgGrp")
 _HOLD_NO_TEXT = (*_SETS, "subst")
@@ -44,10 +47,12 @@ class Parts:
     wanted: str | None = None  # the element in --document-tag, which is never left out
     is_play: bool = False
     has_text_in_notes: bool = False
+    people: People = field(default_factory=People)  # from the parts that are left out
     taken: int = 0
     left: Counter[str] = field(default_factory=Counter)  # of the paratext, by its element
     in_marked_notes: int = 0  # of those left: in a note's paragraphs or tagged words
     has_words_in_notes: bool = False
+    has_includes: bool = False  # in those parts
     meta: str = ""  # what the first <meta> says
 
     def leaves_out(self, name: str, path: list[str]) -> bool:
@@ -59,24 +64,33 @@ class Parts:
             return path[-1] in ("sp", "u") or any(above in _TEI_ROOTS for above in path[:3])
         return name in _LEFT_OUT and not (name == "note" and self.has_text_in_notes)
 
-    def pass_over(self, name: str, rest: Iterator[Event]) -> None:
-        """Read to the end of the element that has just started."""
+    def pass_over(self, name: str, rest: Iterator[Event]) -> str:
+        """Read to the end of the element that has just started. Returns a label's text."""
         depth, size, inner, said = 1, 0, set(), []
-        for kind, content, _ in rest:
+        if name == "teiHeader":
+            self.people.date = ""
+        for kind, content, attributes in rest:
             if kind == TEXT:
                 size += len(content.strip())
-                said += content.split() if name == "meta" else []
+                said += [content] if name in ("meta", "speaker") else []
+            elif kind == START and content in DESCRIPTIONS and name in _WITH_PEOPLE:
+                tree = tree_of(content, attributes, rest)
+                size += sum(len(text.strip()) for text in tree.itertext())
+                self.people.read(tree)
             elif kind == START:
                 depth += 1
                 inner.add(content)
             elif not (depth := depth - 1):
                 break
-        self.meta = self.meta or " ".join(said)
+        if name == "meta":
+            self.meta = self.meta or " ".join(" ".join(said).split())
+        self.has_includes |= "include" in inner
         if name in _PARATEXT:
             self.left[name] += size
         if name == "note" and inner & {"p", "ab", "l", "s", "w"}:
             self.in_marked_notes += size
             self.has_words_in_notes |= "w" in inner
+        return " ".join("".join(said).split()).rstrip(".:, ") if name == "speaker" else ""
 
 
 @dataclass(slots=True)
@@ -119,6 +133,7 @@ def edited(file: InputFile, encoding: str, parts: Parts) -> Iterator[Event]:
     sets, held = choices.sets, choices.held
     for event in remaining:
         kind, name, attributes = event
+        is_paragraph = False  # as a speech's <seg> is
         if kind == TEXT:
             if path[-1] in _HOLD_NO_TEXT:
                 continue
@@ -130,8 +145,7 @@ def edited(file: InputFile, encoding: str, parts: Parts) -> Iterator[Event]:
                     yield from held
                     held.clear()
                 continue
-            if name == "seg" and path[-1] == "u" and parts.wanted != "seg":
-                event = (END, "p", {})
+            is_paragraph = name == "seg" and path[-1] == "u" and parts.wanted != "seg"
         else:
             if sets or name in _SPECIAL:
                 is_alternative = bool(sets) and path[-1] in _SETS and name != "rdgGrp"
@@ -141,7 +155,8 @@ def edited(file: InputFile, encoding: str, parts: Parts) -> Iterator[Event]:
                     or (name == "rdg" and not is_alternative)
                     or (is_alternative and not choices.admits(name))
                 ):
-                    parts.pass_over(name, remaining)
+                    if label := parts.pass_over(name, remaining):
+                        attributes = attributes | {LABEL: label}
                     if name in _BETWEEN_WORDS and not is_alternative:
                         gap: list[Event] = [(START, "gap", attributes), (END, "gap", {})]
                         if sets:
@@ -153,10 +168,15 @@ def edited(file: InputFile, encoding: str, parts: Parts) -> Iterator[Event]:
                     choices.open(name, attributes)
                     path.append(name)
                     continue
-                if name == "seg" and path[-1] == "u" and parts.wanted != "seg":
-                    event = (START, "p", attributes)  # a speech's paragraph
+                is_paragraph = name == "seg" and path[-1] == "u" and parts.wanted != "seg"
             path.append(name)
-        if not sets:
+        if is_paragraph:
+            both = [(START, "p", attributes), event] if kind == START else [event, (END, "p", {})]
+            if sets:
+                held += both
+            else:
+                yield from both
+        elif not sets:
             yield event
         elif name != "rdgGrp" or kind == TEXT:
             held.append(event)

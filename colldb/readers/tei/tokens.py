@@ -7,6 +7,7 @@ from colldb.readers.piece import PIECE_TOKENS, Collector, Piece
 from colldb.readers.tei import annotations
 from colldb.readers.tei.documents import BLOCKS, CLOSE, JOIN, is_within_word, joined
 from colldb.readers.tei.markup import END, START, TEXT, Event
+from colldb.readers.tei.regions import Regions
 from colldb.text.sentences import Sentences
 from colldb.text.words import WordRules
 
@@ -80,17 +81,24 @@ class Reader:
         self._attributes: list[Attributes] = []
         self._glued: list[int] = []  # the tokens with no space after them
         self._links: dict[str, Attributes] = {}  # by the dependent's id
+        self._marks: list[tuple[int, str]] = []  # each with its token's place among the forms
         self._in_sentence = False
 
-    def document(self, body: Iterator[Event]) -> Iterator[Piece]:
+    def document(self, body: Iterator[Event], regions: Regions) -> Iterator[Piece]:
         """Read up to the document's CLOSE."""
         in_syntax = False
         for kind, content, attributes in body:
+            is_token = kind == START and content in _TOKENS
+            if is_token or (kind == TEXT and not content.isspace()):
+                if due := regions.due():
+                    self._marks.append((len(self._forms), due))
+            elif kind in (START, END):
+                regions.follow(kind, content, attributes)
             if kind == TEXT:  # outside any token: punctuation, as a rule
                 if not content.isspace():
                     for form in " ".join(self._rules.split(content)).split():
                         self._add(form, {})
-            elif kind == START and content in _TOKENS:
+            elif is_token:
                 self._add_word(_Word(attributes, body))
             elif kind == CLOSE:
                 break
@@ -163,6 +171,9 @@ class Reader:
             self._links[ends[1]] = {"head": ends[0], "deprel": relation.replace("_", ":")}
 
     def _flush(self) -> None:
+        for place, mark in self._marks:
+            self._out.tokens.mark(mark, len(self._out.tokens) + place)
+        self._marks = []
         if self._forms:
             tokens = self._attributes
             if self._links:

@@ -11,6 +11,7 @@ from colldb.readers.files import MAX_DEPTH, InputFile
 from colldb.readers.piece import PIECE_TOKENS, Collector, Piece
 from colldb.readers.settings import Settings
 from colldb.readers.verticals import sample
+from colldb.readers.verticals.regions import Regions
 from colldb.readers.verticals.tags import COMMENT, Tag, tags_of
 from colldb.readers.verticals.tokens import as_columns
 from colldb.text.sentences import Sentences
@@ -18,13 +19,15 @@ from colldb.text.sentences import Sentences
 _DECLARATION = re.compile(r"<!--\s*+(?:#vrt\s++)?positional[\s-]attributes:(.*)-->", re.IGNORECASE)
 _SENTENCES = ("s", "sentence")
 _GLUE = ("g", "glue")
-_PARAGRAPHS = {"p", "paragraph", "head", "div", "u", "sp", "speech", "posting", "text", "doc"}
+_PARAGRAPHS = {"p", "paragraph", "head", "div", "posting", "text", "doc", *elements.TURNS}
 _SAMPLE_LINES = 600
 
 
 class _Parser:
-    def __init__(self, file: InputFile, settings: Settings, top: Sequence[str]) -> None:
-        self.file, self.options = file, settings
+    def __init__(
+        self, file: InputFile, settings: Settings, top: Sequence[str], regions: Regions
+    ) -> None:
+        self.file, self.options, self.regions = file, settings, regions
         self.out, self.sentences = Collector(file.name), Sentences()
         self.are_given = settings.vrt_columns is not None
         given = str(settings.vrt_columns).split(",")
@@ -39,6 +42,7 @@ class _Parser:
         self.lines: list[str] = []  # tokens that are not passed on yet
         self.glued: list[int] = []
         self.contractions: list[tuple[int, int, str]] = []  # start among the lines, size and form
+        self.marks: list[tuple[int, str]] = []  # each with its place among the lines
         self.in_sentence = False
         self.has_sentence_tags = False  # in this document
 
@@ -91,9 +95,10 @@ class _Parser:
             self.out.tokens.contractions += [
                 (first + at, n, form) for at, n, form in self.contractions
             ]
+            self.out.tokens.marks += [(first + at, mark) for at, mark in self.marks]
             self.sentences.add(self.out.tokens, forms, found, is_marked=is_marked)
             self.has_content = True
-        self.lines, self.glued, self.contractions = [], [], []
+        self.lines, self.glued, self.contractions, self.marks = [], [], [], []
 
     def end_sentence(self) -> None:
         self.flush()
@@ -116,14 +121,24 @@ class _Parser:
             self.end_sentence()
 
         if tag.is_end:
+            self.mark(self.regions.end(number, name))
             self.leave(name)
         elif name == self.wanted or (name in self.documents and not self.wanted):
+            is_new = self.open_tag in (None, name)
             self.open_document(tag)
+            due = "" if tag.is_empty else self.regions.start(number, tag, is_frame=is_new)
+            self.mark(self.regions.open_turns() if is_new else due)
         elif not tag.is_empty:
             self.enter(number, tag)
+            is_frame = name in sample.WRAPPERS and not self.open_tag
+            self.mark(self.regions.start(number, tag, is_frame=is_frame))
 
         if name in _SENTENCES:
             self.has_sentence_tags, self.in_sentence = True, is_start
+
+    def mark(self, mark: str) -> None:
+        if mark:
+            self.marks.append((len(self.lines), mark))
 
     def enter(self, number: int, tag: Tag) -> None:
         """Note an element that may hold documents."""
@@ -160,7 +175,7 @@ class _Parser:
         self.end_sentence()
         if self.has_content:
             self.out.close_document()
-        self.open_tag, self.reopened = None, {}
+        self.open_tag, self.reopened, self.marks = None, {}, []
         self.has_content = self.in_sentence = self.has_sentence_tags = False
 
     def finish(self) -> None:
@@ -184,12 +199,13 @@ def _without_headers(all_lines: Iterator[str]) -> Iterator[str]:
 
 
 def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
+    regions = Regions(file, settings, _without_headers(lines(file.uncounted(), settings.encoding)))
     remaining = _without_headers(lines(file, settings.encoding))
     top = list(islice(remaining, _SAMPLE_LINES))
     if sample.has_spaces_for_tabs(top):
         top = list(map(sample.with_tabs, top))
         remaining = map(sample.with_tabs, remaining)
-    parser = _Parser(file, settings, top)
+    parser = _Parser(file, settings, top, regions)
     for number, line in enumerate(chain(top, remaining), 1):
         bare = line.strip("\ufeff \t")
         if not bare:

@@ -14,7 +14,7 @@ _USUAL = ["word", "pos", "lemma"]
 _CONLL = "id,word,lemma,upos,xpos,feats,dephead,deprel".split(",")
 _LEMPOS = re.compile(r".+-[a-z]")
 _UPOS = re.compile(r"[A-Z|]+")
-_WRAPPERS = ("corpus", "vrt", "file", "root", "teicorpus", "tei", "body")
+WRAPPERS = ("corpus", "vrt", "file", "root", "teicorpus", "tei", "body")
 _PARTS = "s sentence p paragraph head u sp turn l line lb pb note name ne entity hi phr mwe".split()
 
 Column = list[str]
@@ -67,7 +67,7 @@ def document_element(lines: Sequence[str]) -> str | None:
                 return None
             if tag.is_end and tag.name in found:
                 found.remove(tag.name)
-            elif "=" in tag.rest and not tag.is_empty and tag.name not in _WRAPPERS:
+            elif "=" in tag.rest and not tag.is_empty and tag.name not in WRAPPERS:
                 found.append(tag.name)
     return found[0] if found and found[0] not in _PARTS else None
 
