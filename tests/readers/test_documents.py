@@ -27,11 +27,12 @@ from colldb.readers.documents.garbled import is_garbled
 from colldb.readers.finding import find
 from colldb.readers.piece import CLOSE
 from colldb.readers.settings import Settings
+from colldb.text.marks import without_marks
 
 
 def text(name, content, **options):
     """With | where a sentence must end, and one space for any other white space."""
-    whole = "".join(piece.content for piece in pieces(name, content, **options))
+    whole = without_marks("".join(piece.content for piece in pieces(name, content, **options)))
     return "|".join(" ".join(part.split()) for part in whole.removesuffix(CLOSE).split("\n\n"))
 
 
@@ -337,7 +338,7 @@ def test_subtitles(cues, wanted):
         (["(Ada Lund)\nTea.", "(Bo van Ek)\nNo."], "Tea.|No."),
         (["[SPEAKER_00]: Tea.", "[SPEAKER_01]: No."], "Tea.|No."),
         (["Ada: A", "b", "c", "Bo: D", "e", "f", "Ada: G"], "A b c|D e f|G"),
-        (["a", "- MAN 2: Tea?\n- ANN: No.", "b"], "a|Tea?|No. b"),
+        (["a", "- MAN 2: Tea?\n- ANN: No.", "b"], "a|Tea?|No.|b"),
         (["Note: this is hot.", "Note: so is that."], "Note: this is hot. Note: so is that."),
         (["a", "Star Wars: A New Hope", "at 10:30"], "a Star Wars: A New Hope at 10:30"),
         (
