@@ -1,17 +1,14 @@
 """`context`: the text around one place in a document, its turns and paragraphs, or its tokens."""
 
-from itertools import pairwise
-from typing import Any, NamedTuple
-
-import pyarrow as pa
-from sqlalchemy import select, table, union_all
+from sqlalchemy import select, table
 
 from colldb.errors import UsageError, flag
 from colldb.options import Passage, Scope
 from colldb.query import regions
 from colldb.query.columns import region_columns, type_of
 from colldb.query.layers import check_has_text, has_annotation
-from colldb.query.regions import SPEAKER, TURN, Column, Layer
+from colldb.query.regions import Column, Layer
+from colldb.reports import paragraphs
 from colldb.reports.lines import LINE_COLUMNS, shown_metadata, shown_names, with_text
 from colldb.reports.planning import view_of
 from colldb.results import Result
@@ -19,8 +16,7 @@ from colldb.runtime.progress import counted
 from colldb.store import attributes
 from colldb.store.database import Database
 from colldb.store.session import quoted, text_literal
-from colldb.store.steps import STAR, Expression, Query, Steps, column, macro, rows_of, sql, value
-from colldb.store.supplied import Supplied
+from colldb.store.steps import Expression, Query, Steps, column, macro, rows_of, sql, value
 
 # `origin` is the address before a document's first token.
 _DOCUMENT = """
@@ -28,13 +24,6 @@ SELECT document_id, tokens, min(block_id)::BIGINT * _internal.block_size() AS or
 FROM catalogue LEFT JOIN blocks USING (document_id)
 WHERE document = $document
 GROUP BY ALL
-"""
-# An inner one follows its outer.
-_BREAKS = """
-SELECT kind, position, position + length - 1, attributes['speaker'] FROM stored_regions
-WHERE document_id = $document_id AND kind IN ('turn', 'p')
-    AND position <= $high AND position + length >= $low
-ORDER BY position, length DESC, depth
 """
 _HELD_IN = {"lemma": "lemmas", "pos": "tags", "deprel": "relations", "head": "heads"}
 
@@ -48,8 +37,8 @@ def context(database: Database, document: str, options: Passage) -> Result:
     if options.annotation and options.paragraphs:
         raise UsageError(f"Give {flag('annotation')} or {flag('paragraphs')}, and not both.")
     if options.paragraphs:
-        parts = _parts(database, document_id, tokens, low, high)
-        rows = _paragraphs(parts, document_id, origin, options)
+        parts = paragraphs.parts_of(database, document_id, tokens, low, high)
+        rows = paragraphs.with_their_text(parts, document_id, origin, options)
     elif options.annotation:
         rows = _annotation(database, origin + low, origin + high)
     else:
@@ -99,78 +88,6 @@ def _attribute_at(database: Database, of: Column, address: int) -> Expression:
     innermost = regions.typed_values(database, layer, of).take(codes[codes >= 0][-1:])
     found = text_literal(str(innermost[0].as_py())) if innermost.drop_null() else "NULL"
     return sql(f"{found}::{type_of(database, str(of))}")
-
-
-class _Part(NamedTuple):
-    """The positions of a passage between two edges of turns or paragraphs."""
-
-    first: int
-    last: int
-    has_start: bool  # whether an edge is there, and not just the end of the passage
-    has_end: bool
-    opens: str | None
-    speaker: str | None
-
-
-def _parts(database: Database, document_id: int, tokens: int, low: int, high: int) -> list[_Part]:
-    found = database.rows(_BREAKS, document_id=document_id, low=low, high=high)
-    edges = {1, tokens + 1, *(at for _, first, last, _ in found for at in (first, last + 1))}
-    parts = []
-    for start, stop in pairwise(sorted({low, high + 1, *(e for e in edges if low < e <= high)})):
-        starting = {kind for kind, first, *_ in found if first == start}
-        speakers = [
-            speaker
-            for kind, first, last, speaker in found
-            if kind == TURN and speaker is not None and first <= start <= last
-        ]
-        opens = TURN if TURN in starting else next(iter(starting), None)
-        speaker = speakers[-1] if speakers else None
-        parts.append(_Part(start, stop - 1, start in edges, stop in edges, opens, speaker))
-    return parts
-
-
-def _paragraphs(parts: list[_Part], document_id: int, origin: int, options: Passage) -> Query:
-    """A row a part. One that lies before or after the match has all its text on that side."""
-    first, last = options.position, options.position + options.length - 1
-
-    def span(part: _Part) -> dict[str, Any]:
-        side = "left" if part.last < first else "right" if part.first > last else "match"
-        opening, closing = part.first, part.last
-        if side == "match":
-            opening, closing = max(first, opening), min(last, closing)
-        return {
-            "line": part.first,
-            "side": side,
-            "opening": origin + opening,
-            "closing": origin + closing,
-            # Like a sentence, a part has its own marks, or an ellipsis where it is cut.
-            "sentence_first": origin + part.first - (not part.has_start),
-            "sentence_last": origin + part.last + (not part.has_end),
-            "opens": part.opens or "",
-            "speaker": part.speaker or "",
-        }
-
-    steps, listed = Steps(), pa.Table.from_pylist([*map(span, parts)])
-    constants = sql(f"{document_id} AS document_id, []::BIGINT[] AS near")
-    spans = rows_of(steps.add("listed", Supplied(lambda: [listed])), STAR, constants)
-    every = steps.add("parts", spans, materialized=True)
-    hit = steps.where("with_match", every, [sql("side = 'match'")])
-    others = steps.where("without_match", every, [sql("side <> 'match'")])
-    both = macro("span_texts", hit, options.width), macro("span_texts", others, 0)
-    texts = steps.add("texts", rows_of(union_all(*map(rows_of, both)).subquery()))
-    rows = rows_of(
-        texts.alias("t").join(every.alias("p"), sql("p.line = t.line")),
-        sql("p.line AS position, nullif(opens, '') AS opens"),
-        sql("nullif(speaker, '')").label(str(Column(TURN, SPEAKER))),
-        sql("CASE side WHEN 'left' THEN whole WHEN 'match' THEN left_context ELSE '' END").label(
-            "left_context"
-        ),
-        sql("CASE side WHEN 'match' THEN match ELSE '' END").label("match"),
-        sql("CASE side WHEN 'right' THEN whole WHEN 'match' THEN right_context ELSE '' END").label(
-            "right_context"
-        ),
-    )
-    return steps.finish(rows.order_by(sql("p.line")))
 
 
 def _annotation(database: Database, low: int, high: int) -> Query:

@@ -44,15 +44,19 @@ export function panel({ title, call, display, draw, signal, ...more }) {
     const remarks = [...answer.notices, ...answer.hints];
     const pages = hasPages && pager(answer, call.options.top);
     const isCut = answer.next_page && !hasPages && !isSample;
+    const caption = h("p.caption", hasCaption && rewordedCaption(answer.caption ?? ""));
+    const footer = () => h("footer.row.middle", caption, pages);
     if (!answer.rows.length) {
       if (answer.page > 1) return [empty("No more rows", "Go back a page."), pages];
-      return empty("Nothing to show", remarks.length ? remarks : advice);
+      // That nothing holds up is a finding, so it says what was tested, and how.
+      const isTest = ["keywords", "compare"].includes(call.command);
+      return [empty("Nothing to show", remarks.length ? remarks : advice), isTest && footer()];
     }
     return [
       hintBox(remarks, hint),
       isCut && h("p.caption.cut", cutAt(answer.rows.length)),
       draw(answer),
-      h("footer.row.middle", h("p.caption", hasCaption && rewordedCaption(answer.caption ?? "")), pages),
+      footer(),
     ];
   }
   const header = h("header.row.apart", h("h2", title), takeaway(call));
