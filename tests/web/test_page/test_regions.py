@@ -56,6 +56,11 @@ def test_a_comparison_says_what_it_took_as_independent(page):
     expect(page.locator("main")).to_contain_text("tested by speakers")
 
 
+def test_a_breakdown_has_its_groups_sizes(page):
+    visit(page, "breakdown", word="tea", group="turn.sex")
+    expect(page.locator("tbody td:nth-child(3)")).to_have_text(["96", "120"])
+
+
 def test_turns_are_segments(page):
     visit(page, "collocates", word="strong", stopwords="")
     expect(row_of(page, "coffee")).to_be_visible()

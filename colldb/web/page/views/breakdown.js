@@ -1,7 +1,7 @@
 // A query's hits, counted by what matched, by a neighbour, by metadata, or by an attribute of regions.
 
 import { corpus, fieldNamed, isMerged, isRange } from "../core/corpus.js";
-import { count, score } from "../core/format.js";
+import { score } from "../core/format.js";
 import { pick } from "../core/router.js";
 import { numberColumn, textColumn } from "../widgets/columns.js";
 import * as field from "../widgets/fields.js";
@@ -16,21 +16,21 @@ const groups = () => [
   ["document", "Document"],
 ];
 
-/** The tokens of each value of an attribute. The overview has them for the whole corpus. */
-function sizeColumn({ group, subcorpus, layer }) {
+/** Gives each row the tokens of its value. The overview has them for the whole corpus. */
+function sizeColumn({ group, subcorpus, layer }, rows) {
   const about = fieldNamed(group);
   if (!about?.sizes?.length || isRange(about) || subcorpus || isMerged(layer)) return null;
-  const size = (row) => about.sizes[about.values.indexOf(String(row[group]))];
-  return numberColumn("tokens", "Tokens", { cell: (row) => count(size(row)), value: size });
+  for (const row of rows) row.tokens = about.sizes[about.values.indexOf(String(row[group]))] ?? null;
+  return numberColumn("tokens", "Tokens");
 }
 
 function show(state, signal) {
   const chosen = pick(state, ["group", "cql", "layer", "subcorpus", "within", "top", "page"]);
   const label = new Map(groups()).get(state.group);
-  const columns = ({ columns: [key] }) => [
+  const columns = ({ columns: [key], rows }) => [
     textColumn(key, label ?? key),
     numberColumn("freq", "Freq."),
-    sizeColumn(state),
+    sizeColumn(state, rows),
     numberColumn("per_million", "Per million", { format: score }),
     numberColumn("docs", "Documents", { isMinor: true }),
   ];
