@@ -43,7 +43,7 @@ function regions(rows) {
 
 /** What the metadata table would do. */
 function joining(join) {
-  const { rows, files, new_columns: added, key = "file" } = join;
+  const { rows, files, new_columns: added, key } = join;
   const noun = new Map([["file", "file"], [SPEAKER, "speaker"]]).get(key);
   const described = noun ? counted(files, noun) : `${counted(files, "value")} of ${key}`;
   const facts = [
@@ -95,8 +95,8 @@ export function previewOf(preview) {
     hintBox(remarks),
     preview.join && joining(preview.join),
     files.length > 0 && formats(files),
+    preview.regions.length > 0 && regions(preview.regions),
     preview.first_documents.length > 0 && documents(preview),
-    preview.regions?.length > 0 && regions(preview.regions),
     tokens(preview.first_tokens),
   ];
 }
