@@ -1,7 +1,7 @@
 """The page on talk: speakers in its subcorpora, lines, comparisons and queries."""
 
 import pytest
-from browsing import AUTHOR, MARKS, expect, row_of, settle, visit
+from browsing import AUTHOR, MARKS, expect, row_of, settle, visit, write_table
 
 import colldb
 from colldb.text import marks
@@ -86,3 +86,19 @@ def test_the_builder_looks_inside_a_region(page):
     dialog.get_by_label("The match is").select_option("at the end of a")
     dialog.get_by_role("button", name="Search").click()
     expect(page.locator(".lines .match")).to_have_text(["coffee"] * 24)
+
+
+def test_the_form_takes_a_transcript_and_a_table_of_speakers(page, tmp_path):
+    turns = [("talk", "speaker", "text"), ("one", "Ada", "strong tea"), ("one", "Bo", "tea")]
+    people = [("speaker", "age"), ("Ada", 70), ("Bo", 9)]
+    visit(page, "library")
+    page.get_by_text("More about the files").click()
+    page.get_by_label("Column of documents").fill("talk")
+    for button, name, rows in [("files", "t", turns), ("a metadata table", "people", people)]:
+        with page.expect_file_chooser() as opened:
+            page.get_by_role("button", name=f"Choose {button}").press("Enter")
+        opened.value.set_files(write_table(tmp_path / f"{name}.csv", rows))
+    preview = page.locator(".preview")
+    expect(preview).to_contain_text("describes 2 speakers", timeout=90_000)
+    expect(preview).to_contain_text("3 tokens in 1 document")
+    expect(preview.get_by_role("group", name="Regions")).to_contain_text("turn2age, speaker")
