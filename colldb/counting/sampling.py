@@ -29,6 +29,7 @@ class Sample:
     owner: str | None = (
         None  # the column or attribute whose values are independent, if documents are not
     )
+    is_by_document: bool = False  # whether an owner counts apart in each document
     is_in_stretches: bool = False
 
     def groups(self, steps: Steps) -> Step:
@@ -38,7 +39,9 @@ class Sample:
             if self.owner
             else sql("NULL")
         )
-        stretch = sql(quoted(STRETCH) if self.is_in_stretches else "0")
+        stretch = sql("document_id" if self.is_by_document else "0")
+        if self.is_in_stretches:
+            stretch = sql(quoted(STRETCH))
         rows = self.grouping(self.spans, owner.label("owner"), stretch.label("stretch"))
         return steps.add(
             "grouped", macro("with_test_ids", steps.add("owned", rows)), materialized=True
@@ -47,10 +50,11 @@ class Sample:
     def described(self, units: int) -> str:
         """What so many independent units are."""
         name = {None: "documents", "turn.speaker": "speakers"}.get(self.owner, self.owner)
-        if not self.is_in_stretches:
+        if not (self.is_in_stretches or self.is_by_document):
             return str(name)
         plural = name if name in ("documents", "speakers") else f"values of {name}"
-        return f"{units:,} long stretches, as the {plural} are too few"
+        cut = "long stretches" if self.is_in_stretches else "stretches, one in each document"
+        return f"{units:,} {cut}, as the {plural} are too few"
 
     def units(self) -> pa.Table:
         steps = Steps()
@@ -77,7 +81,13 @@ def of_reference(rows: Step) -> Query:
 def testable(samples: Sequence[Sample], level: float, *, may_cut: bool) -> Sequence[Sample]:
     """The samples as they are, or in stretches if only those make a test possible."""
     units = [sample.units() for sample in samples]
-    if not may_cut or _are_enough(units, level):
+    if _are_enough(units, level):
+        return samples
+    if any(sample.owner for sample in samples):  # as where every transcript calls its child CHI
+        apart = [replace(sample, is_by_document=True) for sample in samples]
+        if _are_enough([sample.units() for sample in apart], level):
+            return apart
+    if not may_cut:
         return samples
     tokens: Counter[int] = Counter()
     for rows in units:

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from colldb.errors import UsageError, flag, unknown
+from colldb.runtime.progress import some
 from colldb.store.executor import SqlExecutor
 from colldb.store.metadata import typed_like_a_column
 from colldb.store.session import quoted, text_literal
@@ -147,3 +148,12 @@ def typed_values(executor: SqlExecutor, layer: Layer, column: Column) -> pa.Arra
     return executor.remembered(
         ("typed", layer, column), lambda: typed_like_a_column(executor, texts)
     )
+
+
+def values_of(executor: SqlExecutor, named: Iterable[Column]) -> str:
+    """For a message about a condition that no text passes."""
+    sentences = ""
+    for column in (column for column in named if column.attribute):
+        values = extents(executor, Layer("word", is_merged=False), column).values
+        sentences += f" The values of {column} are {some([*map(repr, values.to_pylist())])}."
+    return sentences

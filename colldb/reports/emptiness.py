@@ -13,6 +13,7 @@ from colldb.query.items import Item
 from colldb.query.layers import base_of
 from colldb.query.parsing import Parsed
 from colldb.query.plain import PlainReader, token_of
+from colldb.query.regions import values_of
 from colldb.query.search import Search
 from colldb.query.spans import Spans
 from colldb.query.tree import Node, Query, Regex, Token
@@ -80,9 +81,10 @@ class Causes(Generic[Asked]):
         written = self.spans.condition if "counts" in given else given.get("subcorpus")
         if self.spans.documents:
             return [f"The subcorpus is empty: the documents where `{written}` have no words."]
-        return [
-            f"The subcorpus is empty: no {'text' if self.spans.named else 'document'} has `{written}`."
-        ]
+        if self.spans.named:
+            values = values_of(self.executor, self.spans.named)
+            return [f"The subcorpus is empty: no text has `{written}`.{values}"]
+        return [f"The subcorpus is empty: no document has `{written}`."]
 
     def no_hit(self, parsed: Parsed, view: CorpusView) -> list[str]:
         """For a query that has none."""

@@ -71,7 +71,10 @@ def sides_of(
     )
     for side in sides:
         if not side.spans.tokens:
-            raise UsageError(f"There is no text on one side, {side.name}, so nothing to compare.")
+            values = regions.values_of(side.database, side.spans.named)
+            raise UsageError(
+                f"There is no text on one side, {side.name}, so nothing to compare.{values}"
+            )
     return sides
 
 

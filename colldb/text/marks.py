@@ -22,9 +22,11 @@ _HIDE, _SHOW = (
 )
 PATTERN = r"[\x16\x18][\x01-\x08\x0e-\x15]{8,}\x17"
 MARK = re.compile(PATTERN)
-_LETTER = r"[[\p{L}\p{N}\p{M}'’\-]--[\p{Han}\p{Hiragana}\p{Katakana}]]"
+_LETTER = r"[[\p{L}\p{N}\p{M}'’_\-\u2010\u2011\xad]--[\p{Han}\p{Hiragana}\p{Katakana}]]"
+_INNER = r"[.,:&@/]"  # as in 3.5, AT&T or an address
 _IN_A_WORD = regex.compile(
-    rf"{PATTERN}(?<=({_LETTER}+){PATTERN})(?:{PATTERN})*+{_LETTER}(?:{_LETTER}|{PATTERN})*+",
+    rf"{PATTERN}(?<=({_LETTER}(?:{_LETTER}|{_INNER})*){PATTERN})(?:{PATTERN}|{_INNER})*+"
+    rf"{_LETTER}(?:{_LETTER}|{_INNER}|{PATTERN})*+",
     regex.V1,
 )
 

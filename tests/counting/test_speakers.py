@@ -76,3 +76,14 @@ def test_too_few_speakers_are_tested_in_stretches():
         rows = corpus.keywords(a="turn.speaker = 0")
         assert "long stretches, as the speakers are too few" in rows.caption
         assert "tea" in column(rows, "word")
+
+
+def test_one_label_for_many_people_counts_apart_in_each_document():
+    texts = [
+        marks.opening("turn", {"speaker": "CHI", "sex": "fm"[n // 6]}) + " ".join(SPEECH[n] * 3)
+        for n in range(12)
+    ]
+    with colldb.open(texts=texts) as corpus:
+        rows = corpus.keywords(a="turn.sex = 'f'")
+        assert len(rows) == 0 and "12 stretches, one in each document" in rows.caption
+        assert "are 'f', 'm'" in corpus.words(subcorpus="turn.sex = 'F'").hints[0]

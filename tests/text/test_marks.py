@@ -20,7 +20,9 @@ REGIONS = "SELECT kind, position, length FROM regions WHERE kind <> 's' ORDER BY
     ids=str,
 )
 def test_marks_change_no_token(options, extents):
-    text = f"{NAME}Mr{NAME}{END}. Li{END} said. “Break{NAME}fa{END}st!”"
+    text = (
+        f"{NAME}Mr{NAME}{END}. Li{END} said. “Break{NAME}fa{END}st!” {NAME}3{END}.5 AT{NAME}&T{END}"
+    )
     with (
         colldb.open(texts=[text], **options) as marked,
         colldb.open(texts=[without_marks(text)], **options) as plain,
@@ -28,7 +30,7 @@ def test_marks_change_no_token(options, extents):
         for query in ("FROM tokens", "SELECT gaps FROM blocks"):
             assert list(marked.sql(query)) == list(plain.sql(query))
         if extents:
-            assert [row[1:] for row in marked.sql(REGIONS) if row.position != 2][-1] == extents[-1]
+            assert [row[1:] for row in marked.sql(REGIONS) if row.position != 2][1] == extents[-1]
             assert any(row[1:] == extents[0] for row in marked.sql(REGIONS))
 
 
