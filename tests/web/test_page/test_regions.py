@@ -91,7 +91,7 @@ def test_the_builder_looks_inside_a_region(page):
 def test_the_form_takes_a_transcript_and_a_table_of_speakers(page, tmp_path):
     turns = [("talk", "speaker", "text"), ("one", "Ada", "strong tea"), ("one", "Bo", "tea")]
     people = [("speaker", "age"), ("Ada", 70), ("Bo", 9)]
-    visit(page, "library")
+    visit(page, "new")
     page.get_by_text("More about the files").click()
     page.get_by_label("Column of documents").fill("talk")
     for button, name, rows in [("files", "t", turns), ("a metadata table", "people", people)]:
