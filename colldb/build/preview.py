@@ -32,13 +32,13 @@ _TAGGER_SLOWNESS = 20
 
 Record = dict[str, Any]
 
-_NO_DOCUMENTS = pa.schema(
+_CATALOGUE = pa.schema(
     {
         "document_id": pa.int32(),
         "source": pa.string(),
         "metadata": pa.map_(pa.string(), pa.string()),
     }
-).empty_table()
+)
 # What a draft needs of a database for a table of metadata to join as it would there. The files
 # that it is to read count as unfinished.
 _HELD_SOURCES = """
@@ -102,7 +102,7 @@ def preview(paths: Any, texts: Any, db: Path | None, options: Loading) -> Previe
         inputs(paths, texts, options) as (files, texts),
         closing(Database.temporary(allowance_of(options))) as database,
     ):
-        held = _NO_DOCUMENTS
+        held = _CATALOGUE.empty_table()
         if db is not None and db.exists() and not importing.is_import(files, texts, options):
             with closing(Database.open(db, database.allowance)) as stored:
                 _name_as_stored(stored, db, files, options)
@@ -178,7 +178,7 @@ def _lend(stored: Database, draft: Database, read: list[str], options: Loading) 
     with draft.writing(may_create=True) as session:
         for name, rows in tables.items():
             session.insert(name, rows)
-    return tables.get("catalogue", _NO_DOCUMENTS)
+    return tables.get("catalogue", _CATALOGUE.empty_table())
 
 
 def _as_appended(stored: Database, db: Path, draft: Database, options: Loading) -> Loading:

@@ -37,7 +37,8 @@ class ReaderLeft(Exception):
 @cache  # most options belong to many commands
 def _parameter(field: dataclasses.Field[Any]) -> inspect.Parameter:
     about, kind = field.metadata, plain_type(field)
-    meaning, metavar = worded(about["help"], "shell"), about["metavar"] or _METAVARS.get(kind)
+    meaning: str = worded(about["help"], "shell")
+    metavar = about["metavar"] or _METAVARS.get(kind)
     if about["choices"] and not metavar:
         meaning, metavar = f"{meaning} One of: {', '.join(about['choices'])}.", "NAME"
     option = typer.Option(

@@ -84,7 +84,8 @@ def resolved(executor: SqlExecutor, condition: str) -> tuple[str, tuple[Column, 
     tables = {str(node.get(name)).lower() for node in nodes for name in ("alias", "table_name")}
     tested = [node["children"][0] for node in nodes if node.get("type") in _NULL_TESTS]
 
-    text, found = query.encode(), {}  # places count bytes
+    text = query.encode()  # places count bytes
+    found: dict[Column, None] = {}
     references = (node for node in nodes if node.get("class") == "COLUMN_REF")
     for node in sorted(references, key=lambda node: -node["query_location"]):
         name = ".".join(node["column_names"])

@@ -73,7 +73,7 @@ REFUSALS: dict[int | str, dict[str, Any]] = {
 
 def _declared(option: endpoints.Field, choices: Any) -> tuple[Any, Any]:
     about, kind = option.metadata, plain_type(option)
-    meaning = worded(about["help"], "http")
+    meaning: str = worded(about["help"], "http")
     if option.name in NAMED:
         meaning = f"One of {', '.join(NAMED[option.name])}."
         meaning += " Or repeat it, a word each time." if endpoints.takes_many(option) else ""

@@ -80,7 +80,7 @@ def test_an_error_reaches_another_process():
 def test_the_source_names_declared_options_and_only_by_flag():
     groups = [group for group in vars(options).values() if dataclasses.is_dataclass(group)]
     declared = {field.name for group in groups for field in dataclasses.fields(group)}
-    declared.add("format")  # of `Result.write`
+    declared |= {"format", "column"}  # of `Result.write` and `remove`
     command = re.compile(r"`[^`]*`|(?:^|: )(?:colldb|uv|pip) .*")  # is typed as it stands
     for path in (ROOT / "colldb").rglob("*.py"):
         if path.relative_to(ROOT).parts[1] == "cli":  # only a shell reads its own messages
@@ -118,7 +118,7 @@ def test_no_mark_is_shown_or_stored(corpus, cli):
     [
         ({"min_freq": -1}, "min_freq= is at least", "--min-freq is at least"),
         ({"seed": 3}, "seed= is for stability=True.", "--seed is for --stability."),
-        ({"within": "page"}, "no within= named 'page'", "no --within named 'page'"),
+        ({"convention": "x"}, "no convention= named 'x'", "no --convention named 'x'"),
         (
             {"subcorpus": "x = 1 --top 3"},
             "subcorpus='x = 1 --top 3': ",

@@ -230,7 +230,7 @@ def test_an_append_cleans_alike_and_equals_a_fresh_load(tmp_path, caplog):
             assert list(one.sql(query)) == list(other.sql(query))
         assert list(one.kwic("tea")) == list(other.kwic("tea"))
         assert [line.document for line in other.kwic("tea")] == ["b", "e"]
-        assert next(iter(other.info()))[-1] == "html,gutenberg,hyphens,duplicates"
+        assert other.info()[0].clean == "html,gutenberg,hyphens,duplicates"
     with pytest.raises(colldb.UsageError, match="all its text must be alike"):
         colldb.load("parts.duckdb", texts=["tea"], clean="html")
     with pytest.raises(colldb.UsageError, match="Spark counts each document"):
