@@ -142,9 +142,8 @@ def test_a_bad_call_gets_the_command_lines_message_with_parameters(service, data
     name, value = flags.split()
     message = refusal(service.client.get("api/pairs", params={name[2:]: value}), 400)
     expected = cli(f"pairs {database} {flags}", code=2).err
-    expected = expected.replace("--subcorpus yaer>1", "subcorpus='yaer>1'")
+    expected = expected.replace("--subcorpus yaer>1", "subcorpus=yaer>1")
     expected = expected.replace("--pattern:", "pattern:")
-    expected = expected.replace("--subcorpus yaer>1", "subcorpus='yaer>1'")
     assert re.sub(r"--([a-z]+)", r"\1=", expected) == f"Error: {message}\n"
 
 
