@@ -4,19 +4,21 @@ In a batch, a token's *position* is its index in the arrays. In the database, it
 block's id times the block size, plus its place in the block.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from colldb.query.listing import ListedSpans
 from colldb.query.spans import Spans
 from colldb.query.tree import OWN, Gap
 from colldb.query.view import CorpusView
 from colldb.runtime.progress import stage
+from colldb.runtime.waiting import Done
 from colldb.store.executor import SqlExecutor
 from colldb.text.stream import Numbers, running_total, runs
 
@@ -130,7 +132,11 @@ class _Tiles(NamedTuple):
 
     firsts: Numbers
     units: Numbers  # -1 outside the spans
-    is_edge: Numbers
+    edges: Numbers  # the positions before which a document or a span has an edge, and the length
+
+    @property
+    def nbytes(self) -> int:
+        return sum(part.nbytes for part in self)
 
 
 class Batch:
@@ -143,7 +149,7 @@ class Batch:
         self._shifts = layout.addresses - self.firsts[:-1]
         self.first_address = int(layout.addresses[0])
         self.last_address = int(layout.addresses[-1] + layout.sizes[-1] - 1)
-        self._held: dict[tuple[str, ...], Numbers] = {}
+        self._held: dict[tuple[Hashable, ...], Any] = {}
 
     def __len__(self) -> int:
         return int(self.firsts[-1])
@@ -160,26 +166,28 @@ class Batch:
 
     @cached_property
     def _tiles(self) -> _Tiles:
-        layout, listed, firsts = self.layout, self._view.spans.listed, self.firsts[:-1]
-        if listed is None or not len(listed.first):
-            units = np.where(self._is_chosen, layout.ids, np.int32(-1))
-            return _Tiles(firsts, units, np.ones(len(firsts), bool))
-        first, last = listed.first, listed.last
+        spans = self._view.spans
+        if (listed := spans.listed) and len(listed.first):
+            return self._kept(("tiles", spans), lambda: self._tiled(listed))
+        units = np.where(self._is_chosen, self.layout.ids, np.int32(-1))
+        return _Tiles(self.firsts[:-1], units, self.firsts)
+
+    def _tiled(self, listed: ListedSpans) -> _Tiles:
+        layout, firsts, first, last = self.layout, self.firsts[:-1], listed.first, listed.last
         here = slice(*np.searchsorted(first, [self.first_address, self.last_address + 1]))
         cuts = np.concatenate([first[here], last[max(here.start - 1, 0) : here.stop] + 1])
         cuts = cuts[cuts >= self.first_address]
         is_here = cuts < (layout.addresses + layout.sizes)[places_among(layout.addresses, cuts)]
-        tiles = np.union1d(firsts, self.positions(cuts[is_here]))
+        # A stable sort merges these ordered runs many times sooner than `np.union1d` does.
+        tiles = np.sort(np.concatenate([firsts, self.positions(cuts[is_here])]), kind="stable")
+        tiles = tiles[np.diff(tiles, prepend=-1) > 0]
         addresses = self.addresses(tiles)
         spans = np.searchsorted(first, addresses, "right") - 1
         is_inside = (spans >= 0) & (addresses <= last[spans])
         units = np.where(is_inside, listed.unit_id[spans], -1).astype(np.int32)
-        return _Tiles(tiles, units, ~is_inside | listed.is_edge[spans] | np.isin(tiles, firsts))
-
-    @cached_property
-    def _edges(self) -> Numbers:
-        """The positions before which a document or a span has an edge, and the length."""
-        return np.append(self._tiles.firsts[self._tiles.is_edge], len(self))
+        is_edge = ~is_inside | listed.is_edge[spans]
+        is_edge[np.searchsorted(tiles, firsts)] = True
+        return _Tiles(tiles, units, np.append(tiles[is_edge], len(self)))
 
     def in_spans(self) -> Numbers:
         """Whether each position is, as a new array."""
@@ -209,7 +217,7 @@ class Batch:
 
     def bounds(self, positions: Numbers, within: str) -> tuple[Numbers, Numbers]:
         """The first and the last position of the span, sentence or phrase of each token."""
-        firsts = self._edges if within == "document" else np.flatnonzero(self.starts(within))
+        firsts = self._tiles.edges if within == "document" else np.flatnonzero(self.starts(within))
         places = places_among(firsts[:-1], positions)
         return firsts[:-1].astype(np.int32)[places], (firsts[1:] - 1).astype(np.int32)[places]
 
@@ -221,9 +229,9 @@ class Batch:
                 starts = np.zeros(len(self) + 1, bool)
             else:
                 starts = self._kept(("starts", within), lambda: self._read_starts(within))
-            if not starts[self._edges].all():
+            if not starts[self._tiles.edges].all():
                 starts = starts.copy()
-                starts[self._edges] = True
+                starts[self._tiles.edges] = True
             self._held["edges", within] = starts
         return self._held["edges", within]
 
@@ -291,7 +299,7 @@ class Batch:
 
         return self._kept(("layer", name), read)
 
-    def _kept(self, key: tuple[str, ...], read: Callable[[], Numbers]) -> Numbers:
+    def _kept(self, key: tuple[Hashable, ...], read: Callable[[], Done]) -> Done:
         if key not in self._held:
             layer = self._view.layer if self._view.is_merged else ""
             where = layer, self.first_address, self.last_address

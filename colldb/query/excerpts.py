@@ -1,6 +1,6 @@
 """The blocks around a few places, for a corpus whose tokens are too many to keep in memory."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from colldb.query.batches import (
     portions,
 )
 from colldb.query.view import CorpusView
+from colldb.runtime.waiting import Done
 from colldb.store.executor import SqlExecutor
 from colldb.text.stream import Numbers, runs
 
@@ -25,7 +26,7 @@ _BYTES_A_TOKEN = 4
 class Excerpts(Batch):
     """Runs of blocks, each in a document's place. So only what is well inside one is as in the text."""
 
-    def _kept(self, key: tuple[str, ...], read: Callable[[], Numbers]) -> Numbers:
+    def _kept(self, key: tuple[Hashable, ...], read: Callable[[], Done]) -> Done:
         if key not in self._held:
             self._held[key] = read()
         return self._held[key]

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -31,7 +32,7 @@ class ListedSpans:
 
     @property
     def nbytes(self) -> int:
-        return 3 * self.first.nbytes + self.units.nbytes
+        return 3 * self.first.nbytes + 2 * self.units.nbytes  # `sized_units` too
 
     @property
     def rows(self) -> pa.Table:
@@ -39,6 +40,7 @@ class ListedSpans:
             {name: getattr(self, name) for name in ("unit_id", "first", "last", "is_edge")}
         )
 
+    @cached_property
     def sized_units(self) -> pa.Table:
         """Those that have any span, with their `tokens`."""
         sizes = np.bincount(self._unit_rows, self.last - self.first + 1, len(self.units))

@@ -174,7 +174,7 @@ class Spans:
         source: FromClause = table("typed_metadata")
         unit, size = column("document_id"), column("tokens")
         if self.listed:
-            units = self.listed.sized_units().rename_columns(_OWN)
+            units = self.listed.sized_units.rename_columns(_OWN)
             on = sql(f"{quoted(_OWN['document_id'])} = document_id")
             source = source.join(rows_of(Supplied(lambda: [units])).subquery("listed"), on)
             unit, size = sql(quoted(_OWN["unit_id"])), sql(quoted(_OWN["tokens"]))
