@@ -106,11 +106,7 @@ class Vocabulary:
             flags = "si" if condition.ignores_case else "s"
             return self._ids(query, pattern=for_re2(pattern), flags=flags)
         except (UsageError, regex.error, RecursionError) as error:
-            problem = str(error).partition("\n")[0].rstrip(".")
-            raise UsageError(
-                f'The regular expression "{condition.pattern[:200]}" cannot be used: {problem[:200]}.'
-                " To take its characters literally, put %l after it."
-            ) from error
+            raise unusable(condition.pattern, error) from error
 
     def _respellings(self, pattern: str, layer: str) -> dict[str, list[str]]:
         """For each character that a layer may spell otherwise, the ways in which it does."""
@@ -144,3 +140,11 @@ def backtracking(pattern: str, *, ignores_case: bool = False) -> regex.Pattern[s
     if len(pattern) * math.prod(count + 1 for count in counts) * 2**doublings > _MOST_WRITTEN_OUT:
         raise UsageError("its repeats, multiplied together, are past the limit")
     return regex.compile(pattern, regex.IGNORECASE if ignores_case else 0)
+
+
+def unusable(pattern: str, error: Exception) -> UsageError:
+    problem = str(error).partition("\n")[0].rstrip(".")
+    return UsageError(
+        f'The regular expression "{pattern[:200]}" cannot be used: {problem[:200]}.'
+        " To take its characters literally, put %l after it."
+    )

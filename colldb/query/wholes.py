@@ -12,7 +12,7 @@ from colldb.query.batches import Batch
 from colldb.query.regions import Column, Layer
 from colldb.query.tree import And, Condition, Not, Or, Regions, Valued
 from colldb.query.view import CorpusView
-from colldb.query.vocabulary import BACKTRACKING_SECONDS, backtracking
+from colldb.query.vocabulary import BACKTRACKING_SECONDS, backtracking, unusable
 from colldb.store.executor import SqlExecutor
 from colldb.text.stream import Numbers
 
@@ -96,7 +96,4 @@ def _fitting(condition: Valued, values: list[str]) -> Numbers:
         fits = (compiled.fullmatch(spelt(value), timeout=BACKTRACKING_SECONDS) for value in values)
         return np.array([*map(bool, fits)], bool)
     except (UsageError, regex.error, RecursionError, TimeoutError) as error:
-        raise UsageError(
-            f'The regular expression "{condition.pattern[:200]}" cannot be used: {error}. To take its '
-            "characters literally, put %l after it."
-        ) from error
+        raise unusable(condition.pattern, error) from error
