@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from colldb.errors import UsageError, unknown
 from colldb.query import regions
-from colldb.query.regions import Column, Layer
+from colldb.query.regions import Column
 from colldb.readers.grids import key
 from colldb.store import ordering
 from colldb.store.confinement import syntax_nodes
@@ -14,7 +14,6 @@ from colldb.store.executor import SqlExecutor
 from colldb.store.session import quoted
 from colldb.store.steps import Expression, sql
 
-_WORDS = Layer("word", is_merged=False)
 _TYPES = {"string": "VARCHAR", "int64": "BIGINT", "double": "DOUBLE", "bool": "BOOLEAN"}
 _NULL_TESTS = ("OPERATOR_IS_NULL", "OPERATOR_IS_NOT_NULL")
 
@@ -60,7 +59,7 @@ def described_by(executor: SqlExecutor, option: str, name: str, *others: str) ->
 def type_of(executor: SqlExecutor, name: str) -> str:
     if not (found := region_column(executor, name)):
         return metadata_columns(executor)[key(name)]
-    kind = regions.typed_values(executor, _WORDS, found).type
+    kind = regions.typed_values(executor, regions.WORDS, found).type
     return _TYPES.get(str(kind), "DATE" if pa.types.is_date(kind) else "TIMESTAMP")
 
 

@@ -34,6 +34,9 @@ class Layer(NamedTuple):
     is_merged: bool
 
 
+WORDS = Layer("word", is_merged=False)
+
+
 class Column(NamedTuple):
     """KIND.ATTRIBUTE. With no attribute, it is true inside a region of the kind, and else NULL."""
 
@@ -154,6 +157,6 @@ def values_of(executor: SqlExecutor, named: Iterable[Column]) -> str:
     """For a message about a condition that no text passes."""
     sentences = ""
     for column in (column for column in named if column.attribute):
-        values = extents(executor, Layer("word", is_merged=False), column).values
+        values = extents(executor, WORDS, column).values
         sentences += f" The values of {column} are {some([*map(repr, values.to_pylist())])}."
     return sentences

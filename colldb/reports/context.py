@@ -7,7 +7,7 @@ from colldb.options import Passage, Scope
 from colldb.query import regions
 from colldb.query.columns import region_columns, type_of
 from colldb.query.layers import check_has_text, has_annotation
-from colldb.query.regions import Column, Layer
+from colldb.query.regions import Column
 from colldb.reports import paragraphs
 from colldb.reports.lines import LINE_COLUMNS, shown_metadata, shown_names, with_text
 from colldb.reports.planning import view_of
@@ -82,10 +82,9 @@ def _text(database: Database, document_id: int, opening: int, closing: int, widt
 
 
 def _attribute_at(database: Database, of: Column, address: int) -> Expression:
-    layer = Layer("word", is_merged=False)
-    extents = regions.extents(database, layer, of)
+    extents = regions.extents(database, regions.WORDS, of)
     codes = extents.codes[(extents.first <= address) & (address <= extents.last)]
-    innermost = regions.typed_values(database, layer, of).take(codes[codes >= 0][-1:])
+    innermost = regions.typed_values(database, regions.WORDS, of).take(codes[codes >= 0][-1:])
     found = text_literal(str(innermost[0].as_py())) if innermost.drop_null() else "NULL"
     return sql(f"{found}::{type_of(database, str(of))}")
 

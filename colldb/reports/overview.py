@@ -17,7 +17,7 @@ from colldb.query.columns import metadata_columns, type_of
 from colldb.query.grammar import LINK, grammar_of
 from colldb.query.layers import has_annotation, token_attributes, word_layers
 from colldb.query.listing import ListedSpans
-from colldb.query.regions import SPEAKER, TURN, Column, Extents, Layer
+from colldb.query.regions import SPEAKER, TURN, Column, Extents
 from colldb.query.spans import Spans
 from colldb.query.vocabulary import is_normal
 from colldb.reports.planning import view_of
@@ -34,7 +34,6 @@ SELECT _internal.spellings_of($written, $layer, lang, rules)[-1] FROM _internal.
 """
 _MOST_VALUES = 60
 _MOST_SPEAKERS = 2000
-_WORDS = Layer("word", is_merged=False)
 _COMMONEST = 50
 _VIEWS = (
     *("words", "documents", "tokens", "bigrams", "associations", "cooccurrences", "marginals"),
@@ -104,8 +103,8 @@ def _sizes(extents: Extents) -> Numbers:
 
 def _region_field(database: Database, of: Column) -> dict[str, Any]:
     """An attribute, described as a metadata column is, and with its sizes in tokens."""
-    values = regions.typed_values(database, _WORDS, of)
-    sizes = _sizes(regions.extents(database, _WORDS, of))
+    values = regions.typed_values(database, regions.WORDS, of)
+    sizes = _sizes(regions.extents(database, regions.WORDS, of))
     rows = pa.table({"value": values, "size": sizes}).filter(sizes > 0).drop_null()
     rows = rows.group_by("value").aggregate([("size", "sum")])  # 2 and 2.0 are one value
     most = _MOST_SPEAKERS if of == Column(TURN, SPEAKER) else _MOST_VALUES
