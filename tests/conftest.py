@@ -4,6 +4,8 @@ import signal
 from pathlib import Path
 
 import pytest
+import treebank
+from helpers import write
 from hypothesis import HealthCheck, settings
 from manual import run_command
 
@@ -68,3 +70,11 @@ def sotu(demo_file):
 @pytest.fixture
 def demo_copy(demo_file):
     return Path(shutil.copy(demo_file, "demo.duckdb"))
+
+
+@pytest.fixture(scope="session")
+def treebank_file(tmp_path_factory):
+    """Shared, so only to be read."""
+    folder = tmp_path_factory.mktemp("treebank")
+    colldb.load(folder / "t.duckdb", [write(folder / "t.conllu", treebank.conllu())])
+    return folder / "t.duckdb"

@@ -17,15 +17,8 @@ from colldb.query.items import escaped, parse_sequence
 
 
 @pytest.fixture(scope="module")
-def database(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("treebank")
-    colldb.load(folder / "t.duckdb", [write(folder / "t.conllu", treebank.conllu())])
-    return folder / "t.duckdb"
-
-
-@pytest.fixture(scope="module")
-def corpus(database):
-    with colldb.open(database) as opened:
+def corpus(treebank_file):
+    with colldb.open(treebank_file) as opened:
         yield opened
 
 
@@ -212,9 +205,9 @@ def test_plain_text_has_no_grammar():
 
 
 @pytest.mark.slow
-def test_the_shown_sql_gives_the_same_rows_in_any_duckdb(database, corpus):
+def test_the_shown_sql_gives_the_same_rows_in_any_duckdb(treebank_file, corpus):
     results = [
         corpus.pairs(pattern="Y/NOUN a*{0,2} of X", top=9),
         corpus.collocates("a/VERB", relation="obj", pos="NOUN"),
     ]
-    check_shown_sql(database, results)
+    check_shown_sql(treebank_file, results)

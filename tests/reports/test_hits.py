@@ -27,16 +27,9 @@ FRENCH = """\
 
 
 @pytest.fixture(scope="module")
-def database(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("hits")
-    colldb.load(folder / "t.duckdb", [write(folder / "t.conllu", treebank.conllu())])
-    return folder / "t.duckdb"
-
-
-@pytest.fixture(scope="module")
-def corpus(database):
+def corpus(treebank_file):
     """With several batches, and the index."""
-    with pytest.MonkeyPatch.context() as patch, colldb.open(database) as opened:
+    with pytest.MonkeyPatch.context() as patch, colldb.open(treebank_file) as opened:
         patch.setattr(batches, "BATCH_TOKENS", 400)
         patch.setattr(search, "INDEX_FROM_TOKENS", 0)
         yield opened
@@ -127,7 +120,7 @@ def test_a_word_scores_the_same_as_its_query_when_smoothed(corpus):
 
 
 @pytest.mark.slow
-def test_the_shown_sql_finds_the_same_windows(database, corpus):
+def test_the_shown_sql_finds_the_same_windows(treebank_file, corpus):
     results = [
         corpus.collocates("a", top=9),
         corpus.collocates(["a*", "of"], left=2, right=7, within="sentence"),
@@ -135,7 +128,7 @@ def test_the_shown_sql_finds_the_same_windows(database, corpus):
         corpus.collocates("of a", convention="span", pos="NOUN"),
         corpus.hits("a * b", group="match.pos,L1,year"),
     ]
-    check_shown_sql(database, results)
+    check_shown_sql(treebank_file, results)
 
 
 def test_groups(corpus):

@@ -18,15 +18,8 @@ DOCUMENTS = {unit[0].document: unit for unit in treebank.units()}
 
 
 @pytest.fixture(scope="module")
-def database(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("treebank")
-    colldb.load(folder / "t.duckdb", [write(folder / "t.conllu", treebank.conllu())])
-    return folder / "t.duckdb"
-
-
-@pytest.fixture(scope="module")
-def corpus(database):
-    with colldb.open(database) as opened:
+def corpus(treebank_file):
+    with colldb.open(treebank_file) as opened:
         yield opened
 
 
@@ -225,14 +218,14 @@ def test_a_merged_layer_shows_the_original_text():
 
 
 @pytest.mark.slow
-def test_the_shown_sql_gives_the_same_rows_in_any_duckdb(database, corpus):
+def test_the_shown_sql_gives_the_same_rows_in_any_duckdb(treebank_file, corpus):
     results = [
         corpus.kwic("a", top=5, show="year"),
         corpus.kwic("a{1,2} /NOUN", near="b", mark="*", sort="left", sample=9),
         corpus.kwic("a", near="b", window=9, width=1, show_near=True, top=5),
         corpus.sql("FROM kwic('a b*')"),
     ]
-    check_shown_sql(database, results)
+    check_shown_sql(treebank_file, results)
 
 
 def spans_of(query, unit):
@@ -294,12 +287,12 @@ def test_lines_sort_by_the_language(lang, wanted):
         assert column(plain.kwic("en", sort="right", width=1), "right_context") == wanted.split()
 
 
-def test_lines_are_the_same_in_small_portions(monkeypatch, database):
+def test_lines_are_the_same_in_small_portions(monkeypatch, treebank_file):
     monkeypatch.setattr(batches, "BATCH_TOKENS", 100)
     monkeypatch.setattr(kwic, "_TOKENS_AT_ONCE", 1000)
     monkeypatch.setattr(order, "_ROWS_AT_ONCE", 10)
     monkeypatch.setattr(kept, "_MOST_HELD_BYTES", 0)
-    with colldb.open(database) as fresh:
+    with colldb.open(treebank_file) as fresh:
         every = wanted_lines("of", sort="right")
         assert rows(fresh.kwic("of", sort="right")) == every
         page = fresh.kwic("of", sort="right", top=4, page=3)
