@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from colldb.api import count, evaluate, load, measures, merge, open, preview, remove, upgrade
     from colldb.build import LoadReport, Preview
     from colldb.corpus import Corpus
-    from colldb.results import Explanation, Matrix, Result, Vectors
+    from colldb.results import Entry, Explanation, Matrix, Result, Vectors
     from colldb.web.server import serve
 
 __version__ = "0.1.0"
@@ -17,6 +17,7 @@ __all__ = [
     "ColldbError",
     "Corpus",
     "DataError",
+    "Entry",
     "Explanation",
     "LoadReport",
     "LockedError",
@@ -43,7 +44,7 @@ _HOMES = {
     "Preview": "build",
     "serve": "web.server",
 }
-_HOMES |= dict.fromkeys(("Explanation", "Matrix", "Result", "Vectors"), "results")
+_HOMES |= dict.fromkeys(("Entry", "Explanation", "Matrix", "Result", "Vectors"), "results")
 
 
 if not TYPE_CHECKING:  # or a type checker would take any misspelt name for one of ours

@@ -40,7 +40,7 @@ tbody tr:nth-child(even) { background: #8881 }
 """
 
 
-def _markdown_cell(text: str) -> str:
+def markdown_cell(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", re.sub(r"[\r\n]", " ", without_controls(text)))
 
 
@@ -48,18 +48,18 @@ def _latex_cell(text: str) -> str:
     return without_controls(text).translate(_LATEX)
 
 
-def _html_cell(text: str) -> str:
+def html_cell(text: str) -> str:
     return html.escape(without_controls(text))
 
 
 def markdown(listing: Listing) -> Iterator[str]:
     def header(schema: pa.Schema) -> str:
         # An underscore inside a name is no emphasis.
-        names = [re.sub(r"(?<=\w)\\_(?=\w)", "_", _markdown_cell(name)) for name in schema.names]
+        names = [re.sub(r"(?<=\w)\\_(?=\w)", "_", markdown_cell(name)) for name in schema.names]
         rules = ["---:" if is_number(field.type) else ":---" for field in schema]
         return f"| {' | '.join(names)} |\n| {' | '.join(rules)} |\n"
 
-    return delimited(listing, header, _markdown_cell, ("| ", " | ", " |\n"))
+    return delimited(listing, header, markdown_cell, ("| ", " | ", " |\n"))
 
 
 def latex(listing: Listing) -> Iterator[str]:
@@ -72,9 +72,13 @@ def latex(listing: Listing) -> Iterator[str]:
     yield "\\hline\n\\end{tabular}\n"
 
 
+def html_opening(style: str) -> str:
+    return _PAGE % style
+
+
 def _table_head(caption: str, names: list[str]) -> str:
-    cells = "".join(f"<th>{_html_cell(name)}</th>" for name in names)
-    title = f"<caption>{_html_cell(caption)}</caption>\n" if caption else ""
+    cells = "".join(f"<th>{html_cell(name)}</th>" for name in names)
+    title = f"<caption>{html_cell(caption)}</caption>\n" if caption else ""
     return f"<table>\n{title}<thead><tr>{cells}</tr></thead>\n<tbody>\n"
 
 
@@ -85,9 +89,9 @@ def html_page(listing: Listing) -> Iterator[str]:
             for place, field in enumerate(schema, 1)
             if not is_number(field.type)
         )
-        return _PAGE % style + _table_head(listing.caption, schema.names)
+        return html_opening(style) + _table_head(listing.caption, schema.names)
 
-    yield from delimited(listing, header, _html_cell, ("<tr><td>", "</td><td>", "</td></tr>\n"))
+    yield from delimited(listing, header, html_cell, ("<tr><td>", "</td><td>", "</td></tr>\n"))
     yield "</tbody>\n</table>\n</html>\n"
 
 

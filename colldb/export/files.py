@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from colldb.errors import ColldbError, UsageError, flag, unknown
-from colldb.export import Listing, binary, data, documents, tbx, terminal, ucs
+from colldb.export import Listing, binary, data, documents, entries, tbx, terminal, ucs
 from colldb.options import File
 from colldb.runtime import overwriting, staging
 from colldb.store.locks import is_database
@@ -49,6 +49,7 @@ WRITERS: dict[str, Writer] = {
     "ds": ucs.data_set,
     "tbx": _encoded(tbx.termbase),
 }
+_OF_ENTRIES = {"markdown": _encoded(entries.markdown), "html": _encoded(entries.html_page)}
 _ONE_COMMANDS = {"mtx": "matrix", "word2vec": "vectors"}
 _EXTENSIONS = {"txt": "table", "md": "markdown", "tex": "latex", "htm": "html", "ndjson": "jsonl"}
 _EXTENSIONS |= {"vec": "word2vec", "w2v": "word2vec"}
@@ -77,7 +78,8 @@ def format_of(target: File | None, named: str | None) -> str:
 def write(listing: Listing, stream: IO[bytes], kind: str) -> None:
     if kind in _ONE_COMMANDS:
         raise UsageError(f"The {kind} format is for the command `{_ONE_COMMANDS[kind]}`.")
-    WRITERS[kind](listing, stream)
+    writers = WRITERS | _OF_ENTRIES if listing.as_entries else WRITERS
+    writers[kind](listing, stream)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from colldb.export import Listing
+from colldb.export import Listing, entries
 from colldb.export.cells import is_number, readable, readable_column
 from colldb.export.excerpts import around
 from colldb.export.sentences import running
@@ -50,13 +50,16 @@ class _Console(Console):
 
 def show(listing: Listing, stream: IO[str]) -> None:
     console = _Console(file=stream, highlight=False, markup=False, emoji=False, force_jupyter=False)
-    table = pa.Table.from_batches(list(listing.batches))
     if listing.caption:
         caption = readable(listing.caption)
         if cell_len(caption) > console.width:
             caption = caption.replace("; ", "\n", 1)
         console.print(Text(caption, style="dim"))
         console.print()
+    if listing.as_entries:
+        entries.show(listing, console)
+        return
+    table = pa.Table.from_batches(list(listing.batches))
     if listing.as_records:
         _records(table, listing.digits, console)
         return
@@ -75,8 +78,7 @@ def show(listing: Listing, stream: IO[str]) -> None:
     ]
     groups: list[str | None] = [None] * len(table)
     if listing.grouped_by:
-        named = table.select(listing.grouped_by).to_pylist()
-        groups = [", ".join(map(str, row.values())) for row in named]
+        groups = [_group(row) for row in table.select(listing.grouped_by).to_pylist()]
     for number, panel in enumerate(_panels(columns, console.width)):
         if number:
             console.print()
@@ -84,6 +86,11 @@ def show(listing: Listing, stream: IO[str]) -> None:
             if column.name == "example":
                 column.cells = _excerpts(table, column)
         _print(panel, groups, console)
+
+
+def _group(row: dict[str, object]) -> str:
+    """A heading. A bare number would not say what it is the number of."""
+    return ", ".join(f"{k} {v}" if isinstance(v, int) else str(v) for k, v in row.items())
 
 
 def _excerpts(table: pa.Table, examples: _Column) -> list[str]:
