@@ -314,6 +314,50 @@ class Sketching(Sketched, Top, Matching, PairFilters, Measuring, Scope):
     by: str | Sequence[str] = option("log_dice", ABOUT_BY, "MEASURES")
     min_freq: int = option(3, ABOUT_MIN_FREQ, low=0)
     versus: str | None = option(None, "A second word, to contrast with the first.", "WORD")
+    min_docs: int = option(1, ABOUT_MIN_DOCS, low=0)
+    layer: str | None = option(
+        None, "lemma (the default, where there are lemmas), word, form, or one from merge.", "NAME"
+    )
+
+
+@group
+class Drafting(Shaping, Subcorpus):
+    top: int = option(40, "Rows of a word's whole entry.", low=0)
+    pos: str | Sequence[str] | None = option(
+        None, "The word's own part of speech: NOUN, VERB, ADJ or ADV.", "TAGS"
+    )
+    parser: str | None = option(
+        None,
+        "What parses the word's sentences, where the corpus has no dependencies: spacy:MODEL, or "
+        "none. Default: an installed model for the language.",
+        "NAME",
+    )
+    lang: str | None = option(
+        None, "The text's language: en, fr, de... Default: the corpus's, or else a guess.", "CODE"
+    )
+    sample: int | None = option(
+        None, "Sentences to read at most. Default: 1,000 with a parser, else 10,000.", low=1
+    )
+    seed: int = option(0, ABOUT_SEED, low=0, high=2**31 - 1)
+    min_freq: int = option(2, ABOUT_MIN_FREQ, low=0)
+    min_docs: int | None = option(
+        None, f"{ABOUT_MIN_DOCS} Default: 2, or 1 if under five hold the word.", low=0
+    )
+    lines: bool = option(False, "Give the lines that each row counts, the best example first.")
+    relation: str | None = option(None, "Give just this relation, such as adjectives.", "NAME")
+    collocate: str | None = option(None, "Give just this collocate.", "WORD")
+
+
+@group
+class Senses(Top, Matching, Scope):
+    clusters: int | None = option(
+        None, "How many senses. Default: the data decide.", low=1, high=50
+    )
+    lines: bool = option(False, "Give a row to each hit, with its sense.")
+    width: int = option(
+        8, f"With {flag('lines')}: words of context on each side.", low=0, high=MAX_SIDE
+    )
+    seed: int = option(0, ABOUT_SEED, low=0, high=2**31 - 1)
 
 
 @group

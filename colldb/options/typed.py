@@ -205,6 +205,20 @@ class Describing(Shaping, Subcorpus, total=False):
     pass
 
 
+class Drafting(Shaping, Subcorpus, total=False):
+    top: int | None
+    pos: str | Sequence[str] | Set[str] | None
+    parser: str | None
+    lang: str | None
+    sample: int | None
+    seed: int | None
+    min_freq: int | None
+    min_docs: int | None
+    lines: bool | None
+    relation: str | None
+    collocate: str | None
+
+
 class Embedding(Top, Cells, total=False):
     dimensions: int | None
     singular_weight: float | None
@@ -312,6 +326,13 @@ class Plotting(Similarity, Matrices, Collocates, total=False):
     pass
 
 
+class Senses(Top, Matching, Scope, total=False):
+    clusters: int | None
+    lines: bool | None
+    width: int | None
+    seed: int | None
+
+
 class Serve(Opening, total=False):
     host: str | None
     port: int | None
@@ -330,6 +351,7 @@ class Serve(Opening, total=False):
 
 class Sketching(Sketched, Top, Matching, PairFilters, Measuring, Scope, total=False):
     versus: str | None
+    min_docs: int | None
 
 
 class Terminology(Top, WordFilters, Subcorpus, total=False):
