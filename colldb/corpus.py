@@ -21,6 +21,7 @@ from colldb.options import (
     Completing,
     Concordance,
     Describing,
+    Drafting,
     Embedding,
     Evaluating,
     Explaining,
@@ -46,6 +47,7 @@ from colldb.options import (
 from colldb.reports import (
     compare,
     context,
+    entry,
     evaluate,
     explain,
     explain_ngram,
@@ -206,6 +208,11 @@ class Corpus:
     def sketch(self, word: str, **given: Unpack[typed.Sketching]) -> Result:
         """Rank a word's collocates by grammatical relation. `top` is for each relation."""
         return sketch.sketch(self._database, word, Sketching.parse(given))
+
+    @_query
+    def entry(self, word: str | Sequence[str], **given: Unpack[typed.Drafting]) -> Result:
+        """Draft a word's entry in a collocation dictionary. A list of words gives one for each."""
+        return entry.entry(self._database, word, Drafting.parse(given))
 
     @_query
     def explain(

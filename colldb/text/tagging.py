@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import Any
 
@@ -70,17 +70,42 @@ def lemmatiser(lang: str) -> Callable[[pa.Table], pa.Table]:
     return add
 
 
-def parser(model: str) -> Callable[[Iterable[str]], Iterator[Tokens]]:
-    """Turns running text, with its `DOCUMENT_END` marks, into annotated tokens."""
+@cache
+def known_lemmas(lang: str) -> Callable[[str], str] | None:
+    """Gives a word's lemma in lower case. None unless simplemma is here and knows the language."""
+    try:
+        import simplemma
+
+        simplemma.lemmatize("a", lang=lang)
+    except (ImportError, ValueError):
+        return None
+    return lambda word: word and (simplemma.lemmatize(word, lang=lang) or word).lower()
+
+
+def installed_models() -> list[str]:
+    """spaCy's. This imports neither it nor them."""
+    from importlib.metadata import entry_points
+
+    return sorted(entry_points(group="spacy_models").names)
+
+
+def spacy_model(model: str, exclude: Iterable[str] = ()) -> Any:
     spacy = require("spacy", "spacy")
     try:
-        nlp = spacy.load(model)
+        return spacy.load(model, exclude=list(exclude))
     except OSError as error:
         raise UsageError(
             f"spaCy has no model {model!r} here. Install it: python -m spacy download {model}"
         ) from error
     except ImportError as error:
         raise UsageError(f"spaCy's {model} needs a package that is missing. {error}") from error
+    except AttributeError as error:  # spaCy calls `load` of any package that is named
+        raise UsageError(f"{model!r} is a package, but no model of spaCy's.") from error
+
+
+def parser(model: str) -> Callable[[Iterable[str]], Iterator[Tokens]]:
+    """Turns running text, with its `DOCUMENT_END` marks, into annotated tokens."""
+    nlp = spacy_model(model)
     if not {"parser", "senter", "sentencizer"} & set(nlp.pipe_names):
         nlp.add_pipe("sentencizer")
 

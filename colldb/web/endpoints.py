@@ -13,6 +13,7 @@ from colldb.errors import UsageError, flag, unknown
 from colldb.options import Options, option
 from colldb.options.declaration import plain_type
 from colldb.text.stopwords import LANGUAGES
+from colldb.text.tagging import installed_models
 from colldb.web.library import Library
 
 PAGE_ROWS = 1000
@@ -60,6 +61,10 @@ class Endpoint:
         return self.name in _LOOKUPS
 
     @property
+    def takes_many_words(self) -> bool:
+        return self.name in ("collocates", "entry")
+
+    @property
     def takes_reference(self) -> bool:
         return any(field.name == "reference" for field in dataclasses.fields(self.group))
 
@@ -87,6 +92,7 @@ ENDPOINTS = {
         Endpoint("context", options.Passage, ["document"]),
         Endpoint("explain", options.Explaining, ["word"], ["collocate"]),
         Endpoint("sketch", options.Sketching, ["word"]),
+        Endpoint("entry", options.Drafting, ["word"], formats=(*TABLES, "markdown", "html")),
         Endpoint("compare", options.Comparing, ["word"]),
         Endpoint("keywords", options.Keywords),
         Endpoint("terms", options.Terminology, formats=(*TABLES, "tbx")),
@@ -117,12 +123,13 @@ class Call:
 
     @property
     def has_many_words(self) -> bool:
-        return self.name == "collocates" and isinstance(self.arguments[0], list)
+        return ENDPOINTS[self.name].takes_many_words and isinstance(self.arguments[0], list)
 
     @property
     def counts_rows(self) -> bool:
         """Whether its `top` is a number of rows, and changes nothing else."""
-        means_more = self.name == "sketch" or self.options.keys() & {"across", "stability"}
+        is_grouped = self.name in ("sketch", "entry", "senses")
+        means_more = is_grouped or self.options.keys() & {"across", "stability"}
         return "top" in ENDPOINTS[self.name].fields and not (means_more or self.has_many_words)
 
 
@@ -149,6 +156,13 @@ def typed(field: Field, texts: list[str]) -> Any:
                 raise UsageError(
                     f"Here {flag(field.name)} cannot name a file. Choose from: {known}."
                 )
+    if field.name == "parser":  # spaCy would take a path too, and import any package
+        known = ["none", *(f"spacy:{model}" for model in installed_models())]
+        if text not in known:
+            raise UsageError(
+                f"Here {flag('parser')} takes only an installed model. Choose from: "
+                f"{', '.join(known)}."
+            )
     try:
         return _TRUTH[text.lower()] if kind is bool else kind(text)
     except (KeyError, ValueError):
@@ -184,7 +198,7 @@ def parse(
     arguments: list[Any] = []
     for name in (*endpoint.arguments, *endpoint.optional):
         if texts := given.pop(name, None):
-            is_list = name == "gold" or (endpoint.name == "collocates" and len(texts) > 1)
+            is_list = name == "gold" or (endpoint.takes_many_words and len(texts) > 1)
             if len(texts) > 1 and not is_list:
                 raise UsageError(f"{name} is given more than once.")
             arguments.append(texts if is_list else texts[0])

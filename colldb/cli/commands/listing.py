@@ -59,15 +59,28 @@ def sketch(source: Source, word: Word, **given: Any) -> None:
     ask("sketch", source, word, given=given)
 
 
+@command(PANEL, "demo.duckdb decision --top 20", Output, Opening, options.Drafting)
+def entry(
+    source: Source,
+    word: Annotated[list[str], argument("WORD...", "A lemma, or several for a small dictionary.")],
+    **given: Any,
+) -> None:
+    """Draft a word's entry in a collocation dictionary. Only its own sentences are parsed."""
+    ask("entry", source, word, given=given, is_whole=True, lang=_own_lang(source, given))
+
+
+def _own_lang(source: str, given: dict[str, Any]) -> str | None:
+    """Files are tokenised by --lang too. A database has its tokens already."""
+    from colldb.build import names_a_database
+
+    return given.pop("lang") if names_a_database(source) else given["lang"]
+
+
 @command(PANEL, "demo.duckdb --top 10", Output, Opening, options.Terminology)
 def terms(source: Source, **given: Any) -> None:
     """List a field's terms, of one word or several, each with an example. -o FILE.tbx writes a
     termbase."""
-    from colldb.build import names_a_database
-
-    # Files are tokenised by --lang too. A database has its tokens already.
-    lang = given.pop("lang") if names_a_database(source) else given["lang"]
-    ask("terms", source, given=given, lang=lang)
+    ask("terms", source, given=given, lang=_own_lang(source, given))
 
 
 @command(PANEL, 'demo.duckdb war --a "year > 1945"', options.Comparing, Picture, Output, Opening)

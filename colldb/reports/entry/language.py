@@ -1,0 +1,60 @@
+"""What is known of the corpus's language: its small words, and the forms of a lemma."""
+
+import tomllib
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from colldb.reports.entry.words import Word
+from colldb.store.executor import SqlExecutor
+from colldb.text import stopwords
+from colldb.text.tagging import known_lemmas
+
+# The words that may be forms of a lemma: they start as it does, or hold its start (gemacht), or are
+# so common that they may be irregular (went).
+_POSSIBLE_FORMS = """
+SELECT term FROM terms JOIN word_frequencies USING (term_id)
+QUALIFY strip_accents(term[1]) = $initial OR contains(term, $start) OR term LIKE 'ge' || $initial || '%'
+    OR row_number() OVER (ORDER BY freq DESC, term) <= 2000
+"""
+
+
+class Lexicon:
+    def __init__(self, lang: str) -> None:
+        self.lang = lang
+        own = tomllib.loads(Path(__file__).with_name("languages.toml").read_text("utf-8"))
+        own = own.get(lang, {})
+        self._fused: dict[str, str] = own.get("fused", {})
+        self.prepositions = {*own.get("prepositions", "").split(), *self._fused}
+        self.particles = set(own.get("particles", "").split())
+        self.joiners = set(own.get("joiners", "").split())
+        self.light_verbs = set(own.get("light_verbs", "").split())
+        self.empty_words = set(own.get("empty_words", "").split())
+        has_list = lang in stopwords.LANGUAGES
+        self.function_words = set(stopwords.function_words(lang) if has_list else ())
+
+    def preposition(self, word: Word) -> str:
+        """Without the article that is fused with it. An Italian model's lemma is "di il"."""
+        return self._fused.get(word.form.lower()) or word.lemma.split()[0]
+
+    def is_capital_usual(self, word: Word) -> bool:
+        return self.lang == "de" and word.pos in ("NOUN", "")
+
+    @property
+    def lemma_of(self) -> Callable[[str], str] | None:
+        """For a word out of context, where simplemma is installed and knows the language."""
+        return known_lemmas(self.lang)
+
+    def forms_of(self, executor: SqlExecutor, lemma: str) -> set[str]:
+        """Those in the corpus."""
+        if (lemma_of := self.lemma_of) is None:
+            return {lemma}
+        initial = unicodedata.normalize("NFD", lemma)[0]
+        possible = executor.rows(_POSSIBLE_FORMS, initial=initial, start=lemma[:4])
+        if self.lang == "de":  # its nouns are known by their capitals
+            return {lemma, *(w for (w,) in possible if lemma in (lemma_of(w), lemma_of(w.title())))}
+        return {lemma, *(word for (word,) in possible if lemma_of(word) == lemma)}
+
+
+lexicon_of = cache(Lexicon)

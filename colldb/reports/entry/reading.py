@@ -1,0 +1,219 @@
+"""Reads a word's sentences, in the best of four ways that the corpus and the machine allow."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from colldb.query.layers import has_annotation
+from colldb.query.view import CorpusView
+from colldb.reports.entry import lines, neighbours
+from colldb.reports.entry.language import Lexicon, lexicon_of
+from colldb.reports.entry.parsers import model_named, parser_of
+from colldb.reports.entry.relations import CLASSES, meetings
+from colldb.reports.entry.trees import Tree
+from colldb.reports.entry.words import Link, Word
+from colldb.reports.examples import ExampleScorer
+from colldb.runtime.progress import stage
+from colldb.store.database import Database
+
+_MOSTLY = "SELECT 2 * count({0}) > count(*) FROM blocks"
+_PARSED_SENTENCES, _OTHER_SENTENCES = 1000, 10_000
+_PARSED_AT_ONCE = 100
+_WORDS_BEFORE, _WORDS_AFTER = 8, 6  # of a long sentence, those that the parser gets
+_STORED_REACH = 20
+_CLAUSE_END = re.compile(r"[;:—]|--")
+_EMPHASIS = str.maketrans("_*’", "  '")  # of the same length, so that places hold
+
+MEETINGS = pa.schema(
+    {"line": pa.int64(), "relation_id": pa.int32(), "collocate": pa.string(), "form": pa.string()}
+)
+SPELLINGS = pa.schema({"collocate": pa.string(), "term": pa.string()})
+
+
+class _Analysed(NamedTuple):
+    words: list[Word]
+    own: int  # the hit's place among them
+    links: Iterable[Link]
+    text: str | None = None  # what the parser read
+
+
+@dataclass
+class Reading:
+    """What was found in one word's sentences."""
+
+    word: str
+    sentences: int = 0
+    of_sentences: int = 0
+    lines: pa.Table | None = (
+        None  # of `lines.with_sentences`, with `pos`, where the word is the lemma
+    )
+    meetings: pa.Table = field(default_factory=MEETINGS.empty_table)
+    spellings: pa.Table = field(default_factory=SPELLINGS.empty_table)  # each collocate's terms
+    other_lemma: str | None = None  # the commonest of the hits that are not the word's
+
+    @property
+    def nbytes(self) -> int:
+        return sum(t.nbytes for t in (self.lines, self.meetings, self.spellings) if t is not None)
+
+
+class Reader:
+    def __init__(
+        self, database: Database, view: CorpusView, parser: str | None, lang: str | None
+    ) -> None:
+        """The `view` is of lemmas, if the corpus has them."""
+        self._database, self._view = database, view
+        self._scorer = ExampleScorer(database, view)
+        self.lang = lang or self._scorer.lang
+        self.has_heads = _mostly_has(database, "heads")
+        self.has_tags = _mostly_has(database, "tags")
+        model = model_named(parser, self.lang)
+        self.model = None if self.has_heads and self.has_tags else model
+        if self.model and not self.lang:
+            self.lang = parser_of(self.model).lang
+        self._lexicon: Lexicon = lexicon_of(self.lang)
+
+    @property
+    def knows_classes(self) -> bool:
+        return bool(self.model) or self.has_tags
+
+    @property
+    def source(self) -> str:
+        if self.model:
+            return f"parsed by spaCy's {self.model}"
+        if self.has_tags:
+            return f"from the corpus's {'dependencies' if self.has_heads else 'tags'}"
+        return "from neighbours"
+
+    def read(self, word: str, sample: int | None, seed: int) -> Reading:
+        most = sample or (_PARSED_SENTENCES if self.model else _OTHER_SENTENCES)
+        key = "entry", word, self._view.spans, self.model, self.lang, most, seed
+        return self._database.remembered(key, lambda: self._read(word, most, seed))
+
+    def _read(self, word: str, most: int, seed: int) -> Reading:
+        drawn = lines.draw(self._database, self._view, self._terms_of(word), most, seed)
+        reading = Reading(word, drawn.sentences, drawn.of_sentences)
+        if not drawn.hits:
+            return reading
+        rows = lines.with_sentences(self._database, self._scorer, self._view, drawn)
+        analysed = list(self._parsed(word, rows) if self.model else self._stored(word, drawn))
+        hits = [each.words[each.own] for each in analysed]
+        is_own = [self._is_of(word, hit) for hit in hits]
+        others = Counter(hit.lemma for hit in hits if hit.lemma != word)
+        reading.other_lemma = max(others, key=others.__getitem__, default=None)
+        classes = pa.array([hit.pos for hit in hits], pa.string())
+        rows = rows.append_column("sense", pa.array([1] * len(rows)))
+        rows = rows.append_column("sense_name", pa.nulls(len(rows), pa.string()))
+        reading.lines = rows.append_column("pos", classes).filter(pa.array(is_own))
+        kept = {line: each for line, each in enumerate(analysed) if is_own[line]}
+        reading.meetings = self._meetings(kept, rows["document_id"].to_pylist())
+        reading.spellings = self._spellings(
+            analysed, set(reading.meetings["collocate"].to_pylist())
+        )
+        return reading
+
+    def _terms_of(self, word: str) -> set[str]:
+        if self._view.layer == "lemma":
+            return {word}
+        forms = self._lexicon.forms_of(self._database, word)
+        return forms | parser_of(self.model).forms_of(word) if self.model else forms
+
+    def _is_of(self, word: str, hit: Word) -> bool:
+        """Whether a hit is the word: not left for leave in "the left hand", nor a name."""
+        if self.knows_classes and hit.pos not in CLASSES:
+            return False
+        return hit.lemma == word or self._view.layer == "lemma"
+
+    def _parsed(self, word: str, rows: pa.Table) -> Iterator[_Analysed]:
+        assert self.model
+        parts = (rows[name].to_pylist() for name in ("left_context", "match", "whole"))
+        clips = list(map(_clipped, *parts))
+        parser = parser_of(self.model)
+        portions = [
+            clips[at : at + _PARSED_AT_ONCE] for at in range(0, len(clips), _PARSED_AT_ONCE)
+        ]
+        for portion in stage(f"Parsing {word}", portions):
+            parsed = parser.parse([text for text, _ in portion])
+            for (text, start), words in zip(portion, parsed, strict=True):
+                own = next((n for n, each in enumerate(words) if each.end >= start), len(words) - 1)
+                yield _Analysed(words, own, Tree(words).links(), text)
+
+    def _stored(self, word: str, drawn: lines.Drawn) -> Iterator[_Analysed]:
+        lexicon, has_heads = self._lexicon, self.has_heads and self.has_tags
+        lemma_of = None if self._view.layer == "lemma" else lexicon.lemma_of
+        reach = _STORED_REACH if has_heads else 6
+        for hits in stage(f"Reading {word}", drawn.hits):
+            for words, own, opens in lines.stored_words(
+                self._database, hits, reach, has_tags=self.has_tags, has_heads=has_heads
+            ):
+                if lemma_of:
+                    is_word = words[own].lemma == word
+                    for each in words:
+                        each.lemma = lemma_of(each.form if self.lang == "de" else each.lemma)
+                    if not self.has_tags and (is_word or self.lang == "de"):
+                        words[own].lemma = word
+                if has_heads and any(each.head >= 0 for each in words):
+                    links = Tree(words).links()
+                elif self.has_tags:
+                    links = neighbours.Tagged(words, opens, self.lang, lexicon.joiners).links()
+                else:
+                    for each in words[:own] + words[own + 1 :]:
+                        form = each.form.lower()
+                        if form in lexicon.prepositions or form in lexicon.particles:
+                            each.pos, each.lemma = "ADP", form
+                    links = neighbours.beside(
+                        words, opens, own, lexicon.function_words, lexicon.joiners
+                    )
+                yield _Analysed(words, own, links)
+
+    def _meetings(self, analysed: dict[int, _Analysed], documents: list[int]) -> pa.Table:
+        found, spans, forms = [], [], []
+        for line, (words, own, links, text) in analysed.items():
+            for meeting in meetings(words, own, links, self._lexicon):
+                start, end = words[meeting.first].start, words[meeting.last].end
+                found.append((line, meeting.relation, meeting.collocate, words[meeting.first]))
+                if text is None:
+                    spans.append((documents[line], start, end))
+                else:
+                    forms.append(text[start : end + 1])
+        forms += lines.wordings(self._database, self._view, spans)
+        rows = [
+            dict(zip(MEETINGS.names, (*row, self._as_cited(form, first)), strict=True))
+            for (*row, first), form in zip(found, forms, strict=True)
+        ]
+        return pa.Table.from_pylist(rows, MEETINGS)
+
+    def _as_cited(self, wording: str, first: Word) -> str:
+        """Without the capitals that open a sentence or make a title."""
+        wording = " ".join(wording.split())
+        if self.lang != "de":
+            return re.sub(r"\bi\b", "I", wording.lower()) if self.lang == "en" else wording.lower()
+        return (
+            wording if self._lexicon.is_capital_usual(first) else wording[:1].lower() + wording[1:]
+        )
+
+    def _spellings(self, analysed: list[_Analysed], collocates: set[str]) -> pa.Table:
+        """The terms whose frequencies add up to each collocate's: itself, and its forms in the lines."""
+        terms = defaultdict(set, {collocate: {collocate} for collocate in collocates})
+        if self._view.layer != "lemma":
+            for word in (word for each in analysed for word in each.words):
+                if word.lemma in collocates:
+                    terms[word.lemma].add(word.form.lower())
+        rows = [{"collocate": c, "term": t} for c in sorted(terms) for t in sorted(terms[c])]
+        return pa.Table.from_pylist(rows, SPELLINGS)
+
+
+def _mostly_has(database: Database, annotation: str) -> bool:
+    return has_annotation(database, annotation) and database.facts(_MOSTLY.format(annotation))[0][0]
+
+
+def _clipped(left: str, match: str, whole: str) -> tuple[str, int]:
+    """The part of a sentence that the parser needs, and where the hit starts in it."""
+    start = whole.index(match, len(left))
+    before = _CLAUSE_END.split(whole[:start].translate(_EMPHASIS))[-1]
+    after = _CLAUSE_END.split(whole[start:].translate(_EMPHASIS))[0]
+    before = " ".join(re.split(" +", before)[-_WORDS_BEFORE - 1 :]).lstrip()
+    return before + (" ".join(after.split()[: _WORDS_AFTER + 1]) or match), len(before)

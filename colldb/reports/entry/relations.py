@@ -1,0 +1,111 @@
+"""The relations of an entry, in a dictionary's order and words, and what may stand in them."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from colldb.reports.entry.language import Lexicon
+from colldb.reports.entry.words import Link, Sentence, Word
+
+CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
+SMALL = "small word"  # as a collocate's class: a preposition or a particle
+
+
+class Relation(NamedTuple):
+    pos: str  # the headword's
+    name: str
+    links: str  # their kinds. After ^ the collocate is the head; else it is the dependent
+    other: str  # the collocate's class
+    weight: float = 1  # its claim to an entry's rows
+
+
+RELATIONS = (
+    Relation("NOUN", "adjectives", "attribute", "ADJ"),
+    Relation("NOUN", "verbs with it as object", "^object", "VERB"),
+    Relation("NOUN", "verbs with it as subject", "^subject", "VERB", 0.6),
+    Relation("NOUN", "verbs with a preposition", "^phrase", "VERB", 0.6),
+    Relation("NOUN", "nouns", "compound ^compound phrase ^phrase", "NOUN", 0.5),
+    Relation("NOUN", "prepositions before", "governor", SMALL, 0.5),
+    Relation("NOUN", "prepositions after", "preposition", SMALL, 0.5),
+    Relation("NOUN", "and/or", "conjunct ^conjunct", "NOUN", 0.5),
+    Relation("VERB", "adverbs", "adverb", "ADV"),
+    Relation("VERB", "objects", "object", "NOUN"),
+    Relation("VERB", "subjects", "subject", "NOUN", 0.7),
+    Relation("VERB", "adjectives", "predicate", "ADJ"),
+    Relation("VERB", "nouns with a preposition", "phrase", "NOUN", 0.6),
+    Relation("VERB", "prepositions", "preposition", SMALL, 0.7),
+    Relation("VERB", "particles", "particle", SMALL),
+    Relation("VERB", "and/or", "conjunct ^conjunct", "VERB", 0.5),
+    Relation("ADJ", "nouns", "^attribute", "NOUN"),
+    Relation("ADJ", "verbs", "^predicate", "VERB"),
+    Relation("ADJ", "adverbs", "adverb", "ADV"),
+    Relation("ADJ", "prepositions", "preposition", SMALL),
+    Relation("ADJ", "and/or", "conjunct ^conjunct", "ADJ", 0.7),
+    Relation("ADV", "verbs", "^adverb", "VERB"),
+    Relation("ADV", "adjectives", "^adverb", "ADJ"),
+    Relation("ADV", "and/or", "conjunct ^conjunct", "ADV", 0.7),
+    Relation("", "words before", "before", ""),
+    Relation("", "words after", "after", ""),
+    Relation("", "prepositions before", "governor", SMALL, 0.5),
+    Relation("", "prepositions and particles after", "preposition", SMALL, 0.7),
+    Relation("", "and/or", "conjunct", "", 0.5),
+)
+_NUMBERS = {
+    (relation.pos, kind, relation.other): number
+    for number, relation in enumerate(RELATIONS)
+    for kind in relation.links.split()
+}
+
+
+class Meeting(NamedTuple):
+    relation: int  # its place in `RELATIONS`
+    collocate: str
+    first: int  # the places of the wording's ends
+    last: int
+
+
+def meetings(
+    words: Sentence, own: int, links: Iterable[Link], lexicon: Lexicon
+) -> Iterator[Meeting]:
+    """The collocates of the word at `own`, each once."""
+    seen = set()
+    for link in links:
+        if own not in (link.head, link.dependent):
+            continue
+        is_head = link.head == own
+        place = link.dependent if is_head else link.head
+        kind = link.kind if is_head else f"^{link.kind}"
+        found = _collocate(words[place], kind, lexicon, is_first=place == 0)
+        if found is None:
+            continue
+        collocate, other = found
+        if kind == "adverb" and other == SMALL:
+            kind = "particle"
+        if other == "VERB":
+            prefixes = [words[at].lemma for at in link.also if words[at].label == "svp"]
+            collocate = "".join([*prefixes, collocate])
+        number = _NUMBERS.get((words[own].pos, kind, other))
+        if number is None or collocate == words[own].lemma or (number, collocate) in seen:
+            continue
+        seen.add((number, collocate))
+        ends = (own, place, *link.also)
+        yield Meeting(number, collocate, min(ends), max(ends))
+
+
+def _collocate(word: Word, kind: str, lexicon: Lexicon, is_first: bool) -> tuple[str, str] | None:
+    """A word as an entry lists it, and its class; or None for one that no entry lists."""
+    form = word.form.lower()
+    if not word.lemma[:1].isalpha() or not form[:1].isalpha():
+        return None
+    if kind in ("preposition", "governor", "particle"):
+        return lexicon.preposition(word), SMALL
+    if kind == "adverb" and form in lexicon.particles:
+        return form, SMALL
+    if word.form[0].isupper() and not is_first and not lexicon.is_capital_usual(word):
+        return None  # a name, or part of one
+    if word.pos == "VERB" and kind == "attribute":  # a participle: a lasting peace
+        return form, "ADJ"
+    if word.pos == "VERB" and kind == "^object" and word.lemma in lexicon.light_verbs:
+        return word.lemma, "VERB"
+    if word.lemma in lexicon.function_words or word.lemma in lexicon.empty_words:
+        return None
+    return word.lemma, word.pos
