@@ -1,0 +1,55 @@
+"""The linear algebra of senses, in NumPy alone: a plain install has no SciPy."""
+
+import numpy as np
+
+from colldb.text.stream import Numbers
+
+_MOST_ROUNDS = 30
+
+
+def normalised(vectors: Numbers) -> Numbers:
+    """Each at length 1, or 0."""
+    lengths = np.sqrt(np.einsum("...d,...d->...", vectors, vectors))
+    return vectors / np.maximum(lengths, 1e-6)[..., None]
+
+
+def main_axes(matrix: Numbers, most: int) -> tuple[Numbers, Numbers]:
+    """The largest singular values, and their right vectors as columns, by subspace iteration."""
+    shape = matrix.shape[1], min(most + 10, *matrix.shape)
+    if not shape[1]:
+        return np.zeros(0, np.float32), np.zeros(shape, np.float32)
+    basis = np.random.default_rng(0).standard_normal(shape, np.float32)
+    for _ in range(3):
+        basis = np.linalg.qr(matrix.T @ (matrix @ basis))[0]
+    projected = matrix @ basis
+    squares, turn = np.linalg.eigh(projected.T @ projected)
+    kept = np.flatnonzero(squares > 1e-5 * squares[-1])[::-1][:most]
+    return np.sqrt(squares[kept]), basis @ turn[:, kept]
+
+
+def centres_of(vectors: Numbers, groups: Numbers, count: int) -> Numbers:
+    return normalised(np.eye(count, dtype=np.float32)[groups].T @ vectors)
+
+
+def settled(vectors: Numbers, centres: Numbers) -> Numbers:
+    """Spherical k-means from these centres. An empty group takes the vector that fits worst."""
+    groups = np.full(len(vectors), -1)
+    for _ in range(_MOST_ROUNDS):
+        fits = vectors @ centres.T
+        before, groups = groups, fits.argmax(1)
+        if len(empty := np.flatnonzero(np.bincount(groups, minlength=len(centres)) == 0)):
+            misfits = np.where(vectors.any(1), fits.max(1), np.inf)
+            groups[np.argsort(misfits, kind="stable")[: len(empty)]] = empty
+        if (groups == before).all():
+            break
+        centres = centres_of(vectors, groups, len(centres))
+    return centres
+
+
+def k_means(vectors: Numbers, count: int, starts: int, rng: np.random.Generator) -> Numbers:
+    """The centres that fit best, from so many random starts."""
+    tried = (
+        settled(vectors, vectors[rng.choice(len(vectors), count, replace=False)])
+        for _ in range(starts)
+    )
+    return max(tried, key=lambda centres: (vectors @ centres.T).max(1).sum())
