@@ -16,15 +16,21 @@ def normalised(vectors: Numbers) -> Numbers:
 def main_axes(matrix: Numbers, most: int) -> tuple[Numbers, Numbers]:
     """The largest singular values, and their right vectors as columns, by subspace iteration."""
     shape = matrix.shape[1], min(most + 10, *matrix.shape)
-    if not shape[1]:
-        return np.zeros(0, np.float32), np.zeros(shape, np.float32)
     basis = np.random.default_rng(0).standard_normal(shape, np.float32)
-    for _ in range(3):
-        basis = np.linalg.qr(matrix.T @ (matrix @ basis))[0]
-    projected = matrix @ basis
-    squares, turn = np.linalg.eigh(projected.T @ projected)
-    kept = np.flatnonzero(squares > 1e-5 * squares[-1])[::-1][:most]
-    return np.sqrt(squares[kept]), basis @ turn[:, kept]
+    for _ in range(2):
+        basis = matrix.T @ (matrix @ basis)
+        lengths, turn = _axes_of_few_columns(basis)
+        basis = basis @ (turn / lengths)
+    values, turn = _axes_of_few_columns(matrix @ basis)
+    return values[:most], basis @ turn[:, :most]
+
+
+def _axes_of_few_columns(matrix: Numbers) -> tuple[Numbers, Numbers]:
+    """All the singular values that are not 0, largest first, and their right vectors."""
+    precise = matrix.astype(float)
+    squares, vectors = np.linalg.eigh(precise.T @ precise)
+    kept = np.flatnonzero(squares > 1e-10 * squares.max(initial=1))[::-1]
+    return np.sqrt(squares[kept]).astype(np.float32), vectors[:, kept].astype(np.float32)
 
 
 def centres_of(vectors: Numbers, groups: Numbers, count: int) -> Numbers:

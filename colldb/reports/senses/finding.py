@@ -12,7 +12,7 @@ from colldb.reports.examples import ExampleScorer
 from colldb.reports.senses.arrays import centres_of, k_means, settled
 from colldb.reports.senses.contexts import DISTANCES, REACH, Contexts, contexts_of
 from colldb.reports.senses.space import Space
-from colldb.reports.senses.splitting import FEWEST_HITS, split
+from colldb.reports.senses.splitting import FEWEST_HITS, is_everywhere, split
 from colldb.reports.senses.topics import supplied
 from colldb.runtime.progress import task
 from colldb.store.executor import SqlExecutor
@@ -66,7 +66,11 @@ def find_senses(
     sample = Contexts.joined(list(_contexts(view, found, is_drawn)))
     freqs = _frequencies(executor, view)
     groups, fits = np.zeros(len(spans), np.int64), np.zeros(len(sample))
-    if clusters != 1 and len(sample) >= (FEWEST_HITS if clusters is None else 2):
+    if clusters is None:
+        may_split = len(sample) >= FEWEST_HITS and not is_everywhere(len(spans), view.spans.tokens)
+    else:
+        may_split = min(clusters, len(sample)) > 1
+    if may_split:
         with task("Finding senses"):
             space = Space(executor, view, sample, freqs)
             vectors = space.vectors(sample)

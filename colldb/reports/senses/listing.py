@@ -18,7 +18,7 @@ from colldb.reports.hints import other_forms
 from colldb.reports.lines import LINE_COLUMNS, with_text
 from colldb.reports.planning import view_of
 from colldb.reports.senses.finding import FoundSenses, find_senses
-from colldb.reports.senses.splitting import FEWEST_HITS
+from colldb.reports.senses.splitting import FEWEST_HITS, is_everywhere
 from colldb.reports.senses.topics import supplied
 from colldb.results import Result
 from colldb.runtime.progress import counted
@@ -35,7 +35,9 @@ def senses(database: Database, query: str, options: Senses) -> Result:
     search = Search(database, view, parsed.query, options.matching)
     found = find_senses(database, view, search, options.clusters, options.seed)
     hits = counted(len(found.spans), "hit")
-    caption = f"{parsed.query.text}: {view.caption}; {hits}{_verdict(found, options.clusters)}"
+    caption = (
+        f"{parsed.query.text}: {view.caption}; {hits}{_verdict(found, view, options.clusters)}"
+    )
 
     def advise(head: pa.Table) -> list[str]:
         if not found.count:
@@ -68,7 +70,7 @@ def senses(database: Database, query: str, options: Senses) -> Result:
     )
 
 
-def _verdict(found: FoundSenses, clusters: int | None) -> str:
+def _verdict(found: FoundSenses, view: CorpusView, clusters: int | None) -> str:
     if not found.count:
         return ""
     if clusters == found.count:
@@ -79,6 +81,8 @@ def _verdict(found: FoundSenses, clusters: int | None) -> str:
         return f" in {found.count} senses"
     if len(found.spans) < FEWEST_HITS:
         return "; one sense, as that is too few to tell senses apart"
+    if is_everywhere(len(found.spans), view.spans.tokens):
+        return "; one sense, as what is so frequent has no topics of its own"
     return "; one sense, as the contexts fall into no clear groups"
 
 

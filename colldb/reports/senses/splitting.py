@@ -21,6 +21,11 @@ _ENOUGH_DOCUMENTS = 10
 _STRETCH = 100  # tokens that stand for a document, where those are too few
 
 
+def is_everywhere(hits: int, tokens: int) -> bool:
+    """The contexts of a word like `the` are the whole text, whose topics are no senses."""
+    return hits > max(10_000, tokens / 500)
+
+
 def split(
     sample: Contexts, topics: Numbers, sides: tuple[Numbers, Numbers], rng: np.random.Generator
 ) -> Numbers:
