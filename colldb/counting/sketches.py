@@ -25,7 +25,7 @@ from colldb.text.stream import Numbers
 
 # A relation is told by its number in the grammar, and by its link's term or 0.
 _PAIRS = {"relation_id": pa.int32(), "link_id": pa.int32(), "collocate_id": pa.int64()}
-_OF_NODES = pa.schema(_PAIRS | {"pool": pa.int32()})
+_OF_NODES = pa.schema(_PAIRS | {"pool": pa.int32(), "document_id": pa.int32()})
 _TALLIES = pa.schema(_PAIRS | {"tokens": pa.int64()})
 _HITS = pa.schema({"pool": pa.int32(), "freq": pa.int64()})
 
@@ -103,12 +103,14 @@ class SketchCounts:
             pairs["link"][chosen] if "link" in pairs else np.zeros_like(which),
             batch.ids(is_tagged=bool(self._kinds), at=positions),
             np.full(len(which), pool),
+            batch.document_ids(positions),
         ]
         met = pa.table(values, schema=_OF_NODES).append_column(
             "collocate_address", pa.array(batch.addresses(positions), pa.int64())
         )
         for name, described in zip(about.column_names, about.take(which).columns, strict=True):
-            met = met.append_column(name, described)
+            if name not in _OF_NODES.names:
+                met = met.append_column(name, described)
         return met
 
     def _tallied(self, batch: Batch, relations: list[Matches]) -> pa.Table:

@@ -27,6 +27,7 @@ from colldb.query.tree import Attribute, Regex, Spelt, Token
 from colldb.reports import kwic
 from colldb.reports.choosing import scores_of
 from colldb.reports.emptiness import Causes
+from colldb.reports.lemmas import as_in_a_sketch
 from colldb.reports.planning import counting_again, plan_of
 from colldb.results import Explanation
 from colldb.store.database import Database
@@ -79,6 +80,7 @@ class _Pair:
 
 
 def explain(database: Database, word: str, collocate: str, options: Explaining) -> Explanation:
+    options, (word,) = as_in_a_sketch(database, options, [word])
     plan = plan_of(database, options, WIDE)
     if is_text := plan.has_text:
         plan = plan.from_text("explain")

@@ -17,6 +17,7 @@ from colldb.reports.concordance.kept import KeptHits
 from colldb.reports.emptiness import Causes
 from colldb.reports.examples import FEATURES
 from colldb.reports.hints import other_forms
+from colldb.reports.lemmas import as_in_a_sketch
 from colldb.reports.lines import LINE_COLUMNS, SENTENCE_ENDS, shown_metadata, with_text
 from colldb.results import Result
 from colldb.runtime.progress import counted
@@ -36,6 +37,8 @@ _TOKENS_AT_ONCE = 1 << 19
 def kwic(
     database: Database, query: str | Parsed, options: Concordance, partner: Parsed | None = None
 ) -> Result:
+    if not isinstance(query, Parsed):
+        options, (query,) = as_in_a_sketch(database, options, [query])
     if options.page > 1 and options.top is None:
         options = replace(options, top=PAGE_ROWS)
     lines = _Lines(database, KeptHits(database, query, options, partner), options)

@@ -277,6 +277,12 @@ def _relation(
     return Relation(name)
 
 
+def is_of_a_sketch(executor: SqlExecutor, options: Pairing) -> bool:
+    """Whether --relation names a sketch's relation."""
+    name = options.relation
+    return name is not None and isinstance(_relation(executor, name, options, True), SketchRelation)
+
+
 def as_recorded(plan: Plan, given: dict[str, Any]) -> dict[str, Any]:
     """The options of a count or a merge, such that they mean the same when text is appended."""
     if not isinstance(plan.pairing, SketchRelation):

@@ -19,6 +19,7 @@ from colldb.query.search import Search
 from colldb.reports import hints, stability
 from colldb.reports.choosing import filter_of, scores_of
 from colldb.reports.emptiness import Causes
+from colldb.reports.lemmas import as_in_a_sketch
 from colldb.reports.planning import plan_of
 from colldb.results import Result
 from colldb.results.rows import PREVIEW_ROWS
@@ -34,6 +35,7 @@ _HIDDEN = ("f1", "f2", "n")
 
 
 def pairs(database: Database, options: Ranking) -> Result:
+    options, _ = as_in_a_sketch(database, options)
     return _Ranking(database, _plan(database, options, ADJACENT), options).result(database)
 
 
@@ -53,6 +55,7 @@ def collocates(database: Database, word: str | Sequence[str], options: Ranking) 
     words = list(word) if isinstance(word, Iterable) and not isinstance(word, str) else [word]
     if not words:
         raise UsageError("The list of words is empty. Give at least one.")
+    options, words = as_in_a_sketch(database, options, words)
     plan, nodes = parse_nodes(database, _plan(database, options, WIDE), words, options.cql)
     if len(nodes) == 1 or _can_share_a_query(nodes, plan, options):
         return _Ranking(database, plan, options, nodes).result(database)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from sqlalchemy import table
+from sqlalchemy import func, table
 
 from colldb.counting.plan import NEAR
 from colldb.counting.scoring import limited
@@ -19,6 +19,7 @@ from colldb.query.entries import entries_of
 from colldb.query.items import Item, parse_word
 from colldb.query.plain import as_rows
 from colldb.query.spans import Spans
+from colldb.reports import neighbours
 from colldb.reports.choosing import filter_of
 from colldb.reports.emptiness import Causes
 from colldb.reports.weights import Weighted
@@ -70,6 +71,10 @@ def similar(database: Database, word: str, options: Similarity) -> Result:
     assert node.terms is not None
     own = call("word_of", column("term_id")) if source.is_tagged and not is_document else "term_id"
     others = others.where(column("vector_id").not_in(rows_of(node.terms, own)))
+    usual = neighbours.Usual()
+    if options.min_word_freq is None and not is_document:
+        usual = _usual(database, weighted, transposed)
+    others = others.where(*usual.conditions)
     nearest = steps.add("nearest", _best_first(others, options), materialized=True)
     query = _best_first(rows_of(macro("with_shared_names", nearest, source.names)), options)
 
@@ -82,7 +87,17 @@ def similar(database: Database, word: str, options: Similarity) -> Result:
             cause = f"{word!r} names no context, or none with a cell above 0. See `matrix`."
         return weighted.causes.first(partial(similar, database, word), cause, sought)
 
-    return Result(database, steps.finish(query), caption=weighted.caption, advise=advise)
+    caption = weighted.caption + usual.caption
+    return Result(database, steps.finish(query), caption=caption, advise=advise)
+
+
+def _usual(database: Database, weighted: Weighted, transposed: bool) -> neighbours.Usual:
+    steps, plan, word_id = weighted.steps, weighted.source.plan, column("vector_id")
+    if plan.has_text:
+        return neighbours.in_text(database, steps, plan.spans, word_id)
+    freq = func.coalesce(column("freq"), column("f2" if transposed else "f1")).label("freq")
+    words = rows_of(weighted.table.margins, "term_id", freq)
+    return neighbours.in_counts(database, steps, words, word_id)
 
 
 def cosines_among(database: Database, word: str, others: list[str], options: Similarity) -> Any:
@@ -144,6 +159,10 @@ def _dense(database: Database, word: str, options: Similarity) -> Result:
     passing = filter_of(options)
     others = others.where(~among("term_id", node)[0], *passing.not_stopped())
     others = others.where(*passing.within_frequencies(column("freq")))
+    usual = neighbours.Usual()
+    if options.min_word_freq is None:
+        usual = _usual_of_stored(database, steps, about)
+    others = others.where(*usual.conditions)
 
     def advise(head: pa.Table) -> list[str]:
         if len(head):
@@ -157,4 +176,13 @@ def _dense(database: Database, word: str, options: Similarity) -> Result:
         return causes.first(partial(_dense, database, word), cause)
 
     query = steps.finish(_best_first(others, options))
-    return Result(database, query, caption=f"Stored vectors: {about['caption']}", advise=advise)
+    caption = f"Stored vectors: {about['caption']}{usual.caption}"
+    return Result(database, query, caption=caption, advise=advise)
+
+
+def _usual_of_stored(database: Database, steps: Steps, about: dict[str, str]) -> neighbours.Usual:
+    if not about["imported"]:
+        spans = Spans.where(database, None, about["layer"])
+        return neighbours.in_text(database, steps, spans, column("term_id"), dense=True)
+    words = rows_of(table("stored_vectors"), "term_id", "freq")
+    return neighbours.in_counts(database, steps, words, column("term_id"))

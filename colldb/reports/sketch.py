@@ -1,5 +1,6 @@
 """`sketch`: a word's collocates by grammatical relation."""
 
+from dataclasses import replace
 from functools import cache, partial
 
 import pyarrow as pa
@@ -12,13 +13,13 @@ from colldb.errors import UsageError, flag
 from colldb.options import Ranking, Sketching
 from colldb.query import annotations
 from colldb.query.grammar import grammar_of
-from colldb.query.layers import has_annotation
 from colldb.query.parsing import parse_query, parse_second
 from colldb.query.search import Search
 from colldb.reports.choosing import filter_of, scores_of
 from colldb.reports.emptiness import Causes
 from colldb.reports.examples import EXAMPLES, ExampleScorer
 from colldb.reports.hints import other_forms
+from colldb.reports.lemmas import by_lemmas
 from colldb.reports.planning import view_of
 from colldb.results import Result
 from colldb.store.database import Database
@@ -46,6 +47,10 @@ _EXAMPLE_WIDTH = 10
 
 
 def sketch(database: Database, word: str, options: Sketching) -> Result:
+    queries = [word] if options.versus is None else [word, options.versus]
+    options, (word, *versus) = by_lemmas(database, options, queries, options.cql)
+    if versus:
+        options = replace(options, versus=versus[0])
     steps, grammar = Steps(), grammar_of(database, options.grammar)
     view = view_of(database, steps, options)
     nodes = [parse_query(database, view, word, options.cql, "WORD", is_node=True)]
@@ -92,8 +97,6 @@ def sketch(database: Database, word: str, options: Sketching) -> Result:
             return hints + causes.first(partial(sketch, database, word), cause, items) + lemmas
         if unmet:
             return hints + (causes.absent(items) or no_hits)
-        if options.layer is None and has_annotation(database, "lemmas"):
-            return lemmas or [f"{flag('layer', 'lemma')} joins a word's forms."]
         return lemmas
 
     hidden = ("word", "versus", "f1", "f2", "n", "expected", "word_freq", "collocate_freq")
@@ -121,10 +124,16 @@ def _lines(placed: Step, order: list[Expression], options: Sketching) -> Query:
     return lines if options.top is None else lines.where(column("place") <= options.top)
 
 
+def _floors(scores: Scores, options: Sketching) -> list[Expression]:
+    """What a word's cell must reach to be listed."""
+    counts = [column("f12") >= options.min_freq, column("docs") >= options.min_docs]
+    return [*counts, *scores.thresholds]
+
+
 def _profile(
     steps: Steps, scored: Step, scores: Scores, options: Sketching
 ) -> tuple[Query, list[str]]:
-    frequent = rows_of(scored).where(column("f12") >= options.min_freq, *scores.thresholds)
+    frequent = rows_of(scored).where(*_floors(scores, options))
     placed = _placed(steps, frequent, "place", [column(scores.by[0]).desc().nulls_last()])
     order = [column("f1").desc(), column("relation"), column("place")]
     return _lines(placed, order, options), [*COUNT_COLUMNS, *scores.shown]
@@ -142,7 +151,7 @@ def _contrast(
         return rows_of(pools, of(pool, name)).scalar_subquery()
 
     relation, by = column("relation"), scores.by[0]
-    passes = and_(column("f12") >= options.min_freq, *scores.thresholds)
+    passes = and_(*_floors(scores, options))
     paired = rows_of(
         scored,
         relation,

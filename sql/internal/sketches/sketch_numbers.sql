@@ -5,7 +5,7 @@ CREATE OR REPLACE MACRO _internal.sketch_numbers(met, parts, alpha, min_freq) AS
 WITH node_counts AS (
     SELECT
         relation_id, link_id, pool, _internal.word_of(collocate_id) AS term_id,
-        count(*) AS seen, count(*) FILTER (wanted) AS f12
+        count(*) AS seen, count(*) FILTER (wanted) AS f12, count(DISTINCT document_id) FILTER (wanted) AS docs
     FROM query_table(met)
     GROUP BY ALL
 ),
@@ -23,7 +23,8 @@ relation_sums AS (
     SELECT relation_id, link_id, sum(seen)::BIGINT AS n, fsum(pow(seen, alpha)) AS raised FROM word_sums GROUP BY ALL
 )
 SELECT
-    relation_id, link_id, pool, term_id, c.f12, q.f1, s.f2, r.n, q.candidates, pow(s.f2, alpha) / r.raised AS p
+    relation_id, link_id, pool, term_id, c.f12, q.f1, s.f2, r.n, q.candidates, pow(s.f2, alpha) / r.raised AS p,
+    c.docs
 FROM node_counts AS c
 JOIN word_sums AS s USING (relation_id, link_id, term_id)
 JOIN row_sums AS q USING (relation_id, link_id, pool)
