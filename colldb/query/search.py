@@ -102,7 +102,9 @@ class Search:
         uncut = replace(self.view, within="document")
         for key, source, rule in asked:
             if isinstance(source, Regions):
-                finders[key] = RegionFinder(self.executor, self.view, source, strict)
+                finders[key] = RegionFinder(
+                    self.executor, self.view, self._vocabulary, source, strict
+                )
             else:
                 finders[key] = Search(self.executor, uncut, source, rule, strict=strict)
         return finders

@@ -4,16 +4,21 @@ import math
 import re
 import time
 import unicodedata
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 import regex
+from sqlalchemy import FromClause, func, table
 
 from colldb.errors import UsageError
 from colldb.query.expressions import as_spelt, for_re2, needs_backtracking
 from colldb.query.layers import SPELT_LAYERS
-from colldb.query.tree import OWN, Regex, Spelt
+from colldb.query.tree import OWN, Regex, Spelt, Valued
 from colldb.store.executor import SqlExecutor
+from colldb.store.steps import Expression, Steps, column, rows_of, sql, value
+from colldb.store.supplied import Supplied
 from colldb.text.stream import Numbers
 
 BACKTRACKING_SECONDS = 5.0
@@ -66,6 +71,7 @@ class Vocabulary:
         """`base` is the layer that spells a query's own words."""
         self._executor, self._base = executor, base
         self._found: dict[Regex | Spelt, Terms] = {}
+        self._seconds_left = BACKTRACKING_SECONDS  # for all of a search's expressions
 
     def terms(self, condition: Regex | Spelt) -> Terms:
         if condition not in self._found:
@@ -90,23 +96,43 @@ class Vocabulary:
         return np.concatenate([self._ids(q, words=w, layer=layer) for q, w in asked if w])
 
     def _matching(self, condition: Regex) -> Numbers:
-        pattern, value = unicodedata.normalize("NFC", condition.pattern), "term"
-        if condition.is_literal:
-            pattern = _SPECIAL.sub(r"\\\g<0>", pattern)
+        pattern = _pattern(condition)
         pattern = as_spelt(pattern, self._respellings(pattern, condition.attribute.name))
+        return self._fitting(condition, pattern, Steps(), table("terms"))
+
+    def fit(self, condition: Valued, values: pa.Array) -> Numbers:
+        """Whether each of some values of a region's attribute fits."""
+        numbers, steps = np.arange(len(values), dtype=np.int32), Steps()
+        listed = pa.table({"term_id": numbers, "written": values.cast(pa.string())})
+        given = steps.add("given", Supplied(lambda: [listed]))
+        terms = steps.add(
+            "normal", rows_of(given, "term_id", sql("nfc_normalize(written) AS term"))
+        )
+        return np.isin(numbers, self._fitting(condition, _pattern(condition), steps, terms))
+
+    def _fitting(
+        self, condition: Regex | Valued, pattern: str, steps: Steps, terms: FromClause
+    ) -> Numbers:
+        """The ids of those that fit, among rows of `term_id, term`."""
+
+        def ids(fits: Expression) -> Numbers:
+            found = self._executor.table(steps.finish(rows_of(terms, "term_id").where(fits)))
+            return np.array(found["term_id"], np.int32)
+
+        term: Expression = column("term")
         if condition.ignores_accents:
             pattern = self._executor.value("SELECT strip_accents($text)", text=pattern)
-            value = "strip_accents(term)"
+            term = func.strip_accents(term)
         if not (condition.ignores_case or _SPECIAL.search(pattern)):
-            return self._ids(f"SELECT term_id FROM terms WHERE {value} = $text", text=pattern)
+            return ids(term == value(pattern))
         try:
             if needs_backtracking(pattern):
-                return self._by_backtracking(pattern, value, condition.ignores_case)
-            query = f"SELECT term_id FROM terms WHERE regexp_full_match({value}, $pattern, $flags)"
+                rows = self._executor.rows(steps.finish(rows_of(terms, "term_id", term)))
+                return self._by_backtracking(pattern, rows, condition.ignores_case)
             flags = "si" if condition.ignores_case else "s"
-            return self._ids(query, pattern=for_re2(pattern), flags=flags)
+            return ids(func.regexp_full_match(term, value(for_re2(pattern)), value(flags)))
         except (UsageError, regex.error, RecursionError) as error:
-            raise unusable(condition.pattern, error) from error
+            raise _unusable(condition.pattern, error) from error
 
     def _respellings(self, pattern: str, layer: str) -> dict[str, list[str]]:
         """For each character that a layer may spell otherwise, the ways in which it does."""
@@ -116,13 +142,15 @@ class Vocabulary:
             return {}
         return dict(self._executor.facts(_RESPELT, characters=characters, layer=layer))
 
-    def _by_backtracking(self, pattern: str, value: str, ignores_case: bool) -> Numbers:
+    def _by_backtracking(
+        self, pattern: str, terms: Sequence[tuple[int, str]], ignores_case: bool
+    ) -> Numbers:
         compiled = backtracking(pattern, ignores_case=ignores_case)
-        deadline = time.monotonic() + BACKTRACKING_SECONDS
+        deadline = time.monotonic() + self._seconds_left
         try:
             ids = [
                 term_id
-                for term_id, term in self._executor.rows(f"SELECT term_id, {value} FROM terms")
+                for term_id, term in terms
                 if compiled.fullmatch(term, timeout=max(deadline - time.monotonic(), 1e-6))
             ]
         except TimeoutError as error:
@@ -130,7 +158,13 @@ class Vocabulary:
                 f"it took more than the limit of {BACKTRACKING_SECONDS:g} seconds. Avoid a repeat "
                 "in a repeat"
             ) from error
+        self._seconds_left = deadline - time.monotonic()
         return np.array(ids, np.int32)
+
+
+def _pattern(condition: Regex | Valued) -> str:
+    pattern = unicodedata.normalize("NFC", condition.pattern)
+    return _SPECIAL.sub(r"\\\g<0>", pattern) if condition.is_literal else pattern
 
 
 def backtracking(pattern: str, *, ignores_case: bool = False) -> regex.Pattern[str]:
@@ -142,7 +176,7 @@ def backtracking(pattern: str, *, ignores_case: bool = False) -> regex.Pattern[s
     return regex.compile(pattern, regex.IGNORECASE if ignores_case else 0)
 
 
-def unusable(pattern: str, error: Exception) -> UsageError:
+def _unusable(pattern: str, error: Exception) -> UsageError:
     problem = str(error).partition("\n")[0].rstrip(".")
     return UsageError(
         f'The regular expression "{pattern[:200]}" cannot be used: {problem[:200]}.'

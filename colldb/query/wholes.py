@@ -1,18 +1,15 @@
 """Where the regions that a query asks for lie in a batch, and how matches are held against them."""
 
-import unicodedata
 from functools import cached_property
 
 import numpy as np
-import regex
 
-from colldb.errors import UsageError
 from colldb.query import regions
 from colldb.query.batches import Batch
 from colldb.query.regions import Column, Layer
 from colldb.query.tree import And, Condition, Not, Or, Regions, Valued
 from colldb.query.view import CorpusView
-from colldb.query.vocabulary import BACKTRACKING_SECONDS, backtracking, unusable
+from colldb.query.vocabulary import Vocabulary
 from colldb.store.executor import SqlExecutor
 from colldb.text.stream import Numbers
 
@@ -42,7 +39,12 @@ class Wholes:
 
 class RegionFinder:
     def __init__(
-        self, executor: SqlExecutor, view: CorpusView, asked: Regions, strict: bool
+        self,
+        executor: SqlExecutor,
+        view: CorpusView,
+        vocabulary: Vocabulary,
+        asked: Regions,
+        strict: bool,
     ) -> None:
         """Without `strict`, the corpus may have lost the kind or an attribute."""
         self._executor, self._layer, self._strict = (
@@ -50,6 +52,7 @@ class RegionFinder:
             Layer(view.layer, view.is_merged),
             strict,
         )
+        self._vocabulary = vocabulary
         self._kind = regions.find_kind(executor, asked.kind) or asked.kind
         if strict:
             regions.kind_named(executor, asked.kind)
@@ -78,22 +81,4 @@ class RegionFinder:
         if self._strict or name == "who":
             name = regions.attribute_named(self._executor, self._kind, name)
         described = regions.extents(self._executor, self._layer, Column(self._kind, name))
-        return np.append(_fitting(condition, described.values.to_pylist()), False)[described.codes]
-
-
-def _fitting(condition: Valued, values: list[str]) -> Numbers:
-    def spelt(text: str) -> str:
-        if condition.ignores_accents:
-            text = regex.sub(r"\p{Mn}", "", unicodedata.normalize("NFD", text))
-        return unicodedata.normalize("NFC", text)
-
-    pattern = spelt(condition.pattern)
-    try:
-        compiled = backtracking(
-            regex.escape(pattern) if condition.is_literal else pattern,
-            ignores_case=condition.ignores_case,
-        )
-        fits = (compiled.fullmatch(spelt(value), timeout=BACKTRACKING_SECONDS) for value in values)
-        return np.array([*map(bool, fits)], bool)
-    except (UsageError, regex.error, RecursionError, TimeoutError) as error:
-        raise unusable(condition.pattern, error) from error
+        return np.append(self._vocabulary.fit(condition, described.values), False)[described.codes]

@@ -71,7 +71,7 @@ def sketch(database: Database, word: str, options: Sketching) -> Result:
     scores = scores_of(database, Ranking(by=options.by, measures=options.measures, min=options.min))
     if len(scores.by) > 1:
         raise UsageError("A sketch is ranked by one measure.")
-    scored = scores.scored(steps, cells, "relation", "pool", "cell")
+    scored = scores.scored(steps, cells, "relation", "pool", "cell", "docs")
     caption = f"{' against '.join(labels)}: {view.caption}; "
     caption += f"from {grammar.source}; by {scores.by[0]}"
     if grammar.name == "neighbours":
