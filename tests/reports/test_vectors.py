@@ -37,7 +37,7 @@ def test_similar_is_the_cosine_of_the_matrix(small, transpose):
     how = {"contexts": "documents", "transpose": True} if transpose else {"window": 2}
     sparse, rows, columns = small.matrix(weight="ppmi_alpha", **how).to_scipy()
     array, at = sparse.toarray(), 5
-    nearest = small.similar(rows[at], transpose=transpose)
+    nearest = small.similar(rows[at], transpose=transpose, min_word_freq=1)
     wanted = {
         word: c for word, c, has in zip(rows, cosines(array)[at], array.any(1), strict=True) if has
     }
