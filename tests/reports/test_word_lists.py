@@ -90,9 +90,9 @@ def test_the_caption_and_a_refusal_speak_of_tags(corpus):
 def test_a_form_hints_at_its_lemma(corpus):
     hits = sum(lemma == "go" for tokens in DOCUMENTS for _, lemma, _ in tokens)
     for result in (
-        *(ask("went") for ask in (corpus.kwic, corpus.hits, corpus.collocates, corpus.sketch)),
+        *(ask("went") for ask in (corpus.kwic, corpus.hits, corpus.collocates)),
         corpus.collocates("went", min_freq=9999),
-        corpus.sketch("went", grammar="neighbours"),
+        corpus.sketch("went", layer="word"),
         corpus.words(query="went"),
         corpus.ngrams(containing="went"),
     ):
