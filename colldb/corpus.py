@@ -33,6 +33,7 @@ from colldb.options import (
     Passage,
     Plotting,
     Ranking,
+    Senses,
     Shaping,
     Sides,
     Similarity,
@@ -61,6 +62,7 @@ from colldb.reports import (
     overview,
     plot,
     ranking,
+    senses,
     similar,
     sketch,
     sql,
@@ -213,6 +215,11 @@ class Corpus:
     def entry(self, word: str | Sequence[str], **given: Unpack[typed.Drafting]) -> Result:
         """Draft a word's entry in a collocation dictionary. A list of words gives one for each."""
         return entry.entry(self._database, word, Drafting.parse(given))
+
+    @_query
+    def senses(self, query: str, **given: Unpack[typed.Senses]) -> Result:
+        """Sort a query's hits into groups of like use, each named by its collocates."""
+        return senses.senses(self._database, query, Senses.parse(given))
 
     @_query
     def explain(

@@ -354,6 +354,7 @@ class Senses(Top, Matching, Scope):
         None, "How many senses. Default: the data decide.", low=1, high=50
     )
     lines: bool = option(False, "Give a row to each hit, with its sense.")
+    sense: int | None = option(None, "Give only this sense, or its lines.", low=1)
     width: int = option(
         8, f"With {flag('lines')}: words of context on each side.", low=0, high=MAX_SIDE
     )

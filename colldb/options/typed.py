@@ -329,6 +329,7 @@ class Plotting(Similarity, Matrices, Collocates, total=False):
 class Senses(Top, Matching, Scope, total=False):
     clusters: int | None
     lines: bool | None
+    sense: int | None
     width: int | None
     seed: int | None
 

@@ -93,6 +93,7 @@ ENDPOINTS = {
         Endpoint("explain", options.Explaining, ["word"], ["collocate"]),
         Endpoint("sketch", options.Sketching, ["word"]),
         Endpoint("entry", options.Drafting, ["word"], formats=(*TABLES, "markdown", "html")),
+        Endpoint("senses", options.Senses, ["query"]),
         Endpoint("compare", options.Comparing, ["word"]),
         Endpoint("keywords", options.Keywords),
         Endpoint("terms", options.Terminology, formats=(*TABLES, "tbx")),

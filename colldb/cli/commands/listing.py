@@ -12,6 +12,7 @@ PANEL = "Words and phrases"
 _COURSES = 3
 _SKETCH_ROWS = 6
 _BIN_ROWS = 4
+_SENSE_LINES = 5
 
 
 @command(PANEL, "demo.duckdb --stopwords en", options.Words, Picture, Output, Opening)
@@ -67,6 +68,19 @@ def entry(
 ) -> None:
     """Draft a word's entry in a collocation dictionary. Only its own sentences are parsed."""
     ask("entry", source, word, given=given, is_whole=True, lang=_own_lang(source, given))
+
+
+@command(PANEL, "demo.duckdb power", options.Senses, Output, Opening)
+def senses(
+    source: Source,
+    query: Annotated[str, argument("QUERY", "A word, a phrase, items, or CQL.")],
+    **given: Any,
+) -> None:
+    """Sort a query's hits into groups of like use. Each is named by its collocates, and has an
+    example. With --lines, --top is for each sense."""
+    if given["lines"] and not given["sense"]:
+        limit_groups(given, _SENSE_LINES, "of each sense")
+    ask("senses", source, query, given=given)
 
 
 def _own_lang(source: str, given: dict[str, Any]) -> str | None:

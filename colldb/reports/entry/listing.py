@@ -85,7 +85,7 @@ def entry(database: Database, word: str | Sequence[str], options: Drafting) -> R
     query = _query(steps, view, readings, classes, reader.lang, options)
     caption = _caption(view, reader, readings, options)
     if not options.lines:
-        return Entry(database, query, headword=readings[0].word, caption=caption, advise=advise)
+        return Entry(database, query, caption=caption, advise=advise)
     headings = ["relation", "form"] if len(readings) == 1 else ["word", "relation", "form"]
     hidden = ("pos", "sense", "collocate", "position", "example", "word")
     return Result(
