@@ -25,10 +25,11 @@ from colldb.web.code import file_stem
 from colldb.web.endpoints import ENDPOINTS, MOST_PAGE_ROWS, Endpoint, parse
 from colldb.web.guards import MOST_REQUEST_BYTES, Guard, client_left, json_object, refused
 from colldb.web.jobs import Jobs
+from colldb.web.layout import EditedEntry, layout
 from colldb.web.library import Library, Refusal, revision
 from colldb.web.library_routes import LibraryRoutes
 from colldb.web.messages import Service
-from colldb.web.pool import Pool
+from colldb.web.pool import Pool, Progress
 from colldb.wording import speaking_to
 
 _NO_LIBRARY = (
@@ -57,16 +58,17 @@ def _route(
     async def respond(request: Request) -> Response:
         more = await _in_body(request) if request.method == "POST" else []
         call = parse(endpoint, [*request.query_params.multi_items(), *more], library)
-        answer = await pool.answer(call, client_left(request))
+        answer = await pool.answer(call, client_left(request), request.headers.get("Colldb-Ticket"))
         headers = {"Colldb-Revision": answer.revision} if answer.revision else {}
         if (file := answer.file) is None:
             headers |= _LATER if answer.status == 503 else {}
             return Response(answer.body, answer.status, headers, openapi.MEDIA["json"])
+        extension = ".md" if file.suffix == ".markdown" else file.suffix
         return FileResponse(
             file,
             headers=headers,
             media_type=openapi.MEDIA[file.suffix[1:]],
-            filename=None if endpoint.name == "plot" else file_stem(call) + file.suffix,
+            filename=None if endpoint.name == "plot" else file_stem(call) + extension,
             background=BackgroundTask(file.unlink),
         )
 
@@ -122,6 +124,19 @@ def create_app(service: Service, pool: Pool, jobs: Jobs, port: int) -> FastAPI:
         methods = ["POST" if name == "sql" else "GET"]
         route = _route(endpoint, pool, library)
         app.add_api_route(f"/api/{name}", route, methods=methods, include_in_schema=False)
+
+    app.add_api_route(
+        "/api/layout",
+        layout,
+        methods=["POST"],
+        response_class=Response,
+        openapi_extra=openapi.body(EditedEntry),
+    )
+
+    @app.get("/api/progress/{ticket}", name="progress")
+    async def progress(ticket: str) -> Progress:
+        """Tell how far the query is that was sent with this as its header `Colldb-Ticket`."""
+        return pool.progress_of(ticket)
 
     @app.get("/openapi.json", include_in_schema=False)
     @cache

@@ -18,7 +18,7 @@ from colldb.web.library import Refusal
 from colldb.wording import worded
 
 MOST_REQUEST_BYTES = 64 << 10
-_TOO_LONG = f"A request holds at most {MOST_REQUEST_BYTES:,} bytes."
+_TOO_LONG = "A request holds at most {:,} bytes."
 _COOKIE_SECONDS = 365 * 24 * 3600
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; "
@@ -92,11 +92,13 @@ def refused(status: int, message: str) -> Response:
     return JSONResponse({"error": worded(message, "http")}, status)
 
 
-async def json_object(request: Request, example: str) -> dict[str, Any]:
+async def json_object(
+    request: Request, example: str, most: int = MOST_REQUEST_BYTES
+) -> dict[str, Any]:
     body = b""
     async for piece in request.stream():
-        if len(body := body + piece) > MOST_REQUEST_BYTES:
-            raise Refusal(413, _TOO_LONG)
+        if len(body := body + piece) > most:
+            raise Refusal(413, _TOO_LONG.format(most))
     try:
         return dict(json.loads(body).items())
     except (ValueError, AttributeError, RecursionError) as error:
@@ -158,7 +160,7 @@ class Guard:
                 400, f"The Host header does not name this service. See {flag('allow_host')}."
             )
         if len(request.scope["query_string"]) > MOST_REQUEST_BYTES:
-            return refused(414, _TOO_LONG)
+            return refused(414, _TOO_LONG.format(MOST_REQUEST_BYTES))
         if self._is_foreign(headers) and path.startswith("/api/"):
             return refused(403, "Other sites' pages may not use this service.")
         if self._token is None or path in _OPEN_FILES:

@@ -2,10 +2,8 @@
 
 import logging
 import shutil
-import time
 import traceback
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -25,8 +23,6 @@ from colldb.web.library import Library, status_of, without_folder
 from colldb.web.messages import FAULT, READY, Change, Outcome, Service, Upload
 from colldb.web.processes import Pipe
 from colldb.wording import speaking_to
-
-_SECONDS_BETWEEN_NEWS = 0.1
 
 
 def _look_inside(upload: Upload, service: Service) -> None:
@@ -80,21 +76,6 @@ class _Loader:
         self._pipe, self._change = pipe, change
         self._folders = [change.database.parent]  # which messages must not name
 
-    @contextmanager
-    def _shown(self, label: str, total: float | None) -> Iterator[progress.Advance]:
-        done, told = 0.0, time.monotonic()
-
-        def advance(amount: float) -> None:
-            nonlocal done, told
-            done += amount
-            if total and time.monotonic() - told > _SECONDS_BETWEEN_NEWS:
-                told = time.monotonic()
-                self._pipe.send((label, min(done / total, 1)))
-
-        self._pipe.send((label, 0.0 if total else None))
-        yield advance
-        self._pipe.send(("Working", None))
-
     def _report(self, remarks: progress.Remarks) -> dict[str, Any]:
         change, service = self._change, self._pipe.service
         file, upload = change.database, change.upload
@@ -130,7 +111,7 @@ class _Loader:
         return message
 
     def outcome(self) -> Outcome:
-        progress.display.set(self._shown)
+        progress.display.set(self._pipe.showing)
         with speaking_to("http"), progress.gathered() as remarks:
             try:
                 status, report, message = 200, self._report(remarks), None

@@ -21,6 +21,8 @@ MEDIA = {
     "tsv": "text/tab-separated-values",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "tbx": "application/x-tbx+xml",
+    "markdown": "text/markdown",
+    "html": "text/html",
     "png": "image/png",
     "svg": "image/svg+xml",
     "pdf": "application/pdf",
@@ -98,7 +100,12 @@ def _model(
 
 def body(model: type[BaseModel], media: str = MEDIA["json"]) -> dict[str, Any]:
     """For a route that reads its own body, as FastAPI would read one of any size."""
-    content = {media: {"schema": model.model_json_schema()}}
+    schema = model.model_json_schema()
+    for name, inner in schema.pop("$defs", {}).items():  # which OpenAPI would look for elsewhere
+        for field in schema["properties"].values():
+            if field.get("items") == {"$ref": f"#/$defs/{name}"}:
+                field["items"] = inner
+    content = {media: {"schema": schema}}
     return {"requestBody": {"required": True, "content": content}}
 
 

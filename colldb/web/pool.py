@@ -61,6 +61,20 @@ class Child:
         await asyncio.to_thread(shutil.rmtree, self.folder, ignore_errors=True)
 
 
+@dataclass
+class Progress:
+    """What a call is doing, and how much of that is done: 0 to 1."""
+
+    step: str | None = None
+    fraction: float | None = None
+
+
+async def _answer_of(worker: Child, progress: Progress) -> Answer:
+    while not isinstance(news := await worker.receive(), Answer):
+        progress.step, progress.fraction = news
+    return news
+
+
 class Lane:
     """Workers for one kind of call. More calls at once than cores would end no sooner, and each
     worker holds its own copy of the corpus. So `width` calls have a head start, and the next waits
@@ -124,6 +138,7 @@ class Pool:
         self._sql = Lane(service, _HEAD_START_SECONDS, max(1, cores // 2))
         self._others = Lane(service, _HEAD_START_SECONDS, max(1, cores // 2))
         self._departures: set[asyncio.Future[Any]] = set()  # one a call, running or waiting
+        self._followed: dict[str | None, Progress] = {}  # by ticket
 
     async def start(self) -> None:
         await self._lookups.start()
@@ -149,7 +164,13 @@ class Pool:
             return self._lookups
         return self._sql if call.name == "sql" and self._service.allows_sql else self._others
 
-    async def answer(self, call: Call, client_left: Awaitable[object]) -> Answer:
+    def progress_of(self, ticket: str) -> Progress:
+        return self._followed.get(ticket, Progress())
+
+    async def answer(
+        self, call: Call, client_left: Awaitable[object], ticket: str | None
+    ) -> Answer:
+        """While a call runs, its client can ask for its progress by the `ticket` that it chose."""
         lane, left = self._lane_of(call), asyncio.ensure_future(client_left)
         self._departures.add(left)
         try:
@@ -163,15 +184,22 @@ class Pool:
                         await places.enter_async_context(self._places)
                 except TimeoutError:
                     return refusal(503, _BUSY)
-                return refusal(503, _BUSY) if left.done() else await self._run(lane, call, left)
+                if left.done():
+                    return refusal(503, _BUSY)
+                return await self._run(lane, call, left, ticket)
         finally:
+            self._followed.pop(ticket, None)
             self._departures.remove(left)
             left.cancel()
 
-    async def _run(self, lane: Lane, call: Call, left: asyncio.Future[Any]) -> Answer:
+    async def _run(
+        self, lane: Lane, call: Call, left: asyncio.Future[Any], ticket: str | None
+    ) -> Answer:
         worker, seconds = await lane.take(), self._service.options.time_limit
-        worker.send((replace(call, is_one_of_many=self._is_crowded), worker.folder / uuid4().hex))
-        work = asyncio.ensure_future(worker.receive())
+        call = replace(call, is_one_of_many=self._is_crowded)
+        worker.send((call, worker.folder / uuid4().hex, ticket is not None))
+        progress = self._followed[ticket] = Progress()
+        work = asyncio.ensure_future(_answer_of(worker, progress))
         try:
             await asyncio.wait([work, left], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
             if left.done():
@@ -185,7 +213,7 @@ class Pool:
                     "it on the command line.",
                 )
             if work.exception() is None:
-                answer: Answer = work.result()
+                answer = work.result()
                 if file := answer.file:  # out of the folder that goes with the worker
                     return replace(answer, file=file.rename(self._service.scratch / file.name))
                 return answer

@@ -12,13 +12,17 @@ import re
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from colldb.runtime.progress import Advance
 from colldb.runtime.startup import prepare
 
 HEAD_BYTES = 8
 OUT_OF_MEMORY = 3  # the exit code
+_SECONDS_BETWEEN_NEWS = 0.1
 _MEMORY = Path("/proc/self/statm")
 _POWERS_OF_TWO = {"k": 10, "m": 20, "g": 30, "t": 40}
 
@@ -66,6 +70,22 @@ class Pipe:
         with self._sending:
             self._out.write(packed(message))
             self._out.flush()
+
+    @contextmanager
+    def showing(self, label: str, total: float | None) -> Iterator[Advance]:
+        """Tell the server of each step of the work, and how much of it is done."""
+        done, told = 0.0, time.monotonic()
+
+        def advance(amount: float) -> None:
+            nonlocal done, told
+            done += amount
+            if total and time.monotonic() - told > _SECONDS_BETWEEN_NEWS:
+                told = time.monotonic()
+                self.send((label, min(done / total, 1)))
+
+        self.send((label, 0.0 if total else None))
+        yield advance
+        self.send(("Working", None))
 
 
 if __name__ == "__main__":

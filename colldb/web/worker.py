@@ -8,7 +8,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import replace
 from logging.handlers import BufferingHandler
 from pathlib import Path
@@ -21,11 +21,12 @@ from colldb.counting.measures import is_sql
 from colldb.errors import ColldbError, LockedError, QueryError, UsageError, flag
 from colldb.export import Listing, batches_of, data, files
 from colldb.results import Result
+from colldb.runtime import progress
 from colldb.store import locks
 from colldb.store.confinement import is_plain_filter, leaves_no_trace
 from colldb.store.database import Database
 from colldb.web.code import in_code
-from colldb.web.endpoints import MOST_PAGE_ROWS, Call
+from colldb.web.endpoints import MOST_PAGE_ROWS, TABLES, Call
 from colldb.web.library import Refusal, revision, status_of, without_folder
 from colldb.web.messages import FAULT, READY, Answer, Service, refusal
 from colldb.web.processes import Pipe
@@ -96,18 +97,22 @@ class _Worker:
         logging.getLogger("colldb").addHandler(self._notices)
 
     def run(self, pipe: Pipe) -> None:
+        progress.display.set(pipe.showing)
         pipe.send(READY)
         while True:
             try:
-                call, target = pipe.receive(IDLE_SECONDS)
+                call, target, is_followed = pipe.receive(IDLE_SECONDS)
             except queue.Empty:
                 if self._open and not self._open.unlock():
                     self._close()
-                call, target = pipe.receive()
+                call, target, is_followed = pipe.receive()
             self._revision = None
             self._notices.flush()
             try:
-                with speaking_to("http"):
+                with (
+                    speaking_to("http"),
+                    progress.task("Working") if is_followed else nullcontext(),
+                ):
                     answer = self._answer(call, target)
             except Exception:
                 traceback.print_exc()
@@ -201,7 +206,7 @@ class _Worker:
         with files.replacing(file) as stream:
             if call.delivery.bom and kind in ("csv", "tsv"):
                 stream.write(codecs.BOM_UTF8)
-            if call.delivery.non_finite:
+            if call.delivery.non_finite and kind in TABLES:
                 rows = batches_of(result.to_arrow())
                 files.write(Listing(rows, result.caption, spells_non_finite=True), stream, kind)
             else:

@@ -219,7 +219,8 @@ def test_the_limit_on_memory(service):
 
 def test_the_description_has_each_options_type_and_limits(service):
     paths = service.client.get("openapi.json").json()["paths"]
-    assert paths.keys() == {f"/api/{name}" for name in (*ENDPOINTS, "service")}
+    others = ("service", "layout", "progress/{ticket}")
+    assert paths.keys() == {f"/api/{name}" for name in (*ENDPOINTS, *others)}
     given = {each["name"]: each for each in paths["/api/collocates"]["get"]["parameters"]}
     assert [name for name in given if given[name]["required"]] == ["word"]
     size = given["page_size"]["schema"]

@@ -20,6 +20,7 @@ import { collocates } from "./views/collocates.js";
 import { compare } from "./views/compare.js";
 import { concordance } from "./views/concordance.js";
 import { documents } from "./views/documents.js";
+import { entry } from "./views/entry.js";
 import { addTexts, libraryView, newCorpus } from "./views/library.js";
 import { ngrams } from "./views/ngrams.js";
 import { pairs } from "./views/pairs.js";
@@ -35,7 +36,7 @@ import { byId, refill, showBar, showFrame } from "./widgets/frame.js";
 import { awaited, empty } from "./widgets/states.js";
 
 const QUERY_VIEWS = { collocates, concordance, breakdown, time, sketch };
-const WORD_VIEWS = { ...QUERY_VIEWS, similar };
+const WORD_VIEWS = { ...QUERY_VIEWS, entry, similar };
 const SECTIONS = { pairs, ngrams, terms, compare, sql };
 const LIBRARY_VIEWS = { library: libraryView, new: newCorpus, add: addTexts, documents };
 const VIEWS = new Map(Object.entries({ ...SECTIONS, ...LIBRARY_VIEWS, ...WORD_VIEWS }));

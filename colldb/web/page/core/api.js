@@ -1,11 +1,13 @@
 // The HTTP API. A call is `{ command, options }`. In a library it is about the corpus that the
 // address names, unless its options name another.
 
+import { pause } from "./latest.js";
 import { noteRevision, revisionOf } from "./revisions.js";
 import { current } from "./router.js";
 
 // Answers are kept a while, to make Back and Forward quick.
 const KEEP_MS = 30_000;
+const POLL_MS = 400;
 const kept = new Map();
 
 export class ApiError extends Error {
@@ -28,12 +30,10 @@ async function refusal(response) {
   return new ApiError(error ?? `The service answered with status ${status}.`, status, mistake);
 }
 
-async function request(path, { method = "GET", json, signal } = {}) {
-  const body = json && {
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(json),
-  };
-  const response = await fetch(`api/${path}`, { method, signal, ...body }).catch((error) => {
+async function request(path, { method = "GET", json, signal, ticket } = {}) {
+  const headers = given({ "Content-Type": json && "application/json", "Colldb-Ticket": ticket });
+  const body = json && JSON.stringify(json);
+  const response = await fetch(`api/${path}`, { method, signal, headers, body }).catch((error) => {
     throw signal?.aborted ? error : new ApiError("The service does not answer.", 0);
   });
   if (!response.ok) throw await refusal(response);
@@ -64,14 +64,28 @@ export function postForm(path, form, signal, onProgress) {
 
 const corpusOf = ({ options }) => options?.corpus ?? current().params.corpus;
 
-async function send(call, signal) {
+async function send(call, signal, ticket) {
   const corpus = corpusOf(call);
   const options = given({ ...call.options, corpus });
   const response = await (call.command === "sql"
     ? request("sql", { method: "POST", json: options, signal })
-    : request(`${call.command}?${new URLSearchParams(options)}`, { signal }));
+    : request(`${call.command}?${new URLSearchParams(options)}`, { signal, ticket }));
   noteRevision(corpus, response.headers.get("Colldb-Revision"));
   return response;
+}
+
+/** Sends a call, and until its answer comes gives `onProgress` its `{ step, fraction }`. */
+function followed(call, signal, onProgress) {
+  const ticket = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  let isRunning = true;
+  async function follow() {
+    await pause(POLL_MS);
+    if (!isRunning) return;
+    onProgress(await route(`progress/${ticket}`, { signal }));
+    await follow();
+  }
+  follow().catch(() => {}); // the call itself tells what went wrong
+  return send(call, signal, ticket).finally(() => (isRunning = false));
 }
 
 /** A whole number too large for a double, such as a hash, keeps its digits. */
@@ -80,14 +94,15 @@ function exactly(_, value, context) {
   return isRounded && /^-?\d+$/.test(context?.source) ? BigInt(context.source) : value;
 }
 
-export async function ask(call, signal) {
+export async function ask(call, signal, onProgress) {
   if (call.command === "sql") return JSON.parse(await (await send(call, signal)).text(), exactly);
   const [corpus, reference] = [corpusOf(call), call.options?.reference];
   const theirs = reference && revisionOf(reference);
   const keyAt = (revision) => JSON.stringify([call, corpus, revision, theirs]);
   const known = kept.get(keyAt(revisionOf(corpus)));
   if (known) return known;
-  const answer = await (await send(call, signal)).json();
+  const sending = onProgress ? followed(call, signal, onProgress) : send(call, signal);
+  const answer = await (await sending).json();
   const key = keyAt(answer.revision);
   kept.set(key, answer);
   setTimeout(() => kept.delete(key), KEEP_MS);
@@ -101,4 +116,9 @@ export async function download(call, format, top) {
   const response = await send(changed(call, { top, page: null, format, bom: true }));
   const [, name] = response.headers.get("Content-Disposition").match(/=(?:utf-8''|")([^"]+)/);
   return new File([await response.blob()], decodeURIComponent(name));
+}
+
+/** The file that a route makes of `json`. */
+export async function fileFrom(path, json, name) {
+  return new File([await (await request(path, { method: "POST", json })).blob()], name);
 }

@@ -42,7 +42,7 @@ export const similar = {
   title: wordTitle("similar words"),
   fields: () => [
     field.pairing(2, 2),
-    field.number("min_word_freq", "Least word freq.", { initial: 3 }),
+    field.number("min_word_freq", "Least word freq.", { placeholder: "auto" }),
     field.stopwords(),
     field.subcorpus(),
     field.extra(field.layer(), field.within(), field.rows(20)),

@@ -65,8 +65,10 @@ function contrastCard(relation, rows, state) {
   return plainTable(".data.contrast", heads.map(columnHead), rows.map(entry));
 }
 
-function show(state, signal) {
-  const filters = ["min_freq", "stopwords", "pos", "layer", "subcorpus", "top"];
+function show(asked, signal) {
+  // Left to choose lemmas, the service also takes a form for its lemma.
+  const state = { ...asked, layer: asked.layer === "lemma" ? "" : asked.layer };
+  const filters = ["min_freq", "min_docs", "stopwords", "pos", "layer", "subcorpus", "top"];
   const options = pick(state, ["word", "versus", "cql", "by", ...filters]);
   function draw({ rows }) {
     const relations = [...Map.groupBy(rows, (row) => row.relation)];
@@ -97,9 +99,9 @@ export const sketch = {
     field.measure("log_dice", MEASURES),
     field.minFreq(),
     field.stopwords(),
-    field.layer(),
+    field.sketchLayer(),
     field.subcorpus(),
-    field.extra(field.partOfSpeech(), field.rows(10)),
+    field.extra(field.partOfSpeech(), field.minDocs(), field.rows(10)),
   ],
   help: field.measureHelp,
   show,

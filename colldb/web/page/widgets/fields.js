@@ -102,6 +102,13 @@ export function layer() {
   return corpus.hasText && select("layer", "Count as", choices, { standsFor: { "layer=word": "" } });
 }
 
+/** A sketch goes by lemmas where there are any. */
+export function sketchLayer() {
+  if (!corpus.layers.includes("lemma")) return layer();
+  const choices = corpus.layers.map((name) => [name, LAYERS[name] ?? name]);
+  return select("layer", "Count as", choices, { initial: "lemma" });
+}
+
 export function collocateLayer() {
   const spelt = corpus.layers.filter((name) => name in LAYERS).map((name) => [name, LAYERS[name]]);
   const choices = [
@@ -199,7 +206,10 @@ export function counting(state) {
   if (!corpus.hasText) return pick(state, ["counts"]);
   const pairing = ["left", "right", "pattern", "relation", "segment", "within"];
   const segment = segmentOf(state) ?? state.segment;
-  return pick({ ...state, segment }, [...pairing, "layer", "subcorpus", "cql", "corpus"]);
+  // With no layer named, a sketch's relation would go by lemmas, though "Lower case" is shown.
+  const needsLayer = state.mode === "relation" && corpus.layers.includes("lemma");
+  const layer = state.layer || (needsLayer ? "word" : state.layer);
+  return pick({ ...state, segment, layer }, [...pairing, "layer", "subcorpus", "cql", "corpus"]);
 }
 
 export const filtering = (state) =>

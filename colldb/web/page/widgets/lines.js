@@ -71,7 +71,7 @@ function opener(where, isAddressed, signal) {
   };
 }
 
-function line(row, shown) {
+function line(row, shown, action) {
   const [before, after] = [row.left_context ?? "", row.right_context ?? ""];
   // Documents that share a file differ only after the #.
   const source = shown ? String(row[shown] ?? "–") : row.document.replace(/^.*#(?=\D)/, "");
@@ -91,6 +91,17 @@ function line(row, shown) {
       h("b.match", marked(row.match)),
       h("span.after", context(CLOSING.test(after) ? after : ` ${after}`, 1)),
     ),
+    action,
+  );
+}
+
+/** Lines that open into their passages. `action(row)` is a control to stand with each. */
+export function lineList(rows, { shown, isWhole, where, isAddressed, action, signal }) {
+  const opening = opener(where, isAddressed, signal);
+  return h(
+    isWhole ? "ol.lines.whole" : "ol.lines",
+    { "aria-label": "Concordance lines" },
+    rows.map((row) => opening(line(row, shown, action?.(row)), row)),
   );
 }
 
@@ -98,14 +109,10 @@ function line(row, shown) {
 export function linesPanel({ options, isAddressed = false, ...more }) {
   function draw({ rows, columns, caption }) {
     const shown = options.show && columns.at(-1);
-    const opening = opener(pick(options, ["corpus"]), isAddressed, more.signal);
+    const [where, isWhole] = [pick(options, ["corpus"]), options.sentence];
     return [
       h("p.caption.tally", caption),
-      h(
-        options.sentence ? "ol.lines.whole" : "ol.lines",
-        { "aria-label": "Concordance lines" },
-        rows.map((row) => opening(line(row, shown), row)),
-      ),
+      lineList(rows, { shown, isWhole, where, isAddressed, signal: more.signal }),
     ];
   }
   const display = { lengths: true, mark: options.near && MARK };

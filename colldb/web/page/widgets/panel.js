@@ -34,13 +34,15 @@ function pager({ page, next_page: next, rows }, size) {
 /**
  * `draw(answer)` makes the content where there are rows. `display` holds options that only serve
  * the drawing, which downloads and code go without. A result that is cut has pages or says so,
- * unless it `isSample`: a few rows, beside a link to them all.
+ * unless it `isSample`: a few rows, beside a link to them all. One that says what it is `doing`
+ * also shows the service's progress. `tools` stand in place of the usual downloads.
  */
 export function panel({ title, call, display, draw, signal, ...more }) {
-  const { advice = LOOSEN, hasCaption = true, isSample = false } = more;
-  async function content() {
+  const { advice = LOOSEN, hasCaption = true, isSample = false, doing, tools } = more;
+  async function content(onProgress) {
     const hasPages = "page" in call.options;
-    const answer = await ask(changed(hasPages ? call : atMost(call), display), signal);
+    const shown = changed(hasPages ? call : atMost(call), display);
+    const answer = await ask(shown, signal, doing && onProgress);
     const remarks = [...answer.notices, ...answer.hints];
     const pages = hasPages && pager(answer, call.options.top);
     const isCut = answer.next_page && !hasPages && !isSample;
@@ -59,8 +61,8 @@ export function panel({ title, call, display, draw, signal, ...more }) {
       footer(),
     ];
   }
-  const header = h("header.row.apart", h("h2", title), takeaway(call));
-  return h("section.panel", header, awaited(content, signal));
+  const header = h("header.row.apart", h("h2", title), tools ?? takeaway(call));
+  return h("section.panel", header, awaited(content, signal, doing));
 }
 
 /** A panel that is one table, of `columns(answer)`. It takes what `panel` and `table` take. */

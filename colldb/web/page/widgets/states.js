@@ -55,14 +55,23 @@ export function failure(error, retry) {
 
 const loading = (doing, note) => h("div.state.loading", { role: "status" }, h("p", doing), note);
 
-/** An element that shows what `make` resolves to, and until then, that it is on its way. */
+/**
+ * An element that shows what `make(onProgress)` resolves to, and until then, that it is on its way.
+ */
 export function awaited(make, signal, doing = "Counting…") {
   const holder = h("div.awaited");
+  const bar = h("progress", { "aria-label": "Progress", hidden: true });
+  function onProgress({ step, fraction }) {
+    const [line, text] = [bar.previousSibling, fraction === null ? doing : `${step}…`];
+    if (line.textContent !== text) fill(line, text);
+    bar.hidden = fraction === null;
+    bar.value = fraction;
+  }
   // A service that is busy, as with a load, is asked again until it answers.
   async function patiently() {
     for (let tries = 0; ; tries++) {
       try {
-        return await make();
+        return await make(onProgress);
       } catch (error) {
         if (error.status !== 503 || !holder.isConnected) throw error;
         const cause = error.message.replace(/ Try again.*/, "");
@@ -74,7 +83,7 @@ export function awaited(make, signal, doing = "Counting…") {
   }
   async function attempt() {
     holder.setAttribute("aria-busy", "true");
-    fill(holder, loading(doing, h("p.late.fine", PATIENCE)));
+    fill(holder, loading(doing, [bar, h("p.late.fine", PATIENCE)]));
     try {
       fill(holder, await patiently());
     } catch (error) {

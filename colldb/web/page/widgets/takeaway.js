@@ -14,14 +14,14 @@ const LANGUAGES = { cli: "Command line", python: "Python", sql: "SQL" };
 const takesAll = new Map([["terms", false]]);
 
 /** A download is of what was asked for at the click, so it goes on when the view changes. */
-function downloadButton(call, format, top) {
+export function saveButton(what, format, makeFile) {
   let isBusy = false;
   async function save() {
     if (isBusy) return;
     isBusy = true;
     fill(control, "Preparing…");
     try {
-      const file = await download(call, format, top);
+      const file = await makeFile();
       const href = URL.createObjectURL(file);
       h("a", { href, download: file.name }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -29,13 +29,17 @@ function downloadButton(call, format, top) {
       openDialog({ title: "Download", content: () => failure(error) });
     }
     isBusy = false;
-    fill(control, FORMATS[format]);
+    fill(control, format);
   }
+  const label = `Download ${what} as ${format}`;
+  const control = button(".link", save, { "aria-label": label, title: label }, format);
+  return control;
+}
+
+function downloadButton(call, format, top) {
   const each = call.command === "sketch" ? " of each relation" : "";
   const rows = top ? `the first ${counted(top, "row")}${each}` : "all rows";
-  const label = `Download ${rows} as ${FORMATS[format]}`;
-  const control = button(".link", save, { "aria-label": label, title: label }, FORMATS[format]);
-  return control;
+  return saveButton(rows, FORMATS[format], () => download(call, format, top));
 }
 
 /** Where the page shows only some rows, a box chooses between those up to here and all. */
@@ -83,8 +87,8 @@ function showCode(call) {
   openDialog({ title: "The same query as code", content });
 }
 
-export function takeaway(call) {
+export function takeaway(call, files = downloads(call)) {
   const title = "As a command, in Python and in SQL";
   const code = button(".link.code", () => showCode(call), { title }, "Code");
-  return h("div.takeaway.row.fine", h("span", "Download"), downloads(call), code);
+  return h("div.takeaway.row.fine", h("span", "Download"), files, code);
 }

@@ -1,0 +1,66 @@
+"""An entry that a client has edited, written by the code that writes any other."""
+
+import codecs
+import io
+from typing import Annotated, Any, Literal
+
+from fastapi import Request, Response
+from pydantic import BaseModel, Field, ValidationError
+from starlette.concurrency import run_in_threadpool
+
+from colldb.errors import UsageError
+from colldb.results import Entry
+from colldb.web.guards import json_object
+from colldb.web.openapi import MEDIA
+
+MOST_BYTES = 2 << 20
+_Count = Annotated[int, Field(ge=0, lt=1 << 63)]
+
+
+class Collocation(BaseModel):
+    pos: str | None
+    sense: _Count | None
+    relation: str
+    collocate: str
+    form: str | None
+    f12: _Count
+    docs: _Count
+    score: float | None
+    example: str | None
+    word: str | None = None
+    sense_name: str | None = None
+
+
+class EditedEntry(BaseModel):
+    rows: list[Collocation] = Field(min_length=1, description="As `entry` gave them, or changed.")
+    word: str = Field("", description="The headword, where the rows do not name theirs.")
+    caption: str = ""
+    format: Literal["markdown", "html", "csv", "tsv", "xlsx"] = "markdown"
+    bom: bool = False
+
+    def written(self) -> bytes:
+        columns = set().union(*(row.model_fields_set for row in self.rows))
+        rows = [row.model_dump(include=columns) for row in self.rows]
+        stream = io.BytesIO()
+        if self.bom and self.format in ("csv", "tsv"):
+            stream.write(codecs.BOM_UTF8)
+        Entry.of_rows(rows, headword=self.word, caption=self.caption).write(stream, self.format)
+        return stream.getvalue()
+
+
+def _checked(given: dict[str, Any]) -> EditedEntry:
+    try:
+        return EditedEntry.model_validate(given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise UsageError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
+
+
+async def layout(request: Request) -> Response:
+    """Write an entry's rows, as you have edited them, to a file."""
+    entry = _checked(await json_object(request, '{"word": "tea", "rows": [...]}', MOST_BYTES))
+    return Response(
+        await run_in_threadpool(entry.written),
+        headers={"Content-Disposition": "attachment"},
+        media_type=MEDIA[entry.format],
+    )
