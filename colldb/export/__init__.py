@@ -15,7 +15,6 @@ class Listing:
     missing: str = ""  # what stands for NULL in a table of text or a sheet
     as_sentences: bool = False  # a concordance for reading is running text, and is not cut
     as_entries: bool = False  # a table for reading, Markdown and HTML are a dictionary's entries
-    headword: str = ""  # that of an entry whose rows have no column `word`
     grouped_by: Sequence[str] = ()  # columns that a table for reading shows as headings
     digits: int | None = None  # the decimals that fractions were rounded to, and are written with
     unrounded: Collection[str] = ()  # but for those of these columns

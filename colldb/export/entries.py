@@ -85,8 +85,7 @@ def _collocation(row: dict[str, Any]) -> _Collocation:
 
 def _outline(listing: Listing) -> Iterator[_Headword | _Sense | _Relation]:
     """What is printed, in order. The one sense of a word gets no heading."""
-    unsaid = {"word": listing.headword, "sense_name": None}
-    rows = (unsaid | row for batch in listing.batches for row in batch.to_pylist())
+    rows = (row for batch in listing.batches for row in batch.to_pylist())
     for (word, tag), grouped in groupby(rows, itemgetter("word", "pos")):
         yield _Headword(_text(word), _text(_PARTS_OF_SPEECH.get(tag, tag)))
         senses = [list(its) for _, its in groupby(grouped, itemgetter("sense"))]

@@ -24,8 +24,7 @@ class Entry(Result):
         return self._shape.names is None
 
     def _listing(self, batches: Iterator[pa.RecordBatch], kind: str) -> Listing:
-        listing = super()._listing(batches, kind)
-        return replace(listing, as_entries=self._is_laid_out, headword=self._headword)
+        return replace(super()._listing(batches, kind), as_entries=self._is_laid_out)
 
     def _preview(self) -> Listing:
         return self._listing(batches_of(self._whole()), "table")

@@ -27,24 +27,22 @@ class Collocation(BaseModel):
     docs: _Count
     score: float | None
     example: str | None
-    word: str | None = None
     sense_name: str | None = None
+    word: str
 
 
 class EditedEntry(BaseModel):
     rows: list[Collocation] = Field(min_length=1, description="As `entry` gave them, or changed.")
-    word: str = Field("", description="The headword, where the rows do not name theirs.")
     caption: str = ""
     format: Literal["markdown", "html", "csv", "tsv", "xlsx"] = "markdown"
     bom: bool = False
 
     def written(self) -> bytes:
-        columns = set().union(*(row.model_fields_set for row in self.rows))
-        rows = [row.model_dump(include=columns) for row in self.rows]
+        rows = [row.model_dump() for row in self.rows]
         stream = io.BytesIO()
         if self.bom and self.format in ("csv", "tsv"):
             stream.write(codecs.BOM_UTF8)
-        Entry.of_rows(rows, headword=self.word, caption=self.caption).write(stream, self.format)
+        Entry.of_rows(rows, caption=self.caption).write(stream, self.format)
         return stream.getvalue()
 
 
@@ -58,7 +56,7 @@ def _checked(given: dict[str, Any]) -> EditedEntry:
 
 async def layout(request: Request) -> Response:
     """Write an entry's rows, as you have edited them, to a file."""
-    entry = _checked(await json_object(request, '{"word": "tea", "rows": [...]}', MOST_BYTES))
+    entry = _checked(await json_object(request, '{"rows": [...]}', MOST_BYTES))
     return Response(
         await run_in_threadpool(entry.written),
         headers={"Content-Disposition": "attachment"},

@@ -117,7 +117,7 @@ def form() -> dict[str, Any]:
 def described(endpoint: Endpoint, *, is_library: bool) -> APIRoute:
     """A route that is never called. It stands for the endpoint's in the description."""
     own = {name: _ARGUMENTS[name] for name in (*endpoint.arguments, *endpoint.optional)}
-    if endpoint.name == "collocates":
+    if endpoint.takes_many_words:
         own["word"] = list[str], "The word to look at. Repeat it for more; `top` is then for each."
     if is_library:
         own["corpus"] = str, "The corpus to ask, if there are several."

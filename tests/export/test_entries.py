@@ -129,9 +129,3 @@ def test_table_formats_and_chosen_columns_give_rows():
     assert repr(chosen).splitlines()[2].split() == ["form", "score"]
     assert "<table>" in chosen._repr_html_()
     assert "<table>" not in entry_of(ROWS)._repr_html_()
-
-
-def test_one_word_s_rows_need_not_name_it():
-    rows = [dict(zip(COLUMNS[:-2], row[:-2], strict=True)) for row in ROWS[:3]]
-    blocks = Page(Entry.of_rows(rows, headword="cord"), "markdown").blocks
-    assert blocks[:2] == ["cord noun", "Sense 1"]

@@ -4,7 +4,7 @@ import { fileFrom } from "../core/api.js";
 import { corpus } from "../core/corpus.js";
 import { button, corpusText, fill, h } from "../core/dom.js";
 import { count, counted } from "../core/format.js";
-import { unescaped } from "../core/items.js";
+import { escaped, unescaped } from "../core/items.js";
 import { pick } from "../core/router.js";
 import { draftOf } from "../entry/draft.js";
 import { collocation } from "../entry/row.js";
@@ -31,8 +31,8 @@ function senseHeading({ sense, sense_name: name }) {
 }
 
 /** A part of speech, its senses if it has several, and their relations. */
-function article(word, rows, item) {
-  const [{ pos }] = rows;
+function article(rows, item) {
+  const [{ word, pos }] = rows;
   const senses = groups(rows, "sense");
   const relation = (its) => [
     h(senses.length > 1 ? "h5.relation-name" : "h4.relation-name", its[0].relation),
@@ -46,9 +46,9 @@ function article(word, rows, item) {
 }
 
 function show(state, signal) {
-  const options = pick(state, ["word", "pos", "top", "sample", "min_freq", "min_docs", "subcorpus"]);
-  const [call, draft] = [{ command: "entry", options }, draftOf(state)];
   const word = unescaped(state.word);
+  const chosen = pick(state, ["pos", "top", "sample", "min_freq", "min_docs", "subcorpus"]);
+  const [call, draft] = [{ command: "entry", options: { word, ...chosen } }, draftOf(state)];
   const [files, aside] = [h("span.formats"), h("aside")];
 
   function draw({ rows, caption }) {
@@ -75,7 +75,7 @@ function show(state, signal) {
       document.getElementById("results").focus({ preventScroll: true });
     }
     function offer([label, format, extension]) {
-      const edited = () => ({ word, caption, format, bom: true, rows: kept() });
+      const edited = () => ({ caption, format, bom: true, rows: kept() });
       const name = `entry-${word}.${extension}`;
       return saveButton("the edited entry", label, () => fileFrom("layout", edited(), name));
     }
@@ -83,10 +83,10 @@ function show(state, signal) {
     follow();
     // Only now, so that the worker that has parsed the word is also the one that is asked next.
     const layer = corpus.layers.includes("lemma") && "lemma";
-    fill(aside, sensesPanel({ query: state.word, layer, subcorpus: state.subcorpus }, signal));
+    fill(aside, sensesPanel({ query: escaped(rows[0].word), layer, subcorpus: state.subcorpus }, signal));
     return [
       h("p.kept.row.fine", tally, undo),
-      groups(rows, "pos").map((its) => article(word, its, (row) => items.get(row).element)),
+      groups(rows, "pos").map((its) => article(its, (row) => items.get(row).element)),
     ];
   }
   const [doing, tools] = ["Reading the word’s sentences…", takeaway(call, files)];
