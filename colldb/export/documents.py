@@ -29,7 +29,8 @@ _PAGE = """<!DOCTYPE html>
 <meta charset="utf-8">
 <title>colldb</title>
 <style>
-body { font: 15px system-ui, sans-serif; margin: 2em; color-scheme: light dark }
+html { color-scheme: light dark }
+body { font: 15px system-ui, sans-serif; margin: 2em }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 caption { text-align: left; padding: .6em .7em; opacity: .7 }
 th, td { padding: .25em .7em; text-align: right; unicode-bidi: plaintext }

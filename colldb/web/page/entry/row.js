@@ -44,7 +44,7 @@ export function collocation(row, { call, draft, edit, signal }) {
   const times = counted(row.f12, "line");
   const spread = { title: `In ${counted(row.docs, "document")}`, ...named(times) };
   const swap = button(".link", takeNextExample, named("Swap example"), "Swap example");
-  const drop = button(".link.drop", () => edit(row, { isDropped: !draft.edited(row).isDropped }));
+  const drop = button(".link.strike", () => edit(row, { isDropped: !draft.edited(row).isDropped }));
   const quotation = h("p.quotation", { "aria-live": "polite" });
   const element = h(
     "li.collocation",

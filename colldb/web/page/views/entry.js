@@ -81,16 +81,20 @@ function show(state, signal) {
     }
     fill(files, FORMATS.map(offer));
     follow();
-    // Only now, so that the worker that has parsed the word is also the one that is asked next.
-    const layer = corpus.layers.includes("lemma") && "lemma";
-    fill(aside, sensesPanel({ query: escaped(rows[0].word), layer, subcorpus: state.subcorpus }, signal));
     return [
       h("p.kept.row.fine", tally, undo),
       groups(rows, "pos").map((its) => article(its, (row) => items.get(row).element)),
     ];
   }
+  // Asked at once, the senses would start a second worker, which has not parsed the rows' lines.
+  function onAnswer({ rows }) {
+    const query = escaped(rows[0]?.word ?? word);
+    const layer = corpus.layers.includes("lemma") && "lemma";
+    fill(aside, sensesPanel({ query, layer, subcorpus: state.subcorpus }, signal));
+  }
   const [doing, tools] = ["Reading the word’s sentences…", takeaway(call, files)];
-  return h("div.with-aside", panel({ title: "Entry", call, draw, signal, doing, tools }), aside);
+  const draftPanel = panel({ title: "Entry", call, draw, signal, doing, tools, onAnswer });
+  return h("div.with-aside", draftPanel, aside);
 }
 
 export const entry = {
@@ -106,7 +110,7 @@ export const entry = {
     field.extra(
       field.number("sample", "Most sentences", { min: 1, placeholder: "auto" }),
       field.number("min_freq", "Least freq.", { min: 1, placeholder: "auto" }),
-      field.minDocs(),
+      corpus.documents > 1 && field.number("min_docs", "Least documents", { placeholder: "auto" }),
     ),
   ],
   help: () => "Drop rows and swap examples, then download the entry as you left it.",

@@ -36,6 +36,7 @@ function pager({ page, next_page: next, rows }, size) {
  * the drawing, which downloads and code go without. A result that is cut has pages or says so,
  * unless it `isSample`: a few rows, beside a link to them all. One that says what it is `doing`
  * also shows the service's progress. `tools` stand in place of the usual downloads.
+ * `onAnswer(answer)` is called even where there are no rows.
  */
 export function panel({ title, call, display, draw, signal, ...more }) {
   const { advice = LOOSEN, hasCaption = true, isSample = false, doing, tools } = more;
@@ -43,6 +44,7 @@ export function panel({ title, call, display, draw, signal, ...more }) {
     const hasPages = "page" in call.options;
     const shown = changed(hasPages ? call : atMost(call), display);
     const answer = await ask(shown, signal, doing && onProgress);
+    more.onAnswer?.(answer);
     const remarks = [...answer.notices, ...answer.hints];
     const pages = hasPages && pager(answer, call.options.top);
     const isCut = answer.next_page && !hasPages && !isSample;
