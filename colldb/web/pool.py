@@ -168,7 +168,7 @@ class Pool:
         return self._followed.get(ticket, Progress())
 
     async def answer(
-        self, call: Call, client_left: Awaitable[object], ticket: str | None
+        self, call: Call, client_left: Awaitable[object], ticket: str | None = None
     ) -> Answer:
         """While a call runs, its client can ask for its progress by the `ticket` that it chose."""
         lane, left = self._lane_of(call), asyncio.ensure_future(client_left)

@@ -102,7 +102,9 @@ def test_slow_queries_are_stopped_and_hold_up_no_others(database):
         # If these two outlived their clients, they would take both places until the time limit.
         left_at_once(service, ENDLESS), left_at_once(service, ENDLESS)
         with ThreadPoolExecutor(14) as threads:
-            slow = threads.submit(service.sql, ENDLESS)
+            sent = {"json": {"query": ENDLESS}, "headers": {"Colldb-Ticket": "mine"}}
+            slow = threads.submit(service.client.post, "api/sql", **sent)
+            until(lambda: body(service.get("progress/mine"))["step"] == "Working")
             assert service.get("words").status_code == 200 and not slow.done()
             crowd = [threads.submit(service.sql, ENDLESS) for _ in range(12)]
             while not any(each.done() for each in crowd):
@@ -110,6 +112,7 @@ def test_slow_queries_are_stopped_and_hold_up_no_others(database):
             first = next(each.result() for each in crowd if each.done())
             assert "busy" in refusal(first, 503) and not slow.done()
             assert "time limit of 4 s" in refusal(slow.result(), 422)
+            assert body(service.get("progress/mine")) == {"step": None, "fraction": None}
             service.process.terminate()
 
 

@@ -217,6 +217,23 @@ def test_the_limit_on_memory(service):
     assert "memory" in refusal(hungry, 422)
 
 
+def test_an_edited_entry_is_laid_out_or_refused_with_the_cause(service):
+    row = {"pos": "NOUN", "sense": 1, "relation": "adjectives", "collocate": "strong", "f12": 3}
+    row |= {"form": "strong tea", "docs": 2, "score": 9.5, "example": "=My own.", "word": "tea"}
+
+    def laid_out(rows, **more):
+        return service.client.post("api/layout", json={"rows": rows, **more})
+
+    assert laid_out([row]).text == (
+        "# tea *noun*\n\n## adjectives\n\n- **strong tea** (3×) *=My own.*\n\n"
+    )
+    table = laid_out([row] * 1000, format="csv", bom=True).content
+    assert table.startswith(codecs.BOM_UTF8 + b"pos,sense,") and table.count(b",'=My own.,") == 1000
+    assert refusal(laid_out([row | {"f12": "many"}]), 400).startswith("rows.0.f12: ")
+    assert refusal(laid_out([]), 400).startswith("rows: ")
+    assert "at most" in refusal(laid_out([row], caption="x" * (2 << 20)), 413)
+
+
 def test_the_description_has_each_options_type_and_limits(service):
     paths = service.client.get("openapi.json").json()["paths"]
     others = ("service", "layout", "progress/{ticket}")

@@ -33,7 +33,8 @@ def control(page, name):
 
 
 def example_of(page, form):
-    return page.locator(".collocation").filter(has=page.get_by_text(form, exact=True)).locator(".quotation")
+    row = page.locator(".collocation").filter(has=page.get_by_text(form, exact=True))
+    return row.locator(".quotation")
 
 
 def test_edits_outlast_another_tab_and_are_in_the_downloads(page, download, service):
