@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import pyarrow as pa
 
@@ -13,11 +12,6 @@ from colldb.results.rows import Result
 class Entry(Result):
     """A table, Markdown and HTML lay the rows out, unless some columns are selected. They take the
     rows in their order, which is by `word, pos, sense, relation`."""
-
-    def __init__(self, *given: Any, headword: str = "", **how: Any) -> None:
-        """Without a column `word`, the rows are those of the `headword`."""
-        super().__init__(*given, **how)
-        self._headword = headword
 
     @property
     def _is_laid_out(self) -> bool:
