@@ -42,11 +42,11 @@ def notice(message: str, skipped: Sequence[str] = ()) -> None:
 
 
 @contextmanager
-def _silent(label: str, total: float | None) -> Iterator[Advance]:
+def silent(label: str, total: float | None) -> Iterator[Advance]:
     yield lambda amount: None
 
 
-display: ContextVar[Display] = ContextVar("display", default=_silent)
+display: ContextVar[Display] = ContextVar("display", default=silent)
 _is_in_a_task = ContextVar("is_in_a_task", default=False)
 
 
@@ -65,7 +65,7 @@ def stage(label: str, items: Sequence[Item]) -> Iterator[Item]:
     """Items that are about equal parts of some work. Where a task is being shown, it shows how many
     are done. Elsewhere nothing is, as rows may be going to the terminal."""
     is_shown = _is_in_a_task.get() and len(items) > 1
-    with (display.get() if is_shown else _silent)(label, len(items)) as advance:
+    with (display.get() if is_shown else silent)(label, len(items)) as advance:
         for item in items:
             yield item
             advance(1)

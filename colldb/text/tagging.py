@@ -82,6 +82,11 @@ def known_lemmas(lang: str) -> Callable[[str], str] | None:
     return lambda word: word and (simplemma.lemmatize(word, lang=lang) or word).lower()
 
 
+def is_known_word(word: str, lang: str) -> bool:
+    """To simplemma, in a language for which there are `known_lemmas`."""
+    return bool(require("simplemma", "lemmas").is_known(word, lang=lang))
+
+
 def installed_models() -> list[str]:
     """spaCy's. This imports neither it nor them."""
     from importlib.metadata import entry_points

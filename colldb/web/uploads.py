@@ -5,7 +5,6 @@ import math
 import re
 from collections.abc import AsyncGenerator
 from functools import cache
-from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, Any
@@ -16,6 +15,7 @@ from starlette.requests import Request
 from colldb.errors import UsageError, unknown
 from colldb.options import CLEANINGS, INPUT_FORMATS, Loading
 from colldb.text.stopwords import LANGUAGES
+from colldb.text.tagging import installed_models
 from colldb.web.endpoints import is_text, typed
 from colldb.web.guards import MOST_REQUEST_BYTES
 from colldb.web.messages import Service, Upload
@@ -38,7 +38,7 @@ _SEND_A_FORM = "Send a multipart form, with each file in a field named files."
 @cache
 def choices() -> dict[str, list[str]]:
     """A spaCy model is code, so only those that are installed as packages can be chosen."""
-    models = sorted(f"spacy:{model.name}" for model in entry_points(group="spacy_models"))
+    models = [f"spacy:{model}" for model in installed_models()]
     unspaced = ("zh", "ja", "th", "lo", "km", "my", "yue") if find_spec("icu4py") else ()
     languages = {*LANGUAGES, "fi", "sv", "tr", *unspaced}
     if find_spec("simplemma"):

@@ -9,8 +9,9 @@ from pathlib import Path
 from colldb.reports.entry.words import Word
 from colldb.store.executor import SqlExecutor
 from colldb.text import stopwords
-from colldb.text.tagging import known_lemmas
+from colldb.text.tagging import is_known_word, known_lemmas
 
+VERB_LAST = ("de", "nl")
 # The words that may be forms of a lemma: they start as it does, or hold its start (gemacht), or are
 # so common that they may be irregular (went).
 _POSSIBLE_FORMS = """
@@ -27,6 +28,7 @@ class Lexicon:
         own = own.get(lang, {})
         self._fused: dict[str, str] = own.get("fused", {})
         self.prepositions = {*own.get("prepositions", "").split(), *self._fused}
+        self.genitive: str | None = own.get("genitive")
         self.particles = set(own.get("particles", "").split())
         self.joiners = set(own.get("joiners", "").split())
         self.light_verbs = set(own.get("light_verbs", "").split())
@@ -34,9 +36,20 @@ class Lexicon:
         has_list = lang in stopwords.LANGUAGES
         self.function_words = set(stopwords.function_words(lang) if has_list else ())
 
-    def preposition(self, word: Word) -> str:
-        """Without the article that is fused with it. An Italian model's lemma is "di il"."""
-        return self._fused.get(word.form.lower()) or word.lemma.split()[0]
+    def preposition(self, word: Word) -> str | None:
+        """Without the article that is fused with it. None for such as "than" and "like"."""
+        form = word.form.lower()
+        known = (self._fused.get(each, each) for each in (form, word.lemma.split()[0]))
+        usual = None if self.prepositions else word.lemma
+        return next((each for each in known if each in self.prepositions), usual)
+
+    def mend(self, word: Word) -> None:
+        """Some models guess at lemmas. Put the dictionary's in place of one that it does not know."""
+        if self.lang == "en" or word.pos not in ("NOUN", "VERB", "ADJ") or not self.lemma_of:
+            return
+        spelt = str.title if self.lang == "de" and word.pos == "NOUN" else str.lower
+        if not is_known_word(spelt(word.lemma), self.lang):
+            word.lemma = self.lemma_of(spelt(word.form))
 
     def is_capital_usual(self, word: Word) -> bool:
         return self.lang == "de" and word.pos in ("NOUN", "")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from colldb.reports.entry.language import VERB_LAST
 from colldb.reports.entry.words import NOMINAL, Link, Sentence
 
 _BEFORE_A_NOUN = ("DET", "ADJ", "NUM", "ADV")
@@ -72,6 +73,8 @@ class Tagged:
             if any(word.lemma in _PASSIVE_AUXILIARIES for word in between):
                 is_active = self._words[verb].form.endswith("ing")
                 yield Link(verb, "subject" if is_active else "object", noun)
+            elif self._lang in VERB_LAST and self._next(verb, 1, "AUX") < 0:
+                yield Link(verb, "object", noun)
             elif all(word.pos != "PART" for word in between):
                 yield Link(verb, "subject", noun)
 

@@ -3,9 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from colldb.query.layers import has_annotation
@@ -17,8 +20,11 @@ from colldb.reports.entry.relations import CLASSES, meetings
 from colldb.reports.entry.trees import Tree
 from colldb.reports.entry.words import Link, Word
 from colldb.reports.examples import ExampleScorer
-from colldb.runtime.progress import stage
+from colldb.reports.senses import find_senses
+from colldb.runtime.progress import display, silent, stage
+from colldb.runtime.waiting import result_of
 from colldb.store.database import Database
+from colldb.store.thread_locks import under_my_lock
 
 _MOSTLY = "SELECT 2 * count({0}) > count(*) FROM blocks"
 _PARSED_SENTENCES, _OTHER_SENTENCES = 1000, 10_000
@@ -29,7 +35,8 @@ _CLAUSE_END = re.compile(r"[;:—]|--")
 _EMPHASIS = str.maketrans("_*’", "  '")  # of the same length, so that places hold
 
 MEETINGS = pa.schema(
-    {"line": pa.int64(), "relation_id": pa.int32(), "collocate": pa.string(), "form": pa.string()}
+    {"line": pa.int64(), "relation_id": pa.int32()}
+    | dict.fromkeys(("collocate", "pattern", "form"), pa.string())
 )
 SPELLINGS = pa.schema({"collocate": pa.string(), "term": pa.string()})
 
@@ -99,14 +106,16 @@ class Reader:
         if not drawn.hits:
             return reading
         rows = lines.with_sentences(self._database, self._scorer, self._view, drawn)
-        analysed = list(self._parsed(word, rows) if self.model else self._stored(word, drawn))
+        with ThreadPoolExecutor(1) as thread:
+            senses = thread.submit(under_my_lock(partial(self._senses, seed=seed)), drawn)
+            analysed = list(self._parsed(word, rows) if self.model else self._stored(word, drawn))
+            for name, values in result_of(senses).items():
+                rows = rows.append_column(name, values)
         hits = [each.words[each.own] for each in analysed]
         is_own = [self._is_of(word, hit) for hit in hits]
         others = Counter(hit.lemma for hit in hits if hit.lemma != word)
         reading.other_lemma = max(others, key=others.__getitem__, default=None)
         classes = pa.array([hit.pos for hit in hits], pa.string())
-        rows = rows.append_column("sense", pa.array([1] * len(rows)))
-        rows = rows.append_column("sense_name", pa.nulls(len(rows), pa.string()))
         reading.lines = rows.append_column("pos", classes).filter(pa.array(is_own))
         kept = {line: each for line, each in enumerate(analysed) if is_own[line]}
         reading.meetings = self._meetings(kept, rows["document_id"].to_pylist())
@@ -114,6 +123,17 @@ class Reader:
             analysed, set(reading.meetings["collocate"].to_pylist())
         )
         return reading
+
+    def _senses(self, drawn: lines.Drawn, seed: int) -> dict[str, pa.Array]:
+        """The columns that give each line's."""
+        display.set(silent)  # the bar is the other thread's
+        found = find_senses(self._database, self._view, drawn.every, seed=seed)
+        numbers = np.concatenate([found.of(hits) for hits in drawn.hits])
+        names = [", ".join(words[:4]) if found.is_clear else None for words in found.collocates]
+        return {
+            "sense": pa.array(numbers),
+            "sense_name": pa.array(names, pa.string()).take(numbers - 1),
+        }
 
     def _terms_of(self, word: str) -> set[str]:
         if self._view.layer == "lemma":
@@ -139,6 +159,10 @@ class Reader:
             parsed = parser.parse([text for text, _ in portion])
             for (text, start), words in zip(portion, parsed, strict=True):
                 own = next((n for n, each in enumerate(words) if each.end >= start), len(words) - 1)
+                if words[own].pos == "ADV" and any(w.head == own and w.pos == "DET" for w in words):
+                    words[own].pos = "NOUN"  # as in "no doubt"
+                for each in words:
+                    self._lexicon.mend(each)
                 yield _Analysed(words, own, Tree(words).links(), text)
 
     def _stored(self, word: str, drawn: lines.Drawn) -> Iterator[_Analysed]:
@@ -170,21 +194,25 @@ class Reader:
                 yield _Analysed(words, own, links)
 
     def _meetings(self, analysed: dict[int, _Analysed], documents: list[int]) -> pa.Table:
-        found, spans, forms = [], [], []
+        rows, firsts, spans, wordings = [], [], [], []
         for line, (words, own, links, text) in analysed.items():
-            for meeting in meetings(words, own, links, self._lexicon):
-                start, end = words[meeting.first].start, words[meeting.last].end
-                found.append((line, meeting.relation, meeting.collocate, words[meeting.first]))
+            for relation, collocate, first, last in meetings(words, own, links, self._lexicon):
+                pattern = self._pattern(words[first : last + 1])
+                rows.append((line, relation, collocate, pattern))
+                firsts.append(words[first])
+                start, end = words[first].start, words[last].end
                 if text is None:
                     spans.append((documents[line], start, end))
                 else:
-                    forms.append(text[start : end + 1])
-        forms += lines.wordings(self._database, self._view, spans)
-        rows = [
-            dict(zip(MEETINGS.names, (*row, self._as_cited(form, first)), strict=True))
-            for (*row, first), form in zip(found, forms, strict=True)
-        ]
-        return pa.Table.from_pylist(rows, MEETINGS)
+                    wordings.append(text[start : end + 1])
+        wordings += lines.wordings(self._database, self._view, spans)
+        forms = map(self._as_cited, wordings, firsts)
+        named = (zip(MEETINGS.names, (*row, next(forms)), strict=True) for row in rows)
+        return pa.Table.from_pylist(list(map(dict, named)), MEETINGS)
+
+    def _pattern(self, words: list[Word]) -> str:
+        """What wordings share that differ only in inflection and determiners: made her decision."""
+        return " ".join("_" if word.pos in ("DET", "PRON") else word.lemma for word in words)
 
     def _as_cited(self, wording: str, first: Word) -> str:
         """Without the capitals that open a sentence or make a title."""

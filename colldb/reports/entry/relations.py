@@ -1,9 +1,10 @@
 """The relations of an entry, in a dictionary's order and words, and what may stand in them."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
-from colldb.reports.entry.language import Lexicon
+from colldb.reports.entry.language import VERB_LAST, Lexicon
 from colldb.reports.entry.words import Link, Sentence, Word
 
 CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
@@ -23,16 +24,16 @@ RELATIONS = (
     Relation("NOUN", "verbs with it as object", "^object", "VERB"),
     Relation("NOUN", "verbs with it as subject", "^subject", "VERB", 0.6),
     Relation("NOUN", "verbs with a preposition", "^phrase", "VERB", 0.6),
-    Relation("NOUN", "nouns", "compound ^compound phrase ^phrase", "NOUN", 0.5),
-    Relation("NOUN", "prepositions before", "governor", SMALL, 0.5),
-    Relation("NOUN", "prepositions after", "preposition", SMALL, 0.5),
-    Relation("NOUN", "and/or", "conjunct ^conjunct", "NOUN", 0.5),
+    Relation("NOUN", "nouns", "compound ^compound phrase ^phrase", "NOUN", 0.35),
+    Relation("NOUN", "prepositions before", "governor", SMALL, 0.3),
+    Relation("NOUN", "prepositions after", "preposition", SMALL, 0.3),
+    Relation("NOUN", "and/or", "conjunct ^conjunct", "NOUN", 0.35),
     Relation("VERB", "adverbs", "adverb", "ADV"),
     Relation("VERB", "objects", "object", "NOUN"),
     Relation("VERB", "subjects", "subject", "NOUN", 0.7),
     Relation("VERB", "adjectives", "predicate", "ADJ"),
-    Relation("VERB", "nouns with a preposition", "phrase", "NOUN", 0.6),
-    Relation("VERB", "prepositions", "preposition", SMALL, 0.7),
+    Relation("VERB", "nouns with a preposition", "phrase", "NOUN", 0.5),
+    Relation("VERB", "prepositions", "preposition", SMALL, 0.5),
     Relation("VERB", "particles", "particle", SMALL),
     Relation("VERB", "and/or", "conjunct ^conjunct", "VERB", 0.5),
     Relation("ADJ", "nouns", "^attribute", "NOUN"),
@@ -78,6 +79,8 @@ def meetings(
         if found is None:
             continue
         collocate, other = found
+        if kind == "preposition" and place < own and lexicon.lang not in VERB_LAST:
+            continue  # it opens the sentence, and would go with any verb
         if kind == "adverb" and other == SMALL:
             kind = "particle"
         if other == "VERB":
@@ -86,18 +89,32 @@ def meetings(
         number = _NUMBERS.get((words[own].pos, kind, other))
         if number is None or collocate == words[own].lemma or (number, collocate) in seen:
             continue
-        seen.add((number, collocate))
         ends = (own, place, *link.also)
-        yield Meeting(number, collocate, min(ends), max(ends))
+        if link.kind in ("attribute", "conjunct") or not _is_broken(words[min(ends) : max(ends)]):
+            seen.add((number, collocate))
+            yield Meeting(number, collocate, min(ends), max(ends))
+
+
+def _is_broken(words: Sentence) -> bool:
+    """Whether a mark other than a hyphen, or a comma between adjectives, stands among some words."""
+    return any(
+        word.pos == "PUNCT" and word.form != "-" and before.pos != "ADJ"
+        for before, word in pairwise(words)
+    )
 
 
 def _collocate(word: Word, kind: str, lexicon: Lexicon, is_first: bool) -> tuple[str, str] | None:
     """A word as an entry lists it, and its class; or None for one that no entry lists."""
     form = word.form.lower()
-    if not word.lemma[:1].isalpha() or not form[:1].isalpha():
+    if not word.lemma[:1].isalpha() or not form[:1].isalpha() or form.endswith((".", "-")):
         return None
-    if kind in ("preposition", "governor", "particle"):
-        return lexicon.preposition(word), SMALL
+    if kind == "particle":
+        return form, SMALL
+    if kind in ("preposition", "governor"):
+        preposition = lexicon.preposition(word)
+        # Any noun follows "of".
+        is_empty = kind == "governor" and preposition == lexicon.genitive
+        return None if preposition is None or is_empty else (preposition, SMALL)
     if kind == "adverb" and form in lexicon.particles:
         return form, SMALL
     if word.form[0].isupper() and not is_first and not lexicon.is_capital_usual(word):
@@ -106,6 +123,6 @@ def _collocate(word: Word, kind: str, lexicon: Lexicon, is_first: bool) -> tuple
         return form, "ADJ"
     if word.pos == "VERB" and kind == "^object" and word.lemma in lexicon.light_verbs:
         return word.lemma, "VERB"
-    if word.lemma in lexicon.function_words or word.lemma in lexicon.empty_words:
+    if word.lemma in lexicon.function_words or {form, word.lemma} & lexicon.empty_words:
         return None
     return word.lemma, word.pos

@@ -88,7 +88,8 @@ class Tree:
                 if self._words[adjective].pos == "ADJ":
                     yield Link(noun, "attribute", adjective)
         else:
-            is_passive |= bool(self._below(verb, *_PASSIVE_SIGNS))
+            is_bare = self._words[verb].is_participle and not self._below(verb, "aux", *_OBJECTS)
+            is_passive |= (is_bare and verb == head) or bool(self._below(verb, *_PASSIVE_SIGNS))
             yield Link(verb, "object" if is_passive else "subject", noun, self._particles(verb))
 
     def _of_phrase(self, head: int, preposition: int, nouns: list[int]) -> Iterator[Link]:

@@ -1,14 +1,19 @@
--- The `top` rows of each headword's entry. They go by score, times the relation's weight, and less for
--- each better row of the relation, so that no relation crowds out the others.
+-- The `top` rows of each headword's entry. They go by score times the relation's weight. A relation's best
+-- row counts double, so that each is shown; after it, prepositions and particles fall off, as they are
+-- frequent enough to crowd out all else. A part of speech that is very rare is taken for a tagger's error.
 CREATE OR REPLACE MACRO _internal.entry_rows(scored, relations, min_freq, min_docs, top) AS TABLE
 WITH passing AS (
     SELECT
         *, row_number() OVER (PARTITION BY word_id, relation_id ORDER BY score DESC, collocate) AS nth
     FROM query_table(scored) JOIN query_table(relations) USING (relation_id)
     WHERE f12 >= min_freq AND docs >= coalesce(min_docs, CASE WHEN pos_docs < 5 THEN 1 ELSE 2 END)
-        AND information > CASE WHEN is_small THEN 1.5 ELSE 0 END
+        AND information > CASE WHEN is_small THEN 2 ELSE 1 END
+    QUALIFY 40 * pos_lines >= max(pos_lines) OVER (PARTITION BY word_id)
 )
 FROM passing
 QUALIFY row_number() OVER (
-    PARTITION BY word_id ORDER BY score * weight / pow(nth, 0.25) DESC, relation_id, collocate
+    PARTITION BY word_id
+    ORDER BY
+        score * weight * CASE WHEN nth = 1 THEN 2 WHEN is_small THEN 1 / sqrt(nth) ELSE 1 END DESC,
+        relation_id, collocate
 ) <= top;
