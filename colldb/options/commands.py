@@ -341,7 +341,7 @@ class Drafting(Shaping, Subcorpus):
     seed: int = option(0, ABOUT_SEED, low=0, high=2**31 - 1)
     min_freq: int = option(2, ABOUT_MIN_FREQ, low=0)
     min_docs: int | None = option(
-        None, f"{ABOUT_MIN_DOCS} Default: 2, or 1 if under five hold the word.", low=0
+        None, f"{ABOUT_MIN_DOCS} Default: leave out one document's habits.", low=0
     )
     lines: bool = option(False, "Give the lines that each row counts, the best example first.")
     relation: str | None = option(None, "Give just this relation, such as adjectives.", "NAME")

@@ -119,9 +119,13 @@ def _read(reader: Reader, word: str, options: Drafting) -> Reading:
     """A word that is only a form of another, as decisions is, leads to that one."""
     reading = reader.read(word, options.sample, options.seed)
     if reading.other_lemma and 20 * len(reading.lines or ()) < reading.sentences:
-        other = reader.read(reading.other_lemma, options.sample, options.seed)
-        return other if other.lines else reading
-    return reading
+        lemma = reading.other_lemma
+    elif not reading.sentences and (usual := reader.lemma_of(word)) != word:
+        lemma = usual
+    else:
+        return reading
+    other = reader.read(lemma, options.sample, options.seed)
+    return other if other.lines else reading
 
 
 def _query(

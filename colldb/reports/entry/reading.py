@@ -95,13 +95,17 @@ class Reader:
             return f"from the corpus's {'dependencies' if self.has_heads else 'tags'}"
         return "from neighbours"
 
+    def lemma_of(self, word: str) -> str:
+        """As far as it can be told out of context."""
+        return (self._lexicon.lemma_of or str)(word)
+
     def read(self, word: str, sample: int | None, seed: int) -> Reading:
         most = sample or (_PARSED_SENTENCES if self.model else _OTHER_SENTENCES)
         key = "entry", word, self._view.spans, self.model, self.lang, most, seed
         return self._database.remembered(key, lambda: self._read(word, most, seed))
 
     def _read(self, word: str, most: int, seed: int) -> Reading:
-        drawn = lines.draw(self._database, self._view, self._terms_of(word), most, seed)
+        drawn = self._drawn(word, most, seed)
         reading = Reading(word, drawn.sentences, drawn.of_sentences)
         if not drawn.hits:
             return reading
@@ -135,11 +139,18 @@ class Reader:
             "sense_name": pa.array(names, pa.string()).take(numbers - 1),
         }
 
-    def _terms_of(self, word: str) -> set[str]:
-        if self._view.layer == "lemma":
-            return {word}
-        forms = self._lexicon.forms_of(self._database, word)
-        return forms | parser_of(self.model).forms_of(word) if self.model else forms
+    def _drawn(self, word: str, most: int, seed: int) -> lines.Drawn:
+        """The search runs while the model loads. It is quickly redone if that knows further forms."""
+        draw = partial(lines.draw, self._database, self._view, most=most, seed=seed)
+        has_lemmas = self._view.layer == "lemma"
+        terms = {word} if has_lemmas else self._lexicon.forms_of(self._database, word)
+        if not self.model:
+            return draw(terms)
+        with ThreadPoolExecutor(1) as thread:
+            loading = thread.submit(parser_of, self.model)
+            drawn, parser = draw(terms), result_of(loading)
+        further = set() if has_lemmas else parser.forms_of(word) - terms
+        return draw(terms | further) if further else drawn
 
     def _is_of(self, word: str, hit: Word) -> bool:
         """Whether a hit is the word: not left for leave in "the left hand", nor a name."""

@@ -69,9 +69,7 @@ class Tree:
             first = above.head if self._labels[head] == "cd" else head
             if first >= 0 and (first != head or self._is_joined(first, place)):
                 yield Link(first, "conjunct", place)
-        elif label in _RELATIVE_CLAUSES and self._lacks_object(place):
-            yield Link(place, "object", head, self._particles(place))
-        elif label == "acl" and word.is_participle and not self._below(place, *_OBJECTS):
+        elif (label in _RELATIVE_CLAUSES and self._lacks_object(place)) or (label == "acl" and word.is_participle and not self._below(place, *_OBJECTS)):
             yield Link(place, "object", head, self._particles(place))
 
     def _of_subject(self, noun: int, head: int, is_passive: bool) -> Iterator[Link]:

@@ -16,6 +16,7 @@ in_documents AS (
 )
 SELECT
     word_id, pos, relation_id, collocate, pos_lines, pos_docs,
-    sum(times)::BIGINT AS f12, count(*) AS docs, sum(least(times, cap))::BIGINT AS spread
+    sum(times)::BIGINT AS f12, count(*) AS docs, sum(least(times, cap))::BIGINT AS spread,
+    max(times) / sum(times) AS largest_share
 FROM in_documents JOIN class_sizes USING (word_id, pos)
 GROUP BY word_id, pos, relation_id, collocate, pos_lines, pos_docs;
