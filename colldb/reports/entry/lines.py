@@ -43,7 +43,7 @@ class Drawn:
 def draw(
     database: Database, view: CorpusView, spellings: Iterable[str], most: int, seed: int
 ) -> Drawn:
-    """Each document gives a sentence at random, then a second, and so on. So no book fills the sample."""
+    """Each document gives one sentence at random, then two, and so on: no book fills the sample."""
     wanted = Spelt(Attribute(OWN), tuple(Spelling((each,)) for each in sorted(spellings)))
     every = list(Search(database, view, Query(Token(wanted), "")))
     if not every:

@@ -235,7 +235,7 @@ class Reader:
         )
 
     def _spellings(self, analysed: list[_Analysed], collocates: set[str]) -> pa.Table:
-        """The terms whose frequencies add up to each collocate's: itself, and its forms in the lines."""
+        """The terms whose frequencies add up to each collocate's: itself, and its forms here."""
         terms = defaultdict(set, {collocate: {collocate} for collocate in collocates})
         if self._view.layer != "lemma":
             for word in (word for each in analysed for word in each.words):

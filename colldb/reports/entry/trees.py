@@ -69,7 +69,7 @@ class Tree:
             first = above.head if self._labels[head] == "cd" else head
             if first >= 0 and (first != head or self._is_joined(first, place)):
                 yield Link(first, "conjunct", place)
-        elif (label in _RELATIVE_CLAUSES and self._lacks_object(place)) or (label == "acl" and word.is_participle and not self._below(place, *_OBJECTS)):
+        elif self._lacks_object(place):
             yield Link(place, "object", head, self._particles(place))
 
     def _of_subject(self, noun: int, head: int, is_passive: bool) -> Iterator[Link]:
@@ -118,7 +118,11 @@ class Tree:
         return place
 
     def _lacks_object(self, verb: int) -> bool:
-        """As in English "the decision she made", which has no relative pronoun."""
+        """Whether that is the noun which its clause modifies: the decision made, or she made."""
+        if self._labels[verb] == "acl":
+            return self._words[verb].is_participle and not self._below(verb, *_OBJECTS)
+        if self._labels[verb] not in _RELATIVE_CLAUSES:
+            return False
         subjects = self._below(verb, "nsubj")
         if not subjects or self._below(verb, *_OBJECTS, *_PREDICATES, "ccomp", "attr"):
             return False
