@@ -12,7 +12,7 @@ from colldb.reports.examples import ExampleScorer
 from colldb.reports.senses.arrays import centres_of, k_means, settled
 from colldb.reports.senses.contexts import DISTANCES, REACH, Contexts, contexts_of
 from colldb.reports.senses.space import Space
-from colldb.reports.senses.splitting import FEWEST_HITS, is_everywhere, split
+from colldb.reports.senses.splitting import FEWEST_HITS, MOST_TESTED, is_everywhere, split
 from colldb.reports.senses.topics import supplied
 from colldb.runtime.progress import task
 from colldb.store.executor import SqlExecutor
@@ -74,7 +74,11 @@ def find_senses(
         with task("Finding senses"):
             space = Space(executor, view, sample, freqs)
             vectors = space.vectors(sample)
-            centres = _centres(space, sample, vectors, clusters, rng)
+            if clusters is None:
+                cut = split(space, sample, _elsewhere(view, found, len(spans), rng), rng)
+                centres = settled(vectors, centres_of(vectors, cut, cut.max() + 1))
+            else:
+                centres = k_means(vectors, min(clusters, len(sample)), _STARTS, rng)
             if len(centres) > 1:
                 cosines = vectors @ centres.T
                 groups[is_drawn], fits = cosines.argmax(1), cosines.max(1)
@@ -123,13 +127,18 @@ def _contexts(view: CorpusView, found: Iterable[Hits], is_wanted: Numbers) -> It
             yield from contexts_of(view, hits, np.flatnonzero(here))
 
 
-def _centres(
-    space: Space, sample: Contexts, vectors: Numbers, clusters: int | None, rng: np.random.Generator
-) -> Numbers:
-    if clusters is not None:
-        return k_means(vectors, min(clusters, len(sample)), _STARTS, rng)
-    groups = split(sample, space.topics, space.sides(sample), rng)
-    return settled(vectors, centres_of(vectors, groups, groups.max() + 1))
+def _elsewhere(
+    view: CorpusView, found: Iterable[Hits], total: int, rng: np.random.Generator
+) -> Contexts | None:
+    """Those of random places in the text, unless much of that is the hits' own contexts."""
+    if 4 * total * len(DISTANCES) > view.spans.tokens:
+        return None
+    parts: list[Contexts] = []
+    for hits in found:
+        places = np.flatnonzero(hits.batch.in_spans())
+        at = np.unique(rng.choice(places, MOST_TESTED * len(hits) // total + 1))
+        parts += contexts_of(view, Hits(hits.batch, at, at, {}), np.arange(len(at)))
+    return Contexts.joined(parts)
 
 
 def _collocates(

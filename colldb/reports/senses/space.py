@@ -33,7 +33,7 @@ class Space:
         self._words = vectors * (_LEAST_WORD_WEIGHT + drawn[terms, None])
         topics = normalised(self._sums(sample).sum(0))
         self._mean_topic = topics.mean(0)
-        self.topics = normalised(topics - self._mean_topic)
+        topics = normalised(topics - self._mean_topic)
 
         # Only neighbours that are about three times as frequent as chance count.
         kept = np.flatnonzero((distance != 0) & (score > 1.5))[:_MOST_NEIGHBOURS]
@@ -48,22 +48,22 @@ class Space:
         self._mean_neighbours = has.mean(0)
         _, self._axes = main_axes(has - self._mean_neighbours, _NEIGHBOUR_AXES)
         # The mean topic of the hits that have a neighbour helps where a context says little.
-        self._usual_topics = (has > 0).T @ self.topics / (freq[:, None] + 5)
+        self._usual_topics = (has > 0).T @ topics / (freq[:, None] + 5)
         self._usual_topics *= _USUAL_TOPIC_WEIGHT / _typical_length(has @ self._usual_topics)
-        self._topic_length = _typical_length(self.topics + has @ self._usual_topics)
+        self._topic_length = _typical_length(topics + has @ self._usual_topics)
 
     def vectors(self, contexts: Contexts) -> Numbers:
-        left, right = self._sums(contexts)
-        topics = normalised(normalised(left + right) - self._mean_topic)
+        topics, _, _ = self.topics(contexts)
         has = self._neighbours(contexts)
         topics = (topics + has @ self._usual_topics) / self._topic_length
         neighbours = _NEIGHBOUR_WEIGHT * (has - self._mean_neighbours) @ self._axes
         return normalised(np.hstack([topics, neighbours]))
 
-    def sides(self, contexts: Contexts) -> tuple[Numbers, Numbers]:
-        """The topic of the words on the left of each hit, and that of those on its right."""
+    def topics(self, contexts: Contexts) -> tuple[Numbers, Numbers, Numbers]:
+        """The topic of each context, that of its left side, and that of its right."""
         left, right = self._sums(contexts)
-        return normalised(left), normalised(right)
+        whole = normalised(normalised(left + right) - self._mean_topic)
+        return whole, normalised(left), normalised(right)
 
     def _sums(self, contexts: Contexts) -> Numbers:
         sums = np.zeros((2, len(contexts), self._words.shape[1]), np.float32)

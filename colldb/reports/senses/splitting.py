@@ -9,14 +9,16 @@ import numpy as np
 
 from colldb.reports.senses.arrays import k_means, normalised
 from colldb.reports.senses.contexts import Contexts
+from colldb.reports.senses.space import Space
 from colldb.text.stream import Numbers
 
 FEWEST_HITS = 20
 _MOST_SENSES = 8
 _LEAST_AGREEMENT = 0.38  # a correlation. Most words of one sense stay below it: docs/senses.md
+_ENOUGH_AGREEMENT = 0.55
 _STANDARD_ERRORS = 4
 _HALVINGS = 3
-_MOST_TESTED = 1500
+MOST_TESTED = 1500
 _ENOUGH_DOCUMENTS = 10
 _STRETCH = 100  # tokens that stand for a document, where those are too few
 
@@ -27,48 +29,58 @@ def is_everywhere(hits: int, tokens: int) -> bool:
 
 
 def split(
-    sample: Contexts, topics: Numbers, sides: tuple[Numbers, Numbers], rng: np.random.Generator
+    space: Space, sample: Contexts, elsewhere: Contexts | None, rng: np.random.Generator
 ) -> Numbers:
-    """A group from 0 for each hit. Groups are cut in two for as long as the cuts hold."""
-    units = sample.documents
-    if len(np.unique(units)) < _ENOUGH_DOCUMENTS:
-        units = sample.addresses // _STRETCH
-    left, right = sides
-    has_both = left.any(1) & right.any(1)
+    """A group from 0 for each hit. Groups are cut in two for as long as the cuts hold. `elsewhere`
+    has random places of the corpus: where periods or genres differ much, any word's sides agree."""
+    least = _LEAST_AGREEMENT
+    if elsewhere is not None:
+        usual = _Trial(space, elsewhere, rng).agreement(np.arange(len(elsewhere)))
+        least = min(max(least, usual), _ENOUGH_AGREEMENT)
+    trial = _Trial(space, sample, rng)
     groups, count, waiting = np.zeros(len(sample), np.int64), 1, [0]
     while waiting and count < _MOST_SENSES:
         group = waiting.pop(0)
         rows = np.flatnonzero(groups == group)
-        tested = rng.permutation(rows[has_both[rows]])[:_MOST_TESTED]
-        if len(tested) < FEWEST_HITS:
+        if trial.agreement(rows) < least:
             continue
-        needed = max(_LEAST_AGREEMENT, _STANDARD_ERRORS / np.sqrt(len(tested)))
-        if agreement(topics[tested], left[tested], right[tested], units[tested], rng) < needed:
-            continue
-        is_moved = _centred(topics[rows]) @ _cut(topics[rows], 4, rng) > 0
-        groups[rows[is_moved]] = count
+        topics = trial.topics[rows]
+        groups[rows[_centred(topics) @ _cut(topics, 4, rng) > 0]] = count
         waiting += [group, count]
         count += 1
     return groups
 
 
-def agreement(
-    topics: Numbers, left: Numbers, right: Numbers, units: Numbers, rng: np.random.Generator
-) -> float:
-    """The mean correlation of the two sides along a cut, found in the other half of the units."""
-    distinct, unit = np.unique(units, return_inverse=True)
-    correlations = []
-    for _ in range(_HALVINGS):
-        is_first = (rng.permutation(len(distinct)) % 2 == 0)[unit]
-        for half in (is_first, ~is_first):
-            if min(half.sum(), (~half).sum()) < FEWEST_HITS // 4:
-                correlations.append(0.0)
-                continue
-            cut = _cut(topics[half], 2, rng)
-            along = np.stack([left[~half] @ cut, right[~half] @ cut])
-            one, other = normalised(along - along.mean(1, keepdims=True))
-            correlations.append(float(one @ other))
-    return float(np.mean(correlations))
+class _Trial:
+    def __init__(self, space: Space, contexts: Contexts, rng: np.random.Generator) -> None:
+        self.topics, self._left, self._right = space.topics(contexts)
+        self._units, self._rng = contexts.documents, rng
+        if len(np.unique(self._units)) < _ENOUGH_DOCUMENTS:
+            self._units = contexts.addresses // _STRETCH
+
+    def agreement(self, rows: Numbers) -> float:
+        """The mean correlation of these hits' two sides, along a cut that was found in the other
+        half of the units. It is 0 where chance might give as much."""
+        rows = rows[self._left[rows].any(1) & self._right[rows].any(1)]
+        rows = self._rng.permutation(rows)[:MOST_TESTED]
+        if len(rows) < FEWEST_HITS:
+            return 0
+        distinct, unit = np.unique(self._units[rows], return_inverse=True)
+        correlations = []
+        for _ in range(_HALVINGS):
+            is_first = (self._rng.permutation(len(distinct)) % 2 == 0)[unit]
+            one, other = rows[is_first], rows[~is_first]
+            correlations += [self._correlation(one, other), self._correlation(other, one)]
+        mean = float(np.mean(correlations))
+        return mean if mean * np.sqrt(len(rows)) > _STANDARD_ERRORS else 0
+
+    def _correlation(self, learnt: Numbers, tested: Numbers) -> float:
+        if min(len(learnt), len(tested)) < FEWEST_HITS // 4:
+            return 0
+        cut = _cut(self.topics[learnt], 2, self._rng)
+        along = np.stack([self._left[tested] @ cut, self._right[tested] @ cut])
+        left, right = normalised(along - along.mean(1, keepdims=True))
+        return float(left @ right)
 
 
 def _centred(topics: Numbers) -> Numbers:
