@@ -13,9 +13,10 @@ from colldb.text.stream import Numbers
 
 _PLACES = {-2: 0.7, -1: 1.0, 1: 1.0, 2: 0.7}  # a neighbour's weight, by its distance
 _MOST_NEIGHBOURS, _NEIGHBOUR_AXES = 600, 40
-_NEIGHBOUR_WEIGHT = 0.45  # against the topic's 1
+_NEIGHBOUR_WEIGHT = 0.5  # against the topic's 1
 _USUAL_TOPIC_WEIGHT = 0.6
 _LEAST_WORD_WEIGHT = 0.3
+_LEAST_LENGTH = 0.3
 
 
 class Space:
@@ -90,7 +91,8 @@ class Space:
 
 
 def _typical_length(vectors: Numbers) -> float:
-    return max(float(np.sqrt((vectors**2).sum(1).mean())), 1e-3)
+    """With a floor, so that scaling by it blows up no noise."""
+    return max(float(np.sqrt((vectors**2).sum(1).mean())), _LEAST_LENGTH)
 
 
 def _scores(executor: SqlExecutor, sample: Contexts, freqs: pa.Table) -> list[Numbers]:

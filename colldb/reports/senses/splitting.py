@@ -14,8 +14,9 @@ from colldb.text.stream import Numbers
 
 FEWEST_HITS = 20
 _MOST_SENSES = 8
-_LEAST_AGREEMENT = 0.38  # a correlation. Most words of one sense stay below it: docs/senses.md
-_ENOUGH_AGREEMENT = 0.55
+# Correlations, set so that most words of one sense fail and most pseudo-words pass: docs/senses.md.
+_LEAST_AGREEMENT, _ENOUGH_AGREEMENT = 0.36, 0.55
+_SHARE_OF_USUAL = 0.9
 _STANDARD_ERRORS = 4
 _HALVINGS = 3
 MOST_TESTED = 1500
@@ -36,7 +37,7 @@ def split(
     least = _LEAST_AGREEMENT
     if elsewhere is not None:
         usual = _Trial(space, elsewhere, rng).agreement(np.arange(len(elsewhere)))
-        least = min(max(least, usual), _ENOUGH_AGREEMENT)
+        least = min(max(least, _SHARE_OF_USUAL * usual), _ENOUGH_AGREEMENT)
     trial = _Trial(space, sample, rng)
     groups, count, waiting = np.zeros(len(sample), np.int64), 1, [0]
     while waiting and count < _MOST_SENSES:
