@@ -1,7 +1,7 @@
 -- The `most` words that name each sense, by logDice. `near` has the words beside some hits, as `hit,
 -- sense, document_id, term_id`; those hits are a `part` of all. A word names only the sense in which
 -- it is commonest, and a document counts for it at most twice as often as the mean document has hits.
--- Where any word is twice as frequent there as elsewhere, only such words are listed.
+-- Words that beat chance twofold come first. Those below chance are listed only if all are.
 CREATE OR REPLACE MACRO _internal.sense_collocates(near, general, freqs, part, language, most) AS TABLE
 WITH sizes AS (
     SELECT sense, count(DISTINCT hit) AS hits, count(DISTINCT document_id) AS docs, count(*) AS places
@@ -24,13 +24,13 @@ own AS (
 scored AS (
     SELECT
         sense, term_id, t.term, log_dice(f12, hits, greatest(f12, f.freq * part), n * part) AS score,
-        pmi(f12, places, f.freq, n) >= 1 AS is_drawn
+        pmi(f12, places, f.freq, n) AS bits
     FROM own JOIN query_table(freqs) AS f USING (term_id) JOIN main.terms AS t USING (term_id),
         (SELECT sum(freq)::BIGINT AS n FROM query_table(freqs))
     WHERE regexp_matches(t.term, '\pL')
         AND lower(t.term) NOT IN (SELECT word FROM _internal.function_words() WHERE lang = language)
-    QUALIFY is_drawn = max(is_drawn) OVER (PARTITION BY sense)
+    QUALIFY (bits > 0) = max(bits > 0) OVER (PARTITION BY sense)
 )
 SELECT sense, term_id, term FROM scored
-QUALIFY row_number() OVER (PARTITION BY sense ORDER BY score DESC, term) <= most
-ORDER BY sense, score DESC, term;
+QUALIFY row_number() OVER (PARTITION BY sense ORDER BY bits < 1, score DESC, term) <= most
+ORDER BY sense, bits < 1, score DESC, term;
