@@ -21,7 +21,7 @@ from colldb.text.stream import Numbers
 
 SPANS = pa.schema({"document_id": pa.int32(), "opening": pa.int64(), "closing": pa.int64()})
 MOST_LEARNT_FROM = 5000  # hits
-_STARTS = 10
+_STARTS = 25
 _COLLOCATES = 8
 _TYPICAL = 30
 
