@@ -111,7 +111,8 @@ def test_one_document_among_many_makes_no_sense_and_names_name_none():
     rows = [(t, text.replace(" bank", " Scott bank")) for t, text in planted(money=150)]
     rows.append(("river", " ".join(text for _, text in planted(river=40))))
     (row,) = corpus_of(rows).senses("bank")
-    assert set(row.collocates.split(", ")) <= set(TOPICS["money"].split())
+    assert row.freq == 190
+    assert set(row.collocates.split(", ")) <= {*TOPICS["money"].split(), *FILLERS}
 
 
 def test_few_hits_and_none():

@@ -16,7 +16,7 @@ def normalised(vectors: Numbers) -> Numbers:
 def main_axes(matrix: Numbers, most: int) -> tuple[Numbers, Numbers]:
     """The largest singular values, and their right vectors as columns, by subspace iteration."""
     shape = matrix.shape[1], min(most + 10, *matrix.shape)
-    basis = np.random.default_rng(0).standard_normal(shape, np.float32)
+    basis: Numbers = np.random.default_rng(0).standard_normal(shape, np.float32)
     for _ in range(2):
         basis = matrix.T @ (matrix @ basis)
         lengths, turn = _axes_of_few_columns(basis)

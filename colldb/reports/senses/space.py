@@ -13,8 +13,9 @@ from colldb.text.stream import Numbers
 
 _PLACES = {-2: 0.7, -1: 1.0, 1: 1.0, 2: 0.7}  # a neighbour's weight, by its distance
 _MOST_NEIGHBOURS, _NEIGHBOUR_AXES = 600, 40
-_NEIGHBOUR_WEIGHT = 0.5  # against the topic's 1
+_NEIGHBOUR_WEIGHT = 0.4  # against the topic's 1
 _USUAL_TOPIC_WEIGHT = 0.6
+_DAMPING = 0.7
 _LEAST_WORD_WEIGHT = 0.3
 _LEAST_LENGTH = 0.3
 
@@ -56,6 +57,8 @@ class Space:
     def vectors(self, contexts: Contexts) -> Numbers:
         topics, _, _ = self.topics(contexts)
         has = self._neighbours(contexts)
+        # A set phrase has one sense, whatever the text around it is about.
+        topics /= 1 + _DAMPING * np.linalg.norm(has, axis=1, keepdims=True)
         topics = (topics + has @ self._usual_topics) / self._topic_length
         neighbours = _NEIGHBOUR_WEIGHT * (has - self._mean_neighbours) @ self._axes
         return normalised(np.hstack([topics, neighbours]))
