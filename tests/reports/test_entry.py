@@ -182,6 +182,19 @@ def test_tiger_labels():
         }
 
 
+def test_a_spanish_passive_has_no_label_of_its_own():
+    sentence = (
+        "La/el/DET/2/det ley/ley/NOUN/4/nsubj fue/ser/AUX/4/aux votada/votar/VERB/0/root "
+        "en/en/ADP/6/case secreto/secreto/NOUN/4/obj"
+    )
+    with colldb.open(write(Path("t.conllu"), conllu([[sentence] * 2])), lang="es") as corpus:
+        assert [(row.relation, row.collocate) for row in corpus.entry("votar")] == [
+            ("objects", "ley"),
+            ("nouns with a preposition", "secreto"),
+            ("prepositions", "en"),
+        ]
+
+
 PLAIN = [
     "They came to a decision at last. She gave up smoking. He felt a sharp pain. "
     "It was the decision that she had made. We made a decision. They gave up the fight. "
@@ -199,6 +212,7 @@ def test_neighbours_serve_without_a_model(monkeypatch):
 
 
 @needs_model
+@pytest.mark.slow
 def test_plain_text_is_parsed_once_and_nothing_is_stored(monkeypatch):
     colldb.load("c.duckdb", texts=PLAIN)
     before = Path("c.duckdb").read_bytes()

@@ -19,6 +19,21 @@ SELECT term FROM terms JOIN word_frequencies USING (term_id)
 QUALIFY strip_accents(term[1]) = $initial OR contains(term, $start) OR term LIKE 'ge' || $initial || '%'
     OR row_number() OVER (ORDER BY freq DESC, term) <= 2000
 """
+_COMMONEST = """
+SELECT term, freq / sum(freq) OVER () FROM terms JOIN word_frequencies USING (term_id)
+ORDER BY freq DESC, term LIMIT 300
+"""
+
+
+def plain_language(executor: SqlExecutor) -> str:
+    """The one whose function words make most of the text, if that is a fifth; else nothing."""
+    shares = dict(executor.facts(_COMMONEST))
+    found = {
+        lang: [shares[word] for word in shares.keys() & stopwords.function_words(lang)]
+        for lang in stopwords.LANGUAGES
+    }
+    best = max(found, key=lambda lang: sum(found[lang]))
+    return best if len(found[best]) >= 3 and sum(found[best]) >= 0.2 else ""
 
 
 class Lexicon:
@@ -32,6 +47,7 @@ class Lexicon:
         self.particles = set(own.get("particles", "").split())
         self.joiners = set(own.get("joiners", "").split())
         self.light_verbs = set(own.get("light_verbs", "").split())
+        self.anyone = set(own.get("anyone", "").split())
         self.empty_words = set(own.get("empty_words", "").split())
         has_list = lang in stopwords.LANGUAGES
         self.function_words = set(stopwords.function_words(lang) if has_list else ())

@@ -110,6 +110,11 @@ def stored_words(
         return ["" if each == batch.missing else terms.get(each, "") for each in ids.tolist()]
 
     forms, lemmas = spelt(batch.values("form")[at]), spelt(batch.values()[at])
+    # TreeTagger gives several lemmas where it is in doubt, and <unknown> where it has none.
+    lemmas = [
+        form.lower() if lemma in ("", "<unknown>") else lemma.rpartition("|")[2] or lemma
+        for form, lemma in zip(forms, lemmas, strict=True)
+    ]
     classes = labels = [""] * len(at)
     heads = np.full(len(at), -1)
     if has_tags:

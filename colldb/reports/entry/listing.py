@@ -56,7 +56,9 @@ def entry(database: Database, word: str | Sequence[str], options: Drafting) -> R
     if options.relation not in (None, *names):
         raise unknown("relation", str(options.relation), names)
     words = _headwords(database, word)
-    layer = "lemma" if has_annotation(database, "lemmas") else "word"
+    # simplemma's lemmas are made out of context, so a parser would overrule them.
+    is_guessed = database.settings().get("tagger") == "simplemma"
+    layer = "lemma" if has_annotation(database, "lemmas") and not is_guessed else "word"
     view = CorpusView.of(database, steps, Spans.where(database, options.subcorpus, layer))
     reader = Reader(database, view, options.parser, Language.of(options.lang).lang)
     found = {each: _read(reader, each, options) for each in stage("Entries", words)}
@@ -195,7 +197,7 @@ def _why_no_row(reading: Reading, classes: list[str], options: Drafting) -> str:
         return f"{word!r} has no hits."
     found = pc.unique(reading.lines["pos"]).to_pylist()
     if not found:
-        return f"{word!r} is no noun, verb, adjective or adverb here. Try `collocates`."
+        return f"{word!r} is no noun, verb, adjective or adverb here, and so has no entry. Try `collocates`."
     if classes and not set(classes) & set(found):
         return f"{word!r} is never {' or '.join(classes)} here, but {' or '.join(sorted(found))}."
     if not options.top:

@@ -14,7 +14,7 @@ import pyarrow as pa
 from colldb.query.layers import has_annotation
 from colldb.query.view import CorpusView
 from colldb.reports.entry import lines, neighbours
-from colldb.reports.entry.language import Lexicon, lexicon_of
+from colldb.reports.entry.language import Lexicon, lexicon_of, plain_language
 from colldb.reports.entry.parsers import model_named, parser_of
 from colldb.reports.entry.relations import CLASSES, meetings
 from colldb.reports.entry.trees import Tree
@@ -74,7 +74,7 @@ class Reader:
         """The `view` is of lemmas, if the corpus has them."""
         self._database, self._view = database, view
         self._scorer = ExampleScorer(database, view)
-        self.lang = lang or self._scorer.lang
+        self.lang = lang or self._scorer.lang or plain_language(database)
         self.has_heads = _mostly_has(database, "heads")
         self.has_tags = _mostly_has(database, "tags")
         model = model_named(parser, self.lang)

@@ -79,7 +79,8 @@ def meetings(
         if found is None:
             continue
         collocate, other = found
-        if kind == "preposition" and place < own and lexicon.lang not in VERB_LAST:
+        is_fronted = link.dependent < link.head and lexicon.lang not in VERB_LAST
+        if is_fronted and link.kind in ("preposition", "phrase"):
             continue  # it opens the sentence, and would go with any verb
         if kind == "adverb" and other == SMALL:
             kind = "particle"
@@ -119,6 +120,8 @@ def _collocate(word: Word, kind: str, lexicon: Lexicon, is_first: bool) -> tuple
         return form, SMALL
     if word.form[0].isupper() and not is_first and not lexicon.is_capital_usual(word):
         return None  # a name, or part of one
+    if kind == "subject" and word.lemma in lexicon.anyone:
+        return None
     if word.pos == "VERB" and kind == "attribute":  # a participle: a lasting peace
         return form, "ADJ"
     if word.pos == "VERB" and kind == "^object" and word.lemma in lexicon.light_verbs:

@@ -16,6 +16,7 @@ _RELATIVE_CLAUSES = ("relcl", "acl:relcl", "rc")
 _PREPOSITIONS = ("prep", "agent", "dative", "mo", "mnr", "op", "cvc", "pg", "sbp")
 _GOVERNED = ("pobj", "nk")
 _OWN_SUBTYPES = frozenset({*_SUBJECTS, *_PARTICLES, *_PASSIVE_SIGNS, *_RELATIVE_CLAUSES})
+_NOT_BEFORE_OBJECTS = ("con", "contra", "de", "del", "en", "para", "por", "sobre")
 _RELATIVES = frozenset(
     "which that who whom que qu' qui che cui quien der die das den welcher welche welches".split()
 )
@@ -44,7 +45,7 @@ class Tree:
         word, label, above = self._words[place], self._labels[place], self._words[head]
         if label in _SUBJECTS:
             yield from self._of_subject(self._antecedent(place, head), head, "pass" in label)
-        elif label in _OBJECTS:
+        elif label in _OBJECTS and not self._has_preposition(place):
             for noun in self._with_conjuncts(self._antecedent(place, head)):
                 yield Link(head, "object", noun, self._particles(head))
         elif label in _PARTICLES:
@@ -54,7 +55,7 @@ class Tree:
                 yield Link(head, "attribute", adjective)
         elif label in _PREPOSITIONS and word.pos == "ADP":
             yield from self._of_phrase(head, place, self._below(place, *_GOVERNED))
-        elif label in ("obl", "nmod") and (cases := self._below(place, "case")):
+        elif label in ("obl", "nmod", "obj") and (cases := self._below(place, "case")):
             if self._words[cases[0]].pos == "ADP":
                 yield from self._of_phrase(head, cases[0], [place])
         elif label in ("compound", "nmod") and word.label != "nmod:poss":
@@ -79,6 +80,8 @@ class Tree:
         verb = chain[-1]
         if self._words[verb].is_participle and not self._below(verb, *_OBJECTS):
             is_passive |= any(self._words[each].lemma == "werden" for each in chain)
+        # Spanish treebanks do not mark the passive.
+        is_passive |= any(self._words[each].lemma == "ser" for each in self._below(verb, "aux"))
         if self._words[verb].pos == "ADJ":
             yield Link(noun, "attribute", verb)
         elif self._words[verb].pos == "AUX" or self._words[verb].lemma == "be":
@@ -98,6 +101,12 @@ class Tree:
                 yield Link(head, "subject", noun)
             else:
                 yield Link(head, "phrase", noun, (preposition,))
+
+    def _has_preposition(self, noun: int) -> bool:
+        """Spanish calls such a noun an object too. Only the one after "a" is."""
+        return any(
+            self._words[case].lemma in _NOT_BEFORE_OBJECTS for case in self._below(noun, "case")
+        )
 
     def _particles(self, verb: int) -> tuple[int, ...]:
         return tuple(self._below(verb, *_PARTICLES))
