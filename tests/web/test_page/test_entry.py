@@ -42,14 +42,11 @@ def test_edits_outlast_another_tab_and_are_in_the_downloads(page, download, serv
     rows = service.get("entry", word="tea").json()["rows"]
     assert {row["collocate"] for row in rows} == {"strong", "green", "drink", "pour"}
     expect(page.locator(".collocation b")).to_have_text([row["form"] for row in rows])
-    unedited = service.get("entry", word="tea", format="markdown")
-    assert unedited.headers["content-disposition"].endswith('"entry-tea.md"')
-    assert download("Markdown").read_text("utf-8") == unedited.text
 
     control(page, "Drop: green tea").focus()
     for label in ("Restore", "Drop", "Restore"):
         page.keyboard.press("Enter")
-        expect(page.locator(":focus")).to_have_text(label)
+        expect(control(page, f"{label}: green tea")).to_be_focused()
     first = example_of(page, "strong tea").inner_text()
     control(page, "Swap example: strong tea").click()
     expect(example_of(page, "strong tea")).not_to_have_text(first)
@@ -59,7 +56,7 @@ def test_edits_outlast_another_tab_and_are_in_the_downloads(page, download, serv
     lines = page.get_by_role("dialog").locator(".lines li")
     expect(lines.locator(".match")).to_have_text(["tea"] * 3)
     lines.last.get_by_role("button", name="Use as the example").click()
-    expect(page.locator(":focus")).to_have_text("3 lines")
+    expect(control(page, "3 lines: strong tea")).to_be_focused()
 
     page.get_by_role("link", name="Concordance").click()
     settle(page)
@@ -71,6 +68,11 @@ def test_edits_outlast_another_tab_and_are_in_the_downloads(page, download, serv
     assert (html.count("<li>"), html.count("&lt;img"), html.count("<img")) == (3, 3, 0)
     control(page, "Undo all edits").click()
     expect(page.locator(".kept span")).to_have_text("4 of 4 rows kept")
+    unedited = service.get("entry", word="tea", format="markdown")
+    assert unedited.headers["content-disposition"].endswith('"entry-tea.md"')
+    assert download("Markdown").read_text("utf-8") == unedited.text
+    table = service.get("entry", word="tea", format="csv", bom=True)
+    assert download("CSV").read_bytes() == table.content
 
 
 def test_progress_is_shown_and_a_sense_leads_to_its_lines_on_a_phone(page):

@@ -3,7 +3,7 @@
 
 import { corpus } from "../core/corpus.js";
 
-const keyOf = (row) => JSON.stringify([row.pos, row.sense, row.relation, row.collocate]);
+const keyOf = (row) => JSON.stringify([row.pos, row.relation, row.collocate]);
 
 export function draftOf({ word, subcorpus }) {
   const place = `colldb entry ${JSON.stringify([corpus.source, subcorpus || null, word])}`;

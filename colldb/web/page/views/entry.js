@@ -47,7 +47,7 @@ function article(rows, item) {
 
 function show(state, signal) {
   const word = unescaped(state.word);
-  const chosen = pick(state, ["pos", "top", "sample", "min_freq", "min_docs", "subcorpus"]);
+  const chosen = pick(state, ["pos", "top", "lang", "sample", "min_freq", "min_docs", "subcorpus"]);
   const [call, draft] = [{ command: "entry", options: { word, ...chosen } }, draftOf(state)];
   const [files, aside] = [h("span.formats"), h("aside")];
 
@@ -108,6 +108,10 @@ export const entry = {
     field.select("top", "Rows", asChoices([10, 20, 40, 60, 100, 200]), { initial: 40 }),
     field.subcorpus(),
     field.extra(
+      field.text("lang", "Language", {
+        placeholder: "auto",
+        help: "A code such as en or fr, which chooses the parser.",
+      }),
       field.number("sample", "Most sentences", { min: 1, placeholder: "auto" }),
       field.number("min_freq", "Least freq.", { min: 1, placeholder: "auto" }),
       corpus.documents > 1 && field.number("min_docs", "Least documents", { placeholder: "auto" }),
