@@ -197,7 +197,7 @@ def _why_no_row(reading: Reading, classes: list[str], options: Drafting) -> str:
         return f"{word!r} has no hits."
     found = pc.unique(reading.lines["pos"]).to_pylist()
     if not found:
-        return f"{word!r} is no noun, verb, adjective or adverb here, and so has no entry. Try `collocates`."
+        return f"{word!r} is no noun, verb, adjective or adverb here, and so has no entry."
     if classes and not set(classes) & set(found):
         return f"{word!r} is never {' or '.join(classes)} here, but {' or '.join(sorted(found))}."
     if not options.top:
