@@ -158,11 +158,11 @@ def typed(field: Field, texts: list[str]) -> Any:
                     f"Here {flag(field.name)} cannot name a file. Choose from: {known}."
                 )
     if field.name == "parser":  # spaCy would take a path too, and import any package
-        known = ["none", *(f"spacy:{model}" for model in installed_models())]
-        if text not in known:
+        models = ["none", *(f"spacy:{model}" for model in installed_models())]
+        if text not in models:
             raise UsageError(
                 f"Here {flag('parser')} takes only an installed model. Choose from: "
-                f"{', '.join(known)}."
+                f"{', '.join(models)}."
             )
     try:
         return _TRUTH[text.lower()] if kind is bool else kind(text)

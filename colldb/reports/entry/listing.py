@@ -17,7 +17,7 @@ from colldb.reports.entry.relations import CLASSES, RELATIONS, SMALL
 from colldb.results import Entry, Result
 from colldb.runtime.progress import counted, stage
 from colldb.store.database import Database
-from colldb.store.steps import Query, Step, Steps, column, macro, rows_of, sql
+from colldb.store.steps import Expression, Query, Step, Steps, column, macro, rows_of, sql
 from colldb.store.supplied import Supplied
 from colldb.text.language import Language
 
@@ -156,7 +156,7 @@ def _query(
     counts = steps.add("counts", macro("entry_counts", lines, meetings))
     frequencies = view.frequencies(steps)
     scored = steps.add("scored", macro("entry_scores", counts, spellings, frequencies))
-    wanted = [column("pos").in_(classes)] if classes else []
+    wanted: list[Expression] = [column("pos").in_(classes)] if classes else []
     if options.collocate is not None:
         wanted.append(column("collocate") == options.collocate.strip().lower())
     if options.relation is not None:
