@@ -26,6 +26,12 @@ def prepare() -> None:
     _quieten_libraries()
 
 
+def one_blas_thread() -> None:
+    """For work on small matrices beside other threads, with which BLAS's own would only compete.
+    It holds if NumPy is not yet imported."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
 def _quieten_libraries() -> None:
     warnings.filterwarnings("ignore", module="openpyxl")  # on styles and the like
     warnings.filterwarnings("ignore", r"Glyph \d+ .*missing|Matplotlib currently does not")

@@ -7,6 +7,7 @@ from colldb.cli.binding import command
 from colldb.cli.commands.arguments import Source, Word, argument
 from colldb.cli.showing import Output, Picture, ask, limit_groups
 from colldb.options import Opening
+from colldb.runtime.startup import one_blas_thread
 
 PANEL = "Words and phrases"
 _COURSES = 3
@@ -67,6 +68,7 @@ def entry(
     **given: Any,
 ) -> None:
     """Draft a word's entry in a collocation dictionary. Only its own sentences are parsed."""
+    one_blas_thread()
     ask("entry", source, word, given=given, is_whole=True, lang=_own_lang(source, given))
 
 
@@ -78,6 +80,7 @@ def senses(
 ) -> None:
     """Sort a query's hits into groups of like use. Each is named by its collocates, and has an
     example. With --lines, --top is for each sense."""
+    one_blas_thread()
     if given["lines"] and not given["sense"]:
         limit_groups(given, _SENSE_LINES, "of each sense")
     ask("senses", source, query, given=given)

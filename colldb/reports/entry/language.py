@@ -47,6 +47,7 @@ class Lexicon:
         self.particles = set(own.get("particles", "").split())
         self.joiners = set(own.get("joiners", "").split())
         self.light_verbs = set(own.get("light_verbs", "").split())
+        self.transitive = set(own.get("transitive", "").split())
         self.anyone = set(own.get("anyone", "").split())
         self.empty_words = set(own.get("empty_words", "").split())
         has_list = lang in stopwords.LANGUAGES

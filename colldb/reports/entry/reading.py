@@ -14,19 +14,22 @@ import pyarrow as pa
 from colldb.query.layers import has_annotation
 from colldb.query.view import CorpusView
 from colldb.reports.entry import lines, neighbours
+from colldb.reports.entry.citing import plainness
+from colldb.reports.entry.grouping import Met, clear_groups, name_of
 from colldb.reports.entry.language import Lexicon, lexicon_of, plain_language
 from colldb.reports.entry.parsers import model_named, parser_of
-from colldb.reports.entry.relations import CLASSES, meetings
+from colldb.reports.entry.relations import CLASSES, RELATIONS, SMALL, meetings
 from colldb.reports.entry.trees import Tree
 from colldb.reports.entry.words import Link, Word
 from colldb.reports.examples import ExampleScorer
-from colldb.reports.senses import find_senses
+from colldb.reports.senses import FoundSenses, find_senses
 from colldb.runtime.progress import display, silent, stage
 from colldb.runtime.waiting import result_of
 from colldb.store.database import Database
 from colldb.store.thread_locks import under_my_lock
 
 _MOSTLY = "SELECT 2 * count({0}) > count(*) FROM blocks"
+_IS_A_TERM = "SELECT 1 FROM terms WHERE term = $term"
 _PARSED_SENTENCES, _OTHER_SENTENCES = 1000, 10_000
 _PARSED_AT_ONCE = 100
 _WORDS_BEFORE, _WORDS_AFTER = 8, 6  # of a long sentence, those that the parser gets
@@ -37,6 +40,7 @@ _EMPHASIS = str.maketrans("_*’", "  '")  # of the same length, so that places 
 MEETINGS = pa.schema(
     {"line": pa.int64(), "relation_id": pa.int32()}
     | dict.fromkeys(("collocate", "pattern", "form"), pa.string())
+    | {"plainness": pa.float64(), "opens_with_base": pa.bool_()}
 )
 SPELLINGS = pa.schema({"collocate": pa.string(), "term": pa.string()})
 
@@ -105,43 +109,43 @@ class Reader:
         return self._database.remembered(key, lambda: self._read(word, most, seed))
 
     def _read(self, word: str, most: int, seed: int) -> Reading:
-        drawn = self._drawn(word, most, seed)
+        drawn, rows = self._drawn(word, most, seed)
         reading = Reading(word, drawn.sentences, drawn.of_sentences)
-        if not drawn.hits:
+        if rows is None:
             return reading
-        rows = lines.with_sentences(self._database, self._scorer, self._view, drawn)
         with ThreadPoolExecutor(1) as thread:
             senses = thread.submit(under_my_lock(partial(self._senses, seed=seed)), drawn)
             analysed = list(self._parsed(word, rows) if self.model else self._stored(word, drawn))
-            for name, values in result_of(senses).items():
-                rows = rows.append_column(name, values)
+            found = result_of(senses)
         hits = [each.words[each.own] for each in analysed]
         is_own = [self._is_of(word, hit) for hit in hits]
         others = Counter(hit.lemma for hit in hits if hit.lemma != word)
         reading.other_lemma = max(others, key=others.__getitem__, default=None)
-        classes = pa.array([hit.pos for hit in hits], pa.string())
-        reading.lines = rows.append_column("pos", classes).filter(pa.array(is_own))
         kept = {line: each for line, each in enumerate(analysed) if is_own[line]}
         reading.meetings = self._meetings(kept, rows["document_id"].to_pylist())
+        classes = [hit.pos for hit in hits]
+        for name, values in _clear_senses(found, drawn, classes, reading.meetings).items():
+            rows = rows.append_column(name, values)
+        rows = rows.append_column("pos", pa.array(classes, pa.string()))
+        reading.lines = rows.filter(pa.array(is_own))
         reading.spellings = self._spellings(
             analysed, set(reading.meetings["collocate"].to_pylist())
         )
         return reading
 
-    def _senses(self, drawn: lines.Drawn, seed: int) -> dict[str, pa.Array]:
-        """The columns that give each line's."""
+    def _senses(self, drawn: lines.Drawn, seed: int) -> FoundSenses:
         display.set(silent)  # the bar is the other thread's
-        found = find_senses(self._database, self._view, drawn.every, seed=seed)
-        numbers = np.concatenate([found.of(hits) for hits in drawn.hits])
-        names = [", ".join(words[:4]) if found.is_clear else None for words in found.collocates]
-        return {
-            "sense": pa.array(numbers),
-            "sense_name": pa.array(names, pa.string()).take(numbers - 1),
-        }
+        return find_senses(self._database, self._view, drawn.every, seed=seed)
 
-    def _drawn(self, word: str, most: int, seed: int) -> lines.Drawn:
-        """The search runs while the model loads. It is quickly redone if that knows further forms."""
-        draw = partial(lines.draw, self._database, self._view, most=most, seed=seed)
+    def _drawn(self, word: str, most: int, seed: int) -> tuple[lines.Drawn, pa.Table | None]:
+        """The sentences are fetched while the model loads, and again if it knows further forms."""
+
+        def draw(terms: set[str]) -> tuple[lines.Drawn, pa.Table | None]:
+            drawn = lines.draw(self._database, self._view, terms, most, seed)
+            if not drawn.hits:
+                return drawn, None
+            return drawn, lines.with_sentences(self._database, self._scorer, self._view, drawn)
+
         has_lemmas = self._view.layer == "lemma"
         terms = {word} if has_lemmas else self._lexicon.forms_of(self._database, word)
         if not self.model:
@@ -150,7 +154,8 @@ class Reader:
             loading = thread.submit(parser_of, self.model)
             drawn, parser = draw(terms), result_of(loading)
         further = set() if has_lemmas else parser.forms_of(word) - terms
-        return draw(terms | further) if further else drawn
+        is_any_here = any(self._database.rows(_IS_A_TERM, term=form) for form in further)
+        return draw(terms | further) if is_any_here else drawn
 
     def _is_of(self, word: str, hit: Word) -> bool:
         """Whether a hit is the word: not left for leave in "the left hand", nor a name."""
@@ -205,12 +210,15 @@ class Reader:
                 yield _Analysed(words, own, links)
 
     def _meetings(self, analysed: dict[int, _Analysed], documents: list[int]) -> pa.Table:
-        rows, firsts, spans, wordings = [], [], [], []
+        rows, merits, firsts, spans, wordings = [], [], [], [], []
         for line, (words, own, links, text) in analysed.items():
             for relation, collocate, first, last in meetings(words, own, links, self._lexicon):
                 pattern = self._pattern(words[first : last + 1])
                 rows.append((line, relation, collocate, pattern))
-                firsts.append(words[first])
+                opener = words[first]
+                is_base = opener.pos == "VERB" and opener.form.lower() == opener.lemma
+                merits.append((plainness(words, first, last, self._lexicon), is_base))
+                firsts.append(opener)
                 start, end = words[first].start, words[last].end
                 if text is None:
                     spans.append((documents[line], start, end))
@@ -218,7 +226,8 @@ class Reader:
                     wordings.append(text[start : end + 1])
         wordings += lines.wordings(self._database, self._view, spans)
         forms = map(self._as_cited, wordings, firsts)
-        named = (zip(MEETINGS.names, (*row, next(forms)), strict=True) for row in rows)
+        whole = ((*row, next(forms), *merit) for row, merit in zip(rows, merits, strict=True))
+        named = (zip(MEETINGS.names, row, strict=True) for row in whole)
         return pa.Table.from_pylist(list(map(dict, named)), MEETINGS)
 
     def _pattern(self, words: list[Word]) -> str:
@@ -243,6 +252,25 @@ class Reader:
                     terms[word.lemma].add(word.form.lower())
         rows = [{"collocate": c, "term": t} for c in sorted(terms) for t in sorted(terms[c])]
         return pa.Table.from_pylist(rows, SPELLINGS)
+
+
+def _clear_senses(
+    found: FoundSenses, drawn: lines.Drawn, classes: list[str], met: pa.Table
+) -> dict[str, pa.Array]:
+    """The columns that give each line's sense. Each part of speech has its own."""
+    senses = np.concatenate([found.of(hits) for hits in drawn.hits]).tolist()
+    by_class = defaultdict(list)
+    for line, relation, collocate in zip(*met.select(range(3)).to_pydict().values(), strict=True):
+        if RELATIONS[relation].other != SMALL:
+            by_class[classes[line]].append(Met(relation, collocate, senses[line]))
+    named: dict[tuple[str, int], tuple[int, str | None]] = {}
+    for pos in set(classes):
+        groups = clear_groups(by_class[pos], found.count)
+        for number, group in enumerate(groups, 1):
+            name = name_of(group, found.collocates, by_class[pos]) if len(groups) > 1 else None
+            named |= {(pos, sense): (number, name) for sense in group}
+    numbers, names = zip(*(named[each] for each in zip(classes, senses, strict=True)), strict=True)
+    return {"sense": pa.array(numbers), "sense_name": pa.array(names, pa.string())}
 
 
 def _mostly_has(database: Database, annotation: str) -> bool:

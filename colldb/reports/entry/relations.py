@@ -82,6 +82,8 @@ def meetings(
         is_fronted = link.dependent < link.head and lexicon.lang not in VERB_LAST
         if is_fronted and link.kind in ("preposition", "phrase"):
             continue  # it opens the sentence, and would go with any verb
+        if link.kind == "subject" and _is_passive_after_all(words, link, lexicon):
+            continue
         if kind == "adverb" and other == SMALL:
             kind = "particle"
         if other == "VERB":
@@ -94,6 +96,15 @@ def meetings(
         if link.kind in ("attribute", "conjunct") or not _is_broken(words[min(ends) : max(ends)]):
             seen.add((number, collocate))
             yield Meeting(number, collocate, min(ends), max(ends))
+
+
+def _is_passive_after_all(words: Sentence, link: Link, lexicon: Lexicon) -> bool:
+    """Whether a verb that needs an object follows its "subject" without one: a decision made."""
+    verb = words[link.head]
+    if verb.lemma not in lexicon.transitive or link.also or link.head != link.dependent + 1:
+        return False
+    labels = {word.label for word in words if word.head == link.head}
+    return bool(labels) and not labels & {"obj", "dobj", "ccomp", "xcomp"}
 
 
 def _is_broken(words: Sentence) -> bool:

@@ -135,7 +135,8 @@ def _elsewhere(
         return None
     parts: list[Contexts] = []
     for hits in found:
-        places = np.flatnonzero(hits.batch.in_spans())
+        in_spans = hits.batch.in_spans()
+        places = len(in_spans) if in_spans.all() else np.flatnonzero(in_spans)
         at = np.unique(rng.choice(places, MOST_TESTED * len(hits) // total + 1))
         parts += contexts_of(view, Hits(hits.batch, at, at, {}), np.arange(len(at)))
     return Contexts.joined(parts)

@@ -6,7 +6,8 @@ WITH passing AS (
     SELECT
         *, row_number() OVER (PARTITION BY word_id, relation_id ORDER BY score DESC, collocate) AS nth
     FROM query_table(scored) JOIN query_table(relations) USING (relation_id)
-    WHERE f12 >= min_freq AND coalesce(docs >= min_docs, pos_docs < 5 OR largest_share <= 0.8)
+    WHERE has_form AND f12 >= min_freq
+        AND coalesce(docs >= min_docs, pos_docs < 5 OR largest_share <= 0.8)
         -- Some preposition is near most words. In a tiny corpus, no pair can beat chance by much.
         AND information > CASE WHEN is_small THEN least(2, log2(n / pos_lines) / 2) ELSE 0 END
     QUALIFY 40 * pos_lines >= max(pos_lines) OVER (PARTITION BY word_id)

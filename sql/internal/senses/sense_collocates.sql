@@ -28,6 +28,8 @@ scored AS (
     FROM own JOIN query_table(freqs) AS f USING (term_id) JOIN main.terms AS t USING (term_id),
         (SELECT sum(freq)::BIGINT AS n FROM query_table(freqs))
     WHERE regexp_matches(t.term, '\pL')
+        -- No stray letter (a sign of Chinese is a word), and no possessive.
+        AND NOT regexp_matches(t.term, '^[\p{Latin}\p{Greek}\p{Cyrillic}]\.?$|[''’]s$')
         AND lower(t.term) NOT IN (SELECT word FROM _internal.function_words() WHERE lang = language)
     QUALIFY (bits > 0) = max(bits > 0) OVER (PARTITION BY sense)
 )
