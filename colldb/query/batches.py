@@ -241,6 +241,10 @@ class Batch:
             return self._layer(self._view.layer)
         return self._kept(("values", attribute), lambda: self._read_values(attribute))
 
+    def is_cased(self) -> Numbers:
+        """Whether each token's form differs from its word. This reads neither."""
+        return self._kept(("is_cased",), self._read_is_cased)
+
     def ids(self, *, is_tagged: bool, at: Numbers) -> Numbers:
         """The ids that counts go by. They may hold more, as in `CorpusView.tagged`."""
         own = self.values().take(at)
@@ -333,6 +337,11 @@ class Batch:
         forms = self._spread(found, "words")
         forms[self._places(found, "cased_at")] = _flat(found["cased"])
         return forms
+
+    def _read_is_cased(self) -> Numbers:
+        is_cased = np.zeros(len(self), bool)
+        is_cased[self._places(self._rows("cased_at"), "cased_at")] = True
+        return is_cased
 
     def _read_lemmas(self) -> Numbers:
         lemmas, annotated = self._read_column("lemmas"), self._read_attribute("cased_lemma")

@@ -50,7 +50,7 @@ class Contexts:
 def capitalised(view: CorpusView, batch: Batch, positions: Numbers) -> Numbers:
     if view.is_merged:  # it has no forms
         return np.zeros(positions.shape, bool)
-    return batch.values("form")[positions] != batch.values("word")[positions]
+    return batch.is_cased()[positions]
 
 
 def contexts_of(view: CorpusView, hits: Hits, chosen: Numbers) -> Iterator[Contexts]:
