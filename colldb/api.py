@@ -73,7 +73,7 @@ def load(
     if paths is None and texts is None and is_about_metadata and path.exists():
         paths = []
     with loading.inputs(paths, texts, options) as (files, texts):
-        return loading.load(Database(path, allowance_of(options)), files, texts, options)
+        return loading.load(Database.at(path, allowance_of(options)), files, texts, options)
 
 
 @with_keywords
@@ -87,7 +87,7 @@ def preview(
 
 
 def _to_change(db: File, options: Resources) -> Corpus:
-    return Corpus(Database(Path(db), allowance_of(options)))
+    return Corpus(Database.at(Path(db), allowance_of(options)))
 
 
 def _to_load_into(db: File) -> Path:
@@ -179,7 +179,7 @@ def _evaluate(source: Any, gold: Any, options: Evaluate) -> Result:
 
 def upgrade(db: File) -> int:
     """Bring a database's format, views and macros up to date. Returns its format version."""
-    with Database(Path(db)).writing():
+    with Database.at(Path(db)).writing():
         return formats.current_version()
 
 

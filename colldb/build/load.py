@@ -1,14 +1,24 @@
 """One load, in one transaction."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from colldb.build import counts, describing, duplicates, importing, merging, metadata_table
+from colldb.build import (
+    counts,
+    describing,
+    duplicates,
+    importing,
+    merging,
+    metadata_table,
+    parallel,
+)
 from colldb.build.cleaning import Cleaner
+from colldb.build.parallel import Named
 from colldb.build.pipeline import ingest
 from colldb.build.recutting import recut
 from colldb.build.sampling import Sample
@@ -24,14 +34,17 @@ from colldb.runtime import progress
 from colldb.store import (
     attributes,
     definitions,
+    documents,
     erasing,
     index,
+    languages,
     metadata,
     ordering,
     origins,
     vectors,
 )
 from colldb.store.database import Database
+from colldb.store.executor import MAIN
 from colldb.store.session import Session
 from colldb.text.language import Language, check_version
 from colldb.text.tokeniser import Tokeniser
@@ -62,6 +75,8 @@ class LoadReport:
     # For each cleaning, what it took out: tags and entities, headers and footers, breaks, documents.
     cleaned: Mapping[str, int] = field(default_factory=dict)
     join: describing.Join | None = None  # of `metadata`
+    # A parallel corpus's documents and tokens in each language. The other numbers are the source's.
+    languages: Mapping[str, tuple[int, int]] = field(default_factory=dict)
 
 
 def load(
@@ -78,7 +93,7 @@ def load(
             imported, unchanged, replaced = importing.load(session, files, texts, options)
             if replaced:
                 erasing.drop_unused(session, erasing.in_use(session))
-                database.wipe_at_the_end()
+                database.storage.wipe_at_the_end()
             totals = session.rows(_TOTALS)[0]
         return LoadReport(0, 0, unchanged, replaced, totals[0], totals[1], imported)
     if options.counts is not None:
@@ -96,7 +111,7 @@ def load(
     table = metadata_table.of_options(options)
     writing = database.writing(may_create=True, may_wipe=options.replace)
     with progress.task("Working"), writing as session:
-        language = _language(session, database, options)
+        _hold_to_settings(session, database, options)
         earlier = erasing.in_use(session) if options.replace else None
         otherwise = partial(_stored_otherwise, session, database, options)
         fresh, replaced = admit(
@@ -105,39 +120,58 @@ def load(
         if database.path and isinstance(options.metadata, PATH_TYPES):
             origins.note_file(session, Path(options.metadata))
         touched = [source.name for source in fresh]
-        was_recut = bool(fresh or texts is not None) and recut(session, database.allowance.threads)
+        has_input = bool(fresh) or texts is not None
+        was_recut = has_input and _recut(session, database)
         before = session.rows(_TOTALS)[0]
-        first_document = session.value("SELECT coalesce(max(document_id), 0) + 1 FROM catalogue")
-        cleaned: dict[str, int] = {}
-        if fresh or texts is not None:
-            first = session.value(_LAST_UNNAMED) + 1
+        first_document = max(map(documents.next_id, languages.each(session)))
+        cleaned: Counter[str] = Counter()
+        if has_input:
+            first = max(side.value(_LAST_UNNAMED) for side in languages.each(session)) + 1
             unnamed = () if texts is None else _unnamed(texts, settings, first)
             if sample:
                 unnamed = sample.start_of(unnamed, objects.UNNAMED)
             size = sum(source.size for source in fresh) or None
-            with progress.task("Loading", size) as advance, database.bounded_memory(session):
+            with (
+                progress.task("Loading", size) as advance,
+                database.storage.bounded_memory(session),
+            ):
+                store = partial(_store, database, {f.name: f.format for f in files}, cleaned)
                 pieces = _pieces(fresh, unnamed, advance)
-                formats = {file.name: file.format for file in files}
-                cleaned = _add(session, database, pieces, language, formats, first_document)
-            describing.apply(session, touched, first_document)
+                _add(session, database, pieces, options.lang, first_document, store)
         join, named = None, [source.name for source in sources]
-        if table is not None:
-            join = describing.join(session, table, options, named, touched, first_document)
-            if options.replace and join.changed:
-                database.wipe_at_the_end()
-        is_retyped = metadata.record_choices(session, options.given())
+        is_retyped, is_described = False, False
+        for side in languages.each(session):
+            with progress.silenced(side.schema != session.schema):  # it would all be said again
+                if has_input:
+                    describing.apply(side, touched, first_document)
+                if table is not None:
+                    met = describing.join(side, table, options, named, touched, first_document)
+                    join, is_described = join or met, is_described or bool(met.files)
+                    if options.replace and met.changed:
+                        database.storage.wipe_at_the_end()
+                is_retyped |= metadata.record_choices(side, options.given())
         if cleaned.get("duplicates"):
             duplicates.forget_files_left_out(session)
         after = session.rows(_TOTALS)[0]
-        if touched or was_recut or after != before or is_retyped or (join and join.files):
+        has_grown = max(map(documents.next_id, languages.each(session))) > first_document
+        if touched or was_recut or has_grown or is_retyped or is_described:
             if earlier is not None and replaced:
                 follow_removal(session, database, earlier)
             else:
                 follow_change(session, database)
+        sizes = {
+            lang: session.in_schema(schema).rows(_TOTALS)[0]
+            for lang, schema in languages.listed(session).items()
+        }
     added = after[0] - before[0], after[1] - before[1]
+    unchanged = len(sources) - len(fresh)
     return LoadReport(
-        *added, len(sources) - len(fresh), replaced, after[0], after[1], cleaned=cleaned, join=join
+        *added, unchanged, replaced, *after, cleaned=dict(cleaned), join=join, languages=sizes
     )
+
+
+def _recut(session: Session, database: Database) -> bool:
+    return any([recut(side, database.allowance.threads) for side in languages.each(session)])  # noqa: C419 (all are cut)
 
 
 def _stored_otherwise(
@@ -162,55 +196,78 @@ def _stored_otherwise(
 def _add(
     session: Session,
     database: Database,
-    pieces: Iterator[tuple[str | None, Piece]],
-    language: Language,
-    formats: Mapping[str, str],
+    pieces: Iterator[Named],
+    lang: str | None,
     first_document: int,
-) -> dict[str, int]:
-    """Store and index the documents. Returns how much each cleaning took out."""
-    cleaner = Cleaner(language.cleanings)
-    tokeniser = Tokeniser(language, database.allowance.threads, not database.lacks_gaps)
+    store: parallel.Store,
+) -> None:
+    is_parallel, pieces = parallel.starts_with_units(pieces)
+    if is_parallel is None:
+        return
+    if languages.listed(session) or first_document > 1:
+        is_parallel = bool(languages.listed(session))
+    holder = (first_document > 1 and database.name) or "the input before it"
+    pieces = parallel.checked(pieces, is_parallel, holder)
+    if is_parallel:
+        has_views = not database.storage.lacks_views
+        parallel.load(session, pieces, lang, first_document, store, has_views=has_views)
+    else:
+        store(session, pieces, Language.recorded(session.settings()))
+
+
+def _store(
+    database: Database,
+    formats: Mapping[str, str],
+    cleaned: Counter[str],
+    session: Session,
+    pieces: Iterable[Named],
+    language: Language,
+) -> None:
+    """Store and index one language's documents. Adds to `cleaned` what each cleaning took out."""
+    cleaner, first_document = Cleaner(language.cleanings), documents.next_id(session)
+    tokeniser = Tokeniser(language, database.allowance.threads, not database.storage.lacks_gaps)
     first_block = ingest(session, pieces, tokeniser, language.lang, cleaner, formats)
-    cleaned = cleaner.report()
+    cleaned.update(cleaner.report())
     if "duplicates" in language.cleanings:
         cleaned["duplicates"] = duplicates.remove(session, first_document)
-    else:
+    elif not languages.listed(session):  # a memory repeats itself, and that is what it is for
         duplicates.point_out(session, first_document)
     if database.has_positions:
         index.add(session, first_block)
-    return cleaned
 
 
 def follow_change(session: Session, database: Database) -> None:
     """Renew all that derives from the documents."""
-    if attributes.record(session) and not database.lacks_views:
-        definitions.reinstall_view(session, "tokens")
-    retype = metadata.create_view if database.lacks_views else metadata.refresh
-    for name in retype(session):
-        progress.notice(ordering.doubt(session, name) or f"The metadata column {name} stays text.")
-    merging.follow(session)
-    counts.count_again(session)
-    vectors.mark_stale(session)
+    lacks_views = database.storage.lacks_views
+    for side in languages.each(session):
+        if attributes.record(side) and not lacks_views:
+            definitions.reinstall_view(side, "tokens")
+        ambiguous = metadata.create_view(side) if lacks_views else metadata.refresh(side)
+        for name in ambiguous if side.schema == MAIN else ():
+            progress.notice(ordering.doubt(side, name) or f"The metadata column {name} stays text.")
+        merging.follow(side)
+        counts.count_again(side)
+        vectors.mark_stale(side)
     session.mark_changed()
 
 
 def follow_removal(session: Session, database: Database, earlier: erasing.InUse) -> None:
     """`follow_change`, and leave nothing of the documents that are gone."""
-    merging.merge_again(session)
+    for side in languages.each(session):
+        merging.merge_again(side)
     follow_change(session, database)
     erasing.drop_unused(session, earlier)
-    database.wipe_at_the_end()
+    database.storage.wipe_at_the_end()
 
 
-def _language(session: Session, database: Database, options: Loading) -> Language:
+def _hold_to_settings(session: Session, database: Database, options: Loading) -> None:
+    """A new corpus takes the options that say how to tokenise, and any other must fit them."""
     asked, settings = Language.of(**options.given(Tokenising)), session.settings()
     if "tokeniser" in settings:
         check_version(settings, database)
-        recorded = Language.recorded(settings)
-        recorded.check_fits(asked, database)
-        return recorded
-    session.set_all(asked.as_settings())
-    return asked
+        parallel.check_fits(session, asked, options.lang, database)
+    else:
+        session.set_all(asked.as_settings())
 
 
 def _unnamed(texts: Any, settings: Settings, first: int) -> Iterator[Piece]:
@@ -221,9 +278,7 @@ def _unnamed(texts: Any, settings: Settings, first: int) -> Iterator[Piece]:
     return records.documents(table, wanted, objects.UNNAMED, first, settings.document_column)
 
 
-def _pieces(
-    sources: Sequence[Source], unnamed: Any, advance: progress.Advance
-) -> Iterator[tuple[str | None, Piece]]:
+def _pieces(sources: Sequence[Source], unnamed: Any, advance: progress.Advance) -> Iterator[Named]:
     for source in sources:
         for piece in source.read(advance):
             yield source.name, piece

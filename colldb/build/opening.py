@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+from colldb.build import parallel
 from colldb.build.load import load
 from colldb.errors import UsageError
 from colldb.options import PATH_TYPES, Loading, Opening, Reading, Resources, Tokenising, refuse
@@ -13,7 +14,7 @@ from colldb.readers.finding import find
 from colldb.readers.objects import is_table
 from colldb.readers.settings import Settings
 from colldb.runtime.progress import notice
-from colldb.store import origins
+from colldb.store import languages, origins
 from colldb.store.connection import Allowance
 from colldb.store.database import Database
 from colldb.store.locks import is_database
@@ -60,13 +61,13 @@ def opened(
         return _loaded(Path(source), options)
     with inputs(source, texts, options) as (files, texts):
         database = Database.temporary(allowance_of(options))
-        database.lacks_gaps = not needs_gaps
+        database.storage.lacks_gaps = not needs_gaps
         if like:
             with database.writing(may_create=True) as session:
                 session.set_all(like.as_settings())
         load(database, files, texts, Loading(**options.given()))
     if isinstance(source, PATH_TYPES):
-        database.name = str(source)
+        database.storage.name = str(source)
     return database
 
 
@@ -76,6 +77,7 @@ def opened_like(database: Database, source: Any) -> Database:
     resources = database.allowance._asdict()
     if names_a_database(source):
         other = opened(source, None, Opening(**resources))
+        other = in_language(other, languages.own(database) or language.lang)
     else:
         other = opened(source, None, Opening(**resources, **language.as_options()), language)
     warn_if_unlike(database, other)
@@ -100,8 +102,13 @@ def _loaded(path: Path, options: Opening) -> Database:
     origins.protect(database)
     try:
         if asked != Language():
-            Language.recorded(database.settings()).check_fits(asked, path)
+            parallel.check_fits(database, asked, None, path)
+        return in_language(database, options.lang)
     except UsageError:
         database.close()
         raise
-    return database
+
+
+def in_language(database: Database, lang: str | None) -> Database:
+    """That language of a parallel corpus. Any other corpus has but one."""
+    return database.in_language(lang) if lang and languages.listed(database) else database

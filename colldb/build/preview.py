@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from colldb.build import importing, naming, sampling
+from colldb.build import importing, naming, parallel, sampling
 from colldb.build.describing import Join
 from colldb.build.load import load
 from colldb.build.opening import allowance_of, inputs
@@ -19,7 +19,7 @@ from colldb.query.columns import metadata_columns
 from colldb.readers.files import InputFile
 from colldb.readers.settings import Settings
 from colldb.runtime import progress
-from colldb.store import readings
+from colldb.store import languages, readings
 from colldb.store.database import Database
 from colldb.store.origins import Origin
 from colldb.store.session import Session
@@ -94,6 +94,7 @@ class Preview:
     notices: list[str]
     join: Join | None  # how the table of metadata would meet the files, those loaded included
     regions: list[Record]  # each `kind`, with its number of `regions` and their `attributes`
+    languages: Mapping[str, tuple[int, int]]  # as in `LoadReport`
 
 
 def preview(paths: Any, texts: Any, db: Path | None, options: Loading) -> Preview:
@@ -138,6 +139,7 @@ def preview(paths: Any, texts: Any, db: Path | None, options: Loading) -> Previe
         notices=remarks.notices,
         join=report.join,
         regions=regions,
+        languages=report.languages,
     )
 
 
@@ -189,8 +191,11 @@ def _as_appended(stored: Database, db: Path, draft: Database, options: Loading) 
     if "tokeniser" not in settings:
         return options
     check_version(settings, db)
+    parallel.check_fits(stored, Language.of(**options.given(Tokenising)), options.lang, db)
     recorded = Language.recorded(settings)
-    recorded.check_fits(Language.of(**options.given(Tokenising)), db)
+    if languages.listed(stored):  # the draft finds each language's settings anew
+        recorded = replace(recorded, tagger=settings.get(parallel.TAGGERS))
+        options = replace(options, lang=None)
     with draft.writing() as session:
         session.set_all(recorded.as_settings())
     return replace(options, tagger=recorded.tagger)

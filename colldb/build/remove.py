@@ -11,7 +11,7 @@ from colldb.query.columns import column_names, metadata_columns, region_column
 from colldb.query.regions import TURN
 from colldb.readers.grids import key
 from colldb.runtime.progress import notice, some
-from colldb.store import documents, erasing, keyed
+from colldb.store import documents, erasing, keyed, languages
 from colldb.store.database import Database
 from colldb.store.keyed import Key
 from colldb.store.session import Session
@@ -31,7 +31,7 @@ _BARE_SENTENCES = "DELETE FROM stored_regions WHERE kind = 's' AND cardinality(a
 _FORGET = """
 DELETE FROM sources
 WHERE source IN (FROM asked) OR (NOT whole AND source NOT IN (
-    SELECT source FROM catalogue WHERE source IS NOT NULL
+    SELECT source FROM ({held}) WHERE source IS NOT NULL
 ))
 """
 
@@ -56,8 +56,9 @@ def _drop_column(session: Session, column: str) -> None:
         dropped = Key(found.attribute, found.kind)
     else:
         raise unknown("metadata column", column, column_names(session))
-    keyed.drop_field(session, dropped)
-    session.run(_BARE_SENTENCES)
+    for side in languages.each(session):
+        keyed.drop_field(side, dropped)
+        side.run(_BARE_SENTENCES)
     # A table's column may have become both metadata and an attribute of its turns.
     twin = Key(dropped.field, "" if dropped.kind else TURN)
     if twin.field in keyed.fields(session, twin.kind):
@@ -67,25 +68,30 @@ def _drop_column(session: Session, column: str) -> None:
 
 
 def _remove_documents(session: Session, names: Sequence[str]) -> int:
+    """A translation unit goes in all its languages."""
+    sides = languages.each(session)
     with session.showing("asked", pa.table({"name": strings(names)})):
-        found = session.rows(_EXACT)
+        found = [row for side in sides for row in side.rows(_EXACT)]
         ids = {document_id for _, document_id in found}
         for name in sorted(set(names) - {name for name, _ in found}):
             ids.update(_by_other_name(session, name))
-        documents.remove(session, pa.table({"document_id": pa.array(sorted(ids), pa.int32())}))
-        session.run(_FORGET)
+        for side in sides:
+            documents.remove(side, pa.table({"document_id": pa.array(sorted(ids), pa.int32())}))
+        held = " UNION ".join(f"SELECT source FROM {side.schema}.catalogue" for side in sides)
+        session.run(_FORGET.format(held=held))
     return len(ids)
 
 
 def _by_other_name(session: Session, name: str) -> list[int]:
-    found = session.rows(_LOOSE, name=name, path=PurePath(name).as_posix())
+    found: dict[str, list[int]] = {}
+    for side in languages.each(session):
+        for source, ids in side.rows(_LOOSE, name=name, path=PurePath(name).as_posix()):
+            found.setdefault(source, []).extend(ids)
     if len(found) > 1:
-        raise UsageError(
-            f"{name} fits documents of {some([f for f, _ in found])}. Give a whole name."
-        )
+        raise UsageError(f"{name} fits documents of {some([*found])}. Give a whole name.")
     if not found:
         near = (
             "SELECT document FROM catalogue ORDER BY jaro_similarity(document, $name) DESC LIMIT 8"
         )
         raise unknown("document", name, [document for (document,) in session.rows(near, name=name)])
-    return found[0][1]
+    return found.popitem()[1]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 
 from colldb.build.sources import Source
-from colldb.readers.piece import CLOSE, Piece
+from colldb.readers.piece import CLOSE, Piece, Translations
 from colldb.runtime.progress import Advance
 from colldb.text.given import Tokens
 
@@ -44,6 +44,14 @@ class Sample:
         """A document that is cut short is closed, under `name` if it has not told its own yet."""
         room, last = self._each, None
         for piece in pieces:
+            if isinstance(piece.content, Translations):  # which come in whole units
+                if room < 0:
+                    self.is_whole = False
+                    return
+                size = sum(len(text or "") for texts in piece.content.values() for text in texts)
+                room, self._left = room - size, self._left - size
+                yield piece
+                continue
             is_text = isinstance(piece.content, str)
             size = len(piece.content) * (1 if is_text else _TOKEN_CHARACTERS)
             is_last = room < 0 or (is_text and size > room + len(CLOSE))

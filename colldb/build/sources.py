@@ -16,7 +16,7 @@ from colldb.readers.files import InputFile, format_by_extension
 from colldb.readers.piece import Piece
 from colldb.readers.settings import Settings
 from colldb.runtime.progress import Advance, stage
-from colldb.store import documents
+from colldb.store import documents, languages
 from colldb.store.origins import Origin, place_of
 from colldb.store.session import Session
 from colldb.text.stream import strings
@@ -108,8 +108,8 @@ def admit(
     if unproven and (differing := stored_otherwise(unproven)):
         raise _read_otherwise(differing[0], "with other options or by an earlier colldb's rules")
     if outdated:
-        leaving = "SELECT document_id FROM catalogue WHERE source IN (SELECT unnest($names))"
-        documents.remove(session, session.table(leaving, names=outdated))
+        for side in languages.each(session):
+            documents.remove(side, documents.of_sources(side, outdated))
     arriving = {"source": strings([*records]), "digest": strings([*records.values()])}
     with session.showing("arriving", pa.table(arriving)):
         session.run(_RECORD)

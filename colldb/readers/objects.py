@@ -111,6 +111,7 @@ def digest(pieces: Iterable[Piece]) -> str:
         if isinstance(content, str):
             described.append(repr(content))
             continue
+        assert isinstance(content, Tokens)
         columns = {k: v for k, v in content.columns.items() if not k.startswith(ATTRIBUTE)}
         attributes += [v for k, v in content.columns.items() if k not in columns and any(v)]
         described.append(

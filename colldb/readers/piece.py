@@ -11,20 +11,27 @@ CLOSE = f" {DOCUMENT_END} "
 PIECE_TOKENS = 50_000
 
 
+class Translations(dict[str, Sequence[str | None]]):
+    """For each language's code, the source's first, the text of each of some translation units; or
+    None where a unit lacks that language."""
+
+
 @dataclass(slots=True)
 class Piece:
-    """Some running text or tokens, and the documents that are closed in it.
+    """Some running text, tokens or translation units, and the documents that are closed in it.
 
     Running text is cut only between words, and has `CLOSE` after each document.
     """
 
-    content: str | Tokens
+    content: str | Tokens | Translations
     names: Sequence[str] = ()
     fields: Sequence[str] = ()
     metadata: Sequence[Sequence[str]] = ()  # for each field, a value for each document
 
     @classmethod
-    def closing(cls, content: str | Tokens, documents: Mapping[str, Mapping[str, str]]) -> "Piece":
+    def closing(
+        cls, content: str | Tokens | Translations, documents: Mapping[str, Mapping[str, str]]
+    ) -> "Piece":
         """From each document's metadata, by its name."""
         fields = list(dict.fromkeys(chain.from_iterable(documents.values())))
         values = [[own.get(field, "") for own in documents.values()] for field in fields]

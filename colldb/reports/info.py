@@ -50,7 +50,7 @@ def info(database: Database, options: Subcorpus) -> Result:
             "vectors": vectors.described(session),
             **Language.recorded(settings).as_options(),
             "tokeniser": settings.get("tokeniser"),
-            "format_version": database.format_version,
+            "format_version": database.storage.format_version,
             "file_bytes": database.path.stat().st_size if database.path else None,
             "attributes": ", ".join(token_attributes(session)),
             "clean": settings.get("clean"),

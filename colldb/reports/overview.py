@@ -171,6 +171,7 @@ def schema(database: Database) -> Result:
     for view, *about in database.rows(
         "SELECT DISTINCT ON (table_name, column_index) table_name, column_name, data_type, comment"
         " FROM duckdb_columns() WHERE list_contains($views, table_name)"
+        " AND (schema_name = current_schema() OR database_name = 'temp')"
         " ORDER BY table_name, column_index, comment NULLS LAST",
         views=list(_VIEWS),
     ):

@@ -33,7 +33,7 @@ def query(
     database.complete()
     ordering.check_query(database, text)
     advise = (lambda _: none_asked_for(Top(top=top))) if top == 0 else None
-    if database.is_confined:
+    if database.storage.is_confined:
         # With a LIMIT, DuckDB would order tied rows differently for each `top`.
         stream = partial(client_sql.batches, database, text)
         return Result(database, client_sql.wrapped(text), limit=top, stream=stream, advise=advise)

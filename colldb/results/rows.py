@@ -110,11 +110,11 @@ class Result:
         self._printed: str | None = None
         self._for_other_clients: Callable[[str], str] = str
         if database is not None and not isinstance(rows, UserQuery):
-            self._for_other_clients = database.for_other_clients
+            self._for_other_clients = database.storage.for_other_clients(database.schema)
         self._inputs = overwriting.current()
         if database is not None:
-            self._revision = database.revision
-            database.before_change(self)
+            self._revision = database.storage.revision
+            database.storage.before_change(self)
 
     @classmethod
     def of_rows(cls, rows: Sequence[Mapping[str, object]], **how: Any) -> "Result":
@@ -134,7 +134,7 @@ class Result:
         if self._table is None and isinstance(statement := self._statement, ClauseElement):
             assert self._database is not None
             with self._as_asked(), self._database.session() as session:
-                return session.schema(statement)
+                return session.columns(statement)
         return self._top().schema
 
     @contextmanager
@@ -144,7 +144,7 @@ class Result:
             yield
             return
         with self._database.reading():
-            if self._database.revision != self._revision:
+            if self._database.storage.revision != self._revision:
                 raise _Outdated(
                     f"{self._database} has changed since this result was asked for, so it cannot be "
                     "worked out any more. Ask again."

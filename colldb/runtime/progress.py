@@ -33,8 +33,23 @@ def gathered() -> Iterator[Remarks]:
         _remarks.reset(before)
 
 
+_is_silenced = ContextVar("is_silenced", default=False)
+
+
+@contextmanager
+def silenced(is_wanted: bool = True) -> Iterator[None]:
+    """Drop this thread's notices."""
+    before = _is_silenced.set(is_wanted)
+    try:
+        yield
+    finally:
+        _is_silenced.reset(before)
+
+
 def notice(message: str, skipped: Sequence[str] = ()) -> None:
     """`skipped` are the files that the message says are left out."""
+    if _is_silenced.get():
+        return
     if (remarks := _remarks.get()) is not None:
         remarks.notices.append(worded(message))
         remarks.skipped += skipped

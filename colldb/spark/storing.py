@@ -121,8 +121,8 @@ def store(
     """In one transaction. `folders` hold the `words` and the `pairs`. A count of sentences has no
     window."""
     files = {part: _files(folder, made_with["spark"][part]) for part, folder in folders.items()}
-    database = Database(path, allowance_of(options))
-    with database.writing(may_create=True) as session, database.bounded_memory(session):
+    database = Database.at(path, allowance_of(options))
+    with database.writing(may_create=True) as session, database.storage.bounded_memory(session):
         if _language(session, database, name, language) != language:
             raise UsageError(f"{path} was tokenised in another way meanwhile. Count again.")
         if "tokeniser" not in session.settings():

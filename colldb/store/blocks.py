@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from colldb.store import capacity
+from colldb.store import capacity, documents
 from colldb.store.lexicon import Lexicon
 from colldb.store.regions import RegionWriter
 from colldb.store.session import Session
@@ -37,9 +37,7 @@ class BlockWriter:
         self._lexicon = Lexicon(session, lang)
         self._size: int = session.value("SELECT _internal.block_size()")
         self.next_block: int = session.value("SELECT coalesce(max(block_id), 0) + 1 FROM blocks")
-        self.next_document: int = session.value(
-            "SELECT coalesce(max(document_id), 0) + 1 FROM catalogue"
-        )
+        self.next_document = documents.next_id(session)
         self._regions = RegionWriter(session, self.next_document)
         self._waiting: tuple[Columns, pa.Array] | None = None
         self._tokens_written = 0  # of the open document

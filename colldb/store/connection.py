@@ -38,7 +38,6 @@ class Instance:
         self._path, self._label = path, label
         self._beta_quantile = BetaQuantile()
         self._is_reader = read_only
-        self.preamble = ""  # SQL that each new cursor runs first
         with locks.opening:
             with plain_errors(self._label):
                 self.root = self._connect()
@@ -109,12 +108,12 @@ class Instance:
                 f"{flag('memory_limit')} takes a size like 2GB, not {allowance.memory_limit!r}."
             ) from error
 
-    def cursor(self) -> duckdb.DuckDBPyConnection:
+    def cursor(self, preamble: str = "") -> duckdb.DuckDBPyConnection:
         with locks.opening:
             cursor = self.root.cursor()
         cursor.execute("SET enable_progress_bar = false")
-        if self.preamble:
-            cursor.execute(self.preamble)
+        if preamble:
+            cursor.execute(preamble)
         cursor.execute(self._beta_quantile.macro)  # last, as the preamble has one of that name too
         return cursor
 

@@ -16,6 +16,13 @@ from colldb.text.stopwords import LANGUAGES, function_words
 
 HASH_SETTING = "sql_hash"
 RESERVED_FIELDS = ("document", "document_id", "tokens")
+# A macro reads the table x as _x. No analyst's CTE hides that name, and unlike main.x, it leads to the
+# language that is in use.
+_TABLES = (
+    *("settings", "catalogue", "terms", "labels", "blocks", "positions", "word_frequencies"),
+    *("token_attributes", "contractions", "stored_regions", "merged_layers", "merged_blocks"),
+    *("stored_counts", "stored_pairs", "own_marginals", "stored_vectors"),
+)
 _CREATE = "CREATE OR REPLACE "
 _NOTES = ("Formula", "Bias", "Directional", "Capped", "Arguments", "On request", "Needs")
 _MEASURES_GO_HERE = "/* a column for each file in measures/ */"
@@ -49,9 +56,15 @@ class Definition:
         is_internal = f" {INTERNAL}.{path.stem}(" in body.partition("\n")[0]
         return cls(path.stem, is_internal, kind, body, " ".join(prose), notes, parameters, options)
 
+    @classmethod
+    def second_name(cls, table: str) -> "Definition":
+        about = f"The table {table}, as macros read it."
+        return cls(f"_{table}", True, "VIEW", f"VIEW _{table} AS FROM {table};", about, {}, (), ())
+
     @property
     def full_name(self) -> str:
-        return f"{INTERNAL}.{self.name}" if self.is_internal else self.name
+        is_in_schema = self.is_internal and self.kind != "VIEW"
+        return f"{INTERNAL}.{self.name}" if is_in_schema else self.name
 
     @property
     def call(self) -> str:
@@ -78,7 +91,8 @@ def measures() -> dict[str, Definition]:
 
 @cache
 def by_name() -> dict[str, Definition]:
-    return {path.stem: Definition.read(path) for path in sorted(folder("sql").rglob("*.sql"))}
+    written = map(Definition.read, sorted(folder("sql").rglob("*.sql")))
+    return {each.name: each for each in (*map(Definition.second_name, _TABLES), *written)}
 
 
 def full_name(name: str) -> str:
@@ -88,8 +102,9 @@ def full_name(name: str) -> str:
 
 def _named_in(code: str) -> list[str]:
     called = set(re.findall(r'(\w+)"?\s*\(', code.lower())) & by_name().keys()
-    read = set(re.findall(r"(?:FROM|JOIN) (?:main\.)?(\w+)", code)) & views()
-    return sorted(called | read)
+    read = set(re.findall(r"(?:FROM|JOIN) (\w+)", code)) & views()
+    tables = set(re.findall(r"\b_\w+", code)) & by_name().keys()
+    return sorted(called | read | tables)
 
 
 @cache
@@ -150,30 +165,40 @@ def temporary_copies(
 
 @cache
 def views() -> set[str]:
-    return {name for name, each in by_name().items() if each.kind == "VIEW"}
+    """The public ones."""
+    return {d.name for d in by_name().values() if d.kind == "VIEW" and not d.is_internal}
 
 
 def install_macros(session: Session) -> None:
     """Internal macros that an earlier colldb had, and this one lacks, go with their schema."""
     session.run(f"DROP SCHEMA IF EXISTS {INTERNAL} CASCADE; CREATE SCHEMA {INTERNAL}")
-    session.run("\n".join(_statement(d) for d in _definitions() if d.kind != "VIEW"))
+    wanted = [d for d in _definitions() if d.name not in views()]
+    session.run("\n".join(map(_statement, wanted)))
+    _comment_on(session, [d for d in wanted if d.kind != "VIEW"])
+    session.set(HASH_SETTING, package_hash())
 
 
 def install_views(session: Session) -> None:
-    """Add the views to a database that has the macros, and the comments on both."""
-    wanted, stored = _definitions(), attributes.stored(session.settings())
-    session.run("\n".join(_statement(d, stored=stored) for d in wanted if d.kind == "VIEW"))
+    """Give a language its views, in a database that has the macros."""
+    wanted = [d for d in _definitions() if d.kind == "VIEW"]
+    stored = attributes.stored(session.settings())
+    session.run("\n".join(_statement(d, stored=stored) for d in wanted))
+    _comment_on(session, wanted)
+    comment_columns(session, ["sized_vectors", *views()])
+
+
+def _comment_on(session: Session, wanted: Iterable[Definition]) -> None:
     # A bare name would find the temporary macro that hides beta_quantile.
     file = quoted(session.value("SELECT current_database()"))
+
+    def place(each: Definition) -> str:
+        return each.full_name if "." in each.full_name else f"{session.schema}.{each.name}"
+
     session.run(
         "\n".join(
-            f"COMMENT ON {d.kind} {file}.{INTERNAL if d.is_internal else 'main'}.{d.name}"
-            f" IS {text_literal(d.comment)};"
-            for d in wanted
+            f"COMMENT ON {d.kind} {file}.{place(d)} IS {text_literal(d.comment)};" for d in wanted
         )
     )
-    comment_columns(session, ["sized_vectors", *(d.name for d in wanted if d.kind == "VIEW")])
-    session.set(HASH_SETTING, package_hash())
 
 
 def reinstall_view(session: Session, name: str) -> None:
@@ -189,7 +214,7 @@ def comment_columns(session: Session, views: list[str]) -> None:
     meanings |= tomllib.loads((folder("sql") / "public" / "columns.toml").read_text("utf-8"))
     columns = session.rows(
         "SELECT table_name, column_name FROM duckdb_columns()"
-        " WHERE NOT internal AND list_contains($views, table_name)",
+        " WHERE schema_name = current_schema() AND list_contains($views, table_name)",
         views=views,
     )
     statements, further = [], attributes.further(session.settings())

@@ -85,6 +85,26 @@ class Arrivals:
         del self._fields[:cells], self._values[:cells]
 
 
+def next_id(session: Session) -> int:
+    return session.value("SELECT coalesce(max(document_id), 0) + 1 FROM catalogue")
+
+
+def renumber(session: Session, first: int, ids: Numbers) -> None:
+    """Give the documents from one on these ids, which ascend."""
+    old = np.arange(first, first + len(ids))
+    if (is_changed := old != ids).any():
+        with session.showing("renumbered", pa.table({"old": old, "new": ids}).filter(is_changed)):
+            for table in ("catalogue", "blocks", "stored_regions"):
+                session.run(
+                    f"UPDATE {table} SET document_id = new FROM renumbered WHERE document_id = old"
+                )
+
+
+def of_sources(session: Session, names: Sequence[str]) -> pa.Table:
+    query = "SELECT document_id FROM catalogue WHERE source IN (SELECT unnest($names))"
+    return session.table(query, names=list(names))
+
+
 def count_new_words(session: Session, first_block: int, last_block: int) -> None:
     query = _ADJUST_FREQUENCIES.format(which="block_id BETWEEN $first AND $last")
     for first in stage("Counting words", range(first_block, last_block + 1, BLOCKS_AT_ONCE)):

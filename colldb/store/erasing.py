@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from colldb.store import keyed, vectors
+from colldb.store import keyed, languages, vectors
 from colldb.store.session import Session
 
 _IN_TEXT = "SELECT DISTINCT term_id FROM positions"
@@ -39,22 +39,30 @@ DELETE FROM terms WHERE term <> '_' AND term NOT IN (SELECT label FROM labels) A
 """
 
 
-class InUse(NamedTuple):
+class _Used(NamedTuple):
     terms: pa.Table
     keyed_rows: set[tuple[str, str]]
 
 
+InUse = dict[str, _Used]  # by each language's schema
+
+
 def in_use(session: Session) -> InUse:
-    return InUse(session.table(_IN_TEXT), keyed.in_use(session))
+    return {
+        side.schema: _Used(side.table(_IN_TEXT), keyed.in_use(side))
+        for side in languages.each(session)
+    }
 
 
 def drop_unused(session: Session, earlier: InUse) -> None:
     """`earlier` is from before the change. A user's listed expression goes only if
     it has a word that is now gone: the others wait for text that is yet to come."""
-    keyed.drop_unused(session, earlier.keyed_rows)
-    session.run(_LABELS)
-    with session.showing("earlier_terms", earlier.terms):
-        session.run(_LISTED)
-    if session.value(_VECTORS) and not session.rows("FROM stored_vectors LIMIT 1"):
-        vectors.replace(session, None, None)
-    session.run(_TERMS)
+    for schema, used in earlier.items():
+        side = session.in_schema(schema)
+        keyed.drop_unused(side, used.keyed_rows)
+        side.run(_LABELS)
+        with side.showing("earlier_terms", used.terms):
+            side.run(_LISTED)
+        if side.value(_VECTORS) and not side.rows("FROM stored_vectors LIMIT 1"):
+            vectors.replace(side, None, None)
+        side.run(_TERMS)

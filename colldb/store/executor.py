@@ -11,6 +11,8 @@ from sqlalchemy.sql import ClauseElement
 from colldb.runtime.waiting import Done, Item
 from colldb.store.memory import Memory
 
+MAIN = "main"  # the schema of a corpus's one language, or of its source language
+
 
 @dataclass(frozen=True)
 class UserQuery:
@@ -25,10 +27,18 @@ Statement = str | ClauseElement | UserQuery
 
 
 class SqlExecutor(ABC):
-    """A database, or a session in one."""
+    """A database, or a session in one, in one of its languages."""
 
-    has_positions: bool  # whether the index is filled. If not, a search must read the blocks
-    _memory: Memory
+    schema: str  # of that language's tables
+
+    @property
+    @abstractmethod
+    def has_positions(self) -> bool:
+        """Whether the index is filled. If not, a search must read the blocks."""
+
+    @property
+    @abstractmethod
+    def _memory(self) -> Memory: ...
 
     @abstractmethod
     def rows(self, statement: Statement, **values: object) -> list[tuple[Any, ...]]: ...
@@ -48,7 +58,7 @@ class SqlExecutor(ABC):
 
     def remembered(self, key: Hashable, work_out: Callable[[], Done]) -> Done:
         """A value that is kept while the database is open and unchanged, if there is room."""
-        return self._memory.get(key, work_out)
+        return self._memory.get((self.schema, key), work_out)
 
     def facts(self, query: str, **values: Hashable) -> list[tuple[Any, ...]]:
         """The few rows of a query that many calls ask."""

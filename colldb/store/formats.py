@@ -8,7 +8,10 @@ from sqlalchemy import Connection
 
 from colldb.errors import DataError
 from colldb.runtime.resources import folder
+from colldb.store.executor import MAIN
 from colldb.store.session import Session
+
+_SHARED = ("sources", "languages")  # by all languages, which find them in main
 
 
 def _scripts() -> list[Path]:
@@ -37,10 +40,13 @@ def stored_version(session: Session, database: object) -> int:
 
 
 def create_tables(session: Session) -> None:
-    """Every revision's SQL, for a database that will never be migrated, and so needs no Alembic."""
+    """Every revision's SQL, with no Alembic: for a temporary database, or a further language."""
     for path in _scripts():
         session.run(path.read_text("utf-8"))
-    session.run(f"CREATE TABLE colldb_format AS SELECT '{current_version()}' AS version_num")
+    if session.schema == MAIN:
+        session.run(f"CREATE TABLE colldb_format AS SELECT '{current_version()}' AS version_num")
+    else:
+        session.run("".join(f"DROP TABLE {table};" for table in _SHARED))
 
 
 def added_tables(version: int) -> str | None:

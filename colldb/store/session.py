@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
+from copy import copy
 from itertools import chain, islice
 from typing import Any
 
@@ -17,7 +18,7 @@ from sqlalchemy.sql import ClauseElement
 
 from colldb.errors import UsageError
 from colldb.runtime.waiting import Done, result_of
-from colldb.store.executor import SqlExecutor
+from colldb.store.executor import MAIN, SqlExecutor
 from colldb.store.executor import Statement as Statement
 from colldb.store.executor import UserQuery as UserQuery
 from colldb.store.failures import plain_errors
@@ -31,6 +32,7 @@ INTERNAL = "_internal"  # the schema of the macros that the manual does not name
 # Queries are plain SQL, so the generic dialect renders them, with no casts around bound values.
 _BINDING = DefaultDialect(paramstyle="numeric_dollar")
 _PRINTING = DefaultDialect(paramstyle="named")
+_IN_USE = "schema"  # in a connection's info: the one that it is known to use
 _FEW_ROWS = re.compile(r"LIMIT \d{1,5}$")
 _BATCH_ROWS = 1 << 16
 _MOST_HELD_BYTES = 256 << 20  # of supplied rows; more go into a table, which can spill
@@ -39,6 +41,11 @@ _MOST_HELD_BYTES = 256 << 20  # of supplied rows; more go into a table, which ca
 def without_schema(text: str) -> str:
     """SQL for temporary copies of the internal macros, which cannot have a schema of their own."""
     return re.sub(rf"\b{INTERNAL}\.(?=\w+\()", f"{INTERNAL}_", text)
+
+
+def use(schema: str) -> str:
+    """The statements after which a table's name means that of one language."""
+    return "RESET search_path;" + ("" if schema == MAIN else f" SET search_path = '{schema}';")
 
 
 def printed(statement: Statement) -> str:
@@ -99,6 +106,7 @@ class Session(SqlExecutor):
         database: object,
         memory: Memory | None = None,
         *,
+        schema: str = MAIN,
         is_shadowed: bool = False,
         has_positions: bool = True,
         make_macros: Callable[[str], None] | None = None,
@@ -106,10 +114,29 @@ class Session(SqlExecutor):
         """One that writes has no `memory`. It `is_shadowed` if its macros are temporary copies. If
         those are made on demand, `make_macros` gets each statement first."""
         self._make_macros = make_macros
-        self._database, self._memory, self._is_shadowed = database, memory or Memory(), is_shadowed
-        self.has_positions = has_positions
+        self._database, self._kept, self._is_shadowed = database, memory or Memory(), is_shadowed
+        self.schema, self._has_positions = schema, has_positions
         self.connection = connection
         self._native: Any = connection.connection.driver_connection
+
+    @property
+    def has_positions(self) -> bool:
+        return self._has_positions
+
+    @property
+    def _memory(self) -> Memory:
+        return self._kept
+
+    def in_schema(self, schema: str) -> "Session":
+        """Another language's tables, on the same connection and in the same transaction."""
+        other = copy(self)
+        other.schema = schema
+        return other
+
+    def _use_own_schema(self) -> None:
+        if self.connection.info.get(_IN_USE, MAIN) != self.schema:
+            self._native.execute(use(self.schema))
+            self.connection.info[_IN_USE] = self.schema
 
     def run(self, statement: Statement, **values: object) -> None:
         self.rows(statement, **values)
@@ -140,6 +167,9 @@ class Session(SqlExecutor):
                 bound = [given[name] for name in compiled.positiontup]
                 for name, supplied in supplied_to(compiled).items():
                     stack.enter_context(self._supplying(name, islice(supplied.parts(), most_parts)))
+            self._use_own_schema()
+            if isinstance(statement, UserQuery):  # which may choose another
+                self.connection.info[_IN_USE] = None
             if self._make_macros:
                 self._make_macros(text)
             yield without_schema(text) if self._is_shadowed else text, bound or None
@@ -183,7 +213,7 @@ class Session(SqlExecutor):
         with plain_errors(self._database), self._ready(statement, values) as (text, bound):
             return self._stoppably(lambda: self._native.sql(text, params=bound).to_arrow_table())
 
-    def schema(self, statement: ClauseElement) -> pa.Schema:
+    def columns(self, statement: ClauseElement) -> pa.Schema:
         """A query's columns. It is not run."""
         with plain_errors(self._database), self._ready(statement, {}, 1) as (text, bound):
             columns = self._native.execute(f"DESCRIBE {text}", bound).fetchall()
@@ -242,4 +272,4 @@ class Session(SqlExecutor):
 
     def mark_changed(self) -> None:
         """Note that a query which was made before now may no longer fit its caption."""
-        self.set(REVISION, uuid.uuid4().hex)
+        self.in_schema(MAIN).set(REVISION, uuid.uuid4().hex)

@@ -3,14 +3,17 @@
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import islice
+from pathlib import PurePath
 from typing import Any
 
 import pyarrow as pa
 import regex
 
 from colldb.errors import UsageError, flag, require
+from colldb.runtime.progress import notice
 from colldb.text import marks
 from colldb.text.breaks import PARAGRAPH_END
 from colldb.text.given import Tokens
@@ -45,6 +48,23 @@ def check(tagger: str | None, lang: str | None, token_pattern: str | None) -> No
         raise UsageError(f"{flag('tagger')} is simplemma or spacy:MODEL, not {tagger!r}.")
     if tagger not in (None, "simplemma") and token_pattern:
         raise UsageError(f"spaCy cuts its own tokens, so {flag('token_pattern')} cannot apply.")
+
+
+def for_language(taggers: str | None, lang: str) -> str | None:
+    """Which of the taggers that have commas between them serves one language of a parallel corpus.
+    A spaCy model's name starts with its language."""
+    for tagger in map(str.strip, taggers.split(",") if taggers else ()):
+        check(tagger, lang, None)
+        if tagger == "simplemma":
+            require("simplemma", "lemmas")
+            with suppress(UsageError):  # it lacks the language
+                lemmatiser(lang)
+                return tagger
+        elif PurePath(tagger.removeprefix("spacy:")).name.startswith(f"{lang}_"):
+            return tagger
+    if taggers:
+        notice(f"{flag('tagger', taggers)} has nothing for {lang}, which gets no lemmas.")
+    return None
 
 
 def lemmatiser(lang: str) -> Callable[[pa.Table], pa.Table]:

@@ -67,7 +67,7 @@ class _OpenFile:
             if revision(file) == self.revision:
                 break
             self.database.close()  # there is no telling which of the two it is
-        self.database.name = service.name_of(file)
+        self.database.storage.name = service.name_of(file)
         # Or the worker would keep the memory of its largest query.
         self.database.rows("SET allocator_background_threads = true")
         self.file, self.corpus = file, Corpus(self.database)
@@ -132,7 +132,7 @@ class _Worker:
         file = call.corpus or self._service.database
         is_alone = is_confined and not (call.name == "sql" and leaves_no_trace(call.arguments[0]))
         own = self._open
-        is_alike = own and (own.file, own.database.is_confined) == (file, is_confined)
+        is_alike = own and (own.file, own.database.storage.is_confined) == (file, is_confined)
         if own is None or is_alone or not (is_alike and own.lock_if_unchanged()):
             self._close()
             own = self._open = _OpenFile(file, self._service)
@@ -145,9 +145,9 @@ class _Worker:
                 stack.callback(other.corpus.close)
             if is_confined:
                 for database in {own.database, other.database}:
-                    database.confine()
+                    database.storage.confine()
             else:
-                own.database.keep_to_one_thread(call.is_one_of_many)
+                own.database.storage.keep_to_one_thread(call.is_one_of_many)
             try:
                 yield own.corpus, other.corpus if call.reference else None
             except BaseException:

@@ -7,11 +7,11 @@ WITH stored_numbers AS (
         coalesce(r.freq, o.f1, r.f1) AS word_freq, coalesce(s.freq, o.f2, s.f2) AS collocate_freq,
         coalesce(o.p, s.p) AS p, c.in_window
     FROM _internal.stored_table() AS c
-    JOIN main.stored_margins AS r ON r.counts = c.counts AND r.term_id = c.word_id
-    JOIN main.stored_margins AS s ON s.counts = c.counts AND s.term_id = c.collocate_id
-    JOIN main.terms AS w ON w.term_id = c.word_id
-    JOIN main.terms AS k ON k.term_id = c.collocate_id
-    LEFT JOIN main.own_marginals AS o
+    JOIN stored_margins AS r ON r.counts = c.counts AND r.term_id = c.word_id
+    JOIN stored_margins AS s ON s.counts = c.counts AND s.term_id = c.collocate_id
+    JOIN terms AS w ON w.term_id = c.word_id
+    JOIN terms AS k ON k.term_id = c.collocate_id
+    LEFT JOIN own_marginals AS o
         ON o.counts = c.counts AND o.word_id = c.word_id AND o.collocate_id = c.collocate_id
 ),
 stored_cells AS (

@@ -45,6 +45,6 @@ kwic_lines AS (
     SELECT s.opening, c.document, t.position, t.left_context, t.match, t.right_context
     FROM _internal.span_texts('kwic_placed', width) AS t
     JOIN kwic_placed AS s USING (line)
-    JOIN main.catalogue AS c USING (document_id)
+    JOIN _catalogue AS c USING (document_id)
 )
 SELECT * EXCLUDE (opening) FROM kwic_lines ORDER BY opening;

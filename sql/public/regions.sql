@@ -3,4 +3,4 @@ CREATE OR REPLACE VIEW regions AS
 SELECT
     c.document, r.kind, r.position::BIGINT AS position, r.length::BIGINT AS length,
     coalesce(r.attributes, MAP {}) AS attributes
-FROM _internal.every_region() AS r JOIN main.catalogue AS c USING (document_id);
+FROM _internal.every_region() AS r JOIN catalogue AS c USING (document_id);

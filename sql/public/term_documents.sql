@@ -5,8 +5,8 @@ cells AS (SELECT word_id, unit_id AS document_id, count(*) AS count FROM _intern
 SELECT
     t.term AS word, d.document, c.count,
     _internal.share(c.count, d.tokens) AS relative,
-    _internal.share(c.count, (SELECT sum(tokens) FROM main.catalogue)) AS probability,
+    _internal.share(c.count, (SELECT sum(tokens) FROM catalogue)) AS probability,
     _internal.tfidf(
-        c.count, count(*) OVER (PARTITION BY t.term), (SELECT count(*) FROM main.catalogue WHERE tokens > 0)
+        c.count, count(*) OVER (PARTITION BY t.term), (SELECT count(*) FROM catalogue WHERE tokens > 0)
     ) AS tfidf
-FROM cells AS c JOIN main.terms AS t ON t.term_id = c.word_id JOIN main.catalogue AS d USING (document_id);
+FROM cells AS c JOIN terms AS t ON t.term_id = c.word_id JOIN catalogue AS d USING (document_id);

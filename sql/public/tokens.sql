@@ -12,7 +12,7 @@ WITH placed AS (
         unnest(relations) AS relation_id,
         unnest(heads) AS head_offset
         /* for each stored attribute: , unnest(ids_{n}.ids) AS value_{n}_id */
-    FROM main.blocks
+    FROM blocks
     /* for each stored attribute: LEFT JOIN _internal.attribute_ids({text}) AS ids_{n} USING (block_id) */
     CROSS JOIN _internal.planned_as_many()
 )
@@ -28,10 +28,10 @@ SELECT
     p.position + nullif(p.head_offset, 0) AS head
     /* for each further attribute: , value_{n}.term AS {name} */
 FROM placed AS p
-JOIN main.catalogue AS c USING (document_id)
-JOIN main.terms AS f ON f.term_id = p.form_id
-JOIN main.terms AS w ON w.term_id = p.word_id
-LEFT JOIN main.terms AS l ON l.term_id = p.lemma_id
-LEFT JOIN main.labels AS t ON t.label_id = p.tag_id
-LEFT JOIN main.labels AS r ON r.label_id = p.relation_id
-/* for each stored attribute: LEFT JOIN main.terms AS value_{n} ON value_{n}.term_id = p.value_{n}_id */;
+JOIN catalogue AS c USING (document_id)
+JOIN terms AS f ON f.term_id = p.form_id
+JOIN terms AS w ON w.term_id = p.word_id
+LEFT JOIN terms AS l ON l.term_id = p.lemma_id
+LEFT JOIN labels AS t ON t.label_id = p.tag_id
+LEFT JOIN labels AS r ON r.label_id = p.relation_id
+/* for each stored attribute: LEFT JOIN terms AS value_{n} ON value_{n}.term_id = p.value_{n}_id */;

@@ -2,5 +2,5 @@
 CREATE OR REPLACE VIEW word_vectors AS
 SELECT
     t.term AS word, v.vector,
-    EXISTS (FROM main.settings WHERE name = 'vectors_stale') AS stale
-FROM main.sized_vectors AS v JOIN main.terms AS t USING (term_id);
+    EXISTS (FROM settings WHERE name = 'vectors_stale') AS stale
+FROM sized_vectors AS v JOIN terms AS t USING (term_id);

@@ -9,28 +9,28 @@ WITH passage AS (
         unnest(_internal.block_forms(words, cased_at, cased)) AS form_id,
         unnest(lemmas) AS lemma_id, unnest(tags) AS tag_id,
         unnest(relations) AS relation_id, unnest(heads) AS head_offset
-    FROM main.blocks
+    FROM _blocks
     WHERE block_id BETWEEN _internal.block_of(low) AND _internal.block_of(high)
 ),
 passage_ids AS (
     SELECT
         block_id::BIGINT * _internal.block_size() + unnest(range(1, len(ids) + 1)) AS address,
         attribute, unnest(ids) AS term_id
-    FROM main.token_attributes
+    FROM _token_attributes
     WHERE block_id BETWEEN _internal.block_of(low) AND _internal.block_of(high)
 ),
 passage_values AS (
     SELECT address, map_from_entries(list((attribute, term))) AS stored
-    FROM passage_ids JOIN main.terms USING (term_id)
+    FROM passage_ids JOIN _terms USING (term_id)
     GROUP BY address
 )
 SELECT
     p.position, p.sentence, f.term AS form, l.term AS lemma, t.label AS pos, r.label AS deprel,
     p.position + nullif(p.head_offset, 0) AS head, v.stored
 FROM passage AS p
-JOIN main.terms AS f ON f.term_id = p.form_id
-LEFT JOIN main.terms AS l ON l.term_id = p.lemma_id
-LEFT JOIN main.labels AS t ON t.label_id = p.tag_id
-LEFT JOIN main.labels AS r ON r.label_id = p.relation_id
+JOIN _terms AS f ON f.term_id = p.form_id
+LEFT JOIN _terms AS l ON l.term_id = p.lemma_id
+LEFT JOIN _labels AS t ON t.label_id = p.tag_id
+LEFT JOIN _labels AS r ON r.label_id = p.relation_id
 LEFT JOIN passage_values AS v USING (address)
 WHERE address BETWEEN low AND high;

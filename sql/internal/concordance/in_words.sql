@@ -9,7 +9,7 @@ span_words AS (
         b.word_address + b.offsets[(s.address - 1) % _internal.block_size() + 1] AS first_word,
         b.word_address + b.offsets[(s.address - 1) % _internal.block_size() + 2] - 1 AS last_word
     FROM span_tokens AS s
-    JOIN main.merged_blocks AS b ON b.layer = layer_name AND b.block_id = _internal.block_of(s.address)
+    JOIN _merged_blocks AS b ON b.layer = layer_name AND b.block_id = _internal.block_of(s.address)
 ),
 near_words AS (
     SELECT s.line, flatten(list(range(w.first_word, w.last_word + 1))) AS near

@@ -7,7 +7,7 @@ WITH line_contractions AS (  -- a row a token, with the form that is written for
     SELECT
         unnest(range(c.address, c.address + c.size)) AS address,
         c.address AS first_token, c.address + c.size - 1 AS last_token, c.form_id
-    FROM main.contractions AS c
+    FROM _contractions AS c
     WHERE _internal.block_of(c.address) IN (
         -- One block more on each side: a contraction may begin before the line, or lengthen it.
         SELECT unnest(range(_internal.block_of(opening - width) - 1, _internal.block_of(closing + width) + 2))::INTEGER
@@ -44,7 +44,7 @@ shown_places AS (
 ),
 shown_blocks AS (
     SELECT *, string_split(gaps, chr(31))[:-2][first_place : last_place] AS texts
-    FROM main.blocks JOIN shown_places USING (block_id)
+    FROM _blocks JOIN shown_places USING (block_id)
 ),
 shown_tokens AS (
     SELECT
@@ -85,7 +85,7 @@ line_tokens AS (
     FROM line_places AS p
     JOIN text_around AS a USING (address, document_id)
     LEFT JOIN line_contractions AS c ON c.address = p.address
-    LEFT JOIN main.terms AS t ON t.term_id = coalesce(c.form_id, a.form_id)
+    LEFT JOIN _terms AS t ON t.term_id = coalesce(c.form_id, a.form_id)
 ),
 line_lists AS (
     SELECT

@@ -2,9 +2,9 @@
 CREATE OR REPLACE MACRO _internal.with_own_marginals(tables, import_name, alpha) AS TABLE
 WITH own_lines AS (
     SELECT w.term AS word, k.term AS collocate, o.f1, o.f2, o.n
-    FROM main.own_marginals AS o
-    JOIN main.terms AS w ON w.term_id = o.word_id
-    JOIN main.terms AS k ON k.term_id = o.collocate_id
+    FROM _own_marginals AS o
+    JOIN _terms AS w ON w.term_id = o.word_id
+    JOIN _terms AS k ON k.term_id = o.collocate_id
     WHERE o.counts = import_name
 )
 SELECT c.* REPLACE (

@@ -5,8 +5,8 @@ WITH label_terms AS (
     SELECT
         list(t.term_id ORDER BY l.label_id) FILTER (l.label_id IS NOT NULL) AS of_label,
         max(t.term_id) FILTER (t.term = '_') AS missing
-    FROM (SELECT label_id, label FROM main.labels UNION ALL SELECT NULL, '_') AS l
-    JOIN main.terms AS t ON t.term = l.label
+    FROM (SELECT label_id, label FROM _labels UNION ALL SELECT NULL, '_') AS l
+    JOIN _terms AS t ON t.term = l.label
 )
 SELECT
     b.block_id,
@@ -22,7 +22,7 @@ SELECT
     )) AS ids,
     _internal.starts_within(within, b.position, b.sentence_starts, b.phrase_starts) AS starts,
     b.tags, b.heads, b.relations
-FROM main.blocks AS b
+FROM _blocks AS b
 LEFT JOIN _internal.attribute_ids(CASE WHEN attribute_name = 'tag' THEN 'xpos' ELSE attribute_name END) AS a
     USING (block_id)
 CROSS JOIN label_terms AS t;

@@ -2,4 +2,4 @@
 -- may be NULL.
 CREATE OR REPLACE MACRO _internal.corpus_language() AS TABLE
 SELECT max(value) FILTER (name = 'lang') AS lang, max(value) FILTER (name = 'tokeniser') AS rules
-FROM main.settings;
+FROM _settings;

@@ -3,7 +3,7 @@
 CREATE OR REPLACE MACRO _internal.lemma_of(written, documents) AS TABLE
 WITH form_term AS (SELECT term_id FROM _internal.named_terms([written], 'word')),
 form_blocks AS (
-    SELECT block_id, words, lemmas FROM main.blocks
+    SELECT block_id, words, lemmas FROM _blocks
     WHERE block_id IN (FROM _internal.blocks_holding('form_term', 'word'))
         AND document_id IN (FROM query_table(documents)) AND lemmas IS NOT NULL
     ORDER BY block_id LIMIT 1000
@@ -16,7 +16,7 @@ lemma_term AS (
     ORDER BY count(*) DESC, lemma_id LIMIT 1
 ),
 lemma_tokens AS (
-    SELECT unnest(words) AS word_id, unnest(coalesce(lemmas, words)) AS term_id FROM main.blocks
+    SELECT unnest(words) AS word_id, unnest(coalesce(lemmas, words)) AS term_id FROM _blocks
     WHERE block_id IN (FROM _internal.blocks_holding('lemma_term', 'lemma'))
         AND document_id IN (FROM query_table(documents))
 ),
@@ -25,4 +25,4 @@ lemma_counts AS (
     FROM lemma_tokens WHERE term_id = (FROM lemma_term)
 )
 SELECT t.term AS lemma, c.hits, c.other_forms
-FROM lemma_counts AS c, main.terms AS t WHERE t.term_id = (FROM lemma_term);
+FROM lemma_counts AS c, _terms AS t WHERE t.term_id = (FROM lemma_term);

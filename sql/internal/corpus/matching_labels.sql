@@ -2,7 +2,7 @@
 -- a word class, such as NOUN, also stands for its tags in other sets.
 CREATE OR REPLACE MACRO _internal.matching_labels(listed) AS TABLE
 SELECT t.label_id
-FROM main.labels AS t, unnest(listed) AS l(entry)
+FROM _labels AS t, unnest(listed) AS l(entry)
 WHERE t.label ILIKE l.entry ESCAPE '\'
 UNION
 SELECT c.label_id

@@ -6,6 +6,6 @@ WITH listed_shapes AS (
 )
 SELECT s.number, t.term_id
 FROM listed_shapes AS s
-JOIN main.terms AS t ON CASE
+JOIN _terms AS t ON CASE
     WHEN contains(t.term, regexp_extract(s.shape, '[^%\\]+')) THEN t.term LIKE s.shape ESCAPE '\'
 END;

@@ -4,5 +4,5 @@ SELECT
     b.block_id, b.document_id, b.ids,
     _internal.starts_within(within, b.position, b.sentence_starts, b.phrase_starts) AS starts,
     b.tags, b.heads, b.relations
-FROM main.merged_blocks AS b
+FROM _merged_blocks AS b
 WHERE b.layer = layer_name;

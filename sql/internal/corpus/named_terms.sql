@@ -5,5 +5,5 @@ WITH listed_spellings AS (
     FROM unnest(listed) WITH ORDINALITY AS l(entry, number), _internal.corpus_language() AS c
 )
 SELECT DISTINCT ON (s.number) s.number, t.term_id, t.term
-FROM listed_spellings AS s JOIN main.terms AS t ON t.term = s.spelling
+FROM listed_spellings AS s JOIN _terms AS t ON t.term = s.spelling
 ORDER BY t.term = nfc_normalize(s.entry) DESC;

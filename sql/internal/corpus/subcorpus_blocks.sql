@@ -5,5 +5,5 @@ UNION ALL
 SELECT s.*
 FROM _internal.layer_blocks(layer := layer, within := within) AS s
 WHERE documents IS NOT NULL AND s.document_id IN (
-    SELECT c.document_id FROM main.catalogue AS c WHERE c.document IN (SELECT unnest(documents::VARCHAR[]))
+    SELECT c.document_id FROM _catalogue AS c WHERE c.document IN (SELECT unnest(documents::VARCHAR[]))
 );

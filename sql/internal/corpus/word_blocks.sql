@@ -11,4 +11,4 @@ SELECT
     END AS ids,
     _internal.starts_within(within, b.position, b.sentence_starts, b.phrase_starts) AS starts,
     b.tags, b.heads, b.relations
-FROM main.blocks AS b;
+FROM _blocks AS b;

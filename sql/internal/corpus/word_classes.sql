@@ -4,7 +4,7 @@
 CREATE OR REPLACE MACRO _internal.word_classes() AS TABLE
 WITH class_tags AS (
     -- Of the BNC's NN1-VVB, the first is the likelier. Brown's NN-TL is a noun in a title.
-    SELECT label_id, split_part(upper(label), '-', 1) AS tag FROM main.labels
+    SELECT label_id, split_part(upper(label), '-', 1) AS tag FROM _labels
 ),
 class_signs AS (
     SELECT

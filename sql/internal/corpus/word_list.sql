@@ -6,4 +6,4 @@ WITH by_term AS (
     GROUP BY term_id
 )
 SELECT term_id, t.term AS word, w.freq, 1e6 * w.freq / sum(w.freq) OVER () AS per_million, w.docs
-FROM by_term AS w JOIN main.terms AS t USING (term_id);
+FROM by_term AS w JOIN _terms AS t USING (term_id);

@@ -3,7 +3,7 @@
 -- memory, so it gets only those that are used.
 CREATE OR REPLACE MACRO _internal.named_ngrams(counted, tokens) AS TABLE
 WITH used_terms AS (
-    SELECT term_id, term FROM main.terms WHERE term_id IN (SELECT unnest(ids) FROM query_table(counted))
+    SELECT term_id, term FROM _terms WHERE term_id IN (SELECT unnest(ids) FROM query_table(counted))
 )
 SELECT
     concat_ws(

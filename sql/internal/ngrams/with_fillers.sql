@@ -10,7 +10,7 @@ frame_fillers AS (
     SELECT
         COLUMNS('^w\d'), count(*) AS variants,
         list_sort(list({'rarity': -f.seen, 'term': t.term}))[1 : 5] AS commonest
-    FROM filler_counts AS f JOIN main.terms AS t USING (term_id)
+    FROM filler_counts AS f JOIN _terms AS t USING (term_id)
     GROUP BY ALL
     HAVING count(*) > 1
 )

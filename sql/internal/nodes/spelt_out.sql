@@ -5,5 +5,5 @@ WITH list_parts AS (
     FROM (SELECT DISTINCT ids FROM query_table(lists))
 )
 SELECT p.ids, string_agg(t.term, ' ' ORDER BY p.place) AS term
-FROM list_parts AS p JOIN main.terms AS t USING (term_id)
+FROM list_parts AS p JOIN _terms AS t USING (term_id)
 GROUP BY p.ids;

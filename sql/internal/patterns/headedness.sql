@@ -6,5 +6,5 @@ SELECT
         WHEN label ILIKE 'V%' THEN 5
         ELSE coalesce(list_position(['ADV', 'ADJ', 'PROPN', 'NOUN'], word_class), 0)
     END) AS strength
-FROM main.labels LEFT JOIN _internal.word_classes() USING (label_id)
+FROM _labels LEFT JOIN _internal.word_classes() USING (label_id)
 GROUP BY label_id;

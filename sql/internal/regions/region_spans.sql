@@ -3,7 +3,7 @@
 CREATE OR REPLACE MACRO _internal.region_spans(chosen, layer_name) AS TABLE
 WITH chosen_places AS (
     SELECT c.document_id, r.position, least(r.length, c.tokens - r.position + 1) AS length
-    FROM query_table(chosen) AS r JOIN main.catalogue AS c USING (document)
+    FROM query_table(chosen) AS r JOIN _catalogue AS c USING (document)
     WHERE r.position BETWEEN 1 AND c.tokens AND r.length > 0
 ),
 chosen_edges AS (

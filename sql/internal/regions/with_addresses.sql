@@ -2,7 +2,7 @@
 -- unit lies where its first word does, so a row that holds no first word goes.
 CREATE OR REPLACE MACRO _internal.with_addresses(placed, layer_name, is_merged) AS TABLE
 WITH document_origins AS (
-    SELECT document_id, _internal.origin_of(block_id) AS origin FROM main.blocks WHERE position = 1
+    SELECT document_id, _internal.origin_of(block_id) AS origin FROM _blocks WHERE position = 1
 ),
 of_words AS NOT MATERIALIZED (
     SELECT r.*, o.origin + r.position AS first, o.origin + r.position + r.length - 1 AS last
@@ -10,7 +10,7 @@ of_words AS NOT MATERIALIZED (
 ),
 merged_starts AS (
     SELECT _internal.origin_of(block_id) AS origin, word_address, offsets[:-2] AS offsets
-    FROM main.merged_blocks WHERE layer = layer_name AND is_merged
+    FROM _merged_blocks WHERE layer = layer_name AND is_merged
 ),
 of_units AS (
     SELECT w.* REPLACE (

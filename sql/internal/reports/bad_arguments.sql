@@ -46,6 +46,6 @@ WITH argument_problems AS (
     UNION ALL
     SELECT 'In documents, there is no document named ' || coalesce(l.entry, 'NULL')
     FROM (SELECT unnest(documents::VARCHAR[]) AS entry) AS l
-    WHERE l.entry IS NULL OR l.entry NOT IN (SELECT c.document FROM main.catalogue AS c)
+    WHERE l.entry IS NULL OR l.entry NOT IN (SELECT c.document FROM _catalogue AS c)
 )
 SELECT error(problem)::INTEGER AS refusal FROM argument_problems WHERE error(problem);

@@ -4,14 +4,14 @@ WITH layer_facts AS (
     SELECT
         bool_or(b.tags IS NOT NULL) AS has_tags,
         bool_or(b.relations IS NOT NULL) AS has_relations
-    FROM main.blocks AS b
+    FROM _blocks AS b
 ),
 layer_checked AS (
     SELECT CASE
         WHEN _internal.is_merged(layer_name) THEN NULL
         WHEN layer_name IN ('pos', 'tag') AND f.has_tags OR layer_name = 'deprel' AND f.has_relations THEN NULL
         WHEN CASE WHEN layer_name = 'tag' THEN 'xpos' ELSE layer_name END
-            IN (SELECT unnest(string_split(s.value, ',')) FROM main.settings AS s WHERE s.name = 'attributes')
+            IN (SELECT unnest(string_split(s.value, ',')) FROM _settings AS s WHERE s.name = 'attributes')
             THEN NULL
         ELSE 'There is no layer named ' || layer_name
     END AS problem
@@ -20,4 +20,4 @@ layer_checked AS (
 SELECT problem FROM layer_checked WHERE NOT _internal.is_word_layer(layer_name) AND problem IS NOT NULL
 UNION ALL
 SELECT 'There is no layer named lemma, as this corpus has no lemmas'
-WHERE layer_name = 'lemma' AND NOT EXISTS (FROM main.blocks AS b WHERE b.lemmas IS NOT NULL);
+WHERE layer_name = 'lemma' AND NOT EXISTS (FROM _blocks AS b WHERE b.lemmas IS NOT NULL);

@@ -25,7 +25,7 @@ query_written AS (
     FROM query_characters
 ),
 query_base AS (  -- the layer whose spelling this one has
-    SELECT coalesce((SELECT m.base FROM main.merged_layers AS m WHERE m.layer = layer_name), layer_name) AS base, c.*
+    SELECT coalesce((SELECT m.base FROM _merged_layers AS m WHERE m.layer = layer_name), layer_name) AS base, c.*
     FROM _internal.corpus_language() AS c
 ),
 query_spellings AS (
@@ -34,14 +34,14 @@ query_spellings AS (
 ),
 query_found AS (
     SELECT s.number, s.alternative, t.term_id, t.term
-    FROM query_spellings AS s JOIN main.terms AS t ON t.term = s.spelling
+    FROM query_spellings AS s JOIN _terms AS t ON t.term = s.spelling
     WHERE NOT s.is_wild
     QUALIFY row_number() OVER (
         PARTITION BY s.number, s.alternative ORDER BY t.term = nfc_normalize(s.written) DESC
     ) = 1
     UNION
     SELECT s.number, s.alternative, t.term_id, t.term
-    FROM query_spellings AS s JOIN main.terms AS t ON t.term LIKE s.spelling ESCAPE '\'
+    FROM query_spellings AS s JOIN _terms AS t ON t.term LIKE s.spelling ESCAPE '\'
     WHERE s.is_wild
 )
 SELECT

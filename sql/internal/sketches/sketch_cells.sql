@@ -10,5 +10,5 @@ SELECT
 FROM query_table(numbers) AS c
 JOIN query_table(pools) AS w ON w.pool = c.pool
 JOIN query_table(frequencies) AS f ON f.term_id = c.term_id
-JOIN main.terms AS t ON t.term_id = c.term_id
-LEFT JOIN main.terms AS k ON k.term_id = c.link_id;
+JOIN _terms AS t ON t.term_id = c.term_id
+LEFT JOIN _terms AS k ON k.term_id = c.link_id;

@@ -7,5 +7,5 @@ SELECT DISTINCT
         WHEN word_class = 'ADJ' THEN 'A'
         WHEN word_class = 'VERB' AND regexp_full_match(label, '(?i)VERB|V[BV][GN](-.*)?|VER:pp(er|re)|VLadj') THEN 'V'
     END AS kind
-FROM main.labels JOIN _internal.word_classes() USING (label_id)
+FROM _labels JOIN _internal.word_classes() USING (label_id)
 WHERE kind IS NOT NULL;

@@ -10,7 +10,7 @@ WITH block_tokens AS (
         unnest(words) AS word_id, unnest(coalesce(lemmas, words)) AS lemma_id, unnest(tags) AS tag_id,
         unnest(_internal.block_forms(words, cased_at, cased)) AS form_id,
         unnest(string_split(gaps, chr(31))[: len(words)]) AS gap
-    FROM main.blocks, _internal.planned_as_many()
+    FROM _blocks, _internal.planned_as_many()
     WHERE block_id IN (SELECT block_id FROM query_table(stream))
 ),
 span_tokens AS (
@@ -23,16 +23,16 @@ spelt_tokens AS (
         CASE WHEN list_contains(b.sentence_starts, b.place) THEN ' ' ELSE b.gap END AS gap,
         list_contains(b.phrase_starts, b.place) OR coalesce(s.address = s.edge, false) AS is_cut,
         CASE WHEN NOT list_contains(b.sentence_starts, b.place) AND NOT regexp_matches(b.gap, '[:«“"‘—–!?]')
-            THEN b.form_id IN (SELECT term_id FROM main.terms WHERE regexp_matches(term, '\p{Lu}'))
+            THEN b.form_id IN (SELECT term_id FROM _terms WHERE regexp_matches(term, '\p{Lu}'))
         END AS has_capital
     FROM block_tokens AS b
     JOIN span_tokens AS s ON s.address = b.origin + b.place
-    JOIN main.terms AS w ON w.term_id = b.word_id
-    JOIN main.terms AS l ON l.term_id = b.lemma_id
-    JOIN main.terms AS f ON f.term_id = b.form_id
+    JOIN _terms AS w ON w.term_id = b.word_id
+    JOIN _terms AS l ON l.term_id = b.lemma_id
+    JOIN _terms AS f ON f.term_id = b.form_id
 ),
 kept_hyphens AS (SELECT address FROM spelt_tokens WHERE word = '-' AND gap = ''),
-contracted AS (SELECT unnest(range(address + 1, address + size)) AS address FROM main.contractions),
+contracted AS (SELECT unnest(range(address + 1, address + size)) AS address FROM _contractions),
 glued_tokens AS (
     SELECT *, address - row_number() OVER (ORDER BY address) AS run
     FROM spelt_tokens
@@ -60,5 +60,5 @@ SELECT
 FROM spelt_tokens AS s
 ANTI JOIN glued_tokens AS g ON g.address = s.address
 LEFT JOIN word_tails AS t ON t.address = s.address
-LEFT JOIN main.contractions AS c ON c.address = s.address
-LEFT JOIN main.terms AS written ON written.term_id = c.word_id;
+LEFT JOIN _contractions AS c ON c.address = s.address
+LEFT JOIN _terms AS written ON written.term_id = c.word_id;
