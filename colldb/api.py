@@ -124,7 +124,7 @@ def count(db: File, name: str, **given: Unpack[typed.Count]) -> int:
 
         return spark.count(Path(db), name, options)
     refuse(
-        options.given(Distributing),
+        options.given(Distributing).keys() - {"lang"},
         lambda option: (
             f"{option} is for a count on Spark. Add "
             f"{flag('spark', example='MASTER')}, or leave it out."

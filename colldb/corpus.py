@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
+from copy import copy
 from functools import wraps
 from inspect import signature
 from types import TracebackType
@@ -14,6 +15,7 @@ from colldb.build import counts, merging
 from colldb.errors import UsageError
 from colldb.options import (
     PATH_TYPES,
+    Asking,
     Breakdown,
     Browsing,
     Collocates,
@@ -26,6 +28,7 @@ from colldb.options import (
     Evaluating,
     Explaining,
     File,
+    InLanguage,
     Keywords,
     Matrices,
     Merging,
@@ -73,27 +76,35 @@ from colldb.reports import (
 from colldb.results import Explanation, Matrix, Result, Vectors
 from colldb.results.shaping import Shape
 from colldb.runtime import overwriting, staging
-from colldb.store import origins
+from colldb.store import languages, origins
 from colldb.store.database import Database
+from colldb.text.language import Language
 
 Method = TypeVar("Method", bound=Callable[..., Any])
+_TOLD_THE_LANGUAGE = ("terms", "entry")  # by `lang`, which the text need not have been loaded with
 
 
 def _shaped(method: Method) -> Method:
-    """Spell out the keywords; take `select` and `digits` from them, and apply those to the result."""
+    """Spell out the keywords. Ask the corpus in the language of `lang`, and apply `select` and
+    `digits` to the result."""
     method = with_keywords(method)
-    if "select" not in signature(method).parameters:
-        return method
+    known = signature(method).parameters
 
     @wraps(method)
-    def call(*arguments: Any, **keywords: Any) -> Any:
-        own = Shaping.pick(keywords)
+    def call(corpus: "Corpus", *arguments: Any, **keywords: Any) -> Any:
+        if "lang" in known and InLanguage.parse(InLanguage.pick(keywords)).lang:
+            if languages.listed(corpus._unindexed):
+                corpus = corpus._in_language(keywords.pop("lang"))
+            elif method.__name__ not in _TOLD_THE_LANGUAGE:
+                recorded = Language.recorded(corpus._unindexed.settings())
+                recorded.check_fits(Language.of(keywords.pop("lang")), corpus._unindexed)
+        own = Shaping.pick(keywords) if "select" in known else {}
         shape = Shape.of(Shaping.parse(own))
         others = {name: value for name, value in keywords.items() if name not in own}
         if shape.changes_nothing:
-            return method(*arguments, **others)
+            return method(corpus, *arguments, **others)
         with staging.all_or_nothing():  # an unknown column undoes a merge
-            return method(*arguments, **others).shaped(shape)
+            return method(corpus, *arguments, **others).shaped(shape)
 
     return cast(Method, call)
 
@@ -128,6 +139,11 @@ class Corpus:
         if self._open is None:
             raise UsageError("This corpus is closed. Open it again with colldb.open.")
         return self._open
+
+    def _in_language(self, lang: str) -> Self:
+        other = copy(self)
+        other._open = self._unindexed.in_language(lang)
+        return other
 
     @property
     def engine(self) -> Engine:
@@ -319,15 +335,15 @@ class Corpus:
         return overview.documents(self._database, Browsing.parse(given))
 
     @_query
-    def overview(self, **given: Unpack[typed.Shaping]) -> Result:
+    def overview(self, **given: Unpack[typed.Asking]) -> Result:
         """Give one row of what queries can choose from: layers, tags, metadata and its values."""
-        Shaping.parse(given)
+        Asking.parse(given)
         return overview.overview(self._database)
 
     @_query
-    def schema(self, **given: Unpack[typed.Shaping]) -> Result:
+    def schema(self, **given: Unpack[typed.Asking]) -> Result:
         """List the public views and macros, with their columns and comments."""
-        Shaping.parse(given)
+        Asking.parse(given)
         return overview.schema(self._database)
 
     def remove(self, documents: File | Iterable[File] = (), *, column: str | None = None) -> int:
@@ -342,7 +358,7 @@ class Corpus:
         with overwriting.watching(self._inputs):
             return merging.merge(self._database, name, Merging.parse(given))
 
-    @with_keywords
+    @_shaped
     def count(self, name: str, **given: Unpack[typed.Storing]) -> int:
         """Store a window's counts under a name, and return the number of pairs stored."""
         options = Storing.parse(given)

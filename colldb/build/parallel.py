@@ -216,6 +216,5 @@ def _tell_of_gaps(units: _Units, held: Collection[str]) -> None:
         if size < units.count and (size or lang == source)
     ]
     if lacking:
-        notice(
-            f"Of {counted(units.count, 'translation unit')}, some have no text: {', '.join(lacking)}."
-        )
+        total = counted(units.count, "translation unit")
+        notice(f"Of {total}, some have no text: {', '.join(lacking)}.")

@@ -14,18 +14,19 @@ from colldb.options.groups import (
     ABOUT_MIN_FREQ,
     ABOUT_SELF_PAIRS,
     MAX_SIDE,
+    Asking,
     Binned,
     Bounded,
     Candidates,
     Counting,
     FrequencyFilters,
     Grammar,
+    InLanguage,
     Matching,
     Measuring,
     PairFilters,
     Pairing,
     Scope,
-    Shaping,
     Sides,
     Significance,
     Sketched,
@@ -48,7 +49,7 @@ ABOUT_TEST = (
 
 
 @group
-class Storing(Counting):
+class Storing(InLanguage, Counting):
     drop: bool = option(False, ABOUT_DROP)
 
 
@@ -87,7 +88,7 @@ class Count(Resources, Distributing, Storing):
 
 
 @group
-class Describing(Shaping, Subcorpus):
+class Describing(Asking, Subcorpus):
     pass
 
 
@@ -152,7 +153,7 @@ class Ngrams(Top, Matching, WordFilters, Significance, Measuring, Bounded):
 
 
 @group
-class Explaining(Shaping, TwoLayers, Matching, Weighing):
+class Explaining(Asking, TwoLayers, Matching, Weighing):
     measures: str | Sequence[str] | None = option(None, ABOUT_MEASURES, "MEASURES")
 
 
@@ -197,7 +198,7 @@ class Terminology(Top, WordFilters, Subcorpus):
 
 
 @group
-class Evaluating(Shaping, PairFilters, Weighing):
+class Evaluating(Asking, PairFilters, Weighing):
     measures: str | Sequence[str] | None = option(None, ABOUT_MEASURES, "MEASURES")
     self_pairs: bool = option(False, ABOUT_SELF_PAIRS)
     min_docs: int = option(1, ABOUT_MIN_DOCS, low=0)
@@ -229,7 +230,7 @@ class Transposing(Cells):
 
 
 @group
-class Matrices(Shaping, Transposing):
+class Matrices(Asking, Transposing):
     rows: str | Sequence[str] | None = option(None, ABOUT_ROWS, "ITEMS")
     columns: str | Sequence[str] | None = option(None, "The contexts, likewise.", "ITEMS")
     rows_file: str | PathLike[str] | None = option(None, "The words, an item a line.", "FILE")
@@ -301,7 +302,7 @@ class Concordance(Top, Matching, Pairing):
 
 
 @group
-class Passage(Shaping):
+class Passage(Asking):
     position: int = option(1, "The place of the first token, from 1, as `kwic` gives it.", low=1)
     length: int = option(1, "How many tokens from there are the match.", low=1, high=100_000)
     width: int = option(50, "Words of context on each side.", low=0, high=2000)
@@ -321,7 +322,7 @@ class Sketching(Sketched, Top, Matching, PairFilters, Measuring, Scope):
 
 
 @group
-class Drafting(Shaping, Subcorpus):
+class Drafting(Asking, Subcorpus):
     top: int = option(40, "Rows of a word's whole entry.", low=0)
     pos: str | Sequence[str] | None = option(
         None, "The word's own part of speech: NOUN, VERB, ADJ or ADV.", "TAGS"

@@ -131,7 +131,19 @@ class Shaping(Options):
 
 
 @group
-class Top(Shaping):
+class InLanguage(Options):
+    """`Corpus` applies this too."""
+
+    lang: str | None = option(None, "In a parallel corpus, the language to ask about.", "CODE")
+
+
+@group
+class Asking(InLanguage, Shaping):
+    """For every result from a corpus."""
+
+
+@group
+class Top(Asking):
     top: int | None = option(None, "Rows to give. Default: 25 in a table, else all.", low=0)
 
 

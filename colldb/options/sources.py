@@ -80,7 +80,10 @@ class Reading(Options):
 @group
 class Tokenising(Options):
     lang: str | None = option(
-        None, "Add a language's own word rules: en, fr, de, sv, tr...", "CODE"
+        None,
+        "Add a language's own word rules: en, fr, de, sv, tr... In a parallel corpus, choose that "
+        "language.",
+        "CODE",
     )
     token_pattern: str | None = option(None, "What a word is, in place of the rules.", "REGEX")
     keep_punctuation: bool = option(False, "Make each punctuation mark a token.")

@@ -8,6 +8,19 @@ from os import PathLike
 from typing import Any, TypedDict
 
 
+class InLanguage(TypedDict, total=False):
+    lang: str | None
+
+
+class Shaping(TypedDict, total=False):
+    select: str | Sequence[str] | Set[str] | None
+    digits: int | None
+
+
+class Asking(InLanguage, Shaping, total=False):
+    pass
+
+
 class Binned(TypedDict, total=False):
     across: str | Sequence[str] | Set[str] | None
     bin: float | None
@@ -25,12 +38,7 @@ class Bounded(Scope, total=False):
     within: str | None
 
 
-class Shaping(TypedDict, total=False):
-    select: str | Sequence[str] | Set[str] | None
-    digits: int | None
-
-
-class Top(Shaping, total=False):
+class Top(Asking, total=False):
     top: int | None
 
 
@@ -193,7 +201,7 @@ class Distributing(Tokenising, total=False):
     spark_conf: list[str] | tuple[str, ...] | str | Mapping[str, object] | None
 
 
-class Storing(Counting, total=False):
+class Storing(InLanguage, Counting, total=False):
     drop: bool | None
 
 
@@ -201,15 +209,14 @@ class Count(Resources, Distributing, Storing, total=False):
     pass
 
 
-class Describing(Shaping, Subcorpus, total=False):
+class Describing(Asking, Subcorpus, total=False):
     pass
 
 
-class Drafting(Shaping, Subcorpus, total=False):
+class Drafting(Asking, Subcorpus, total=False):
     top: int | None
     pos: str | Sequence[str] | Set[str] | None
     parser: str | None
-    lang: str | None
     sample: int | None
     seed: int | None
     min_freq: int | None
@@ -247,7 +254,7 @@ class Opening(Resources, Tokenising, Reading, total=False):
     pass
 
 
-class Evaluating(Shaping, PairFilters, Weighing, total=False):
+class Evaluating(Asking, PairFilters, Weighing, total=False):
     measures: str | Sequence[str] | Set[str] | None
     self_pairs: bool | None
     min_docs: int | None
@@ -259,7 +266,7 @@ class Evaluate(Opening, Evaluating, total=False):
     pass
 
 
-class Explaining(Shaping, TwoLayers, Matching, Weighing, total=False):
+class Explaining(Asking, TwoLayers, Matching, Weighing, total=False):
     measures: str | Sequence[str] | Set[str] | None
 
 
@@ -280,7 +287,7 @@ class Transposing(Cells, total=False):
     transpose: bool | None
 
 
-class Matrices(Shaping, Transposing, total=False):
+class Matrices(Asking, Transposing, total=False):
     rows: str | Sequence[str] | Set[str] | None
     columns: str | Sequence[str] | Set[str] | None
     rows_file: str | PathLike[str] | None
@@ -310,7 +317,7 @@ class Ngrams(Top, Matching, WordFilters, Significance, Measuring, Bounded, total
     shift: float | None
 
 
-class Passage(Shaping, total=False):
+class Passage(Asking, total=False):
     position: int | None
     length: int | None
     width: int | None
@@ -357,7 +364,6 @@ class Sketching(Sketched, Top, Matching, PairFilters, Measuring, Scope, total=Fa
 
 class Terminology(Top, WordFilters, Subcorpus, total=False):
     min_docs: int | None
-    lang: str | None
     reference: str | Any | None
 
 

@@ -20,6 +20,7 @@ from colldb.query.layers import base_of
 from colldb.query.listing import ListedSpans
 from colldb.query.regions import Column, Layer
 from colldb.runtime.progress import counted, some
+from colldb.store import languages
 from colldb.store.executor import SqlExecutor
 from colldb.store.session import parsed_expression, quoted
 from colldb.store.sql_mistakes import kind_of
@@ -40,6 +41,7 @@ class Spans:
     documents: int = 0
     tokens: int = 0
     listed: ListedSpans | None = None
+    lang: str | None = None  # in a parallel corpus
 
     @classmethod
     def where(
@@ -83,7 +85,7 @@ class Spans:
     def _measured(self, executor: SqlExecutor) -> "Spans":
         sizes = sql("count(DISTINCT document_id), coalesce(sum(tokens), 0)")
         ((documents, tokens),) = executor.rows(rows_of(self.units().subquery(), sizes))
-        return replace(self, documents=documents, tokens=tokens)
+        return replace(self, documents=documents, tokens=tokens, lang=languages.own(executor))
 
     def narrowed(self, executor: SqlExecutor, condition: str | None) -> "Spans":
         conditions = (f"({each})" for each in (self.condition, condition) if each)
@@ -211,4 +213,5 @@ class Spans:
         for name in map(str, self.named):
             shown = (shown or "").replace(quoted(name), name)
         where = f" where {shown}" if shown else ""
-        return f"{counted(self.tokens, 'token')} in {counted(self.documents, 'document')}{where}"
+        tokens = counted(self.tokens, "token") + (f" of {self.lang}" if self.lang else "")
+        return f"{tokens} in {counted(self.documents, 'unit' if self.lang else 'document')}{where}"

@@ -10,7 +10,7 @@ from colldb.errors import UsageError
 from colldb.readers.decoding import well_formed
 from colldb.readers.grids import NoHeaderError, as_text, key
 from colldb.readers.piece import CLOSE, Piece
-from colldb.readers.tables import records
+from colldb.readers.tables import records, units
 from colldb.readers.tables.columnar import streamed_texts
 from colldb.readers.tables.sheet import Batch
 from colldb.readers.text import in_blocks, running_text
@@ -36,7 +36,7 @@ def table_batches(table: Any, wanted: str) -> Iterator[Batch]:
     else:
         reader = pa.RecordBatchReader.from_stream(table)
         names, batches = reader.schema.names, streamed_texts(reader)
-    if key(wanted) not in map(key, names):
+    if key(units.first_column(wanted)) not in map(key, names):
         raise NoHeaderError("The table", names)
     yield from batches
 

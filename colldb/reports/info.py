@@ -12,7 +12,7 @@ from colldb.query.layers import has_annotation, token_attributes, word_layers
 from colldb.reports.planning import view_of
 from colldb.results import Result
 from colldb.runtime.progress import counted, some
-from colldb.store import vectors
+from colldb.store import languages, vectors
 from colldb.store.database import Database
 from colldb.store.session import Session
 from colldb.store.steps import Steps, rows_of, sql
@@ -20,6 +20,7 @@ from colldb.text.language import Language
 from colldb.wording import dashed
 
 _ANNOTATIONS = {"lemmas": "lemmas", "tags": "parts of speech", "heads": "dependencies"}
+_UNITS = "SELECT count(*) FROM catalogue"
 _REGIONS = "SELECT kind, count(*) FROM stored_regions GROUP BY kind ORDER BY kind"
 _WITHOUT_REGIONS = """
 SELECT DISTINCT coalesce(source, document) FROM catalogue SEMI JOIN without_regions USING (document_id)
@@ -55,6 +56,10 @@ def info(database: Database, options: Subcorpus) -> Result:
             "attributes": ", ".join(token_attributes(session)),
             "clean": settings.get("clean"),
             "regions": "; ".join(_regions(session, *row) for row in session.rows(_REGIONS)),
+            "languages": ", ".join(
+                f"{lang} ({counted(session.in_schema(schema).value(_UNITS), 'unit')})"
+                for lang, schema in languages.listed(session).items()
+            ),
         }
         hints = []
         if earlier := regions.documents_without_regions(session):

@@ -22,7 +22,7 @@ from colldb.query.spans import Spans
 from colldb.query.vocabulary import is_normal
 from colldb.reports.planning import view_of
 from colldb.results import Result
-from colldb.store import definitions, metadata
+from colldb.store import definitions, languages, metadata
 from colldb.store.database import Database
 from colldb.store.steps import Steps, column, rows_of, sql, value
 from colldb.text.stopwords import likely_language
@@ -161,6 +161,8 @@ def overview(database: Database) -> Result:
         "sketch_relations": [n for n in grammar_of(database, None).relations if LINK not in n],
         "kinds": regions.kinds(database),
         "region_fields": _region_fields(database),
+        "languages": [*languages.listed(database)],
+        "language": languages.own(database),
     }
     return Result.of_rows([facts], as_records=True)
 

@@ -106,8 +106,8 @@ ENDPOINTS = {
         Endpoint("sql", options.Top, ["query"]),
         Endpoint("complete", options.Completing, [], ["prefix"], is_command=False),
         Endpoint("documents", options.Browsing, is_command=False),
-        Endpoint("overview", formats=["json"], is_command=False),
-        Endpoint("schema", formats=["json"], is_command=False),
+        Endpoint("overview", options.Asking, formats=["json"], is_command=False),
+        Endpoint("schema", options.Asking, formats=["json"], is_command=False),
     )
 }
 

@@ -49,7 +49,10 @@ def _report(db: object, report: "LoadReport") -> None:
         say(f"Replaced {counted(report.replaced, 'file')}.")
     if report.unchanged:
         say(f"Passed over {counted(report.unchanged, 'file')} that {db} already holds.")
-    if report.total_documents != report.documents or not (report.documents or report.imported):
+    if report.languages:
+        sizes = (f"{size(*own)} in {lang}" for lang, own in report.languages.items())
+        say(f"{db} holds {'; '.join(sizes)}.")
+    elif report.total_documents != report.documents or not (report.documents or report.imported):
         say(f"{db} holds {size(report.total_documents, report.total_tokens)}.")
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from itertools import compress
 from operator import not_
 
-from colldb.errors import DataError, flag
+from colldb.errors import DataError, UsageError, flag
 from colldb.readers import tables
 from colldb.readers.files import InputFile
 from colldb.readers.grids import NoHeaderError, key
 from colldb.readers.piece import CLOSE, Piece
 from colldb.readers.settings import Settings
-from colldb.readers.tables import json_objects, turns
+from colldb.readers.tables import json_objects, turns, units
 from colldb.readers.tables.searching import Named
 from colldb.readers.tables.sheet import Batch
 from colldb.runtime.progress import counted, notice, some
@@ -21,7 +21,7 @@ FORMATS = ("csv", "tsv", "xlsx", "jsonl", "parquet")
 
 def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
     wanted = settings.text_column or "text"
-    table = batches(file, settings.encoding, wanted, names_sheets=True)
+    table = batches(file, settings.encoding, units.first_column(wanted), names_sheets=True)
     return documents(table, wanted, file.name, None, settings.document_column)
 
 
@@ -41,7 +41,14 @@ def documents(
 ) -> Iterator[Piece]:
     """`first` is the number of the first, where other tables' documents have the same `name`."""
     try:
-        if document_column is None:
+        if languages := units.columns_in(text_column):
+            if document_column is not None:
+                raise UsageError(
+                    f"A translation unit is a row, so {flag('document_column')} cannot apply. "
+                    "That column is kept as metadata without it."
+                )
+            yield from units.documents(table, languages, name, first or 1)
+        elif document_column is None:
             yield from _one_a_row(table, text_column, name, first or 1)
         else:
             yield from turns.documents(table, text_column, document_column, name, first)
