@@ -3,7 +3,7 @@
 CREATE OR REPLACE MACRO _internal.forms_and_lemmas(written) AS TABLE
 WITH sought_term AS (SELECT term_id FROM _internal.named_terms([written], 'word')),
 sought_blocks AS (
-    SELECT words, coalesce(lemmas, words) AS lemmas FROM main.blocks
+    SELECT words, coalesce(lemmas, words) AS lemmas FROM _blocks
     WHERE block_id IN (FROM _internal.blocks_holding('sought_term', 'lemma'))
     ORDER BY block_id LIMIT 1000
 ),
@@ -16,5 +16,5 @@ sought_counts AS (
 SELECT w.term AS form, l.term AS lemma, c.freq, c.word_id IN (FROM sought_term) AS is_form,
     c.lemma_id IN (FROM sought_term) AS is_lemma
 FROM sought_counts AS c
-JOIN main.terms AS w ON w.term_id = c.word_id
-JOIN main.terms AS l ON l.term_id = c.lemma_id;
+JOIN _terms AS w ON w.term_id = c.word_id
+JOIN _terms AS l ON l.term_id = c.lemma_id;

@@ -44,4 +44,4 @@ SELECT
 FROM row_lines AS r
 JOIN typical AS t USING (word_id, relation_id, collocate)
 JOIN query_table(headwords) AS h USING (word_id)
-JOIN main.catalogue AS d USING (document_id);
+JOIN _catalogue AS d USING (document_id);

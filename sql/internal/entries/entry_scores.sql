@@ -3,7 +3,7 @@
 CREATE OR REPLACE MACRO _internal.entry_scores(counts, spellings, frequencies) AS TABLE
 WITH collocate_freqs AS (
     SELECT s.word_id, s.collocate, sum(f.freq) AS freq
-    FROM query_table(spellings) AS s JOIN main.terms AS t USING (term)
+    FROM query_table(spellings) AS s JOIN _terms AS t USING (term)
     JOIN query_table(frequencies) AS f USING (term_id)
     GROUP BY s.word_id, s.collocate
 ),

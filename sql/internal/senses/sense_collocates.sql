@@ -25,7 +25,7 @@ scored AS (
     SELECT
         sense, term_id, t.term, log_dice(f12, hits, greatest(f12, f.freq * part), n * part) AS score,
         pmi(f12, places, f.freq, n) AS bits
-    FROM own JOIN query_table(freqs) AS f USING (term_id) JOIN main.terms AS t USING (term_id),
+    FROM own JOIN query_table(freqs) AS f USING (term_id) JOIN _terms AS t USING (term_id),
         (SELECT sum(freq)::BIGINT AS n FROM query_table(freqs))
     WHERE regexp_matches(t.term, '\pL')
         -- No stray letter (a sign of Chinese is a word), and no possessive.
