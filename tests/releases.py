@@ -2,7 +2,7 @@
 
     uv run tests/releases.py
 
-saves a database of today's format in `released/`, unless there is one.
+saves two databases of today's format in `released/`, unless they are there.
 """
 
 import lzma
@@ -112,17 +112,31 @@ def add_format_3(name):
     return Path(name)
 
 
-def unpacked(version, name):
-    return write(name, lzma.decompress((RELEASED / f"format-{version}.duckdb.xz").read_bytes()))
+def parallel(name):
+    """Three languages, of which one unit lacks two, with a count and a layer in French."""
+    units = "en,fr,de,year\n" + "strong tea,thé fort,starker Tee,1900\n" * 3 + ",du lait,,2000\n"
+    colldb.load(name, write("units.csv", units), text_column="en,fr,de")
+    colldb.count(name, "w2", window=2, lang="fr")
+    colldb.merge(name, "units", min_freq=3, lang="fr")
+    return Path(name)
+
+
+def unpacked(version, name, kind="format"):
+    return write(name, lzma.decompress((RELEASED / f"{kind}-{version}.duckdb.xz").read_bytes()))
+
+
+def grown(name):
+    """Only a file that began in format 1 has rows in every table of one language."""
+    colldb.upgrade(unpacked(3, name))
+    return Path(name)
 
 
 def record():
-    saved = RELEASED / f"format-{formats.current_version()}.duckdb.xz"
-    if not saved.exists():
-        with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-            # Only a file that began in format 1 has rows in every table.
-            grown = add_format_3(unpacked(2, "grown.duckdb"))
-            saved.write_bytes(lzma.compress(grown.read_bytes()))
+    for kind, make in {"format": grown, "parallel": parallel}.items():
+        saved = RELEASED / f"{kind}-{formats.current_version()}.duckdb.xz"
+        if not saved.exists():
+            with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+                saved.write_bytes(lzma.compress(make("made.duckdb").read_bytes()))
 
 
 if __name__ == "__main__":

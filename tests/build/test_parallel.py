@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import colldb
+from colldb.store import definitions
 
 UNITS = (
     "en,fr,client\n"
@@ -118,3 +119,7 @@ def test_each_language_has_its_own_lemmas():
     corpus = colldb.open(table, text_column="en,fr", tagger="simplemma")
     assert set(words(corpus, layer="lemma")) == {"the", "horse", "be"}
     assert set(words(corpus, layer="lemma", lang="fr")) == {"le", "cheval", "être"}
+
+
+def test_no_stored_sql_reads_the_source_language_by_name():
+    assert not [name for name, each in definitions.by_name().items() if "main." in each.sql]

@@ -78,7 +78,7 @@ def macros(path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_a_released_database_answers_as_a_fresh_one(version, fresh, tmp_path_factory):
     with chdir(tmp_path_factory.mktemp("fresh")):
         path = Path(shutil.copy(fresh._database.path, ".")).absolute()
@@ -106,8 +106,31 @@ def test_a_released_database_answers_as_a_fresh_one(version, fresh, tmp_path_fac
 @pytest.mark.parametrize("version", range(1, formats.current_version() + 1))
 def test_a_released_database_has_rows_in_every_table(version):
     with duckdb.connect(releases.unpacked(version, "c.duckdb"), read_only=True) as bare:
-        for (table,) in bare.execute("SELECT table_name FROM duckdb_tables()").fetchall():
+        names = [
+            name for (name,) in bare.execute("SELECT table_name FROM duckdb_tables()").fetchall()
+        ]
+        empty = [name for name in names if not bare.execute(f"FROM {name}").fetchone()]
+    for table in empty:
+        with duckdb.connect(releases.unpacked(version, "p.duckdb", "parallel")) as bare:
             assert bare.execute(f"FROM {table}").fetchone(), f"{table} is empty, and so untested"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("version", range(4, formats.current_version() + 1))
+def test_a_released_parallel_corpus_answers_in_each_language(version):
+    released = releases.unpacked(version, "p.duckdb", "parallel")
+    with duckdb.connect(released) as bare:  # as a later colldb will find it
+        bare.execute("UPDATE settings SET value = 'earlier' WHERE name = 'sql_hash'")
+    for teas in (3, 4):
+        with colldb.open(released) as corpus:
+            assert frequencies(corpus) == {"strong": 3, "tea": teas}
+            assert frequencies(corpus, lang="fr", subcorpus="year = 2000") == {"du": 1, "lait": 1}
+            assert frequencies(corpus, lang="fr", layer="units")["thé fort"] == 3
+            assert tables(corpus.pairs(lang="fr", counts="w2")) == tables(
+                corpus.pairs(lang="fr", window=2)
+            )
+            assert column(corpus.sql("FROM bigrams", lang="de"), "collocate") == ["tee"]
+        colldb.load(released, write("more.csv", "en,fr\ntea,thé\n"), text_column="en,fr")
 
 
 @pytest.mark.slow
