@@ -60,7 +60,7 @@ def evaluate(
     output = Output.parse(Output.pick(given))
     format_of(output)
     check_outputs(given)
-    result = colldb.evaluate(source, gold, **Evaluating.pick(given), **Opening.pick(given))
+    result = colldb.evaluate(source, gold, **Evaluating.pick(given) | Opening.pick(given))
     if output.show_sql:
         print_sql(result)
         return
