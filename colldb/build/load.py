@@ -164,10 +164,8 @@ def load(
             for lang, schema in languages.listed(session).items()
         }
     added = after[0] - before[0], after[1] - before[1]
-    unchanged = len(sources) - len(fresh)
-    return LoadReport(
-        *added, unchanged, replaced, *after, cleaned=dict(cleaned), join=join, languages=sizes
-    )
+    files_met = len(sources) - len(fresh), replaced
+    return LoadReport(*added, *files_met, after[0], after[1], {}, dict(cleaned), join, sizes)
 
 
 def _recut(session: Session, database: Database) -> bool:
