@@ -184,7 +184,7 @@ def install_views(session: Session) -> None:
     stored = attributes.stored(session.settings())
     session.run("\n".join(_statement(d, stored=stored) for d in wanted))
     _comment_on(session, wanted)
-    comment_columns(session, ["sized_vectors", *views()])
+    comment_columns(session, ["sized_vectors", *(d.name for d in wanted)])
 
 
 def _comment_on(session: Session, wanted: Iterable[Definition]) -> None:
@@ -223,6 +223,8 @@ def comment_columns(session: Session, views: list[str]) -> None:
             meaning = "Metadata, as it was loaded"
         elif view == "tokens" and column in further:
             meaning = "A further column of a vertical file"
+        elif view.startswith("_"):
+            meaning = f"As in the table {view[1:]}"
         else:
             meaning = meanings[column]
         statements.append(f"COMMENT ON COLUMN {view}.{quoted(column)} IS {text_literal(meaning)};")
