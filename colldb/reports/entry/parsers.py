@@ -38,14 +38,21 @@ class Parser:
         if "parser" not in self._nlp.pipe_names:
             raise UsageError(f"spaCy's {model} has no parser. Name another with {flag('parser')}.")
         self.lang: str = self._nlp.lang
+        has_lemmatizer = "lemmatizer" in self._nlp.pipe_names
+        self._lookups = has_lemmatizer and getattr(
+            self._nlp.get_pipe("lemmatizer"), "lookups", None
+        )
+        if self._lookups:
+            # spaCy searches these long lists for each new word.
+            index = self._lookups.get_table("lemma_index", {})
+            for pos, lemmas in list(index.items()):
+                index[pos] = frozenset(lemmas)
 
     def forms_of(self, lemma: str) -> set[str]:
         """Those that the model's own tables of exceptions know, such as felt for feel."""
-        has_lemmatizer = "lemmatizer" in self._nlp.pipe_names
-        lookups = has_lemmatizer and getattr(self._nlp.get_pipe("lemmatizer"), "lookups", None)
-        if not lookups:
+        if not self._lookups:
             return set()
-        tables = lookups.get_table("lemma_exc", {}).values()
+        tables = self._lookups.get_table("lemma_exc", {}).values()
         return {form for table in tables for form, lemmas in table.items() if lemma in lemmas}
 
     def parse(self, texts: Sequence[str]) -> list[list[Word]]:
