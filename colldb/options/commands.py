@@ -42,6 +42,7 @@ PLOTS = ("arrows", "heatmap", "map", "bars", "network", "scatter")
 ABOUT_DROP = "Remove what is stored."
 ABOUT_ROWS = "The words, such as war,peace*."
 ABOUT_SEED = "The seed for what is random."
+ABOUT_TO = "The language of the translations. Default: the other one, where there are two."
 ABOUT_TEST = (
     "What to take as independent: documents, a column or attribute such as author or turn.speaker, or "
     "tokens. Default: speakers where turns tell the sides apart, else documents."
@@ -195,6 +196,14 @@ class Terminology(Top, WordFilters, Subcorpus):
     reference: str | Any = option(
         None, "A corpus of general language, in place of the built-in frequencies.", "SOURCE"
     )
+    to: str | None = option(None, "Add each term's translation into this language.", "CODE")
+
+
+@group
+class Translating(Top, Matching, Scope):
+    to: str | None = option(None, ABOUT_TO, "CODE")
+    length: int = option(4, "Most words in a translation.", low=1, high=8)
+    min_freq: int = option(1, "Least number of translation units that a row rests on: f12.", low=0)
 
 
 @group
@@ -299,6 +308,13 @@ class Concordance(Top, Matching, Pairing):
     )
     show: str | Sequence[str] | None = option(None, "Metadata columns to add, or all.", "COLUMNS")
     lengths: bool = option(False, "Add each match's length in tokens, as `context` takes it.")
+    to: str | None = option(None, "Add each line's translation unit in this language.", "CODE")
+    aligned: str | None = option(
+        None, "Keep the lines whose translation has a hit of this.", "QUERY"
+    )
+    not_aligned: str | None = option(
+        None, "Keep the lines whose translation has no hit of this.", "QUERY"
+    )
 
 
 @group

@@ -175,6 +175,9 @@ class Concordance(Top, Matching, Pairing, total=False):
     page: int | None
     show: str | Sequence[str] | Set[str] | None
     lengths: bool | None
+    to: str | None
+    aligned: str | None
+    not_aligned: str | None
 
 
 class Resources(TypedDict, total=False):
@@ -365,6 +368,13 @@ class Sketching(Sketched, Top, Matching, PairFilters, Measuring, Scope, total=Fa
 class Terminology(Top, WordFilters, Subcorpus, total=False):
     min_docs: int | None
     reference: str | Any | None
+    to: str | None
+
+
+class Translating(Top, Matching, Scope, total=False):
+    to: str | None
+    length: int | None
+    min_freq: int | None
 
 
 class Words(Top, Matching, Binned, WordFilters, Bounded, total=False):
