@@ -14,6 +14,7 @@ INPUT_FORMATS = (
     *("treetagger", "tagged"),
     *("docx", "odt", "pdf", "epub", "html", "subtitles", "iramuteq", "nexis", "json"),
     *("chat", "elan", "textgrid", "whatsapp"),
+    *("tmx", "xliff", "po", "aligned"),
     *("counts", "matrix", "ucs"),
 )
 CLEANINGS = ("html", "gutenberg", "hyphens", "duplicates")

@@ -12,6 +12,7 @@ from colldb.readers import tei, text, verticals
 from colldb.readers.annotated import conllu, tagged, tokens
 from colldb.readers.documents import epub, html, iramuteq, nexis, opendocument, pdf, word
 from colldb.readers.files import InputFile
+from colldb.readers.memories import tmx
 from colldb.readers.piece import Piece
 from colldb.readers.settings import Settings
 from colldb.readers.tables import records
@@ -37,6 +38,7 @@ READERS: dict[str, Callable[[InputFile, Settings], Iterator[Piece]]] = {
     "whatsapp": whatsapp.read,
     "iramuteq": iramuteq.read,
     "nexis": nexis.read,
+    "tmx": tmx.read,
     "json": records.read,
     **dict.fromkeys(records.FORMATS, records.read),
 }

@@ -1,6 +1,7 @@
 """Bytes to text, for every reader."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from itertools import chain
@@ -14,6 +15,8 @@ BLOCK_BYTES = 1 << 20
 MAX_LINE = 64_000_000
 START_BYTES = 16_000
 _UTF_32 = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
+_UTF_16 = {b"<\0": "utf-16le", b"\0<": "utf-16be"}  # XML with no byte order mark
+_XML = re.compile(rb"""\A\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)""")
 
 
 def encoding_named(name: str) -> webencodings.Encoding:
@@ -51,6 +54,20 @@ def well_formed(text: str) -> str:
 
 def is_utf_32(file: InputFile) -> bool:
     return first_bytes(file, 4) in _UTF_32
+
+
+def declared_encoding(file: InputFile, named: str, pattern: re.Pattern[bytes] = _XML) -> str:
+    """The one that a file declares, unless the user named another than the default."""
+    if named != "utf-8":
+        return named
+    start = first_bytes(file, START_BYTES)
+    if start[:2] in _UTF_16:
+        return _UTF_16[start[:2]]
+    name = found[1].decode() if (found := pattern.search(start)) else named
+    with suppress(UsageError):  # such as CHARSET, in a template
+        # What could be read as ASCII is not UTF-16, whatever it says.
+        return named if encoding_named(name).name.startswith("utf-16") else name
+    return named
 
 
 def start_of(file: InputFile, encoding: str) -> str:

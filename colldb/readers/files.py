@@ -45,6 +45,7 @@ _EXTENSIONS = {
     "chat": (".cha",),
     "elan": (".eaf",),
     "textgrid": (".textgrid",),
+    "tmx": (".tmx",),
     "json": (".json",),
 }
 # Files of these formats often lie beside a corpus without being part of it. See trials.py.

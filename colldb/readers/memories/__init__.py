@@ -1,0 +1,1 @@
+"""Translation memories and other parallel text, whose documents are translation units."""
