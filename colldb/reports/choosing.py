@@ -11,6 +11,7 @@ from colldb.query.annotations import part_of_speech
 from colldb.readers.lists import stop_list
 from colldb.reports.planning import smoothing_of
 from colldb.store.executor import SqlExecutor
+from colldb.store.languages import CODE, fitting
 from colldb.text.stopwords import LANGUAGES, function_words
 
 
@@ -19,6 +20,8 @@ def stop_words(options: WordFilters) -> list[str]:
     if not isinstance(given, str | PathLike):
         return [str(word) for word in given or ()]
     languages = [part.strip().lower() for part in str(given).split(",")]
+    if all(map(CODE.fullmatch, languages)) and not Path(given).is_file():
+        languages = [min(fitting(code, LANGUAGES), default=code) for code in languages]  # fr-FR: fr
     if isinstance(given, str) and set(languages) <= set(LANGUAGES):
         return [word for language in languages for word in function_words(language)]
     if not Path(given).is_file():

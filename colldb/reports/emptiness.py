@@ -19,6 +19,7 @@ from colldb.query.spans import Spans
 from colldb.query.tree import Node, Query, Regex, Token
 from colldb.query.view import CorpusView
 from colldb.results import Result
+from colldb.store import languages
 from colldb.store.executor import SqlExecutor
 from colldb.store.steps import Steps, rows_of
 
@@ -122,6 +123,9 @@ class Causes(Generic[Asked]):
             return None
         if not (word := item.word):
             return f"No word of this corpus fits {item.text}."
+        if lang := self._language_with(word):
+            own = languages.own(self.executor)
+            return f"{word!r} is a word of {lang}, and not of {own}. See {flag('lang', lang)}."
         near = self.executor.rows(_NEAR, word=word)
         by_letters: dict[str, list[str]] = {}  # without their accents, so that cafe leads to café
         for entry, letters, _ in near:
@@ -130,6 +134,14 @@ class Causes(Generic[Asked]):
         guesses = [entry for letters in closest for entry in by_letters[letters]][:3]
         advice = f" Did you mean {', '.join(guesses)}?" if guesses else ""
         return f"{word!r} is not a word of this corpus.{advice}"
+
+    def _language_with(self, word: str) -> str | None:
+        """Another language of a parallel corpus that has this word."""
+        for lang, schema in languages.listed(self.executor).items():
+            query = f"SELECT 1 FROM {schema}.terms WHERE term = lower($word)"
+            if schema != self.executor.schema and self.executor.rows(query, word=word):
+                return lang
+        return None
 
     def _missing(self, item: Item, is_query: bool) -> str | None:
         if not self.has_text:

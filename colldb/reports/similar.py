@@ -24,7 +24,7 @@ from colldb.reports.choosing import filter_of
 from colldb.reports.emptiness import Causes
 from colldb.reports.weights import Weighted
 from colldb.results import Result
-from colldb.store import vectors
+from colldb.store import languages, vectors
 from colldb.store.database import Database
 from colldb.store.steps import Query, Step, Steps, call, column, macro, rows_of, sql
 
@@ -134,7 +134,10 @@ def stored_vectors(database: Database) -> dict[str, str]:
     """How the stored vectors were made."""
     settings = database.settings()
     if (about := vectors.made_with(settings)) is None:
-        raise UsageError("No vectors are stored. Make them with: colldb vectors DB --store")
+        raise UsageError(
+            "No vectors are stored. Make them with: colldb vectors DB --store"
+            + languages.in_a_command(database)
+        )
     if vectors.is_stale(settings):
         raise UsageError(
             "The corpus has changed since the vectors were made. Make them again with "

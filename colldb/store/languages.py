@@ -25,6 +25,11 @@ def own(executor: SqlExecutor) -> str | None:
     return next((lang for lang, at in listed(executor).items() if at == executor.schema), None)
 
 
+def in_a_command(executor: SqlExecutor) -> str:
+    """What a suggested command line needs at its end, to be about the same language."""
+    return "" if executor.schema == MAIN else f" --lang {own(executor)}"
+
+
 def each(session: Session) -> list[Session]:
     """The session in each language, the source first. Any corpus has that one."""
     return [session.in_schema(schema) for schema in listed(session).values() or [MAIN]]
