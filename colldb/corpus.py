@@ -44,6 +44,7 @@ from colldb.options import (
     Storing,
     Terminology,
     Top,
+    Translating,
     Words,
     typed,
     with_keywords,
@@ -70,6 +71,7 @@ from colldb.reports import (
     sketch,
     sql,
     terms,
+    translate,
     vectors,
     words,
 )
@@ -242,8 +244,11 @@ class Corpus:
         self, word: str, collocate: str | None = None, **given: Unpack[typed.Explaining]
     ) -> Explanation:
         """Show everything behind a pair's scores: five words a side, unless a window is given.
-        With no collocate, `word` is a phrase, which is scored at its weakest split."""
+        With no collocate, `word` is a phrase, which is scored at its weakest split. With `to`,
+        the collocate is a translation."""
         options = Explaining.parse(given)
+        if options.to is not None:
+            return translate.explain_translation(self._database, word, collocate, options)
         if collocate is None:
             return explain_ngram.explain_ngram(self._database, word, options)
         return explain.explain(self._database, word, collocate, options)
@@ -268,6 +273,12 @@ class Corpus:
         options = Terminology.parse(given)
         with self._reference(options) as reference:
             return terms.terms(self._database, reference, options)
+
+    @_query
+    def translate(self, query: str | Sequence[str], **given: Unpack[typed.Translating]) -> Result:
+        """List the translations of a word or any query, in a parallel corpus. For a list of
+        queries, `top` is for each."""
+        return translate.translate(self._database, query, Translating.parse(given))
 
     def _reference(self, options: Sides | Terminology) -> AbstractContextManager[Database | None]:
         if isinstance(options.reference, Corpus):

@@ -156,6 +156,7 @@ class Ngrams(Top, Matching, WordFilters, Significance, Measuring, Bounded):
 @group
 class Explaining(Asking, TwoLayers, Matching, Weighing):
     measures: str | Sequence[str] | None = option(None, ABOUT_MEASURES, "MEASURES")
+    to: str | None = option(None, "Take the collocate as a translation into this language.", "CODE")
 
 
 @group
@@ -288,7 +289,9 @@ class Concordance(Top, Matching, Pairing):
     )
     not_near: str | None = option(None, "Keep the lines that have no hit of this there.", "QUERY")
     mark: str | None = option(
-        None, f"Put this on both sides of each word that matches {flag('near')}.", "TEXT"
+        None,
+        f"Put this on both sides of each word that matches {flag('near')}, and of the likely translation.",
+        "TEXT",
     )
     show_near: bool = option(
         False,

@@ -271,6 +271,7 @@ class Evaluate(Opening, Evaluating, total=False):
 
 class Explaining(Asking, TwoLayers, Matching, Weighing, total=False):
     measures: str | Sequence[str] | Set[str] | None
+    to: str | None
 
 
 class Keywords(Top, WordFilters, Significance, Measuring, Sides, Pairing, total=False):

@@ -25,6 +25,7 @@ from colldb.results import Result
 from colldb.store import definitions, languages, metadata
 from colldb.store.database import Database
 from colldb.store.steps import Steps, column, rows_of, sql, value
+from colldb.text.language import Language
 from colldb.text.stopwords import likely_language
 from colldb.text.stream import Numbers
 
@@ -162,7 +163,7 @@ def overview(database: Database) -> Result:
         "kinds": regions.kinds(database),
         "region_fields": _region_fields(database),
         "languages": [*languages.listed(database)],
-        "language": languages.own(database),
+        "language": languages.own(database) or Language.recorded(database.settings()).lang,
     }
     return Result.of_rows([facts], as_records=True)
 

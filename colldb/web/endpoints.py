@@ -62,7 +62,7 @@ class Endpoint:
 
     @property
     def takes_many_words(self) -> bool:
-        return self.name in ("collocates", "entry")
+        return self.name in ("collocates", "entry", "translate")
 
     @property
     def takes_reference(self) -> bool:
@@ -97,6 +97,7 @@ ENDPOINTS = {
         Endpoint("compare", options.Comparing, ["word"]),
         Endpoint("keywords", options.Keywords),
         Endpoint("terms", options.Terminology, formats=(*TABLES, "tbx")),
+        Endpoint("translate", options.Translating, ["query"]),
         Endpoint("evaluate", options.Evaluating, ["gold"]),
         Endpoint("matrix", options.Matrices),
         Endpoint("similar", options.Similarity, ["word"]),

@@ -14,6 +14,7 @@ _COURSES = 3
 _SKETCH_ROWS = 6
 _BIN_ROWS = 4
 _SENSE_LINES = 5
+_TRANSLATIONS = 3
 
 
 @command(PANEL, "demo.duckdb --stopwords en", options.Words, Picture, Output, Opening)
@@ -98,6 +99,19 @@ def terms(source: Source, **given: Any) -> None:
     """List a field's terms, of one word or several, each with an example. -o FILE.tbx writes a
     termbase."""
     ask("terms", source, given=given, lang=_own_lang(source, given))
+
+
+@command(PANEL, "memory.po mask --to fr", options.Translating, Output, Opening)
+def translate(
+    source: Source,
+    query: Annotated[list[str], argument("QUERY...", "Words, phrases or other queries.")],
+    **given: Any,
+) -> None:
+    """List a query's translations in a translation memory. The frequencies count translation
+    units. With several queries, --top is for each."""
+    if len(query) > 1:
+        limit_groups(given, _TRANSLATIONS, "of each query")
+    ask("translate", source, query if len(query) > 1 else query[0], given=given)
 
 
 @command(PANEL, 'demo.duckdb war --a "year > 1945"', options.Comparing, Picture, Output, Opening)

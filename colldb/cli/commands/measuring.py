@@ -37,7 +37,8 @@ def explain(
     **given: Any,
 ) -> None:
     """Show everything behind one pair's scores. The window is five words a side, unless one is
-    given. With no COLLOCATE, WORD is a phrase, which is scored at its weakest split."""
+    given. With no COLLOCATE, WORD is a phrase, which is scored at its weakest split. With --to,
+    COLLOCATE is a translation."""
     ask("explain", source, word, collocate, given=given)
 
 

@@ -1,0 +1,131 @@
+"""The rows of `translate`, each with a unit that shows it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from colldb.errors import UsageError, flag
+from colldb.options import Translating
+from colldb.query.parsing import parse_query
+from colldb.query.search import Search
+from colldb.reports import hints
+from colldb.reports.emptiness import Causes
+from colldb.reports.planning import view_of
+from colldb.reports.translate.finding import Translator, other_side
+from colldb.reports.unit_texts import whole_texts
+from colldb.results import Result
+from colldb.runtime.progress import counted, some
+from colldb.store import languages
+from colldb.store.database import Database
+from colldb.store.steps import Query, Steps, column, rows_of, sql
+from colldb.store.supplied import Supplied
+
+_COUNTS = ("translation", "f12", "word_freq", "translation_freq")
+_MOST_EXPLAINED = 5
+
+
+class _Translations(Result):
+    def _advised_on(self) -> pa.Table:
+        """All the rows, since any of the queries may have none."""
+        return self._whole()
+
+
+class Question:
+    """Some queries, and the language to translate them into."""
+
+    def __init__(self, database: Database, texts: Sequence[str], options: Translating) -> None:
+        self.database, self.options = database, options
+        self.other = other_side(database, options.to)
+        self.view = view_of(database, Steps(), options)
+        self.queries = [
+            parse_query(database, self.view, text, options.cql, is_node=True) for text in texts
+        ]
+        self.searches = [
+            Search(database, self.view, parsed.query, options.matching) for parsed in self.queries
+        ]
+        self.translator = Translator(database, self.view, self.other)
+
+    @property
+    def caption(self) -> str:
+        units = counted(len(self.translator.aligned), "translation unit")
+        into = f"{languages.own(self.database)} to {languages.own(self.other)}"
+        return f"{self.view.caption}; {into}, in {units}"
+
+    def uses(self, numbers: Iterable[int]) -> Iterator[pa.Table]:
+        """Those of some of the queries. A query's number is its group."""
+        for number in numbers:
+            for hits in self.searches[number]:
+                yield self.translator.uses(hits, number)
+
+    def without_units(self, number: int) -> list[str]:
+        """Why a query is in no unit that counts, if that is so."""
+        parsed, lang = self.queries[number], languages.own(self.other)
+        if not any(self.searches[number]):
+            causes = Causes(self.database, self.options, self.view.spans)
+            return [*parsed.hints, *causes.no_hit(parsed, self.view)]
+        if not any(map(len, self.uses([number]))):
+            return [f"No unit that holds {parsed.query.text} has a translation into {lang}."]
+        return []
+
+
+def _rows(question: Question) -> Query:
+    options, translator = question.options, question.translator
+    uses = question.uses(range(len(question.queries)))
+    best = translator.best(uses, options.length, options.top, options.min_freq)
+    units = best["document_id"].to_numpy()
+    names = pa.array([parsed.query.text for parsed in question.queries])
+    rows = pa.table(
+        {"place": np.arange(len(best)), "word": names.take(best["group_id"])}
+        | {name: best[name] for name in _COUNTS}
+        | {"example": whole_texts(question.database, units)}
+        | {"aligned": whole_texts(question.other, units)}
+    )
+    steps = Steps()
+    found = steps.add("counted", Supplied(lambda: [rows]))
+    score = sql(f"dice(f12, word_freq, translation_freq, {len(translator.aligned)}) AS score")
+    shown = rows_of(found, "word", *_COUNTS, score, "example", "aligned")
+    return steps.finish(shown.order_by(column("place")))
+
+
+def _why_none(question: Question, number: int) -> list[str]:
+    if cause := question.without_units(number):
+        return cause
+    text, options = question.queries[number].query.text, question.options
+    found = question.translator.best(question.uses([number]), options.length)
+    if len(found):
+        most = counted(max(found["f12"].to_pylist()), "unit")
+        return [f"No translation of {text} is in more than {most}. Lower {flag('min_freq')}."]
+    return [
+        f"Nothing goes with {text} often enough to be its translation. `kwic` with "
+        f"{flag('to', languages.own(question.other))} shows its units."
+    ]
+
+
+def _advice(question: Question, rows: pa.Table) -> list[str]:
+    database, view = question.database, question.view
+    if cause := Causes(database, question.options, view.spans).nothing_to_find():
+        return cause
+    shown = set(rows["word"].to_pylist())
+    lacking = [n for n, parsed in enumerate(question.queries) if parsed.query.text not in shown]
+    advice = [line for number in lacking[:_MOST_EXPLAINED] for line in _why_none(question, number)]
+    if others := lacking[_MOST_EXPLAINED:]:
+        named = some([question.queries[number].query.text for number in others])
+        advice.append(f"No rows either for {named}. Ask for one alone to see why.")
+    if len(question.queries) == 1:
+        advice += hints.other_forms(database, view, question.queries[0])
+    return advice
+
+
+def translate(database: Database, query: str | Sequence[str], options: Translating) -> Result:
+    texts = list(query) if isinstance(query, Iterable) and not isinstance(query, str) else [query]
+    if not texts:
+        raise UsageError("The list of queries is empty. Give at least one.")
+    question = Question(database, texts, options)
+    return _Translations(
+        database,
+        partial(_rows, question),
+        caption=f"{question.caption}; by dice",
+        advise=partial(_advice, question),
+    )

@@ -1,0 +1,130 @@
+"""One language's side of some translation units, read from its tokens in memory."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from colldb.query.batches import Batch, batches, portions
+from colldb.query.view import CorpusView
+from colldb.store.database import Database
+from colldb.text.stream import Numbers, lists, running_total, runs
+
+IDS = pa.list_(pa.int32())
+_TEXTS = pa.schema({"document_id": pa.int32(), "ids": IDS})
+_SAMPLE = 100  # as in the macro sampled_holdings
+_PLACES_AT_ONCE = 1 << 22
+
+
+class _Index(NamedTuple):
+    """A batch's tokens, sorted by term and then by position."""
+
+    starts: Numbers  # by term id. The last two stand for all higher ids
+    positions: Numbers
+    document_ids: Numbers
+
+    @classmethod
+    def of(cls, batch: Batch) -> "_Index":
+        ids = batch.values()
+        keys = (ids.astype(np.int64) << 32) + np.arange(len(ids))
+        keys.sort()
+        positions = keys.astype(np.int32)
+        documents = np.repeat(batch.layout.ids, batch.layout.sizes)[positions]
+        return cls(running_total(np.append(np.bincount(ids), 0)), positions, documents)
+
+    def extents(self, term_ids: Numbers) -> tuple[Numbers, Numbers]:
+        """Where each term's tokens start, and how many they are."""
+        known = np.minimum(term_ids, len(self.starts) - 2)
+        return self.starts[known], self.starts[known + 1] - self.starts[known]
+
+    @property
+    def nbytes(self) -> int:
+        return sum(part.nbytes for part in self)
+
+
+class Side:
+    """`is_counted` tells, by document id, which units to look in. Its last item is false."""
+
+    def __init__(self, database: Database, view: CorpusView, is_counted: Numbers) -> None:
+        self.database, self.view, self._is_counted = database, view, is_counted
+
+    def texts(self, document_ids: Numbers) -> pa.Table:
+        """`document_id, ids`: all the terms of each of these units."""
+        is_wanted = np.zeros(len(self._is_counted), bool)
+        is_wanted[document_ids] = True
+        parts = [_TEXTS.empty_table()]
+        for batch in batches(self.database, self.view):
+            here = np.flatnonzero(is_wanted.take(batch.layout.ids, mode="clip"))
+            if len(here):
+                sizes = batch.layout.sizes[here]
+                ids = lists(batch.values()[runs(batch.firsts[here], sizes)], running_total(sizes))
+                parts.append(pa.table([batch.layout.ids[here], ids], schema=_TEXTS))
+        return pa.concat_tables(parts)
+
+    def sampled(self, term_ids: Numbers) -> pa.Table:
+        """The rows of the macro `sampled_holdings`."""
+        indexes = [index for _, index in self._indexed()]
+        extents = [index.extents(term_ids) for index in indexes]
+        samples = [np.zeros(0, np.int32)]
+        for number in range(len(term_ids)):
+            held = np.concatenate(
+                [
+                    index.document_ids[starts[number] :][: sizes[number]]
+                    for index, (starts, sizes) in zip(indexes, extents, strict=True)
+                ]
+            )
+            held = held[self._is_counted.take(held, mode="clip") & _is_new(held)]
+            samples.append(held[:: -(-len(held) // _SAMPLE)])
+        terms = np.repeat(term_ids, [len(sample) for sample in samples[1:]])
+        return pa.table({"term_id": terms, "document_id": np.concatenate(samples)})
+
+    def holding(self, sequences: pa.Array) -> pa.Table:
+        """`number, document_id`: the units that hold each of some lists of term ids."""
+        sizes = pc.list_value_length(sequences).to_numpy()
+        is_word = np.arange(sizes.max(initial=1)) < sizes[:, None]
+        words = np.zeros(is_word.shape, np.int32)
+        words[is_word] = sequences.flatten().to_numpy()
+        schema = pa.schema({"number": pa.int64(), "document_id": pa.int32()})
+        parts = [schema.empty_table()]
+        for batch, index in self._indexed():
+            for numbers, held in _places(batch, index, words, sizes):
+                is_kept = self._is_counted.take(held, mode="clip")
+                is_kept &= _is_new(held) | _is_new(numbers)
+                parts.append(pa.table([numbers[is_kept], held[is_kept]], schema=schema))
+        return pa.concat_tables(parts)
+
+    def _indexed(self) -> Iterator[tuple[Batch, _Index]]:
+        def with_index(batch: Batch) -> tuple[Batch, _Index]:
+            key = "sorted tokens", self.view.layer, batch.first_address, batch.last_address
+            return batch, self.database.remembered(key, lambda: _Index.of(batch))
+
+        return map(with_index, batches(self.database, self.view))
+
+
+def _is_new(values: Numbers) -> Numbers:
+    is_new = np.ones(len(values), bool)
+    is_new[1:] = values[1:] != values[:-1]
+    return is_new
+
+
+def _places(
+    batch: Batch, index: _Index, words: Numbers, sizes: Numbers
+) -> Iterator[tuple[Numbers, Numbers]]:
+    """Each hit's row of `words`, and its document. A sequence is sought from its rarest word."""
+    starts, counts = index.extents(words)
+    rarest = np.where(words > 0, counts, len(batch) + 1).argmin(axis=1)
+    rows, ids = np.arange(len(words)), batch.values()
+    starts, counts = starts[rows, rarest], counts[rows, rarest]
+    for part in portions(counts, _PLACES_AT_ONCE):
+        numbers, tokens = np.repeat(rows[part], counts[part]), runs(starts[part], counts[part])
+        first = index.positions[tokens] - rarest[numbers]
+        for place in range(words.shape[1]):
+            wanted = words[:, place][numbers]
+            fits = (wanted == 0) | (ids.take(first + place, mode="clip") == wanted)
+            numbers, tokens, first = numbers[fits], tokens[fits], first[fits]
+        documents = batch.documents(index.positions[tokens])
+        fits = first >= batch.firsts[documents]
+        fits &= first + sizes[numbers] <= batch.firsts[documents + 1]
+        yield numbers[fits], index.document_ids[tokens[fits]]
