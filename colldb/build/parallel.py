@@ -20,7 +20,7 @@ from colldb.runtime.progress import counted, notice
 from colldb.store import documents, languages, readings
 from colldb.store.executor import SqlExecutor
 from colldb.store.session import Session
-from colldb.text import tagging
+from colldb.text import codes, tagging
 from colldb.text.language import Language
 from colldb.text.stream import Numbers, without_reserved
 
@@ -102,29 +102,38 @@ class _Units:
     def _by_known_codes(self, source: str | None, given: Translations) -> Translations:
         found = Translations()
         for code, texts in given.items():
-            lang = _known_as(code, given, self.sides, source or UNNAMED)
+            lang = self._known_as(code, given, source or UNNAMED)
             self.sides.setdefault(lang, _Side())
             if lang in found:  # some units write fr-FR, and others fr-fr
                 texts = [one or other for one, other in zip(found[lang], texts, strict=True)]
             found[lang] = texts
         return found
 
-
-def _known_as(code: str, beside: Collection[str], known: Collection[str], source: str) -> str:
-    """fr is the corpus's fr-FR, unless the same units have that too."""
-    if not languages.CODE.fullmatch(code):
-        raise DataError(
-            f"{source} names a language {code[:40]!r}. Put a code in its place, such as fr or fr-CA."
-        )
-    found = languages.fitting(code, known)
-    if found and languages.is_same(code, found[0]):
-        return found[0]
-    found = [lang for lang in found if languages.fitting(lang, beside) == [code]]
-    if len(found) > 1:
-        raise DataError(
-            f"{source} has text in {code}, which may be {' or '.join(found)}. Write that code in it."
-        )
-    return found[0] if found else code
+    def _known_as(self, code: str, given: Translations, source: str) -> str:
+        """fr is the corpus's fr-FR, unless the same units have that too."""
+        found = languages.fitting(code, self.sides)
+        if found and languages.is_same(code, found[0]):
+            return found[0]
+        beside = [
+            other
+            for other, texts in given.items()
+            if codes.base(other) == codes.base(code)
+            and not languages.is_same(other, code)
+            and any(map(all, zip(given[code], texts, strict=True)))
+        ]
+        found = [
+            lang
+            for lang in found
+            if not languages.fitting(lang, beside)
+            and codes.share_a_script(code, lang)
+            and (lang == next(iter(self.sides)) or not codes.is_variety(code, lang))
+        ]
+        if len(found) > 1:
+            raise DataError(
+                f"{source} has text in {code}, which may be {' or '.join(found)}. Write that code "
+                "in it."
+            )
+        return found[0] if found else codes.well_written(code)
 
 
 def _one_side(units: Piece, texts: Sequence[str | None], has_text: list[bool]) -> Piece:
@@ -183,7 +192,9 @@ def _source_language(first: Named, asked: str | None) -> str:
         code = languages.chosen(asked, piece.content, "lang", source)
     else:  # a later unit may have it
         code = asked.strip()
-    return _known_as(code, (), (), source or UNNAMED)
+    if not codes.CODE.fullmatch(code):
+        raise UsageError(f"{flag('lang')} takes a code such as en or fr-CA, not {code[:40]!r}.")
+    return codes.well_written(code)
 
 
 def _added(session: Session, lang: str, has_views: bool) -> Session:
@@ -191,13 +202,14 @@ def _added(session: Session, lang: str, has_views: bool) -> Session:
     settings = session.settings()
     if not languages.listed(session):
         session.set(TAGGERS, settings.get("tagger"))
-    common, code = Language.recorded(settings), Language.of(lang).lang
+    common, code = Language.recorded(settings), codes.base(lang)
     if "duplicates" in common.cleanings:
         raise UsageError(
             f"{flag('clean', 'duplicates')} would take one side from a unit whose other sides "
             "differ. Leave it out for translation units."
         )
-    assert code is not None
+    if not codes.is_registered(lang):
+        notice(f"{lang} is the code of no known language. Its text gets the general word rules.")
     tagger = tagging.for_language(session.settings().get(TAGGERS), code)
     side = languages.add(session, lang, has_views=has_views)
     side.set_all(replace(common, lang=code, tagger=tagger).as_settings())

@@ -1,9 +1,9 @@
 """One module a format. A reader takes an input file and yields pieces of documents.
 
-The formats are in `text` and in the packages `annotated`, `verticals`, `tei`, `documents`, `talk`
-and `tables`. `counts`, `gold` and `lists` read what is no text, and `objects` what comes from Python.
-The other modules are shared: `finding`, `signs` and `trials` choose the files and their formats,
-`files` and `decoding` give their bytes and text, and `piece` is what comes out.
+The formats are in `text` and in the packages `annotated`, `verticals`, `tei`, `documents`, `talk`,
+`memories` and `tables`. `counts`, `gold` and `lists` read what is no text, and `objects` what comes
+from Python. The other modules are shared: `finding`, `signs` and `trials` choose the files and their
+formats, `files` and `decoding` give their bytes and text, and `piece` is what comes out.
 """
 
 from collections.abc import Callable, Iterator
@@ -12,7 +12,7 @@ from colldb.readers import tei, text, verticals
 from colldb.readers.annotated import conllu, tagged, tokens
 from colldb.readers.documents import epub, html, iramuteq, nexis, opendocument, pdf, word
 from colldb.readers.files import InputFile
-from colldb.readers.memories import tmx
+from colldb.readers.memories import aligned, po, tmx, xliff
 from colldb.readers.piece import Piece
 from colldb.readers.settings import Settings
 from colldb.readers.tables import records
@@ -39,6 +39,9 @@ READERS: dict[str, Callable[[InputFile, Settings], Iterator[Piece]]] = {
     "iramuteq": iramuteq.read,
     "nexis": nexis.read,
     "tmx": tmx.read,
+    "xliff": xliff.read,
+    "po": po.read,
+    "aligned": aligned.read,
     "json": records.read,
     **dict.fromkeys(records.FORMATS, records.read),
 }

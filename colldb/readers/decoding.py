@@ -105,10 +105,17 @@ def decoded(file: InputFile, encoding: str) -> Iterator[str]:
         ) from error
 
 
-def lines(file: InputFile, encoding: str) -> Iterator[str]:
-    """A file's lines without their ends, which may be LF, CRLF or CR."""
+def lines(file: InputFile, encoding: str, *, has_stray_returns: bool = False) -> Iterator[str]:
+    """A file's lines without their ends, which may be LF, CRLF or CR. If it `has_stray_returns`,
+    a CR is a space wherever lines end in LF."""
     rest, number, after_return = "", 1, False
-    for block in decoded(file, encoding):
+    blocks = decoded(file, encoding)
+    if has_stray_returns:
+        first = next(blocks, "")
+        blocks = chain([first], blocks)
+        if "\n" in first:
+            blocks = (block.replace("\r", " ") for block in blocks)
+    for block in blocks:
         text = block.removeprefix("\n") if after_return else block
         after_return = block.endswith("\r")
         *whole, last = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")

@@ -8,7 +8,7 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
@@ -46,6 +46,8 @@ _EXTENSIONS = {
     "elan": (".eaf",),
     "textgrid": (".textgrid",),
     "tmx": (".tmx",),
+    "xliff": (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"),
+    "po": (".po", ".pot"),
     "json": (".json",),
 }
 # Files of these formats often lie beside a corpus without being part of it. See trials.py.
@@ -106,6 +108,7 @@ class InputFile:
     size_in_archive: int | None = None
     pieces: Callable[[], Iterator[Piece]] | None = None  # where it has been read already
     load: Load | None = field(default=None, repr=False, compare=False)
+    sides: Sequence["InputFile"] = ()  # where it stands for aligned files, one a language
 
     @classmethod
     def at(cls, path: Path, format: str, name: str | None = None) -> "InputFile":
@@ -174,5 +177,8 @@ class InputFile:
                 yield block
 
     def digest(self) -> str:
+        if self.sides:
+            digests = (side.digest() for side in sorted(self.sides, key=lambda side: side.name))
+            return hashlib.sha256("".join(digests).encode()).hexdigest()
         with self.open() as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]

@@ -12,7 +12,7 @@ from pathlib import Path, PurePath, PurePosixPath
 from typing import IO
 
 from colldb.errors import DataError, UsageError, flag
-from colldb.readers import READERS, counts, signs
+from colldb.readers import READERS, counts, memories, signs
 from colldb.readers.decoding import start_of
 from colldb.readers.files import (
     TRIED_FORMATS,
@@ -23,6 +23,7 @@ from colldb.readers.files import (
     printable,
     suffix_of,
 )
+from colldb.readers.memories import aligned, choosing
 from colldb.readers.settings import Settings
 from colldb.readers.tables import records
 from colldb.readers.talk import whatsapp
@@ -55,7 +56,8 @@ def find(
         top = os.path.commonpath(list(found))
         for place, file in found.items():
             file.name = PurePath(place).relative_to(top).as_posix()
-    load = Load(list(found.values()))
+    load = Load(aligned.joined(list(found.values())))
+    choosing.point_out_aligned([file for file in load.files if file.format == "text"], settings)
     for file in load.files:
         file.load = load
     return list(load.files)
@@ -204,14 +206,20 @@ def _in_archive(path: Path, prefix: str, stack: ExitStack) -> Iterator[InputFile
             )
 
 
-def _read_as(wanted: str, files: Sequence[InputFile]) -> None:
+def _read_as(wanted: str, files: Sequence[InputFile], settings: Settings) -> None:
     """Choose the files that have the format's own extension, or else all that could be text."""
+    if wanted == "aligned":
+        choosing.mark_aligned(files, only_opus=False)
+    elif wanted in memories.FORMATS:
+        for file in files:
+            if file.format == "tei":
+                _recognise(file, settings)
     present = {file.format for file in files}
     own = {"text" if wanted in _IN_TEXT_FILES else wanted} & present
     if wanted in counts.FORMATS and not own:
         own = set(records.FORMATS) & present
     for file in files:
-        if own and wanted in TRIED_FORMATS:
+        if own and wanted in (*TRIED_FORMATS, *memories.FORMATS):
             is_other = file.format != wanted
         else:
             # A .json file may well hold JSON Lines.
@@ -236,10 +244,12 @@ def _chosen(
         file.format = format_by_extension(file.name) or ""
     unread = {} if settings.input_format else _recognise_all(folder, files, settings)
     if settings.input_format:
-        _read_as(settings.input_format, files)
+        _read_as(settings.input_format, files, settings)
     else:
+        choosing.mark_aligned(files, only_opus=True)
         # A PDF in a folder of counts describes them. Counts beside documents are not among those.
-        has_only_counts = {file.format for file in files} - {"", *TRIED_FORMATS} == {"ucs"}
+        beside = {"", *TRIED_FORMATS, *memories.FORMATS}
+        has_only_counts = {file.format for file in files} - beside == {"ucs"}
         for file in files:
             if (file.format == "ucs") != has_only_counts:
                 file.format = ""
@@ -254,7 +264,10 @@ def _chosen(
         for file in files:
             if file.format in records.FORMATS and not records.has_text(file, settings):
                 file.format = ""
-    if skipped := [file.name for file in files if not (file.format or file.name in unread)]:
+    choosing.leave_out_templates(files)
+    told = {*unread, *choosing.keep_one_kind(folder, files, settings)}
+    choosing.point_out_aligned([file for file in files if not file.format], settings)
+    if skipped := [file.name for file in files if not (file.format or file.name in told)]:
         notice(
             f"Skipped {counted(len(skipped), 'file')} of other kinds in {folder}: {some(skipped)}",
             skipped,

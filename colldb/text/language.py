@@ -29,7 +29,7 @@ class Language:
         cls, lang: str | None = None, clean: str | Sequence[str] | None = None, **others: Any
     ) -> Self:
         """From the values of the options of these names, as a user gives them."""
-        code = lang and re.split("[-_]", lang.strip().lower())[0]
+        code = lang and re.split("[-_@]", re.sub("^x-", "und-", lang.strip().lower()))[0]
         if code is not None and not re.fullmatch("[a-z]{2,3}", code):
             raise UsageError(f"{flag('lang')} takes a code such as en, fr or zh, not {lang!r}.")
         named = _named_cleanings(clean)

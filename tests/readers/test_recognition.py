@@ -21,6 +21,9 @@ def formats(path, **options):
 
 TOKEN = "\t_\t_\t0\troot\t_\t_\n"
 READ = {
+    '<!DOCTYPE tmx SYSTEM "tmx14.dtd">\n<tmx version="1.4"><body><tu/></body></tmx>': "tmx",
+    '<xliff version="1.2"><file><body/></file></xliff>': "xliff",
+    '# A title\n#, fuzzy\nmsgid ""\nmsgstr ""\n': "po",
     "@UTF8\n@Begin\n@Languages:\teng\n*CHI:\tmore tea .\n@End\n": "chat",
     '<?xml version="1.0"?>\n<ANNOTATION_DOCUMENT AUTHOR=""/>': "elan",
     'File type = "ooTextFile"\nObject class = "TextGrid"\n': "textgrid",
@@ -85,9 +88,6 @@ UNREAD = {
     "( (S (NP Ann Lee) (VP drank (NP the tea)) .))": "bracketed trees",
     "(\n (S\n  (sn (da0ms0 El el) (ncms000 té té))))": "bracketed trees",
     'File type = "ooTextFile"\nObject class = "Pitch 1"\n': "Praat",
-    '<!DOCTYPE tmx SYSTEM "tmx14.dtd">\n<tmx version="1.4"><body><tu/></body></tmx>': "TMX",
-    '<xliff version="1.2"><file><body/></file></xliff>': "XLIFF",
-    '# A title\n#, fuzzy\nmsgid ""\nmsgstr ""\n': "gettext",
 }
 
 

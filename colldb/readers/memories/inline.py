@@ -1,5 +1,6 @@
 """The text of a segment of TMX or XLIFF, without its inline codes."""
 
+import html
 import re
 from xml.etree.ElementTree import Element
 
@@ -15,8 +16,9 @@ _BREAK = re.compile(
 )
 _WITHIN_WORDS = re.compile(
     r"(?i)(?:^|[<\\/:-])(?:[biu]|em|strong|span|font|cf|su[bp]|bold|italic|underlined?|wbr|shy)\b"
-    r"|(?:soft|optional).?hyphen|&shy;|\xad|^&(?:amp;)?$|^\{\\\w|^\}$"
+    r"|(?:soft|optional).?hyphen|&shy;|\xad|^\{\\\w|^\}$"
 )
+_CHARACTER = re.compile(r"&(?!shy;)(?:#?\w+;)?")
 _KINDS = ("type", "ctype", "subType", "equiv-text", "equiv", "disp")
 
 
@@ -30,6 +32,8 @@ def text_of(segment: Element) -> str:
             parts.append(item)
         elif (name := local(item)) in _STANDALONE or name in _PAIRED:
             parts.append(_in_place_of(item, name))
+            for flow in item:  # a <sub>, such as a footnote, follows the segment's own text
+                waiting[:0] = flow, "\n\n"
         elif name == "cp":  # a character that XML cannot hold
             parts.append(" ")
         elif item.get("mtype") != "x-sdl-deleted":  # by a tracked change
@@ -41,6 +45,8 @@ def text_of(segment: Element) -> str:
 
 def _in_place_of(code: Element, name: str) -> str:
     """Bold may start within a word, while a picture or a variable stands between two."""
+    if code.text and _CHARACTER.fullmatch(code.text):
+        return html.unescape(code.text)
     said = [text for text in (code.text, *map(code.get, _KINDS)) if text]
     if any(map(_BREAK.search, said)):
         return " "

@@ -1,30 +1,95 @@
 """Translation Memory eXchange, versions 1.1 to 1.4."""
 
+import re
 from collections.abc import Iterator
+from functools import cache, partial
+from xml.etree.ElementTree import Element
 
 from colldb.readers.files import InputFile
 from colldb.readers.memories import units
 from colldb.readers.memories.inline import text_of
-from colldb.readers.memories.trees import local, trees
-from colldb.readers.piece import Piece
+from colldb.readers.memories.trees import XML_LANG, namespace, trees
+from colldb.readers.piece import Piece, Translations
 from colldb.readers.settings import Settings
+from colldb.store import languages
 
-_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_DATES = ("creationdate", "changedate", "lastusagedate")
+_DESCRIBING = {"tuid", "creationid", "changeid", "usagecount", *_DATES}  # of the attributes
+# In these Trados and memoQ keep the neighbouring segments, which are units of their own.
+_NEIGHBOURS = {"x-ContextContent", "x-context-pre", "x-context-post"}
+_DATE = re.compile(r"\d{8}T\d{6}Z?")
 
 
 def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
-    return units.pieces(file, _units(file, settings))
+    memory = _Memory(file, settings)
+    for piece in units.pieces(file, memory.read()):
+        texts = piece.content
+        assert isinstance(texts, Translations)
+        codes = [*languages.fitting(memory.source, texts), *texts]
+        piece.content = Translations((code, texts[code]) for code in codes)
+        piece.metadata = [
+            list(map(_timestamp, values)) if field in _DATES else values
+            for field, values in zip(piece.fields, piece.metadata, strict=True)
+        ]
+        yield piece
 
 
-def _units(file: InputFile, settings: Settings) -> Iterator[units.Unit]:
-    for _, elements in trees(file, settings.encoding, "tmx", ("body",)):
-        for element in elements:
-            if local(element) == "header":
-                source = element.get("srclang", "")
-            elif local(element) == "tu":
-                texts = {
-                    v.get(_XML_LANG) or v.get("lang", ""): text_of(v.find("{*}seg"))
-                    for v in element
-                    if local(v) == "tuv"
-                }
-                yield {**{c: "" for c in texts if c.lower() == source.lower()}, **texts}, {}
+def _timestamp(t: str) -> str:
+    """20240131T093000Z, in the form that a metadata column knows as a time."""
+    return f"{t[:4]}-{t[4:6]}-{t[6:8]} {t[9:11]}:{t[11:13]}:{t[13:15]}" if _DATE.fullmatch(t) else t
+
+
+class _Memory:
+    def __init__(self, file: InputFile, settings: Settings) -> None:
+        self.source = ""  # the code that the header names, or else the first unit to name one
+        self._file, self._settings = file, settings
+        self._checked = cache(partial(units.checked_code, file, settings))
+
+    def read(self) -> Iterator[units.Unit]:
+        for around, elements in trees(self._file, self._settings.encoding, "tmx", ("body",)):
+            tu, tuv, seg = (namespace(around[0]) + name for name in ("tu", "tuv", "seg"))
+            for element in elements:
+                if not self.source and "*" not in (named := element.get("srclang", "")):
+                    self.source = named
+                if element.tag == tu and (unit := self._unit(element, tuv, seg))[0]:
+                    yield unit
+
+    def _unit(self, unit: Element, tuv: str, seg: str) -> units.Unit:
+        texts: dict[str, str] = {}
+        metadata = {name: value for name, value in unit.items() if name in _DESCRIBING}
+        for variant in unit:
+            if variant.tag != tuv:
+                _describe(metadata, variant)
+                continue
+            attributes = variant.attrib
+            code = self._checked(attributes.get(XML_LANG) or self._older_code(variant))
+            if len(attributes) > 1:  # OmegaT says here who translated it, and when
+                metadata |= {name: value for name, value in variant.items() if name in _DESCRIBING}
+            for part in variant:
+                if part.tag != seg:
+                    _describe(metadata, part)
+                elif not texts.get(code):
+                    texts[code] = text_of(part)
+                else:
+                    self._settings.hint(
+                        "alternatives",
+                        f"Where a unit of {self._file} has two texts in {code}, the first counts.",
+                    )
+        return texts, metadata
+
+    def _older_code(self, variant: Element) -> str:
+        if code := variant.get("lang"):
+            return code
+        raise units.bad_xml(
+            self._file,
+            self._settings,
+            r"""<tuv\b(?![^>]*lang\s*=\s*["'][^"'])[^>]*>""",
+            'a <tuv> names no language. Give it one, as in <tuv xml:lang="fr">.',
+        )
+
+
+def _describe(metadata: dict[str, str], element: Element) -> None:
+    if element.tag.endswith("note"):
+        units.add(metadata, "note", element.text)
+    elif element.tag.endswith("prop") and (kind := element.get("type", "prop")) not in _NEIGHBOURS:
+        units.add(metadata, kind.lower(), element.text)

@@ -8,9 +8,11 @@ from xml.parsers import expat
 
 from colldb.errors import DataError, bad_line
 from colldb.readers.decoding import declared_encoding, decoded
-from colldb.readers.files import MAX_DEPTH, InputFile
+from colldb.readers.files import InputFile
 
-MAX_UNIT = 16 * 2**20  # characters of XML in which no unit ends
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+MAX_UNIT = 64 * 2**20  # characters of XML in which no unit ends
+MAX_GROUPS = 100  # one within another
 _FED = 1 << 16  # characters at a time, so that few elements are alive for the collector to walk
 
 # XML forbids these, but CAT tools copy them from Word, whose hyphens are 1E and 1F.
@@ -24,6 +26,11 @@ Found = tuple[tuple[Element, ...], list[Element]]  # the elements around, and th
 def local(element: Element) -> str:
     """Its name, without a namespace."""
     return element.tag.rpartition("}")[2]
+
+
+def namespace(element: Element) -> str:
+    """What stands before that name."""
+    return element.tag[: element.tag.find("}") + 1]
 
 
 def trees(
@@ -67,8 +74,8 @@ def _taken(
     file: InputFile, around: tuple[Element, ...], containers: Collection[str], *, is_whole: bool
 ) -> Iterator[Found]:
     """Takes from an element all that is whole. Its last child may still be growing."""
-    if len(around) > MAX_DEPTH // 10:
-        raise DataError(f"{file} has groups nested deeper than the limit of {MAX_DEPTH // 10}.")
+    if len(around) > MAX_GROUPS:
+        raise DataError(f"{file} has groups nested deeper than the limit of {MAX_GROUPS}.")
     parent = around[-1]
     children, start = parent[:], 0
     whole = len(children) if is_whole else max(len(children) - 1, 0)

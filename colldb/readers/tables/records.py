@@ -55,7 +55,7 @@ def documents(
     except NoHeaderError as error:
         raise DataError(
             f"{error.marked}. None is called {text_column}: name the one with the "
-            f"text by {flag('text_column')}."
+            f"text by {flag('text_column')}.{units.advice(text_column)}"
         ) from error
 
 

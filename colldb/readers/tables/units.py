@@ -4,20 +4,32 @@ from collections.abc import Iterable, Iterator
 
 from colldb.errors import DataError, UsageError, flag
 from colldb.readers.grids import NoHeaderError, key
+from colldb.readers.memories.placeholders import without_placeholders
 from colldb.readers.piece import Piece, Translations
 from colldb.readers.tables.sheet import Batch
-from colldb.store.languages import CODE
+from colldb.text.codes import CODE
+
+_SIDES = {"src", "tgt", "trg"}  # which look like codes
 
 
 def columns_in(text_column: str) -> dict[str, str] | None:
     """Each language's column, if `--text-column` names several: en,fr or en=source,fr=target."""
     parts = [part.partition("=") for part in text_column.split(",")]
     found = {code.strip(): (column or code).strip() for code, _, column in parts}
-    if len(parts) < 2 or not all(map(CODE.fullmatch, found)):
+    if len(parts) < 2 or not all(map(CODE.fullmatch, found)) or {*map(key, found)} & _SIDES:
         return None
     if len({*map(key, found)}) < len(parts) or len({*map(key, found.values())}) < len(parts):
         raise UsageError(f"{flag('text_column', text_column)} names a language or a column twice.")
     return found
+
+
+def advice(text_column: str) -> str:
+    """For a `--text-column` that no column fits, where it may have been meant as several."""
+    names = [part.rpartition("=")[2].strip() for part in text_column.split(",")]
+    if len(names) < 2:
+        return ""
+    example = flag("text_column", f"en={names[0]},fr={names[1]}")
+    return f" For translations, give each column's language by its code, as in {example}."
 
 
 def first_column(text_column: str) -> str:
@@ -39,7 +51,7 @@ def documents(
                 )
         by_key = dict(zip(keys, columns, strict=True))
         texts = Translations(
-            (code, [cell.strip() for cell in by_key.get(key(column), [""] * size)])
+            (code, without_placeholders(by_key.get(key(column), [""] * size), code))
             for code, column in wanted.items()
         )
         others = [i for i, own in enumerate(keys) if own not in map(key, wanted.values())]

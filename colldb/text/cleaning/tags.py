@@ -33,7 +33,7 @@ _OTHERS = set(
     "input label legend link map marquee menu meta noscript object optgroup param picture rp rt "
     "ruby script select source style textarea track video".split()
 )
-_KNOWN = _INLINE | _BLOCKS | _OTHERS
+HTML_NAMES = _INLINE | _BLOCKS | _OTHERS
 # How HTML's attributes start, unlike the rest of <video stops> or of "a<b and c=d>e".
 _ATTRIBUTE = re.compile(
     r"[\w:-]+\s*=|(?:allowfullscreen|async|autoplay|checked|controls|defer|disabled|hidden"
@@ -120,7 +120,7 @@ def _is_markup(found: re.Match[str]) -> bool:
     if not attributes or "=" in attributes:
         return True
     # <td nowrap> is a tag, but "a<b and c>d" and <inaudible to me> hold none.
-    return found["name"].lower() in _KNOWN - _INLINE and len(found["name"]) > 1
+    return found["name"].lower() in HTML_NAMES - _INLINE and len(found["name"]) > 1
 
 
 def _is_html(found: re.Match[str]) -> bool:
@@ -130,7 +130,7 @@ def _is_html(found: re.Match[str]) -> bool:
     if not found["name"]:
         return found[0].lower().startswith(_DECLARATIONS)
     attributes = found["attributes"].strip("/ \t\r\n")
-    return found["name"].lower() in _KNOWN and bool(_ATTRIBUTE.match(attributes))
+    return found["name"].lower() in HTML_NAMES and bool(_ATTRIBUTE.match(attributes))
 
 
 def _hides_text(found: re.Match[str], name: str) -> bool:
