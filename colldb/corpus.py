@@ -283,8 +283,10 @@ class Corpus:
     def _reference(self, options: Sides | Terminology) -> AbstractContextManager[Database | None]:
         if isinstance(options.reference, Corpus):
             overwriting.protect_all(options.reference._inputs)
-            loading.warn_if_unlike(self._database, options.reference._database)
-            return nullcontext(options.reference._database)
+            lang = languages.own(self._database) or self._database.settings().get("lang")
+            other = loading.in_language(options.reference._database, lang)
+            loading.warn_if_unlike(self._database, other)
+            return nullcontext(other)
         if options.reference is None:
             return nullcontext()
         return closing(loading.opened_like(self._database, options.reference).indexed())

@@ -26,6 +26,7 @@ _TABLES = (
 _CREATE = "CREATE OR REPLACE "
 _NOTES = ("Formula", "Bias", "Directional", "Capped", "Arguments", "On request", "Needs")
 _MEASURES_GO_HERE = "/* a column for each file in measures/ */"
+_LANGUAGES_GO_HERE = "/* the same for each further language */"
 _STOP_LISTS_GO_HERE = "/* a row for each stop list */"
 
 
@@ -132,8 +133,19 @@ def _stop_lists() -> str:
     )
 
 
-def _statement(definition: Definition, scope: str = "", stored: Sequence[str] = ()) -> str:
-    """`stored` are the database's token attributes."""
+def further_schemas(session: Session) -> list[str]:
+    """Those of a parallel corpus's languages, other than the source."""
+    listed = session.rows(
+        "SELECT schema_name FROM duckdb_tables() WHERE database_name = current_database()"
+        " AND table_name = 'blocks' AND starts_with(schema_name, 'lang_') ORDER BY ALL"
+    )
+    return [name for (name,) in listed]
+
+
+def _statement(
+    definition: Definition, scope: str = "", stored: Sequence[str] = (), schemas: Sequence[str] = ()
+) -> str:
+    """`stored` are the database's token attributes, and `schemas` its `further_schemas`."""
     columns = "".join(
         f", {measure.call} AS {name}"
         for name, measure in measures().items()
@@ -141,6 +153,8 @@ def _statement(definition: Definition, scope: str = "", stored: Sequence[str] = 
     )
     code = definition.sql.replace(_MEASURES_GO_HERE, columns)
     code = code.replace(_STOP_LISTS_GO_HERE, _stop_lists())
+    further = (f"UNION ALL SELECT '{s}', * FROM query('FROM {s}.' || table_name)" for s in schemas)
+    code = code.replace(_LANGUAGES_GO_HERE, "\n".join(further))
     return _CREATE + scope + attributes.written_into(code, stored)
 
 
@@ -152,12 +166,12 @@ def package_hash() -> str:
 
 
 def temporary_copies(
-    query: str | None, present: Collection[str] = (), stored: Sequence[str] = ()
+    query: str | None, present: Collection[str] = (), stored: Sequence[str] = (), schemas: Sequence[str] = ()
 ) -> dict[str, str]:
     """Statements by name, for the definitions that a query needs, or all, less those `present`."""
     named = None if query is None else [n for n in _named_in(query) if n not in present]
     return {
-        each.name: without_schema(_statement(each, "TEMP ", stored))
+        each.name: without_schema(_statement(each, "TEMP ", stored, schemas))
         for each in _definitions(named)
         if each.name not in present
     }
@@ -173,17 +187,20 @@ def install_macros(session: Session) -> None:
     """Internal macros that an earlier colldb had, and this one lacks, go with their schema."""
     session.run(f"DROP SCHEMA IF EXISTS {INTERNAL} CASCADE; CREATE SCHEMA {INTERNAL}")
     wanted = [d for d in _definitions() if d.name not in views()]
-    session.run("\n".join(map(_statement, wanted)))
+    schemas = further_schemas(session)
+    session.run("\n".join(_statement(d, schemas=schemas) for d in wanted))
     _comment_on(session, [d for d in wanted if d.kind != "VIEW"])
     session.set(HASH_SETTING, package_hash())
 
 
 def install_views(session: Session) -> None:
-    """Give a language its views, in a database that has the macros."""
+    """Give a language its views, in a database that has the macros, and let those reach it."""
     wanted = [d for d in _definitions() if d.kind == "VIEW"]
+    reaching = by_name()["in_each_language"]
+    session.run(_statement(reaching, schemas=further_schemas(session)))
     stored = attributes.stored(session.settings())
     session.run("\n".join(_statement(d, stored=stored) for d in wanted))
-    _comment_on(session, wanted)
+    _comment_on(session, [*wanted, reaching])
     comment_columns(session, ["sized_vectors", *(d.name for d in wanted)])
 
 

@@ -26,14 +26,16 @@ class StandIns:
     tables: str
     typed_metadata: str
     stored_attributes: list[str]
+    schemas: list[str]
 
     @classmethod
     def of(cls, session: Session, tables: str) -> "StandIns":
-        return cls(tables, metadata.stand_in(session), attributes.stored(session.settings()))
+        stored = attributes.stored(session.settings())
+        return cls(tables, metadata.stand_in(session), stored, definitions.further_schemas(session))
 
     def script(self, query: str | None = None) -> str:
         """All of them, or those that a query needs."""
-        copies = definitions.temporary_copies(query, stored=self.stored_attributes)
+        copies = definitions.temporary_copies(query, (), self.stored_attributes, self.schemas)
         view = self.typed_metadata if query is None or "typed_metadata" in query else ""
         return self.tables + view + "\n".join(copies.values())
 

@@ -13,6 +13,7 @@ from colldb.cli.feedback import say
 from colldb.cli.showing import (
     Output,
     ask,
+    is_table,
     limit_groups,
 )
 from colldb.options import Opening
@@ -115,6 +116,9 @@ def kwic(
     **given: Any,
 ) -> None:
     """Show a concordance. With --near, the lines behind a pair."""
+    has_two_sides = any(given[name] is not None for name in ("to", "aligned", "not_aligned"))
+    if has_two_sides and is_table(given) and given["width"] in (None, options.Concordance.width):
+        given["sentence"] = True  # to stand above the whole of the other side
     ask("kwic", source, query, given=given)
 
 
