@@ -12,6 +12,7 @@ from sqlalchemy import Engine
 
 from colldb import build as loading
 from colldb.build import counts, merging
+from colldb.build.opening import in_language
 from colldb.errors import UsageError
 from colldb.options import (
     PATH_TYPES,
@@ -284,7 +285,7 @@ class Corpus:
         if isinstance(options.reference, Corpus):
             overwriting.protect_all(options.reference._inputs)
             lang = languages.own(self._database) or self._database.settings().get("lang")
-            other = loading.in_language(options.reference._database, lang)
+            other = in_language(options.reference._database, lang)
             loading.warn_if_unlike(self._database, other)
             return nullcontext(other)
         if options.reference is None:
