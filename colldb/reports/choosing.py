@@ -11,7 +11,8 @@ from colldb.query.annotations import part_of_speech
 from colldb.readers.lists import stop_list
 from colldb.reports.planning import smoothing_of
 from colldb.store.executor import SqlExecutor
-from colldb.store.languages import CODE, fitting
+from colldb.store.languages import fitting
+from colldb.text.codes import CODE
 from colldb.text.stopwords import LANGUAGES, function_words
 
 

@@ -3,16 +3,15 @@
 So nothing can mix two of them, and all that works on a corpus works on each.
 """
 
-import re
 from collections.abc import Collection
 
 from colldb.errors import DataError, UsageError, flag
 from colldb.store import definitions, formats, metadata, vectors
 from colldb.store.executor import MAIN, SqlExecutor
 from colldb.store.session import Session
+from colldb.text.codes import CODE, parts
 
 MOST_LANGUAGES = 200
-CODE = re.compile(r"[A-Za-z]{2,3}([-_@][A-Za-z0-9]{1,8}){0,4}")
 
 
 def listed(executor: SqlExecutor) -> dict[str, str]:
@@ -35,19 +34,15 @@ def each(session: Session) -> list[Session]:
     return [session.in_schema(schema) for schema in listed(session).values() or [MAIN]]
 
 
-def _parts(code: str) -> list[str]:
-    return re.split("[-_@]", code.strip().lower())
-
-
 def is_same(code: str, other: str) -> bool:
-    return _parts(code) == _parts(other)
+    return parts(code) == parts(other)
 
 
 def fitting(asked: str, known: Collection[str]) -> list[str]:
     """The same code; or else those that say more or less of one language, as fr-FR does of fr."""
-    wanted = _parts(asked)
+    wanted = parts(asked)
     same = [code for code in known if is_same(code, asked)]
-    return same or [code for code in known if all(map(str.__eq__, _parts(code), wanted))]
+    return same or [code for code in known if all(map(str.__eq__, parts(code), wanted))]
 
 
 def chosen(asked: str, known: Collection[str], option: str, holder: object) -> str:
@@ -67,7 +62,7 @@ def add(session: Session, lang: str, *, has_views: bool) -> Session:
     held = listed(session)
     if len(held) >= MOST_LANGUAGES:
         raise DataError(f"A corpus has at most {MOST_LANGUAGES} languages, and {lang} is one more.")
-    schema = "_".join(["lang", *_parts(lang)]) if held else MAIN
+    schema = "_".join(["lang", *parts(lang)]) if held else MAIN
     session.run("INSERT INTO languages VALUES ($lang, $schema)", lang=lang, schema=schema)
     added = session.in_schema(schema)
     if held:
