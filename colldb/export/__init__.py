@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
+# On both sides of a word that a reader is to notice. Unicode keeps this code point for such uses.
+HIGHLIGHT = "\ufdd0"
+
 
 @dataclass(frozen=True)
 class Listing:

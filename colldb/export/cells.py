@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
-from colldb.export import Listing
+from colldb.export import HIGHLIGHT, Listing
 
 Escape = Callable[[str], str]
 
@@ -16,6 +16,7 @@ _FINE_DIGITS = 4
 # Control characters and those that reorder a line would let a word draw on the terminal.
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\u202a-\u202e\u2066-\u2069]")
 _CONTROL = regex.compile(r"[^\P{Cc}\t\n\r]")
+_HIGHLIGHTED = regex.compile(rf"{HIGHLIGHT}[^{HIGHLIGHT}]+{HIGHLIGHT}(?:[\s-]?(?R))?")
 # Between two tokens that are written as one word: l' homme, dit -il, do n't. Not in goin' out.
 _INSIDE_A_WORD = regex.compile(
     r"(?i)(?<=\pL['’])(?<!in['’]) (?=\pL)|(?<=\pL) (?=-\pL|['’]s\b|n['’]t\b)"
@@ -26,6 +27,13 @@ def without_controls(text: str) -> str:
     """Any text may be printed to a terminal, so ESC and its like are spelt out, as `\\x1b`. Tabs
     and line ends stay."""
     return text if text.isprintable() else _CONTROL.sub(_spelt_out, text)
+
+
+def highlighted(text: str, opening: str, closing: str) -> str:
+    """With these around each run of words that have `HIGHLIGHT`."""
+    if HIGHLIGHT not in text:
+        return text
+    return _HIGHLIGHTED.sub(lambda run: opening + run[0].replace(HIGHLIGHT, "") + closing, text)
 
 
 def _spelt_out(found: regex.Match[str]) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import pyarrow as pa
 
 from colldb.export import Listing
-from colldb.export.cells import delimited, is_number, readable_column, without_controls
+from colldb.export.cells import delimited, highlighted, is_number, readable_column, without_controls
 
 _LATEX = str.maketrans(
     {
@@ -42,7 +42,8 @@ tbody tr:nth-child(even) { background: #8881 }
 
 
 def markdown_cell(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", re.sub(r"[\r\n]", " ", without_controls(text)))
+    text = re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", re.sub(r"[\r\n]", " ", without_controls(text)))
+    return highlighted(text, "**", "**")
 
 
 def _latex_cell(text: str) -> str:
@@ -50,7 +51,7 @@ def _latex_cell(text: str) -> str:
 
 
 def html_cell(text: str) -> str:
-    return html.escape(without_controls(text))
+    return highlighted(html.escape(without_controls(text)), "<mark>", "</mark>")
 
 
 def markdown(listing: Listing) -> Iterator[str]:
@@ -103,7 +104,7 @@ def html_preview(listing: Listing) -> str:
     names = [table.column_names[i] for i in shown]
     columns = [readable_column(listing, table.column_names[i], table[i].to_pylist()) for i in shown]
     rows = "".join(
-        "<tr>" + "".join(f"<td>{html.escape(cell)}</td>" for cell in row) + "</tr>\n"
+        "<tr>" + "".join(f"<td>{html_cell(cell)}</td>" for cell in row) + "</tr>\n"
         for row in zip(*columns, strict=True)
     )
     return f"{_table_head(listing.caption, names)}{rows}</tbody>\n</table>"

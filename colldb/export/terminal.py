@@ -1,6 +1,6 @@
 """Tables for reading in a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import IO
 
@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from colldb.export import Listing, entries
-from colldb.export.cells import is_number, readable, readable_column
+from colldb.export.cells import highlighted, is_number, readable, readable_column
 from colldb.export.excerpts import around
 from colldb.export.sentences import running
 
@@ -19,6 +19,8 @@ _GAP = 2
 _NARROWEST_TEXT = 12
 _OF_A_LINE = ("left_context", "match", "right_context")
 _EXEMPLIFIED = ("word", "versus", "collocate", "term")  # the columns whose words an example shows
+_OF_A_PAIR = {"example": _EXEMPLIFIED, "aligned": ("translation",)}
+_OTHER_SIDE = "→ "
 
 
 @dataclass
@@ -66,6 +68,10 @@ def show(listing: Listing, stream: IO[str]) -> None:
     if listing.as_sentences and set(_OF_A_LINE) <= set(table.column_names):
         _sentences(table, listing, console)
         return
+    if "aligned" in table.column_names:
+        table = _bracketed(table)
+    has_pairs = _OF_A_PAIR.keys() <= set(table.column_names) and table.num_columns > 2
+    beneath = _pairs(table, console.width) if has_pairs else [""] * len(table)
     columns = [
         _Column(
             f.name,
@@ -74,7 +80,7 @@ def show(listing: Listing, stream: IO[str]) -> None:
             not is_number(f.type),
         )
         for f, c in zip(table.schema, table.columns, strict=True)
-        if f.name not in (*listing.hidden, *listing.grouped_by)
+        if f.name not in (*listing.hidden, *listing.grouped_by, *(_OF_A_PAIR if has_pairs else ()))
     ]
     groups: list[str | None] = [None] * len(table)
     if listing.grouped_by:
@@ -84,8 +90,8 @@ def show(listing: Listing, stream: IO[str]) -> None:
             console.print()
         for column in panel:
             if column.name == "example":
-                column.cells = _excerpts(table, column)
-        _print(panel, groups, console)
+                column.cells = _excerpts(table, column.cells, _EXEMPLIFIED, column.width)
+        _print(panel, groups, [""] * len(table) if number else beneath, console)
 
 
 def _group(row: dict[str, object]) -> str:
@@ -93,19 +99,46 @@ def _group(row: dict[str, object]) -> str:
     return ", ".join(f"{k} {v}" if isinstance(v, int) else str(v) for k, v in row.items())
 
 
-def _excerpts(table: pa.Table, examples: _Column) -> list[str]:
-    named = table.select([name for name in _EXEMPLIFIED if name in table.column_names])
+def _bracketed(table: pa.Table) -> pa.Table:
+    texts = [
+        highlighted(text, "[", "]") if isinstance(text, str) else text
+        for text in table["aligned"].to_pylist()
+    ]
+    place = table.column_names.index("aligned")
+    return table.set_column(place, "aligned", pa.array(texts, table["aligned"].type))
+
+
+def _pairs(table: pa.Table, room: int) -> list[str]:
+    """For each row, its example and that one's other side, a line each."""
+    indent = " " * (_GAP + len(_OTHER_SIDE))
+    width, sides = max(room - len(indent), _NARROWEST_TEXT), []
+    for (name, shown), lead in zip(
+        _OF_A_PAIR.items(), (indent, _OTHER_SIDE.rjust(len(indent))), strict=True
+    ):
+        texts = ["" if text is None else readable(text) for text in table[name].to_pylist()]
+        column = _Column(name, _excerpts(table, texts, shown, width), False, True)
+        column.width = width
+        sides.append([cell and f"{lead}{column.fitted(cell).rstrip()}\n" for cell in column.cells])
+    return [example + aligned for example, aligned in zip(*sides, strict=True)]
+
+
+def _excerpts(table: pa.Table, examples: list[str], names: Sequence[str], width: int) -> list[str]:
+    """Each cut around its row's words in the columns `names`."""
+    named = table.select([name for name in names if name in table.column_names])
     words = [[str(word) for word in row.values() if word] for row in named.to_pylist()]
     return [
-        around(example, shown, examples.width)
-        for example, shown in zip(examples.cells, words or [[]] * len(table), strict=True)
+        around(example, shown, width)
+        for example, shown in zip(examples, words or [[]] * len(table), strict=True)
     ]
 
 
 def _sentences(table: pa.Table, listing: Listing, console: Console) -> None:
-    """Each line under its document and further columns."""
+    """Each line under its document and further columns, and above its other side."""
     for number, row in enumerate(table.to_pylist()):
         line = running(*(readable(row.pop(name)) for name in _OF_A_LINE))
+        sides = [Text(line)]
+        if "aligned" in row:
+            sides.append(Text(_OTHER_SIDE + highlighted(readable(row.pop("aligned")), "[", "]")))
         source = [
             readable(value) if name == "document" else f"{readable(name)} {readable(value)}"
             for name, value in row.items()
@@ -114,7 +147,7 @@ def _sentences(table: pa.Table, listing: Listing, console: Console) -> None:
         if number:
             console.print()
         console.print(Text(", ".join(source), style="dim"))
-        for part in Text(line).wrap(console, console.width):
+        for part in (part for side in sides for part in side.wrap(console, console.width)):
             console.print(part.plain.rstrip())
 
 
@@ -168,7 +201,9 @@ def _panels(columns: list[_Column], room: int) -> Iterator[list[_Column]]:
     yield panel
 
 
-def _print(columns: list[_Column], groups: list[str | None], console: Console) -> None:
+def _print(
+    columns: list[_Column], groups: list[str | None], beneath: list[str], console: Console
+) -> None:
     def line(cells: tuple[str, ...]) -> str:
         return (" " * _GAP).join(map(_Column.fitted, columns, cells)).rstrip()
 
@@ -180,4 +215,4 @@ def _print(columns: list[_Column], groups: list[str | None], console: Console) -
         if groups[number] is not None and (number == 0 or groups[number] != groups[number - 1]):
             gap = "\n" if number else ""
             console.print(gap + readable(groups[number]).upper(), style="bold")
-        console.file.write(line(row) + "\n")
+        console.file.write(line(row) + "\n" + beneath[number])

@@ -67,8 +67,8 @@ class ExampleScorer:
         return pa.table([*columns, *self.features(hits, group_ids)], schema=CANDIDATES)
 
     def best(self, steps: Steps, candidates: FromClause, width: int = SENTENCE_WIDTH) -> pa.Table:
-        """`group_id, example`, from rows of `CANDIDATES`. Each group costs the text of a few
-        sentences. One is cut, with an ellipsis, `width` words from the hit."""
+        """`group_id, example, document_id`, from rows of `CANDIDATES`. Each group costs the text of
+        a few sentences. One is cut, with an ellipsis, `width` words from the hit."""
         listed = macro("shortlisted", steps.add("candidates", candidates), _READ_FOR_EACH)
         shortlist, texts = self._with_sentences(steps, listed, width)
         best = macro("best_examples", shortlist, texts, self.lang)

@@ -6,10 +6,12 @@ from functools import partial
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from sqlalchemy import table
 
 from colldb.counting.scoring import limited
 from colldb.errors import flag
+from colldb.export import HIGHLIGHT
 from colldb.options import Concordance
 from colldb.query.parsing import Parsed
 from colldb.reports.concordance import order
@@ -41,15 +43,17 @@ def kwic(
         options, (query,) = as_in_a_sketch(database, options, [query])
     if options.page > 1 and options.top is None:
         options = replace(options, top=PAGE_ROWS)
-    lines = _Lines(database, KeptHits(database, query, options, partner), options)
+    found = KeptHits(database, query, options, partner)
+    lines = _Lines(database, found, options)
     return Result(
         database,
         lambda: lines.with_text(lines.spans),
         caption=lines.caption,
         hidden=("position",),
-        as_sentences=options.sentence,
+        as_sentences=options.sentence or found.other is not None,
         advise=lines.advise,
         stream=lines.batches,
+        highlight=lines.highlighted if found.other and not options.mark else None,
     )
 
 
@@ -59,7 +63,8 @@ class _Lines:
         self._found = found
         self._width = _WIDEST_SENTENCE if options.sentence else options.width
         self._columns = (*LINE_COLUMNS, "length") if options.lengths else LINE_COLUMNS
-        self._metadata = shown_metadata(database, found.shown, (*self._columns, "hits"))
+        taken = (*self._columns, "hits", *(["aligned"] if found.other else []))
+        self._metadata = shown_metadata(database, found.shown, taken)
         self._no_spans = self._numbered(self._found.schema.empty_table(), 0)
 
     def spans(self) -> Iterator[pa.Table]:
@@ -89,7 +94,8 @@ class _Lines:
 
     def with_text(self, spans: Callable[[], Iterable[pa.Table]]) -> Query:
         options, steps = self._options, Steps()
-        listed = rows_of(steps.add("hits", Supplied(spans)), STAR)
+        hits = Supplied(lambda: map(self._with_other_side, spans()))
+        listed = rows_of(steps.add("hits", hits), STAR)
         if not self._found.has_addresses:
             listed = listed.add_columns(sql("[]::BIGINT[]").label("near"))
         given, texts = with_text(
@@ -117,8 +123,28 @@ class _Lines:
             joined,
             *columns,
             *(sql(f"d.shown_{n} AS {quoted(name)}") for n, name in enumerate(self._metadata)),
+            *([sql("s.aligned")] if self._found.other else []),
         ).order_by(sql("t.line"))
         return steps.finish(limited(lines, options.top))
+
+    def _with_other_side(self, spans: pa.Table) -> pa.Table:
+        if not (other := self._found.other):
+            return spans
+        texts = other.texts(spans["document_id"].to_numpy(), self._options.mark)
+        return spans.append_column("aligned", texts)
+
+    def highlighted(self, lines: pa.RecordBatch) -> pa.RecordBatch:
+        """For a reader, some of the rows with `HIGHLIGHT` around the words that --mark would mark."""
+        assert self._found.other
+        steps = Steps()
+        names = steps.add("names", Supplied(lambda: [pa.table({"name": lines["document"]})]))
+        named = rows_of(table("catalogue"), "document", "document_id")
+        units = self._database.table(
+            steps.finish(named.where(column("document").in_(rows_of(names))))
+        )
+        texts = self._found.other.texts(units["document_id"].to_numpy(), HIGHLIGHT)
+        texts = texts.take(pc.index_in(lines["document"], units["document"].combine_chunks()))
+        return lines.set_column(lines.schema.get_field_index("aligned"), "aligned", texts)
 
     def batches(self) -> Iterator[pa.RecordBatch]:
         for spans in self._portions():
@@ -145,16 +171,24 @@ class _Lines:
         before = running_total(sizes)[:-1]
         return int(np.searchsorted(before, _TOKENS_AT_ONCE))
 
-    def caption(self) -> str:
-        options, (hits, kept) = self._options, self._found.tally
+    def _conditions(self) -> list[str]:
         conditions = []
         if self._found.near:
             conditions.append(f"near {self._found.near.query.text}")
         if self._found.not_near:
             conditions.append(f"not near {self._found.not_near.query.text}")
+        return conditions + (self._found.other.conditions if self._found.other else [])
+
+    def caption(self) -> str:
+        options, (hits, kept, untranslated) = self._options, self._found.tally
+        conditions, other = self._conditions(), self._found.other
         number = counted(hits, "hit")
         if conditions:
             number = f"{kept:,} of {number}, {' and '.join(conditions)}"
+        if other and untranslated:
+            number += f"; {untranslated:,} with no {other.lang} left out"
+        if other and not other.conditions:
+            number += f", beside {other.lang}"
         if options.sample and options.sample < kept:
             number += f"; {options.sample:,} drawn at random"
         if options.sort == "good":
@@ -165,8 +199,12 @@ class _Lines:
 
     def advise(self, head: pa.Table) -> list[str]:
         found = self._found
-        queries = [parsed for parsed in (found.query, found.near, found.not_near) if parsed]
-        hints = list(dict.fromkeys(hint for parsed in queries for hint in parsed.hints))
+        queries = [found.query, found.near, found.not_near]
+        if found.other:
+            queries += [found.other.wanted, found.other.unwanted]
+        hints = list(dict.fromkeys(hint for parsed in queries if parsed for hint in parsed.hints))
+        if found.other:
+            hints += found.other.lacking()
         if not len(head):
             return hints + self._why_no_line()
         return hints + other_forms(self._database, found.view, found.query)
@@ -183,6 +221,10 @@ class _Lines:
             return list(dict.fromkeys(missing))
         if not found.tally.hits:
             return causes.no_hit(found.query, found.view)
+        if found.other and found.other.conditions:
+            if found.tally.untranslated == found.tally.hits:
+                return [f"There are matches, but none of their units has {found.other.lang}."]
+            return [f"There are matches, but none is {' and '.join(self._conditions())}."]
         if found.near and found.not_near:
             both = f"{options.near!r} near it without {options.not_near!r}"
             return [f"There are matches, but none has {both}."]

@@ -48,9 +48,9 @@ def whole_texts(
 class UnitWords:
     """The words of some units, in which sequences of words are looked for."""
 
-    def __init__(self, side: SqlExecutor, document_ids: Numbers) -> None:
+    def __init__(self, side: SqlExecutor, document_ids: Numbers, layer: str = "word") -> None:
         parts = [np.zeros((3, 0), np.int64)]
-        for batch in batches(side, view_of(side, Steps(), Scope())):
+        for batch in batches(side, view_of(side, Steps(), Scope(layer=layer))):
             is_asked = np.isin(batch.layout.ids, document_ids)
             if is_asked.any():
                 at = runs(batch.firsts[:-1][is_asked], batch.layout.sizes[is_asked])

@@ -22,12 +22,14 @@ from colldb.results.shaping import Shape
 from colldb.runtime import overwriting, staging
 from colldb.store import definitions
 from colldb.store.database import Database
+from colldb.store.executor import MAIN
 from colldb.store.session import Statement, UserQuery, printed
 from colldb.wording import Message, worded
 
 PREVIEW_ROWS = 25
 MOST_KEPT_ROWS = 1_000_000  # of a result that is unread when its corpus changes
 _FOR_READERS = ("table", "markdown", "latex", "html")
+_HIGHLIGHTING = ("table", "markdown", "html")
 
 
 # Gives, for each of some rows, the text that stands for its value in a table for reading.
@@ -94,10 +96,12 @@ class Result:
         labels: Mapping[str, Labeller] | None = None,
         stream: Callable[[], Iterator[pa.RecordBatch]] | None = None,
         draw: Callable[["Result"], Any] | None = None,
+        highlight: Callable[[pa.RecordBatch], pa.RecordBatch] | None = None,
     ) -> None:
         """`stream` gives the statement's rows in a way of its own, in one batch or more. A `caption`
-        that takes work waits for the rows. `draw` gives a figure. `labels` are by column."""
-        self._caption, self._draw = caption, draw
+        that takes work waits for the rows. `draw` gives a figure. `labels` are by column.
+        `highlight` reads the database again, to put `HIGHLIGHT` into rows for a reader."""
+        self._caption, self._draw, self._highlight = caption, draw, highlight
         self._hidden, self._as_records, self._as_sentences = hidden, as_records, as_sentences
         self._grouped_by = [grouped_by] if isinstance(grouped_by, str) else grouped_by
         self._stream, self._labels, self._shape = stream, labels or {}, Shape()
@@ -111,6 +115,8 @@ class Result:
         self._for_other_clients: Callable[[str], str] = str
         if database is not None and not isinstance(rows, UserQuery):
             self._for_other_clients = database.storage.for_other_clients(database.schema)
+        elif database is not None and database.schema != MAIN:
+            self._for_other_clients = f"USE {database.schema};\n{{}}".format
         self._inputs = overwriting.current()
         if database is not None:
             self._revision = database.storage.revision
@@ -250,6 +256,7 @@ class Result:
                 self._whole()[:rows],
                 caption=self.caption,
                 hidden=self._hidden,
+                as_sentences=self._as_sentences,
                 labels=self._labels,
             )
         return first.shaped(self._shape)
@@ -331,6 +338,8 @@ class Result:
     def _listing(self, batches: Iterator[pa.RecordBatch], kind: str) -> Listing:
         if kind == "table":
             batches = map(self._labelled, batches)
+        if self._highlight and kind in _HIGHLIGHTING:
+            batches = map(self._highlighted, batches)
         has_p_values = kind in _FOR_READERS and not isinstance(self._source, UserQuery)
         return Listing(
             map(self._shape.applied, batches),
@@ -343,6 +352,12 @@ class Result:
             unrounded=self._shape.unrounded,
             p_values=["p"] if has_p_values else [],
         )
+
+    def _highlighted(self, batch: pa.RecordBatch) -> pa.RecordBatch:
+        assert self._highlight
+        with suppress(ColldbError), self._as_asked():  # rows may outlast their corpus
+            return self._highlight(batch)
+        return batch
 
     def _labelled(self, batch: pa.RecordBatch) -> pa.RecordBatch:
         for name, label in self._labels.items():

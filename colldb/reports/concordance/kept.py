@@ -15,11 +15,11 @@ from colldb.options import Bounded, Concordance, Cql, Pairing
 from colldb.query.hits import Hits
 from colldb.query.parsing import Parsed, parse_query, parse_second
 from colldb.query.search import Search
-from colldb.reports.concordance import near, order
+from colldb.reports.concordance import aligned, near, order
 from colldb.reports.examples import FEATURES, ExampleScorer
 from colldb.reports.lines import SENTENCE_ENDS, sentences_of, shown_names
 from colldb.reports.planning import plan_of, view_of
-from colldb.store.executor import SqlExecutor
+from colldb.store.database import Database
 from colldb.store.steps import Steps
 
 _MOST_HELD_BYTES = 32 << 20  # more rows than this are searched for again
@@ -27,7 +27,8 @@ _MOST_HELD_BYTES = 32 << 20  # more rows than this are searched for again
 
 class Tally(NamedTuple):
     hits: int
-    kept: int  # by --near and --not-near
+    kept: int  # by --near, --aligned and their opposites
+    untranslated: int  # hits that --aligned or --not-aligned left out for having no other side
 
 
 class KeptHits:
@@ -36,7 +37,7 @@ class KeptHits:
 
     def __init__(
         self,
-        executor: SqlExecutor,
+        executor: Database,
         query: str | Parsed,
         options: Concordance,
         partner: Parsed | None = None,
@@ -57,9 +58,12 @@ class KeptHits:
         self._search = self._search_for(self.query)
         self._wanted = self.near and self._search_for(self.near)
         self._unwanted = self.not_near and self._search_for(self.not_near)
+        self.other: aligned.OtherSide | None = None
+        if aligned.is_asked_for(options):
+            self.other = aligned.OtherSide(executor, self._search, options)
         if self.near or self.not_near:
             self._pairs = paired(executor, Steps(), self.view, plan_of(executor, options, WIDE))
-        self.has_addresses = bool(options.mark or options.show_near)  # of the hits of --near
+        self.has_addresses = bool(self.near and (options.mark or options.show_near))  # of its hits
         self._held: list[pa.Table] | None = None
 
     def _parsed(self, text: str | None, what: str) -> Parsed | None:
@@ -96,17 +100,19 @@ class KeptHits:
 
     @cached_property
     def tally(self) -> Tally:
-        found = kept = size = 0
+        found = kept = untranslated = size = 0
         held = []
         for hits in self._hits():
             found += len(hits)
+            if self.other and self.other.conditions:
+                untranslated += int(self.other.lacks(hits.batch.document_ids(hits.first)).sum())
             for spans in self._kept(hits):
                 kept, size = kept + len(spans), size + spans.nbytes
                 if size <= _MOST_HELD_BYTES:
                     held.append(spans)
         if size <= _MOST_HELD_BYTES:
             self._held = held
-        return Tally(found, kept)
+        return Tally(found, kept, untranslated)
 
     def __iter__(self) -> Iterator[pa.Table]:
         if self._held is not None:
@@ -119,7 +125,9 @@ class KeptHits:
         return self._search.with_neighbours(len(order.KEYS))
 
     def _kept(self, hits: Hits) -> Iterator[pa.Table]:
-        if self._unwanted and len(others := self._unwanted.in_batch(hits.batch)):
+        if self.other:
+            hits = hits[self.other.passes(hits.batch.document_ids(hits.first))]
+        if self._unwanted and len(hits) and len(others := self._unwanted.in_batch(hits.batch)):
             hits = near.apart(self._pairs, hits, others)
         if not len(hits):
             return
@@ -159,7 +167,10 @@ def _check_nearness(options: Concordance) -> None:
             f"{flag(min(ways))} says where to look for the word in {flag('near')} or "
             f"{flag('not_near')}. Add one."
         )
-    if options.mark and options.near is None:
-        raise UsageError(f"{flag('mark')} goes around the word in {flag('near')}. Add that.")
+    if options.mark and options.near is None and not aligned.is_asked_for(options):
+        raise UsageError(
+            f"{flag('mark')} goes around the word in {flag('near')}. Add that, or {flag('to')} to "
+            "mark a translation."
+        )
     if options.show_near and options.near is None:
         raise UsageError(f"{flag('show_near')} shows the word in {flag('near')}. Add that.")

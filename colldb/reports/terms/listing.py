@@ -19,8 +19,12 @@ from colldb.reports.emptiness import Causes
 from colldb.reports.examples import CANDIDATES, ExampleScorer
 from colldb.reports.planning import view_of
 from colldb.reports.terms import general
+from colldb.reports.terms.translations import Translations
+from colldb.reports.translate import other_side
+from colldb.reports.unit_texts import whole_texts
 from colldb.results import Result
 from colldb.runtime.progress import notice
+from colldb.store import languages
 from colldb.store.database import Database
 from colldb.store.steps import Query, Steps, column, macro, rows_of, sql
 from colldb.store.supplied import Supplied
@@ -29,6 +33,7 @@ from colldb.text.stopwords import likely_language
 from colldb.text.stream import Numbers
 
 _COLUMNS = ("term", "freq", "docs", "score")
+_OF_THE_OTHER_SIDE = ("translation", "aligned", "translation_spelling")
 _ORDER = (column("score").desc(), column("term"))
 _TELLING_WORDS = 50  # the commonest, by which the language is told
 _HAS_TAGS = "SELECT EXISTS (FROM _internal.term_tags() WHERE kind = 'N')"
@@ -74,19 +79,38 @@ def _hits(database: Database, view: CorpusView, rows: pa.Table) -> Iterator[tupl
     for batch in batches(database, view):
         here = (openings >= batch.first_address) & (openings <= batch.last_address)
         first, last = batch.positions(openings[here]), batch.positions(closings[here])
-        yield Hits(batch, first, last, {}), numbers[here]
+        if here.any():
+            yield Hits(batch, first, last, {}), numbers[here]
 
 
-def _with_examples(database: Database, view: CorpusView, query: Query) -> pa.Table:
+def _with_examples(
+    database: Database, other: Database | None, view: CorpusView, query: Query
+) -> pa.Table:
     rows, scorer = database.table(query), ExampleScorer(database, view)
-    found = [scorer.candidates(*uses) for uses in _hits(database, view, rows) if len(uses[0])]
-    candidates = Supplied(lambda: [CANDIDATES.empty_table(), *found])
-    examples = scorer.best(Steps(), candidates).sort_by("group_id")
-    listed = rows.select(_COLUMNS).append_column("example", examples["example"])
-    return listed.append_column("spelling", rows["spelling"])
+    found = [scorer.candidates(*uses) for uses in _hits(database, view, rows)]
+    uses = pa.concat_tables([CANDIDATES.empty_table(), *found])
+    columns = {name: rows[name] for name in _COLUMNS}
+
+    def best(candidates: pa.Table) -> pa.Table:
+        return scorer.best(Steps(), Supplied(lambda: [candidates])).sort_by("group_id")
+
+    if other is None:
+        return pa.table(columns | {"example": best(uses)["example"], "spelling": rows["spelling"]})
+    if not len(rows):
+        names = "example", "spelling", *_OF_THE_OTHER_SIDE
+        return pa.table(columns | dict.fromkeys(names, pa.array([], pa.string())))
+    translated = Translations(database, view, other, _hits(database, view, rows))
+    # Only whole units are known to translate each other, and not their sentences.
+    units = best(translated.most_telling(uses))["document_id"].to_numpy()
+    columns |= {"example": whole_texts(database, units), "spelling": rows["spelling"]}
+    translations, spellings = translated.columns(len(rows))
+    added = translations, whole_texts(other, units), spellings
+    return pa.table(columns | dict(zip(_OF_THE_OTHER_SIDE, added, strict=True)))
 
 
-def _listed(database: Database, against: _General, options: Terminology) -> Result:
+def _listed(
+    database: Database, other: Database | None, against: _General, options: Terminology
+) -> Result:
     steps = Steps()
     view = view_of(database, steps, options)
     rates = steps.add("general", Supplied(lambda: [against.rates]), materialized=True)
@@ -96,41 +120,56 @@ def _listed(database: Database, against: _General, options: Terminology) -> Resu
     )
     top = steps.add("top_terms", limited(kept.order_by(*_ORDER), options.top))
     rows = cache(
-        partial(_with_examples, database, view, steps.finish(rows_of(top).order_by(*_ORDER)))
+        partial(_with_examples, database, other, view, steps.finish(rows_of(top).order_by(*_ORDER)))
     )
 
     # A client that has only SQL gets the examples written out.
-    examples = steps.add("examples", Supplied(lambda: [rows().select(["term", "example"])]))
+    added = _OF_THE_OTHER_SIDE if other else ()
+    written_out = Supplied(lambda: [rows().select(["term", "example", *added])])
+    examples = steps.add("examples", written_out)
     term = sql("top_terms.term")
     joined = top.join(examples, term == sql("examples.term"))
-    shown = rows_of(joined, term, *_COLUMNS[1:], "example", "spelling")
+    shown = rows_of(joined, term, *_COLUMNS[1:], "example", "spelling", *added)
     has_tags = database.facts(_HAS_TAGS)[0][0]
 
     def advise(head: pa.Table) -> list[str]:
         if len(head):
+            if other and (unsure := head["translation"].null_count):
+                return [
+                    f"{unsure} of the first {len(head)} terms have no translation, as too few units "
+                    "agree on one. `translate` lists the candidates."
+                ]
             return []
         cause = "The text has only function words, numbers and single letters."
         if has_tags:
             cause = "The text has no noun phrase that could be a term."
         return Causes(database, options, view.spans).first(
-            partial(_listed, database, against), cause
+            partial(_listed, database, other, against), cause
         )
 
     by = "noun phrases" if has_tags else "untagged text"
+    caption = f"{view.caption}; {by} in {against.lang}, against {against.name}"
+    # A termbase has the codes that the memory has, such as fr-CA.
+    codes = {"lang": languages.own(database) or against.lang}
+    if other:
+        codes["to"] = languages.own(other) or ""
+        caption += f"; translated into {codes['to']}"
     return Result(
         database,
         steps.finish(shown.order_by(column("score").desc(), term)),
-        caption=f"{view.caption}; {by} in {against.lang}, against {against.name}",
+        caption=caption,
+        hidden=("spelling", "translation_spelling") if other else (),
         advise=advise,
-        stream=lambda: batches_of(rows().replace_schema_metadata({"lang": against.lang})),
+        stream=lambda: batches_of(rows().replace_schema_metadata(codes)),
     )
 
 
 def terms(database: Database, reference: Database | None, options: Terminology) -> Result:
+    other = None if options.to is None else other_side(database, options.to)
     words = _vocabulary(database, Scope(subcorpus=options.subcorpus))
     lang = _language(database, options, words, reference is not None)
     if reference is None:
         against = _General(lang, "wordfreq", general.built_in(words, lang))
     else:
         against = _General(lang, "the reference corpus", general.of_reference(reference))
-    return _listed(database, against, options)
+    return _listed(database, other, against, options)
