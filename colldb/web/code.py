@@ -86,7 +86,7 @@ def _side(condition: str) -> str:
 
 
 def file_stem(call: Call) -> str:
-    """The command, what it is about, and both sides of a comparison:
+    """The command, what it is about, both sides of a comparison, and any languages:
     compare-war-year-from-1945-vs-the-rest."""
     given = call.options
     named = given.get("rows") or given.get("query", "")
@@ -98,4 +98,5 @@ def file_stem(call: Call) -> str:
         parts += ["vs", _in_words(given["versus"])]
     if "across" in given:
         parts += ["across", _in_words(given["across"])]
+    parts += [_in_words(given.get(name, "")) for name in ("lang", "to")]
     return "-".join(filter(None, parts))

@@ -15,18 +15,19 @@ from pathlib import Path
 from typing import Any
 
 import colldb
-from colldb.build.opening import allowance_of
+from colldb.build.opening import allowance_of, in_language
 from colldb.corpus import Corpus
 from colldb.counting.measures import is_sql
 from colldb.errors import ColldbError, LockedError, QueryError, UsageError, flag
 from colldb.export import Listing, batches_of, data, files
 from colldb.results import Result
 from colldb.runtime import progress
-from colldb.store import locks
+from colldb.store import languages, locks
 from colldb.store.confinement import is_plain_filter, leaves_no_trace
 from colldb.store.database import Database
+from colldb.text.language import Language
 from colldb.web.code import in_code
-from colldb.web.endpoints import MOST_PAGE_ROWS, TABLES, Call
+from colldb.web.endpoints import ENDPOINTS, MOST_PAGE_ROWS, TABLES, Call
 from colldb.web.library import Refusal, revision, status_of, without_folder
 from colldb.web.messages import FAULT, READY, Answer, Service, refusal
 from colldb.web.processes import Pipe
@@ -72,6 +73,15 @@ class _OpenFile:
         self.database.rows("SET allocator_background_threads = true")
         self.file, self.corpus = file, Corpus(self.database)
         self._is_locked, self._log = True, _log_revision(file)
+
+    def in_language_of(self, other: "_OpenFile", call: Call) -> Corpus:
+        """As the reference of a call to the other. A parallel corpus is then in the same language."""
+        asked = in_language(other.database, call.options.get("lang"))
+        lang = languages.own(asked) or call.options.get("lang")
+        lang = lang or Language.recorded(asked.settings()).lang
+        if lang and languages.listed(self.database):
+            return Corpus(self.database.in_language(lang))
+        return self.corpus
 
     def unlock(self) -> bool:
         """Let other programs write to the file, but keep what was read of it in case none does."""
@@ -126,7 +136,9 @@ class _Worker:
         self._open = None
 
     @contextmanager
-    def _corpora(self, call: Call, is_confined: bool) -> Iterator[tuple[Corpus, Corpus | None]]:
+    def _corpora(
+        self, call: Call, is_confined: bool
+    ) -> Iterator[tuple[_OpenFile, Corpus | None]]:
         """The call's corpus and its reference. Confinement holds for the whole process, so a
         confined call opens the file for itself alone, unless it leaves no trace."""
         file = call.corpus or self._service.database
@@ -149,7 +161,7 @@ class _Worker:
             else:
                 own.database.storage.keep_to_one_thread(call.is_one_of_many)
             try:
-                yield own.corpus, other.corpus if call.reference else None
+                yield own, other.in_language_of(own, call) if call.reference else None
             except BaseException:
                 if is_confined:  # after some errors, DuckDB answers no more
                     self._close()
@@ -164,8 +176,11 @@ class _Worker:
                 )
             if self._service.library and call.corpus is None:
                 return self._deliver(colldb.measures, call, target)  # the one call that needs none
-            with self._corpora(call, is_confined=what is not None) as (corpus, reference):
-                return self._deliver(getattr(corpus, call.name), call, target, reference)
+            with self._corpora(call, is_confined=what is not None) as (own, reference):
+                lang, fields = self._service.options.lang, ENDPOINTS[call.name].fields
+                if lang and "lang" in fields and languages.listed(own.database):
+                    call = replace(call, options={"lang": lang} | call.options)
+                return self._deliver(getattr(own.corpus, call.name), call, target, reference)
         except LockedError:
             return refusal(503, _LOCKED)
         except QueryError as error:

@@ -7,6 +7,7 @@
 
 import { corpus, learnCorpus } from "./core/corpus.js";
 import { fill, h } from "./core/dom.js";
+import { languages } from "./core/languages.js";
 import { latest } from "./core/latest.js";
 import { canChange, learnLibrary, library, service } from "./core/library.js";
 import { onRevision } from "./core/revisions.js";
@@ -29,13 +30,14 @@ import { sketch } from "./views/sketch.js";
 import { sql } from "./views/sql.js";
 import { terms } from "./views/terms.js";
 import { time } from "./views/time.js";
+import { translations } from "./views/translations.js";
 import { isSequence, wordHeading } from "./views/word.js";
 import { controls, stateOf } from "./widgets/controls.js";
 import { viewLink } from "./widgets/elements.js";
 import { byId, refill, showBar, showFrame } from "./widgets/frame.js";
 import { awaited, empty } from "./widgets/states.js";
 
-const QUERY_VIEWS = { collocates, concordance, breakdown, time, sketch };
+const QUERY_VIEWS = { collocates, concordance, translations, breakdown, time, sketch };
 const WORD_VIEWS = { ...QUERY_VIEWS, entry, similar };
 const SECTIONS = { pairs, ngrams, terms, compare, sql };
 const LIBRARY_VIEWS = { library: libraryView, new: newCorpus, add: addTexts, documents };
@@ -52,12 +54,15 @@ const headingOf = (view, state) =>
 
 function viewFor(name, params) {
   const view = VIEWS.get(name);
-  const way = (to, text, of) => h("p", h("a", { href: address(to, { corpus: of }) }, text));
+  const way = (to, text, of) =>
+    h("p", h("a", { href: address(to, { corpus: of, lang: of && languages.own }) }, text));
   if (!view) return notice("No such page", way("", "Start from the ranked pairs.", corpus.name));
   if (!corpus.isOpen && !view.needsNoCorpus) {
     if (!params.corpus) return libraryView;
     return notice(`No corpus is named ${params.corpus}`, way("library", "See the library."));
   }
+  if (corpus.lacksLanguage && !view.needsNoCorpus)
+    return notice(`No one language of this corpus is ${params.lang}`, "Choose a language above.");
   if (corpus.isEmpty && !view.needsNoCorpus && !view.takesEmptyCorpus)
     return notice("This corpus is empty", canChange() && way("add", "Add texts.", corpus.name));
   if (view.obstacle?.()) return notice("Not available here", view.obstacle());
@@ -127,7 +132,9 @@ function begin() {
     const name = service.is_library ? named || only : undefined;
     if (name !== named) amend({ corpus: name });
     showBar();
-    await learnCorpus(name, signal);
+    await learnCorpus(name, current().params.lang, signal);
+    if (languages.own) amend({ lang: languages.own });
+    shown.lang = current().params.lang;
     showFrame();
     if (!corpus.isOpen) fill(byId("search"));
     else if (corpus.source !== before) fill(byId("search"), searchBox(lookUp));
@@ -145,7 +152,9 @@ const lookForChanges = () => shown.isReady && learnLibrary().catch(() => {});
 
 function follow(change) {
   dismissEnded();
-  if (!shown.isReady || current().params.corpus !== corpus.name) return begin();
+  const { params } = current();
+  const isOtherLanguage = languages.all.length > 0 && params.lang !== shown.lang;
+  if (!shown.isReady || params.corpus !== corpus.name || isOtherLanguage) return begin();
   render(change);
   lookForChanges();
 }

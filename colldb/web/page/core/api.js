@@ -1,6 +1,7 @@
 // The HTTP API. A call is `{ command, options }`. In a library it is about the corpus that the
-// address names, unless its options name another.
+// address names, and in a parallel corpus about the language shown, unless its options name another.
 
+import { languages } from "./languages.js";
 import { pause } from "./latest.js";
 import { noteRevision, revisionOf } from "./revisions.js";
 import { current } from "./router.js";
@@ -64,9 +65,20 @@ export function postForm(path, form, signal, onProgress) {
 
 const corpusOf = ({ options }) => options?.corpus ?? current().params.corpus;
 
+const langOf = ({ options }) => (options?.lang === undefined ? languages.own : options.lang);
+
+/** Another corpus that is parallel is read in the language of this one, as a reference is. */
+async function langIn(corpus, signal) {
+  const about = async (options) => (await ask({ command: "overview", options }, signal)).rows[0];
+  const [own, other] = await Promise.all([about({}), about({ corpus, lang: null })]);
+  return other.languages.length ? own.language : null;
+}
+
 async function send(call, signal, ticket) {
   const corpus = corpusOf(call);
-  const options = given({ ...call.options, corpus });
+  const isElsewhere = corpus !== current().params.corpus && call.options.lang === undefined;
+  const lang = isElsewhere ? await langIn(corpus, signal) : langOf(call);
+  const options = given({ ...call.options, corpus, lang });
   const response = await (call.command === "sql"
     ? request("sql", { method: "POST", json: options, signal })
     : request(`${call.command}?${new URLSearchParams(options)}`, { signal, ticket }));
@@ -98,7 +110,8 @@ export async function ask(call, signal, onProgress) {
   if (call.command === "sql") return JSON.parse(await (await send(call, signal)).text(), exactly);
   const [corpus, reference] = [corpusOf(call), call.options?.reference];
   const theirs = reference && revisionOf(reference);
-  const keyAt = (revision) => JSON.stringify([call, corpus, revision, theirs]);
+  const asked = [call, corpus, langOf(call), current().params.corpus];
+  const keyAt = (revision) => JSON.stringify([asked, revision, theirs]);
   const known = kept.get(keyAt(revisionOf(corpus)));
   if (known) return known;
   const sending = onProgress ? followed(call, signal, onProgress) : send(call, signal);

@@ -1,6 +1,7 @@
 // What the served corpus holds, and so what the page can offer.
 
 import { ask } from "./api.js";
+import { languages } from "./languages.js";
 import { library, service } from "./library.js";
 
 const TIME_NAMES = /year|date|time|decade|century|period|jahr|ann[eéo]|año/i;
@@ -12,19 +13,33 @@ export const corpus = {};
 
 function forget(name) {
   for (const key of Object.keys(corpus)) delete corpus[key];
+  Object.assign(languages, { all: [], own: undefined });
   Object.assign(corpus, service, { name }, service.is_library && { source: name ?? "colldb" });
 }
 
+/** With a `lang` that a parallel corpus lacks, it says so in `lacksLanguage`. */
+async function overviewIn(lang, signal) {
+  const about = async (lang) => (await ask({ command: "overview", options: { lang } }, signal)).rows[0];
+  const usual = await about(null);
+  if (!lang || !usual.languages.length || lang === usual.language) return usual;
+  return about(lang).catch((error) => {
+    if (error.status !== 400) throw error;
+    return { ...usual, language: null, lacksLanguage: true };
+  });
+}
+
 /** Where a library has no corpus of that name, `corpus.isOpen` is left false. */
-export async function learnCorpus(name, signal) {
+export async function learnCorpus(name, lang, signal) {
   if (service.is_library && !library.names.includes(name)) return forget(name);
   const [overview, measures] = await Promise.all([
-    ask({ command: "overview" }, signal),
-    ask({ command: "measures" }, signal),
+    overviewIn(lang, signal),
+    ask({ command: "measures", options: { lang: null } }, signal),
   ]);
   signal.throwIfAborted();
   forget(name);
-  Object.assign(corpus, overview.rows[0], { isOpen: true });
+  Object.assign(corpus, overview, { isOpen: true });
+  if (corpus.languages.length)
+    Object.assign(languages, { all: corpus.languages, own: corpus.language ?? undefined });
   corpus.measures = new Map(measures.rows.map((row) => [row.measure, row]));
   corpus.hasText = corpus.tokens > 0;
   corpus.isEmpty = service.is_library && !corpus.documents && !corpus.counts.length;

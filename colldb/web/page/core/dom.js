@@ -1,5 +1,7 @@
 // Builds elements. A string always becomes a text node, so no text is ever read as markup.
 
+import { languageTag, languages, writing } from "./languages.js";
+
 const isShown = (child) => ![undefined, null, false, ""].includes(child);
 const nodes = (children) => children.flat(Infinity).filter(isShown);
 let lastId = 0;
@@ -37,7 +39,11 @@ export const fill = (element, ...children) => element.replaceChildren(...nodes(c
 export const newId = () => `id-${++lastId}`;
 
 /** Text from the corpus, kept from reordering the text around it. */
-export const corpusText = (text) => h("bdi.corpus", text);
+export const corpusText = (text, code = languages.own) =>
+  h("bdi.corpus", { lang: languageTag(code) }, text);
+
+/** A sentence or more from the corpus, as a paragraph that runs in its own direction. */
+export const runningText = (text, code) => h("p.corpus", writing(text ?? "", code), text);
 
 export function button(selector, onclick, ...children) {
   const attributes = children[0]?.constructor === Object ? children.shift() : {};

@@ -43,7 +43,6 @@ export const fieldSize = ({ distinct, tokens }) =>
   `${counted(distinct, "value")}, ${counted(tokens, "token")}`;
 export const measureName = (name) => (Object.hasOwn(NAMES, name) ? NAMES[name] : name);
 export const measureValue = (name, n) => (name === "f12" ? count(n) : score(n));
-export const languageName = (code) => new Intl.DisplayNames("en", { type: "language" }).of(code);
 
 /** The least of 1, 2, 5, 10, 20, ... (or their tenths) that is at least `n`. */
 export function roundStep(n) {

@@ -3,6 +3,9 @@
 /** The item that stands for just this word. */
 export const escaped = (word) => word.replace(/[\\*|/?{,\s]|^[XY]$/g, "\\$&");
 
+/** The query for just these words, in this order. */
+export const phraseOf = (text) => text.split(" ").map(escaped).join(" ");
+
 export const unescaped = (item) => item.replace(/\\(.)/gs, "$1");
 
 /** The items of a list such as war,peace. */

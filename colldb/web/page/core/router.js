@@ -1,12 +1,13 @@
 // The address holds all that is shown: `#/view?name=value`. A name left out has its default.
 
 import { isPhrase } from "./items.js";
+import { languages } from "./languages.js";
 
 const HOME = "pairs";
 // What a reader has chosen for the corpus stays chosen from one view to the next.
 const CARRIED = ["layer", "subcorpus", "stopwords", "counts"];
 // A view's other settings stay for the next word that it shows. These belong to one word.
-const OF_ONE_WORD = /^(word|cql|versus|page|near|follow|grown|line|.*order.*|why\..*)$/;
+const OF_ONE_WORD = /^(word|cql|versus|page|near|follow|grown|line|(not_)?aligned|.*order.*|why\..*)$/;
 const lastShown = new Map();
 let listener = () => {};
 
@@ -24,8 +25,13 @@ export function address(view, params) {
 
 export const pick = (from, names) => Object.fromEntries(names.map((name) => [name, from[name]]));
 
-const placeOf = (view) => `${current().params.corpus}/${view}`;
-const remember = () => lastShown.set(placeOf(current().view), current().params);
+const placeOf = (view) => `${current().params.corpus}/${languages.own}/${view}`;
+
+function remember() {
+  const { view, params } = current();
+  // The address changes before its language is learnt.
+  if (!languages.own || params.lang === languages.own) lastShown.set(placeOf(view), params);
+}
 
 function settingsOf(view) {
   const last = lastShown.get(placeOf(view)) ?? {};
@@ -42,7 +48,8 @@ export function link(view, params = {}) {
   const isOfQuery = (name) => ["word", "cql", "within"].includes(name);
   const isLookUp = params.word && Object.keys(params).every(isOfQuery);
   const carried = pick({ ...current().params, ...params }, CARRIED);
-  return address(view, { ...(isLookUp && settingsOf(view)), ...params, ...carried, corpus });
+  const place = { corpus, ...(languages.own && { lang: languages.own }) };
+  return address(view, { ...(isLookUp && settingsOf(view)), ...params, ...carried, ...place });
 }
 
 /** A link as it would have been made after these changes to the view that is shown. */

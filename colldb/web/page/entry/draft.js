@@ -2,11 +2,12 @@
 // They outlast a visit to another view, a change of options and a reload.
 
 import { corpus } from "../core/corpus.js";
+import { languages } from "../core/languages.js";
 
 const keyOf = (row) => JSON.stringify([row.pos, row.relation, row.collocate]);
 
 export function draftOf({ word, subcorpus }) {
-  const place = `colldb entry ${JSON.stringify([corpus.source, subcorpus || null, word])}`;
+  const place = `colldb entry ${JSON.stringify([corpus.source, languages.own, subcorpus || null, word])}`;
   let edits = JSON.parse(sessionStorage.getItem(place)) ?? {};
   function keep(changed) {
     edits = changed;

@@ -3,7 +3,9 @@
 //
 //   word, collocate   pattern items; with no collocate, the lines of the word alone
 //   measure           the one to work out first
-//   from              the kind of row, where that matters: pairs, ngrams, keywords or similar
+//   from              the kind of row, where that matters: pairs, ngrams, keywords, similar or
+//                     translations
+//   to                the language of a translation, which stands as the collocate
 //   table, score      f12, f1, f2, n and the score, of a keyword, which `explain` does not give
 //   a, b, odds        the two sides of a comparison, and their log odds with the interval
 //   corpus_a, _b      their corpora, where they are two

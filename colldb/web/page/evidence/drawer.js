@@ -25,13 +25,14 @@ import {
   working,
 } from "./sections.js";
 import { similarity } from "./similarity.js";
+import { translation } from "./translation.js";
 
 const LINES = 8;
 const LRC =
   "LRC allows for the number of candidates: here the word’s collocates, and in the ranking all pairs.";
 let open = null;
 
-const named = (item) => corpusText(unescaped(item));
+const named = (item, code) => corpusText(unescaped(item), code);
 
 function lines(evidence, signal) {
   if (!corpus.hasText)
@@ -147,6 +148,7 @@ function body(evidence, signal) {
     const alone = { word: collocate, ...pick(evidence, ["layer", "subcorpus"]) };
     return [similarity(evidence, signal), lines(alone, signal)];
   }
+  if (from === "translations") return translation(evidence, signal);
   if (from === "ngrams" && evidence.measure) return ngram(evidence, signal);
   if (evidence.table) return keyword(evidence, signal);
   return (collocate ? pair : lines)(evidence, signal);
@@ -156,10 +158,10 @@ function titleOf(evidence) {
   const { word, collocate, subcorpus } = evidence;
   const other = evidence.corpus !== corpus.name && evidence.corpus;
   const scope = [other, evidence.about, subcorpus && described(subcorpus)].filter(Boolean);
-  const joiner = h("span.soft", evidence.from === "similar" ? " and " : " + ");
+  const joiner = h("span.soft", { similar: " and ", translations: " as " }[evidence.from] ?? " + ");
   return [
     named(word),
-    collocate && [joiner, named(collocate)],
+    collocate && [joiner, named(collocate, evidence.to)],
     scope.length > 0 && [" ", h("small", h("bdi", scope.join("; ")))],
   ];
 }

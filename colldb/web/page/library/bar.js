@@ -1,6 +1,7 @@
 // The line under the masthead of a library: which corpus is open, and the ways to change it.
 
 import { h } from "../core/dom.js";
+import { languages } from "../core/languages.js";
 import { canChange, library } from "../core/library.js";
 import { address, current, pick, visit } from "../core/router.js";
 import { asChoices, selectOf, viewLink } from "../widgets/elements.js";
@@ -23,7 +24,8 @@ export function libraryBar() {
   if (!library.names.length) return null;
   const { view, params } = current();
   const open = library.names.includes(params.corpus) ? params.corpus : null;
-  const to = (name, label) => viewLink(name, address(name, { corpus: open }), label, view);
+  const place = { corpus: open, lang: open && languages.own };
+  const to = (name, label) => viewLink(name, address(name, place), label, view);
   return [
     chooser(open),
     open && to("documents", "Documents"),

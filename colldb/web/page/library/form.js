@@ -77,7 +77,7 @@ function dropZone(add) {
     ),
     h(
       "p.note",
-      "Plain text, Word, PDF, EPUB, web pages, spreadsheets, TEI, CoNLL-U, transcripts, chats and more. ",
+      "Plain text, Word, PDF, EPUB, web pages, spreadsheets, TEI, CoNLL-U, transcripts, chats, translation memories (TMX, XLIFF, PO) and more. ",
       limits,
     ),
   );

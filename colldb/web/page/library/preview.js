@@ -3,6 +3,7 @@
 import { SPEAKER } from "../core/corpus.js";
 import { corpusText, h } from "../core/dom.js";
 import { count, counted } from "../core/format.js";
+import { languageName } from "../core/languages.js";
 import { hintBox } from "../widgets/elements.js";
 import { columnHead, plainTable, scroller } from "../widgets/table.js";
 import { CLEANED, LABELS, bytes, inFormWords, sizeOf } from "./wording.js";
@@ -39,6 +40,12 @@ function documents({ first_documents: rows, metadata }) {
 function regions(rows) {
   const cells = (row) => [row.kind, count(row.regions), row.attributes];
   return grid("Regions", ["Kind", "Number", "Attributes"], rows.map(cells));
+}
+
+function sides(languages) {
+  const cells = ([code, sizes]) => [languageName(code), code, ...sizes.map(count)];
+  const heads = ["Language", "Code", "Translation units", "Tokens"];
+  return grid("Languages, the source first", heads, Object.entries(languages).map(cells));
 }
 
 /** What the metadata table would do. */
@@ -93,6 +100,7 @@ export function previewOf(preview) {
   return [
     h("p.summary", facts.filter(Boolean).join(" ")),
     hintBox(remarks),
+    Object.keys(preview.languages).length > 0 && sides(preview.languages),
     preview.join && joining(preview.join),
     files.length > 0 && formats(files),
     preview.regions.length > 0 && regions(preview.regions),

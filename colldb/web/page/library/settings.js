@@ -1,7 +1,7 @@
 // The options of a load, as fields of a form.
 
 import { h, newId } from "../core/dom.js";
-import { languageName } from "../core/format.js";
+import { languageName } from "../core/languages.js";
 import { service } from "../core/library.js";
 import { byLabel, checkbox, labelled, selectOf, textInput } from "../widgets/elements.js";
 import { CLEANINGS, LABELS, VALUES } from "./wording.js";
@@ -64,7 +64,7 @@ export function settings(isNew) {
         "div.fields",
         select("input_format", "What it is", service.choices.input_format),
         text("encoding", "utf-8", ENCODINGS),
-        text("text_column", "text"),
+        text("text_column", "text, or languages: en,fr"),
         text("document_column", "if each row is a turn"),
         text("tiers", "of ELAN or TextGrid"),
         text("document_tag", "such as speech"),

@@ -1,10 +1,11 @@
 // A word or phrase in its contexts.
 
 import { corpus } from "../core/corpus.js";
+import { otherLanguages } from "../core/languages.js";
 import { pick } from "../core/router.js";
 import { asChoices } from "../widgets/elements.js";
 import * as field from "../widgets/fields.js";
-import { linesPanel } from "../widgets/lines.js";
+import { WHOLE_UNIT, linesPanel } from "../widgets/lines.js";
 import { needsText, wordTitle } from "./word.js";
 
 const ORDERS = [
@@ -20,13 +21,27 @@ const CONTEXTS = [
 ];
 const isGood = (state) => state.sort === "good";
 const isWhole = (state) => isGood(state) || Boolean(state.sentence);
+const isUnit = (state) => state.sentence === "unit";
 const isNear = (state) => Boolean(state.near);
 
+function otherSide() {
+  const filter = (name, label, help) =>
+    field.text(name, label, { placeholder: "anything", help, isMinor: true, when: ({ to }) => Boolean(to) });
+  return [
+    field.target("Beside", "No translation", { resets: ["aligned", "not_aligned"] }),
+    filter("aligned", "Translated as", "Keep the lines whose translation has this word or phrase."),
+    filter("not_aligned", "Not translated as", "Keep the lines whose translation lacks it."),
+  ];
+}
+
 function fields() {
+  const isParallel = otherLanguages().length > 0;
+  const contexts = [...CONTEXTS, isParallel && ["unit", "Whole unit"]];
   const sources = [["", "Document"], ...asChoices(corpus.columns.map(({ name }) => name))];
   return [
     field.select("sort", "Sort by", ORDERS, { initial: "position" }),
-    field.select("sentence", "Context", CONTEXTS, { when: (state) => !isGood(state) }),
+    field.select("sentence", "Context", contexts, { when: (state) => !isGood(state) }),
+    isParallel && otherSide(),
     field.text("near", "Near", {
       placeholder: "any word",
       help: "Keep the lines that have this word or phrase nearby.",
@@ -50,9 +65,10 @@ function fields() {
 
 function show(state, signal) {
   const chosen = pick(state, ["near", "sort", "show", "width", "sample", "top", "page"]);
-  const sentence = isWhole(state) ? true : null;
-  const options = { query: state.word, ...field.counting(state), ...chosen, sentence };
-  return linesPanel({ title: "Lines", options, isAddressed: true, signal });
+  const sides = pick(state, ["to", "aligned", "not_aligned"]);
+  const extent = isUnit(state) ? WHOLE_UNIT : { sentence: isWhole(state) || null };
+  const options = { query: state.word, ...field.counting(state), ...chosen, ...sides, ...extent };
+  return linesPanel({ title: "Lines", options, isWhole: isWhole(state), isAddressed: true, signal });
 }
 
 export const concordance = {

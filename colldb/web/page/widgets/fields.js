@@ -2,7 +2,8 @@
 
 import { SPEAKER, corpus, kindName } from "../core/corpus.js";
 import { h } from "../core/dom.js";
-import { capitalised, fieldSize, languageName, measureName } from "../core/format.js";
+import { capitalised, fieldSize, measureName } from "../core/format.js";
+import { languageChoices, otherLanguages } from "../core/languages.js";
 import { library } from "../core/library.js";
 import { pick } from "../core/router.js";
 import { asChoices, byLabel } from "./elements.js";
@@ -74,7 +75,7 @@ export const minDocs = () =>
   corpus.documents > 1 && number("min_docs", "Least documents", { placeholder: "any" });
 
 export function stopwords(initial = corpus.stopwords) {
-  const choices = [["", "None"], ...STOP_LISTS.map((code) => [code, languageName(code)])];
+  const choices = [["", "None"], ...languageChoices(STOP_LISTS)];
   const help = "Leave out function words.";
   return select("stopwords", "Stop list", choices, { initial, isMinor: true, help });
 }
@@ -95,6 +96,13 @@ export function reference(unset) {
   const choices = [...(unset ? [["", unset]] : []), ...asChoices(others)];
   const help = "Another corpus of the library can be the reference.";
   return others.length > 0 && select("reference", "Against", choices, { initial: choices[0][0], help });
+}
+
+/** Another language of a parallel corpus. `unset` names the choice of none, where there is one. */
+export function target(label, unset, more) {
+  const others = languageChoices(otherLanguages());
+  const choices = unset ? [["", unset], ...others] : others;
+  return others.length > 0 && select("to", label, choices, { initial: choices[0][0], ...more });
 }
 
 export function layer() {

@@ -2,10 +2,12 @@
 
 import { corpus } from "../core/corpus.js";
 import { fill, h } from "../core/dom.js";
+import { languages } from "../core/languages.js";
 import { service } from "../core/library.js";
 import { address } from "../core/router.js";
 import { libraryBar } from "../library/bar.js";
 import { sizeOf } from "../library/wording.js";
+import { languageSwitch } from "./language.js";
 
 export const byId = (id) => document.getElementById(id);
 
@@ -16,11 +18,15 @@ export function refill(id, content) {
   if (!focused.isConnected) byId(focused.id)?.focus();
 }
 
-export const showBar = () => refill("library", libraryBar());
+export function showBar() {
+  const [chooser, ...links] = libraryBar() ?? [];
+  byId("library").ariaLabel = service.is_library ? "Library" : "Languages";
+  refill("library", [chooser, languageSwitch(), links]);
+}
 
 export function showFrame() {
-  const home = address("", { corpus: corpus.name });
-  const documents = { href: address("documents", { corpus: corpus.name }) };
+  const place = { corpus: corpus.name, lang: languages.own };
+  const [home, documents] = [address("", place), { href: address("documents", place) }];
   byId("home").setAttribute("href", home);
   fill(byId("source"), !service.is_library && corpus.source);
   fill(

@@ -2,15 +2,19 @@
 
 import { SPEAKER, corpus, fieldNamed } from "../core/corpus.js";
 import { h } from "../core/dom.js";
+import { writing } from "../core/languages.js";
 import { current, pick, record } from "../core/router.js";
 import { panel } from "./panel.js";
 import { passage } from "./passage.js";
 
 const MARK = "\uE000";
 const MARKED_WORDS = new RegExp(`((?:${MARK}[^${MARK}]*${MARK} ?)+)`);
-const RIGHT_TO_LEFT =
-  /[\u0590-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFC\u{10800}-\u{10FFF}\u{1E800}-\u{1EFFF}]/u;
 const CLOSING = /^[.,;:!?)\]”’،؛؟。，、]/;
+const OPENING = /(?:[([“]|(?<!\p{L})(?:[cdjlmnst]|qu)['’])$/iu;
+const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\uFF01-\uFF60]/u;
+
+/** The options with which a line holds all of its translation unit, unless that is very long. */
+export const WHOLE_UNIT = { width: 100, sentence: null };
 
 /** One side of a line. Where it is too long, all gives way but the marked piece at `nearest`. */
 function context(text, nearest) {
@@ -24,10 +28,10 @@ function context(text, nearest) {
   ];
 }
 
-function direction(text) {
-  const letters = text.match(/\p{L}/gu) ?? [];
-  const leftward = letters.filter((letter) => RIGHT_TO_LEFT.test(letter));
-  return 2 * leftward.length > letters.length ? "rtl" : "ltr";
+/** What stands between a match and the text beside it, which come without their spaces. */
+function gap(left, right) {
+  const isUnspaced = UNSPACED.test(left.slice(-1)) || UNSPACED.test(right.slice(0, 1));
+  return isUnspaced || OPENING.test(left) || CLOSING.test(right) ? "" : " ";
 }
 
 const marked = (text) => text.split(MARK).map((part, i) => (i % 2 ? h("mark", part) : part));
@@ -37,10 +41,10 @@ function quote(rows) {
   function part(row, i) {
     const { left_context: before, match, right_context: after, [SPEAKER]: speaker } = row;
     const isNamed = row.opens === "turn" || speaker !== rows[i - 1]?.[SPEAKER];
-    const found = match && [" ", h("mark", match), !CLOSING.test(after) && " "];
+    const found = match && [gap(before ?? "", match), h("mark", match), gap(match, after ?? "")];
     return [
       isNamed && speaker && h("b.speaker", h("bdi", speaker)),
-      h("p", { dir: direction(before + match + after) }, before, found, after),
+      h("p", writing(before + match + after), before, found, after),
     ];
   }
   return h(rows.some((row) => row[SPEAKER]) ? "blockquote.spoken" : "blockquote", rows.map(part));
@@ -71,7 +75,12 @@ function opener(where, isAddressed, signal) {
   };
 }
 
-function line(row, shown, action) {
+function otherSide({ aligned }, to) {
+  if (aligned === null) return h("p.aligned.soft", "No translation");
+  return h("p.aligned", writing(aligned, to), marked(aligned));
+}
+
+function line(row, { shown, to }, action) {
   const [before, after] = [row.left_context ?? "", row.right_context ?? ""];
   // Documents that share a file differ only after the #.
   const source = shown ? String(row[shown] ?? "–") : row.document.replace(/^.*#(?=\D)/, "");
@@ -86,36 +95,40 @@ function line(row, shown, action) {
     h("button.source.clip", { type: "button", title, "aria-expanded": "false" }, label),
     h(
       "span.line",
-      { dir: direction(before + row.match + after) },
-      h("span.before", context(`${before} `, -2)),
+      writing(before + row.match + after),
+      h("span.before", context(before + gap(before, row.match), -2)),
       h("b.match", marked(row.match)),
-      h("span.after", context(CLOSING.test(after) ? after : ` ${after}`, 1)),
+      h("span.after", context(gap(row.match, after) + after, 1)),
     ),
+    to && otherSide(row, to),
     action,
   );
 }
 
-/** Lines that open into their passages. `action(row)` is a control to stand with each. */
-export function lineList(rows, { shown, isWhole, where, isAddressed, action, signal }) {
+/**
+ * Lines that open into their passages. `action(row)` is a control to stand with each, and `to` the
+ * language of their other sides.
+ */
+export function lineList(rows, { shown, to, isWhole, where, isAddressed, action, signal }) {
   const opening = opener(where, isAddressed, signal);
   return h(
     isWhole ? "ol.lines.whole" : "ol.lines",
     { "aria-label": "Concordance lines" },
-    rows.map((row) => opening(line(row, shown, action?.(row)), row)),
+    rows.map((row) => opening(line(row, { shown, to }, action?.(row)), row)),
   );
 }
 
 /** A panel of the lines that `kwic` gives with these options. */
-export function linesPanel({ options, isAddressed = false, ...more }) {
+export function linesPanel({ options, isWhole = options.sentence, isAddressed = false, ...more }) {
   function draw({ rows, columns, caption }) {
-    const shown = options.show && columns.at(-1);
-    const [where, isWhole] = [pick(options, ["corpus"]), options.sentence];
+    const shown = options.show && columns.findLast((name) => !options.to || name !== "aligned");
+    const [where, to] = [pick(options, ["corpus"]), options.to];
     return [
       h("p.caption.tally", caption),
-      lineList(rows, { shown, isWhole, where, isAddressed, signal: more.signal }),
+      lineList(rows, { shown, to, isWhole, where, isAddressed, signal: more.signal }),
     ];
   }
-  const display = { lengths: true, mark: options.near && MARK };
+  const display = { lengths: true, mark: (options.near || options.to) && MARK };
   const advice = "Try a wildcard, as in voyag*.";
   const hasSpeakers = (options.corpus ?? corpus.name) === corpus.name && fieldNamed(SPEAKER);
   const show = [...new Set([hasSpeakers && SPEAKER, options.show])].filter(Boolean).join(",");
