@@ -3,8 +3,12 @@
 /** The item that stands for just this word. */
 export const escaped = (word) => word.replace(/[\\*|/?{,\s]|^[XY]$/g, "\\$&");
 
-/** The query for just these words, in this order. */
-export const phraseOf = (text) => text.split(" ").map(escaped).join(" ");
+/** The query that finds this n-gram. In a frame, * stays any word. */
+export const ngramQuery = (ngram, isFrame) =>
+  ngram
+    .split(" ")
+    .map((word) => (isFrame && word === "*" ? word : escaped(word)))
+    .join(" ");
 
 export const unescaped = (item) => item.replace(/\\(.)/gs, "$1");
 

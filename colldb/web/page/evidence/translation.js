@@ -2,7 +2,7 @@
 
 import { given } from "../core/api.js";
 import { corpusText, h } from "../core/dom.js";
-import { phraseOf, unescaped } from "../core/items.js";
+import { ngramQuery, unescaped } from "../core/items.js";
 import { link, pick } from "../core/router.js";
 import { WHOLE_UNIT, linesPanel } from "../widgets/lines.js";
 import { panel } from "../widgets/panel.js";
@@ -16,7 +16,7 @@ const SCOPE = ["to", "cql", "layer", "subcorpus"];
 export const translationEvidence = (word, translation, state) => ({
   from: "translations",
   word,
-  collocate: phraseOf(translation),
+  collocate: ngramQuery(translation),
   ...pick(state, SCOPE),
 });
 

@@ -4,7 +4,7 @@ import { allBut, described, someOf } from "../core/conditions.js";
 import { corpus } from "../core/corpus.js";
 import { corpusText, h } from "../core/dom.js";
 import { count, score } from "../core/format.js";
-import { escaped, unescaped } from "../core/items.js";
+import { escaped, ngramQuery, unescaped } from "../core/items.js";
 import { pick } from "../core/router.js";
 import { ownTable, pairEvidence } from "../evidence/address.js";
 import { measureColumn, numberColumn, scoreColumn, wordColumn } from "../widgets/columns.js";
@@ -12,7 +12,7 @@ import * as field from "../widgets/fields.js";
 import { panel, tablePanel } from "../widgets/panel.js";
 import { empty } from "../widgets/states.js";
 import { table } from "../widgets/table.js";
-import { lengthField, ngramColumn, ngramQuery } from "./ngrams.js";
+import { lengthField, ngramColumn } from "./ngrams.js";
 import { pairColumn } from "./pairs.js";
 import { needsText } from "./word.js";
 

@@ -3,7 +3,7 @@
 import { corpus } from "../core/corpus.js";
 import { corpusText, h } from "../core/dom.js";
 import { count, score } from "../core/format.js";
-import { escaped } from "../core/items.js";
+import { ngramQuery } from "../core/items.js";
 import { link, pick } from "../core/router.js";
 import { measureColumn, numberColumn, scoreColumn, textColumn } from "../widgets/columns.js";
 import * as field from "../widgets/fields.js";
@@ -25,13 +25,6 @@ const BOUNDARIES = [
 ];
 // Between two tokens that are written as one word, as in export/cells.py.
 const INSIDE_A_WORD = /(?<=\p{L}['’])(?<!in['’]) (?=\p{L})|(?<=\p{L}) (?=-\p{L}|['’]s\b|n['’]t\b)/giu;
-
-/** The query that finds this n-gram. In a frame, * stays any word. */
-export const ngramQuery = (ngram, isFrame) =>
-  ngram
-    .split(" ")
-    .map((word) => (isFrame && word === "*" ? word : escaped(word)))
-    .join(" ");
 
 export const lengthField = (more) =>
   field.text("length", "Words", { initial: "3", help: "Up to 12: such as 4, or 3-5.", ...more });

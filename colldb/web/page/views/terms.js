@@ -3,12 +3,12 @@
 import { corpus } from "../core/corpus.js";
 import { corpusText, h, runningText } from "../core/dom.js";
 import { score } from "../core/format.js";
+import { ngramQuery } from "../core/items.js";
 import { languages } from "../core/languages.js";
 import { link, pick } from "../core/router.js";
 import { numberColumn } from "../widgets/columns.js";
 import * as field from "../widgets/fields.js";
 import { tablePanel } from "../widgets/panel.js";
-import { ngramQuery } from "./ngrams.js";
 import { needsText } from "./word.js";
 
 const FILTERS = ["reference", "lang", "to", "min_freq", "min_docs", "subcorpus", "top", "page"];
