@@ -37,7 +37,7 @@ def corpora(library, tmp_path_factory):
     colldb.load(library / "plain.duckdb", texts=["Le chat dort, le chat mange."], lang="fr")
 
 
-def test_the_language_holds_everywhere(page, download):
+def test_the_language_holds_everywhere(page, download, refusals):
     visit(page, "collocates", corpus="memory", word="virus", min_freq=1, stopwords="")
     expect(row_of(page, "spreads")).to_be_visible()
     page.get_by_label("Language", exact=True).select_option("French")
@@ -58,6 +58,7 @@ def test_the_language_holds_everywhere(page, download):
     page.get_by_role("combobox", name="Look up").fill("mas")
     expect(page.locator("#offers bdi")).to_have_text(["masque"])
 
+    refusals.append("lang=de")
     visit(page, "concordance", corpus="memory", word="virus", lang="de")
     expect(page.locator("main")).to_contain_text("Choose a language above")
     page.get_by_label("Language", exact=True).select_option("English")

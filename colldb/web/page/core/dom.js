@@ -39,8 +39,10 @@ export const fill = (element, ...children) => element.replaceChildren(...nodes(c
 export const newId = () => `id-${++lastId}`;
 
 /** Text from the corpus, kept from reordering the text around it. */
-export const corpusText = (text, code = languages.own) =>
-  h("bdi.corpus", { lang: languageTag(code) }, text);
+export const corpusText = (text) => textIn(languages.own, text);
+
+/** The same, in one of a parallel corpus's languages. */
+export const textIn = (code, text) => h("bdi.corpus", { lang: languageTag(code) }, text);
 
 /** A sentence or more from the corpus, as a paragraph that runs in its own direction. */
 export const runningText = (text, code) => h("p.corpus", writing(text ?? "", code), text);

@@ -3,7 +3,7 @@
 import { given } from "../core/api.js";
 import { described } from "../core/conditions.js";
 import { corpus } from "../core/corpus.js";
-import { corpusText, h } from "../core/dom.js";
+import { corpusText, h, textIn } from "../core/dom.js";
 import { measureName, measureValue, score } from "../core/format.js";
 import { unescaped } from "../core/items.js";
 import { link, pick, visit } from "../core/router.js";
@@ -32,7 +32,7 @@ const LRC =
   "LRC allows for the number of candidates: here the word’s collocates, and in the ranking all pairs.";
 let open = null;
 
-const named = (item, code) => corpusText(unescaped(item), code);
+const named = (item) => corpusText(unescaped(item));
 
 function lines(evidence, signal) {
   if (!corpus.hasText)
@@ -161,7 +161,7 @@ function titleOf(evidence) {
   const joiner = h("span.soft", { similar: " and ", translations: " as " }[evidence.from] ?? " + ");
   return [
     named(word),
-    collocate && [joiner, named(collocate, evidence.to)],
+    collocate && [joiner, evidence.to ? textIn(evidence.to, unescaped(collocate)) : named(collocate)],
     scope.length > 0 && [" ", h("small", h("bdi", scope.join("; ")))],
   ];
 }

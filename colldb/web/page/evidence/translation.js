@@ -1,7 +1,7 @@
 // What lies behind a translation: its table of translation units, and the units side by side.
 
 import { given } from "../core/api.js";
-import { corpusText, h } from "../core/dom.js";
+import { corpusText, h, textIn } from "../core/dom.js";
 import { ngramQuery, unescaped } from "../core/items.js";
 import { link, pick } from "../core/router.js";
 import { WHOLE_UNIT, linesPanel } from "../widgets/lines.js";
@@ -32,7 +32,7 @@ export function translation(evidence, signal) {
   function draw({ rows }) {
     const facts = explained(rows);
     const [chosen, ...others] = facts.measures;
-    const names = [corpusText(unescaped(word)), corpusText(unescaped(collocate), to)];
+    const names = [corpusText(unescaped(word)), textIn(to, unescaped(collocate))];
     const options = { query: word, ...scope, aligned: collocate, ...WHOLE_UNIT, top: LINES };
     const onward = (href, text) => h("a.onward", { href }, text);
     return [

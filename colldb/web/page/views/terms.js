@@ -1,7 +1,7 @@
 // The terms of the corpus's field, each with an example.
 
 import { corpus } from "../core/corpus.js";
-import { corpusText, h, runningText } from "../core/dom.js";
+import { corpusText, h, runningText, textIn } from "../core/dom.js";
 import { score } from "../core/format.js";
 import { ngramQuery } from "../core/items.js";
 import { languages } from "../core/languages.js";
@@ -22,7 +22,7 @@ function columnsOf({ subcorpus, to }) {
   function translation(row) {
     if (!row.translation) return "–";
     const href = link("translations", { word: ngramQuery(row.term), layer: null, subcorpus, to });
-    return h("a.word.term", { href }, corpusText(row.translation, to));
+    return h("a.word.term", { href }, textIn(to, row.translation));
   }
   const example = (row) =>
     h("div.term-example", runningText(row.example), row.aligned && runningText(row.aligned, to));

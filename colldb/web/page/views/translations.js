@@ -1,6 +1,6 @@
 // How a query is translated, in a parallel corpus.
 
-import { corpusText, h, runningText } from "../core/dom.js";
+import { h, runningText, textIn } from "../core/dom.js";
 import { count, counted, percent } from "../core/format.js";
 import { languageName, otherLanguages } from "../core/languages.js";
 import { pick } from "../core/router.js";
@@ -17,7 +17,7 @@ function columnsOf(rows, state) {
   const evidence = (row) => translationEvidence(state.word, row.translation, state);
   function translation(row) {
     const href = unitsLink(evidence(row), "aligned");
-    return h("a.word", { href }, corpusText(row.translation, state.to));
+    return h("a.word", { href }, textIn(state.to, row.translation));
   }
   function otherwise({ others, ...row }) {
     const title = `${counted(others, "unit")} where it is translated otherwise`;
