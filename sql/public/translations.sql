@@ -57,7 +57,7 @@ translations_holdings AS (
 ),
 translations_sample AS (FROM _internal.sampled_holdings('translations_holdings')),
 translations_shortlist AS (
-    FROM _internal.with_companions(
+    FROM _internal.linked_words(
         'translations_words', 'translations_holders', 'translations_sample',
         'translations_sources', 'translations_own_spread', 'translations_texts'
     )

@@ -63,7 +63,7 @@ def explain_translation(
     question = Question(database, [word], Translating(**Translating.pick(given)))
     if cause := question.without_units(0):
         raise UsageError(" ".join(cause))
-    own = np.unique(pa.concat_tables(question.uses([0]))["document_id"].to_numpy())
+    own = np.unique(pa.concat_tables(question.uses_of(0))["document_id"].to_numpy())
     others = _translation_units(question, translation)
     both = np.intersect1d(own, others)
     counts = map(len, (both, own, others, question.translator.aligned))

@@ -125,12 +125,12 @@ class Translator:
 
     def _candidates(self, holders: pa.Table, length: int) -> pa.Table:
         units = holders["document_id"].to_numpy()
-        texts = self.target.texts(units)
+        texts = self.target.texts(units, with_phrases=True)
         words = self._rows("translation_words", holders, texts, self._spread(self.target, texts))
         sample = self.target.sampled(pc.unique(words["term_id"]).to_numpy())
         sources = self.source.texts(np.append(units, sample["document_id"].to_numpy()))
         spread = self._spread(self.source, sources)
-        words = self._rows("with_companions", words, holders, sample, sources, spread, texts)
+        words = self._rows("linked_words", words, holders, sample, sources, spread, texts)
         return self._rows("translation_candidates", words, holders, texts, self._small(), length)
 
     def _rows(self, name: str, *arguments: pa.Table | int) -> pa.Table:

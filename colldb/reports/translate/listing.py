@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from colldb.errors import UsageError, flag
 from colldb.options import Translating
+from colldb.query.entries import entries_of
 from colldb.query.parsing import parse_query
 from colldb.query.search import Search
 from colldb.reports import hints
@@ -42,10 +43,18 @@ class Question:
         self.queries = [
             parse_query(database, self.view, text, options.cql, is_node=True) for text in texts
         ]
-        self.searches = [
-            Search(database, self.view, parsed.query, options.matching) for parsed in self.queries
-        ]
         self.translator = Translator(database, self.view, self.other)
+        # Many plain words are found at once. The others' mistakes are told now.
+        is_many = len(texts) > 1 and self.view.spans.is_everything
+        self._words = {
+            number: parsed.item
+            for number, parsed in enumerate(self.queries)
+            if is_many and parsed.item and parsed.item.word
+        }
+        self._searches = {n: self._search(n) for n in range(len(texts)) if n not in self._words}
+
+    def _search(self, number: int) -> Search:
+        return Search(self.database, self.view, self.queries[number].query, self.options.matching)
 
     @property
     def caption(self) -> str:
@@ -53,26 +62,36 @@ class Question:
         into = f"{languages.own(self.database)} to {languages.own(self.other)}"
         return f"{self.view.caption}; {into}, in {units}"
 
-    def uses(self, numbers: Iterable[int]) -> Iterator[pa.Table]:
-        """Those of some of the queries. A query's number is its group."""
-        for number in numbers:
-            for hits in self.searches[number]:
-                yield self.translator.uses(hits, number)
+    def uses_of(self, number: int) -> Iterator[pa.Table]:
+        """Those of one query, whose number is its group."""
+        for hits in self._searches.get(number) or self._search(number):
+            yield self.translator.uses(hits, number)
+
+    def all_uses(self) -> Iterator[pa.Table]:
+        for number in self._searches:
+            yield from self.uses_of(number)
+        if self._words:
+            steps = Steps()
+            entries = entries_of(steps, list(self._words.values()), self.view.base)
+            found = self.database.table(steps.finish(rows_of(entries, "pool", "term_id")))
+            numbers = np.array(list(self._words))[found["pool"].to_numpy() - 1]
+            for hits, which in self.translator.source.hits(found["term_id"].to_numpy()):
+                yield self.translator.uses(hits, numbers[which])
 
     def without_units(self, number: int) -> list[str]:
         """Why a query is in no unit that counts, if that is so."""
         parsed, lang = self.queries[number], languages.own(self.other)
-        if not any(self.searches[number]):
+        if not any(self._search(number)):
             causes = Causes(self.database, self.options, self.view.spans)
             return [*parsed.hints, *causes.no_hit(parsed, self.view)]
-        if not any(map(len, self.uses([number]))):
+        if not any(map(len, self.uses_of(number))):
             return [f"No unit that holds {parsed.query.text} has a translation into {lang}."]
         return []
 
 
 def _rows(question: Question) -> Query:
     options, translator = question.options, question.translator
-    uses = question.uses(range(len(question.queries)))
+    uses = question.all_uses()
     best = translator.best(uses, options.length, options.top, options.min_freq)
     units = best["document_id"].to_numpy()
     names = pa.array([parsed.query.text for parsed in question.queries])
@@ -93,7 +112,7 @@ def _why_none(question: Question, number: int) -> list[str]:
     if cause := question.without_units(number):
         return cause
     text, options = question.queries[number].query.text, question.options
-    found = question.translator.best(question.uses([number]), options.length)
+    found = question.translator.best(question.uses_of(number), options.length)
     if len(found):
         most = counted(max(found["f12"].to_pylist()), "unit")
         return [f"No translation of {text} is in more than {most}. Lower {flag('min_freq')}."]

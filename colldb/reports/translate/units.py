@@ -8,12 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from colldb.query.batches import Batch, batches, portions
+from colldb.query.hits import Hits
 from colldb.query.view import CorpusView
 from colldb.store.database import Database
 from colldb.text.stream import Numbers, lists, running_total, runs
 
 IDS = pa.list_(pa.int32())
-_TEXTS = pa.schema({"document_id": pa.int32(), "ids": IDS})
+_TEXTS = pa.schema({"document_id": pa.int32(), "ids": IDS, "opens": pa.list_(pa.bool_())})
 _SAMPLE = 100  # as in the macro sampled_holdings
 _PLACES_AT_ONCE = 1 << 22
 
@@ -50,8 +51,8 @@ class Side:
     def __init__(self, database: Database, view: CorpusView, is_counted: Numbers) -> None:
         self.database, self.view, self._is_counted = database, view, is_counted
 
-    def texts(self, document_ids: Numbers) -> pa.Table:
-        """`document_id, ids`: all the terms of each of these units."""
+    def texts(self, document_ids: Numbers, *, with_phrases: bool = False) -> pa.Table:
+        """The rows of the macro `unit_lists` for some units. `opens` is filled `with_phrases`."""
         is_wanted = np.zeros(len(self._is_counted), bool)
         is_wanted[document_ids] = True
         parts = [_TEXTS.empty_table()]
@@ -59,9 +60,18 @@ class Side:
             here = np.flatnonzero(is_wanted.take(batch.layout.ids, mode="clip"))
             if len(here):
                 sizes = batch.layout.sizes[here]
-                ids = lists(batch.values()[runs(batch.firsts[here], sizes)], running_total(sizes))
-                parts.append(pa.table([batch.layout.ids[here], ids], schema=_TEXTS))
+                at, offsets = runs(batch.firsts[here], sizes), running_total(sizes)
+                opens = batch.starts("phrase")[at] if with_phrases else np.zeros(len(at), bool)
+                columns = lists(batch.values()[at], offsets), lists(opens, offsets)
+                parts.append(pa.table([batch.layout.ids[here], *columns], schema=_TEXTS))
         return pa.concat_tables(parts)
+
+    def hits(self, term_ids: Numbers) -> Iterator[tuple[Hits, Numbers]]:
+        """All the tokens of some terms, each with its term's place among them."""
+        for batch, index in self._indexed():
+            starts, sizes = index.extents(term_ids)
+            at = index.positions[runs(starts, sizes)]
+            yield Hits(batch, at, at, {}), np.repeat(np.arange(len(term_ids)), sizes)
 
     def sampled(self, term_ids: Numbers) -> pa.Table:
         """The rows of the macro `sampled_holdings`."""

@@ -1,16 +1,12 @@
 -- A query's translations among `translation_candidates`, which have `f2` and `n` by now. Each unit
 -- votes for the strongest that it holds, and those are chosen that win most of their own units. The
--- units that hold none of these then vote again. Strength is Dice, less for each loose end and for each
--- word fewer than the query has. `document_id` is the example, and `place` the order.
+-- units that hold none of these then vote again. Strength is Dice times `fit`, and in a tie the length.
+-- `document_id` is the example, and `place` the order.
 CREATE OR REPLACE MACRO _internal.chosen_translations(candidates, holders) AS TABLE
 WITH chosen_ranked AS (
     SELECT
         *, len(held_in) AS f12, dice(f12, f1, f2, n) AS score,
-        row_number() OVER (
-            ORDER BY
-                group_id, score * 0.7 ** loose * 0.8 ** greatest(query_length - len(ids) + loose, 0) DESC,
-                len(ids) DESC, ids
-        ) AS strength
+        row_number() OVER (ORDER BY group_id, score * fit DESC, len(ids) DESC, ids) AS strength
     FROM query_table(candidates)
     WHERE score >= 0.2 OR f12 > 1 AND ll(f12, f1, f2, n) >= 10.83
 ),

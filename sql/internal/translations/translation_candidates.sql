@@ -1,11 +1,13 @@
--- The sequences of up to `most_words` that may translate a query: each of `with_companions` that is
--- no companion, and what stands around it in over a fifth of their units. `held_in` lists the query's
--- units that hold one. `loose` counts the ends at which it has one of the `small` words, or a companion.
+-- The sequences of up to `most_words` that may translate a query: each of `linked_words` that is no
+-- companion, and what stands around it, as one phrase, in over a fifth of their units. `held_in` lists
+-- the query's units that hold one. `fit` is 1 for a whole translation, and less for each fault.
 CREATE OR REPLACE MACRO _internal.translation_candidates(shortlist, holders, texts, small, most_words) AS TABLE
 WITH candidates_heads AS (
-    SELECT group_id, document_id, w.term_id, w.f12, w.f1, t.query_length, t.ids, t.place
+    SELECT group_id, document_id, term_id, w.f12, w.f1, t.query_length, t.ids, t.opens, t.place
     FROM (
-        SELECT group_id, document_id, query_length, ids, unnest(ids) AS term_id, generate_subscripts(ids, 1) AS place
+        SELECT
+            group_id, document_id, query_length, ids, opens,
+            unnest(ids) AS term_id, generate_subscripts(ids, 1) AS place
         FROM query_table(holders) JOIN query_table(texts) USING (document_id)
     ) AS t
     JOIN query_table(shortlist) AS w USING (group_id, term_id)
@@ -16,8 +18,9 @@ candidates_shapes AS (
 ),
 candidates_counted AS (
     SELECT
-        group_id, f1, query_length, term_id, f12,
-        ids[place - before : place + after] AS found, list_distinct(list(document_id)) AS held_in
+        group_id, f1, query_length, term_id, f12, ids[place - before : place + after] AS found,
+        list_distinct(list(document_id)) AS held_in,
+        avg(list_contains(opens[place - before + 1 : place + after], true)::INTEGER) AS broken
     FROM candidates_heads, candidates_shapes
     WHERE place > before AND place + after <= len(ids)
     GROUP BY ALL
@@ -25,16 +28,26 @@ candidates_counted AS (
 candidates_kept AS (
     SELECT DISTINCT ON (group_id, found) group_id, found AS ids, f1, query_length, held_in
     FROM candidates_counted
-    WHERE 5 * len(held_in) > f12 AND len(held_in) >= least(f12, 2)
+    WHERE 5 * len(held_in) > f12 AND len(held_in) >= least(f12, 2) AND broken <= 0.5
 ),
-candidates_loose AS (
-    SELECT group_id, list(term_id) FILTER (is_companion) AS companions FROM query_table(shortlist) GROUP BY group_id
+candidates_words AS (
+    SELECT group_id, ids, unnest(ids) AS term_id, generate_subscripts(ids, 1) IN (1, len(ids)) AS is_end
+    FROM candidates_kept
+),
+candidates_faults AS (
+    SELECT
+        group_id, ids,
+        count(s.term_id) FILTER (is_end) AS dangling,
+        count(*) FILTER (s.term_id IS NULL AND is_companion) AS companions,
+        count(*) FILTER (s.term_id IS NULL AND partner IS NULL) AS strangers,
+        count(DISTINCT partner) FILTER (s.term_id IS NULL AND NOT is_companion) AS covered
+    FROM candidates_words
+    LEFT JOIN query_table(shortlist) USING (group_id, term_id)
+    LEFT JOIN query_table(small) AS s USING (term_id)
+    GROUP BY group_id, ids
 )
 SELECT
-    group_id, ids, f1, query_length, held_in,
-    len(list_filter(
-        [ids[1], ids[2:][-1]],
-        lambda id: list_contains(companions, id) OR list_contains(small_ids, id)
-    )) AS loose
-FROM candidates_kept JOIN candidates_loose USING (group_id),
-    (SELECT list(term_id) AS small_ids FROM query_table(small));
+    group_id, ids, f1, held_in,
+    0.55 ** dangling * 0.6 ** companions
+        * CASE WHEN query_length > 1 THEN 0.9 ** strangers * 0.7 ** greatest(query_length - covered, 0) ELSE 1 END AS fit
+FROM candidates_kept JOIN candidates_faults USING (group_id, ids);

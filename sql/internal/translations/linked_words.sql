@@ -1,0 +1,57 @@
+-- Adds to `translation_words` what each word translates, as its `sampled_holdings` tell.
+-- `partner` is the word of a longer query that has the highest Dice with it, if that is 0.15 or more.
+-- `is_companion` says that it translates a neighbour: most of its units with the query hold a rival,
+-- a word that meets it more often than the query does, with a clearly higher Dice than query and partner.
+-- `texts` and `spread` are those of the query's side, and `other_texts` those of the word's.
+CREATE OR REPLACE MACRO _internal.linked_words(shortlist, holders, sampled, texts, spread, other_texts) AS TABLE
+WITH linked_shares AS (
+    SELECT term_id, source_id, count(*) / any_value(drawn) AS share
+    FROM (
+        SELECT s.term_id, s.drawn, unnest(list_distinct(t.ids)) AS source_id
+        FROM (SELECT *, count(*) OVER (PARTITION BY term_id) AS drawn FROM query_table(sampled)) AS s
+        JOIN query_table(texts) AS t USING (document_id)
+    )
+    GROUP BY term_id, source_id
+),
+linked_own AS (
+    SELECT group_id, list_distinct(flatten(list(own))) AS parts
+    FROM query_table(holders) WHERE query_length > 1
+    GROUP BY group_id
+),
+linked_scores AS (
+    SELECT
+        w.group_id, w.term_id, m.source_id, round(m.share * w.f2) > w.f12 AS meets_more,
+        dice(m.share * w.f2, s.units, w.f2, w.n) AS score, dice(w.f12, w.f1, w.f2, w.n) AS query_score,
+        list_contains(o.parts, m.source_id) AS is_own
+    FROM query_table(shortlist) AS w
+    JOIN linked_shares AS m USING (term_id)
+    JOIN query_table(spread) AS s ON s.term_id = m.source_id
+    LEFT JOIN linked_own AS o USING (group_id)
+    WHERE is_own OR meets_more AND score > query_score
+),
+linked_partners AS (
+    SELECT group_id, term_id, max(score) AS own_score, CASE WHEN own_score >= 0.15 THEN arg_max(source_id, (score, source_id)) END AS partner
+    FROM linked_scores WHERE is_own
+    GROUP BY group_id, term_id
+),
+linked_rivals AS (
+    SELECT group_id, term_id, list(source_id) AS rivals
+    FROM linked_scores LEFT JOIN linked_partners USING (group_id, term_id)
+    WHERE meets_more AND score > 1.2 * greatest(query_score, own_score)
+    GROUP BY ALL
+),
+linked_taken AS (
+    SELECT group_id, r.term_id, count(*) AS taken
+    FROM query_table(holders) AS h
+    JOIN query_table(other_texts) AS o USING (document_id)
+    JOIN query_table(texts) AS t USING (document_id)
+    JOIN linked_rivals AS r USING (group_id)
+    WHERE CASE WHEN list_contains(o.ids, r.term_id) THEN
+        len(list_filter(r.rivals, lambda id: list_contains(t.ids, id) AND NOT list_contains(h.own, id))) > 0
+    END
+    GROUP BY ALL
+)
+SELECT w.*, p.partner, 2 * coalesce(t.taken, 0) > w.f12 AS is_companion
+FROM query_table(shortlist) AS w
+LEFT JOIN linked_taken AS t USING (group_id, term_id)
+LEFT JOIN linked_partners AS p USING (group_id, term_id);
