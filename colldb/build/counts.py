@@ -11,7 +11,7 @@ from colldb.errors import UsageError, flag
 from colldb.options import Counting, Weighing
 from colldb.reports.planning import as_recorded, plan_of
 from colldb.runtime import progress
-from colldb.store import vectors
+from colldb.store import languages, vectors
 from colldb.store.session import Session
 from colldb.store.steps import Step, Steps, macro, rows_of
 
@@ -71,13 +71,14 @@ def counted_from_text(session: Session, layer: str | None = None) -> dict[str, C
 def count_again(session: Session, layer: str | None = None) -> None:
     """Bring the stored counts up to date with the text."""
     for name, options in counted_from_text(session, layer).items():
+        in_language = languages.in_a_command(session)  # nothing can be read after an error
         try:
             count(session, name, options, strict=False)
         except UsageError as error:
             raise UsageError(
                 f"Nothing was changed, as the stored count {name} could not follow. "
                 f"{error.marked}\n"
-                f"Remove it first: colldb count DB {name} --drop"
+                f"Remove it first: colldb count DB {name} --drop{in_language}"
             ) from error
 
 

@@ -1,23 +1,22 @@
 """One load, in one transaction."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from colldb.build import (
-    counts,
     describing,
     duplicates,
     importing,
-    merging,
     metadata_table,
     parallel,
 )
 from colldb.build.cleaning import Cleaner
+from colldb.build.following import follow_change, follow_removal
 from colldb.build.parallel import Named
 from colldb.build.pipeline import ingest
 from colldb.build.recutting import recut
@@ -32,22 +31,19 @@ from colldb.readers.settings import Settings
 from colldb.readers.tables import records
 from colldb.runtime import progress
 from colldb.store import (
-    attributes,
-    definitions,
     documents,
     erasing,
     index,
     languages,
     metadata,
-    ordering,
     origins,
-    vectors,
 )
 from colldb.store.database import Database
-from colldb.store.executor import MAIN
 from colldb.store.session import Session
 from colldb.text.language import Language, check_version
 from colldb.text.tokeniser import Tokeniser
+
+T = TypeVar("T")
 
 _TOTALS = "SELECT count(*), coalesce(sum(tokens), 0) FROM catalogue"
 _LAST_UNNAMED = """
@@ -89,13 +85,7 @@ def load(
     """`texts` are Python objects: a mapping from names, or any that `objects.unnamed` takes.
     With a `sample`, only a part is read."""
     if importing.is_import(files, texts, options):
-        with database.writing(may_create=True, may_wipe=options.replace) as session:
-            imported, unchanged, replaced = importing.load(session, files, texts, options)
-            if replaced:
-                erasing.drop_unused(session, erasing.in_use(session))
-                database.storage.wipe_at_the_end()
-            totals = session.rows(_TOTALS)[0]
-        return LoadReport(0, 0, unchanged, replaced, totals[0], totals[1], imported)
+        return _import(database, files, texts, options)
     if options.counts is not None:
         raise UsageError(
             f"{flag('counts')} names imported counts. Add "
@@ -123,13 +113,10 @@ def load(
         has_input = bool(fresh) or texts is not None
         was_recut = has_input and _recut(session, database)
         before = session.rows(_TOTALS)[0]
-        first_document = max(map(documents.next_id, languages.each(session)))
+        first_document = _next_document(session)
         cleaned: Counter[str] = Counter()
         if has_input:
-            first = max(side.value(_LAST_UNNAMED) for side in languages.each(session)) + 1
-            unnamed = () if texts is None else _unnamed(texts, settings, first)
-            if sample:
-                unnamed = sample.start_of(unnamed, objects.UNNAMED)
+            unnamed = _unnamed(session, texts, settings, sample)
             size = sum(source.size for source in fresh) or None
             with (
                 progress.task("Loading", size) as advance,
@@ -138,34 +125,60 @@ def load(
                 store = partial(_store, database, {f.name: f.format for f in files}, cleaned)
                 pieces = _pieces(fresh, unnamed, advance)
                 _add(session, database, pieces, options.lang, first_document, store)
-        join, named = None, [source.name for source in sources]
-        is_retyped, is_described = False, False
-        for side in languages.each(session):
-            with progress.silenced(side.schema != session.schema):  # it would all be said again
-                if has_input:
-                    describing.apply(side, touched, first_document)
-                if table is not None:
-                    met = describing.join(side, table, options, named, touched, first_document)
-                    join, is_described = join or met, is_described or bool(met.files)
-                    if options.replace and met.changed:
-                        database.storage.wipe_at_the_end()
-                is_retyped |= metadata.record_choices(side, options.given())
+            _in_each_language(session, describing.apply, touched, first_document)
+        join, is_described = None, False
+        if table is not None:
+            named = [source.name for source in sources]
+            joins = _in_each_language(
+                session, describing.join, table, options, named, touched, first_document
+            )
+            join, is_described = joins[0], any(met.files for met in joins)
+            if options.replace and any(met.changed for met in joins):
+                database.storage.wipe_at_the_end()
+        retyped = [metadata.record_choices(s, options.given()) for s in languages.each(session)]
         if cleaned.get("duplicates"):
             duplicates.forget_files_left_out(session)
         after = session.rows(_TOTALS)[0]
-        has_grown = max(map(documents.next_id, languages.each(session))) > first_document
-        if touched or was_recut or has_grown or is_retyped or is_described:
+        has_grown = _next_document(session) > first_document
+        if touched or was_recut or has_grown or any(retyped) or is_described:
             if earlier is not None and replaced:
                 follow_removal(session, database, earlier)
             else:
                 follow_change(session, database)
-        sizes = {
-            lang: session.in_schema(schema).rows(_TOTALS)[0]
-            for lang, schema in languages.listed(session).items()
-        }
+        sizes = _sizes(session)
     added = after[0] - before[0], after[1] - before[1]
     files_met = len(sources) - len(fresh), replaced
     return LoadReport(*added, *files_met, after[0], after[1], {}, dict(cleaned), join, sizes)
+
+
+def _import(
+    database: Database, files: Sequence[InputFile], texts: Any, options: Loading
+) -> LoadReport:
+    with database.writing(may_create=True, may_wipe=options.replace) as session:
+        imported, unchanged, replaced = importing.load(session, files, texts, options)
+        if replaced:
+            erasing.drop_unused(session, erasing.in_use(session))
+            database.storage.wipe_at_the_end()
+        totals = session.rows(_TOTALS)[0]
+    return LoadReport(0, 0, unchanged, replaced, totals[0], totals[1], imported)
+
+
+def _next_document(session: Session) -> int:
+    return max(map(documents.next_id, languages.each(session)))
+
+
+def _sizes(session: Session) -> dict[str, Any]:
+    listed = languages.listed(session)
+    return {lang: session.in_schema(schema).rows(_TOTALS)[0] for lang, schema in listed.items()}
+
+
+def _in_each_language(session: Session, step: Callable[..., T], *arguments: Any) -> list[T]:
+    """Only the source language gives notices, as the others would say it all again."""
+    results = []
+    for side in languages.each(session):
+        with progress.silenced(side.schema != session.schema):
+            results.append(step(side, *arguments))
+    return results
 
 
 def _recut(session: Session, database: Database) -> bool:
@@ -234,30 +247,6 @@ def _store(
         index.add(session, first_block)
 
 
-def follow_change(session: Session, database: Database) -> None:
-    """Renew all that derives from the documents."""
-    lacks_views = database.storage.lacks_views
-    for side in languages.each(session):
-        if attributes.record(side) and not lacks_views:
-            definitions.reinstall_view(side, "tokens")
-        ambiguous = metadata.create_view(side) if lacks_views else metadata.refresh(side)
-        for name in ambiguous if side.schema == MAIN else ():
-            progress.notice(ordering.doubt(side, name) or f"The metadata column {name} stays text.")
-        merging.follow(side)
-        counts.count_again(side)
-        vectors.mark_stale(side)
-    session.mark_changed()
-
-
-def follow_removal(session: Session, database: Database, earlier: erasing.InUse) -> None:
-    """`follow_change`, and leave nothing of the documents that are gone."""
-    for side in languages.each(session):
-        merging.merge_again(side)
-    follow_change(session, database)
-    erasing.drop_unused(session, earlier)
-    database.storage.wipe_at_the_end()
-
-
 def _hold_to_settings(session: Session, database: Database, options: Loading) -> None:
     """A new corpus takes the options that say how to tokenise, and any other must fit them."""
     asked, settings = Language.of(**options.given(Tokenising)), session.settings()
@@ -268,12 +257,20 @@ def _hold_to_settings(session: Session, database: Database, options: Loading) ->
         session.set_all(asked.as_settings())
 
 
-def _unnamed(texts: Any, settings: Settings, first: int) -> Iterator[Piece]:
+def _unnamed(
+    session: Session, texts: Any, settings: Settings, sample: Sample | None
+) -> Iterable[Piece]:
+    """Texts from Python that have no names, and are numbered on from the last such."""
+    if texts is None:
+        return ()
+    first = max(side.value(_LAST_UNNAMED) for side in languages.each(session)) + 1
     if settings.document_column is None or not objects.is_table(texts):
-        return objects.unnamed(texts, settings.text_column, first)
-    wanted = settings.text_column or "text"
-    table = objects.table_batches(texts, wanted)
-    return records.documents(table, wanted, objects.UNNAMED, first, settings.document_column)
+        pieces = objects.unnamed(texts, settings.text_column, first)
+    else:
+        wanted = settings.text_column or "text"
+        table = objects.table_batches(texts, wanted)
+        pieces = records.documents(table, wanted, objects.UNNAMED, first, settings.document_column)
+    return sample.start_of(pieces, objects.UNNAMED) if sample else pieces
 
 
 def _pieces(sources: Sequence[Source], unnamed: Any, advance: progress.Advance) -> Iterator[Named]:

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 import pyarrow as pa
 
-from colldb.build.load import follow_removal
+from colldb.build.following import follow_removal
 from colldb.errors import UsageError, flag, unknown
 from colldb.query.columns import column_names, metadata_columns, region_column
 from colldb.query.regions import TURN

@@ -266,7 +266,7 @@ def _chosen(
                 file.format = ""
     choosing.leave_out_templates(files)
     told = {*unread, *choosing.keep_one_kind(folder, files, settings)}
-    choosing.point_out_aligned([file for file in files if not file.format], settings)
+    choosing.point_out_aligned([f for f in files if not (f.format or f.name in told)], settings)
     if skipped := [file.name for file in files if not (file.format or file.name in told)]:
         notice(
             f"Skipped {counted(len(skipped), 'file')} of other kinds in {folder}: {some(skipped)}",

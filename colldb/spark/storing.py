@@ -12,7 +12,7 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from colldb.build import counts
-from colldb.build.load import follow_change
+from colldb.build.following import follow_change
 from colldb.build.opening import allowance_of
 from colldb.build.recutting import recut
 from colldb.counting.plan import Window

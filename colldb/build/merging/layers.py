@@ -15,7 +15,7 @@ from colldb.reports import emptiness
 from colldb.reports.planning import as_recorded, plan_of, spans_of, view_of
 from colldb.results import Result
 from colldb.runtime import progress
-from colldb.store import vectors
+from colldb.store import languages, vectors
 from colldb.store.database import Database
 from colldb.store.session import Session
 from colldb.store.steps import Steps
@@ -64,6 +64,7 @@ def _drop(session: Session, name: str) -> None:
     if count := min(counts.counted_from_text(session, name), default=None):
         raise UsageError(
             f"The stored count {count} is of this layer. First: colldb count DB {count} --drop"
+            + languages.in_a_command(session)
         )
     _delete(session, name)
 

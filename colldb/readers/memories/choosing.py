@@ -20,9 +20,14 @@ _MEMORIES_A_TEXT = 5  # with so many, it is the texts that are stray
 
 
 def mark_aligned(files: Sequence[InputFile], *, only_opus: bool) -> None:
+    links = set()  # OPUS's lists of the lines' ids
     for group in aligned.groups(files, only_opus=only_opus):
         for file in group:
             file.format = "aligned"
+            links.add(file.name.rpartition(".")[0] + ".xml")
+    for file in files:
+        if file.name in links:
+            file.format = ""
 
 
 def keep_one_kind(folder: Path, files: Sequence[InputFile], settings: Settings) -> list[str]:

@@ -21,8 +21,23 @@ FORMATS = ("csv", "tsv", "xlsx", "jsonl", "parquet")
 
 def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
     wanted = settings.text_column or "text"
+    if "," in wanted and not units.columns_in(wanted):
+        _refuse_several(file, settings.encoding, wanted)
     table = batches(file, settings.encoding, units.first_column(wanted), names_sheets=True)
     return documents(table, wanted, file.name, None, settings.document_column)
+
+
+def _refuse_several(file: InputFile, encoding: str, wanted: str) -> None:
+    """Or the header source,target would be taken for the name of a table's only column."""
+    names = [key(name) for name in wanted.split(",")]
+    try:
+        header, _ = next(batches(file.uncounted(), encoding, names[0]))
+    except (DataError, StopIteration):
+        return
+    if {*names} <= {*map(key, header)}:
+        raise DataError(
+            f"{flag('text_column', wanted)} names several columns of {file}.{units.advice(wanted)}"
+        )
 
 
 def has_text(file: InputFile, settings: Settings) -> bool:

@@ -1,0 +1,32 @@
+"""Renews what derives from the documents, once they have changed."""
+
+from colldb.build import counts, merging
+from colldb.runtime import progress
+from colldb.store import attributes, definitions, erasing, languages, metadata, ordering, vectors
+from colldb.store.database import Database
+from colldb.store.executor import MAIN
+from colldb.store.session import Session
+
+
+def follow_change(session: Session, database: Database) -> None:
+    """Renew all that derives from the documents."""
+    lacks_views = database.storage.lacks_views
+    for side in languages.each(session):
+        if attributes.record(side) and not lacks_views:
+            definitions.reinstall_view(side, "tokens")
+        ambiguous = metadata.create_view(side) if lacks_views else metadata.refresh(side)
+        for name in ambiguous if side.schema == MAIN else ():
+            progress.notice(ordering.doubt(side, name) or f"The metadata column {name} stays text.")
+        merging.follow(side)
+        counts.count_again(side)
+        vectors.mark_stale(side)
+    session.mark_changed()
+
+
+def follow_removal(session: Session, database: Database, earlier: erasing.InUse) -> None:
+    """`follow_change`, and leave nothing of the documents that are gone."""
+    for side in languages.each(session):
+        merging.merge_again(side)
+    follow_change(session, database)
+    erasing.drop_unused(session, earlier)
+    database.storage.wipe_at_the_end()
