@@ -40,7 +40,12 @@ class Reading(Options):
         choices=INPUT_FORMATS,
     )
     encoding: str = option("utf-8", "The files' encoding. A byte-order mark overrides it.", "NAME")
-    text_column: str | None = option(None, "A table's column of text. Default: text.", "NAME")
+    text_column: str | None = option(
+        None,
+        "A table's column of text; for translations one a language, as en,fr or "
+        "en=source,fr=target. Default: text.",
+        "NAME",
+    )
     vrt_columns: str | None = option(
         None, "A vertical file's columns, such as word,pos,lemma. Default: as they look.", "NAMES"
     )

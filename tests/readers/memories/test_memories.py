@@ -339,7 +339,7 @@ def test_properties_are_typed_and_odd_codes_find_their_languages(caplog):
     )
     corpus = colldb.open(write("a.tmx", memory))
     languages = [row.lang for row in corpus.sql("FROM languages")]
-    assert languages == ["en-US", "fra", "zh-Hans", "zh-Hant", "x-foo", "xx"]
+    assert languages == ["en", "fra", "zh-Hans", "zh-Hant", "x-foo", "xx"]
     assert {row.word for row in corpus.words(lang="fr")} == {"dit", "il", "lait"}
     described = corpus.sql("SELECT creationdate, usagecount, client, note FROM documents")
     assert tuple(next(iter(described))) == (datetime(2024, 1, 31, 9, 30), 3, "Acme", "hot")
