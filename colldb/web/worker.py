@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import colldb
-from colldb.build.opening import allowance_of, in_language
+from colldb.build.opening import allowance_of
 from colldb.corpus import Corpus
 from colldb.counting.measures import is_sql
 from colldb.errors import ColldbError, LockedError, QueryError, UsageError, flag
@@ -25,7 +25,6 @@ from colldb.runtime import progress
 from colldb.store import languages, locks
 from colldb.store.confinement import is_plain_filter, leaves_no_trace
 from colldb.store.database import Database
-from colldb.text.language import Language
 from colldb.web.code import in_code
 from colldb.web.endpoints import ENDPOINTS, MOST_PAGE_ROWS, TABLES, Call
 from colldb.web.library import Refusal, revision, status_of, without_folder
@@ -73,15 +72,6 @@ class _OpenFile:
         self.database.rows("SET allocator_background_threads = true")
         self.file, self.corpus = file, Corpus(self.database)
         self._is_locked, self._log = True, _log_revision(file)
-
-    def in_language_of(self, other: "_OpenFile", call: Call) -> Corpus:
-        """As the reference of a call to the other. A parallel corpus is then in the same language."""
-        asked = in_language(other.database, call.options.get("lang"))
-        lang = languages.own(asked) or call.options.get("lang")
-        lang = lang or Language.recorded(asked.settings()).lang
-        if lang and languages.listed(self.database):
-            return Corpus(self.database.in_language(lang))
-        return self.corpus
 
     def unlock(self) -> bool:
         """Let other programs write to the file, but keep what was read of it in case none does."""
@@ -161,7 +151,7 @@ class _Worker:
             else:
                 own.database.storage.keep_to_one_thread(call.is_one_of_many)
             try:
-                yield own, other.in_language_of(own, call) if call.reference else None
+                yield own, other.corpus if call.reference else None
             except BaseException:
                 if is_confined:  # after some errors, DuckDB answers no more
                     self._close()

@@ -20,9 +20,9 @@ function columnsOf({ subcorpus, to }) {
     return h("a.word.term", { href }, corpusText(row.spelling));
   }
   function translation(row) {
-    if (!row.translation) return "–";
     const href = link("translations", { word: ngramQuery(row.term), layer: null, subcorpus, to });
-    return h("a.word.term", { href }, textIn(to, row.translation));
+    if (!row.translation) return h("a.fine", { href }, "Candidates");
+    return h("a.word.term", { href }, textIn(to, row.translation_spelling));
   }
   const example = (row) =>
     h("div.term-example", runningText(row.example), row.aligned && runningText(row.aligned, to));

@@ -17,7 +17,7 @@ function columnsOf(rows, state) {
   const evidence = (row) => translationEvidence(state.word, row.translation, state);
   function translation(row) {
     const href = unitsLink(evidence(row), "aligned");
-    return h("a.word", { href }, textIn(state.to, row.translation));
+    return h("a.word.term", { href }, textIn(state.to, row.translation));
   }
   function otherwise({ others, ...row }) {
     const title = `${counted(others, "unit")} where it is translated otherwise`;
