@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import colldb
-from colldb.build.opening import allowance_of
+from colldb.build.opening import allowance_of, in_language
 from colldb.corpus import Corpus
 from colldb.counting.measures import is_sql
 from colldb.errors import ColldbError, LockedError, QueryError, UsageError, flag
@@ -25,6 +25,7 @@ from colldb.runtime import progress
 from colldb.store import languages, locks
 from colldb.store.confinement import is_plain_filter, leaves_no_trace
 from colldb.store.database import Database
+from colldb.store.executor import MAIN
 from colldb.web.code import in_code
 from colldb.web.endpoints import ENDPOINTS, MOST_PAGE_ROWS, TABLES, Call
 from colldb.web.library import Refusal, revision, status_of, without_folder
@@ -126,9 +127,7 @@ class _Worker:
         self._open = None
 
     @contextmanager
-    def _corpora(
-        self, call: Call, is_confined: bool
-    ) -> Iterator[tuple[_OpenFile, Corpus | None]]:
+    def _corpora(self, call: Call, is_confined: bool) -> Iterator[tuple[_OpenFile, Corpus | None]]:
         """The call's corpus and its reference. Confinement holds for the whole process, so a
         confined call opens the file for itself alone, unless it leaves no trace."""
         file = call.corpus or self._service.database
@@ -197,7 +196,9 @@ class _Worker:
 
         kind, top = call.delivery.format, call.options.get("top")
         if call.delivery.show_sql:
-            code = in_code(call, self._service.name_of(call.corpus), ask, self._page_size(call))
+            source, lang = self._service.name_of(call.corpus), call.options.get("lang")
+            schema = in_language(self._open.database, lang).schema if self._open else MAIN
+            code = in_code(call, source, schema, ask, self._page_size(call))
             return Answer(200, json.dumps(code).encode())
         if call.name == "plot":
             ask(output=(file := target.with_suffix(f".{kind or 'png'}")))

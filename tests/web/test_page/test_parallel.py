@@ -2,6 +2,7 @@
 
 from xml.sax.saxutils import escape
 
+import duckdb
 import pytest
 from browsing import IMAGE, MARKS, expect, row_of, rows_in, settle, visit
 from service import body, refusal
@@ -86,10 +87,13 @@ def test_a_translation_leads_to_its_lines_and_to_the_others(page):
     expect(page.locator("dialog .aligned[lang=ar][dir=rtl] mark")).to_have_text(["الكمامة"] * 3)
 
 
-def test_the_service_keeps_languages_apart(service):
+def test_the_service_keeps_languages_apart(service, library):
     words = "SELECT word FROM words WHERE word LIKE 'mas%'"
     for lang, word in [("fr", "masque"), (None, "mask"), ("fr", "masque")]:
         assert body(service.sql(words, corpus="memory", lang=lang))["rows"] == [{"word": word}]
+    code = body(service.sql(words, corpus="memory", lang="fr", show_sql=True))["sql"]
+    with duckdb.connect(library / "memory.duckdb", read_only=True) as bare:
+        assert bare.execute(code).fetchall() == [("masque",)]
     assert "en, fr, ar" in refusal(service.sql(words, corpus="memory", lang="de"), 400)
 
     against = {"reference": "memory", "min_freq": 1, "significance": 1}

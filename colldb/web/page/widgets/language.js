@@ -19,7 +19,9 @@ export function languageSwitch() {
   const isOfText = params.corpus === corpus.name && !["library", "new", "add"].includes(view);
   if (!isOfText || !languages.all.length) return null;
   const about = { id: "language", "aria-label": "Language", onchange: () => switchTo(choice.value) };
-  const choice = selectOf(languageChoices(languages.all), about, languages.own);
-  if (!languages.own) choice.prepend(h("option", { disabled: true, selected: true }, "Choose…"));
+  // The address has the choice before the corpus is learnt in it.
+  const chosen = languages.all.includes(params.lang) ? params.lang : languages.own;
+  const choice = selectOf(languageChoices(languages.all), about, chosen);
+  if (!chosen) choice.prepend(h("option", { disabled: true, selected: true }, "Choose…"));
   return h("label.boxed.soft", h("span", "Language"), choice);
 }
