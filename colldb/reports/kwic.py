@@ -193,7 +193,7 @@ class _Lines:
             number += f"; {options.sample:,} drawn at random"
         if options.sort == "good":
             number += "; best examples first"
-        if options.sentence:
+        if options.sentence and not other:
             number += "; in their sentences"
         return f"{self._found.view.caption}; {number}"
 

@@ -93,7 +93,9 @@ class OtherSide:
     def _likely(self) -> list[list[int]]:
         """The query's translations as term ids, best first."""
         translator = Translator(self._own, self._search.view, self.database)
-        return translator.best(map(translator.uses, self._search))["term_ids"].to_pylist()
+        rows = translator.best(map(translator.uses, self._search)).to_pylist()
+        # One unit cannot tell where a translation of several words ends.
+        return [row["term_ids"] for row in rows if row["f12"] > 1 or len(row["term_ids"]) == 1]
 
     def texts(self, document_ids: Numbers, mark: str | None) -> pa.Array:
         """`mark` goes around the hits of --aligned, or else each unit's likeliest translation."""
