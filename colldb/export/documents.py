@@ -87,7 +87,7 @@ def _table_head(caption: str, names: list[str]) -> str:
 def html_page(listing: Listing) -> Iterator[str]:
     def header(schema: pa.Schema) -> str:
         style = "\n".join(
-            f"tr > :nth-child({place}) {{ text-align: left }}"
+            f"tr > :nth-child({place}) {{ text-align: start }}"
             for place, field in enumerate(schema, 1)
             if not is_number(field.type)
         )

@@ -136,9 +136,11 @@ def _sentences(table: pa.Table, listing: Listing, console: Console) -> None:
     """Each line under its document and further columns, and above its other side."""
     for number, row in enumerate(table.to_pylist()):
         line = running(*(readable(row.pop(name)) for name in _OF_A_LINE))
-        sides = [Text(line)]
+        parts = [part.plain for part in Text(line).wrap(console, console.width)]
         if "aligned" in row:
-            sides.append(Text(_OTHER_SIDE + highlighted(readable(row.pop("aligned")), "[", "]")))
+            other = Text(highlighted(readable(row.pop("aligned")), "[", "]"))
+            first, *rest = other.wrap(console, console.width - len(_OTHER_SIDE))
+            parts += [f"{_OTHER_SIDE}{first}", *(f"{' ' * len(_OTHER_SIDE)}{part}" for part in rest)]
         source = [
             readable(value) if name == "document" else f"{readable(name)} {readable(value)}"
             for name, value in row.items()
@@ -147,8 +149,8 @@ def _sentences(table: pa.Table, listing: Listing, console: Console) -> None:
         if number:
             console.print()
         console.print(Text(", ".join(source), style="dim"))
-        for part in (part for side in sides for part in side.wrap(console, console.width)):
-            console.print(part.plain.rstrip())
+        for part in parts:
+            console.print(part.rstrip())
 
 
 def _records(table: pa.Table, digits: int | None, console: Console) -> None:
