@@ -72,8 +72,10 @@ class Cleaner:
             for piece in running_text(blocks, Piece(""), "A document, once cleaned"):
                 yield piece.content
 
-    def report(self) -> dict[str, int]:
-        """Say what was taken out. Returns how many things, for each cleaning."""
+    def report(self, lang: str | None = None) -> dict[str, int]:
+        """Say what was taken out. Returns how many things, for each cleaning. `lang` is given
+        where it is one of several."""
+        where = f" in {lang}" if lang else ""
         n = self._tally
         words = n["hyphens dropped"] + n["hyphens kept"]
         entities = "1 entity" if n["entities"] == 1 else f"{n['entities']:,} entities"
@@ -99,9 +101,9 @@ class Cleaner:
             whole = PART_OF.get(name, name)
             numbers[whole], deed = done[whole]
             if name not in DEFAULT_CLEANINGS:
-                notice(f"{flag('clean', name)} {deed if numbers[whole] else nothing}.")
+                notice(f"{flag('clean', name)} {deed if numbers[whole] else nothing}{where}.")
             elif numbers[whole]:
-                notice(f"Cleaning {deed}.")
+                notice(f"Cleaning {deed}{where}.")
         return numbers
 
 

@@ -238,7 +238,7 @@ def _store(
     cleaner, first_document = Cleaner(language.cleanings), documents.next_id(session)
     tokeniser = Tokeniser(language, database.allowance.threads, not database.storage.lacks_gaps)
     first_block = ingest(session, pieces, tokeniser, language.lang, cleaner, formats)
-    cleaned.update(cleaner.report())
+    cleaned.update(cleaner.report(languages.own(session)))
     if "duplicates" in language.cleanings:
         cleaned["duplicates"] = duplicates.remove(session, first_document)
     elif not languages.listed(session):  # a memory repeats itself, and that is what it is for

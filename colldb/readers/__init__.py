@@ -7,12 +7,13 @@ formats, `files` and `decoding` give their bytes and text, and `piece` is what c
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from colldb.readers import tei, text, verticals
 from colldb.readers.annotated import conllu, tagged, tokens
 from colldb.readers.documents import epub, html, iramuteq, nexis, opendocument, pdf, word
 from colldb.readers.files import InputFile
-from colldb.readers.memories import aligned, po, tmx, xliff
+from colldb.readers.memories import aligned, po, tmx, worker, xliff
 from colldb.readers.piece import Piece
 from colldb.readers.settings import Settings
 from colldb.readers.tables import records
@@ -38,8 +39,8 @@ READERS: dict[str, Callable[[InputFile, Settings], Iterator[Piece]]] = {
     "whatsapp": whatsapp.read,
     "iramuteq": iramuteq.read,
     "nexis": nexis.read,
-    "tmx": tmx.read,
-    "xliff": xliff.read,
+    "tmx": partial(worker.read, tmx.read),
+    "xliff": partial(worker.read, xliff.read),
     "po": po.read,
     "aligned": aligned.read,
     "json": records.read,

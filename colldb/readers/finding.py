@@ -57,7 +57,8 @@ def find(
         for place, file in found.items():
             file.name = PurePath(place).relative_to(top).as_posix()
     load = Load(aligned.joined(list(found.values())))
-    choosing.point_out_aligned([file for file in load.files if file.format == "text"], settings)
+    if advice := choosing.aligned_advice([f for f in load.files if f.format == "text"], settings):
+        notice(advice)
     for file in load.files:
         file.load = load
     return list(load.files)
@@ -266,15 +267,17 @@ def _chosen(
                 file.format = ""
     choosing.leave_out_templates(files)
     told = {*unread, *choosing.keep_one_kind(folder, files, settings)}
-    choosing.point_out_aligned([f for f in files if not (f.format or f.name in told)], settings)
     if skipped := [file.name for file in files if not (file.format or file.name in told)]:
         notice(
             f"Skipped {counted(len(skipped), 'file')} of other kinds in {folder}: {some(skipped)}",
             skipped,
         )
+    advice = choosing.aligned_advice(
+        [f for f in files if not (f.format or f.name in told)], settings
+    )
     if not any(file.format for file in files):
-        raise DataError(
-            f"{folder} holds no file that colldb reads. For an unusual extension, name the format "
-            f"with {flag('input_format')}."
-        )
+        fix = advice or f"For an unusual extension, name the format with {flag('input_format')}."
+        raise DataError(f"{folder} holds no file that colldb reads. {fix}")
+    if advice:
+        notice(advice)
     return [file for file in files if file.format]

@@ -20,6 +20,7 @@ class Settings:
     document_column: str | None = None
     tiers: str | None = None
     date_order: str | None = None
+    threads: int | None = None
     metadata: object = None  # if it is a file in a folder, that is no document
     _hinted: set[str] = field(default_factory=set, init=False, compare=False)
 

@@ -43,6 +43,11 @@ def is_registered(code: str) -> bool:
     return bool(CODE.fullmatch(code)) and langcodes.tag_is_valid(parts(code)[0])
 
 
+def is_common(code: str) -> bool:
+    """Whether its language has two letters. Nearly any three letters are some language's."""
+    return bool(re.match("(?i)[a-z]{2}(?![a-z])", code)) and is_registered(code)
+
+
 def _likely(code: str) -> tuple[str | None, str | None]:
     """Its script and its region, where it names none those that most of its speakers have."""
     import langcodes

@@ -122,4 +122,6 @@ def test_each_language_has_its_own_lemmas():
 
 
 def test_no_stored_sql_reads_the_source_language_by_name():
-    assert not [name for name, each in definitions.by_name().items() if "main." in each.sql]
+    found = {name for name, each in definitions.by_name().items() if "main." in each.sql}
+    across = {"in_each_language", "other_language"}  # whose job is to look at all the languages
+    assert {name.rpartition(".")[2] for name in found} <= across

@@ -13,7 +13,7 @@ from colldb.readers.piece import Piece
 from colldb.readers.settings import Settings
 from colldb.text import codes
 
-_NAME = re.compile(r"(?is)(.*?)([^./]+)(?:\.txt)?(?:\.(?:gz|bz2|xz))?")
+_ENDING = re.compile(r"(?i)\.(?:txt|(?:txt\.)?(?:gz|bz2|xz))$")
 _OPUS = re.compile(r"(?:^|[./])(\w+)-(\w+)\.$")
 # Some of these are also the codes of rare languages.
 _NO_LANGUAGES = (
@@ -23,8 +23,9 @@ _NO_LANGUAGES = (
 
 def _parts(file: InputFile) -> tuple[str, str]:
     """What its name shares with its translations', and its language's code or nothing."""
-    found = _NAME.fullmatch(file.name)
-    stem, code = found.groups() if found else (file.name, "")
+    name = _ENDING.sub("", file.name)
+    start = max(name.rfind("."), name.rfind("/")) + 1
+    stem, code = name[:start], name[start:]
     is_code = codes.CODE.fullmatch(code) and code.lower() not in _NO_LANGUAGES
     return stem, code if is_code and not format_by_extension(f"a.{code}") else ""
 
@@ -43,6 +44,16 @@ def groups(files: Sequence[InputFile], *, only_opus: bool = False) -> list[list[
         elif len(sides) > 1 and not only_opus:
             found.append(list(sides.values()))
     return found
+
+
+def likely_group(files: Sequence[InputFile]) -> list[InputFile]:
+    """The first whose extensions are all well-known languages', if there is one."""
+    for group in groups([file for file in files if not file.name.endswith(".txt")]):
+        if all(
+            _parts(file)[0].endswith(".") and codes.is_common(_parts(file)[1]) for file in group
+        ):
+            return group
+    return []
 
 
 def joined(files: Sequence[InputFile]) -> list[InputFile]:

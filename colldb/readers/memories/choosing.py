@@ -64,11 +64,11 @@ def leave_out_templates(files: Sequence[InputFile]) -> None:
         file.format = ""
 
 
-def point_out_aligned(files: Sequence[InputFile], settings: Settings) -> None:
+def aligned_advice(files: Sequence[InputFile], settings: Settings) -> str:
     """Files such as news.en and news.fr need not be aligned, so only the user can say that they are."""
-    if not settings.input_format and (found := aligned.groups(files)):
-        settings.hint(
-            "aligned",
-            f"If {' and '.join(file.name for file in found[0])} translate each other line by line, "
-            f"give {flag('input_format', 'aligned')}.",
-        )
+    if settings.input_format or not (group := aligned.likely_group(files)):
+        return ""
+    return (
+        f"If {' and '.join(file.name for file in group[:2])} translate each other line by line, "
+        f"give {flag('input_format', 'aligned')}."
+    )

@@ -44,6 +44,9 @@ _ESCAPE = re.compile(r"\\[nrt]")
 _PATH = re.compile(r"[A-Za-z]:\\[^nt]|\b[A-Z]:\\|\\\\")
 _AFTER_A_LABEL = re.compile(r" ?[(（][&_][A-Za-z0-9][)）]")  # as in Chinese and Japanese
 _AMPERSAND = re.compile(r"(?<![\w&])(\w*+)&(?!(?:amp|nbsp|quot|lt|gt)\b)([^\W\d_]\w*+)(?![;=])")
+_UNDERSCORED = re.compile(
+    r"(?=_?[A-Z])(?:[\w'’,/-]+ )*([A-Za-z-]*_[A-Za-z]+)(?: [\w'’,/%-]+)*[:.…?]*"
+)
 _GAPS = re.compile(r" ?\0[\0 ]*+([,.](?!\S))?")
 
 
@@ -117,15 +120,11 @@ def _without_accelerator(text: str) -> str:
     return text if joins_two else text[: found[0].end(1)] + text[found[0].start(2) :]
 
 
-_UNDERSCORED = re.compile(r"(?:_[A-Za-z]|[A-Z][^_\n]{0,60}_[a-z]|[A-Z][^_\n]{0,60} _[A-Z])[^_\n]*")
-
-
-def has_underscore_accelerator(label: str) -> bool:
-    """As GTK's _File, E_xit and Save _As have, unlike a sentence that names a file_name."""
-    if not _UNDERSCORED.fullmatch(label) or len(label.split()) > _LONGEST_LABEL // 2:
-        return False
-    return not re.search(r"[`%{]\S*_|\b[a-z]{3,}_[a-z]{3}|^Py", label)
-
-
-def without_underscore_accelerator(label: str) -> str:
-    return _AFTER_A_LABEL.sub("", label).replace("_", "") if label.count("_") == 1 else label
+def without_underscores(label: str, translation: str) -> tuple[str, str]:
+    """GTK's accelerators, as in _File and E_xit. A file_name, unlike those, is not translated."""
+    found = _UNDERSCORED.fullmatch(label) if label.count("_") == 1 else None
+    if not found or len(label.split()) > _LONGEST_LABEL // 2 or translation.count("_") > 1:
+        return label, translation
+    if found[1].index("_") > 2 and (not translation or found[1].lower() in translation.lower()):
+        return label, translation
+    return label.replace("_", ""), _AFTER_A_LABEL.sub("", translation).replace("_", "")

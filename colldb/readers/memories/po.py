@@ -70,10 +70,7 @@ def _units(file: InputFile, settings: Settings) -> Iterator[units.Unit]:
 
 def _pairs(strings: dict[str, str], forms: list[str]) -> Iterator[tuple[str, str]]:
     """A plural is a unit of its own. Its translation is each form after the first, if there is any."""
-    text, translation = strings["msgid"], forms[0]
-    if placeholders.has_underscore_accelerator(text):
-        text, translation = map(placeholders.without_underscore_accelerator, (text, translation))
-    yield text, translation
+    yield placeholders.without_underscores(strings["msgid"], forms[0])
     if plural := strings.get("msgid_plural"):
         yield plural, "\n\n".join(dict.fromkeys(filter(None, forms[1:] or forms)))
 
@@ -85,7 +82,7 @@ def _language(file: InputFile, named: str, line: int) -> str:
     path = PurePath(file.label)
     folders = [name for name in path.parent.parts if name != "LC_MESSAGES"]
     for code in (*reversed(path.name.split(".")[:-1]), *folders[-1:]):
-        if re.match("[a-z]{2}(?![a-z])", code) and codes.is_registered(code):
+        if codes.is_common(code):
             return code
     said = f"{named[:40]!r} in the header is no language code" if named else "no header names it"
     raise bad_line(

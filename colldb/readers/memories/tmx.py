@@ -14,7 +14,8 @@ from colldb.readers.settings import Settings
 from colldb.store import languages
 
 _DATES = ("creationdate", "changedate", "lastusagedate")
-_DESCRIBING = {"tuid", "creationid", "changeid", "usagecount", *_DATES}  # of the attributes
+_TECHNICAL = {XML_LANG, "lang", "srclang", "datatype", "segtype", "o-tmf", "o-encoding"}
+_TECHNICAL |= {"creationtool", "creationtoolversion"}
 # In these Trados and memoQ keep the neighbouring segments, which are units of their own.
 _NEIGHBOURS = {"x-ContextContent", "x-context-pre", "x-context-post"}
 _DATE = re.compile(r"\d{8}T\d{6}Z?")
@@ -27,10 +28,12 @@ def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
         assert isinstance(texts, Translations)
         codes = [*languages.fitting(memory.source, texts), *texts]
         piece.content = Translations((code, texts[code]) for code in codes)
-        piece.metadata = [
-            list(map(_timestamp, values)) if field in _DATES else values
+        described = {
+            field: list(map(_timestamp, values)) if field in _DATES else values
             for field, values in zip(piece.fields, piece.metadata, strict=True)
-        ]
+            if field not in _TECHNICAL
+        }
+        piece.fields, piece.metadata = list(described), list(described.values())
         yield piece
 
 
@@ -56,7 +59,7 @@ class _Memory:
 
     def _unit(self, unit: Element, tuv: str, seg: str) -> units.Unit:
         texts: dict[str, str] = {}
-        metadata = {name: value for name, value in unit.items() if name in _DESCRIBING}
+        metadata = unit.attrib
         for variant in unit:
             if variant.tag != tuv:
                 _describe(metadata, variant)
@@ -64,12 +67,12 @@ class _Memory:
             attributes = variant.attrib
             code = self._checked(attributes.get(XML_LANG) or self._older_code(variant))
             if len(attributes) > 1:  # OmegaT says here who translated it, and when
-                metadata |= {name: value for name, value in variant.items() if name in _DESCRIBING}
+                metadata |= attributes
             for part in variant:
                 if part.tag != seg:
                     _describe(metadata, part)
                 elif not texts.get(code):
-                    texts[code] = text_of(part)
+                    texts[code] = text_of(part) if len(part) else part.text or ""
                 else:
                     self._settings.hint(
                         "alternatives",

@@ -11,14 +11,15 @@ from colldb.readers.decoding import declared_encoding, decoded
 from colldb.readers.files import InputFile
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-MAX_UNIT = 64 * 2**20  # characters of XML in which no unit ends
+MAX_UNIT = 64 * 2**20  # bytes of XML in which no unit ends
 MAX_GROUPS = 100  # one within another
-_FED = 1 << 16  # characters at a time, so that few elements are alive for the collector to walk
+_FED = 1 << 16  # bytes at a time, so that few elements are alive for the collector to walk
 
 # XML forbids these, but CAT tools copy them from Word, whose hyphens are 1E and 1F.
-_CONTROL_REFERENCE = re.compile(r"&#(?:x0*(1?[0-9A-Fa-f]|FFF[EF])|0*([12]?[0-9]|3[01]));")
-_CONTROLS = {chr(code): " " for code in range(1, 32) if chr(code) not in "\t\n\r"}
-_CONTROLS |= {"\x1e": "-", "\x1f": ""}
+_CONTROL_REFERENCE = re.compile(rb"&#(?:x0*(1?[0-9A-Fa-f]|FFF[EF])|0*([12]?[0-9]|3[01]));")
+_IN_PLACE_OF = {0x1E: b"-", 0x1F: b""}
+_CONTROLS = bytes(code for code in range(0x1E) if code not in (9, 10, 13))
+_PLAIN = bytes.maketrans(_CONTROLS + b"\x1e", b" " * len(_CONTROLS) + b"-")
 
 Found = tuple[tuple[Element, ...], list[Element]]  # the elements around, and those within them
 
@@ -39,13 +40,13 @@ def trees(
     """The children of the root and of the containers within it, each once it is whole."""
     builder = TreeBuilder()
     top = builder.start("top", {})  # which gives a hold on the tree while it grows
-    parser = XMLParser(target=builder)
+    parser = XMLParser(target=builder, encoding="utf-8")
     parser.entity.update(entitydefs)
     waiting = 0
     try:
-        for text in _texts(file, encoding):
-            parser.feed(text)
-            waiting += len(text)
+        for part in _parts(file, encoding):
+            parser.feed(part)
+            waiting += len(part)
             if len(top):
                 if local(top[0]) != root:
                     raise DataError(
@@ -91,23 +92,23 @@ def _taken(
         yield around, children[start:whole]
 
 
-def _texts(file: InputFile, encoding: str) -> Iterator[str]:
-    rest, has_begun = "", False
+def _parts(file: InputFile, encoding: str) -> Iterator[bytes]:
+    """In UTF-8, and without the characters that XML forbids."""
+    rest, has_begun = b"", False
     for block in decoded(file, declared_encoding(file, encoding)):
-        text = rest + block if has_begun else block.lstrip()
-        has_begun = has_begun or bool(text)
-        cut = text.rfind("&", -12)  # a reference that the block's end may have cut
-        text, rest = (text, "") if cut < 0 else (text[:cut], text[cut:])
-        for start in range(0, len(text := _without_controls(text)), _FED):
-            yield text[start : start + _FED]
+        data = rest + (block if has_begun else block.lstrip()).encode()
+        has_begun = has_begun or bool(data)
+        cut = data.rfind(b"&", -12)  # a reference that the block's end may have cut
+        data, rest = (data, b"") if cut < 0 else (data[:cut], data[cut:])
+        for start in range(0, len(data := _without_controls(data)), _FED):
+            yield data[start : start + _FED]
     yield _without_controls(rest)
 
 
-def _without_controls(text: str) -> str:
-    def named(match: re.Match[str]) -> str:
-        character = chr(int(match[1], 16) if match[1] else int(match[2]))
-        return match[0] if character in "\t\n\r" else _CONTROLS.get(character, "")
+def _without_controls(data: bytes) -> bytes:
+    def named(match: re.Match[bytes]) -> bytes:
+        code = int(match[1], 16) if match[1] else int(match[2])
+        return match[0] if code in (9, 10, 13) else _IN_PLACE_OF.get(code, b" ")
 
-    for control, plain in _CONTROLS.items():
-        text = text.replace(control, plain)
-    return _CONTROL_REFERENCE.sub(named, text)
+    data = _CONTROL_REFERENCE.sub(named, data)
+    return data.replace(b"\x1f", b"").translate(_PLAIN)

@@ -35,9 +35,8 @@ def _refuse_several(file: InputFile, encoding: str, wanted: str) -> None:
     except (DataError, StopIteration):
         return
     if {*names} <= {*map(key, header)}:
-        raise DataError(
-            f"{flag('text_column', wanted)} names several columns of {file}.{units.advice(wanted)}"
-        )
+        advice = units.advice(wanted, header)
+        raise DataError(f"{flag('text_column', wanted)} names several columns of {file}.{advice}")
 
 
 def has_text(file: InputFile, settings: Settings) -> bool:
@@ -69,8 +68,8 @@ def documents(
             yield from turns.documents(table, text_column, document_column, name, first)
     except NoHeaderError as error:
         raise DataError(
-            f"{error.marked}. None is called {text_column}: name the one with the "
-            f"text by {flag('text_column')}.{units.advice(text_column)}"
+            f"{error.marked}. None is called {units.first_column(text_column)}: name the one with the "
+            f"text by {flag('text_column')}.{units.advice(text_column, error.columns.split(', '))}"
         ) from error
 
 

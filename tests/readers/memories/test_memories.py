@@ -16,7 +16,7 @@ import colldb
 from colldb.build import parallel
 from colldb.readers import READERS, decoding
 from colldb.readers.finding import find
-from colldb.readers.memories import trees, units
+from colldb.readers.memories import trees, units, worker
 from colldb.readers.memories.placeholders import without_placeholders
 from colldb.readers.settings import Settings
 
@@ -223,6 +223,9 @@ msgstr[2] "%d файлов"
 
 msgid "E_xit"
 msgstr "В_ыход"
+
+msgid "Wave_read objects"
+msgstr "Объекты Wave_read"
 """
 
 
@@ -233,6 +236,7 @@ def test_a_catalogue_with_plurals_contexts_and_a_charset():
         {"en": "file", "ru": "файл"},
         {"en": "files", "ru": "файла\n\n файлов"},
         {"en": "Exit", "ru": "Выход"},
+        {"en": "Wave_read objects", "ru": "Объекты Wave_read"},
     ]
 
 
@@ -325,6 +329,10 @@ def test_bad_input_names_its_place(name, content, message):
 def test_tables_name_their_languages():
     write("t.jsonl", '{"en": "tea %s", "fr": "thé"}\n')
     assert read("t.jsonl", text_column="en,fr") == TEA
+    with pytest.raises(colldb.DataError, match="None is called de"):
+        read("t.jsonl", text_column="en,de")
+    with pytest.raises(colldb.DataError, match="give text_column='en,fr'"):
+        read(write("t.csv", "id,en,fr\n1,tea,thé\n"))
     for columns in ("source,target", "src,tgt"):
         with pytest.raises(colldb.DataError, match=f"en={columns.replace(',', ',fr=')}"):
             read(write("t.csv", f"{columns}\ntea,thé\n"), text_column=columns)
@@ -373,3 +381,26 @@ def test_loading_again_loses_and_doubles_nothing():
         assert {row.word for row in corpus.words()} == {"thé", "fort"}
     write("c.fr", "thé\nlait\n")
     assert load("c.en", "c.fr", replace=True).languages == {"fr": (2, 2), "en": (2, 2)}
+
+
+def test_only_files_that_look_aligned_are_pointed_out(caplog):
+    for name in ("cat.txt", "dog.txt", "en.txt", "it.txt", "a.dat", "a.out"):
+        write(f"d/{name}", "tea")
+    formats("d")
+    assert "aligned" not in caplog.text
+    write("e/c.en", "tea")
+    write("e/c.fr", "thé")
+    with pytest.raises(colldb.DataError, match=r"c\.en and c\.fr .*'aligned'"):
+        formats("e")
+
+
+@pytest.mark.slow
+def test_a_second_process_reads_and_refuses_alike(monkeypatch, caplog):
+    monkeypatch.setattr(worker, "LEAST_BYTES", 0)
+    assert (
+        read(write("a.tmx", tmx(tu(en="tea", EN="tea", fr="thé").replace("EN", "en"))), threads=2)
+        == TEA
+    )
+    assert "two texts in en" in caplog.text
+    with pytest.raises(colldb.DataError, match=r"b\.tmx, line 2: .*encoding='latin1'"):
+        read(write("b.tmx", tmx(tu(fr="thé")), "latin1"), threads=2)
