@@ -166,7 +166,10 @@ def package_hash() -> str:
 
 
 def temporary_copies(
-    query: str | None, present: Collection[str] = (), stored: Sequence[str] = (), schemas: Sequence[str] = ()
+    query: str | None,
+    present: Collection[str] = (),
+    stored: Sequence[str] = (),
+    schemas: Sequence[str] = (),
 ) -> dict[str, str]:
     """Statements by name, for the definitions that a query needs, or all, less those `present`."""
     named = None if query is None else [n for n in _named_in(query) if n not in present]

@@ -29,7 +29,9 @@ def small_demo(tmp_path_factory):
         write(folder / "speeches" / name, text)
     years = write(folder / "m.csv", "file,year\n" + "".join(f"{n},{n[:4]}\n" for n in SPEECHES))
     write(folder / "gold.txt", "cold war\ncivil war\n")
-    write(folder / "memory.po", 'msgid ""\nmsgstr "Language: fr"\n\nmsgid "mask"\nmsgstr "masque"\n')
+    write(
+        folder / "memory.po", 'msgid ""\nmsgstr "Language: fr"\n\nmsgid "mask"\nmsgstr "masque"\n'
+    )
     colldb.load(folder / demo.DATABASE, folder / "speeches", metadata=years)
     return folder
 

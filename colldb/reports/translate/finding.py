@@ -141,15 +141,11 @@ class Translator:
 
     def _spread(self, side: Side, texts: pa.Table) -> pa.Table:
         """The rows of `unit_spread` for the terms of some texts."""
-
-        def count() -> pa.Table:
-            steps = Steps()
-            stream = view_of(side.database, steps, Scope(layer=side.view.layer)).stream
-            aligned = _given(steps, "aligned", pa.table({"document_id": self.aligned}))
-            return side.database.table(steps.finish(rows_of(macro("unit_spread", stream, aligned))))
-
-        spread = side.database.remembered(("unit spread", side.view.layer, *self._key), count)
-        return spread.filter(pc.is_in(spread["term_id"], pc.list_flatten(texts["ids"])))
+        key = "unit spread", side.view.layer, *self._key
+        spread = side.database.remembered(key, side.spread)
+        ids = pc.unique(pc.list_flatten(texts["ids"])).to_numpy()
+        total = np.full(len(ids), len(self.aligned))
+        return pa.table({"term_id": ids, "units": spread[ids], "n": total})
 
     def _small(self) -> pa.Table:
         other, layer = self._other, self.target.view.layer

@@ -95,11 +95,12 @@ def _rows(question: Question) -> Query:
     best = translator.best(uses, options.length, options.top, options.min_freq)
     units = best["document_id"].to_numpy()
     names = pa.array([parsed.query.text for parsed in question.queries])
+    sides = question.database, question.other
+    example, aligned = question.database.each(lambda side: whole_texts(side, units), sides)
     rows = pa.table(
         {"place": np.arange(len(best)), "word": names.take(best["group_id"])}
         | {name: best[name] for name in _COUNTS}
-        | {"example": whole_texts(question.database, units)}
-        | {"aligned": whole_texts(question.other, units)}
+        | {"example": example, "aligned": aligned}
     )
     steps = Steps()
     found = steps.add("counted", Supplied(lambda: [rows]))

@@ -66,6 +66,18 @@ class Side:
                 parts.append(pa.table([batch.layout.ids[here], *columns], schema=_TEXTS))
         return pa.concat_tables(parts)
 
+    def spread(self) -> Numbers:
+        """By term id, the `units` of the macro `unit_spread`."""
+        units = np.zeros(0, np.int64)
+        for _, index in self._indexed():
+            is_first = np.append(_is_new(index.document_ids), False)
+            is_first[index.starts] = True
+            is_first = is_first[:-1] & self._is_counted.take(index.document_ids, mode="clip")
+            here = np.diff(running_total(is_first)[index.starts])
+            units = np.pad(units, (0, max(len(here) - len(units), 0)))
+            units[: len(here)] += here
+        return units
+
     def hits(self, term_ids: Numbers) -> Iterator[tuple[Hits, Numbers]]:
         """All the tokens of some terms, each with its term's place among them."""
         for batch, index in self._indexed():

@@ -8,7 +8,7 @@ WITH chosen_ranked AS (
         *, len(held_in) AS f12, dice(f12, f1, f2, n) AS score,
         row_number() OVER (ORDER BY group_id, score * fit DESC, len(ids) DESC, ids) AS strength
     FROM query_table(candidates)
-    WHERE score >= 0.2 OR f12 > 1 AND ll(f12, f1, f2, n) >= 10.83
+    WHERE score >= 0.2 OR f12 > 1 AND z_score(f12, f1, f2, n) >= 6
 ),
 chosen_held AS (SELECT group_id, strength, f12, unnest(held_in) AS document_id FROM chosen_ranked),
 chosen_first AS (FROM _internal.unit_votes('chosen_held')),

@@ -1,7 +1,7 @@
 -- Adds to `translation_words` what each word translates, as its `sampled_holdings` tell.
 -- `partner` is the word of a longer query that has the highest Dice with it, if that is 0.15 or more.
 -- `is_companion` says that it translates a neighbour: most of its units with the query hold a rival,
--- a word that meets it more often than the query does, with a clearly higher Dice than query and partner.
+-- a word that meets it more often than the query does, with a higher Dice than query and partner.
 -- `texts` and `spread` are those of the query's side, and `other_texts` those of the word's.
 CREATE OR REPLACE MACRO _internal.linked_words(shortlist, holders, sampled, texts, spread, other_texts) AS TABLE
 WITH linked_shares AS (
@@ -37,7 +37,7 @@ linked_partners AS (
 linked_rivals AS (
     SELECT group_id, term_id, list(source_id) AS rivals
     FROM linked_scores LEFT JOIN linked_partners USING (group_id, term_id)
-    WHERE meets_more AND score > 1.2 * greatest(query_score, own_score)
+    WHERE meets_more AND score > greatest(query_score, own_score)
     GROUP BY ALL
 ),
 linked_taken AS (

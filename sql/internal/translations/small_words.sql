@@ -21,5 +21,5 @@ small_habits AS (
 SELECT term_id FROM query_table(vocabulary) WHERE lower(term) IN (FROM small_listed)
 UNION ALL
 SELECT term_id FROM small_habits
-WHERE NOT EXISTS (FROM small_listed) AND freq >= 20
-    AND (share >= 0.001 AND closes < 0.02 OR share >= 0.004 AND opens < 0.01);
+WHERE NOT EXISTS (FROM small_listed) AND freq >= 20 AND share >= 0.003
+    AND (closes < 0.02 OR opens < 0.01);

@@ -12,7 +12,7 @@ words_scored AS (
         row_number() OVER (PARTITION BY group_id ORDER BY dice(f12, f1, f2, s.n) DESC, term_id) AS place
     FROM (SELECT group_id, f1, term_id, count(*) AS f12 FROM words_met GROUP BY ALL)
     JOIN query_table(spread) AS s USING (term_id)
-    WHERE f12 * s.n >= f1 * s.units
+    WHERE f12 * s.n >= f1 * s.units AND (f12 > 1 OR f1 < 10)  -- else no sequence could be chosen
 ),
 words_settled AS (
     SELECT group_id, document_id
@@ -25,6 +25,7 @@ words_elsewhere AS (
 )
 SELECT group_id, term_id, f12, f1, f2, n
 FROM words_scored LEFT JOIN words_elsewhere USING (group_id, term_id)
-QUALIFY place <= 10 OR 2 * f12 >= f1 AND place <= 60 OR elsewhere > 0 AND row_number() OVER (
-    PARTITION BY group_id ORDER BY dice(elsewhere, f1, f2, n) DESC NULLS LAST, term_id
-) <= 20;
+QUALIFY place <= 10
+    OR 2 * f12 >= f1 AND row_number() OVER (PARTITION BY group_id ORDER BY 2 * f12 < f1, place) <= 60
+    OR elsewhere > 0
+        AND row_number() OVER (PARTITION BY group_id ORDER BY dice(elsewhere, f1, f2, n) DESC NULLS LAST, term_id) <= 20;
