@@ -10,6 +10,7 @@ translations occurs there. --large is a parallel corpus of about a million units
 import argparse
 import time
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
 from harness import call, compare, describe_machine
@@ -55,14 +56,15 @@ def accuracy(memory: Path, dictionary: dict[str, set[str]], shows_misses: bool) 
         print(", ".join(f"{w}: {first.get(w)}" for w in words if first.get(w) not in dictionary[w]))
 
 
+def timed(ask: Callable[..., colldb.Result], word: str) -> float:
+    return call(lambda: list(ask(word, top=25)))
+
+
 def speed(database: Path) -> None:
     with colldb.open(database) as corpus:
         nearest = f"SELECT word, docs FROM words ORDER BY abs(docs - {TIMED_UNITS}), word LIMIT 3"
         for word, units in corpus.sql(nearest):
-            runs = {
-                name: call(lambda ask=getattr(corpus, name), word=word: list(ask(word, top=25)))
-                for name in ("collocates", "translate")
-            }
+            runs = {ask.__name__: timed(ask, word) for ask in (corpus.collocates, corpus.translate)}
             compare(f"{word}, in {units:,} units", runs)
 
 

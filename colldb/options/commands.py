@@ -290,7 +290,7 @@ class Concordance(Top, Matching, Pairing):
     not_near: str | None = option(None, "Keep the lines that have no hit of this there.", "QUERY")
     mark: str | None = option(
         None,
-        f"Put this on both sides of each word that matches {flag('near')}, and of the likely translation.",
+        f"Put this on both sides of each hit of {flag('near')}, and of the likely translation.",
         "TEXT",
     )
     show_near: bool = option(

@@ -96,7 +96,8 @@ class Translator:
         self, uses: Iterable[pa.Table], length: int = 4, top: int | None = None, min_freq: int = 1
     ) -> pa.Table:
         """`group_id, translation, f12, word_freq, translation_freq, score`, each group's best first;
-        then the example's `document_id`, and `term_ids` in the layer of `target`."""
+        then the example's `document_id`, `term_ids` in the layer of `target`, and `fit`, which is
+        1 for a whole translation."""
         steps = Steps()
         used = pa.concat_tables([_USES.empty_table(), *uses])
         holders = self._rows("translation_holders", used)
@@ -115,7 +116,7 @@ class Translator:
         )
         kept = rows_of(chosen).where(column("f12") >= min_freq)
         spelt = macro("spelt_translations", steps.add("chosen", kept, materialized=True), "terms")
-        rows = rows_of(spelt, sql(_SHOWN), sql("ids AS term_ids"), "place")
+        rows = rows_of(spelt, sql(_SHOWN), sql("ids AS term_ids"), "fit", "place")
         nth = sql("row_number() OVER (PARTITION BY group_id ORDER BY place) AS nth")
         placed = steps.add("placed", rows.add_columns(nth))
         best = rows_of(placed, sql("* EXCLUDE (place, nth)"))

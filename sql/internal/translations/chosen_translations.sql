@@ -24,6 +24,6 @@ chosen_examples AS (
     GROUP BY strength
 )
 SELECT
-    group_id, ids, f12, f1, f2, n, score, document_id,
+    group_id, ids, f12, f1, f2, n, score, fit, document_id,
     row_number() OVER (PARTITION BY group_id ORDER BY score DESC, strength) AS place
 FROM chosen_ranked JOIN chosen_examples USING (strength);

@@ -1,5 +1,6 @@
 -- Adds to `translation_words` what each word translates, as its `sampled_holdings` tell.
 -- `partner` is the word of a longer query that has the highest Dice with it, if that is 0.15 or more.
+-- `is_needed` says that it plainly translates a word of the query, and not one like "of".
 -- `is_companion` says that it translates a neighbour: most of its units with the query hold a rival,
 -- a word that meets it more often than the query does, with a higher Dice than query and partner.
 -- `texts` and `spread` are those of the query's side, and `other_texts` those of the word's.
@@ -22,7 +23,7 @@ linked_scores AS (
     SELECT
         w.group_id, w.term_id, m.source_id, round(m.share * w.f2) > w.f12 AS meets_more,
         dice(m.share * w.f2, s.units, w.f2, w.n) AS score, dice(w.f12, w.f1, w.f2, w.n) AS query_score,
-        list_contains(o.parts, m.source_id) AS is_own
+        list_contains(o.parts, m.source_id) AS is_own, 6 * s.units > w.n AS is_everywhere
     FROM query_table(shortlist) AS w
     JOIN linked_shares AS m USING (term_id)
     JOIN query_table(spread) AS s ON s.term_id = m.source_id
@@ -30,7 +31,9 @@ linked_scores AS (
     WHERE is_own OR meets_more AND score > query_score
 ),
 linked_partners AS (
-    SELECT group_id, term_id, max(score) AS own_score, CASE WHEN own_score >= 0.15 THEN arg_max(source_id, (score, source_id)) END AS partner
+    SELECT
+        group_id, term_id, max(score) AS own_score, bool_or(score >= 0.4 AND NOT is_everywhere) AS is_needed,
+        CASE WHEN own_score >= 0.15 THEN arg_max(source_id, (score, source_id)) END AS partner
     FROM linked_scores WHERE is_own
     GROUP BY group_id, term_id
 ),
@@ -51,7 +54,7 @@ linked_taken AS (
     END
     GROUP BY ALL
 )
-SELECT w.*, p.partner, 2 * coalesce(t.taken, 0) > w.f12 AS is_companion
+SELECT w.*, p.partner, coalesce(p.is_needed, false) AS is_needed, 2 * coalesce(t.taken, 0) > w.f12 AS is_companion
 FROM query_table(shortlist) AS w
 LEFT JOIN linked_taken AS t USING (group_id, term_id)
 LEFT JOIN linked_partners AS p USING (group_id, term_id);

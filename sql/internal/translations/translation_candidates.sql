@@ -37,17 +37,20 @@ candidates_words AS (
 candidates_faults AS (
     SELECT
         group_id, ids,
-        count(s.term_id) FILTER (is_end) AS dangling,
-        count(*) FILTER (s.term_id IS NULL AND is_companion) AS companions,
-        count(*) FILTER (s.term_id IS NULL AND partner IS NULL) AS strangers,
-        count(DISTINCT partner) FILTER (s.term_id IS NULL AND NOT is_companion) AS covered
-    FROM candidates_words
-    LEFT JOIN query_table(shortlist) USING (group_id, term_id)
-    LEFT JOIN query_table(small) AS s USING (term_id)
+        count(*) FILTER (is_small AND is_end) AS dangling,
+        count(*) FILTER (NOT is_small AND is_companion) AS companions,
+        count(*) FILTER (NOT is_small AND partner IS NULL) AS strangers,
+        count(DISTINCT partner) FILTER (NOT is_small AND NOT is_companion) AS covered
+    FROM (
+        SELECT *, s.term_id IS NOT NULL AND is_needed IS NOT true AS is_small
+        FROM candidates_words
+        LEFT JOIN query_table(shortlist) USING (group_id, term_id)
+        LEFT JOIN query_table(small) AS s USING (term_id)
+    )
     GROUP BY group_id, ids
 )
 SELECT
     group_id, ids, f1, held_in,
-    0.55 ** dangling * 0.6 ** companions
+    0.5 ** (dangling + companions)
         * CASE WHEN query_length > 1 THEN 0.9 ** strangers * 0.7 ** greatest(query_length - covered, 0) ELSE 1 END AS fit
 FROM candidates_kept JOIN candidates_faults USING (group_id, ids);
