@@ -69,6 +69,12 @@ def test_the_language_holds_everywhere(page, download, refusals):
     expect(page.locator(".line")).to_have_count(2)
     expect(page.locator("#language, #to-translations")).to_have_count(0)
 
+    # A French corpus meets the French of its reference.
+    visit(page, "compare", corpus="plain", **{"why.word": "virus", "why.corpus": "memory"})
+    expect(page.locator("dialog .line").last).to_have_text("Le virus circule.")
+    page.get_by_role("link", name="All the lines").click()
+    expect(page.locator("main .line").last).to_have_text("Le virus circule.")
+
 
 def test_a_translation_leads_to_its_lines_and_to_the_others(page):
     visit(page, "translations", corpus="memory", word="mask")

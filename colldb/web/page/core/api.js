@@ -69,9 +69,10 @@ const langOf = ({ options }) => (options?.lang === undefined ? languages.own : o
 
 /** Another corpus that is parallel is read in the language of this one, as a reference is. */
 async function langIn(corpus, signal) {
-  const about = async (options) => (await ask({ command: "overview", options }, signal)).rows[0];
-  const [own, other] = await Promise.all([about({}), about({ corpus, lang: null })]);
-  return other.languages.length ? own.language : null;
+  const { wanted } = languages;
+  if (!wanted) return null;
+  const { rows } = await ask({ command: "overview", options: { corpus, lang: null } }, signal);
+  return rows[0].languages.length ? wanted : null;
 }
 
 async function send(call, signal, ticket) {

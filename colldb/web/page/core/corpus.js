@@ -13,7 +13,7 @@ export const corpus = {};
 
 function forget(name) {
   for (const key of Object.keys(corpus)) delete corpus[key];
-  Object.assign(languages, { all: [], own: undefined });
+  Object.assign(languages, { all: [], own: undefined, wanted: undefined });
   Object.assign(corpus, service, { name }, service.is_library && { source: name ?? "colldb" });
 }
 
@@ -38,8 +38,8 @@ export async function learnCorpus(name, lang, signal) {
   signal.throwIfAborted();
   forget(name);
   Object.assign(corpus, overview, { isOpen: true });
-  if (corpus.languages.length)
-    Object.assign(languages, { all: corpus.languages, own: corpus.language ?? undefined });
+  const [all, wanted] = [corpus.languages, corpus.language ?? undefined];
+  Object.assign(languages, { all, wanted, own: all.length ? wanted : undefined });
   corpus.measures = new Map(measures.rows.map((row) => [row.measure, row]));
   corpus.hasText = corpus.tokens > 0;
   corpus.isEmpty = service.is_library && !corpus.documents && !corpus.counts.length;

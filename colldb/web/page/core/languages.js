@@ -1,7 +1,10 @@
 // The languages of a parallel corpus, and the way that their text runs.
 
-/** The corpus's languages as `all`, and the one that is shown as `own`. Most corpora have none. */
-export const languages = { all: [], own: undefined };
+/**
+ * A parallel corpus has `all` its languages, and shows its `own`. `wanted` is the one in which to
+ * read another corpus that is parallel, and a plain corpus may have that too.
+ */
+export const languages = { all: [], own: undefined, wanted: undefined };
 
 export const otherLanguages = () => languages.all.filter((code) => code !== languages.own);
 

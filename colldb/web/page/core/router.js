@@ -48,7 +48,8 @@ export function link(view, params = {}) {
   const isOfQuery = (name) => ["word", "cql", "within"].includes(name);
   const isLookUp = params.word && Object.keys(params).every(isOfQuery);
   const carried = pick({ ...current().params, ...params }, CARRIED);
-  const place = { corpus, ...(languages.own && { lang: languages.own }) };
+  const lang = corpus === current().params.corpus ? languages.own : languages.wanted;
+  const place = { corpus, ...(lang && { lang }) };
   return address(view, { ...(isLookUp && settingsOf(view)), ...params, ...carried, ...place });
 }
 
