@@ -83,7 +83,7 @@ class _Units:
         for source, piece in pieces:
             assert isinstance(piece.content, Translations)
             for lang, texts in self._by_known_codes(source, piece.content).items():
-                if not any(has_text := [bool(text) for text in texts]):
+                if not any(has_text := list(map(bool, texts))):
                     continue
                 side, own = self.sides[lang], (source, _one_side(piece, texts, has_text))
                 side.numbers.append(self.count + np.flatnonzero(has_text))
@@ -140,6 +140,8 @@ def _one_side(units: Piece, texts: Sequence[str | None], has_text: list[bool]) -
     kept = list(filter(None, texts))
     if without_reserved(whole := "".join(kept)) != whole:
         kept = list(map(without_reserved, kept))
+    if len(kept) == len(texts):
+        return replace(units, content=CLOSE.join(kept) + CLOSE)
     return Piece(
         CLOSE.join(kept) + CLOSE,
         list(compress(units.names, has_text)),

@@ -1,8 +1,8 @@
 """Gathers one file's translation units into pieces."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, repeat
 
 from colldb.errors import DataError, bad_line
 from colldb.readers.decoding import declared_encoding, lines
@@ -10,28 +10,36 @@ from colldb.readers.files import InputFile
 from colldb.readers.memories.placeholders import without_placeholders
 from colldb.readers.piece import Piece, Translations
 from colldb.readers.settings import Settings
+from colldb.runtime.progress import notice
 from colldb.store import languages
 from colldb.text import codes
 
 PIECE_CHARACTERS = 1_000_000
 PIECE_UNITS = 10_000
 MOST_FIELDS = 500
+_AT_A_TIME = 50  # units that are measured together
 
-Unit = tuple[Mapping[str, str], Mapping[str, str]]  # its text in each language, and its metadata
+Unit = tuple[dict[str, str], dict[str, str]]  # its text in each language, and its metadata
 
 
 def pieces(file: InputFile, units: Iterable[Unit]) -> Iterator[Piece]:
     """Units are named by their number in the file. The first language to come is the source."""
     held: list[Unit] = []
-    first, size = 1, 0
-    for unit in units:
-        held.append(unit)
-        size += sum(map(len, unit[0].values()))
+    first, size, rest = 1, 0, iter(units)
+    while some := list(islice(rest, min(_AT_A_TIME, PIECE_UNITS))):
+        held += some
+        size += sum(map(len, chain.from_iterable([texts.values() for texts, _ in some])))
         if size >= PIECE_CHARACTERS or len(held) >= PIECE_UNITS:
             yield _piece(file, held, first)
             held, first, size = [], first + len(held), 0
     if held:
         yield _piece(file, held, first)
+    elif first == 1:
+        notice(f"{file} holds no translation unit.")
+
+
+def _column(rows: Iterable[dict[str, str]], name: str) -> list[str]:
+    return list(map(dict.get, rows, repeat(name), repeat("")))
 
 
 def _piece(file: InputFile, units: list[Unit], first: int) -> Piece:
@@ -44,12 +52,10 @@ def _piece(file: InputFile, units: list[Unit], first: int) -> Piece:
             "property, which are the limits. Export it with fewer."
         )
     return Piece(
-        Translations(
-            (code, without_placeholders([own.get(code) for own in texts], code)) for code in present
-        ),
+        Translations((code, without_placeholders(_column(texts, code), code)) for code in present),
         [f"{file.name}#{number}" for number in range(first, first + len(units))],
         fields,
-        [[own.get(field, "") for own in described] for field in fields],
+        [_column(described, field) for field in fields],
     )
 
 

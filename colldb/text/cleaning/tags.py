@@ -63,7 +63,7 @@ _LINE_END = re.compile(r"[ \t]*\r?\n")
 
 
 def may_be_in(text: str) -> bool:
-    return "<" in text or "&" in text or "]]>" in text
+    return "<" in text or "&" in text or (">" in text and "]]>" in text)
 
 
 def cleaned(blocks: Iterable[str], tally: Counter[str], *, any_tag: bool) -> Iterator[str]:
