@@ -72,6 +72,12 @@ class UnitWords:
             ]
         return self._units[at], self._addresses[at]
 
+    def commonest_at(self, openings: Numbers, length: int) -> list[int]:
+        """The words that most often stand at some places, which start at these addresses."""
+        at = np.searchsorted(self._addresses, openings)[:, None] + np.arange(length)
+        wordings, counts = np.unique(self._words[at], axis=0, return_counts=True)
+        return wordings[counts.argmax()].tolist()
+
     def first_of(self, choices: Iterable[Sequence[int]]) -> Numbers:
         """In each unit, the addresses of the words of the first choice that it holds. In order."""
         served, found = np.zeros(0, np.int64), [np.zeros(0, np.int64)]

@@ -118,6 +118,20 @@ def test_a_glossary_has_translations_with_examples_or_none(memory):
         assert row.translation is None or row.translation in row.aligned.lower()
 
 
+@pytest.mark.slow
+def test_lemmas_gather_a_translations_forms():
+    units = [
+        ("We fed a stallion.", "Nous avons nourri un étalon."),
+        ("Two stallions ran.", "Deux étalons couraient."),
+        ("Stallions bite.", "Les étalons mordent."),
+        ("She sang.", "Elle chantait."),
+    ]
+    corpus = colldb.open(table_of(units), text_column="en,fr-FR", tagger="simplemma")
+    (row,) = corpus.terms(to="fr", min_freq=3, subcorpus="tokens > 1")
+    assert row.translation == "étalons"
+    assert "étalons" in row.aligned
+
+
 def test_a_termbase_holds_both_languages(memory):
     glossary = memory.terms(to="fr")
     glossary.write("a.tbx")

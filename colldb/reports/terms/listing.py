@@ -13,6 +13,7 @@ from colldb.export import batches_of
 from colldb.options import Scope, Terminology
 from colldb.query.batches import batches
 from colldb.query.hits import Hits
+from colldb.query.layers import has_annotation
 from colldb.query.view import CorpusView
 from colldb.reports.choosing import stop_words
 from colldb.reports.emptiness import Causes
@@ -99,6 +100,9 @@ def _with_examples(
     if not len(rows):
         names = "example", "spelling", *_OF_THE_OTHER_SIDE
         return pa.table(columns | dict.fromkeys(names, pa.array([], pa.string())))
+    if has_annotation(database, "lemmas") and has_annotation(other, "lemmas"):
+        # A translation's inflections then add up.
+        view = view_of(database, Steps(), Scope(subcorpus=view.spans.condition, layer="lemma"))
     translated = Translations(database, view, other, _hits(database, view, rows))
     # Only whole units are known to translate each other, and not their sentences.
     units = best(translated.most_telling(uses))["document_id"].to_numpy()

@@ -13,7 +13,7 @@ from colldb.reports.planning import view_of
 from colldb.reports.translate import Translator
 from colldb.reports.unit_texts import UnitWords
 from colldb.store.database import Database
-from colldb.store.steps import Steps, macro, rows_of
+from colldb.store.steps import Steps, macro, rows_of, sql
 from colldb.store.supplied import Supplied
 from colldb.text.stream import Numbers
 
@@ -24,6 +24,7 @@ _PLACES = pa.schema(
     }
 )
 _MOST_WORDS = 6  # "de la" makes a French term longer than the five words of an English one
+_CANDIDATES = 3  # for each term
 
 
 class Translations:
@@ -38,14 +39,18 @@ class Translations:
     ) -> None:
         self._other, self._translator = other, Translator(database, view, other)
         used = pa.concat_tables(self._translator.uses(*part) for part in uses)
-        best, steps = self._translator.best([used], _MOST_WORDS, top=1), Steps()
+        best, steps = self._translator.best([used], _MOST_WORDS, _CANDIDATES), Steps()
         given = (
             steps.add("best", Supplied(lambda: [best])),
             steps.add("uses", Supplied(lambda: [used])),
         )
-        self._best = other.table(steps.finish(rows_of(macro("trusted_translations", *given))))
-        words = UnitWords(other, used["document_id"].to_numpy())
-        self._places = [words.places(ids) for ids in self._best["term_ids"].to_pylist()]
+        trusted = other.table(steps.finish(rows_of(macro("trusted_translations", *given))))
+        units, layer = used["document_id"].to_numpy(), self._translator.target.view.layer
+        words = UnitWords(other, units)
+        if layer != "word":
+            trusted = _as_worded(other, trusted, UnitWords(other, units, layer), words)
+        self._best = trusted
+        self._places = [words.places(ids) for ids in trusted["term_ids"].to_pylist()]
 
     def most_telling(self, candidates: pa.Table) -> pa.Table:
         """Of each term's examples, those whose other side holds the translation; if there are none,
@@ -87,6 +92,22 @@ class Translations:
             "term_spellings", steps.add("placed", Supplied(lambda: [placed])), written, lang
         )
         return self._other.table(steps.finish(rows_of(spelt, "term", "spelling")))
+
+
+def _as_worded(other: Database, found: pa.Table, lemmas: UnitWords, words: UnitWords) -> pa.Table:
+    """Translations in lemmas, each as its commonest wording."""
+    wordings = [
+        words.commonest_at(lemmas.places(ids)[1], len(ids)) for ids in found["term_ids"].to_pylist()
+    ]
+    ids = pa.array(wordings, found["term_ids"].type)
+    steps, rows = (
+        Steps(),
+        pa.table({"group_id": found["group_id"], "place": found["group_id"], "ids": ids}),
+    )
+    spelt = macro("spelt_translations", steps.add("worded", Supplied(lambda: [rows])), "terms")
+    return other.table(
+        steps.finish(rows_of(spelt, "group_id", "translation", sql("ids AS term_ids")))
+    )
 
 
 def _paired(groups: Numbers | int, units: Numbers) -> Numbers:

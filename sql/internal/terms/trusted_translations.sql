@@ -1,13 +1,24 @@
--- The terms' `best` translations that a glossary can take on trust. Most of a term's units must agree,
--- or the score be high; the fewer they are, the more is asked. A unit that is nothing but the term
--- settles it alone. `uses` are those of `translation_holders`. This runs in the translations' language.
+-- For each term, the translation among its `best` that a glossary can take on trust, if there is one.
+-- Most of a term's units must agree, or the score be high; the fewer they are, the more is asked. A
+-- unit that is nothing but the term settles it alone. `uses` are those of `translation_holders`. This
+-- runs in the translations' language.
 CREATE OR REPLACE MACRO _internal.trusted_translations(best, uses) AS TABLE
 WITH bare_units AS (
     SELECT u.group_id, document_id, c.tokens
     FROM query_table(uses) AS u JOIN _catalogue AS c USING (document_id)
     WHERE u.tokens = len(u.ids)
+),
+term_lengths AS (SELECT group_id, min(len(ids)) AS term_length FROM query_table(uses) GROUP BY group_id),
+judged AS (  -- one word for several may be a compound, but is more often a piece
+    SELECT *, len(term_ids) = 1 AND term_length > 1 AS is_short
+    FROM query_table(best) JOIN term_lengths USING (group_id)
 )
-FROM query_table(best) AS b
-WHERE f12 > 2 AND (score >= 0.3 OR 2 * f12 > word_freq)
-    OR f12 = 2 AND score >= 0.6
-    OR (group_id, document_id, len(term_ids)) IN (FROM bare_units);
+FROM judged
+WHERE CASE
+        WHEN f12 = 1 OR f12 = 2 AND fit < 0.7 THEN false
+        WHEN is_short THEN score >= 0.7
+        WHEN f12 = 2 THEN score >= 0.5
+        ELSE score >= 0.3 OR 2 * f12 > word_freq
+    END
+    OR (group_id, document_id, len(term_ids)) IN (FROM bare_units)
+QUALIFY row_number() OVER (PARTITION BY group_id ORDER BY score * fit DESC, term_ids) = 1;
