@@ -140,7 +140,10 @@ def _sentences(table: pa.Table, listing: Listing, console: Console) -> None:
         if "aligned" in row:
             other = Text(highlighted(readable(row.pop("aligned")), "[", "]"))
             first, *rest = other.wrap(console, console.width - len(_OTHER_SIDE))
-            parts += [f"{_OTHER_SIDE}{first}", *(f"{' ' * len(_OTHER_SIDE)}{part}" for part in rest)]
+            parts += [
+                f"{_OTHER_SIDE}{first}",
+                *(f"{' ' * len(_OTHER_SIDE)}{part}" for part in rest),
+            ]
         source = [
             readable(value) if name == "document" else f"{readable(name)} {readable(value)}"
             for name, value in row.items()
