@@ -51,6 +51,6 @@ candidates_faults AS (
 )
 SELECT
     group_id, ids, f1, held_in,
-    0.5 ** (dangling + companions)
+    0.5 ** companions * CASE WHEN query_length > 1 AND len(ids) <= query_length THEN 0.8 ELSE 0.5 END ** dangling
         * CASE WHEN query_length > 1 THEN 0.9 ** strangers * 0.7 ** greatest(query_length - covered, 0) ELSE 1 END AS fit
 FROM candidates_kept JOIN candidates_faults USING (group_id, ids);
