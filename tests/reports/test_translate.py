@@ -89,6 +89,18 @@ def test_a_translation_is_whole_and_its_parts_are_not_listed():
     assert listed(corpus, "pomme de terre", lang="fr") == ["potato"]
 
 
+def test_an_article_is_no_rival_for_a_part_of_a_translation():
+    units = [
+        *[("peel the potato", "épluchez la pomme de terre")] * 2,
+        ("add the potato", "ajoutez la pomme de terre"),
+        *[("a potato", "une patate")] * 2,
+        ("peel the apple", "épluchez la pomme"),
+        *[("add the milk", "ajoutez le lait")] * 3,
+        ("an egg", "un œuf"),
+    ]
+    assert listed(memory(units), "potato") == ["pomme de terre", "patate"]
+
+
 def test_companions_do_not_crowd_out_later_translations():
     assert listed(memory(WASHING), "wash") == ["lavez", "nettoyez", "rincez"]
 

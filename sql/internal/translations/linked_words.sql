@@ -3,6 +3,7 @@
 -- `is_needed` says that it plainly translates a word of the query, and not one like "of".
 -- `is_companion` says that it translates a neighbour: most of its units with the query hold a rival,
 -- a word that meets it more often than the query does, with a higher Dice than query and partner.
+-- A word like "the" meets any other by chance, and so must lead by more.
 -- `texts` and `spread` are those of the query's side, and `other_texts` those of the word's.
 CREATE OR REPLACE MACRO _internal.linked_words(shortlist, holders, sampled, texts, spread, other_texts) AS TABLE
 WITH linked_shares AS (
@@ -21,9 +22,10 @@ linked_own AS (
 ),
 linked_scores AS (
     SELECT
-        w.group_id, w.term_id, m.source_id, round(m.share * w.f2) > w.f12 AS meets_more,
+        w.group_id, w.term_id, m.source_id, 6 * s.units > w.n AS is_everywhere,
+        round(m.share * w.f2) > w.f12 + is_everywhere::INTEGER AS meets_more,
         dice(m.share * w.f2, s.units, w.f2, w.n) AS score, dice(w.f12, w.f1, w.f2, w.n) AS query_score,
-        list_contains(o.parts, m.source_id) AS is_own, 6 * s.units > w.n AS is_everywhere
+        list_contains(o.parts, m.source_id) AS is_own
     FROM query_table(shortlist) AS w
     JOIN linked_shares AS m USING (term_id)
     JOIN query_table(spread) AS s ON s.term_id = m.source_id
@@ -40,7 +42,7 @@ linked_partners AS (
 linked_rivals AS (
     SELECT group_id, term_id, list(source_id) AS rivals
     FROM linked_scores LEFT JOIN linked_partners USING (group_id, term_id)
-    WHERE meets_more AND score > greatest(query_score, own_score)
+    WHERE meets_more AND score > greatest(query_score, own_score) * (1 + is_everywhere::INTEGER / 10)
     GROUP BY ALL
 ),
 linked_taken AS (
