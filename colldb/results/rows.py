@@ -20,9 +20,8 @@ from colldb.export.documents import html_preview
 from colldb.options import File
 from colldb.results.shaping import Shape
 from colldb.runtime import overwriting, staging
-from colldb.store import definitions
+from colldb.store import definitions, languages
 from colldb.store.database import Database
-from colldb.store.executor import MAIN
 from colldb.store.session import Statement, UserQuery, printed
 from colldb.wording import Message, worded
 
@@ -115,8 +114,7 @@ class Result:
         self._for_other_clients: Callable[[str], str] = str
         if database is not None and not isinstance(rows, UserQuery):
             self._for_other_clients = database.storage.for_other_clients(database.schema)
-        elif database is not None and database.schema != MAIN:
-            self._for_other_clients = f"USE {database.schema};\n{{}}".format
+        self._choice = "" if database is None else languages.choice(database)
         self._inputs = overwriting.current()
         if database is not None:
             self._revision = database.storage.revision
@@ -213,7 +211,7 @@ class Result:
             for name, measure in definitions.measures().items()
             if "Needs" in measure.notes and re.search(rf"\b{name}\(", text)
         ]
-        return "".join(remarks) + self._for_other_clients(text)
+        return "".join(remarks) + self._choice + self._for_other_clients(text)
 
     def _in_shape(self, query: str) -> str:
         return query if self._shape.changes_nothing else self._shape.sql(query, self._schema())

@@ -29,6 +29,11 @@ def in_a_command(executor: SqlExecutor) -> str:
     return "" if executor.schema == MAIN else f" --lang {own(executor)}"
 
 
+def choice(executor: SqlExecutor) -> str:
+    """What a query starts with in another client, which may have been in any language before."""
+    return f"USE {executor.schema};\n" if listed(executor) else ""
+
+
 def each(session: Session) -> list[Session]:
     """The session in each language, the source first. Any corpus has that one."""
     return [session.in_schema(schema) for schema in listed(session).values() or [MAIN]]

@@ -111,8 +111,7 @@ class Storage:
         """Makes of a query one that runs in another client, which has only the file."""
         if self._is_copy:
             return older.after_upgrade
-        whole = self._stand_ins[schema].before if self._stand_ins else str
-        return whole if schema == MAIN else lambda query: f"USE {schema};\n{whole(query)}"
+        return self._stand_ins[schema].before if self._stand_ins else str
 
     def add_index(self) -> None:
         """Give a temporary database its index, which a ranking of all pairs does without."""

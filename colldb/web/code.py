@@ -8,7 +8,6 @@ from typing import Any
 import regex
 
 from colldb.results import Result
-from colldb.store.executor import MAIN
 from colldb.store.session import around_last_statement
 from colldb.web.endpoints import ENDPOINTS, Call
 from colldb.wording import dashed
@@ -52,11 +51,11 @@ def _as_python(call: Call, source: str, rows: str = "") -> str:
 
 
 def in_code(
-    call: Call, source: str, schema: str, ask: Callable[..., Result], size: int
+    call: Call, source: str, choice: str, ask: Callable[..., Result], size: int
 ) -> dict[str, Any]:
     """Past the first page, each form gives the `size` rows of the call's page. Only `kwic` has pages
-    on the command line, so for the others a `note` says where to look. `schema` is that of the
-    call's language."""
+    on the command line, so for the others a `note` says where to look. `choice` is the SQL that
+    chooses the call's language."""
     page = 1 if call.name == "plot" else call.delivery.page
     start, stop = (page - 1) * size, page * size
     paging: dict[str, int] = {}
@@ -64,7 +63,7 @@ def in_code(
         paging = {"top": size, "page": page} if call.name == "kwic" else {"top": stop}
     call, query = replace(call, options=call.options | paging), None
     if call.name == "sql":
-        query = call.arguments[0] if schema == MAIN else f"USE {schema};\n{call.arguments[0]}"
+        query = choice + call.arguments[0]
     elif call.name != "plot" and (result := ask(**paging)).has_sql:
         query = result.sql
     command = _as_command(call, source) if ENDPOINTS[call.name].is_command else None

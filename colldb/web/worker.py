@@ -25,7 +25,6 @@ from colldb.runtime import progress
 from colldb.store import languages, locks
 from colldb.store.confinement import is_plain_filter, leaves_no_trace
 from colldb.store.database import Database
-from colldb.store.executor import MAIN
 from colldb.web.code import in_code
 from colldb.web.endpoints import ENDPOINTS, MOST_PAGE_ROWS, TABLES, Call
 from colldb.web.library import Refusal, revision, status_of, without_folder
@@ -197,8 +196,8 @@ class _Worker:
         kind, top = call.delivery.format, call.options.get("top")
         if call.delivery.show_sql:
             source, lang = self._service.name_of(call.corpus), call.options.get("lang")
-            schema = in_language(self._open.database, lang).schema if self._open else MAIN
-            code = in_code(call, source, schema, ask, self._page_size(call))
+            choice = languages.choice(in_language(self._open.database, lang)) if self._open else ""
+            code = in_code(call, source, choice, ask, self._page_size(call))
             return Answer(200, json.dumps(code).encode())
         if call.name == "plot":
             ask(output=(file := target.with_suffix(f".{kind or 'png'}")))
