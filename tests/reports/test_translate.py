@@ -5,7 +5,7 @@ import io
 
 import duckdb
 import pytest
-from helpers import write
+from helpers import in_old_duckdb, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -186,3 +186,16 @@ def test_the_macro_works_either_way_round_in_bare_duckdb():
                 first(arguments)
         bare.execute("USE lang_fr_fr")
         assert first("'soupe', 'en'") == ("soup", 1, 1, 1)
+
+
+@pytest.mark.slow
+def test_the_macro_runs_in_the_oldest_duckdb():
+    colldb.load("c.duckdb", table(POTATOES), text_column="en,fr")
+    script = """
+import duckdb
+bare = duckdb.connect("c.duckdb", read_only=True)
+print(bare.sql("SELECT translation FROM translations('potato')").fetchall())
+print(bare.sql("USE lang_fr; SELECT translation FROM translations('lait', 'en')").fetchall())
+"""
+    first, second = in_old_duckdb(script).splitlines()
+    assert "pomme de terre" in first and "milk" in second

@@ -3,7 +3,7 @@ CREATE OR REPLACE MACRO _internal.other_language(asked) AS TABLE
 WITH other_codes AS (
     SELECT
         lang, schema, regexp_replace(lower(lang), '[_@]', '-', 'g') || '-' AS known,
-        regexp_replace(lower(trim(asked::VARCHAR)), '[_@]', '-', 'g') || '-' AS wanted
+        (regexp_replace(lower(trim(asked::VARCHAR)), '[_@]', '-', 'g') || '-')::VARCHAR AS wanted
     FROM main.languages
     WHERE schema <> current_schema()
 ),
