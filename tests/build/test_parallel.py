@@ -60,12 +60,13 @@ def test_a_unit_has_one_id_and_name_in_all_its_languages(memory):
 
 def test_any_client_can_ask_in_either_language(memory):
     with colldb.open(memory, lang="fr") as corpus:
-        shown = corpus.collocates("lait").sql
+        shown, english = corpus.collocates("lait").sql, corpus.words(lang="en").sql
     with duckdb.connect(memory, read_only=True) as client:
         assert client.sql("SELECT max(n) FROM bigrams").fetchall() == [(6,)]
         assert client.sql("SELECT max(n) FROM lang_fr.bigrams").fetchall() == [(7,)]
         assert client.execute(shown).fetchall()[0][:2] == ("lait", "chaud")
         assert client.sql("SELECT collocate FROM collocates('lait')").fetchall() == [("chaud",)]
+        assert client.execute(english).fetchall()[0][:2] == ("tea", 2)
 
 
 def test_a_users_query_leaves_the_language_as_it_was(memory):
