@@ -11,7 +11,7 @@ from colldb.runtime.resources import folder
 from colldb.store.executor import MAIN
 from colldb.store.session import Session
 
-_SHARED = ("sources", "languages")  # by all languages, which find them in main
+_SHARED = ("sources", "languages", "named_subcorpora")  # by all languages, in main
 
 
 def _scripts() -> list[Path]:

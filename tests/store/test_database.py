@@ -91,7 +91,7 @@ def test_older_stored_sql_is_overridden_until_upgrade_replaces_it(small):
         assert column(corpus.pairs(by="pmi"), "pmi") == right
         assert column(corpus.sql("FROM bigrams ORDER BY pmi DESC"), "pmi") == right
         assert len(corpus.sql("FROM words")) == 2
-    assert colldb.upgrade(small) == 4
+    assert colldb.upgrade(small) == 5
     assert definitions(small) == fresh
 
 
