@@ -6,7 +6,18 @@ from typing import TYPE_CHECKING, Any
 from colldb.errors import ColldbError, DataError, LockedError, UsageError
 
 if TYPE_CHECKING:
-    from colldb.api import count, evaluate, load, measures, merge, open, preview, remove, upgrade
+    from colldb.api import (
+        count,
+        evaluate,
+        load,
+        measures,
+        merge,
+        open,
+        preview,
+        remove,
+        subcorpus,
+        upgrade,
+    )
     from colldb.build import LoadReport, Preview
     from colldb.corpus import Corpus
     from colldb.results import Entry, Explanation, Matrix, Result, Vectors
@@ -35,6 +46,7 @@ __all__ = [
     "preview",
     "remove",
     "serve",
+    "subcorpus",
     "upgrade",
 ]
 

@@ -115,6 +115,20 @@ def remove(
 
 
 @with_keywords
+def subcorpus(
+    db: File,
+    name: str,
+    condition: str | None = None,
+    *,
+    drop: bool = False,
+    **given: Unpack[typed.Resources],
+) -> int:
+    """Keep a condition under a name, which then works as a boolean metadata column. Returns the
+    number of tokens that pass."""
+    return _to_change(db, Resources.parse(given)).subcorpus(name, condition, drop=drop)
+
+
+@with_keywords
 def count(db: File, name: str, **given: Unpack[typed.Count]) -> int:
     """Store a window's counts under a name, and return the number of pairs stored. With `spark`, a
     master or a SparkSession, count the documents at `input` there, and create `db` if need be."""

@@ -11,7 +11,7 @@ from typing import Any, Self, TypeVar, Unpack, cast
 from sqlalchemy import Engine
 
 from colldb import build as loading
-from colldb.build import counts, merging
+from colldb.build import counts, merging, subcorpora
 from colldb.build.opening import in_language
 from colldb.errors import UsageError
 from colldb.options import (
@@ -365,6 +365,11 @@ class Corpus:
         documents went."""
         names = [documents] if isinstance(documents, PATH_TYPES) else documents
         return loading.remove(self._database, [str(name) for name in names], column)
+
+    def subcorpus(self, name: str, condition: str | None = None, *, drop: bool = False) -> int:
+        """Keep a condition under a name, which then works as a boolean metadata column. Returns
+        the number of tokens that pass."""
+        return subcorpora.keep(self._unindexed, name, condition, drop=bool(drop))
 
     @_shaped
     def merge(self, name: str, **given: Unpack[typed.Merging]) -> Result:

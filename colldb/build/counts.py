@@ -1,6 +1,7 @@
 """`count`: counts that are kept in the database, and follow its text."""
 
 import json
+from collections.abc import Collection
 
 from sqlalchemy import column, insert, literal, table
 
@@ -68,9 +69,13 @@ def counted_from_text(session: Session, layer: str | None = None) -> dict[str, C
     return {name: options for name, options in found.items() if layer in (None, options.layer)}
 
 
-def count_again(session: Session, layer: str | None = None) -> None:
-    """Bring the stored counts up to date with the text."""
+def count_again(
+    session: Session, layer: str | None = None, only: Collection[str] | None = None
+) -> None:
+    """Bring the stored counts up to date with the text: all, a layer's, or `only` some."""
     for name, options in counted_from_text(session, layer).items():
+        if only is not None and name not in only:
+            continue
         in_language = languages.in_a_command(session)  # nothing can be read after an error
         try:
             count(session, name, options, strict=False)

@@ -432,7 +432,8 @@ class Serve(Opening):
         None, "Serve each database in this folder, in place of a SOURCE, and take uploads.", "DIR"
     )
     allow_upload: bool = option(
-        False, "Let clients add to the library and remove from it, also where there is a token."
+        False,
+        "Let clients code lines, name subcorpora and change a library, also where there is a token.",
     )
     max_upload: float = option(500, "Megabytes in one upload, also when unpacked.", low=0.001)
     max_files: int = option(10_000, "Files in one upload, those in a zip included.", low=1)

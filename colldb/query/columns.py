@@ -8,7 +8,7 @@ from colldb.errors import UsageError, unknown
 from colldb.query import regions
 from colldb.query.regions import Column
 from colldb.readers.grids import key
-from colldb.store import ordering
+from colldb.store import ordering, subcorpora
 from colldb.store.confinement import syntax_nodes
 from colldb.store.executor import SqlExecutor
 from colldb.store.session import quoted
@@ -23,6 +23,10 @@ def metadata_columns(executor: SqlExecutor) -> dict[str, str]:
     return {name: kind for name, kind, *_ in executor.facts("DESCRIBE typed_metadata")[3:]}
 
 
+def is_subcorpus(executor: SqlExecutor, name: str) -> bool:
+    return key(name) in subcorpora.listed(executor)
+
+
 def region_column(executor: SqlExecutor, name: str) -> Column | None:
     """What a name such as turn.sex means, unless it is a metadata column's or has no dot."""
     if "." not in name or key(name) in metadata_columns(executor):
@@ -31,11 +35,19 @@ def region_column(executor: SqlExecutor, name: str) -> Column | None:
 
 
 def region_columns(executor: SqlExecutor, names: Iterable[str]) -> list[Column]:
-    return [found for name in names if (found := region_column(executor, name))]
+    """The attributes that some names mean, or that the subcorpora of those names depend on."""
+    found: list[Column] = []
+    for name in names:
+        if is_subcorpus(executor, name):
+            found += resolved(executor, quoted(key(name)))[1]
+        elif column := region_column(executor, name):
+            found.append(column)
+    return found
 
 
 def column_names(executor: SqlExecutor) -> list[str]:
-    return [*metadata_columns(executor), *map(str, regions.columns(executor))]
+    attributes = map(str, regions.columns(executor))
+    return [*metadata_columns(executor), *subcorpora.listed(executor), *attributes]
 
 
 def check_has_its_kind(executor: SqlExecutor, name: str) -> None:
@@ -48,6 +60,8 @@ def check_has_its_kind(executor: SqlExecutor, name: str) -> None:
 
 def described_by(executor: SqlExecutor, option: str, name: str, *others: str) -> Expression:
     """The column that an option names, for `Spans.units`. `others` are the option's own values."""
+    if is_subcorpus(executor, name):
+        return sql(f"({resolved(executor, quoted(key(name)))[0]})")
     if found := region_column(executor, name):
         return sql(quoted(str(found)))
     if key(name) not in metadata_columns(executor):
@@ -57,6 +71,8 @@ def described_by(executor: SqlExecutor, option: str, name: str, *others: str) ->
 
 
 def type_of(executor: SqlExecutor, name: str) -> str:
+    if is_subcorpus(executor, name):
+        return "BOOLEAN"
     if not (found := region_column(executor, name)):
         return metadata_columns(executor)[key(name)]
     kind = regions.typed_values(executor, regions.WORDS, found).type
@@ -70,12 +86,15 @@ def _texts(executor: SqlExecutor, columns: Iterable[Column]) -> ordering.Texts:
 
 def check_order(executor: SqlExecutor, name: str) -> None:
     """Refuse a column that cannot be put in order."""
-    found = region_columns(executor, [name])
-    ordering.check_order(executor, key(str(found[0]) if found else name), _texts(executor, found))
+    found = region_column(executor, name)
+    texts = _texts(executor, [found] if found else [])
+    ordering.check_order(executor, key(str(found or name)), texts)
 
 
 def resolved(executor: SqlExecutor, condition: str) -> tuple[str, tuple[Column, ...]]:
-    """A parsed condition in which each attribute is one quoted name, and those attributes."""
+    """A parsed condition in which each named subcorpus is written out and each attribute is one
+    quoted name, and those attributes."""
+    condition = subcorpora.written_out(condition, subcorpora.listed(executor))
     query, own = f"SELECT {condition}", {"document", "tokens", *metadata_columns(executor)}
     nodes = syntax_nodes(query)
     # Names that a subquery of the condition may have brought in.

@@ -20,7 +20,7 @@ from colldb.query.layers import base_of
 from colldb.query.listing import ListedSpans
 from colldb.query.regions import Column, Layer
 from colldb.runtime.progress import counted, some
-from colldb.store import languages
+from colldb.store import languages, subcorpora
 from colldb.store.executor import SqlExecutor
 from colldb.store.session import parsed_expression, quoted
 from colldb.store.sql_mistakes import kind_of
@@ -59,7 +59,7 @@ class Spans:
         condition, named = resolved(executor, parsed_expression(given, flag(option)))
         spans = replace(spans, condition=condition, named=named)
         # Read first: inside a transaction, nothing can be read after an error.
-        known = metadata_columns(executor)
+        known = metadata_columns(executor) | dict.fromkeys(subcorpora.listed(executor), "BOOLEAN")
         try:
             return executor.remembered(spans, lambda: spans._passing(executor)._measured(executor))
         except UsageError as error:

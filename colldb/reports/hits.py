@@ -18,6 +18,7 @@ from colldb.query.columns import (
     check_has_its_kind,
     column_names,
     described_by,
+    is_subcorpus,
     metadata_columns,
     region_columns,
 )
@@ -89,7 +90,9 @@ def _group(database: Database, parsed: Parsed, name: str) -> _Group:
         distance = -int(found[2]) if found[1] == "L" else int(found[2])
         return _Group(name, "neighbour", attribute, distance=distance)
     is_attribute = name != owner and regions.find_kind(database, owner)
-    if not is_attribute and key(name) not in metadata_columns(database):
+    if not (
+        is_attribute or is_subcorpus(database, name) or key(name) in metadata_columns(database)
+    ):
         check_has_its_kind(database, name)
         known = column_names(database)
         choices = ["match", "length", "match.pos", "L1", "R1", "document", *labels, *known, "none"]

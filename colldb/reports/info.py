@@ -12,7 +12,7 @@ from colldb.query.layers import has_annotation, token_attributes, word_layers
 from colldb.reports.planning import view_of
 from colldb.results import Result
 from colldb.runtime.progress import counted, some
-from colldb.store import languages, vectors
+from colldb.store import languages, subcorpora, vectors
 from colldb.store.database import Database
 from colldb.store.session import Session
 from colldb.store.steps import Steps, rows_of, sql
@@ -59,6 +59,9 @@ def info(database: Database, options: Subcorpus) -> Result:
             "languages": ", ".join(
                 f"{lang} ({counted(session.in_schema(schema).value(_UNITS), 'unit')})"
                 for lang, schema in languages.listed(session).items()
+            ),
+            "subcorpora": "; ".join(
+                f"{name} ({condition})" for name, condition in subcorpora.listed(session).items()
             ),
         }
         hints = []

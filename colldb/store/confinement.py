@@ -7,6 +7,7 @@ from typing import Any
 import duckdb
 
 from colldb.store import definitions
+from colldb.store.executor import SqlExecutor
 from colldb.store.session import parsed_expression
 
 # These hold for all of a process's use of the file, and end spilling to disk.
@@ -24,6 +25,11 @@ _OPERATORS = {"OPERATOR_NOT", "OPERATOR_IS_NULL", "OPERATOR_IS_NOT_NULL"}
 _OPERATORS |= {"COMPARE_IN", "COMPARE_NOT_IN"}
 _LIKE = {"~~", "!~~", "~~*", "!~~*"}
 _ROW_MAKERS = {"range", "generate_series", "unnest"}
+_BUILT_IN = """
+SELECT DISTINCT stability = 'CONSISTENT', macro_definition FROM duckdb_functions()
+WHERE function_name = $name AND function_type IN ('scalar', 'macro') AND internal
+    AND NOT regexp_matches(function_name, '^(current_|getenv|getvariable|json_serialize_plan)')
+"""
 
 
 def is_plain_filter(condition: str, flag: str) -> bool:
@@ -33,6 +39,28 @@ def is_plain_filter(condition: str, flag: str) -> bool:
     return bool(nodes) and all(
         node["class"] in _PLAIN or node["type"] in _OPERATORS or node.get("function_name") in _LIKE
         for node in nodes
+    )
+
+
+def beyond_its_row(executor: SqlExecutor, condition: str) -> str | None:
+    """What a parsed condition has that may read more than a row's values, or change by itself."""
+    nodes = [node for node in syntax_nodes(f"SELECT {condition}") if "class" in node]
+    if not nodes:
+        return "so many brackets"
+    for node in nodes:
+        if node["class"] not in (*_PLAIN, "OPERATOR", "FUNCTION", "CASE", "COLLATE"):
+            return f"a {node['class'].lower().replace('_', ' ')}"
+        name = node.get("function_name", "").lower()
+        if name and not _is_pure(executor, name):
+            return f"the function {name}"
+    return None
+
+
+def _is_pure(executor: SqlExecutor, function: str) -> bool:
+    forms = executor.rows(_BUILT_IN, name=function)
+    return bool(forms) and all(
+        is_consistent or (body and not beyond_its_row(executor, body))
+        for is_consistent, body in forms
     )
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import tomllib
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
@@ -229,7 +229,10 @@ def reinstall_view(session: Session, name: str) -> None:
     comment_columns(session, [name])
 
 
-def comment_columns(session: Session, views: list[str]) -> None:
+def comment_columns(
+    session: Session, views: list[str], subcorpora: Mapping[str, str] | None = None
+) -> None:
+    """`subcorpora` say what the columns of those names mean."""
     meanings = {name: measure.comment for name, measure in measures().items()}
     meanings |= tomllib.loads((folder("sql") / "public" / "columns.toml").read_text("utf-8"))
     columns = session.rows(
@@ -240,7 +243,7 @@ def comment_columns(session: Session, views: list[str]) -> None:
     statements, further = [], attributes.further(session.settings())
     for view, column in columns:
         if view in ("documents", "typed_metadata") and column not in RESERVED_FIELDS:
-            meaning = "Metadata, as it was loaded"
+            meaning = (subcorpora or {}).get(column, "Metadata, as it was loaded")
         elif view == "tokens" and column in further:
             meaning = "A further column of a vertical file"
         elif view.startswith("_"):

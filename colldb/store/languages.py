@@ -6,7 +6,7 @@ So nothing can mix two of them, and all that works on a corpus works on each.
 from collections.abc import Collection
 
 from colldb.errors import DataError, UsageError, flag
-from colldb.store import definitions, formats, metadata, vectors
+from colldb.store import definitions, formats, metadata, subcorpora, vectors
 from colldb.store.executor import MAIN, SqlExecutor
 from colldb.store.session import Session
 from colldb.text.codes import CODE, parts
@@ -85,3 +85,4 @@ def create_views(session: Session, *, are_public: bool) -> None:
     if are_public:
         definitions.install_views(session)
         definitions.comment_columns(session, ["typed_metadata"])
+        subcorpora.add_columns(session)

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from colldb.errors import DataError
 from colldb.runtime import progress
-from colldb.store import attributes, definitions, drafts, locks, metadata
+from colldb.store import attributes, definitions, drafts, locks, metadata, subcorpora
 from colldb.store.session import Session, without_schema
 
 _LARGE_BYTES = 50 << 20
@@ -27,15 +27,20 @@ class StandIns:
     typed_metadata: str
     stored_attributes: list[str]
     schemas: list[str]
+    documents: str  # the view, if there are named subcorpora
 
     @classmethod
     def of(cls, session: Session, tables: str) -> "StandIns":
         stored = attributes.stored(session.settings())
-        return cls(tables, metadata.stand_in(session), stored, definitions.further_schemas(session))
+        schemas = definitions.further_schemas(session)
+        documents = subcorpora.documents_view(session, "TEMP ")
+        return cls(tables, metadata.stand_in(session), stored, schemas, documents)
 
     def script(self, query: str | None = None) -> str:
         """All of them, or those that a query needs."""
         copies = definitions.temporary_copies(query, (), self.stored_attributes, self.schemas)
+        if self.documents and "documents" in copies:
+            copies["documents"] = self.documents
         view = self.typed_metadata if query is None or "typed_metadata" in query else ""
         return self.tables + view + "\n".join(copies.values())
 

@@ -38,6 +38,27 @@ def sql(source: Source, query: Annotated[str, argument("QUERY", "SQL.")], **give
     ask("sql", source, query, given=given)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Dropping(options.Options):
+    drop: bool = options.option(False, options.ABOUT_DROP)
+
+
+@command(PANEL, 'demo.duckdb postwar "year > 1945"', Dropping, options.Resources)
+def subcorpus(
+    db: Db,
+    name: Annotated[str, argument("NAME", "Such as postwar.")],
+    condition: Annotated[str | None, argument("[CONDITION]", "As for --subcorpus.")] = None,
+    **given: Any,
+) -> None:
+    """Keep a subcorpus under a name. The name then works as a metadata column that is true or false,
+    also for text that is loaded later."""
+    tokens = colldb.subcorpus(db, name, condition, **given)
+    if given["drop"]:
+        say(f"Removed the subcorpus {name}.")
+    else:
+        say(f"{name} has {counted(tokens, 'token')}. Use it with --subcorpus {name}.")
+
+
 @command(PANEL, "demo.duckdb w5 --window 5", options.Count)
 def count(db: Db, name: Annotated[str, argument("NAME", "Such as w5.")], **given: Any) -> None:
     """Store a window's counts. They serve --counts NAME and the SQL view `associations`. With
