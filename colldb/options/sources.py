@@ -46,6 +46,16 @@ class Reading(Options):
         "en=source,fr=target. Default: text.",
         "NAME",
     )
+    input_table: str | None = option(
+        None, "The table or view to read from a DuckDB or SQLite file, or a database's URL.", "NAME"
+    )
+    input_query: str | None = option(None, "A SELECT to read from there instead.", "SQL")
+    key: str | None = option(
+        None,
+        "In a table, the column whose value names each row's document. Rows that are already "
+        "loaded are passed over.",
+        "COLUMN",
+    )
     vrt_columns: str | None = option(
         None, "A vertical file's columns, such as word,pos,lemma. Default: as they look.", "NAMES"
     )
@@ -112,6 +122,7 @@ class Opening(Resources, Tokenising, Reading):
 class Loading(Opening):
     replace: bool = option(
         False,
-        f"Replace documents whose files have changed, and values that {flag('metadata')} changes.",
+        "Replace documents whose files or keyed rows have changed, and values that "
+        f"{flag('metadata')} changes.",
     )
     counts: str | None = option(None, ABOUT_COUNTS, "NAME")

@@ -242,6 +242,9 @@ class Reading(TypedDict, total=False):
     input_format: str | None
     encoding: str | None
     text_column: str | None
+    input_table: str | None
+    input_query: str | None
+    key: str | None
     vrt_columns: str | None
     document_tag: str | None
     document_column: str | None
