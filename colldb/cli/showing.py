@@ -104,7 +104,8 @@ def ask(
 ) -> None:
     """Call a corpus's method with those of the options that are its own, and `also`, and show the
     result. `remark` may then say more of it. A table is cut short unless it `is_whole`."""
-    from colldb.api import open_for
+    from colldb import api
+    from colldb.export.stamps import STAMPED
 
     output = Output.parse(Output.pick(given))
     kind = format_of(output)
@@ -114,7 +115,11 @@ def ask(
     is_cut = kind == "table" and own.get("top", 0) is None and not is_whole
     if is_cut:
         own["top"] = TABLE_ROWS
-    with open_for(method, own, source, **Opening.pick(given)) as corpus, staging.all_or_nothing():
+    if kind in STAMPED:  # a fingerprint is of the whole text
+        corpus = api.open(source, **Opening.pick(given))
+    else:
+        corpus = api.open_for(method, own, source, **Opening.pick(given))
+    with corpus, staging.all_or_nothing():
         call: Callable[..., Result] = getattr(corpus, method)
         with progress.task("Working"):
             result = call(*arguments, **own, **also)

@@ -2,8 +2,12 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
+
+if TYPE_CHECKING:
+    from colldb.export.stamps import Stamp
 
 # On both sides of a word that a reader is to notice. Unicode keeps this code point for such uses.
 HIGHLIGHT = "\ufdd0"
@@ -23,6 +27,7 @@ class Listing:
     unrounded: Collection[str] = ()  # but for those of these columns
     p_values: Collection[str] = ()  # columns in which a reader is never shown 0
     spells_non_finite: bool = False  # inf, -inf and nan are written as text, and not as missing
+    stamp: "Stamp | None" = None
 
     def digits_of(self, name: str) -> int | None:
         return None if name in self.unrounded else self.digits

@@ -3,11 +3,12 @@
 import math
 import tempfile
 from decimal import Decimal
-from typing import IO
+from typing import IO, Any
 
 from colldb.errors import UsageError, flag
 from colldb.export import Listing
 from colldb.export.cells import is_fraction
+from colldb.export.stamps import Stamp
 
 _SHEET_ROWS = 1_048_575
 _SHEET_COLUMNS = 16_384
@@ -18,10 +19,23 @@ def parquet(listing: Listing, stream: IO[bytes]) -> None:
     from pyarrow.parquet import ParquetWriter
 
     first = next(listing.batches)
-    with ParquetWriter(stream, first.schema, compression="zstd") as writer:
+    schema = first.schema
+    if listing.stamp:
+        facts = {f"colldb.{name}": value for name, value in listing.stamp.facts.items()}
+        schema = schema.with_metadata({**(schema.metadata or {}), **facts})
+    with ParquetWriter(stream, schema, compression="zstd") as writer:
         writer.write_batch(first)
         for batch in listing.batches:
             writer.write_batch(batch)
+
+
+def _add_stamp(sheet: Any, stamp: Stamp) -> None:
+    """A fact a row. A command that is too long for its cell goes on in the next."""
+    sheet.set_column(0, 0, 22)
+    for row, (name, value) in enumerate(stamp.facts.items()):
+        sheet.write_string(row, 0, "colldb" if name == "version" else name)
+        for place, start in enumerate(range(0, len(value), _CELL_CHARACTERS), 1):
+            sheet.write_string(row, place, value[start : start + _CELL_CHARACTERS])
 
 
 def xlsx(listing: Listing, stream: IO[bytes]) -> None:
@@ -45,6 +59,8 @@ def xlsx(listing: Listing, stream: IO[bytes]) -> None:
         sheet, bold = book.add_worksheet("colldb"), book.add_format({"bold": True})
         if listing.caption:
             book.add_worksheet("caption").write_string(0, 0, listing.caption)
+        if listing.stamp:
+            _add_stamp(book.add_worksheet("stamp"), listing.stamp)
         sheet.freeze_panes(1, 0)
         for place, field in enumerate(batches[0].schema):
             digits, style = listing.digits_of(field.name), None

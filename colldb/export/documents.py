@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from colldb.export import Listing
+from colldb.export import Listing, stamps
 from colldb.export.cells import delimited, highlighted, is_number, readable_column, without_controls
 
 _LATEX = str.maketrans(
@@ -36,6 +36,7 @@ caption { text-align: left; padding: .6em .7em; opacity: .7 }
 th, td { padding: .25em .7em; text-align: right; unicode-bidi: plaintext }
 th { border-bottom: 1px solid }
 tbody tr:nth-child(even) { background: #8881 }
+footer pre { margin-top: 2em; font-size: .8em; white-space: pre-wrap; opacity: .7 }
 %s
 </style>
 """
@@ -61,7 +62,8 @@ def markdown(listing: Listing) -> Iterator[str]:
         rules = ["---:" if is_number(field.type) else ":---" for field in schema]
         return f"| {' | '.join(names)} |\n| {' | '.join(rules)} |\n"
 
-    return delimited(listing, header, markdown_cell, ("| ", " | ", " |\n"))
+    yield from delimited(listing, header, markdown_cell, ("| ", " | ", " |\n"))
+    yield stamps.in_markdown(listing.stamp)
 
 
 def latex(listing: Listing) -> Iterator[str]:
@@ -72,6 +74,7 @@ def latex(listing: Listing) -> Iterator[str]:
 
     yield from delimited(listing, header, _latex_cell, ("", " & ", " \\\\\n"))
     yield "\\hline\n\\end{tabular}\n"
+    yield stamps.in_latex(listing.stamp)
 
 
 def html_opening(style: str) -> str:
@@ -94,7 +97,7 @@ def html_page(listing: Listing) -> Iterator[str]:
         return html_opening(style) + _table_head(listing.caption, schema.names)
 
     yield from delimited(listing, header, html_cell, ("<tr><td>", "</td><td>", "</td></tr>\n"))
-    yield "</tbody>\n</table>\n</html>\n"
+    yield f"</tbody>\n</table>\n{stamps.in_html(listing.stamp)}</html>\n"
 
 
 def html_preview(listing: Listing) -> str:

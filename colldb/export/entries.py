@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from colldb.export import Listing
+from colldb.export import Listing, stamps
 from colldb.export.cells import readable
 from colldb.export.documents import html_cell, html_opening, markdown_cell
 
@@ -153,6 +153,7 @@ def markdown(listing: Listing) -> Iterator[str]:
             yield "\n"
     if caption := _text(listing.caption):
         yield _marked(caption, "*") + "\n"
+    yield stamps.in_markdown(listing.stamp)
 
 
 def _tagged(tag: str, text: str) -> str:
@@ -180,7 +181,7 @@ def _articles(listing: Listing) -> Iterator[str]:
 def html_page(listing: Listing) -> Iterator[str]:
     yield html_opening(_STYLE)
     yield from _articles(listing)
-    yield "</html>\n"
+    yield f"{stamps.in_html(listing.stamp)}</html>\n"
 
 
 def html_preview(listing: Listing) -> str:

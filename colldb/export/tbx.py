@@ -18,8 +18,7 @@ _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
   <martifHeader>
     <fileDesc>
       <sourceDesc>
-        <p>{source}</p>
-      </sourceDesc>
+{source}      </sourceDesc>
     </fileDesc>
     <encodingDesc>
       <p type="XCSURI">TBXBasicXCSV02.xcs</p>
@@ -76,7 +75,9 @@ def termbase(listing: Listing) -> Iterator[str]:
     rows = (row for batch in chain([first], listing.batches) for row in batch.to_pylist())
     if (top := next(rows, None)) is None:
         raise UsageError("There are no terms, and a TBX file must have one. As a table, see why.")
-    yield _HEAD.format(lang=lang, source=_text(f"Terms found by colldb. {listing.caption}"))
+    about = [f"Terms found by colldb. {listing.caption}"]
+    about += listing.stamp.lines if listing.stamp else []
+    yield _HEAD.format(lang=lang, source="".join(f"        <p>{_text(p)}</p>\n" for p in about))
     for number, row in enumerate(chain([top], rows), 1):
         yield _ENTRY.format(number=number, sections="".join(_sections(row, lang, to)))
     yield _FOOT

@@ -65,7 +65,9 @@ class SketchGrammar:
 
     @property
     def source(self) -> str:
-        return BUILT_IN[self.name][1] if self.is_built_in else f"the patterns in {self.name}"
+        if self.is_built_in:
+            return BUILT_IN[self.name][1]
+        return f"the patterns in {Path(self.name).name}"
 
     @property
     def relations(self) -> list[str]:

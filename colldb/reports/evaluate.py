@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,11 +17,12 @@ from colldb.counting.sources import source_of
 from colldb.errors import DataError, UsageError, flag
 from colldb.export import batches_of, plots
 from colldb.export.cells import readable
-from colldb.options import Evaluating, Opening, Ranking, Resources, refuse
+from colldb.options import PATH_TYPES, Evaluating, Opening, Ranking, Resources, refuse
 from colldb.readers.gold import TABLE_FORMATS, Entry, scored_table, true_pairs
 from colldb.reports.planning import plan_of
 from colldb.reports.ranking import ranked_pairs
 from colldb.results import Result
+from colldb.results.commands import file_name
 from colldb.runtime.progress import counted, notice, some
 from colldb.store import definitions
 from colldb.store.connection import Allowance
@@ -102,7 +104,10 @@ def evaluate_table(source: Any, label: str, options: Evaluating, opening: Openin
     query = steps.finish(_queries(steps, labelled, scores, cuts).with_curves)
     with closing(Database.temporary(Allowance(opening.memory_limit, opening.threads))) as database:
         everything = database.table(query)
-    origin = f"{scored.source}, labels in {scored.label}"
+    name = scored.source
+    if isinstance(source, PATH_TYPES):
+        name = name.replace(str(Path(source)), file_name(source))
+    origin = f"{name}, labels in {scored.label}"
     return Result(
         None,
         _listed(everything, "figures"),

@@ -12,7 +12,7 @@ from colldb.options import Collocates, File, Matrices, Options, Plotting, Simila
 from colldb.query.items import escaped
 from colldb.reports import matrix, ranking, similar
 from colldb.reports.choosing import scores_of
-from colldb.results import Matrix, Result
+from colldb.results import Matrix, Result, provenance
 from colldb.runtime.progress import notice
 from colldb.store.database import Database
 
@@ -166,5 +166,6 @@ def plot(
         plots.check_path(target)
     figure = _KINDS[kind](_Request(database, kind, word, options))
     if target is not None:
-        plots.save(figure, target)
+        made = provenance.current()
+        plots.save(figure, target, made.of_picture(target) if made else None)
     return figure

@@ -14,6 +14,7 @@ from colldb.query.columns import region_columns
 from colldb.query.regions import SPEAKER, TURN, Column
 from colldb.query.spans import Spans
 from colldb.reports.planning import spans_of
+from colldb.results.commands import file_name
 from colldb.runtime.progress import counted, notice
 from colldb.store.database import Database
 from colldb.store.steps import Expression, Query, rows_of, sql
@@ -39,8 +40,8 @@ def _names(
     among = f" among {options.subcorpus}" if options.subcorpus else ""
     if reference is None:
         return f"{options.a}{among}", f"{options.b or 'the rest'}{among}"
-    ours = filter(None, [database.name or "the corpus", options.a or options.subcorpus])
-    theirs = filter(None, [reference.name or "the reference", options.b])
+    ours = filter(None, [file_name(database.name) or "the corpus", options.a or options.subcorpus])
+    theirs = filter(None, [file_name(reference.name) or "the reference", options.b])
     return " where ".join(ours) + (among if options.a else ""), " where ".join(theirs)
 
 

@@ -94,6 +94,7 @@ class Matrix(Result):
         """A row for each of the matrix's rows, and a column for each of its columns."""
         with overwriting.watching(self._inputs):
             grid = Result(None, self._grid(self._laid_out(MAX_GRID_CELLS)), caption=self.caption)
+        grid._provenance = self._provenance
         return grid.shaped(Shape(digits=self._shape.digits))
 
     def _grid(self, layout: Grid) -> pa.Table:
@@ -117,7 +118,7 @@ class Matrix(Result):
         if is_selected or kind in _AS_ROWS:
             super()._write(stream, kind, path)
         elif kind != "mtx":
-            files.write(self._shown(self._laid_out(MAX_GRID_CELLS)), stream, kind)
+            self._write_listing(self._shown(self._laid_out(MAX_GRID_CELLS)), stream, kind, path)
         elif path is None:
             target = "-o FILE.mtx" if caller.get() == "shell" else "a path that ends in .mtx"
             raise UsageError(f"Matrix Market keeps its labels in files beside it. Give {target}.")

@@ -17,7 +17,9 @@ from sqlalchemy import ClauseElement
 from colldb.errors import ColldbError, UsageError, flag, require
 from colldb.export import Listing, batches_of, files, plots, terminal
 from colldb.export.documents import html_preview
+from colldb.export.stamps import STAMPED, Stamp
 from colldb.options import File
+from colldb.results import provenance
 from colldb.results.shaping import Shape
 from colldb.runtime import overwriting, staging
 from colldb.store import definitions, languages
@@ -96,10 +98,12 @@ class Result:
         stream: Callable[[], Iterator[pa.RecordBatch]] | None = None,
         draw: Callable[["Result"], Any] | None = None,
         highlight: Callable[[pa.RecordBatch], pa.RecordBatch] | None = None,
+        stamp: Stamp | None = None,
     ) -> None:
         """`stream` gives the statement's rows in a way of its own, in one batch or more. A `caption`
         that takes work waits for the rows. `draw` gives a figure. `labels` are by column.
-        `highlight` reads the database again, to put `HIGHLIGHT` into rows for a reader."""
+        `highlight` reads the database again, to put `HIGHLIGHT` into rows for a reader. A `stamp` is
+        for rows that no call of a corpus gave."""
         self._caption, self._draw, self._highlight = caption, draw, highlight
         self._hidden, self._as_records, self._as_sentences = hidden, as_records, as_sentences
         self._grouped_by = [grouped_by] if isinstance(grouped_by, str) else grouped_by
@@ -116,6 +120,7 @@ class Result:
             self._for_other_clients = database.storage.for_other_clients(database.schema)
         self._choice = "" if database is None else languages.choice(database)
         self._inputs = overwriting.current()
+        self._provenance, self._given_stamp = provenance.current(), stamp
         if database is not None:
             self._revision = database.storage.revision
             database.storage.before_change(self)
@@ -257,6 +262,10 @@ class Result:
                 as_sentences=self._as_sentences,
                 labels=self._labels,
             )
+        is_cut = len(first) < len(self)
+        first._provenance = self._provenance
+        if is_cut and self._provenance:
+            first._provenance = self._provenance.head(len(first))
         return first.shaped(self._shape)
 
     def prepare(self) -> None:
@@ -285,7 +294,8 @@ class Result:
         figure = self._draw(copy(self).shaped(Shape()))
         if output is not None:
             with overwriting.watching(self._inputs):
-                plots.save(figure, output)
+                made = self._provenance
+                plots.save(figure, output, made.of_picture(output) if made else None)
         return figure
 
     def write(self, target: File | IO[bytes], format: str | None = None) -> None:
@@ -304,7 +314,18 @@ class Result:
 
     def _write(self, stream: IO[bytes], kind: str, path: Path | None) -> None:
         with closing(self._batches()) as batches:
-            files.write(self._listing(batches, kind), stream, kind)
+            self._write_listing(self._listing(batches, kind), stream, kind, path)
+
+    def _write_listing(
+        self, listing: Listing, stream: IO[bytes], kind: str, path: Path | None
+    ) -> None:
+        files.write(replace(listing, stamp=self.stamp(kind, path)), stream, kind)
+
+    def stamp(self, format: str, path: Path | None = None) -> Stamp | None:
+        """What a file of this format says of how it was made. Plain data says nothing."""
+        if format not in STAMPED:
+            return None
+        return self._provenance.of_file(format, path) if self._provenance else self._given_stamp
 
     def __iter__(self) -> Iterator[Row]:
         return _rows(self.to_arrow())

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from colldb.errors import UsageError, flag
-from colldb.export import Listing, batches_of, files
+from colldb.export import Listing, batches_of
 from colldb.export.cells import without_controls
 from colldb.results.rows import PREVIEW_ROWS, Result
 from colldb.results.shaping import Shape
@@ -56,7 +56,7 @@ class Vectors(Result):
             self._word2vec(stream)
         else:
             shown = self._array[:, :_PREVIEW_DIMENSIONS] if kind == "table" else self._array
-            files.write(self._wide(shown), stream, kind)
+            self._write_listing(self._wide(shown), stream, kind, path)
 
     def _word2vec(self, stream: IO[bytes]) -> None:
         """The format ends a word at a space, so a space becomes _, or __ if that word exists."""

@@ -9,6 +9,7 @@ from colldb.errors import UsageError
 from colldb.export.files import replacing
 from colldb.export.plots.fonts import mpl
 from colldb.export.plots.sheet import Figure
+from colldb.export.stamps import Stamp
 from colldb.options import File
 
 # No dates and no random names, so that the same figure gives the same bytes.
@@ -17,6 +18,7 @@ _METADATA: dict[str, dict[str, None]] = {
     ".svg": {"Date": None},
     ".pdf": {"CreationDate": None},
 }
+_STAMP_FIELDS = {".png": "Description", ".svg": "Description", ".pdf": "Subject"}
 _SVG_SETTINGS = {"svg.hashsalt": "colldb", "svg.fonttype": "none"}
 _writing_svg = threading.Lock()
 
@@ -29,16 +31,17 @@ def check_path(path: File) -> None:
         )
 
 
-def save(figure: Figure, path: File) -> None:
+def save(figure: Figure, path: File, stamp: Stamp | None = None) -> None:
     check_path(path)
     suffix = Path(path).suffix.lower()
+    stamped = {_STAMP_FIELDS[suffix]: stamp.text} if stamp else {}
     with _svg_settings() if suffix == ".svg" else nullcontext(), replacing(Path(path)) as stream:
         figure.savefig(
             stream,
             format=suffix[1:],
             dpi="figure",
             bbox_inches=figure.bbox_inches,
-            metadata=_METADATA[suffix],
+            metadata=_METADATA[suffix] | stamped,
         )
 
 
