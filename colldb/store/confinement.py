@@ -28,7 +28,7 @@ _ROW_MAKERS = {"range", "generate_series", "unnest"}
 _BUILT_IN = """
 SELECT DISTINCT stability = 'CONSISTENT', macro_definition FROM duckdb_functions()
 WHERE function_name = $name AND function_type IN ('scalar', 'macro') AND internal
-    AND NOT regexp_matches(function_name, '^(current_|getenv|getvariable|json_serialize_plan)')
+    AND NOT regexp_matches(function_name, '^(age$|current_|getenv|getvariable|json_serialize_plan)')
 """
 
 
@@ -58,7 +58,8 @@ def beyond_its_row(executor: SqlExecutor, condition: str) -> str | None:
 
 def _is_pure(executor: SqlExecutor, function: str) -> bool:
     forms = executor.rows(_BUILT_IN, name=function)
-    return bool(forms) and all(
+    # Not all: a form for time zones is consistent only within a query.
+    return any(
         is_consistent or (body and not beyond_its_row(executor, body))
         for is_consistent, body in forms
     )

@@ -71,6 +71,7 @@ def test_they_are_listed_and_build_on_each_other(corpus):
         ("x", "year", "neither true nor false"),
         ("x", "true; DROP TABLE terms", "one SQL expression"),
         ("x", "year IN (FROM read_csv('years.csv'))", "a subquery"),
+        ("x", "year = year(now())", "function now"),
         ("x", "random() < 0.5", "function random"),
         ("x", "document = current_setting('temp_directory')", "function current_setting"),
         ("x", "year = year(current_date)", "no column"),
