@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from colldb import urls
 from colldb.options import PATH_TYPES, File
 from colldb.wording import dashed
 
@@ -40,11 +41,9 @@ _FILE_IN_SQL = re.compile(
 def file_name(given: File) -> str:
     """A file or folder without the folders above it; a database's URL without its password."""
     text = os.fspath(given)
-    if "://" not in text:
-        return os.path.basename(os.path.abspath(text)) if text else ""  # noqa: PTH100, PTH119 (links stay)
-    if re.match(r"(sqlite|duckdb)\b", text):
-        return re.sub(r"(?<=:///).*/", "", text.partition("?")[0])
-    return re.sub(r"(?s)(://[^:/]*):.*@", r"\1@", text).partition("?")[0]
+    if urls.is_url(text):
+        return urls.shown(text)
+    return os.path.basename(os.path.abspath(text)) if text else ""  # noqa: PTH100, PTH119 (links stay)
 
 
 @dataclass(frozen=True)
@@ -112,7 +111,7 @@ def _without_folders(option: str, given: Any) -> Any:
     if option in ("tagger", "parser") and given.startswith("spacy:"):
         return f"spacy:{file_name(given.removeprefix('spacy:'))}"
     if option == "input_query":
-        return _files_in_sql(given)
+        return urls.without_passwords(_files_in_sql(given))
     return file_name(given) if option in _FILES else given
 
 
