@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from colldb.build.annotating import codes_following
 from colldb.readers.piece import CLOSE, Piece
 from colldb.readers.text import running_text
 from colldb.runtime import progress
@@ -140,7 +141,8 @@ def recut(session: Session, threads: int | None = None) -> bool:
         _respell(session, language)
         # A file of the first rules may hold ready-made tokens without saying so.
         all_are_running = language.tokeniser != "1" and "given_tokens" not in settings
-        _cut_again(session, language, threads, all_are_running)
+        with codes_following(session):
+            _cut_again(session, language, threads, all_are_running)
         session.run(_FORGET_DERIVED)
         documents.count_new_words(session, 1, session.value(_LAST_BLOCK))
         index.add(session, 1)

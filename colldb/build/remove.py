@@ -5,6 +5,7 @@ from pathlib import PurePath
 
 import pyarrow as pa
 
+from colldb.build.annotating import drop_codes_of
 from colldb.build.following import follow_removal
 from colldb.errors import UsageError, flag, unknown
 from colldb.query.columns import column_names, metadata_columns, region_column
@@ -75,8 +76,10 @@ def _remove_documents(session: Session, names: Sequence[str]) -> int:
         ids = {document_id for _, document_id in found}
         for name in sorted(set(names) - {name for name, _ in found}):
             ids.update(_by_other_name(session, name))
+        leaving = pa.table({"document_id": pa.array(sorted(ids), pa.int32())})
+        drop_codes_of(session, leaving)
         for side in sides:
-            documents.remove(side, pa.table({"document_id": pa.array(sorted(ids), pa.int32())}))
+            documents.remove(side, leaving)
         held = " UNION ".join(f"SELECT source FROM {side.schema}.catalogue" for side in sides)
         session.run(_FORGET.format(held=held))
     return len(ids)

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from colldb.runtime.progress import stage
-from colldb.store import index
+from colldb.store import codes, index
 from colldb.store.session import Session
 from colldb.text.stream import Numbers, running_total, strings
 
@@ -112,8 +112,10 @@ def count_new_words(session: Session, first_block: int, last_block: int) -> None
 
 
 def remove(session: Session, document_ids: pa.Table, *, are_indexed: bool = True) -> None:
-    """Take out the documents in a table with the one column `document_id`."""
+    """Take out the documents in a table with the one column `document_id`. Their codes are set
+    aside, for `place_codes`."""
     with session.showing("leaving", document_ids):
+        codes.set_aside(session)
         session.run(_ADJUST_FREQUENCIES.format(which="document_id IN (FROM leaving)"), sign=-1)
         touched = index.touched_runs(session) if are_indexed else []
         session.run(_DELETE)

@@ -8,16 +8,18 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from colldb.build import counts, merging
+from colldb.build.annotating import lines
+from colldb.build.annotating.lines import Extent, as_table
 from colldb.errors import UsageError, unknown
 from colldb.query import regions
 from colldb.readers.grids import key
+from colldb.runtime.progress import counted, notice
 from colldb.store import codes, languages, vectors
 from colldb.store.executor import SqlExecutor
 from colldb.store.regions import MAX_ATTRIBUTES
 from colldb.store.session import Session
 from colldb.text.stream import strings
 
-Extent = tuple[int, int, int]  # a document's id, a position and a length
 Attributes = dict[str, str]
 
 _NAME = re.compile(r"[^\W\d]\w{0,63}")
@@ -34,7 +36,6 @@ DELETE FROM stored_regions AS r USING cleared AS c
 WHERE r.kind = $kind AND r.document_id = c.document_id AND r.position = c.position
     AND r.length = c.length
 """
-_EXTENTS = pa.schema(dict.fromkeys(("document_id", "position", "length"), pa.int32()))
 
 
 class Code(NamedTuple):
@@ -42,6 +43,7 @@ class Code(NamedTuple):
     position: int
     length: int
     attributes: Mapping[str, str | None]  # None clears one, and those not named stay
+    match: str | None = None  # what must stand there
 
 
 def kind_for_codes(session: Session, name: str) -> str:
@@ -85,7 +87,7 @@ def set_codes(session: Session, kind: str, given: Iterable[Code]) -> None:
     known = documents_named(session, (code.document for code in given))
     held = held_in(session, kind, (number for number, _ in known.values()))
     changes: dict[Extent, Attributes | None] = {}
-    for document, position, length, attributes in given:
+    for document, position, length, attributes, _ in given:
         if document not in known:
             raise unknown("document", document, [])
         number, size = known[document]
@@ -99,6 +101,14 @@ def set_codes(session: Session, kind: str, given: Iterable[Code]) -> None:
         extent = number, position, length
         merged = (changes.get(extent, held.get(extent)) or {}) | named
         changes[extent] = {name: value for name, value in merged.items() if value} or None
+    stated = [code for code in given if code.match]
+    extents = [(known[code.document][0], code.position, code.length) for code in stated]
+    for code, line in zip(stated, lines.at(session, extents), strict=True):
+        if not lines.is_same(code.match or "", line.match):
+            raise UsageError(
+                f"{code.document} has {line.match!r} at position {code.position}, and not "
+                f"{code.match!r}. Its text may have changed: search again."
+            )
     write(session, kind, {at: new for at, new in changes.items() if new != held.get(at)})
 
 
@@ -106,7 +116,7 @@ def write(session: Session, kind: str, changes: Mapping[Extent, Attributes | Non
     """Give each code all its attributes, or with None remove it. What depends on them follows."""
     if not changes:
         return
-    with session.showing("cleared", _table(changes)):
+    with session.showing("cleared", as_table(changes)):
         session.run(_CLEAR, kind=kind)
     insert(session, kind, {at: new for at, new in changes.items() if new is not None})
     if len(regions.attributes(session, kind)) > MAX_ATTRIBUTES:
@@ -118,16 +128,12 @@ def insert(session: Session, kind: str, new: Mapping[Extent, Attributes]) -> Non
     in_order = sorted(new)
     values = [[*new[extent].items()] or None for extent in in_order]
     rows = (
-        _table(in_order)
+        as_table(in_order)
         .append_column("kind", strings([kind] * len(new)))
         .append_column("depth", pa.array([0] * len(new), pa.int32()))
         .append_column("attributes", pa.array(values, pa.map_(pa.string(), pa.string())))
     )
     session.insert("stored_regions", rows)
-
-
-def _table(extents: Iterable[Extent]) -> pa.Table:
-    return pa.table(list(zip(*extents, strict=True)) or [[], [], []], schema=_EXTENTS)
 
 
 def follow(session: Session, kind: str) -> None:
@@ -137,8 +143,8 @@ def follow(session: Session, kind: str) -> None:
     rounds = [json.loads(text) for (text,) in session.rows("SELECT rounds FROM merged_layers")]
     if moves_units := _mentions(rounds, names):
         merging.merge_again(session)
-    counted = counts.counted_from_text(session).values()
-    if moves_units or _mentions([options.given() for options in counted], names):
+    stored = counts.counted_from_text(session).values()
+    if moves_units or _mentions([options.given() for options in stored], names):
         counts.count_again(session)
     if moves_units or _mentions(vectors.made_with(session.settings()), names):
         vectors.mark_stale(session)
@@ -151,6 +157,17 @@ def record_kind(session: Session, kind: str) -> None:
     is_used = any(side.rows(first, kind=kind) for side in languages.each(session))
     others = [name for name in codes.kinds(session) if name != kind]
     codes.record_kinds(session, [*others, kind] if is_used else others)
+
+
+def drop_codes_of(session: Session, document_ids: pa.Table) -> None:
+    """Before documents are removed for good, in all languages."""
+    with session.showing("uncoded", document_ids):
+        sides = languages.each(session)
+        gone = sum(codes.delete(side, "document_id IN (FROM uncoded)") for side in sides)
+    if gone:
+        notice(f"{counted(gone, 'code')} went with the removed text.")
+        for kind in codes.kinds(session):
+            record_kind(session, kind)
 
 
 def _leading_to(executor: SqlExecutor, kind: str) -> list[str]:
