@@ -13,7 +13,7 @@ import colldb
 from colldb.errors import ColldbError, UsageError
 from colldb.export import files
 from colldb.export.stamps import Stamp
-from colldb.options import File, Resources
+from colldb.options import File, Reading, Resources
 from colldb.results.commands import NOT_COMMANDS, Command
 from colldb.store import fingerprints
 from colldb.store.database import Database
@@ -77,11 +77,12 @@ class Provenance:
         return self._stamp(plot=path, format="csv")  # a table would be cut short
 
     def _stamp(self, **destination: Any) -> Stamp:
-        command, notes = self.command.with_options(**destination), []
+        options = {name: self.command.options[name] for name in sorted(self.command.options)}
+        options.pop("output", None)
+        command, notes = replace(self.command, options=options | destination), []
         if stand_ins := command.stand_ins:
-            notes.append(
-                f"A program gave the data of {' and '.join(stand_ins)}, and no command line names it."
-            )
+            names = " and ".join(stand_ins)
+            notes.append(f"A program gave the data of {names}, and no command line names it.")
         if isinstance(command.source, str) and command.source == "-":
             notes.append("The text came from standard input.")
         if self.first_rows is not None:
@@ -123,8 +124,10 @@ def recording(command: Command, database: Database | None = None) -> Iterator[No
         _current.reset(before)
 
 
-def add_reference(database: Database, source: Any) -> None:
+def add_reference(database: Database, opening: Mapping[str, Any]) -> None:
     if (provenance := current()) is not None:
+        # A command line has no way to say how a reference's files are read.
+        source = None if Reading.pick(opening) else opening["source"]
         provenance.command = provenance.command.with_options(reference=source)
         provenance.reference = _Fingerprint(database)
 
