@@ -51,6 +51,7 @@ from colldb.options import (
     with_keywords,
 )
 from colldb.reports import (
+    coded,
     compare,
     context,
     entry,
@@ -347,6 +348,12 @@ class Corpus:
     def documents(self, **given: Unpack[typed.Browsing]) -> Result:
         """List the documents by name, with their sizes and metadata."""
         return overview.documents(self._database, Browsing.parse(given))
+
+    @_query
+    def codes(self, column: str, **given: Unpack[typed.Asking]) -> Result:
+        """List the places that have a value for an attribute, such as `code.use`."""
+        Asking.parse(given)
+        return coded.codes(self._database, str(column))
 
     @_query
     def overview(self, **given: Unpack[typed.Asking]) -> Result:

@@ -22,7 +22,7 @@ from colldb.query.spans import Spans
 from colldb.query.vocabulary import is_normal
 from colldb.reports.planning import view_of
 from colldb.results import Result
-from colldb.store import definitions, languages, metadata, subcorpora
+from colldb.store import codes, definitions, languages, metadata, subcorpora
 from colldb.store.database import Database
 from colldb.store.steps import Steps, column, rows_of, sql, value
 from colldb.text.language import Language
@@ -168,6 +168,7 @@ def overview(database: Database) -> Result:
             {"name": name, "condition": condition}
             for name, condition in subcorpora.listed(database).items()
         ],
+        "code_kinds": codes.kinds(database),
     }
     return Result.of_rows([facts], as_records=True)
 
