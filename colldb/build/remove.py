@@ -8,7 +8,7 @@ import pyarrow as pa
 from colldb.build.annotating import drop_codes_of
 from colldb.build.following import follow_removal
 from colldb.errors import UsageError, flag, unknown
-from colldb.query.columns import column_names, metadata_columns, region_column
+from colldb.query.columns import column_names, is_subcorpus, metadata_columns, region_column
 from colldb.query.regions import TURN
 from colldb.readers.grids import key
 from colldb.runtime.progress import notice, some
@@ -49,6 +49,10 @@ def remove(database: Database, names: Sequence[str], column: str | None = None) 
 
 
 def _drop_column(session: Session, column: str) -> None:
+    if is_subcorpus(session, str(column)):
+        raise UsageError(
+            f"{column} is a named subcorpus. Remove it with: colldb subcorpus DB {column} --drop"
+        )
     known = metadata_columns(session)
     name = column if column in known else key(str(column))
     if name in known:

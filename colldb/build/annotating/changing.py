@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from colldb.build import counts, merging
+from colldb.build import counts, merging, subcorpora
 from colldb.build.annotating import lines
 from colldb.build.annotating.lines import Extent, as_table
 from colldb.errors import UsageError, unknown
 from colldb.query import regions
+from colldb.query.columns import is_subcorpus
 from colldb.readers.grids import key
 from colldb.runtime.progress import counted, notice
 from colldb.store import codes, languages, vectors
@@ -55,6 +56,8 @@ def kind_for_codes(session: Session, name: str) -> str:
         raise UsageError(
             f"A kind is named by one word of letters, digits and _, such as code, and not {name!r}."
         )
+    if is_subcorpus(session, name):
+        raise UsageError(f"{name} is the name of a subcorpus. Give the codes another kind.")
     sides = languages.each(session)
     if name.lower() in _IN_ALL_TEXT or any(regions.find_kind(side, name) for side in sides):
         raise UsageError(
@@ -140,12 +143,14 @@ def follow(session: Session, kind: str) -> None:
     """Once a kind's codes have changed, renew the layers and stored counts that name it."""
     record_kind(session, kind)
     names = _leading_to(session, kind)
+    if names != [kind]:
+        subcorpora.follow(session, has_views=False)  # `documents` has no column for such a one
     rounds = [json.loads(text) for (text,) in session.rows("SELECT rounds FROM merged_layers")]
     if moves_units := _mentions(rounds, names):
         merging.merge_again(session)
-    stored = counts.counted_from_text(session).values()
-    if moves_units or _mentions([options.given() for options in stored], names):
-        counts.count_again(session)
+    stored = counts.counted_from_text(session).items()
+    stale = [name for name, options in stored if moves_units or _mentions(options.given(), names)]
+    counts.count_again(session, only=stale)
     if moves_units or _mentions(vectors.made_with(session.settings()), names):
         vectors.mark_stale(session)
     session.mark_changed()

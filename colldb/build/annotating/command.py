@@ -13,7 +13,7 @@ from colldb.build.annotating.lines import Extent
 from colldb.build.annotating.table import Row, is_of_kwic, rows_of
 from colldb.errors import UsageError, flag, unknown
 from colldb.query import regions
-from colldb.query.columns import metadata_columns
+from colldb.query.columns import is_subcorpus, metadata_columns
 from colldb.readers.grids import as_text
 from colldb.runtime.progress import counted, notice, some
 from colldb.store import codes, languages
@@ -155,7 +155,9 @@ def _own_columns(session: Session, kind: str, rows: list[Row]) -> tuple[dict[str
     metadata, prefix = metadata_columns(session), f"{kind.lower()}."
     own, shown, others = {}, set(), []
     for name in names:
-        if name in metadata and _is_metadata(session, name, metadata[name], rows):
+        if is_subcorpus(session, name) or (
+            name in metadata and _is_metadata(session, name, metadata[name], rows)
+        ):
             others.append(name)
         elif name.startswith(prefix):
             attribute = attribute_name(name.removeprefix(prefix))
