@@ -6,7 +6,7 @@ WITH kwic_items AS (
     FROM (
         SELECT CASE
             WHEN _internal.is_merged(layer) THEN [trim(phrase)]
-            ELSE regexp_extract_all(phrase, '(?s)(?:\\.|\S)+')
+            ELSE _internal.pieces_of(phrase)
         END AS items
     )
 ),

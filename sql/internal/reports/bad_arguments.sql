@@ -10,6 +10,7 @@ WITH argument_problems AS (
     -- DuckDB works out range's argument as it binds the query, before it can trip over a bad value.
     SELECT NULL AS problem FROM range(CASE
         WHEN node IS NULL THEN error('node is a word, not NULL')
+        WHEN len(_internal.pieces_of(node::VARCHAR)) > 21 THEN error('node has at most 21 words')
         WHEN phrase IS NULL THEN error('phrase is a word or several, not NULL')
         WHEN layer IS NULL THEN error('layer is the name of a layer, not NULL')
         WHEN NOT _internal.is_whole(width, 0, 1000) THEN error('width is a whole number from 0 to 1000')
