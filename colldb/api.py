@@ -35,7 +35,8 @@ from colldb.readers.objects import is_table
 from colldb.reports import ranking
 from colldb.reports.evaluate import evaluate_table
 from colldb.reports.measures import describe_measures
-from colldb.results import Result
+from colldb.results import Result, provenance
+from colldb.results.commands import Command
 from colldb.results.shaping import Shape
 from colldb.runtime import overwriting
 from colldb.store import formats, readings
@@ -58,7 +59,8 @@ def open_for(method: str, asked: Mapping[str, Any], source: Any, **given: Any) -
 
 def _opened(source: Any, texts: Any, options: Opening, *, needs_gaps: bool) -> Corpus:
     with overwriting.watching():
-        return Corpus(loading.opened(source, texts, options, needs_gaps=needs_gaps))
+        database = loading.opened(source, texts, options, needs_gaps=needs_gaps)
+        return Corpus(database, {"source": source if texts is None else None, **options.given()})
 
 
 @with_keywords
@@ -166,7 +168,10 @@ def _evaluate(source: Any, gold: Any, options: Evaluate) -> Result:
     own, opening = options.given(Evaluating), options.given(Opening)
 
     def by_column(label: str) -> Result:
-        judged = evaluate_table(source, label, Evaluating(**own), Opening(**opening))
+        with provenance.recording(
+            Command("evaluate", source, [], options.given() | {"label": label})
+        ):
+            judged = evaluate_table(source, label, Evaluating(**own), Opening(**opening))
         return judged.shaped(Shape.of(options))
 
     is_file = isinstance(source, PATH_TYPES) and not loading.names_a_database(source)
@@ -200,4 +205,6 @@ def upgrade(db: File) -> int:
 @with_keywords
 def measures(**given: Unpack[typed.Shaping]) -> Result:
     """List each measure, with its formula and its bias."""
-    return describe_measures().shaped(Shape.of(Shaping.parse(given)))
+    options = Shaping.parse(given)
+    with provenance.recording(Command("measures", None, [], options.given())):
+        return describe_measures().shaped(Shape.of(options))

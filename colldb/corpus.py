@@ -77,7 +77,7 @@ from colldb.reports import (
     vectors,
     words,
 )
-from colldb.results import Explanation, Matrix, Result, Vectors
+from colldb.results import Explanation, Matrix, Result, Vectors, provenance
 from colldb.results.shaping import Shape
 from colldb.runtime import overwriting, staging
 from colldb.store import languages, origins
@@ -90,12 +90,19 @@ _TOLD_THE_LANGUAGE = ("terms", "entry")  # by `lang`, which the text need not ha
 
 def _shaped(method: Method) -> Method:
     """Spell out the keywords. Ask the corpus in the language of `lang`, and apply `select` and
-    `digits` to the result."""
+    `digits` to the result, which learns of the call for its stamp."""
     method = with_keywords(method)
     known = signature(method).parameters
 
     @wraps(method)
     def call(corpus: "Corpus", *arguments: Any, **keywords: Any) -> Any:
+        if method.__name__ == "count":  # it gives no rows
+            return answer(corpus, *arguments, **keywords)
+        asked = provenance.command_of(method.__name__, known, corpus._opening, arguments, keywords)
+        with provenance.recording(asked, None if asked.name == "measures" else corpus._unindexed):
+            return answer(corpus, *arguments, **keywords)
+
+    def answer(corpus: "Corpus", *arguments: Any, **keywords: Any) -> Any:
         if "lang" in known and InLanguage.parse(InLanguage.pick(keywords)).lang:
             if languages.listed(corpus._unindexed):
                 corpus = corpus._in_language(keywords.pop("lang"))
@@ -129,8 +136,10 @@ class Corpus:
     """What `colldb.open` gives. Methods take the command line's options as keywords. Any number
     of threads may call them at once."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, opening: Mapping[str, Any] | None = None) -> None:
+        """`opening` has what `colldb.open` was given: the source, and any options."""
         self._open: Database | None = database
+        self._opening = {"source": database.name or None, **(opening or {})}
         with overwriting.watching() as self._inputs:
             origins.protect(database)
 
@@ -288,10 +297,15 @@ class Corpus:
             lang = languages.own(self._database) or self._database.settings().get("lang")
             other = in_language(options.reference._database, lang)
             loading.warn_if_unlike(self._database, other)
+            provenance.add_reference(other, options.reference._opening)
             return nullcontext(other)
         if options.reference is None:
             return nullcontext()
-        return closing(loading.opened_like(self._database, options.reference).indexed())
+        other = loading.opened_like(self._database, options.reference).indexed()
+        provenance.add_reference(other, {"source": options.reference})
+        return (
+            closing(other) if other.path else nullcontext(other)
+        )  # a temporary one, as in `close`
 
     @_query
     def evaluate(self, gold: Any, **given: Unpack[typed.Evaluating]) -> Result:

@@ -12,7 +12,7 @@ from colldb.query.layers import has_annotation, token_attributes, word_layers
 from colldb.reports.planning import view_of
 from colldb.results import Result
 from colldb.runtime.progress import counted, some
-from colldb.store import languages, subcorpora, vectors
+from colldb.store import fingerprints, languages, subcorpora, vectors
 from colldb.store.database import Database
 from colldb.store.session import Session
 from colldb.store.steps import Steps, rows_of, sql
@@ -63,6 +63,7 @@ def info(database: Database, options: Subcorpus) -> Result:
             "subcorpora": "; ".join(
                 f"{name} ({condition})" for name, condition in subcorpora.listed(session).items()
             ),
+            "fingerprint": fingerprints.of_corpus(session),
         }
         hints = []
         if earlier := regions.documents_without_regions(session):
