@@ -7,6 +7,7 @@ read directly have the fingerprint of the database that they would make.
 import hashlib
 import json
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,15 +16,16 @@ import pyarrow.compute as pc
 from colldb.store import languages, readings
 from colldb.store.session import Session
 from colldb.text.language import Language
+from colldb.text.stream import Numbers
 
 # Of a longer text, so many runs of blocks are read, evenly spread. The rest counts by its words'
-# frequencies and its documents' lengths. That keeps the cost the same at any size.
+# frequencies and its documents' lengths. That bounds the cost.
 RUNS, BLOCKS_A_RUN = 8, 2048
 _CHARACTERS = 16
 
-_TERMS = "SELECT term_id AS id, term AS name FROM terms"
-_LABELS = "SELECT label_id AS id, label AS name FROM labels"
-_FREQUENCIES = "SELECT term, freq FROM word_frequencies JOIN terms USING (term_id) ORDER BY term"
+_TERMS = "SELECT term_id, md5_number_lower(term) FROM terms"
+_LABELS = "SELECT label_id, md5_number_lower(label) FROM labels"
+_FREQUENCIES = "SELECT term_id, freq FROM word_frequencies"
 _DOCUMENTS = "SELECT document_id, document, tokens, metadata FROM catalogue"
 _REGIONS = """
 SELECT document_id, position, length, kind, attributes FROM stored_regions
@@ -74,7 +76,9 @@ def _counts_without_text(session: Session) -> list[object]:
 
 
 def _columns(session: Session) -> Iterator[pa.Array]:
-    yield from _arrays(session.table(_FREQUENCIES))
+    terms, labels = _by_id(session.table(_TERMS)), _by_id(session.table(_LABELS))
+    words, frequencies = (column.to_numpy() for column in session.table(_FREQUENCIES).columns)
+    yield pa.array([terms[words] @ frequencies])  # a sum, which wraps round, and needs no order
     documents = session.table(_DOCUMENTS)
     if (np.diff(documents["document_id"].to_numpy()) < 0).any():  # seldom, and a sort takes long
         documents = documents.sort_by("document_id")
@@ -83,16 +87,15 @@ def _columns(session: Session) -> Iterator[pa.Array]:
     holders, *regions = _arrays(session.table(_REGIONS))
     yield pa.array(np.searchsorted(ids.to_numpy(), holders.to_numpy()))
     yield from regions
-    terms, labels = _by_id(session.table(_TERMS)), _by_id(session.table(_LABELS))
-    names = {"words": terms, "cased": terms, "lemmas": terms, "ids": terms}
-    names |= {"tags": labels, "relations": labels}
+    hashes = {"words": terms, "cased": terms, "lemmas": terms, "ids": terms}
+    hashes |= {"tags": labels, "relations": labels}
     for first, last in _runs(session):
         for query in (_BLOCKS, _ATTRIBUTES):
             table = session.table(query, first=first, last=last)
             for name, column in zip(table.column_names, _arrays(table), strict=True):
-                if name in names:
+                if name in hashes:
                     yield pc.list_value_length(column)
-                    yield names[name].take(column.flatten())
+                    yield pa.array(hashes[name][column.flatten().fill_null(0).to_numpy()])
                 else:
                     yield column
 
@@ -101,12 +104,12 @@ def _arrays(table: pa.Table) -> list[pa.Array]:
     return [column.combine_chunks() for column in table.columns]
 
 
-def _by_id(table: pa.Table) -> pa.Array:
-    """Each name at the place of its id."""
-    ids, names = _arrays(table)
-    places = np.full(ids.to_numpy().max(initial=0) + 1, -1)
-    places[ids.to_numpy()] = np.arange(len(ids))
-    return names.take(pa.array(places, mask=places < 0))
+def _by_id(table: pa.Table) -> Numbers:
+    """Each hash at the place of its id."""
+    ids, hashes = (column.to_numpy() for column in table.columns)
+    placed = np.zeros(ids.max(initial=0) + 1, np.int64)
+    placed[ids] = hashes.view(np.int64)
+    return placed
 
 
 def _runs(session: Session) -> list[tuple[int, int]]:
@@ -118,7 +121,7 @@ def _runs(session: Session) -> list[tuple[int, int]]:
     return [(int(ids[start]), int(ids[start + BLOCKS_A_RUN - 1])) for start in starts]
 
 
-def _parts(column: pa.Array) -> Iterator[bytes]:
+def _parts(column: pa.Array) -> Iterator[Any]:
     """Bytes that depend on the values alone, and not on how Arrow lays them out."""
     kind = column.type
     if pa.types.is_integer(kind):
