@@ -79,7 +79,15 @@ translations_counted AS (
         GROUP BY ids
     ) USING (ids)
 ),
-translations_chosen AS (FROM _internal.chosen_translations('translations_counted', 'translations_holders')),
+translations_own_terms AS (SELECT term_id, term FROM _terms),
+translations_spellings AS (
+    FROM _internal.same_spellings(
+        'translations_holders', 'translations_candidates', 'translations_own_terms', 'translations_terms'
+    )
+),
+translations_chosen AS (
+    FROM _internal.chosen_translations('translations_counted', 'translations_holders', 'translations_spellings')
+),
 translations_rows AS (
     SELECT
         refusal AS place, refusal AS word, refusal AS translation, refusal AS f12, refusal AS word_freq,

@@ -98,11 +98,31 @@ def test_an_article_is_no_rival_for_a_part_of_a_translation():
         *[("add the milk", "ajoutez le lait")] * 3,
         ("an egg", "un œuf"),
     ]
-    assert listed(memory(units), "potato") == ["pomme de terre", "patate"]
+    assert listed(memory(units), "potato") == ["la pomme de terre", "une patate"]
 
 
 def test_companions_do_not_crowd_out_later_translations():
-    assert listed(memory(WASHING), "wash") == ["lavez", "nettoyez", "rincez"]
+    verbs = ["lavez", "nettoyez", "rincez"]
+    assert listed(memory(WASHING * 5), "wash") == verbs
+    assert listed(memory(WASHING), "wash", length=1) == verbs
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "whole"),
+    [
+        ("bonne fin de semaine", "fin de semaine calme", "fin de semaine"),
+        ("la fin de semaine arrive", "vive la fin de semaine", "la fin de semaine"),
+    ],
+)
+def test_of_two_with_equal_counts_the_longer_is_listed(first, second, whole):
+    units = [("the good weekend", first), ("the quiet weekend", second), ("the tea", "le thé")]
+    assert counts(memory(units).translate("weekend")) == [(whole, 2, 2, 2, 1)]
+
+
+def test_spelling_tells_apart_two_words_that_stand_together():
+    corpus = memory([("lopinavir ritonavir", "lopinavir ritonavir")] * 3 + [("tea", "thé")])
+    for word in ("lopinavir", "ritonavir"):
+        assert listed(corpus, word, length=1) == [word]
 
 
 def test_a_phrase_gets_a_word_for_each_of_its_own():
@@ -112,13 +132,13 @@ def test_a_phrase_gets_a_word_for_each_of_its_own():
         *[("the outbreak began", "l'épidémie a commencé")] * 9,
         *[("the flu ended", "la grippe a cessé")] * 9,
     ]
-    assert listed(memory(units), "flu outbreak") == ["épidémie de grippe"]
+    assert listed(memory(units * 5), "flu outbreak") == ["épidémie de grippe"]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("pattern", ["ta {}", "{} ta"])
 def test_no_article_dangles_in_a_language_without_a_stop_list(pattern):
-    units = [(f"thing{n % 10}", pattern.format(f"hal{n % 10}")) for n in range(40)]
+    units = [(f"thing{n % 10}", pattern.format(f"hal{n % 10}")) for n in range(100)]
     assert listed(memory(units, "en,xx"), "thing3") == ["hal3"]
 
 
@@ -136,10 +156,10 @@ def test_only_the_units_of_the_subcorpus_that_have_both_sides_count():
 
 
 def test_any_query_and_a_top_for_each():
-    corpus = memory(WASHING)
+    corpus = memory(WASHING * 5)
     rows = corpus.translate(["wash", "dr*", '[word="cats|dogs"] []'], top=1)
     assert [row.translation for row in rows] == ["lavez", "séchez", "chats dorment"]
-    assert listed(corpus, "wash", min_freq=3) == ["lavez", "nettoyez"]
+    assert listed(corpus, "wash", min_freq=3 * 5) == ["lavez", "nettoyez"]
 
 
 def test_explain_shows_the_table_behind_a_row():
@@ -185,7 +205,7 @@ def test_the_macro_works_either_way_round_in_bare_duckdb():
             with pytest.raises(duckdb.Error, match=cause):
                 first(arguments)
         bare.execute("USE lang_fr_fr")
-        assert first("'soupe', 'en'") == ("soup", 1, 1, 1)
+        assert first("'soupe', 'en'") == ("potato soup", 1, 1, 1)
 
 
 @pytest.mark.slow

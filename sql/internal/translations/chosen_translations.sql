@@ -1,14 +1,29 @@
 -- A query's translations among `translation_candidates`, which have `f2` and `n` by now. Each unit
 -- votes for the strongest that it holds, and those are chosen that win most of their own units. The
--- units that hold none of these then vote again. Strength is Dice times `fit`, and in a tie the length.
+-- units that hold none of these then vote again. Strength is Dice times `fit`, a fifth more with a word
+-- of `same_spellings`, and in a tie the length. Under 100 units are too few to tell a word that
+-- does not belong, so there a candidate has the best `fit` of its parts with equal counts, and beats them.
 -- `document_id` is the example, and `place` the order.
-CREATE OR REPLACE MACRO _internal.chosen_translations(candidates, holders) AS TABLE
-WITH chosen_ranked AS (
-    SELECT
-        *, len(held_in) AS f12, dice(f12, f1, f2, n) AS score,
-        row_number() OVER (ORDER BY group_id, score * fit DESC, len(ids) DESC, ids) AS strength
+CREATE OR REPLACE MACRO _internal.chosen_translations(candidates, holders, spellings) AS TABLE
+WITH chosen_scored AS (
+    SELECT *, len(held_in) AS f12, dice(f12, f1, f2, n) AS score, ',' || array_to_string(ids, ',') || ',' AS wording
     FROM query_table(candidates)
     WHERE score >= 0.2 OR f12 > 1 AND z_score(f12, f1, f2, n) >= 6
+),
+chosen_fits AS (
+    SELECT group_id, whole.wording, max(part.fit) AS best_fit
+    FROM chosen_scored AS whole JOIN chosen_scored AS part USING (group_id, f12, f2)
+    WHERE whole.wording = part.wording OR whole.n < 100 AND contains(whole.wording, part.wording)
+    GROUP BY ALL
+),
+chosen_ranked AS (
+    SELECT
+        group_id, ids, held_in, f12, f1, f2, n, score, best_fit AS fit,
+        row_number() OVER (
+            ORDER BY group_id, score * best_fit * CASE WHEN list_has_any(ids, twins) THEN 1.2 ELSE 1 END DESC,
+                len(ids) DESC, ids
+        ) AS strength
+    FROM chosen_scored JOIN chosen_fits USING (group_id, wording) LEFT JOIN query_table(spellings) USING (group_id)
 ),
 chosen_held AS (SELECT group_id, strength, f12, unnest(held_in) AS document_id FROM chosen_ranked),
 chosen_first AS (FROM _internal.unit_votes('chosen_held')),

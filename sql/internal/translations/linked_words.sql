@@ -40,20 +40,24 @@ linked_partners AS (
     GROUP BY group_id, term_id
 ),
 linked_rivals AS (
-    SELECT group_id, term_id, list(source_id) AS rivals
+    SELECT group_id, term_id, source_id
     FROM linked_scores LEFT JOIN linked_partners USING (group_id, term_id)
     WHERE meets_more AND score > greatest(query_score, own_score) * (1 + is_everywhere::INTEGER / 10)
-    GROUP BY ALL
+),
+linked_neighbours AS (
+    SELECT group_id, document_id, source_id
+    FROM (
+        SELECT group_id, document_id, own, unnest(ids) AS source_id
+        FROM query_table(holders) JOIN query_table(texts) USING (document_id)
+    )
+    SEMI JOIN linked_rivals USING (group_id, source_id)
+    WHERE NOT list_contains(own, source_id)
 ),
 linked_taken AS (
-    SELECT group_id, r.term_id, count(*) AS taken
-    FROM query_table(holders) AS h
-    JOIN query_table(other_texts) AS o USING (document_id)
-    JOIN query_table(texts) AS t USING (document_id)
-    JOIN linked_rivals AS r USING (group_id)
-    WHERE CASE WHEN list_contains(o.ids, r.term_id) THEN
-        len(list_filter(r.rivals, lambda id: list_contains(t.ids, id) AND NOT list_contains(h.own, id))) > 0
-    END
+    SELECT group_id, term_id, count(DISTINCT document_id) AS taken
+    FROM linked_neighbours
+    JOIN linked_rivals USING (group_id, source_id)
+    SEMI JOIN (SELECT document_id, unnest(ids) AS term_id FROM query_table(other_texts)) USING (document_id, term_id)
     GROUP BY ALL
 )
 SELECT w.*, p.partner, coalesce(p.is_needed, false) AS is_needed, 2 * coalesce(t.taken, 0) > w.f12 AS is_companion
