@@ -2,7 +2,8 @@
 
 DuckDB lets a file have many readers or one writer, so this is how a file changes while a web service
 reads it: the service looks for a new file before each query. It is also how a first load, and a
-change that must be wiped from the file, happen whole or not at all.
+change that must be wiped from the file, happen whole or not at all. Only the service itself can
+change its file `in_place`.
 """
 
 import os
@@ -11,6 +12,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import IO
 
@@ -23,8 +25,11 @@ if sys.platform != "win32":
     import fcntl
 
 PATIENCE_SECONDS = 5.0
+_BRIEF_PATIENCE_SECONDS = 0.5
 _LINKED = ".linked"  # in a draft's folder: one more name for a file that has several
 _HEADER = 4096  # bytes
+
+_is_in_place = ContextVar("is_in_place", default=False)
 
 
 def _beside(file: Path, ending: str) -> Path:
@@ -81,9 +86,30 @@ def is_served(file: Path) -> bool:
     return _is_held(_beside(file.resolve(), "served")) or _is_held(file.parent)
 
 
+def is_being_replaced(file: Path) -> bool:
+    return _is_held(_draft_folder(file.resolve()))
+
+
+@contextmanager
+def in_place() -> Iterator[None]:
+    """For a service's own small change, while its workers have let go of the file. It makes no
+    copy, and soon gives up on a file that another program holds, as the service's readers wait."""
+    before = _is_in_place.set(True)
+    try:
+        yield
+    finally:
+        _is_in_place.reset(before)
+
+
+def wants_copy(file: Path) -> bool:
+    """Whether others may be using the file, so that a change must leave it as it is."""
+    return not _is_in_place.get() and (is_served(file) or has_draft(file))
+
+
 def waited(attempt: Callable[[], bool], label: object) -> None:
     """Try until it succeeds, as another load, or a reader, may let go after a moment."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    patience = _BRIEF_PATIENCE_SECONDS if _is_in_place.get() else PATIENCE_SECONDS
+    deadline = time.monotonic() + patience
     while True:
         try:
             if attempt():

@@ -263,7 +263,7 @@ class Storage:
         if not file.exists():
             needs_copy = may_create
         else:
-            needs_copy = (may_wipe or is_served or replacing.has_draft(file)) and is_database(file)
+            needs_copy = (may_wipe or replacing.wants_copy(file)) and is_database(file)
         if not needs_copy:
             yield False
             return

@@ -19,14 +19,15 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 import colldb
-from colldb.errors import ColldbError, unknown
+from colldb.errors import ColldbError, LockedError, unknown
 from colldb.web import openapi, uploads
 from colldb.web.code import file_stem
 from colldb.web.endpoints import ENDPOINTS, MOST_PAGE_ROWS, Endpoint, parse
 from colldb.web.guards import MOST_REQUEST_BYTES, Guard, client_left, json_object, refused
 from colldb.web.jobs import Jobs
+from colldb.web.keeping import KeepingRoutes, why_unchangeable
 from colldb.web.layout import EditedEntry, layout
-from colldb.web.library import Library, Refusal, revision
+from colldb.web.library import Library, Refusal, status_of
 from colldb.web.library_routes import LibraryRoutes
 from colldb.web.messages import Service
 from colldb.web.pool import Pool, Progress
@@ -107,7 +108,9 @@ def create_app(service: Service, pool: Pool, jobs: Jobs, port: int) -> FastAPI:
     @app.exception_handler(ClientDisconnect)
     async def bad_call(_: Request, error: Exception) -> Response:
         with speaking_to("http"):
-            return refused(error.status if isinstance(error, Refusal) else 400, str(error))
+            return refused(
+                status_of(error) if isinstance(error, Refusal | LockedError) else 400, str(error)
+            )
 
     @app.exception_handler(RequestValidationError)
     async def bad_switch(_: Request, error: RequestValidationError) -> Response:
@@ -119,6 +122,8 @@ def create_app(service: Service, pool: Pool, jobs: Jobs, port: int) -> FastAPI:
 
     if library:
         LibraryRoutes(service, library, pool, jobs).add_to(app)
+
+    KeepingRoutes(service, pool).add_to(app)
 
     for name, endpoint in ENDPOINTS.items():
         methods = ["POST" if name == "sql" else "GET"]
@@ -152,7 +157,8 @@ def create_app(service: Service, pool: Pool, jobs: Jobs, port: int) -> FastAPI:
         """Name the corpus, and say what this service allows."""
         return {
             "source": service.source,
-            "revision": None if library else revision(service.database),
+            "revision": None if library else await pool.revision(service.database),
+            "unchangeable": None if library else why_unchangeable(service, service.database),
             "version": colldb.__version__,
             "allows_sql": service.allows_sql,
             "time_limit": options.time_limit,

@@ -42,7 +42,7 @@ class Delivery(Options):
 
 DELIVERY = {field.name: field for field in dataclasses.fields(Delivery)}
 _LOOKUPS = {"collocates", "hits", "kwic", "context", "explain", "complete", "words"}
-_LOOKUPS |= {"info", "documents", "overview", "schema", "measures"}
+_LOOKUPS |= {"info", "documents", "overview", "schema", "measures", "codes"}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -107,6 +107,7 @@ ENDPOINTS = {
         Endpoint("sql", options.Top, ["query"]),
         Endpoint("complete", options.Completing, [], ["prefix"], is_command=False),
         Endpoint("documents", options.Browsing, is_command=False),
+        Endpoint("codes", options.Asking, ["column"], is_command=False),
         Endpoint("overview", options.Asking, formats=["json"], is_command=False),
         Endpoint("schema", options.Asking, formats=["json"], is_command=False),
     )
@@ -122,6 +123,7 @@ class Call:
     corpus: Path | None = None  # in a library, the file to ask
     reference: Path | None = None  # and the one to set against it
     is_one_of_many: bool = False  # then all cores are busy, and one thread wastes the least
+    renamed: dict[str | None, str] = dataclasses.field(default_factory=dict)  # see `Turns`
 
     @property
     def has_many_words(self) -> bool:

@@ -5,8 +5,9 @@ import ipaddress
 import json
 import secrets
 import socket
-from typing import Any
+from typing import Any, TypeVar
 
+from pydantic import BaseModel, ValidationError
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
@@ -16,6 +17,8 @@ from colldb.errors import UsageError, flag
 from colldb.options import Serve
 from colldb.web.library import Refusal
 from colldb.wording import worded
+
+Model = TypeVar("Model", bound=BaseModel)
 
 MOST_REQUEST_BYTES = 64 << 10
 _TOO_LONG = "A request holds at most {:,} bytes."
@@ -103,6 +106,14 @@ async def json_object(
         return dict(json.loads(body).items())
     except (ValueError, AttributeError, RecursionError) as error:
         raise UsageError(f"Send a JSON object, such as {example}.") from error
+
+
+def checked(model: type[Model], given: dict[str, Any]) -> Model:
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise UsageError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
 
 
 async def client_left(request: Request) -> None:

@@ -2,15 +2,14 @@
 
 import codecs
 import io
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from fastapi import Request, Response
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
-from colldb.errors import UsageError
 from colldb.results import Entry
-from colldb.web.guards import json_object
+from colldb.web.guards import checked, json_object
 from colldb.web.openapi import MEDIA
 
 MOST_BYTES = 2 << 20
@@ -46,17 +45,9 @@ class EditedEntry(BaseModel):
         return stream.getvalue()
 
 
-def _checked(given: dict[str, Any]) -> EditedEntry:
-    try:
-        return EditedEntry.model_validate(given)
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise UsageError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
-
-
 async def layout(request: Request) -> Response:
     """Write an entry's rows, as you have edited them, to a file."""
-    entry = _checked(await json_object(request, '{"rows": [...]}', MOST_BYTES))
+    entry = checked(EditedEntry, await json_object(request, '{"rows": [...]}', MOST_BYTES))
     return Response(
         await run_in_threadpool(entry.written),
         headers={"Content-Disposition": "attachment"},

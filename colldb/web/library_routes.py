@@ -20,7 +20,8 @@ from colldb.web import openapi, uploads
 from colldb.web.endpoints import Call, Delivery, is_text
 from colldb.web.guards import client_left, json_object, refused
 from colldb.web.jobs import Job, Jobs
-from colldb.web.library import Library, Refusal, revision
+from colldb.web.keeping import why_unchangeable
+from colldb.web.library import Library, Refusal
 from colldb.web.messages import Action, Change, Service, Upload
 from colldb.web.pool import Pool
 
@@ -46,6 +47,7 @@ class Corpora(BaseModel):
     columns: list[str] = ["corpus", "documents", "tokens"]
     rows: list[dict[str, Any]]
     revisions: dict[str, str | None]
+    unchangeable: dict[str, str | None]
     notices: list[str]
 
 
@@ -97,7 +99,7 @@ class LibraryRoutes:
         sizes = {}
         for name in names:
             file, known = self._library.file(name), self._sizes.get(name)
-            if known is None or known[0] != revision(file):
+            if known is None or known[0] != await self._pool.revision(file):
                 call = Call("info", [], {}, Delivery(), file)
                 answer = await self._pool.answer(call, client_left(request))
                 said = json.loads(answer.body)
@@ -111,7 +113,10 @@ class LibraryRoutes:
         self._sizes = sizes
         revisions = {name: stamp for name, (stamp, _) in sizes.items()}
         rows = [row for _, row in sizes.values()]
-        return Corpora(rows=rows, revisions=revisions, notices=notices)
+        reasons = {
+            name: why_unchangeable(self._service, self._library.file(name)) for name in sizes
+        }
+        return Corpora(rows=rows, revisions=revisions, unchangeable=reasons, notices=notices)
 
     def _check_allowed(self) -> None:
         if not self._service.allows_upload:

@@ -24,7 +24,11 @@ class Service:
     scratch: Path  # a folder for downloads and uploads
     options: Serve
     allows_sql: bool
-    allows_upload: bool = False
+    allows_changes: bool = False
+
+    @property
+    def allows_upload(self) -> bool:
+        return self.allows_changes and self.options.library is not None
 
     @property
     def library(self) -> Library | None:
@@ -63,6 +67,23 @@ class Answer:
 
 def refusal(status: int, message: object, **details: object) -> Answer:
     return Answer(status, json.dumps({"error": worded(str(message), "http"), **details}).encode())
+
+
+@dataclass(frozen=True)
+class Write:
+    """A small change that a worker makes in place."""
+
+    command: str  # annotate or subcorpus
+    file: Path
+    given: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class LetGo:
+    """Tells an idle worker to let a writer in. It sends no answer."""
+
+    file: Path
+    has_changed: bool = False  # then what it has read of the file is of no more use
 
 
 @dataclass(frozen=True)

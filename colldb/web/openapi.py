@@ -33,6 +33,7 @@ _ARGUMENTS: _Parameters = {
     "word": (str, "The word to look at."),
     "collocate": (str, "The word in its window."),
     "query": (str, "What to look for."),
+    "column": (str, "A kind of region and its attribute, such as `code.use`."),
     "prefix": (str, "How the words start."),
     "kind": (Literal[tuple(PLOTS)], "The kind of picture."),
     "gold": (list[str], "A true pair, such as `strong tea`. Repeat it for each."),

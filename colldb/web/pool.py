@@ -14,8 +14,10 @@ from pathlib import Path
 from typing import Any, Self
 from uuid import uuid4
 
+from colldb.web import turns
 from colldb.web.endpoints import ENDPOINTS, Call
-from colldb.web.messages import Answer, Service, refusal
+from colldb.web.library import revision
+from colldb.web.messages import Answer, LetGo, Service, Write, refusal
 from colldb.web.processes import HEAD_BYTES, OUT_OF_MEMORY, packed
 
 WAITING_A_PLACE = 4  # calls that may wait, for each that may run
@@ -118,6 +120,11 @@ class Lane:
             worker.is_ready = True
         return worker
 
+    def tell_the_idle(self, message: LetGo) -> None:
+        for worker in self._idle:
+            if worker.process.returncode is None:
+                worker.send(message)
+
     async def take_back(self, worker: Child) -> None:
         self._idle.append(worker)
         if len(self._idle) > self._width + 1:
@@ -139,6 +146,7 @@ class Pool:
         self._others = Lane(service, _HEAD_START_SECONDS, max(1, cores // 2))
         self._departures: set[asyncio.Future[Any]] = set()  # one a call, running or waiting
         self._followed: dict[str | None, Progress] = {}  # by ticket
+        self._turns: dict[Path, turns.Turns] = {}
 
     async def start(self) -> None:
         await self._lookups.start()
@@ -167,6 +175,30 @@ class Pool:
     def progress_of(self, ticket: str) -> Progress:
         return self._followed.get(ticket, Progress())
 
+    def _turns_at(self, file: Path) -> turns.Turns:
+        if (file := file.resolve()) not in self._turns:
+            self._turns[file] = turns.Turns(file)
+        return self._turns[file]
+
+    async def revision(self, file: Path) -> str | None:
+        return await self._turns_at(file).revision()
+
+    def _tell_the_idle(self, message: LetGo) -> None:
+        for lane in (self._lookups, self._sql, self._others):
+            lane.tell_the_idle(message)
+
+    async def write(self, write: Write) -> Answer:
+        """It goes on if its client leaves. Meanwhile, queries of the file wait."""
+        at_file = self._turns_at(write.file)
+        async with at_file.writing():
+            self._tell_the_idle(LetGo(write.file))
+            before, never = revision(write.file), asyncio.get_running_loop().create_future()
+            answer = await self._run(self._lookups, write, never, None)
+            if answer.status != 503:  # or else another program may have written
+                at_file.note_write(before)
+                self._tell_the_idle(LetGo(write.file, has_changed=True))
+            return answer
+
     async def answer(
         self, call: Call, client_left: Awaitable[object], ticket: str | None = None
     ) -> Answer:
@@ -186,6 +218,10 @@ class Pool:
                     return refusal(503, _BUSY)
                 if left.done():
                     return refusal(503, _BUSY)
+                files = filter(None, (call.corpus or self._service.database, call.reference))
+                at_files = [self._turns_at(file) for file in files]
+                await places.enter_async_context(turns.reading(at_files))
+                call = replace(call, is_one_of_many=self._is_crowded, renamed=at_files[0].renamed)
                 return await self._run(lane, call, left, ticket)
         finally:
             self._followed.pop(ticket, None)
@@ -193,10 +229,9 @@ class Pool:
             left.cancel()
 
     async def _run(
-        self, lane: Lane, call: Call, left: asyncio.Future[Any], ticket: str | None
+        self, lane: Lane, call: Call | Write, left: asyncio.Future[Any], ticket: str | None
     ) -> Answer:
         worker, seconds = await lane.take(), self._service.options.time_limit
-        call = replace(call, is_one_of_many=self._is_crowded)
         worker.send((call, worker.folder / uuid4().hex, ticket is not None))
         progress = self._followed[ticket] = Progress()
         work = asyncio.ensure_future(_answer_of(worker, progress))

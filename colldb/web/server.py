@@ -15,6 +15,7 @@ from typing import Unpack
 
 import colldb
 from colldb import build as loading
+from colldb import urls
 from colldb.build.opening import allowance_of
 from colldb.errors import UsageError, flag, require
 from colldb.options import File, Opening, Resources, Serve, refuse, typed, with_keywords
@@ -97,11 +98,6 @@ def serve(
         raise UsageError(
             f"Give a corpus to serve, or a folder for several as {flag('library', example='DIR')}."
         )
-    if options.allow_upload and options.library is None:
-        raise UsageError(
-            f"{flag('allow_upload')} needs a folder to put the corpora in: "
-            f"{flag('library', example='DIR')}."
-        )
     for library in ("fastapi", "uvicorn", "python_multipart"):
         require(library, "web")
     from colldb.web.app import Server
@@ -118,12 +114,11 @@ def serve(
     with _listener(options) as listener, _scratch() as scratch:
         service = Service(
             _database(source, Path(scratch), options),
-            Path(source).absolute().name,
+            urls.shown(source) if urls.is_url(source) else Path(source).absolute().name,
             Path(scratch),
             replace(options, memory_limit=options.memory_limit or _MEMORY_A_QUERY),
             allows_sql=options.token is None or options.allow_sql,
-            allows_upload=options.library is not None
-            and (options.allow_upload or options.token is None),
+            allows_changes=options.token is None or options.allow_upload,
         )
         host, port = listener.getsockname()[:2]
         host = socket.gethostname() if host in ("0.0.0.0", "::") else host

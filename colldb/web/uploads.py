@@ -25,7 +25,7 @@ _SERVED = (
     *("lang", "tagger", "clean", "input_format", "encoding", "text_column", "vrt_columns"),
     *("document_tag", "token_pattern", "keep_punctuation", "replace", "counts"),
     *("metadata_encoding", "date_order", "decimal_mark", "document_column", "metadata_key"),
-    "tiers",
+    *("tiers", "key"),
 )
 FIELDS = {field.name: field for field in dataclasses.fields(Loading) if field.name in _SERVED}
 _MOST_NAME_BYTES = 700

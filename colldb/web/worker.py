@@ -25,10 +25,11 @@ from colldb.runtime import progress
 from colldb.store import languages, locks
 from colldb.store.confinement import is_plain_filter, leaves_no_trace
 from colldb.store.database import Database
+from colldb.web import writing
 from colldb.web.code import in_code
 from colldb.web.endpoints import ENDPOINTS, MOST_PAGE_ROWS, TABLES, Call
 from colldb.web.library import Refusal, revision, status_of, without_folder
-from colldb.web.messages import FAULT, READY, Answer, Service, refusal
+from colldb.web.messages import FAULT, READY, Answer, LetGo, Service, Write, refusal
 from colldb.web.processes import Pipe
 from colldb.wording import speaking_to
 
@@ -38,6 +39,7 @@ _CONDITIONS = ("subcorpus", "a", "b")
 _FORMULAS = ("by", "measures", "weight")
 _ODD_DATE = "A date is infinite, or outside the years 1 to 9999. To see it, add ::VARCHAR."
 _LOCKED = "The corpus is being changed, as by `colldb load`. Try again when that is done."
+_HELD = "Another program has the corpus open. Try again when it has let go."
 
 
 def _sql_in(call: Call) -> str | None:
@@ -100,12 +102,7 @@ class _Worker:
         progress.display.set(pipe.showing)
         pipe.send(READY)
         while True:
-            try:
-                call, target, is_followed = pipe.receive(IDLE_SECONDS)
-            except queue.Empty:
-                if self._open and not self._open.unlock():
-                    self._close()
-                call, target, is_followed = pipe.receive()
+            call, target, is_followed = self._next(pipe)
             self._revision = None
             self._notices.flush()
             try:
@@ -119,6 +116,24 @@ class _Worker:
                 self._close()
                 answer = refusal(500, FAULT)
             pipe.send(replace(answer, revision=self._revision))
+
+    def _next(self, pipe: Pipe) -> tuple[Call | Write, Path, bool]:
+        while True:
+            try:
+                message = pipe.receive(IDLE_SECONDS)
+            except queue.Empty:
+                self._let_go()
+                message = pipe.receive()
+            if not isinstance(message, LetGo):
+                return message  # type: ignore[no-any-return]
+            if self._open and self._open.file.resolve() == message.file.resolve():
+                self._let_go()
+                if message.has_changed:
+                    self._close()
+
+    def _let_go(self) -> None:
+        if self._open and not self._open.unlock():
+            self._close()
 
     def _close(self) -> None:
         if self._open:
@@ -139,7 +154,7 @@ class _Worker:
         with ExitStack() as stack:
             if is_alone:
                 stack.callback(self._close)
-            other, self._revision = own, own.revision
+            other, self._revision = own, call.renamed.get(own.revision, own.revision)
             if call.reference and call.reference.resolve() != file.resolve():
                 other = _OpenFile(call.reference, self._service)
                 stack.callback(other.corpus.close)
@@ -155,9 +170,13 @@ class _Worker:
                     self._close()
                 raise
 
-    def _answer(self, call: Call, target: Path) -> Answer:
+    def _answer(self, call: Call | Write, target: Path) -> Answer:
         """`target` is where a download goes, less its extension."""
         try:
+            if isinstance(call, Write):
+                self._close()
+                writing.store(call, self._service)
+                return Answer(200)
             if (what := _sql_in(call)) and not self._service.allows_sql:
                 raise Refusal(
                     403, f"This service takes no SQL, such as {what}. See {flag('allow_sql')}."
@@ -170,11 +189,11 @@ class _Worker:
                     call = replace(call, options={"lang": lang} | call.options)
                 return self._deliver(getattr(own.corpus, call.name), call, target, reference)
         except LockedError:
-            return refusal(503, _LOCKED)
+            return refusal(503, _HELD if isinstance(call, Write) else _LOCKED)
         except QueryError as error:
             return refusal(400, error, query=error.query, at=error.at)
         except OverflowError:
-            if call.name != "sql":
+            if isinstance(call, Write) or call.name != "sql":
                 raise
             return refusal(422, _ODD_DATE)
         except ColldbError as error:

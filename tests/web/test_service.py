@@ -47,6 +47,7 @@ def service(database):
 def test_every_command_that_only_reads_is_served():
     commands = {command.name for command in command_line.app.registered_commands}
     served = {name for name, endpoint in ENDPOINTS.items() if endpoint.is_command}
+    served |= {"annotate", "subcorpus"}  # which write, and have routes of their own
     assert commands - served == {"demo", "load", "remove", "count", "merge", "upgrade", "serve"}
 
 
@@ -236,7 +237,7 @@ def test_an_edited_entry_is_laid_out_or_refused_with_the_cause(service):
 
 def test_the_description_has_each_options_type_and_limits(service):
     paths = service.client.get("openapi.json").json()["paths"]
-    others = ("service", "layout", "progress/{ticket}")
+    others = ("service", "layout", "annotate", "subcorpus", "progress/{ticket}")
     assert paths.keys() == {f"/api/{name}" for name in (*ENDPOINTS, *others)}
     given = {each["name"]: each for each in paths["/api/collocates"]["get"]["parameters"]}
     assert [name for name in given if given[name]["required"]] == ["word"]

@@ -5,12 +5,14 @@
 // says why this corpus lacks it.
 // One that is about the library `needsNoCorpus`, and one that fills a corpus `takesEmptyCorpus`.
 
+import { resume } from "./coding/outbox.js";
+import { watchUnstored } from "./coding/unstored.js";
 import { corpus, learnCorpus } from "./core/corpus.js";
 import { fill, h } from "./core/dom.js";
 import { languages } from "./core/languages.js";
 import { latest } from "./core/latest.js";
 import { canChange, learnLibrary, library, service } from "./core/library.js";
-import { onRevision } from "./core/revisions.js";
+import { onRevision, revisionOf } from "./core/revisions.js";
 import { address, amend, current, link, start, visit } from "./core/router.js";
 import { split } from "./evidence/address.js";
 import { showEvidence } from "./evidence/drawer.js";
@@ -135,6 +137,8 @@ function begin() {
     await learnCorpus(name, current().params.lang, signal);
     if (languages.own) amend({ lang: languages.own });
     shown.lang = current().params.lang;
+    shown.revision = revisionOf(name);
+    resume();
     showFrame();
     if (!corpus.isOpen) fill(byId("search"));
     else if (corpus.source !== before) fill(byId("search"), searchBox(lookUp));
@@ -152,9 +156,12 @@ const lookForChanges = () => shown.isReady && learnLibrary().catch(() => {});
 
 function follow(change) {
   dismissEnded();
-  const { params } = current();
+  const { view, params } = current();
+  const isCoding = view === "concordance" && params.coding;
   const isOtherLanguage = languages.all.length > 0 && params.lang !== shown.lang;
-  if (!shown.isReady || params.corpus !== corpus.name || isOtherLanguage) return begin();
+  // New codes are new choices for the controls. While lines are being coded, those can wait.
+  const isStale = !isCoding && !change.isShown && shown.revision !== revisionOf(corpus.name);
+  if (!shown.isReady || params.corpus !== corpus.name || isOtherLanguage || isStale) return begin();
   render(change);
   lookForChanges();
 }
@@ -169,4 +176,5 @@ addEventListener("focus", lookForChanges);
 // The page handles each of its forms itself.
 addEventListener("submit", (event) => event.preventDefault());
 byId("skip").addEventListener("click", () => byId("results").focus());
+watchUnstored();
 start(follow);

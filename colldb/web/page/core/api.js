@@ -31,10 +31,11 @@ async function refusal(response) {
   return new ApiError(error ?? `The service answered with status ${status}.`, status, mistake);
 }
 
-async function request(path, { method = "GET", json, signal, ticket } = {}) {
+async function request(path, { method = "GET", json, signal, ticket, keepalive } = {}) {
   const headers = given({ "Content-Type": json && "application/json", "Colldb-Ticket": ticket });
   const body = json && JSON.stringify(json);
-  const response = await fetch(`api/${path}`, { method, signal, headers, body }).catch((error) => {
+  const how = { method, signal, headers, body, keepalive };
+  const response = await fetch(`api/${path}`, how).catch((error) => {
     throw signal?.aborted ? error : new ApiError("The service does not answer.", 0);
   });
   if (!response.ok) throw await refusal(response);
@@ -43,6 +44,12 @@ async function request(path, { method = "GET", json, signal, ticket } = {}) {
 
 /** The answer of a route that is no query, such as `corpora`. `how` is `{ method, json, signal }`. */
 export const route = async (path, how) => (await request(path, how)).json();
+
+/** Posts codes or a named subcorpus. Answers that were kept before that no longer count. */
+export async function store(command, json, keepalive) {
+  const { revision } = await route(command, { method: "POST", json, keepalive });
+  noteRevision(json.corpus, revision);
+}
 
 /** Posts a form. `onProgress` gets the share that is sent, which `fetch` cannot tell. */
 export function postForm(path, form, signal, onProgress) {

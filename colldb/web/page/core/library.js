@@ -13,14 +13,18 @@ export const library = { rows: [], notices: [], names: [] };
 export async function learnLibrary(signal) {
   if (!service.is_library) Object.assign(service, await route("service", { signal }));
   if (!service.is_library) return noteRevision(undefined, service.revision);
-  const { rows, notices, revisions } = await route("corpora", { signal });
+  const { rows, notices, revisions, unchangeable } = await route("corpora", { signal });
   const [before, names] = [library.isKnown && new Set(library.names), Object.keys(revisions)];
-  Object.assign(library, { rows, notices, names, isKnown: true });
+  Object.assign(library, { rows, notices, names, unchangeable, isKnown: true });
   if (before) before.symmetricDifference(new Set(names)).forEach(noteChange);
   for (const [name, revision] of Object.entries(revisions)) noteRevision(name, revision);
 }
 
 export const canChange = () => Boolean(service.is_library && service.allows_upload);
+
+/** Why codes and named subcorpora cannot be kept in a corpus, or else null. */
+export const whyUnchangeable = (name) =>
+  service.is_library ? library.unchangeable[name] : service.unchangeable;
 
 /** The route that does `action` to a corpus. */
 export const routeOf = (name, action) =>

@@ -66,6 +66,7 @@ export function settings(isNew) {
         text("encoding", "utf-8", ENCODINGS),
         text("text_column", "text, or languages: en,fr"),
         text("document_column", "if each row is a turn"),
+        text("key", "if it names each row"),
         text("tiers", "of ELAN or TextGrid"),
         text("document_tag", "such as speech"),
         text("vrt_columns", "such as word,pos,lemma"),

@@ -14,6 +14,7 @@ export const LABELS = {
   decimal_mark: "Decimal mark",
   text_column: "Column of text",
   document_column: "Column of documents",
+  key: "Column of IDs",
   metadata_key: "Join the table on",
   tiers: "Tiers to read",
   vrt_columns: "Vertical columns",

@@ -1,8 +1,11 @@
 // A word or phrase in its contexts.
 
+import { coder } from "../coding/coder.js";
+import { chooseScheme, schemeIn } from "../coding/scheme.js";
 import { corpus } from "../core/corpus.js";
+import { button } from "../core/dom.js";
 import { otherLanguages } from "../core/languages.js";
-import { pick } from "../core/router.js";
+import { go, pick } from "../core/router.js";
 import { asChoices } from "../widgets/elements.js";
 import * as field from "../widgets/fields.js";
 import { WHOLE_UNIT, linesPanel } from "../widgets/lines.js";
@@ -63,12 +66,21 @@ function fields() {
   ];
 }
 
+function coding(state, signal) {
+  const scheme = schemeIn(state);
+  const title = "Give each line a code from the keyboard";
+  if (!scheme) return { action: button(".link.annotate", () => chooseScheme(), { title }, "Annotate") };
+  const stop = () => go({ coding: null, values: null });
+  return { ...coder(scheme, signal), action: button(".link.annotate", stop, "Stop annotating") };
+}
+
 function show(state, signal) {
   const chosen = pick(state, ["near", "sort", "show", "width", "sample", "top", "page"]);
   const sides = pick(state, ["to", "aligned", "not_aligned"]);
   const extent = isUnit(state) ? WHOLE_UNIT : { sentence: isWhole(state) || null };
   const options = { query: state.word, ...field.counting(state), ...chosen, ...sides, ...extent };
-  return linesPanel({ title: "Lines", options, isWhole: isWhole(state), isAddressed: true, signal });
+  const how = { isWhole: isWhole(state), isAddressed: true, ...coding(state, signal) };
+  return linesPanel({ title: "Lines", options, signal, ...how });
 }
 
 export const concordance = {

@@ -118,15 +118,17 @@ export function lineList(rows, { shown, to, isWhole, where, isAddressed, action,
   );
 }
 
-/** A panel of the lines that `kwic` gives with these options. */
+/**
+ * A panel of the lines that `kwic` gives with these options. `decorate(list, answer, call)` may add
+ * to the lines, and gives what stands above them.
+ */
 export function linesPanel({ options, isWhole = options.sentence, isAddressed = false, ...more }) {
-  function draw({ rows, columns, caption }) {
+  function draw(answer) {
+    const { rows, columns, caption } = answer;
     const shown = options.show && columns.findLast((name) => !options.to || name !== "aligned");
     const [where, to] = [pick(options, ["corpus"]), options.to];
-    return [
-      h("p.caption.tally", caption),
-      lineList(rows, { shown, to, isWhole, where, isAddressed, signal: more.signal }),
-    ];
+    const list = lineList(rows, { shown, to, isWhole, where, isAddressed, signal: more.signal });
+    return [h("p.caption.tally", caption), more.decorate?.(list, answer, call), list];
   }
   const display = { lengths: true, mark: (options.near || options.to) && MARK };
   const advice = "Try a wildcard, as in voyag*.";

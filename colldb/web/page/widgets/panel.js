@@ -36,14 +36,14 @@ function pager({ page, next_page: next, rows }, size) {
  * the drawing, which downloads and code go without. A result that is cut has pages or says so,
  * unless it `isSample`: a few rows, beside a link to them all. One that says what it is `doing`
  * also shows the service's progress. `tools` stand in place of the usual downloads.
- * `onAnswer(answer)` is called even where there are no rows.
+ * `onAnswer(answer)` is called even where there are no rows. The rows wait for `prepare()`.
  */
 export function panel({ title, call, display, draw, signal, ...more }) {
   const { advice = LOOSEN, hasCaption = true, isSample = false, doing, tools } = more;
   async function content(onProgress) {
     const hasPages = "page" in call.options;
     const shown = changed(hasPages ? call : atMost(call), display);
-    const answer = await ask(shown, signal, doing && onProgress);
+    const [answer] = await Promise.all([ask(shown, signal, doing && onProgress), more.prepare?.()]);
     more.onAnswer?.(answer);
     const remarks = [...answer.notices, ...answer.hints];
     const pages = hasPages && pager(answer, call.options.top);
@@ -63,7 +63,7 @@ export function panel({ title, call, display, draw, signal, ...more }) {
       footer(),
     ];
   }
-  const header = h("header.row.apart", h("h2", title), tools ?? takeaway(call));
+  const header = h("header.row.apart", h("h2", title), more.action, tools ?? takeaway(call));
   return h("section.panel", header, awaited(content, signal, doing));
 }
 

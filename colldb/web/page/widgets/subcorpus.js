@@ -7,6 +7,7 @@ import { button, fill, h } from "../core/dom.js";
 import { capitalised, count, fieldSize } from "../core/format.js";
 import { openDialog } from "./dialog.js";
 import { checkbox, labelled } from "./elements.js";
+import { keeper, namedList } from "./named.js";
 
 const DOCUMENT = { name: "document", type: "text", values: [] };
 
@@ -90,7 +91,7 @@ function rowsFor(condition) {
   return { rows: rowsOf(clauses.filter(isShown)), rest: both(typed, written(others)) };
 }
 
-function editor(condition, apply) {
+function editor(condition, apply, choose) {
   const holder = h("div", { oninput: rewrite });
   const text = h("textarea", { rows: 2, spellcheck: "false", oninput: reread }, condition);
   let shown;
@@ -101,6 +102,12 @@ function editor(condition, apply) {
   function rewrite() {
     text.value = both(shown.rest, written(shown.rows.flatMap((row) => row.clauses())));
   }
+  /** Text that was chosen by the name stays chosen, by its condition. */
+  function dropped(name, its) {
+    if (text.value.trim() === name) text.value = its;
+    reread();
+    if (condition === name) choose(its);
+  }
   reread();
   const limit = corpus.allows_sql
     ? "any SQL condition"
@@ -108,9 +115,11 @@ function editor(condition, apply) {
   return h(
     "form.subcorpus",
     { onsubmit: () => apply(text.value.trim()) },
+    namedList(apply, dropped),
     holder,
     labelled("Condition", text),
     h("p.note", `Your choices above are added to what you type here, which may hold ${limit}.`),
+    keeper(() => text.value.trim(), apply),
     h(
       "div.actions",
       h("button.button.primary", "Apply"),
@@ -122,10 +131,7 @@ function editor(condition, apply) {
 export function subcorpusPicker({ label, placeholder }, choose) {
   let condition = "";
   const content = ({ close }) =>
-    editor(condition, (chosen) => {
-      close();
-      choose(chosen);
-    });
+    editor(condition, (chosen) => (close(), choose(chosen)), choose);
   const what = corpus.region_fields.length ? "the text" : "documents";
   const open = () => openDialog({ title: `${label}: choose ${what}`, content });
   const element = button(".picker.clip", open, { "aria-haspopup": "dialog" });
