@@ -6,13 +6,14 @@ never placed where its left side speaks for one occurrence and its right for ano
 neighbourhoods must also be alike, lest the words be gone and have come up elsewhere.
 """
 
+import operator
 from difflib import SequenceMatcher
 
 import numpy as np
 
 from colldb.text.stream import Numbers
 
-_NEAR, _FAR = 4, 8  # words on each side, of which half must agree
+_NEAR, _FAR = 4, 8  # words on each side, of which most must agree, or all of one side
 _MOST_RIVALS = 1000  # that are paired off one by one
 _BASE = np.uint64(0x9E3779B97F4A7C15)
 _EDGE = -1
@@ -103,7 +104,8 @@ class Versions:
                     for one, other in zip(*sides, strict=True)
                     for block in SequenceMatcher(None, one, other).get_matching_blocks()
                 )
-                if 4 * agreeing < sum(len(side) for both in sides for side in both):
+                excess = 4 * agreeing - sum(len(side) for both in sides for side in both)
+                if excess < 0 or (excess == 0 and not any(map(operator.eq, *sides))):
                     return False
         return True
 
