@@ -1,6 +1,5 @@
 """A call written out: as a command line, in Python, in SQL, and as the name of a download."""
 
-import shlex
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -8,9 +7,9 @@ from typing import Any
 import regex
 
 from colldb.results import Result
+from colldb.results.commands import Command
 from colldb.store.session import around_last_statement
 from colldb.web.endpoints import ENDPOINTS, Call
-from colldb.wording import dashed
 
 _MOST_CHARACTERS = 40  # of each part of a download's name
 _OPERATORS = {  # each before any that it starts with
@@ -24,23 +23,6 @@ _OPERATORS = {  # each before any that it starts with
 _PIECE = regex.compile("|".join([*_OPERATORS, r"[\p{L}\p{M}\p{N}]+"]))
 # "All but": NOT (x) OR (x) IS NULL, as the page writes it.
 _ALL_BUT = regex.compile(r"(?s)NOT \((.*)\) OR \(\1\) IS NULL")
-
-
-def _as_command(call: Call, source: str) -> str:
-    arguments: list[Any] = call.arguments[0] if call.has_many_words else call.arguments
-    named = {
-        "evaluate": [source, "GOLD.txt"],
-        "plot": [*arguments[:1], source, *arguments[1:]],
-        "measures": [],
-    }.get(call.name, [source, *arguments])
-    flags = []
-    for name, given in call.options.items():
-        if isinstance(given, list) and name != "min":
-            given = "STOPWORDS.txt" if name == "stopwords" else ",".join(given)
-        for one in given if isinstance(given, list) else [given]:
-            flags += [dashed(name)] if one is True else [dashed(name), str(one)]
-    words = [*flags, "--", *named] if any(a.startswith("-") for a in named) else [*named, *flags]
-    return shlex.join(["colldb", call.name, *words])
 
 
 def _as_python(call: Call, source: str, rows: str = "") -> str:
@@ -66,7 +48,8 @@ def in_code(
         query = choice + call.arguments[0]
     elif call.name != "plot" and (result := ask(**paging)).has_sql:
         query = result.sql
-    command = _as_command(call, source) if ENDPOINTS[call.name].is_command else None
+    spelt = Command(call.name, source, call.arguments, call.options)
+    command = spelt.line(has_folders=True) if ENDPOINTS[call.name].is_command else None
     if page == 1 or call.name == "kwic":
         return {"cli": command, "python": _as_python(call, source), "sql": query}
     limit = f"\n)\nLIMIT {size} OFFSET {start}"

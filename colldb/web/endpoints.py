@@ -12,6 +12,7 @@ from colldb import options
 from colldb.errors import UsageError, flag, unknown
 from colldb.options import Options, option
 from colldb.options.declaration import plain_type
+from colldb.results.commands import Command
 from colldb.text.stopwords import LANGUAGES
 from colldb.text.tagging import installed_models
 from colldb.web.library import Library
@@ -126,15 +127,9 @@ class Call:
     renamed: dict[str | None, str] = dataclasses.field(default_factory=dict)  # see `Turns`
 
     @property
-    def has_many_words(self) -> bool:
-        return ENDPOINTS[self.name].takes_many_words and isinstance(self.arguments[0], list)
-
-    @property
     def counts_rows(self) -> bool:
         """Whether its `top` is a number of rows, and changes nothing else."""
-        is_grouped = self.name in ("sketch", "entry", "senses")
-        means_more = is_grouped or self.options.keys() & {"across", "stability"}
-        return "top" in ENDPOINTS[self.name].fields and not (means_more or self.has_many_words)
+        return Command(self.name, None, self.arguments, self.options).counts_rows
 
 
 def is_text(given: object) -> bool:

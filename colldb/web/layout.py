@@ -2,17 +2,20 @@
 
 import codecs
 import io
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from fastapi import Request, Response
 from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
+from colldb.export.stamps import Stamp
 from colldb.results import Entry
 from colldb.web.guards import checked, json_object
 from colldb.web.openapi import MEDIA
 
 MOST_BYTES = 2 << 20
+_EDITED = "The command gives the draft. Its rows may have been edited since."
 _Count = Annotated[int, Field(ge=0, lt=1 << 63)]
 
 
@@ -33,6 +36,7 @@ class Collocation(BaseModel):
 class EditedEntry(BaseModel):
     rows: list[Collocation] = Field(min_length=1, description="As `entry` gave them, or changed.")
     caption: str = ""
+    stamp: Stamp | None = Field(None, description="As `entry` gave it.")
     format: Literal["markdown", "html", "csv", "tsv", "xlsx"] = "markdown"
     bom: bool = False
 
@@ -41,7 +45,8 @@ class EditedEntry(BaseModel):
         stream = io.BytesIO()
         if self.bom and self.format in ("csv", "tsv"):
             stream.write(codecs.BOM_UTF8)
-        Entry.of_rows(rows, caption=self.caption).write(stream, self.format)
+        stamp = self.stamp and replace(self.stamp, note=_EDITED)
+        Entry.of_rows(rows, caption=self.caption, stamp=stamp).write(stream, self.format)
         return stream.getvalue()
 
 

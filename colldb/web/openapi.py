@@ -55,6 +55,7 @@ class Page(BaseModel):
     page: int
     next_page: int | None
     revision: str | None
+    stamp: dict[str, str] | None = None  # of an entry
 
 
 class Code(BaseModel):
@@ -106,6 +107,8 @@ def body(model: type[BaseModel], media: str = MEDIA["json"]) -> dict[str, Any]:
         for field in schema["properties"].values():
             if field.get("items") == {"$ref": f"#/$defs/{name}"}:
                 field["items"] = inner
+            elif field.get("anyOf", [None])[0] == {"$ref": f"#/$defs/{name}"}:
+                field["anyOf"][0] = inner
     content = {media: {"schema": schema}}
     return {"requestBody": {"required": True, "content": content}}
 

@@ -20,6 +20,7 @@ from colldb.corpus import Corpus
 from colldb.counting.measures import is_sql
 from colldb.errors import ColldbError, LockedError, QueryError, UsageError, flag
 from colldb.export import Listing, batches_of, data, files
+from colldb.options import Opening
 from colldb.results import Result
 from colldb.runtime import progress
 from colldb.store import languages, locks
@@ -72,7 +73,8 @@ class _OpenFile:
         self.database.storage.name = service.name_of(file)
         # Or the worker would keep the memory of its largest query.
         self.database.rows("SET allocator_background_threads = true")
-        self.file, self.corpus = file, Corpus(self.database)
+        opening = {} if service.library else service.options.given(Opening)
+        self.file, self.corpus = file, Corpus(self.database, opening)
         self._is_locked, self._log = True, _log_revision(file)
 
     def unlock(self) -> bool:
@@ -232,7 +234,8 @@ class _Worker:
                 stream.write(codecs.BOM_UTF8)
             if call.delivery.non_finite and kind in TABLES:
                 rows = batches_of(result.to_arrow())
-                files.write(Listing(rows, result.caption, spells_non_finite=True), stream, kind)
+                listing = Listing(rows, result.caption, spells_non_finite=True)
+                files.write(replace(listing, stamp=result.stamp(kind)), stream, kind)
             else:
                 result.write(stream, kind)
         return Answer(200, file=file)
@@ -279,6 +282,8 @@ class _Worker:
             "next_page": page + 1 if has_more and size else None,
             "revision": self._revision,
         }
+        if call.name == "entry" and (stamp := result.stamp("markdown")):
+            about["stamp"] = stamp.facts  # for /api/layout
         listing = Listing(batches_of(rows), spells_non_finite=call.delivery.non_finite)
         listed = "".join(data.json_array(listing))
         return Answer(200, f'{json.dumps(about)[:-1]}, "rows": {listed}}}'.encode())

@@ -51,7 +51,7 @@ function show(state, signal) {
   const [call, draft] = [{ command: "entry", options: { word, ...chosen } }, draftOf(state)];
   const [files, aside] = [h("span.formats"), h("aside")];
 
-  function draw({ rows, caption }) {
+  function draw({ rows, caption, stamp }) {
     const items = new Map(rows.map((row) => [row, collocation(row, { call, draft, edit, signal })]));
     const kept = () => rows.map(draft.edited).filter((row) => !row.isDropped);
     const tally = h("span", { role: "status" });
@@ -75,7 +75,7 @@ function show(state, signal) {
       document.getElementById("results").focus({ preventScroll: true });
     }
     function offer([label, format, extension]) {
-      const edited = () => ({ caption, format, bom: true, rows: kept() });
+      const edited = () => ({ caption, stamp, format, bom: true, rows: kept() });
       const name = `entry-${word}.${extension}`;
       return saveButton("the edited entry", label, () => fileFrom("layout", edited(), name));
     }
