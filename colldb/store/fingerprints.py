@@ -96,6 +96,9 @@ def _columns(session: Session) -> Iterator[pa.Array]:
                 if name in hashes:
                     yield pc.list_value_length(column)
                     yield pa.array(hashes[name][column.flatten().fill_null(0).to_numpy()])
+                elif name == "gaps":  # the white space at a document's ends depends on its batch
+                    gaps = "".join(column.to_pylist()).encode().translate(None, b" \t\r\n")
+                    yield pa.array([gaps.decode()])
                 else:
                     yield column
 
