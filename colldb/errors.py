@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from importlib import import_module
 from typing import Any
 
+from colldb.urls import without_passwords
 from colldb.wording import Option, marked, worded
 
 
@@ -14,7 +15,7 @@ class ColldbError(Exception):
     exit_code = 1
 
     def __init__(self, message: str = "") -> None:
-        super().__init__(worded(message))
+        super().__init__(worded(without_passwords(marked(worded(message).parts))))
 
     def __str__(self) -> str:
         return str(worded(self.args[0]))
@@ -51,6 +52,10 @@ class QueryError(UsageError):
 
 class DataError(ColldbError):
     """A file or database that cannot be read as it is."""
+
+
+class NoCorpusError(DataError):
+    """A DuckDB file that another program made."""
 
 
 class LockedError(ColldbError):

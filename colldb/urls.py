@@ -17,7 +17,7 @@ _URL = re.compile(
 )
 _OF_A_FILE = re.compile(r"(?i)(?:sqlite3?|sqlite\+pysqlite|duckdb):///(?:file:)?([^?]*)")
 # A `Path` makes one slash of the two.
-_IN_TEXT = re.compile(rf"\b({_SCHEME}://?[^\s:/]*):\S*@")
+_IN_TEXT = re.compile(rf"\b({_SCHEME}://?[^\s:/]*):\S{0, 500}@")
 _PARAMETER = re.compile(r"(?i)([?&;]\w*(?:password|passwd|pwd|secret|token|odbc_connect)=)[^\s&]+")
 _HARMLESS = {"host", "port", "user", "dbname", "sslmode", "driver", "charset", "connect_timeout"}
 

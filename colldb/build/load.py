@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -12,9 +12,11 @@ from colldb.build import (
     describing,
     duplicates,
     importing,
+    keys,
     metadata_table,
     parallel,
 )
+from colldb.build.annotating import place_codes
 from colldb.build.cleaning import Cleaner
 from colldb.build.following import follow_change, follow_removal
 from colldb.build.parallel import Named
@@ -73,6 +75,8 @@ class LoadReport:
     join: describing.Join | None = None  # of `metadata`
     # A parallel corpus's documents and tokens in each language. The other numbers are the source's.
     languages: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    unchanged_rows: int = 0  # with a `key`: rows that were there already
+    replaced_rows: int = 0
 
 
 def load(
@@ -95,18 +99,34 @@ def load(
     sources = [of_file(file, settings) for file in files]
     if isinstance(texts, Mapping):
         sources, texts = sources + of_texts(texts), None
-    if sample:
-        for source in sources:
-            sample.narrow(source)
+    if options.key is not None and not (
+        objects.is_table(texts) or any(s.is_table for s in sources)
+    ):
+        raise UsageError(f"{flag('key')} names a column, and none of the input is a table.")
+    if database.path:  # so that a slow server keeps nobody from the corpus, which may be the source
+        with progress.task("Fetching rows"):
+            for rows in filter(None, (file.rows for file in files)):
+                rows.hold()
     table = metadata_table.of_options(options)
     writing = database.writing(may_create=True, may_wipe=options.replace)
-    with progress.task("Working"), writing as session:
+    with progress.task("Working"), writing as session, ExitStack() as stack:
         _hold_to_settings(session, database, options)
         earlier = erasing.in_use(session) if options.replace else None
         otherwise = partial(_stored_otherwise, session, database, options)
         fresh, replaced = admit(
             session, sources, options, otherwise, is_temporary=not database.path
         )
+        keyed, frame = _keyed(sources, texts, options, stack)
+        unchanged = len(sources) - len(fresh) - len(keyed)
+        tables = [*(own for _, own in keyed), *filter(None, [frame])]
+        with database.storage.bounded_memory(session):
+            rows_met = keys.admit(session, tables, replace=options.replace)
+        fresh += [source for source, own in keyed if own.fresh is not None]
+        if frame:
+            texts = None if frame.fresh is None else frame
+        if sample:
+            for source in fresh:
+                sample.narrow(source)
         if database.path and isinstance(options.metadata, PATH_TYPES):
             origins.note_file(session, Path(options.metadata))
         touched = [source.name for source in fresh]
@@ -125,7 +145,9 @@ def load(
                 store = partial(_store, database, {f.name: f.format for f in files}, cleaned)
                 pieces = _pieces(fresh, unnamed, advance)
                 _add(session, database, pieces, options.lang, first_document, store)
+            keys.check_names(session, first_document)
             _in_each_language(session, describing.apply, touched, first_document)
+        place_codes(session, first_document)
         join, is_described = None, False
         if table is not None:
             named = [source.name for source in sources]
@@ -140,20 +162,40 @@ def load(
             duplicates.forget_files_left_out(session)
         after = session.rows(_TOTALS)[0]
         has_grown = _next_document(session) > first_document
-        if touched or was_recut or has_grown or any(retyped) or is_described:
-            if earlier is not None and replaced:
+        has_lost = replaced or rows_met.changed
+        if touched or was_recut or has_grown or has_lost or any(retyped) or is_described:
+            if earlier is not None and has_lost:
                 follow_removal(session, database, earlier)
             else:
                 follow_change(session, database)
         sizes = _sizes(session)
     added = after[0] - before[0], after[1] - before[1]
-    files_met = len(sources) - len(fresh), replaced
-    return LoadReport(*added, *files_met, after[0], after[1], {}, dict(cleaned), join, sizes)
+    report = LoadReport(
+        *added, unchanged, replaced, after[0], after[1], {}, dict(cleaned), join, sizes
+    )
+    return replace(report, unchanged_rows=rows_met.unchanged, replaced_rows=rows_met.changed)
+
+
+def _keyed(
+    sources: Sequence[Source], texts: Any, options: Loading, stack: ExitStack
+) -> tuple[list[tuple[Source, keys.Keyed]], keys.Keyed | None]:
+    """The sources that have a key, and from now on read only their fresh rows; and a data frame."""
+    settings, keyed = Settings.among(options.given()), []
+    for source in sources:
+        if source.key and source.file:
+            table = keys.of_file(source.file, source.key, source.earlier_key, settings, stack)
+            source.read, source.size = table.pieces, 0
+            keyed.append((source, table))
+    if options.key is None or not objects.is_table(texts):
+        return keyed, None
+    return keyed, keys.of_frame(texts, options.key, settings, stack)
 
 
 def _import(
     database: Database, files: Sequence[InputFile], texts: Any, options: Loading
 ) -> LoadReport:
+    if options.key is not None:
+        raise UsageError(f"{flag('key')} names documents, and a table of counts has none.")
     with database.writing(may_create=True, may_wipe=options.replace) as session:
         imported, unchanged, replaced = importing.load(session, files, texts, options)
         if replaced:
@@ -195,7 +237,7 @@ def _stored_otherwise(
     with closing(Database.temporary(database.allowance)) as trial:
         with trial.writing() as draft:
             draft.set_all(Language.recorded(session.settings()).as_settings())
-        load(trial, files, None, replace(options, metadata=None, metadata_key=None))
+        load(trial, files, None, replace(options, metadata=None, metadata_key=None, key=None))
         trial.complete()
         again = set(trial.rows(_FINGERPRINTS, names=names))
     held = set(session.rows(_FINGERPRINTS, names=names))
@@ -264,7 +306,9 @@ def _unnamed(
     if texts is None:
         return ()
     first = max(side.value(_LAST_UNNAMED) for side in languages.each(session)) + 1
-    if settings.document_column is None or not objects.is_table(texts):
+    if isinstance(texts, keys.Keyed):
+        pieces = texts.pieces()
+    elif settings.document_column is None or not objects.is_table(texts):
         pieces = objects.unnamed(texts, settings.text_column, first)
     else:
         wanted = settings.text_column or "text"

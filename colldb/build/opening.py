@@ -5,10 +5,13 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+from colldb import urls
 from colldb.build import parallel
 from colldb.build.load import load
-from colldb.errors import UsageError
+from colldb.errors import DataError, NoCorpusError, UsageError
 from colldb.options import PATH_TYPES, Loading, Opening, Reading, Resources, Tokenising, refuse
+from colldb.readers import databases
+from colldb.readers.databases import sqlite
 from colldb.readers.files import InputFile
 from colldb.readers.finding import find
 from colldb.readers.objects import is_table
@@ -43,8 +46,11 @@ def inputs(paths: Any, texts: Any, options: Reading) -> Iterator[tuple[list[Inpu
         yield find(listed, Settings.among(options.given()), stack), texts
 
 
-def names_a_database(source: Any) -> bool:
-    if not isinstance(source, PATH_TYPES):
+def names_a_database(source: Any, options: Reading | None = None) -> bool:
+    """Whether a source is a corpus's file, and no input for one."""
+    if not isinstance(source, PATH_TYPES) or urls.is_url(source) or sqlite.is_file(Path(source)):
+        return False
+    if options and (options.input_table, options.input_query) != (None, None):
         return False
     return Path(source).suffix.lower() in _DATABASE_SUFFIXES or is_database(Path(source))
 
@@ -57,7 +63,7 @@ def opened(
     *,
     needs_gaps: bool = True,
 ) -> Database:
-    if texts is None and names_a_database(source):
+    if texts is None and names_a_database(source, options):
         return _loaded(Path(source), options)
     with inputs(source, texts, options) as (files, texts):
         database = Database.temporary(allowance_of(options))
@@ -67,7 +73,7 @@ def opened(
                 session.set_all(like.as_settings())
         load(database, files, texts, Loading(**options.given()))
     if isinstance(source, PATH_TYPES):
-        database.storage.name = str(source)
+        database.storage.name = urls.shown(source)
     return database
 
 
@@ -93,14 +99,17 @@ def warn_if_unlike(database: Database, other: Database) -> None:
 
 
 def _loaded(path: Path, options: Opening) -> Database:
-    refuse(
-        options.given(Reading),
-        lambda option: f"{path} is already loaded, so {option} cannot apply to it.",
-    )
     asked = Language.of(**options.given(Tokenising))
-    database = Database.open(path, allowance_of(options))
+    try:
+        database = Database.open(path, allowance_of(options))
+    except NoCorpusError as error:
+        raise DataError(f"{error.marked} {databases.choices(path)}") from error
     origins.protect(database)
     try:
+        refuse(
+            options.given(Reading),
+            lambda option: f"{path} is already loaded, so {option} cannot apply to it.",
+        )
         if asked != Language():
             parallel.check_fits(database, asked, None, path)
         return in_language(database, options.lang)

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from colldb.build import importing, naming, parallel, sampling
 from colldb.build.describing import Join
-from colldb.build.load import load
+from colldb.build.load import LoadReport, load
 from colldb.build.opening import allowance_of, inputs
 from colldb.build.sources import of_file
 from colldb.errors import flag
@@ -116,6 +116,7 @@ def preview(paths: Any, texts: Any, db: Path | None, options: Loading) -> Previe
         report = load(database, files, texts, replace(options, replace=True), sample)
         if report.join and report.join.changed and not options.replace:
             progress.notice(f"A load stops there, unless it has {flag('replace')}.")
+        _tell_of_rows(report, db, options)
         database.complete()
         with database.session() as session, session.showing("held", held):
             documents, tokens = _first_rows(session, formats)
@@ -149,7 +150,12 @@ def _name_as_stored(
     """Give the files the names that a load would, and say what it would do with those it holds."""
     records = stored.rows("SELECT source, digest FROM sources")
     known = {name: Origin.parse(record).digest for name, record in records}
-    digests = {file.name: of_file(file, Settings()).digest() for file in files}
+    sources = [of_file(file, Settings()) for file in files]
+    if options.key:  # then rows are compared
+        sources = [source for source in sources if not source.is_table]
+        files = [source.file for source in sources if source.file]
+    # A database is read to its end only where there is something to compare it with.
+    digests = {s.name: "" if s.is_database and s.name not in known else s.digest() for s in sources}
     names = naming.stored_names(digests, known, replace=options.replace)
     for file in files:
         file.name = names[file.name]
@@ -168,10 +174,24 @@ def _name_as_stored(
         progress.notice(f"{db} holds another version of {progress.some(changed)}. {outcome}")
 
 
+def _tell_of_rows(report: LoadReport, db: Path | None, options: Loading) -> None:
+    if report.unchanged_rows:
+        rows = progress.counted(report.unchanged_rows, "row")
+        progress.notice(f"A load passes over {rows} whose key and content it has already.")
+    if report.replaced_rows:
+        rows = progress.counted(report.replaced_rows, "row")
+        outcome = "replaces them" if options.replace else f"stops without {flag('replace')}"
+        progress.notice(f"{db} holds another version of {rows}. A load {outcome}.")
+
+
 def _lend(stored: Database, draft: Database, read: list[str], options: Loading) -> pa.Table:
     """Give the draft what tables of metadata bear on. Returns the documents among that."""
     with stored.session() as session:
         tables = {"keyed_metadata": session.table("FROM keyed_metadata")}
+        if options.key is not None:
+            tables["keyed_rows"] = session.table(
+                "SELECT document, digest::VARCHAR AS digest FROM keyed_rows"
+            )
         if options.metadata is not None:
             key = options.metadata_key or ""
             tables["sources"] = session.table(_HELD_SOURCES, read=read)

@@ -11,11 +11,12 @@ from colldb.build import readings
 from colldb.build.naming import stored_names
 from colldb.errors import DataError, UsageError, flag
 from colldb.options import Loading, Reading
-from colldb.readers import READERS, objects
+from colldb.readers import READERS, databases, objects
 from colldb.readers.files import InputFile, format_by_extension
 from colldb.readers.piece import Piece
 from colldb.readers.settings import Settings
-from colldb.runtime.progress import Advance, stage
+from colldb.readers.tables import records as tables
+from colldb.runtime.progress import Advance, notice, some, stage
 from colldb.store import documents, languages
 from colldb.store.origins import Origin, place_of
 from colldb.store.session import Session
@@ -42,6 +43,17 @@ class Source:
     digest: Callable[[], str]
     read: Callable[[Advance], Iterable[Piece]]
     file: InputFile | None = None
+    key: str | None = None  # the column that names its rows, once it is admitted
+    earlier_key: str | None = None
+
+    @property
+    def is_table(self) -> bool:
+        formats = (*tables.FORMATS, "json", databases.FORMAT)
+        return self.file is not None and self.file.format in formats
+
+    @property
+    def is_database(self) -> bool:
+        return self.file is not None and self.file.format == databases.FORMAT
 
 
 def of_file(file: InputFile, settings: Settings) -> Source:
@@ -55,7 +67,8 @@ def of_file(file: InputFile, settings: Settings) -> Source:
         file.advance = advance
         return file.pieces() if file.pieces else READERS[file.format](file, settings)
 
-    return Source(file.name, file.label, file.size, file.digest, read, file)
+    size = 0 if file.rows else file.size  # a database does not tell how far it has been read
+    return Source(file.name, file.label, size, file.digest, read, file)
 
 
 def of_texts(texts: Mapping[Any, Any]) -> list[Source]:
@@ -78,7 +91,9 @@ def admit(
 ) -> tuple[list[Source], int]:
     """Record the sources that are to be read, and remove the documents that they replace.
     Returns those sources, and how many of them replace others. `stored_otherwise` tells which of
-    some files would now give other documents than the database has of them."""
+    some files would now give other documents than the database has of them.
+
+    A source that gets a `key` is not among those returned: `keys.admit` chooses its rows."""
     known, incomplete = {}, set()
     for name, record, is_whole in session.rows("SELECT source, digest, whole FROM sources"):
         known[name] = Origin.parse(record)
@@ -95,6 +110,15 @@ def admit(
     fresh, outdated, unproven, records = [], [], [], {}
     for source, origin in zip(sources, origins, strict=True):
         name, held = source.name, known.get(source.name)
+        source.earlier_key = _key_of(held)
+        if key := _key(source, held, options):
+            source.key = key
+            records[name] = origin._replace(reading={**(origin.reading or {}), "key": key}).record
+            if held and not source.earlier_key:
+                outdated.append(name)
+            continue
+        if source.is_database and held is None:
+            _warn_of_overlap(source, known)
         state = _state(source, origin, held, options)
         if state == "unproven" and source.file:
             unproven.append(source.file)
@@ -116,11 +140,49 @@ def admit(
     return fresh, len(outdated)
 
 
+def _key_of(held: Origin | None) -> str | None:
+    return held.reading.get("key") if held and held.reading else None
+
+
+def _key(source: Source, held: Origin | None, options: Loading) -> str | None:
+    """A source that was loaded by a key stays so, or its rows would be doubled or removed."""
+    earlier = _key_of(held)
+    if not source.is_table:
+        if earlier:
+            raise DataError(
+                f"{source.label} is already loaded, as a table with {flag('key', earlier)}. To "
+                "read it in another way, remove its documents first."
+            )
+        return None
+    if options.key is None:
+        if earlier:
+            notice(f"{source.name} is read with {flag('key', earlier)}, as it was before.")
+        return earlier
+    if held and not earlier and not options.replace:
+        raise DataError(
+            f"{source.label} is already loaded, without a key. Give {flag('replace')} to put its "
+            "rows, named by their keys, in the place of those documents."
+        )
+    return options.key
+
+
+def _warn_of_overlap(source: Source, known: Mapping[str, Origin]) -> None:
+    """A query may give rows that a table or another query of its database gave."""
+    database = source.name.partition(":")[0]
+    others = [name for name in known if name.startswith(f"{database}:")]
+    if others and any(":query-" in name for name in (source.name, *others)):
+        notice(
+            f"The corpus also holds {some(others)}. A row that {source.name} gives again counts "
+            f"twice, unless both are loaded with {flag('key', example='COLUMN')}."
+        )
+
+
 def _origin(source: Source, options: Reading) -> Origin:
     if source.file is None:
         return Origin(source.digest())
     reading = readings.reading_of(source.file, options)
-    return Origin(source.digest(), place_of(source.file.path), reading)
+    digest = "" if source.is_database and options.key else source.digest()  # each row has its own
+    return Origin(digest, place_of(source.file.path), reading)
 
 
 def _name_as_stored(
@@ -134,8 +196,11 @@ def _name_as_stored(
         {name: origin.digest for name, origin in known.items()},
         replace=options.replace,
     )
-    for source in sources:
+    by_digest = {origin.digest: name for name, origin in known.items() if origin.digest}
+    for source, origin in zip(sources, origins, strict=True):
         source.name = names[source.name]
+        if source.is_database and source.name not in known:  # the same rows, by another query
+            source.name = by_digest.get(origin.digest, source.name)
         if source.file:
             source.file.name = source.name
 
@@ -151,6 +216,12 @@ def _state(source: Source, origin: Origin, held: Origin | None, options: Loading
     if held is None:
         return "new"
     if held.digest != origin.digest:
+        if source.is_database and not options.replace:
+            raise DataError(
+                f"{source.label} gives other rows than it gave when it was loaded. Give "
+                f"{flag('replace')} to put them in the place of those. With "
+                f"{flag('key', example='COLUMN')} too, later loads add just the new rows."
+            )
         if not options.replace:
             raise DataError(
                 f"{source.label} differs from the {source.name} that is already "

@@ -1,7 +1,8 @@
 """One module a format. A reader takes an input file and yields pieces of documents.
 
 The formats are in `text` and in the packages `annotated`, `verticals`, `tei`, `documents`, `talk`,
-`memories` and `tables`. `counts`, `gold` and `lists` read what is no text, and `objects` what comes
+`memories`, `tables` and `databases`.
+`counts`, `gold` and `lists` read what is no text, and `objects` what comes
 from Python. The other modules are shared: `finding`, `signs` and `trials` choose the files and their
 formats, `files` and `decoding` give their bytes and text, and `piece` is what comes out.
 """
@@ -44,5 +45,6 @@ READERS: dict[str, Callable[[InputFile, Settings], Iterator[Piece]]] = {
     "po": po.read,
     "aligned": aligned.read,
     "json": records.read,
+    "database": records.read,
     **dict.fromkeys(records.FORMATS, records.read),
 }

@@ -12,12 +12,15 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from colldb.errors import ColldbError, DataError
 from colldb.readers.piece import Piece
 from colldb.runtime import overwriting
 from colldb.store import locks
+
+if TYPE_CHECKING:
+    from colldb.readers.tables.rows import Rows
 
 DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
@@ -109,6 +112,7 @@ class InputFile:
     pieces: Callable[[], Iterator[Piece]] | None = None  # where it has been read already
     load: Load | None = field(default=None, repr=False, compare=False)
     sides: Sequence["InputFile"] = ()  # where it stands for aligned files, one a language
+    rows: "Rows | None" = None  # where it stands for a database's table or query
 
     @classmethod
     def at(cls, path: Path, format: str, name: str | None = None) -> "InputFile":
@@ -177,6 +181,8 @@ class InputFile:
                 yield block
 
     def digest(self) -> str:
+        if self.rows:
+            return self.rows.digest()
         if self.sides:
             digests = (side.digest() for side in sorted(self.sides, key=lambda side: side.name))
             return hashlib.sha256("".join(digests).encode()).hexdigest()

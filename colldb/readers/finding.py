@@ -11,8 +11,9 @@ from functools import cache, partial
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO
 
+from colldb import urls
 from colldb.errors import DataError, UsageError, flag
-from colldb.readers import READERS, counts, memories, signs
+from colldb.readers import READERS, counts, databases, memories, signs
 from colldb.readers.decoding import start_of
 from colldb.readers.files import (
     TRIED_FORMATS,
@@ -46,16 +47,22 @@ def find(
     """The files to read, in name order within each folder, each once. They can be read for as
     long as the stack is open."""
     found: dict[str, InputFile] = {}
-    for path in map(Path, paths):
+    for path in paths:
         for file in _at(path, settings, stack):
             found.setdefault(os.path.abspath(file.label), file)  # noqa: PTH100 (links stay)
             if file.path:
                 overwriting.protect(file.path)
+    if (settings.input_table, settings.input_query) != (None, None) and not any(
+        file.rows for file in found.values()
+    ):
+        option = flag("input_query" if settings.input_table is None else "input_table")
+        raise UsageError(f"{option} is for a DuckDB or SQLite file, or a database's URL. Name one.")
     if len({file.name for file in found.values()}) < len(found):
         # Two folders hold the same name, so all names start from the folder above both.
         top = os.path.commonpath(list(found))
         for place, file in found.items():
-            file.name = PurePath(place).relative_to(top).as_posix()
+            name = PurePath(place).relative_to(top)
+            file.name = (name.parent / file.name if file.rows else name).as_posix()
     load = Load(aligned.joined(list(found.values())))
     if advice := choosing.aligned_advice([f for f in load.files if f.format == "text"], settings):
         notice(advice)
@@ -64,7 +71,10 @@ def find(
     return list(load.files)
 
 
-def _at(path: Path, settings: Settings, stack: ExitStack) -> list[InputFile]:
+def _at(given: str | os.PathLike[str], settings: Settings, stack: ExitStack) -> list[InputFile]:
+    if urls.is_url(given) or databases.is_file(Path(given)):
+        return [databases.at(given, settings, stack)]
+    path = Path(given)
     if str(path) == "-":
         overwriting.protect_stream(sys.stdin, "standard input")
         return [_piped(sys.stdin.buffer, settings, stack)]

@@ -1,7 +1,7 @@
 """Documents from Python: strings, token lists, spaCy Docs, and tables."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from typing import Any
 
 import pyarrow as pa
@@ -12,7 +12,8 @@ from colldb.readers.grids import NoHeaderError, as_text, key
 from colldb.readers.piece import CLOSE, Piece
 from colldb.readers.tables import records, units
 from colldb.readers.tables.columnar import streamed_texts
-from colldb.readers.tables.sheet import Batch
+from colldb.readers.tables.rows import Column, Columns
+from colldb.readers.tables.sheet import BATCH_ROWS, Batch
 from colldb.readers.text import in_blocks, running_text
 from colldb.text.given import Tokens
 from colldb.text.stream import ATTRIBUTE
@@ -39,6 +40,26 @@ def table_batches(table: Any, wanted: str) -> Iterator[Batch]:
     if key(units.first_column(wanted)) not in map(key, names):
         raise NoHeaderError("The table", names)
     yield from batches
+
+
+def table_columns(table: Any, key_column: str) -> Generator[Columns, None, None]:
+    """As far as they can, the columns stay in Arrow. A pandas table's key may be its index."""
+    if hasattr(table, "iloc"):
+        if key(key_column) not in (key(str(name)) for name in table.columns):
+            table = table.reset_index(drop=not any(table.index.names))
+        names = [str(name) for name in table.columns]
+        for start in range(0, len(table), BATCH_ROWS):
+            part = table.iloc[start : start + BATCH_ROWS]
+            yield names, [_column(part.iloc[:, i]) for i in range(len(names))]
+        return
+    for batch in pa.RecordBatchReader.from_stream(table):
+        for start in range(0, len(batch), BATCH_ROWS):
+            yield batch.schema.names, batch.slice(start, BATCH_ROWS).columns
+
+
+def _column(series: Any) -> Column:
+    is_plain = series.dtype.kind in "biufM" or series.dtype.name in ("str", "string")
+    return pa.array(series) if is_plain else _cells(series)
 
 
 def as_arrow(table: Any) -> pa.Table:

@@ -15,11 +15,14 @@ class Settings:
     input_format: str | None = None
     encoding: str = "utf-8"
     text_column: str | None = None
+    input_table: str | None = None
+    input_query: str | None = None
     vrt_columns: str | None = None
     document_tag: str | None = None
     document_column: str | None = None
     tiers: str | None = None
     date_order: str | None = None
+    memory_limit: str | None = None
     threads: int | None = None
     metadata: object = None  # if it is a file in a folder, that is no document
     _hinted: set[str] = field(default_factory=set, init=False, compare=False)

@@ -8,6 +8,7 @@ from colldb.store import keyed, languages, vectors
 from colldb.store.session import Session
 
 _IN_TEXT = "SELECT DISTINCT term_id FROM positions"
+_KEYS = "DELETE FROM keyed_rows WHERE document NOT IN (SELECT document FROM ({}))"
 _LABELS = """
 DELETE FROM labels WHERE label_id NOT IN (
     SELECT unnest(tags) FROM blocks UNION SELECT unnest(relations) FROM blocks
@@ -47,6 +48,12 @@ class _Used(NamedTuple):
 InUse = dict[str, _Used]  # by each language's schema
 
 
+def all_documents(session: Session) -> str:
+    """A query for the ids and names of the documents, once for each language that has them."""
+    schemas = (side.schema for side in languages.each(session))
+    return " UNION ALL ".join(f"SELECT document_id, document FROM {s}.catalogue" for s in schemas)
+
+
 def in_use(session: Session) -> InUse:
     return {
         side.schema: _Used(side.table(_IN_TEXT), keyed.in_use(side))
@@ -57,6 +64,7 @@ def in_use(session: Session) -> InUse:
 def drop_unused(session: Session, earlier: InUse) -> None:
     """`earlier` is from before the change. A user's listed expression goes only if
     it has a word that is now gone: the others wait for text that is yet to come."""
+    session.run(_KEYS.format(all_documents(session)))
     for schema, used in earlier.items():
         side = session.in_schema(schema)
         keyed.drop_unused(side, used.keyed_rows)

@@ -6,12 +6,12 @@ from pathlib import Path
 import duckdb
 from sqlalchemy import Connection
 
-from colldb.errors import DataError
+from colldb.errors import DataError, NoCorpusError
 from colldb.runtime.resources import folder
 from colldb.store.executor import MAIN
 from colldb.store.session import Session
 
-_SHARED = ("sources", "languages", "named_subcorpora")  # by all languages, in main
+_SHARED = ("sources", "languages", "named_subcorpora", "keyed_rows")  # by all languages, in main
 
 
 def _scripts() -> list[Path]:
@@ -28,7 +28,7 @@ def stored_version(session: Session, database: object) -> int:
     is_ours = session.value("SELECT 1 FROM duckdb_tables() WHERE table_name = 'colldb_format'")
     version = str(session.value("SELECT version_num FROM colldb_format")) if is_ours else ""
     if not version:
-        raise DataError(
+        raise NoCorpusError(
             f"{database} is a DuckDB file, but not a colldb database. It was left untouched."
         )
     if not version.isdecimal() or int(version) > current_version():

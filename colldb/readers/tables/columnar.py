@@ -31,7 +31,7 @@ class Columnar(Sheet):
     def texts(self) -> Iterator[Batch]:
         size = max(1, min(BATCH_ROWS, BATCH_CHARACTERS // self.row_bytes))
         for columns in self.batches(list(range(len(self.header))), size):
-            yield self.header, [_cells(column, as_text) for column in columns]
+            yield self.header, [cells(column, as_text) for column in columns]
 
     def blocks(self, labels: Sequence[int], counts: Sequence[int]) -> Iterator[Block]:
         for lines, columns in self._numbered([*labels, *counts]):
@@ -64,9 +64,9 @@ def is_text(kind: pa.DataType) -> bool:
     )
 
 
-def _cells(column: pa.Array, text: Callable[[object], str]) -> list[str]:
+def cells(column: pa.Array, text: Callable[[object], str]) -> list[str]:
     if pa.types.is_dictionary(column.type):  # a repeated value is held once, however long
-        values = _cells(column.dictionary, text)
+        values = cells(column.dictionary, text)
         return ["" if code is None else values[code] for code in column.indices.to_pylist()]
     if pa.types.is_timestamp(column.type):
         column = column.cast(pa.timestamp("us"), safe=False)
@@ -78,7 +78,7 @@ def _strings(column: pa.Array) -> pa.Array:
         column = column.dictionary_decode()
     if column.type in (pa.string(), pa.large_string()) or pa.types.is_integer(column.type):
         return column.cast(pa.string()).fill_null("")
-    return pa.array(_cells(column, cell_text), pa.string())
+    return pa.array(cells(column, cell_text), pa.string())
 
 
 def _numbers_or_strings(column: pa.Array) -> pa.Array:
@@ -105,7 +105,7 @@ def streamed_texts(stream: Iterable[pa.RecordBatch]) -> Iterator[Batch]:
         yield from of_table(pa.Table.from_batches([batch])).texts()
 
 
-def of_parquet(file: InputFile) -> Sheet:
+def of_parquet(file: InputFile) -> Columnar:
     from pyarrow import parquet
 
     with file.open() as stream, file.parsing("Parquet"):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from colldb.errors import DataError
-from colldb.readers.grids import NoHeaderError, as_text
+from colldb.readers.grids import NoHeaderError, as_text, key
 from colldb.text.stream import Numbers
 
 # Ends the text of a fraction that was stored as a number, whose dot cannot mark thousands.
@@ -22,6 +22,14 @@ BATCH_CHARACTERS = 2_000_000
 
 # Column names, and for each the cells of some rows.
 Batch = tuple[Sequence[str], Sequence[Sequence[str]]]
+
+
+def row_names(batch: Batch, table: str, first: int, key_column: str | None) -> Sequence[str]:
+    """Those of the rows' documents: their keys, or their numbers among the rows with content."""
+    header, columns = batch
+    if key_column is not None:
+        return columns[list(map(key, header)).index(key(key_column))]
+    return [f"{table}#{number}" for number in range(first, first + len(columns[0]))]
 
 
 def cell_text(value: object) -> str:

@@ -6,7 +6,7 @@ from colldb.errors import DataError, UsageError, flag
 from colldb.readers.grids import NoHeaderError, key
 from colldb.readers.memories.placeholders import without_placeholders
 from colldb.readers.piece import Piece, Translations
-from colldb.readers.tables.sheet import Batch
+from colldb.readers.tables.sheet import Batch, row_names
 from colldb.text import codes
 
 _SIDES = {"src", "tgt", "trg"}  # which look like codes
@@ -41,7 +41,7 @@ def first_column(text_column: str) -> str:
 
 
 def documents(
-    table: Iterable[Batch], wanted: dict[str, str], name: str, first: int
+    table: Iterable[Batch], wanted: dict[str, str], name: str, first: int, key_column: str | None
 ) -> Iterator[Piece]:
     seen: dict[str, None] = {}
     for header, columns in table:
@@ -55,7 +55,7 @@ def documents(
             for code, column in wanted.items()
         )
         others = [i for i, own in enumerate(keys) if own not in map(key, wanted.values())]
-        names = [f"{name}#{number}" for number in range(first, first + size)]
+        names = row_names((header, columns), name, first, key_column)
         yield Piece(texts, names, [header[i] for i in others], [columns[i] for i in others])
         first += size
     if seen:
