@@ -10,14 +10,14 @@ _SCHEME = r"[A-Za-z]\w+(?:\+\w+)?"
 # People leave @, / and ? in a password unescaped. So it ends only where a host can follow.
 _URL = re.compile(
     rf"(?P<scheme>{_SCHEME})://"
-    r"(?:(?P<user>[^:/?]*)(?::(?P<password>.*?))?@)??"
+    r"(?:(?P<user>[^:/?]*?)(?::(?P<password>.*?))?@)??"
     r"(?P<host>(?:\[[\w:.%]*\]|[^:/?@;=]*)(?::\d*)?)(?:/(?P<database>[^?@;=]*))?"
     r"(?:\?(?P<query>[\w.-]+=.*|))?",
     re.DOTALL,
 )
 _OF_A_FILE = re.compile(r"(?i)(?:sqlite3?|sqlite\+pysqlite|duckdb):///(?:file:)?([^?]*)")
 # A `Path` makes one slash of the two.
-_IN_TEXT = re.compile(rf"\b({_SCHEME}://?[^\s:/]*):\S{0, 500}@")
+_IN_TEXT = re.compile(rf"\b({_SCHEME}://?[^\s:/]*):\S{{0,500}}@")
 _PARAMETER = re.compile(r"(?i)([?&;]\w*(?:password|passwd|pwd|secret|token|odbc_connect)=)[^\s&]+")
 _HARMLESS = {"host", "port", "user", "dbname", "sslmode", "driver", "charset", "connect_timeout"}
 
