@@ -68,8 +68,7 @@ def _is_pure(executor: SqlExecutor, function: str) -> bool:
 def leaves_no_trace(query: str) -> bool:
     """Whether all that a query may change goes with its connection. Some of DuckDB's table functions,
     such as enable_logging, reach further, so it may call only those that are known."""
-    own = [d for d in definitions.by_name().values() if d.kind == "MACRO TABLE"]
-    known = _ROW_MAKERS | {each.name for each in own if not each.is_internal}
+    known = _ROW_MAKERS | {d.name for d in definitions.by_name().values() if d.reads_the_text}
     parts = syntax_nodes(query)
     calls = [part["function"] for part in parts if part.get("type") == "TABLE_FUNCTION"]
     return bool(parts) and all(call.get("function_name") in known for call in calls)

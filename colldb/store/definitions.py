@@ -3,6 +3,7 @@
 import hashlib
 import re
 import tomllib
+import uuid
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from colldb.runtime.resources import folder
 from colldb.store import attributes
+from colldb.store.executor import MAIN
 from colldb.store.session import INTERNAL, Session, quoted, text_literal, without_schema
 from colldb.text.stopwords import LANGUAGES, function_words
 
@@ -24,6 +26,7 @@ _TABLES = (
     *("stored_counts", "stored_pairs", "own_marginals", "stored_vectors"),
 )
 _CREATE = "CREATE OR REPLACE "
+_IN_USE = "_in_use"  # the schema of the macro that `tie_macros` makes
 _NOTES = ("Formula", "Bias", "Directional", "Capped", "Arguments", "On request", "Needs")
 _MEASURES_GO_HERE = "/* a column for each file in measures/ */"
 _LANGUAGES_GO_HERE = "/* the same for each further language */"
@@ -66,6 +69,11 @@ class Definition:
     def full_name(self) -> str:
         is_in_schema = self.is_internal and self.kind != "VIEW"
         return f"{INTERNAL}.{self.name}" if is_in_schema else self.name
+
+    @property
+    def reads_the_text(self) -> bool:
+        """Whether it is a macro that a user calls for rows."""
+        return self.kind == "MACRO TABLE" and not self.is_internal
 
     @property
     def call(self) -> str:
@@ -189,11 +197,36 @@ def views() -> set[str]:
 def install_macros(session: Session) -> None:
     """Internal macros that an earlier colldb had, and this one lacks, go with their schema."""
     session.run(f"DROP SCHEMA IF EXISTS {INTERNAL} CASCADE; CREATE SCHEMA {INTERNAL}")
-    wanted = [d for d in _definitions() if d.name not in views()]
+    wanted = [d for d in _definitions() if d.name not in views() and not d.reads_the_text]
     schemas = further_schemas(session)
     session.run("\n".join(_statement(d, schemas=schemas) for d in wanted))
     _comment_on(session, [d for d in wanted if d.kind != "VIEW"])
+    tie_macros(session)
     session.set(HASH_SETTING, package_hash())
+
+
+def tie_macros(session: Session) -> None:
+    """Make the public macros that read the text, such that they run on no other.
+
+    DuckDB looks for a macro's tables in the database that is in use, so after `USE a`, `b.pairs()`
+    would count a's text. Each therefore calls a macro that no other file has, and whose name is then
+    the error's message. A copy has that too, so this is done again whenever the text changes."""
+    session = session.in_schema(MAIN)
+    advice = (
+        f"USE this macro's database first, as it reads the one in use ({uuid.uuid4().hex[:12]})"
+    )
+    guard = f"{_IN_USE}.{quoted(advice)}"
+    session.run(
+        f"DROP SCHEMA IF EXISTS {_IN_USE} CASCADE; CREATE SCHEMA {_IN_USE};"
+        f"CREATE MACRO {guard}(name) AS name;"
+        f"COMMENT ON MACRO {guard} IS 'Keeps a macro from reading another corpus than its own.'"
+    )
+    wanted = [d for d in by_name().values() if d.reads_the_text]
+    for each in wanted:
+        head, _, body = _statement(each).partition(" AS TABLE\n")
+        rows = f"WITH guarded_rows AS (\n{body.strip().removesuffix(';')}\n)"
+        session.run(f"{head} AS TABLE {rows} FROM query_table({guard}('guarded_rows'))")
+    _comment_on(session, wanted)
 
 
 def install_views(session: Session) -> None:

@@ -94,7 +94,8 @@ def test_a_query_that_sql_cannot_answer_is_refused_by_name(outcomes):
     names = {
         f"FROM {m}('{q}')": name for m in ("kwic", "collocates") for q, name in queries.items()
     }
-    names["FROM collocates('strong tea')"] = "a phrase"
+    names["FROM collocates('strong tea/NOUN')"] = "a tag"
+    names["FROM collocates(repeat('a ', 22))"] = "at most 21 words"
     names["FROM kwic('strong [] and')"] = "CQL"
     assert unnamed(outcomes, names) == {}
 

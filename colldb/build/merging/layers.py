@@ -15,7 +15,7 @@ from colldb.reports import emptiness
 from colldb.reports.planning import as_recorded, plan_of, spans_of, view_of
 from colldb.results import Result
 from colldb.runtime import progress
-from colldb.store import languages, vectors
+from colldb.store import definitions, languages, vectors
 from colldb.store.database import Database
 from colldb.store.session import Session
 from colldb.store.steps import Steps
@@ -42,6 +42,8 @@ def merge(database: Database, name: str, options: Merging) -> Result:
                 _make(session, name, options)
             counts.count_again(session, layer=name)
         vectors.mark_stale(session, layer=name)
+        if not database.storage.lacks_views:
+            definitions.tie_macros(session)
         units = units_of(session, name)
         hints = [] if len(units) or options.drop else _why_no_units(session, options)
     caption = f"{progress.counted(len(units), 'unit')} in the layer {name}"
