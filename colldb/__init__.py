@@ -7,6 +7,7 @@ from colldb.errors import ColldbError, DataError, LockedError, UsageError
 
 if TYPE_CHECKING:
     from colldb.api import (
+        annotate,
         count,
         evaluate,
         load,
@@ -19,12 +20,14 @@ if TYPE_CHECKING:
         upgrade,
     )
     from colldb.build import LoadReport, Preview
+    from colldb.build.annotating import AnnotateReport
     from colldb.corpus import Corpus
     from colldb.results import Entry, Explanation, Matrix, Result, Vectors
     from colldb.web.server import serve
 
 __version__ = "0.1.0"
 __all__ = [
+    "AnnotateReport",
     "ColldbError",
     "Corpus",
     "DataError",
@@ -37,6 +40,7 @@ __all__ = [
     "Result",
     "UsageError",
     "Vectors",
+    "annotate",
     "count",
     "evaluate",
     "load",
@@ -51,6 +55,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "AnnotateReport": "build.annotating",
     "Corpus": "corpus",
     "LoadReport": "build",
     "Preview": "build",

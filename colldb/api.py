@@ -7,11 +7,14 @@ from typing import Any, Unpack
 
 from colldb import build as loading
 from colldb.build import LoadReport, Preview
+from colldb.build.annotating import AnnotateReport
 from colldb.build.opening import allowance_of
 from colldb.corpus import Corpus
 from colldb.errors import DataError, UsageError, flag
 from colldb.options import (
     PATH_TYPES,
+    Annotate,
+    Annotating,
     Count,
     Distributing,
     Evaluate,
@@ -114,6 +117,15 @@ def remove(
     went."""
     options = Resources.parse(given)
     return _to_change(db, options).remove(documents, column=column)
+
+
+@with_keywords
+def annotate(
+    db: File, kind: str, table: Any = None, **given: Unpack[typed.Annotate]
+) -> AnnotateReport:
+    """Add the coded lines of a concordance as regions. `table` is a file or a data frame."""
+    options = Annotate.parse(given)
+    return _to_change(db, options).annotate(kind, table, **options.given(Annotating))
 
 
 @with_keywords

@@ -11,11 +11,12 @@ from typing import Any, Self, TypeVar, Unpack, cast
 from sqlalchemy import Engine
 
 from colldb import build as loading
-from colldb.build import counts, merging, subcorpora
+from colldb.build import annotating, counts, merging, subcorpora
 from colldb.build.opening import in_language
 from colldb.errors import UsageError
 from colldb.options import (
     PATH_TYPES,
+    Annotating,
     Asking,
     Breakdown,
     Browsing,
@@ -386,6 +387,21 @@ class Corpus:
         documents went."""
         names = [documents] if isinstance(documents, PATH_TYPES) else documents
         return loading.remove(self._database, [str(name) for name in names], column)
+
+    @_shaped
+    def annotate(
+        self, kind: str, table: Any = None, **given: Unpack[typed.Annotating]
+    ) -> annotating.AnnotateReport:
+        """Add the coded lines of a concordance as regions. `table` is a file or a data frame."""
+        options = Annotating.parse(given)
+        return annotating.annotate(
+            self._database,
+            kind,
+            table,
+            replace=options.replace,
+            drop=options.drop,
+            encoding=options.encoding,
+        )
 
     def subcorpus(self, name: str, condition: str | None = None, *, drop: bool = False) -> int:
         """Keep a condition under a name, which then works as a boolean metadata column. Returns

@@ -89,6 +89,18 @@ class Count(Resources, Distributing, Storing):
 
 
 @group
+class Annotating(InLanguage):
+    replace: bool = option(False, "Change the codes that are already held.")
+    drop: bool = option(False, "Remove the kind; with a table, only the codes of its rows.")
+    encoding: str = option("utf-8", "The table's encoding. A byte-order mark overrides it.", "NAME")
+
+
+@group
+class Annotate(Resources, Annotating):
+    pass
+
+
+@group
 class Describing(Asking, Subcorpus):
     pass
 

@@ -8,8 +8,23 @@ from os import PathLike
 from typing import Any, TypedDict
 
 
+class Resources(TypedDict, total=False):
+    memory_limit: str | None
+    threads: int | None
+
+
 class InLanguage(TypedDict, total=False):
     lang: str | None
+
+
+class Annotating(InLanguage, total=False):
+    replace: bool | None
+    drop: bool | None
+    encoding: str | None
+
+
+class Annotate(Resources, Annotating, total=False):
+    pass
 
 
 class Shaping(TypedDict, total=False):
@@ -178,11 +193,6 @@ class Concordance(Top, Matching, Pairing, total=False):
     to: str | None
     aligned: str | None
     not_aligned: str | None
-
-
-class Resources(TypedDict, total=False):
-    memory_limit: str | None
-    threads: int | None
 
 
 class Tokenising(TypedDict, total=False):

@@ -28,6 +28,7 @@ def small_demo(tmp_path_factory):
     for name, text in SPEECHES.items():
         write(folder / "speeches" / name, text)
     years = write(folder / "m.csv", "file,year\n" + "".join(f"{n},{n[:4]}\n" for n in SPEECHES))
+    write(folder / "codes.csv", "document,position,length,use\n1950-Truman-1.txt,3,1,figurative\n")
     write(folder / "gold.txt", "cold war\ncivil war\n")
     write(
         folder / "memory.po", 'msgid ""\nmsgstr "Language: fr"\n\nmsgid "mask"\nmsgstr "masque"\n'

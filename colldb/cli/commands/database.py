@@ -59,6 +59,19 @@ def subcorpus(
         say(f"{name} has {counted(tokens, 'token')}. Use it with --subcorpus {name}.")
 
 
+@command(PANEL, "demo.duckdb code codes.csv", options.Annotate)
+def annotate(
+    db: Db,
+    kind: Annotated[str, argument("KIND", "A name for the regions, such as code.")],
+    table: Annotated[
+        str | None, argument("[TABLE]", "Lines of `kwic --lengths`, with your own columns.")
+    ] = None,
+    **given: Any,
+) -> None:
+    """Bring coded lines of a concordance back, as regions. Your own columns become their attributes."""
+    say(str(colldb.annotate(db, kind, table, **given)))
+
+
 @command(PANEL, "demo.duckdb w5 --window 5", options.Count)
 def count(db: Db, name: Annotated[str, argument("NAME", "Such as w5.")], **given: Any) -> None:
     """Store a window's counts. They serve --counts NAME and the SQL view `associations`. With
