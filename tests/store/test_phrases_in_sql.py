@@ -46,7 +46,7 @@ def test_a_phrase_has_the_numbers_of_the_command():
     texts = {f"d{size}": " ".join(chance.choices(words, k=size)) for size in (1, 128, 129, 2000)}
     colldb.load("c.duckdb", texts=texts)
     colldb.merge("c.duckdb", "units", expressions=["a b"])
-    scores = {"top": 0, "min_freq": 1, "measures": "ll,log_dice,ppmi_alpha"}
+    scores = {"min_freq": 1, "measures": "ll,log_dice,ppmi_alpha"}
     with colldb.open("c.duckdb") as corpus:
         wanted = [numbers(corpus.collocates(node, **how, **scores)) for node, how in ASKED]
         wanted.append(numbers(corpus.collocates("a b", subcorpus="tokens = 129", **scores)))
