@@ -5,7 +5,9 @@ A line of `run` that begins with ! must fail, with the next of the case's `exit_
 
 import json
 import shlex
+import sqlite3
 import tomllib
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -40,6 +42,9 @@ def matches(row, wanted, tolerance):
 def test_case(case, cli):
     for name, text in case.get("files", {}).items():
         write(name, text, case.get("saved_as", "utf-8"))
+    for name, script in case.get("sqlite", {}).items():
+        with closing(sqlite3.connect(name)) as connection:
+            connection.executescript(script)
     codes = iter(case.get("exit_codes", []))
     for number, line in enumerate(case["run"], 1):
         arguments = [located(part) for part in shlex.split(line.lstrip("!"))]
