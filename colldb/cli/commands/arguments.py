@@ -10,5 +10,7 @@ def argument(metavar: str, help: str) -> Any:
 
 
 Db = Annotated[str, argument("DB", "A colldb database file.")]
-Source = Annotated[str, argument("SOURCE", "A database, or an input file or folder.")]
+Source = Annotated[
+    str, argument("SOURCE", "A corpus, an input file or folder, or a database's URL.")
+]
 Word = Annotated[str, argument("WORD", "The word to look at, or any query.")]

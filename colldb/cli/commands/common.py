@@ -50,6 +50,10 @@ def _report(db: object, report: "LoadReport") -> None:
         say(f"Replaced {counted(report.replaced, 'file')}.")
     if report.unchanged:
         say(f"Passed over {counted(report.unchanged, 'file')} that {db} already holds.")
+    if report.replaced_rows:
+        say(f"Replaced {counted(report.replaced_rows, 'row')}.")
+    if report.unchanged_rows:
+        say(f"Passed over {counted(report.unchanged_rows, 'row')} that {db} already holds.")
     if report.languages:
         sizes = (f"{size(*own)} in {lang}" for lang, own in report.languages.items())
         say(f"{db} holds {'; '.join(sizes)}.")
@@ -79,7 +83,8 @@ class DryRun(options.Options):
 def load(
     db: Db,
     paths: Annotated[
-        list[str] | None, argument("[PATH]...", "Files and folders. Metadata may come alone.")
+        list[str] | None,
+        argument("[PATH]...", "Files, folders or a database's URL. Metadata may come alone."),
     ] = None,
     **given: Any,
 ) -> None:

@@ -91,7 +91,8 @@ def _own_lang(source: str, given: dict[str, Any]) -> str | None:
     """Files are tokenised by --lang too. A database has its tokens already."""
     from colldb.build import names_a_database
 
-    return given.pop("lang") if names_a_database(source) else given["lang"]
+    is_loaded = names_a_database(source, Opening.parse(Opening.pick(given)))
+    return given.pop("lang") if is_loaded else given["lang"]
 
 
 @command(PANEL, "demo.duckdb --top 10", Output, Opening, options.Terminology)
