@@ -7,13 +7,12 @@ from collections.abc import Mapping
 from colldb.build import counts
 from colldb.errors import UsageError, unknown
 from colldb.query import regions
-from colldb.query.columns import metadata_columns
+from colldb.query.columns import check_has_its_kind, column_names, metadata_columns
 from colldb.query.spans import Spans
 from colldb.readers.grids import key
 from colldb.store import definitions, languages, subcorpora
 from colldb.store.confinement import beyond_its_row
 from colldb.store.database import Database
-from colldb.store.executor import MAIN
 from colldb.store.session import Session, parsed_expression
 from colldb.store.steps import sql
 
@@ -55,7 +54,7 @@ def keep(database: Database, name: str, condition: str | None, *, drop: bool) ->
         for side in languages.each(session):
             counts.count_again(side, only=_counts_of(side, changed))
         session.mark_changed()
-        is_here = not drop and _has_columns(session, name)
+        is_here = not (drop or _lacking(session, name))
         return Spans.where(session, name).tokens if is_here else 0
 
 
@@ -108,7 +107,8 @@ def _check_condition(name: str, condition: str, named: Mapping[str, str], sessio
         raise UsageError(f"The condition of {name} cannot depend on {name} itself{through}.")
 
 
-def _has_columns(side: Session, name: str) -> bool:
+def _lacking(side: Session, name: str) -> list[str]:
+    """The columns and attributes of a subcorpus that a language does not have."""
     known = {"document", "tokens", *metadata_columns(side)}
 
     def is_known(used: str) -> bool:
@@ -117,7 +117,7 @@ def _has_columns(side: Session, name: str) -> bool:
         return bool(found and (not attribute or _has_attribute(side, found, attribute)))
 
     whole = subcorpora.condition_of(name, subcorpora.listed(side))
-    return all(used in known or is_known(used) for used in subcorpora.names_in(whole))
+    return sorted(used for used in subcorpora.names_in(whole) - known if not is_known(used))
 
 
 def _has_attribute(side: Session, kind: str, name: str) -> bool:
@@ -129,12 +129,15 @@ def _has_attribute(side: Session, kind: str, name: str) -> bool:
 
 def _check_holds(session: Session, name: str) -> None:
     """In each language that has its columns. At least one must."""
-    sides = [side for side in languages.each(session) if _has_columns(side, name)]
+    sides = [side for side in languages.each(session) if not _lacking(side, name)]
+    if not sides:
+        lacked = _lacking(session, name)[0]
+        check_has_its_kind(session, lacked)
+        others = (known for known in column_names(session) if known != name)
+        raise unknown("column", lacked, ["document", "tokens", *others])
     written = subcorpora.listed(session)[name]
-    for side in sides or [session.in_schema(MAIN)]:
+    for side in sides:
         spans = Spans.where(side, written)
-        if not sides:  # such as current_date, which DuckDB knows
-            raise UsageError(f"{written!r} names something that is no column, and no attribute.")
         units = spans.divided_by(side, spans.named).units(sql(f"({spans.condition}) AS passes"))
         if str(side.columns(units).field("passes").type) != "bool":
             raise UsageError(f"{written!r} is neither true nor false, as {_EXAMPLE!r} is.")

@@ -34,17 +34,19 @@ def written_out(condition: str, named: Mapping[str, str]) -> str:
     """A parsed condition, with each subcorpus's own condition in the place of its name."""
     if not named:
         return condition
+    if (alone := condition.strip('"').lower()) in named:
+        return condition_of(alone, named)
     text = f"SELECT {condition}".encode()  # places count bytes
     for name, node in sorted(_references(condition), key=lambda pair: -pair[1]["query_location"]):
         if name in named:
             start = node["query_location"]
             end = start + node["query_location_length"]
-            text = text[:start] + condition_of(name, named).encode() + text[end:]
+            text = text[:start] + f"({condition_of(name, named)})".encode() + text[end:]
     return text.decode().removeprefix("SELECT ")
 
 
 def condition_of(name: str, named: Mapping[str, str]) -> str:
-    """With no name of another left in it. The parser puts each operator in brackets."""
+    """With no name of another left in it."""
     others = {other: written for other, written in named.items() if other != name}
     return written_out(parsed_expression(named[name], f"The subcorpus {name}"), others)
 
@@ -56,7 +58,7 @@ def documents_view(session: Session, scope: str = "") -> str:
     held = {name for name, *_ in session.rows("DESCRIBE typed_metadata")}
     conditions = {name: condition_of(name, named) for name in named}
     columns = "".join(
-        f", {ordering.checked(session, condition, {})} AS {quoted(name)}"
+        f", ({ordering.checked(session, condition, {})}) AS {quoted(name)}"
         for name, condition in conditions.items()
         if names_in(condition) <= held
     )

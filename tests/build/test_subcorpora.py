@@ -28,7 +28,7 @@ def rows(result):
 @pytest.fixture(scope="module")
 def corpus():
     with colldb.open(pa.table(ROWS)) as opened:
-        assert opened.subcorpus("Postwar", "year > 1945 -- roughly") == 7
+        assert opened.subcorpus("Postwar", "year > 2000 OR year = 1990 -- roughly") == 7
         opened.subcorpus("short", "postwar AND tokens = 2")
         yield opened
 
@@ -39,6 +39,7 @@ def corpus():
         lambda c, name: c.words(subcorpus=name),
         lambda c, name: c.words(subcorpus=f"NOT {name}"),
         lambda c, name: c.words(subcorpus=f"{name} IS NULL"),
+        lambda c, name: c.words(subcorpus=f"{name} AND tokens > 2"),
         lambda c, name: c.words(across=name),
         lambda c, name: c.hits("tea", group=name),
         lambda c, name: c.kwic("tea", show=name),
@@ -145,6 +146,7 @@ def test_it_follows_the_text_or_the_change_is_refused(tmp_path):
         chosen()
 
 
+@pytest.mark.slow
 def test_all_languages_share_it():
     units = {"en": ["red tea", "no tea"], "fr": ["thé rouge", "pas de thé"], "year": [1900, 2000]}
     with colldb.open(pa.table(units), text_column="en,fr") as memory:
