@@ -9,7 +9,6 @@ from inspect import Parameter
 from pathlib import Path
 from typing import Any, Self
 
-import colldb
 from colldb.errors import ColldbError, UsageError
 from colldb.export import files
 from colldb.export.stamps import Stamp
@@ -77,6 +76,8 @@ class Provenance:
         return self._stamp(plot=path, format="csv")  # a table would be cut short
 
     def _stamp(self, **destination: Any) -> Stamp:
+        from importlib.metadata import version
+
         options = {name: self.command.options[name] for name in sorted(self.command.options)}
         options.pop("output", None)
         command, notes = replace(self.command, options=options | destination), []
@@ -97,7 +98,7 @@ class Provenance:
         return Stamp(
             command=line,
             note=" ".join(notes) or None,
-            version=colldb.__version__,
+            version=version("colldb"),
             fingerprint=self.corpus.value if self.corpus else None,
             reference_fingerprint=self.reference.value if self.reference else None,
         )

@@ -222,3 +222,20 @@ def test_no_upgrade_changes_a_fingerprint(version, published, tmp_path):
 def test_nothing_is_worked_out_for_plain_data(corpus, monkeypatch):
     monkeypatch.delattr(fingerprints, "of_corpus")
     assert written(corpus.words(top=1), "csv").startswith(b"word,")
+
+
+@pytest.mark.slow
+def test_codes_come_back_from_a_stamped_workbook_and_change_the_fingerprint(folder, tmp_path):
+    db, lines = shutil.copy(folder / "c.duckdb", tmp_path), tmp_path / "lines.xlsx"
+    marks = [fingerprint(db)]
+    for code in ("drink", "meal"):
+        with colldb.open(db) as corpus:
+            corpus.kwic("tea", lengths=True, top=1).write(lines)
+        book = openpyxl.load_workbook(lines)
+        place = book.active.max_column + 1
+        book.active.cell(1, place, "sense")
+        book.active.cell(2, place, code)
+        book.save(lines)
+        colldb.annotate(db, "use", lines, replace=True)
+        marks.append(fingerprint(db))
+    assert len(set(marks)) == 3

@@ -29,6 +29,7 @@ pytestmark = pytest.mark.xdist_group("releases")
 HISTORY = (
     "file_bytes",
     "format_version",
+    "fingerprint",
     "tokeniser",
     "clean",
     "attributes",
