@@ -22,6 +22,8 @@ def follow_change(session: Session, database: Database) -> None:
         merging.follow(side)
         counts.count_again(side)
         vectors.mark_stale(side)
+    if not lacks_views:
+        definitions.tie_macros(session)
     session.mark_changed()
 
 

@@ -107,7 +107,7 @@ def test_lines_of_a_merged_layer(corpus, lengths):
     ("head", "row", "said"),
     [
         ("length,match,use", "3,1,war,a", "line 2: t.csv#1 has 'on' at position 3, and not 'war'"),
-        ("length,right_context,use", "2,1,at sea,a", "not this row's context"),
+        ("length,right_context,use", "2,1,at-sea,a", "not this row's context"),
         ("length,use", "16,2,a", "ends at position 16"),
         ("length,use", "2.5,1,a", "whole number"),
         ("length,use", "2,0,a", "whole number"),
@@ -123,19 +123,22 @@ def test_bad_rows_are_named(corpus, head, row, said):
     assert held(corpus) == []
 
 
+@pytest.mark.slow
 def test_the_texts_own_kinds_are_never_codes():
     vertical = '<doc>\n<q who="x">\ntea\n</q>\n<{0}>\nmilk\n</{0}>\n</doc>\n'.format
     colldb.load("c.duckdb", write("a.vrt", vertical("hi")))
-    table = pd.DataFrame(colldb.open("a.vrt").kwic("tea", lengths=True).to_pandas())
+    corpus = colldb.open("a.vrt")
+    table = corpus.kwic("tea", lengths=True).to_pandas()
     for kind in ("q", "Q", "s", "p", "my code"):
         for how in ({"table": table}, {"drop": True}):
             with pytest.raises(UsageError, match=r"from the text itself|one word"):
-                colldb.annotate("c.duckdb", kind, **how)
+                corpus.annotate(kind, **how)
     colldb.annotate("c.duckdb", "code", table)
     with pytest.raises(DataError, match="holds your codes"):
         colldb.load("c.duckdb", write("b.vrt", vertical("code")))
 
 
+@pytest.mark.slow
 def test_stored_counts_and_subcorpora_follow(corpus):
     annotate(corpus, "2,3,a")
     corpus.subcorpus("mine", "code.use = 'a'")

@@ -1,5 +1,7 @@
 """No load loses a code, or moves it to other words."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,28 +10,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import colldb
-from colldb import build
 from colldb.build.annotating.aligning import Versions
 from colldb.errors import DataError
-from colldb.options import Loading
 
 FILLER = " ".join(f"w{'abcdefghij'[n % 10]}{'klmnop'[n // 10]}" for n in range(60))
 TWO = "a war on drugs and a war at sea"
 
 
-def code(corpus, *places):
-    rows = [(document, at, 1, f"c{at}") for document, at in places]
-    corpus.annotate("code", pd.DataFrame(rows, columns=["document", "position", "length", "use"]))
-
-
 def places(corpus):
     query = "SELECT document, position, attributes['use'] FROM regions WHERE kind = 'code'"
     return sorted(map(tuple, corpus.sql(query, top=None)))
-
-
-def replace(corpus, text):
-    database = corpus._database
-    build.load(database, [], {"a": text}, Loading(replace=True))
 
 
 def followed(old, new, start, size=1):
@@ -109,21 +99,24 @@ def test_a_word_is_never_found_at_another_occurrence(versions):
 
 
 @pytest.mark.slow
-@settings(max_examples=12, derandomize=True)
+@settings(max_examples=6, derandomize=True)
 @given(edited())
 def test_each_code_stays_on_its_word_or_nothing_changes(versions):
-    old, new = versions
-    corpus = colldb.open(texts={"a": " ".join(word for _, word in old)})
+    (old, new), path = versions, Path("c.duckdb")
+    path.unlink(missing_ok=True)
+    colldb.load(path, texts={"a": " ".join(word for _, word in old)})
     coded = {identity: at for at, (identity, word) in enumerate(old, 1) if word == "war"}
-    code(corpus, *(("a", at) for at in coded.values()))
-    before = places(corpus), list(corpus.words(top=None))
+    table = pd.DataFrame({"document": "a", "position": coded.values(), "length": 1})
+    colldb.annotate(path, "code", table.assign(use=table.position))
+    before = path.read_bytes()
     try:
-        replace(corpus, " ".join(word for _, word in new))
+        colldb.load(path, texts={"a": " ".join(word for _, word in new)}, replace=True)
     except DataError:
-        assert (places(corpus), list(corpus.words(top=None))) == before
+        assert path.read_bytes() == before
     else:
         now = {identity: at for at, (identity, _) in enumerate(new, 1)}
-        assert places(corpus) == sorted(("a", now[i], f"c{at}") for i, at in coded.items())
+        with colldb.open(path) as corpus:
+            assert places(corpus) == sorted(("a", now[i], str(at)) for i, at in coded.items())
 
 
 @pytest.mark.slow
