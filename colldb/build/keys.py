@@ -23,6 +23,7 @@ from colldb.readers.tables import records, units
 from colldb.readers.tables.rows import Columns, Rows, batches_of
 from colldb.readers.tables.sheet import Batch
 from colldb.runtime.progress import Advance, counted, some, task
+from colldb.runtime.waiting import behind
 from colldb.store import documents, erasing, languages
 from colldb.store.session import Session, text_literal
 from colldb.text.stream import Numbers
@@ -82,12 +83,9 @@ class Keyed:
     def _batches(self) -> Iterator[Batch]:
         if self.fresh is None:
             return
-        start = 0
-        for part in self.rows:
-            is_fresh, start = self.fresh[start : start + len(part)], start + len(part)
-            if is_fresh.any():
-                part, at = part.filter(is_fresh), self.place_in(part)
-                yield from batches_of(part.set_column(at, self.column, _names(part.column(at))))
+        for part in self.rows.chosen(self.fresh):
+            at = self.place_in(part)
+            yield from batches_of(part.set_column(at, self.column, _names(part.column(at))))
 
     def place_in(self, part: pa.Table) -> int:
         keys = list(map(key, part.column_names))
@@ -146,7 +144,6 @@ def admit(session: Session, tables: Sequence[Keyed], *, replace: bool) -> Compar
     ends = [0]
     with task("Comparing rows"):
         for table in tables:
-            table.rows.hold()
             ends.append(_hash(session, table, ends[-1]))
         session.run(_FRESH)
     labels = some([table.label for table in tables])
@@ -190,10 +187,12 @@ def _hash(session: Session, table: Keyed, first: int) -> int:
     """Add a table's rows to those that arrive, numbered from `first`. Returns the next number."""
     texts = units.columns_in(table.text_column) or {"": table.text_column}
     roles = {key(column): f"={key(code)}" for code, column in texts.items()}
-    start, seen = first, dict[str, None]()
-    for part in table.rows:
-        at, end = table.place_in(part), start + len(part)
-        seen |= dict.fromkeys(part.column_names)
+    end, seen = first, dict[str, None]()
+
+    def insert(part: pa.Table) -> None:
+        nonlocal end
+        at, start, end = table.place_in(part), end, end + len(part)
+        seen.update(dict.fromkeys(part.column_names))
         names = _names(part.column(at))
         if (empty := pc.index(names, "").as_py()) >= 0:
             raise DataError(
@@ -204,15 +203,16 @@ def _hash(session: Session, table: Keyed, first: int) -> int:
         fields = [roles.get(name, name) for name in map(key, part.column_names)]
         cells = sorted((field, i) for i, field in enumerate(fields) if i != at or field[:1] == "=")
         data = {f"c{i}": pc.utf8_trim_whitespace(part.column(i)) for _, i in cells}
-        hashed = ", ".join(_cell(field, f"c{i}") for field, i in cells) or "''"
-        with session.showing(
-            "part", pa.table({"n": np.arange(start, end), "document": names} | data)
-        ):
-            session.run(_HASH.format(hashed))
-        start = end
+        data |= {"n": np.arange(start, end), "document": names}
+        with session.showing("part", pa.table(data)):
+            session.run(
+                _HASH.format(", ".join(_cell(field, f"c{i}") for field, i in cells) or "''")
+            )
+
+    behind(insert, table.rows.holding())
     if seen:
         records.check_text_column(table.label, [*seen], table.text_column)
-    return start
+    return end
 
 
 def _cell(field: str, column: str) -> str:

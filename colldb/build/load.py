@@ -103,10 +103,9 @@ def load(
         objects.is_table(texts) or any(s.is_table for s in sources)
     ):
         raise UsageError(f"{flag('key')} names a column, and none of the input is a table.")
-    if database.path:  # so that a slow server keeps nobody from the corpus, which may be the source
-        with progress.task("Fetching rows"):
-            for rows in filter(None, (file.rows for file in files)):
-                rows.hold()
+    for file in files:
+        if file.rows and file.path and _is_own_file(database, file.path):
+            file.rows.hold()  # before their file is opened for writing
     table = metadata_table.of_options(options)
     writing = database.writing(may_create=True, may_wipe=options.replace)
     with progress.task("Working"), writing as session, ExitStack() as stack:
@@ -174,6 +173,10 @@ def load(
         *added, unchanged, replaced, after[0], after[1], {}, dict(cleaned), join, sizes
     )
     return replace(report, unchanged_rows=rows_met.unchanged, replaced_rows=rows_met.changed)
+
+
+def _is_own_file(database: Database, path: Path) -> bool:
+    return database.path is not None and database.path.exists() and path.samefile(database.path)
 
 
 def _keyed(

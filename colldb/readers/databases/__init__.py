@@ -16,10 +16,10 @@ from colldb import urls
 from colldb.errors import DataError, UsageError, flag, unknown
 from colldb.readers.databases import servers, sqlite, statements
 from colldb.readers.files import InputFile, printable
-from colldb.readers.grids import key
+from colldb.readers.grids import as_text, key
 from colldb.readers.settings import Settings
 from colldb.readers.tables import units
-from colldb.readers.tables.rows import Column, Columns, Rows
+from colldb.readers.tables.rows import Column, Columns, Rows, as_arrow
 from colldb.runtime import overwriting
 from colldb.runtime.progress import notice
 from colldb.store import foreign, locks
@@ -170,9 +170,9 @@ def _read(
 def _without_blobs(column: Column, encoding: str, is_text: bool) -> Column:
     """A blob is read as text if it is that. Any other is described, so that a change shows."""
 
-    def text(value: Any) -> Any:
+    def text(value: Any) -> str:
         if not isinstance(value, bytes | memoryview):
-            return value
+            return as_text(value)
         try:
             if "\0" not in (decoded := str(value, encoding)) or is_text:
                 return decoded
@@ -186,4 +186,4 @@ def _without_blobs(column: Column, encoding: str, is_text: bool) -> Column:
     if isinstance(column, pa.Array | pa.ChunkedArray):
         is_blob = column.type in (pa.binary(), pa.large_binary(), pa.binary_view())
         return list(map(text, column.to_pylist())) if is_blob else column
-    return column if {bytes, memoryview}.isdisjoint(map(type, column)) else list(map(text, column))
+    return as_arrow(column, text)

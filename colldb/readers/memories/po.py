@@ -13,7 +13,7 @@ from colldb.readers.piece import Piece
 from colldb.readers.settings import Settings
 from colldb.text import codes
 
-_CHARSET = re.compile(rb'(?i)Content-Type:[^\n]*?charset=\s*(?!(?:us-)?ascii)([\w.:-]+)')
+_CHARSET = re.compile(rb"(?i)Content-Type:[^\n]*?charset=\s*(?!(?:us-)?ascii)([\w.:-]+)")
 _STRING = r'"((?:[^"\\]++|\\.)*+)"'
 _LINE = re.compile(rf"(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?)?\s*{_STRING}")
 _ESCAPE = re.compile(r"(?:\\[0-7]{1,3}|\\x[0-9A-Fa-f]{2})+|\\(.)")

@@ -3,6 +3,7 @@
 import datetime
 import hashlib
 import tempfile
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from typing import IO, Any
@@ -14,6 +15,7 @@ from colldb.readers.decoding import well_formed
 from colldb.readers.grids import as_text
 from colldb.readers.tables.columnar import Columnar, cells
 from colldb.readers.tables.sheet import Batch
+from colldb.text.stream import Numbers
 
 PART_BYTES = 16 << 20
 _ARROW_TYPES = {
@@ -36,32 +38,50 @@ class Rows:
     def __init__(self, read: Callable[[], Generator[Columns, None, None]], stack: ExitStack):
         self._read, self._stack = read, stack
         self._scratch: IO[bytes] | None = None
-        self._places: list[tuple[int, int]] = []
+        self._places: list[tuple[int, int, int]] = []  # each part's start, size and rows
 
     def hold(self) -> None:
-        """Copy them to a scratch file, so that each pass gives the same."""
         if self._scratch is None:
-            scratch = self._stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-            for part in self:
-                packed = pa.BufferOutputStream()
-                with pa.ipc.new_stream(packed, part.schema) as writer:
-                    writer.write_table(part)
-                self._places.append((scratch.tell(), scratch.write(packed.getvalue())))
-            self._scratch = scratch
+            deque(self.holding(), maxlen=0)
+
+    def holding(self) -> Iterator[pa.Table]:
+        """A pass that copies them to a scratch file, so that each later one gives the same."""
+        if self._scratch is not None:
+            yield from self
+            return
+        scratch = self._stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        for part in self:
+            start = scratch.tell()
+            with pa.ipc.new_stream(scratch, part.schema) as writer:
+                writer.write_table(part)
+            self._places.append((start, scratch.tell() - start, len(part)))
+            yield part
+        self._scratch = scratch
+
+    def chosen(self, is_chosen: Numbers) -> Iterator[pa.Table]:
+        """Some of the rows that are held."""
+        first = 0
+        for start, size, count in self._places:
+            if (own := is_chosen[first : first + count]).any():
+                yield self._part(start, size).filter(own)
+            first += count
+
+    def _part(self, start: int, size: int) -> pa.Table:
+        assert self._scratch is not None
+        self._scratch.seek(start)
+        return pa.ipc.open_stream(self._scratch.read(size)).read_all()
 
     def __iter__(self) -> Iterator[pa.Table]:
         if self._scratch is None:
             yield from _gathered(self._stack.enter_context(closing(self._read())))
             return
-        for start, size in self._places:
-            self._scratch.seek(start)
-            yield pa.ipc.open_stream(self._scratch.read(size)).read_all()
+        for start, size, _ in self._places:
+            yield self._part(start, size)
 
     def digest(self) -> str:
         """Whatever the order of the rows, which a database does not promise."""
-        self.hold()
         total, header = 0, []
-        for part in self:
+        for part in self.holding():
             header = part.column_names
             rows = pc.binary_join_element_wise(*part.columns, "\x1f").cast(pa.binary())
             total += sum(int.from_bytes(hashlib.sha256(row).digest()) for row in rows.to_pylist())
@@ -95,7 +115,7 @@ def as_strings(column: Column) -> pa.Array:
     if isinstance(column, pa.ChunkedArray):
         column = column.combine_chunks()
     if not isinstance(column, pa.Array):
-        column = _as_arrow(column)
+        column = as_arrow(column)
     kind, types = column.type, pa.types
     if types.is_timestamp(kind):
         written = column.cast(pa.timestamp("us"), safe=False).cast(pa.string())
@@ -113,11 +133,12 @@ def as_strings(column: Column) -> pa.Array:
     return column.cast(pa.string()).fill_null("")
 
 
-def _as_arrow(values: Sequence[Any]) -> pa.Array:
+def as_arrow(values: Sequence[Any], text: Callable[[Any], str] = as_text) -> pa.Array:
+    """`text` writes the values, unless they are all of one plain type."""
     kinds = set(map(type, values)) - {type(None)} or {str}
     if len(kinds) == 1 and (kind := _ARROW_TYPES.get(kinds.pop())):
         try:
             return pa.array(values, kind)
         except (OverflowError, UnicodeError):
             pass
-    return pa.array([well_formed(as_text(value)) for value in values], pa.string())
+    return pa.array([well_formed(text(value)) for value in values], pa.string())
