@@ -12,7 +12,7 @@ from colldb.build import importing, naming, parallel, sampling
 from colldb.build.describing import Join
 from colldb.build.load import LoadReport, load
 from colldb.build.opening import allowance_of, inputs
-from colldb.build.sources import of_file
+from colldb.build.sources import key_of, of_file
 from colldb.errors import flag
 from colldb.options import Loading, Tokenising
 from colldb.query.columns import metadata_columns
@@ -106,6 +106,7 @@ def preview(paths: Any, texts: Any, db: Path | None, options: Loading) -> Previe
         held = _CATALOGUE.empty_table()
         if db is not None and db.exists() and not importing.is_import(files, texts, options):
             with closing(Database.open(db, database.allowance)) as stored:
+                options = _with_earlier_key(stored, db, files, options)
                 _name_as_stored(stored, db, files, options)
                 options = _as_appended(stored, db, database, options)
                 held = _lend(stored, database, [file.name for file in files], options)
@@ -142,6 +143,23 @@ def preview(paths: Any, texts: Any, db: Path | None, options: Loading) -> Previe
         regions=regions,
         languages=report.languages,
     )
+
+
+def _with_earlier_key(
+    stored: Database, db: Path, files: Sequence[InputFile], options: Loading
+) -> Loading:
+    """A load keeps to the key that a table was loaded with."""
+    records = dict(stored.rows("SELECT source, digest FROM sources"))
+    held = [file for file in files if file.name in records and of_file(file, Settings()).is_table]
+    keys = {file.name: key_of(Origin.parse(records[file.name])) for file in held}
+    if options.key and not options.replace and (bare := [n for n in keys if not keys[n]]):
+        progress.notice(
+            f"{db} holds {progress.some(bare)} without a key. A load stops without "
+            f"{flag('replace')}."
+        )
+    if options.key is None and len(keys) == len(files) and len({*keys.values()}) == 1:
+        return replace(options, key=keys[files[0].name])
+    return options
 
 
 def _name_as_stored(
@@ -188,7 +206,7 @@ def _lend(stored: Database, draft: Database, read: list[str], options: Loading) 
     """Give the draft what tables of metadata bear on. Returns the documents among that."""
     with stored.session() as session:
         tables = {"keyed_metadata": session.table("FROM keyed_metadata")}
-        if options.key is not None:
+        if options.key is not None:  # Arrow has no number as large as a digest
             tables["keyed_rows"] = session.table(
                 "SELECT document, digest::VARCHAR AS digest FROM keyed_rows"
             )

@@ -110,7 +110,7 @@ def admit(
     fresh, outdated, unproven, records = [], [], [], {}
     for source, origin in zip(sources, origins, strict=True):
         name, held = source.name, known.get(source.name)
-        source.earlier_key = _key_of(held)
+        source.earlier_key = key_of(held)
         if key := _key(source, held, options):
             source.key = key
             records[name] = origin._replace(reading={**(origin.reading or {}), "key": key}).record
@@ -140,13 +140,13 @@ def admit(
     return fresh, len(outdated)
 
 
-def _key_of(held: Origin | None) -> str | None:
+def key_of(held: Origin | None) -> str | None:
     return held.reading.get("key") if held and held.reading else None
 
 
 def _key(source: Source, held: Origin | None, options: Loading) -> str | None:
     """A source that was loaded by a key stays so, or its rows would be doubled or removed."""
-    earlier = _key_of(held)
+    earlier = key_of(held)
     if not source.is_table:
         if earlier:
             raise DataError(
@@ -196,7 +196,8 @@ def _name_as_stored(
         {name: origin.digest for name, origin in known.items()},
         replace=options.replace,
     )
-    by_digest = {origin.digest: name for name, origin in known.items() if origin.digest}
+    taken = set(names.values())
+    by_digest = {o.digest: name for name, o in known.items() if o.digest and name not in taken}
     for source, origin in zip(sources, origins, strict=True):
         source.name = names[source.name]
         if source.is_database and source.name not in known:  # the same rows, by another query

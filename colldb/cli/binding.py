@@ -7,7 +7,9 @@ from functools import cache
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
+from colldb import urls
 from colldb.cli.panels import panel_of, place_of
 from colldb.options import Options
 from colldb.options.declaration import plain_type
@@ -17,7 +19,19 @@ from colldb.wording import dashed, worded
 
 Command = Callable[..., None]
 
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Exception as error:
+            if hasattr(error, "message"):  # typer's own, which repeats a misplaced argument
+                error.message = urls.without_passwords(error.message)
+            raise
+
+
 app = typer.Typer(
+    cls=_Commands,
     help="The word-association database: which words keep each other company. "
     "New here? Run `colldb demo`.",
     no_args_is_help=True,

@@ -86,6 +86,8 @@ def _at(given: str | os.PathLike[str], settings: Settings, stack: ExitStack) -> 
         return _chosen(path, files_in(path, stack), settings, stack)
     kind = settings.input_format or format_by_extension(path.name)
     if kind is None and (suffix := suffix_of(path.name)) in NEVER_TEXT:
+        if suffix in (".duckdb", ".db", ".sqlite"):
+            raise DataError(f"{path} is no DuckDB or SQLite database. Check that it is whole.")
         fix = "Unpack it first" if suffix in (".tar", ".tgz", ".7z", ".rar") else "Save it as text"
         raise DataError(
             f"{path} is a {suffix} file, which colldb does not read. {fix}, or name its format "

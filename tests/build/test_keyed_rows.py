@@ -26,13 +26,14 @@ def texts(db, schema="main"):
         return dict(connection.execute(f"USE {schema}; {query}").fetchall())
 
 
+@pytest.mark.slow
 def test_a_file_that_grows_shrinks_and_changes(db):
     colldb.load(db, csv(db, "id,text,n\n1,strong tea,5\n2,weak tea,\n"), key="id")
     path = csv(db, "n,text,ID,more\n,weak tea,2.0,\n4,green tea,3,\n4,green tea,3,\n")
     report = colldb.load(db, path)  # the key is remembered
     assert (report.documents, report.unchanged_rows, report.unchanged) == (1, 2, 0)
     path = csv(db, "id,text,n\n2,weak tea,1\n3,hot milk,4\n")
-    assert "another version of 2 rows" in " ".join(colldb.preview(path, db=db, key="id").notices)
+    assert "another version of 2 rows" in " ".join(colldb.preview(path, db=db).notices)
     with pytest.raises(DataError, match=r"2 keys: 2, 3.*replace"):
         colldb.load(db, path, key="id")
     assert colldb.load(db, path, key="id", replace=True).replaced_rows == 2
@@ -41,6 +42,7 @@ def test_a_file_that_grows_shrinks_and_changes(db):
     assert colldb.load(db, path, key="id").documents == 1
 
 
+@pytest.mark.slow
 def test_a_row_is_the_same_in_any_container(db):
     colldb.load(db, csv(db, "id,text,day,n\n1,tea,2024-01-02,5\n2,milk,,\n"), key="id")
     days = pd.to_datetime(["2024-01-02", None])
@@ -68,6 +70,7 @@ def test_what_is_refused(columns, options, message):
         colldb.open(pa.table(columns), key="id", **options)
 
 
+@pytest.mark.slow
 def test_a_key_and_another_document_cannot_share_a_name(db):
     colldb.load(db, pa.table({"id": ["b"], "text": ["tea"]}), key="id")
     with pytest.raises(DataError, match="b would name both"):
@@ -78,6 +81,7 @@ def test_a_key_and_another_document_cannot_share_a_name(db):
     assert texts(db) == {"a": "milk", "b": "tea"}
 
 
+@pytest.mark.slow
 def test_translation_units(db):
     how = {"key": "id", "text_column": "en,fr"}
     colldb.load(db, csv(db, "id,en,fr\na,tea,thé\nb,,lait\n"), **how)
@@ -88,6 +92,7 @@ def test_translation_units(db):
     assert texts(db, "lang_fr") == {"a": "thé", "b": "du lait", "c": "eau"}
 
 
+@pytest.mark.slow
 def test_codes_follow_a_changed_row(db):
     colldb.load(db, csv(db, "id,text\n1,they led a war on drugs for years\n"), key="id")
     colldb.annotate(db, "code", csv(db, "document,position,length,use\n1,4,1,x\n", "codes.csv"))

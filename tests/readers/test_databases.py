@@ -45,6 +45,7 @@ def shop(request, tmp_path):
     return change(tmp_path / f"shop.{request.param}", REVIEWS)
 
 
+@pytest.mark.slow
 def test_a_table_a_query_and_a_url(shop):
     assert words(shop, input_table="Main.Reviews") == {"tea": 2, "strong": 1, "weak": 1}
     assert words(shop, input_table='a.b "c"; --') == {"odd": 1, "name": 1}
@@ -81,6 +82,7 @@ def test_nothing_is_written(shop, query):
     assert list(shop.parent.iterdir()) == [shop]
 
 
+@pytest.mark.slow
 def test_sqlite_in_wal_mode(tmp_path):
     (folder := tmp_path / "a #folder?").mkdir()
     shop = change(folder / "shop.sqlite", "PRAGMA journal_mode = wal;" + REVIEWS)
@@ -122,6 +124,7 @@ def test_types_in_a_file_that_this_program_is_writing(tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_a_second_load_without_a_key_doubles_nothing(tmp_path):
     shop, db = change(tmp_path / "shop.sqlite", REVIEWS), tmp_path / "c.duckdb"
     colldb.load(db, shop, input_table="reviews")
@@ -133,6 +136,7 @@ def test_a_second_load_without_a_key_doubles_nothing(tmp_path):
     assert colldb.load(db, shop, input_table="reviews", key="id", replace=True).total_documents == 3
 
 
+@pytest.mark.slow
 def test_the_corpus_as_its_own_source(tmp_path):
     colldb.load(db := tmp_path / "c.duckdb", texts=["green tea"])
     change(db, REVIEWS)
@@ -174,7 +178,8 @@ def test_a_password_is_taken_from_what_a_driver_says():
     assert urls.scrubbed("bad login s3@cret", url) == "bad login ***"
 
 
-def test_a_url_in_the_wrong_place_keeps_its_password(tmp_path):
+def test_a_url_in_the_wrong_place_keeps_its_password(cli):
+    assert "s3cret" not in cli(["words", "a", "postgresql://ada:s3cret@host/shop"], code=2).err
     with pytest.raises(UsageError, match=r"ada:\*\*\*@"):
         colldb.load("postgresql://ada:s3cret@host/shop", texts=["tea"])
 

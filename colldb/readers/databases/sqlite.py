@@ -15,7 +15,6 @@ from colldb.store import locks
 from colldb.store.session import quoted
 
 _SIGN = b"SQLite format 3\0"
-_PAGE = 512  # a file is a whole number of these
 _MODE_AT, _LOGGED = 18, 2  # the byte of the header that says WAL
 _TABLES = r"""
 SELECT 'main', name, 1 FROM sqlite_master
@@ -48,7 +47,7 @@ def _header(path: Path) -> bytes:
 
 def is_file(path: Path) -> bool:
     with suppress(OSError):  # its reader will say why
-        return path.is_file() and not path.stat().st_size % _PAGE and _header(path)[:16] == _SIGN
+        return path.is_file() and _header(path)[:16] == _SIGN
     return False
 
 
