@@ -75,7 +75,7 @@ def _library(folder: File, options: Serve) -> Path:
 def _database(source: File, scratch: Path, options: Serve) -> Path:
     if options.library is not None:
         return _library(options.library, options)
-    if loading.names_a_database(source):
+    if loading.names_a_database(source, options):
         colldb.open(source, **options.given(Opening)).close()
         return Path(source).absolute()
     colldb.load(database := scratch / "corpus.duckdb", [source], **options.given(Opening))
