@@ -116,9 +116,8 @@ def recording(command: Command, database: Database | None = None) -> Iterator[No
     """The results and pictures that are made within come from this command."""
     resources = Resources.pick(command.options)  # which change no row
     options = {name: given for name, given in command.options.items() if name not in resources}
-    before = _current.set(
-        Provenance(replace(command, options=options), database and _Fingerprint(database))
-    )
+    corpus = _Fingerprint(database) if database else None
+    before = _current.set(Provenance(replace(command, options=options), corpus))
     try:
         yield
     finally:
