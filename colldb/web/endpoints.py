@@ -129,7 +129,8 @@ class Call:
     @property
     def counts_rows(self) -> bool:
         """Whether its `top` is a number of rows, and changes nothing else."""
-        return Command(self.name, None, self.arguments, self.options).counts_rows
+        command = Command(self.name, None, self.arguments, self.options)
+        return "top" in ENDPOINTS[self.name].fields and command.counts_rows
 
 
 def is_text(given: object) -> bool:

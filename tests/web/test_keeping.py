@@ -97,6 +97,19 @@ def test_a_subcorpus_is_named_and_dropped(service, file):
     assert body(service.get("overview"))["rows"][0]["subcorpora"] == []
 
 
+def test_each_language_has_its_own_codes(service, folder, tmp_path):
+    (units := tmp_path / "units.csv").write_text("en,fr\nthe war,la drôle de guerre\n", "utf-8")
+    colldb.load(file := folder / "both.duckdb", [units], text_column="en,fr")
+    asked = {"corpus": "both", "lang": "fr"}
+    (hit,) = body(service.get("kwic", query="de guerre", lengths=True, **asked))["rows"]
+    row = {name: hit[name] for name in ("document", "position", "length", "match")}
+    body(annotate(service, row | {"attributes": {"use": "idiom"}}, **asked))
+    for lang, wanted in (("fr", [(3, 2, "idiom")]), ("en", [])):
+        rows = body(service.get("codes", column="code.use", corpus="both", lang=lang))["rows"]
+        assert [(row["position"], row["length"], row["value"]) for row in rows] == wanted
+    file.unlink()
+
+
 def test_who_may_code(original, tmp_path):
     (text := tmp_path / "a.txt").write_text(TEXTS["a"])
     for source, flags, reason in (

@@ -20,7 +20,7 @@ export function dismissEnded() {
   for (const ended of strips.querySelectorAll(".ended")) ended.remove();
 }
 
-function achieved({ removed, column, documents, tokens, unchanged, replaced, imported = {}, join }) {
+function achieved({ removed, column, documents, tokens, unchanged, replaced, imported = {}, join, ...rest }) {
   if (column) return `Removed the column ${column}.`;
   if (removed !== undefined) return `Removed ${counted(removed, "document")}.`;
   const pairs = Object.values(imported).reduce((sum, n) => sum + n, 0);
@@ -32,6 +32,8 @@ function achieved({ removed, column, documents, tokens, unchanged, replaced, imp
     join?.changed > 0 && `Overwrote ${counted(join.changed, "value")}.`,
     replaced > 0 && `Replaced ${counted(replaced, "file")}.`,
     unchanged > 0 && `Passed over ${counted(unchanged, "unchanged file")}.`,
+    rest.replaced_rows > 0 && `Replaced ${counted(rest.replaced_rows, "row")}.`,
+    rest.unchanged_rows > 0 && `Passed over ${counted(rest.unchanged_rows, "unchanged row")}.`,
   ];
   return parts.filter(Boolean).join(" ");
 }
