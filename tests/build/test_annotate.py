@@ -1,6 +1,7 @@
 """`annotate`: a concordance goes out, is coded, and comes back."""
 
 import csv
+from pathlib import Path
 
 import duckdb
 import openpyxl
@@ -47,10 +48,10 @@ def test_codes_are_counted_searched_shown_and_a_node(corpus):
 )
 def test_an_export_comes_back_from_a_spreadsheet(corpus, separator, encoding):
     corpus.kwic("war|sea|café", lengths=True, show="all").write("lines.csv")
-    with open("lines.csv", encoding="utf-8-sig", newline="") as file:
+    with Path("lines.csv").open(encoding="utf-8-sig", newline="") as file:
         header, *rows = csv.reader(file)
     uses = ["a", "", "'=b", "c", "é"]
-    with open("coded.csv", "w", encoding=encoding, newline="") as file:
+    with Path("coded.csv").open("w", encoding=encoding, newline="") as file:
         coded = [[*row, use] for row, use in zip(rows, uses, strict=True)]
         csv.writer(file, delimiter=separator).writerows([[*header, "My Use"], *coded[::-1]])
     corpus.annotate("code", "coded.csv", **({"encoding": encoding} if separator == ";" else {}))
@@ -80,6 +81,11 @@ def test_a_change_needs_replace_and_a_new_column_does_not(corpus):
     assert annotate(corpus, "8,1,", drop=True).removed == 1
     assert corpus.annotate("code", drop=True).removed == 1
     assert held(corpus) == []
+
+
+def test_a_number_that_is_saved_again_is_no_change(corpus):
+    annotate(corpus, "2,1,1 8,1,true")
+    assert annotate(corpus, "2,1,1.0 8,1,TRUE").unchanged == 2
 
 
 def test_shown_codes_can_be_edited_and_do_not_spread(corpus):

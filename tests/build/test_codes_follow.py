@@ -151,7 +151,7 @@ def test_rows_that_shift_their_numbers(rows, options, expected):
     )
     write("t.csv", f"id,text\n{rows}\n")
     if expected is None:
-        with pytest.raises(DataError, match="t.csv#3,2,1,tea"):
+        with pytest.raises(DataError, match="#3,2,1,tea"):
             colldb.load("c.duckdb", table, replace=True, **options)
     else:
         colldb.load("c.duckdb", table, replace=True, **options)
@@ -169,3 +169,20 @@ def test_a_keyed_row_keeps_its_codes_and_a_repeat_is_not_cleaned_away():
         colldb.load("c.duckdb", write("b.csv", f"id,text\n1,{FILLER} {TWO}\n"), **how)
     with colldb.open("c.duckdb") as corpus:
         assert places(corpus) == [("1", 8, "x")]
+
+
+@pytest.mark.slow
+def test_other_reading_options_rename_and_join_the_documents():
+    table = write("t.csv", "talk,text\nx,a war on drugs\ny,我们喜欢喝茶\nx,a war at sea\n")
+    colldb.load("c.duckdb", table)
+    with colldb.open("c.duckdb") as corpus:
+        lines = corpus.kwic("war|喜欢", lengths=True).to_pandas()
+        corpus.annotate("code", lines.assign(use=["a", "b", "c"]))
+    colldb.load("c.duckdb", table, document_column="talk", replace=True)
+    with colldb.open("c.duckdb") as corpus:
+        found = corpus.kwic("<code/>", cql=True, width=1, show="code.use")
+        assert sorted(tuple(row)[3:] for row in found) == [
+            ("war", "at", "c"),
+            ("war", "on", "a"),
+            ("喜欢", "喝茶", "b"),
+        ]

@@ -24,7 +24,7 @@ from colldb.text.stream import strings
 Attributes = dict[str, str]
 
 _NAME = re.compile(r"[^\W\d]\w{0,63}")
-_IN_ALL_TEXT = ("s", "p", "sentence", "phrase", "document")
+_IN_ALL_TEXT = ("s", "p", "sentence", "phrase", "document", "match")
 _DOCUMENTS = """
 SELECT document, document_id, tokens FROM catalogue WHERE document IN (SELECT name FROM named)
 """

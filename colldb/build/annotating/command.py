@@ -1,6 +1,8 @@
 """`annotate`: brings the coded lines of a concordance back, as regions."""
 
+import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -101,12 +103,16 @@ def _add(session: Session, kind: str, rows: list[Row], replace: bool) -> Annotat
     uncoded = len(rows) - len(coded)
     extents = _placed(session, coded)
     held = changing.held_in(session, kind, (at[0] for at in extents))
+    by_document: dict[int, dict[Extent, Attributes]] = defaultdict(dict)
+    for extent, own in held.items():
+        by_document[extent[0]][extent] = own
     given: dict[Extent, Attributes] = {}
     first_rows: dict[Extent, Row] = {}
     for row, extent in zip(coded, extents, strict=True):
         cells = {name: row.cells[c] for c, name in columns.items() if c in row.cells}
         if shown and extent not in held:
-            cells |= dict.fromkeys(_of_another_code(cells, shown, extent, held), "")
+            borrowed = _of_another_code(cells, shown, extent[1], by_document[extent[0]])
+            cells |= dict.fromkeys(borrowed, "")
             if not any(cells.values()):
                 uncoded += 1
                 continue
@@ -118,18 +124,7 @@ def _add(session: Session, kind: str, rows: list[Row], replace: bool) -> Annotat
                     f"{known[name]!r} for the same words. Keep one, or give each coder a column."
                 )
             known[name] = value or known.get(name, "")
-    changes = {}
-    for extent, cells in given.items():
-        old = held.get(extent, {})
-        for name, value in cells.items():
-            if value and old.get(name, value) != value and not replace:
-                raise first_rows[extent].fault(
-                    f"its {name} is {value!r}, but the code that is held has {old[name]!r}. "
-                    f"Give {flag('replace')} to change it; to keep both, rename the column."
-                )
-        merged = old | {name: value for name, value in cells.items() if value or replace}
-        if (new := {name: value for name, value in merged.items() if value}) != held.get(extent):
-            changes[extent] = new
+    changes = _changes(held, given, first_rows, replace)
     changing.write(session, kind, changes)
     added = len(changes.keys() - held.keys())
     filled = (name for column, name in columns.items() if any(r.cells.get(column) for r in coded))
@@ -137,14 +132,41 @@ def _add(session: Session, kind: str, rows: list[Row], replace: bool) -> Annotat
     return AnnotateReport(kind, *numbers, uncoded=uncoded, attributes=tuple(filled))
 
 
+def _changes(
+    held: dict[Extent, Attributes],
+    given: dict[Extent, Attributes],
+    first_rows: dict[Extent, Row],
+    replace: bool,
+) -> dict[Extent, Attributes]:
+    """The codes that are new or other, each with all its attributes."""
+    changes = {}
+    for extent, cells in given.items():
+        old = held.get(extent, {})
+        for name, value in cells.items():
+            if name in old and _is_respelt(value, old[name]):
+                cells[name] = old[name]
+            elif value and name in old and not replace:
+                raise first_rows[extent].fault(
+                    f"its {name} is {value!r}, but the code that is held has {old[name]!r}. "
+                    f"Give {flag('replace')} to change it; to keep both, rename the column."
+                )
+        merged = old | {name: value for name, value in cells.items() if value or replace}
+        if (new := {name: value for name, value in merged.items() if value}) != held.get(extent):
+            changes[extent] = new
+    return changes
+
+
+def _is_respelt(value: str, held: str) -> bool:
+    """As a spreadsheet may write a whole number or a truth value."""
+    spellings = {re.sub(r"(?<=\d)[.,]0$", "", each) for each in (value, held)}
+    return len(spellings) == 1 or value.lower() == held.lower() in ("true", "false")
+
+
 def _of_another_code(
-    cells: Attributes, shown: set[str], extent: Extent, held: dict[Extent, Attributes]
+    cells: Attributes, shown: set[str], position: int, held: dict[Extent, Attributes]
 ) -> list[str]:
-    """The attributes that --show took from a code which only overlaps a line's match."""
-    number, position, _ = extent
-    around = [
-        own for (n, at, size), own in held.items() if n == number and at <= position < at + size
-    ]
+    """The attributes that --show took from a code of the document which only overlaps a match."""
+    around = [own for (_, at, size), own in held.items() if at <= position < at + size]
     return [name for name in shown if any(own.get(name) == cells.get(name) for own in around)]
 
 
@@ -152,6 +174,8 @@ def _own_columns(session: Session, kind: str, rows: list[Row]) -> tuple[dict[str
     """The attribute that each of the user's columns gives; and those that came as KIND.ATTRIBUTE,
     which is how codes leave the database."""
     names = [n for n in dict.fromkeys(n for row in rows for n in row.cells) if not is_of_kwic(n)]
+    if languages.listed(session) and "aligned" in names:
+        names.remove("aligned")
     metadata, prefix = metadata_columns(session), f"{kind.lower()}."
     own, shown, others = {}, set(), []
     for name in names:

@@ -69,7 +69,8 @@ def place_codes(session: Session, first_document: int) -> None:
             raise DataError(
                 f"Nothing was loaded, as {document} marks regions of the kind {kind}, which holds "
                 "your codes. To give them another kind, export them with kwic "
-                f"{flag('lengths')} {flag('show')}, annotate that table, and {flag('drop')} {kind}."
+                f"{flag('lengths')} {flag('show')}, take '{kind}.' off the columns' names, and "
+                f"annotate that table. Then remove {kind} with {flag('drop')}."
             )
     for schema, old in codes.take_back(session).items():
         side = session.in_schema(schema)
@@ -229,7 +230,7 @@ class _Placing:
         own.sort(key=lambda lost: (lost.document.number, lost.code["position"]))
         names = list(dict.fromkeys(n for _, code in own for n, _ in code["attributes"] or ()))
         table = csv.writer(text := io.StringIO(), lineterminator="\n")
-        table.writerow(["document", "position", "length", "words", *names])
+        table.writerow(["document", "position", "length", "coded_words", *names])
         for document, code in own[:_MOST_NAMED]:
             position, length = code["position"], code["length"]
             words = document.words[position - 1 : position - 1 + min(length, 12)].tolist()

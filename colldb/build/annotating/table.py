@@ -19,7 +19,7 @@ from colldb.readers.tables.sheet import Batch, Sheet
 from colldb.readers.tables.typed import Typed
 
 _OF_KWIC = {"document", "position", "length", "left_context", "match", "right_context"}
-_ALSO_OF_KWIC = re.compile(r"hits|aligned|(hits|aligned|" + "|".join(_OF_KWIC) + ")_2")
+_ALSO_OF_KWIC = re.compile(r"hits|(hits|aligned|" + "|".join(_OF_KWIC) + ")_2")
 _ROW_NUMBERS = re.compile(r"|unnamed: \d+|__index_level_\d+__")  # as R and pandas head them
 _WHOLE = re.compile(r"(\d{1,10})(?:[.,]0{1,2}|\.0{4,})?|(\d{1,3}(?:[,.'\s]\d{3}){1,2})")
 
@@ -101,6 +101,7 @@ def _rows(sheet: Sheet, numbered: Iterator[tuple[int, Any]]) -> Iterator[Row]:
     if not _is_header(sheet.header):
         raise NoHeaderError(sheet.source, sheet.header)
     names = [key(sheet.word(name)) for name in sheet.header]
+    names = [attribute_name(n) if attribute_name(n) in _OF_KWIC else n for n in names]
     named = [(at, name) for at, name in enumerate(names) if not _ROW_NUMBERS.fullmatch(name)]
     after_document = range(names.index("document"), len(names))
     nameless = [at for at in after_document if not names[at] or names[at].startswith("unnamed: ")]
