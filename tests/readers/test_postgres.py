@@ -99,6 +99,9 @@ def test_the_password_is_nowhere(url, tmp_path, caplog):
         assert colldb.load(db, [source], input_table="reviews").total_documents == 2
         with colldb.open(source, input_table="reviews") as corpus:
             told += [repr(corpus), repr(corpus.info()), corpus.words().caption]
+            corpus.words().write(export := tmp_path / "words.md")
+            told.append(export.read_text("utf-8"))
+    assert "--input-table reviews" in told[-1]
     for source in (url.replace("t0p", "t0pp"), in_the_query_string(url, "t0pp"), url + "?t=t0p"):
         with pytest.raises(DataError) as failure:
             colldb.open(source, input_table="reviews")
@@ -125,6 +128,14 @@ def test_nothing_is_written(url, query):
     with psycopg.connect(url) as connection:
         state = "SELECT count(*), (SELECT is_called FROM counter) FROM reviews"
         assert connection.execute(state).fetchone() == (2, False)
+
+
+def test_rows_are_streamed(url):
+    """A dry run stops long before the row that fails."""
+    query = (
+        "SELECT repeat('tea ', 250) || 1 / (200000 - n) AS text FROM generate_series(1, 200000) n"
+    )
+    assert not colldb.preview(url, input_query=query).is_whole
 
 
 def test_a_lost_connection_stores_nothing(url, tmp_path):
