@@ -27,6 +27,11 @@ _TABLES = (
 )
 _CREATE = "CREATE OR REPLACE "
 _IN_USE = "_in_use"  # the schema of the macro that `tie_macros` makes
+# The guard is bound first. A join with it would lose the rows' order, and a CTE is slow to plan in 1.4.
+_GUARDED = """{head} AS TABLE
+SELECT * EXCLUDE (is_in_use) FROM (SELECT {guard}() AS is_in_use WHERE false UNION ALL BY NAME FROM (
+{body}
+))"""
 _NOTES = ("Formula", "Bias", "Directional", "Capped", "Arguments", "On request", "Needs")
 _MEASURES_GO_HERE = "/* a column for each file in measures/ */"
 _LANGUAGES_GO_HERE = "/* the same for each further language */"
@@ -218,14 +223,13 @@ def tie_macros(session: Session) -> None:
     guard = f"{_IN_USE}.{quoted(advice)}"
     session.run(
         f"DROP SCHEMA IF EXISTS {_IN_USE} CASCADE; CREATE SCHEMA {_IN_USE};"
-        f"CREATE MACRO {guard}(name) AS name;"
+        f"CREATE MACRO {guard}() AS true;"
         f"COMMENT ON MACRO {guard} IS 'Keeps a macro from reading another corpus than its own.'"
     )
     wanted = [d for d in by_name().values() if d.reads_the_text]
     for each in wanted:
         head, _, body = _statement(each).partition(" AS TABLE\n")
-        rows = f"WITH guarded_rows AS (\n{body.strip().removesuffix(';')}\n)"
-        session.run(f"{head} AS TABLE {rows} FROM query_table({guard}('guarded_rows'))")
+        session.run(_GUARDED.format(head=head, guard=guard, body=body.strip().removesuffix(";")))
     _comment_on(session, wanted)
 
 

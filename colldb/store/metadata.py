@@ -152,7 +152,8 @@ def _fitting(session: SqlExecutor, source: str, entry: str, examples: list[str])
     choices = readings.chosen(session.settings())
 
     def holds(condition: str) -> bool:
-        query = f"FROM (SELECT {entry} AS entry FROM {source}) WHERE entry IS NOT NULL"
+        entries = f"WITH entries AS MATERIALIZED (SELECT DISTINCT {entry} AS entry FROM {source})"
+        query = f"{entries} FROM entries WHERE entry IS NOT NULL"
         return not session.rows(f"{query} AND NOT ({condition}) LIMIT 1")
 
     known = [*readings.in_order(choices), UNTYPED]

@@ -31,7 +31,7 @@ collocates_phrases AS (
     WHERE len(_internal.pieces_of(node)) > 1
 ),
 collocates_hits AS (
-    SELECT h.*, coalesce(p.size - 1, 0) AS further_tokens
+    SELECT h.*, p.size - 1 AS further_tokens
     FROM _internal.node_hits(
         'collocates_stream', 'collocates_node', 'collocates_blocks', _internal.window_side(left_span, right_span, 5),
         _internal.window_side(right_span, left_span, 5) + len(_internal.pieces_of(node)[2:])
@@ -90,14 +90,18 @@ collocates_row AS (
     WHERE segment IS NULL AND len(_internal.pieces_of(node)) < 2
     UNION ALL BY NAME
     SELECT
-        1 AS term_id, (SELECT min(label) FROM collocates_node) AS term, count(*) AS freq,
+        1 AS term_id, min(label) AS term, count(label) AS freq,
         _internal.word_marginal(
-            convention, count(*), (SELECT sum(f12)::BIGINT FROM collocates_counted),
+            convention, count(label), sum(f12)::BIGINT,
             len(_internal.window_offsets(
                 _internal.window_side(left_span, right_span, 5), _internal.window_side(right_span, left_span, 5), min_distance
             ))
         ) AS f1
-    FROM collocates_phrases WHERE number = 1
+    FROM (
+        SELECT label, 0 AS f12 FROM collocates_phrases WHERE number = 1
+        UNION ALL
+        SELECT NULL, f12 FROM collocates_counted
+    )
     HAVING segment IS NULL AND len(_internal.pieces_of(node)) > 1
     UNION ALL BY NAME
     FROM _internal.pooled_segment_margins('collocates_sharing', 'collocates_node', 'collocates_columns', alpha)
