@@ -34,6 +34,7 @@ from colldb.reports import hints
 from colldb.reports.emptiness import Causes, none_asked_for
 from colldb.reports.planning import view_of
 from colldb.results import Result
+from colldb.store import codes
 from colldb.store.database import Database
 from colldb.store.session import quoted
 from colldb.store.steps import Expression, Query, Step, Steps, column, macro, rows_of, sql
@@ -184,6 +185,10 @@ def _breakdown(
     names = (group.column for group in listed)
     columns = (sql(f"{value} AS {quoted(name)}") for value, name in zip(shown, names, strict=True))
     rows = rows_of(joined, *columns, *(sql(f"c.{name}") for name in _COUNTS))
+    for name, group in groups.items():  # the text around the codes is no group to set beside them
+        found_in = region_columns(database, [group.name] if group.kind == "metadata" else [])
+        if found_in and found_in[0].kind in codes.kinds(database):
+            rows = rows.where(sql(f"(c.freq > 0 OR {name} IS NOT NULL)"))
     return rows.order_by(sql("c.freq DESC"), *map(sql, shown))
 
 
