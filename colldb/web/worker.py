@@ -127,7 +127,7 @@ class _Worker:
                 self._let_go()
                 message = pipe.receive()
             if not isinstance(message, LetGo):
-                return message  # type: ignore[no-any-return]
+                return message
             if self._open and self._open.file.resolve() == message.file.resolve():
                 self._let_go()
                 if message.has_changed:
