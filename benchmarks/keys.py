@@ -58,7 +58,7 @@ def main(held: int) -> None:
             table = [] if kind == "csv" else ["--input-table", "reviews"]
             added = process([*load, corpus, source, *table])
             with duckdb.connect(corpus, read_only=True) as result:
-                assert result.sql("SELECT count(*) FROM documents").fetchone() == (held + ADDED,)
+                assert result.sql("SELECT count(*) FROM documents").fetchall() == [(held + ADDED,)]
             print(
                 f"{kind:8}{read.seconds:8.2f}{added.seconds:8.2f}{added.seconds - read.seconds:8.2f}"
                 f"{added.cpu_seconds - read.cpu_seconds:10.2f}{added.megabytes:8.0f}"

@@ -66,8 +66,9 @@ def is_text(kind: pa.DataType) -> bool:
 
 def cells(column: pa.Array, text: Callable[[object], str]) -> list[str]:
     if pa.types.is_dictionary(column.type):  # a repeated value is held once, however long
-        values = cells(column.dictionary, text)
-        return ["" if code is None else values[code] for code in column.indices.to_pylist()]
+        codes = column.indices.dictionary_encode()  # Parquet's has the values of earlier rows too
+        values = cells(column.dictionary.take(codes.dictionary), text)
+        return ["" if code is None else values[code] for code in codes.indices.to_pylist()]
     if pa.types.is_timestamp(column.type):
         column = column.cast(pa.timestamp("us"), safe=False)
     return list(map(text, column.to_pylist()))

@@ -116,6 +116,8 @@ def as_strings(column: Column) -> pa.Array:
         column = column.combine_chunks()
     if not isinstance(column, pa.Array):
         column = as_arrow(column)
+    if pa.types.is_dictionary(column.type):
+        column = column.dictionary_decode()
     kind, types = column.type, pa.types
     if types.is_timestamp(kind):
         written = column.cast(pa.timestamp("us"), safe=False).cast(pa.string())
