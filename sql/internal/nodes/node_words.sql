@@ -21,8 +21,8 @@ node_readings AS (
         ) OVER (), false) AS is_one_token,
         max(number) OVER () AS size,
         CASE WHEN NOT regexp_matches(written, '[*|]')
-            THEN array_to_string(list_transform(list_sort(list((number, label)) OVER ())[2:], lambda w: w[2]), ' ')
-            ELSE array_to_string(_internal.pieces_of(written), ' ')
+            THEN string_agg(CASE WHEN number > 0 THEN label END, ' ' ORDER BY number) OVER ()
+            ELSE trim(regexp_replace(written, '\s+', ' ', 'g'))
         END AS phrase
     FROM _internal.query_words('node_items', layer_name)
 )
