@@ -13,9 +13,9 @@ _KINDS = f"SELECT value FROM main.settings WHERE name = '{_SETTING}'"
 _IS_CODE = "kind IN (SELECT unnest($kinds::VARCHAR[]))"
 CODED = f"document_id IN (SELECT document_id FROM stored_regions WHERE {_IS_CODE})"  # for `texts`
 _BESIDE_CODES = f"""
-document_id IN (FROM leaving) AND coalesce(source, '') IN (
+document_id IN (FROM leaving) AND (EXISTS (FROM main.languages) OR coalesce(source, '') IN (
     SELECT coalesce(source, '') FROM catalogue WHERE document_id IN (FROM leaving) AND {CODED}
-)
+))
 """
 _TEXTS = f"""
 WITH chosen AS (FROM catalogue WHERE {{condition}}),
@@ -58,7 +58,8 @@ def delete(session: Session, condition: str) -> int:
 
 def set_aside(session: Session) -> None:
     """Keep the codes of the documents in `leaving` with their words, until the load has stored what
-    takes their place. The others of their file are kept too, as a code must not stray into them."""
+    takes their place. The others of their file are kept too, as a code must not stray into them;
+    and all sides of translation units, which tell units with one text apart."""
     if held := kinds(session):
         query = f"SELECT $schema AS schema, * FROM ({_TEXTS.format(condition=_BESIDE_CODES)})"
         target = (

@@ -186,3 +186,14 @@ def test_other_reading_options_rename_and_join_the_documents():
             ("war", "on", "a"),
             ("喜欢", "喝茶", "b"),
         ]
+
+
+@pytest.mark.slow
+def test_units_with_one_text_are_told_apart_by_their_translations():
+    how = {"text_column": "en,fr", "replace": True}
+    colldb.load("c.duckdb", write("m.csv", "en,fr\nopen,ouvrir\nopen,ouvert\n"), **how)
+    write("c.csv", "document,position,length,use\nm.csv#1,1,1,verb")
+    colldb.annotate("c.duckdb", "code", "c.csv")
+    colldb.load("c.duckdb", write("m.csv", "en,fr\nopen,ouvert\nopen,ouvrir\n"), **how)
+    with colldb.open("c.duckdb") as corpus:
+        assert places(corpus) == [("m.csv#2", 1, "verb")]

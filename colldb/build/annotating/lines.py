@@ -35,7 +35,7 @@ class Line(NamedTuple):
 
 
 def as_table(extents: Iterable[Extent]) -> pa.Table:
-    return pa.table(list(zip(*extents, strict=True)) or [[], [], []], schema=_EXTENTS)
+    return pa.table(list(zip(*extents, strict=True)) or [(), (), ()], schema=_EXTENTS)
 
 
 def at(session: Session, extents: Sequence[Extent]) -> list[Line]:

@@ -72,12 +72,32 @@ def place_codes(session: Session, first_document: int) -> None:
                 f"{flag('lengths')} {flag('show')}, take '{kind}.' off the columns' names, and "
                 f"annotate that table. Then remove {kind} with {flag('drop')}."
             )
-    for schema, old in codes.take_back(session).items():
-        side = session.in_schema(schema)
-        with side.showing("replaced", old.select(["document", "source"])):
-            new = codes.texts(side, _SUCCESSORS, first=first_document)
-        placed = _Placing(side, old, new, may_widen=False).store()
+    old, new = {}, {}
+    for schema, texts in codes.take_back(session).items():
+        with session.showing("replaced", texts.select(["document", "source"])):
+            successors = codes.texts(session.in_schema(schema), _SUCCESSORS, first=first_document)
+        old[schema], new[schema] = _documents(texts), _documents(successors)
+    if len(old) > 1:
+        _describe_by_all_sides(old)
+        _describe_by_all_sides(new)
+    placed = sum(
+        _Placing(session.in_schema(schema), old[schema], new[schema], may_widen=False).store()
+        for schema in old
+        if any(document.codes for document in old[schema])
+    )
+    if placed:
         notice(f"{counted(placed, 'code')} kept in the new text.")
+
+
+def _describe_by_all_sides(sides: dict[str, list[_Document]]) -> None:
+    """Translation units that share one side may differ in another."""
+    hashes: dict[int, int] = defaultdict(int)
+    for schema, documents in sides.items():
+        for document in documents:
+            hashes[document.number] ^= hash((schema, document.words.tobytes()))
+    for documents in sides.values():
+        for document in documents:
+            document.metadata = f"{document.metadata} {hashes[document.number]}"
 
 
 @contextmanager
@@ -91,7 +111,7 @@ def codes_following(session: Session) -> Iterator[None]:
     yield
     with session.showing("coded_documents", old.select(["document_id"])):
         new = codes.texts(session, "document_id IN (FROM coded_documents)")
-    _Placing(session, old, new, may_widen=True).store()
+    _Placing(session, _documents(old), _documents(new), may_widen=True).store()
 
 
 def _documents(texts: pa.Table) -> list[_Document]:
@@ -159,10 +179,12 @@ class _Text:
 
 
 class _Placing:
-    def __init__(self, session: Session, old: pa.Table, new: pa.Table, *, may_widen: bool) -> None:
+    def __init__(
+        self, session: Session, old: list[_Document], new: list[_Document], *, may_widen: bool
+    ) -> None:
         """If it `may_widen`, a code that holds part of a new word takes all of it."""
         self._session, self._may_widen = session, may_widen
-        self._old, self._new = _documents(old), _documents(new)
+        self._old, self._new = old, new
         self._placed: dict[str, dict[Extent, Attributes]] = defaultdict(dict)
         self._lost: list[_Lost] = []
         used = np.unique(np.concatenate([[0], *(d.words for d in (*self._old, *self._new))]))
