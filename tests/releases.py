@@ -112,6 +112,17 @@ def add_format_3(name):
     return Path(name)
 
 
+def add_format_5(name):
+    """A keyed row with a code on it, and a named subcorpus."""
+    colldb.load(name, write("rows.csv", "id,text\nr1,green tea\n"), key="id")
+    codes = write("codes.csv", "document,position,length,match,use\nr1,2,1,tea,drink\n")
+    colldb.annotate(name, "code", codes)
+    colldb.subcorpus(name, "recent", "year > 1950")
+    with colldb.open(name) as corpus:
+        corpus.vectors(dimensions=2, min_word_freq=1, store=True)
+    return Path(name)
+
+
 def parallel(name):
     """Three languages, of which one unit lacks two, with a count and a layer in French."""
     units = "en,fr,de,year\n" + "strong tea,thé fort,starker Tee,1900\n" * 3 + ",du lait,,2000\n"
@@ -127,8 +138,7 @@ def unpacked(version, name, kind="format"):
 
 def grown(name):
     """Only a file that began in format 1 has rows in every table of one language."""
-    colldb.upgrade(unpacked(3, name))
-    return Path(name)
+    return add_format_5(unpacked(4, name))
 
 
 def record():

@@ -79,12 +79,14 @@ def macros(path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("version", [1, 2, 3, 4])
+@pytest.mark.parametrize("version", [1, 2, 3, 4, 5])
 def test_a_released_database_answers_as_a_fresh_one(version, fresh, tmp_path_factory):
     with chdir(tmp_path_factory.mktemp("fresh")):
         path = Path(shutil.copy(fresh._database.path, ".")).absolute()
-        for add in [releases.add_format_2, releases.add_format_3][: version - 1]:
-            add(path.name)
+        added = {2: releases.add_format_2, 3: releases.add_format_3, 5: releases.add_format_5}
+        for since, add in added.items():
+            if since <= version:
+                add(path.name)
     released = releases.unpacked(version, "fresh.duckdb")
     before = released.read_bytes()
     released.chmod(0o444)
