@@ -6,9 +6,7 @@ from copy import copy
 from functools import wraps
 from inspect import signature
 from types import TracebackType
-from typing import Any, Self, TypeVar, Unpack, cast
-
-from sqlalchemy import Engine
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, cast
 
 from colldb import build as loading
 from colldb.build import annotating, counts, merging, subcorpora
@@ -85,6 +83,9 @@ from colldb.store import languages, origins
 from colldb.store.database import Database
 from colldb.text.language import Language
 
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
+
 Method = TypeVar("Method", bound=Callable[..., Any])
 _TOLD_THE_LANGUAGE = ("terms", "entry")  # by `lang`, which the text need not have been loaded with
 
@@ -160,7 +161,7 @@ class Corpus:
         return other
 
     @property
-    def engine(self) -> Engine:
+    def engine(self) -> "Engine":
         """A SQLAlchemy engine on the database. A file's is read-only."""
         return self._database.engine
 

@@ -3,8 +3,6 @@
 import json
 from collections.abc import Collection
 
-from sqlalchemy import column, insert, literal, table
-
 from colldb.counting.plan import ADJACENT
 from colldb.counting.sources import source_of
 from colldb.counting.stored import imports, stored_options
@@ -13,6 +11,8 @@ from colldb.options import Counting, Weighing
 from colldb.reports.planning import as_recorded, plan_of
 from colldb.runtime import progress
 from colldb.store import languages, vectors
+from colldb.store.expressions import literal
+from colldb.store.queries import insert
 from colldb.store.session import Session
 from colldb.store.steps import Step, Steps, macro, rows_of
 
@@ -59,7 +59,7 @@ def delete(session: Session, name: str) -> None:
     if session.rows("FROM stored_counts WHERE counts = $name", name=name):
         session.mark_changed()
     for target in ("stored_counts", "stored_pairs", "stored_margins", "own_marginals"):
-        session.run(table(target).delete().where(column("counts") == name))
+        session.run(f"DELETE FROM {target} WHERE counts = $name", name=name)
 
 
 def counted_from_text(session: Session, layer: str | None = None) -> dict[str, Counting]:
@@ -91,5 +91,4 @@ def _store(
     session: Session, target: str, name: str, steps: Steps, rows: Step, columns: tuple[str, ...]
 ) -> int:
     query = steps.finish(rows_of(rows, literal(name), *columns))
-    into = table(target, column("counts"), *map(column, columns))
-    return session.value(insert(into).from_select(["counts", *columns], query))
+    return session.value(insert(target, ["counts", *columns], query))

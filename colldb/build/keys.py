@@ -25,7 +25,8 @@ from colldb.readers.tables.sheet import Batch
 from colldb.runtime.progress import Advance, counted, some, task
 from colldb.runtime.waiting import behind
 from colldb.store import documents, erasing, languages
-from colldb.store.session import Session, text_literal
+from colldb.store.expressions import text_literal
+from colldb.store.session import Session
 from colldb.text.stream import Numbers
 
 # A column of whole numbers becomes one of floats as soon as a value is missing.

@@ -12,7 +12,13 @@ from colldb.readers.files import InputFile
 from colldb.readers.settings import Settings
 
 # These say how metadata is read, and leave the documents as they are.
-_NOT_OF_A_FILE = ("metadata", "metadata_key", "metadata_encoding", "date_order", "decimal_mark")
+_NOT_OF_A_FILE: tuple[str, ...] = (
+    "metadata",
+    "metadata_key",
+    "metadata_encoding",
+    "date_order",
+    "decimal_mark",
+)
 _NOT_OF_A_FILE += ("input_table", "input_query", "key")  # these are in a source's name or origin
 
 

@@ -13,8 +13,8 @@ from colldb.readers.grids import key
 from colldb.store import definitions, languages, subcorpora
 from colldb.store.confinement import beyond_its_row
 from colldb.store.database import Database
+from colldb.store.expressions import sql
 from colldb.store.session import Session, parsed_expression
-from colldb.store.steps import sql
 
 # What --group, --show, --contexts and --test take beside columns, and what units of text have.
 _MEANS_SOMETHING_ELSE = re.compile(

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
-from sqlalchemy import BigInteger, cast, func
 
 from colldb.errors import UsageError, flag
 from colldb.query.columns import (
@@ -18,8 +17,9 @@ from colldb.query.spans import Spans
 from colldb.readers.grids import key
 from colldb.runtime.progress import counted, notice, some
 from colldb.store.executor import SqlExecutor
-from colldb.store.session import quoted
-from colldb.store.steps import Expression, Query, Step, Steps, call, macro, rows_of, sql
+from colldb.store.expressions import Expression, cast, func, quoted, sql
+from colldb.store.queries import Query
+from colldb.store.steps import Step, Steps, call, macro, rows_of
 
 MOST_BINS = 1000
 MARK = "*"  # after the name of a bin that has very little text
@@ -42,7 +42,7 @@ def binned(executor: SqlExecutor, option: str, name: str, width: float | None) -
             f"{option} the column that it is for."
         )
     start = call("bin_start", named, width)
-    return cast(start, BigInteger) if width.is_integer() else start
+    return cast(start, "BIGINT") if width.is_integer() else start
 
 
 class Bins:

@@ -3,12 +3,11 @@
 from dataclasses import replace
 from functools import cached_property
 
-from sqlalchemy import and_, tuple_
-
 from colldb.counting.smoothing import plain_mass
 from colldb.counting.sources.base import Axis
 from colldb.counting.table import Table
-from colldb.store.steps import Step, Steps, column, macro, rows_of, sql
+from colldb.store.expressions import and_, column, sql, tuple_
+from colldb.store.steps import Step, Steps, macro, rows_of
 
 SPREAD = ("docs", "top_doc_share", "dp")
 _PAIR = ("word_id", "collocate_id")

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from colldb.query.items import Item
-from colldb.store.steps import Expression, column, macro, rows_of
+from colldb.store.expressions import Expression, column
+from colldb.store.steps import macro, rows_of
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 
-from sqlalchemy import select, union_all
-
 from colldb.errors import UsageError, flag, require, unknown
 from colldb.runtime.progress import notice
 from colldb.store import definitions
 from colldb.store.executor import SqlExecutor
-from colldb.store.session import parsed_expression, quoted
-from colldb.store.steps import Expression, call, sql
+from colldb.store.expressions import Expression, quoted, sql
+from colldb.store.queries import select, union_all
+from colldb.store.session import parsed_expression
+from colldb.store.steps import call
 
 COUNT_COLUMNS = (
     *("word", "collocate", "f12", "f1", "f2", "n"),

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Self
 
 import pyarrow as pa
-from sqlalchemy import func
 
 from colldb.counting.scoring import Scores
 from colldb.errors import UsageError, flag
 from colldb.query.search import Search
 from colldb.query.view import CorpusView
-from colldb.store.steps import Expression, Step, Steps, call, column, macro, rows_of, sql
+from colldb.store.expressions import Expression, column, func, sql
+from colldb.store.steps import Step, Steps, call, macro, rows_of
 from colldb.store.supplied import Supplied
 
 MOST_WORDS = 12

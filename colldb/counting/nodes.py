@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
-from sqlalchemy import ClauseElement
 
 from colldb.counting.plan import Plan
 from colldb.counting.sources.text import TextPairs
@@ -19,7 +18,8 @@ from colldb.query.plain import token_of
 from colldb.query.search import Search, excerpts_for
 from colldb.query.tree import Query
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import Step, Steps, macro, rows_of, sql
+from colldb.store.expressions import Clause, sql
+from colldb.store.steps import Step, Steps, macro, rows_of
 from colldb.store.supplied import Supplied
 from colldb.text.stream import Numbers, runs
 
@@ -193,7 +193,7 @@ class NodeRows:
         paired = steps.add("paired", Supplied(lambda: self._pair_rows([part])))
         return self._source.executor.table(steps.finish(rows_of(macro("pair_counts", paired))))
 
-    def _printed_counts(self) -> ClauseElement:
+    def _printed_counts(self) -> Clause:
         steps = Steps()
         windows = self._windows_in_sql(steps)
         return steps.finish(rows_of(macro("pair_counts", windows)))
@@ -212,11 +212,11 @@ class NodeRows:
         members = entries_of(steps, self._words, view.base)
         return steps.add("hits", macro("word_hits", view.stream, members, view.layer))
 
-    def _printed_hits(self) -> ClauseElement:
+    def _printed_hits(self) -> Clause:
         steps = Steps()
         return steps.finish(rows_of(self._hits_in_sql(steps), "word_id", "unit_id"))
 
-    def _printed_windows(self) -> ClauseElement:
+    def _printed_windows(self) -> Clause:
         steps = Steps()
         return steps.finish(rows_of(self._windows_in_sql(steps)))
 

@@ -13,8 +13,9 @@ from colldb.query.columns import described_by
 from colldb.query.spans import STRETCH, Spans
 from colldb.query.view import CorpusView
 from colldb.store.database import Database
-from colldb.store.session import quoted
-from colldb.store.steps import Query, Step, Steps, macro, rows_of, sql
+from colldb.store.expressions import quoted, sql
+from colldb.store.queries import Query
+from colldb.store.steps import Step, Steps, macro, rows_of
 
 STRETCHES_A_GROUP = 10
 

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import func
-
 from colldb.counting.measures import COUNT_COLUMNS, Measure, check_shift, chosen
 from colldb.counting.plan import Smoothing
 from colldb.errors import UsageError, flag
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import STAR, Expression, Query, Step, Steps, column, rows_of, sql
+from colldb.store.expressions import Expression, column, func, sql
+from colldb.store.queries import Query
+from colldb.store.steps import STAR, Step, Steps, rows_of
 
 _SMOOTHED = ("f12", "f1", "f2", "n", "expected")
 _TIES: list[Expression] = [column("f12").desc(), column("word"), column("collocate")]

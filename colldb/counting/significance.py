@@ -12,7 +12,9 @@ from colldb.counting.permutations import Array, Sums, Tallies
 from colldb.errors import UsageError, flag
 from colldb.runtime.progress import counted, task
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import Query, Step, Steps, macro, rows_of, sql
+from colldb.store.expressions import sql
+from colldb.store.queries import Query
+from colldb.store.steps import Step, Steps, macro, rows_of
 from colldb.store.supplied import Supplied
 
 USUAL_PERMUTATIONS, MOST_PERMUTATIONS = 1000, 10_000

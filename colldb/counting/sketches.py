@@ -5,7 +5,6 @@ from functools import cached_property, partial
 
 import numpy as np
 import pyarrow as pa
-from sqlalchemy import FromClause, true
 
 from colldb.counting.plan import USUAL_ALPHA
 from colldb.counting.sources.matched import partners_among
@@ -19,7 +18,9 @@ from colldb.query.relations import RelationSearch
 from colldb.query.search import Search
 from colldb.query.view import CorpusView
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import STAR, Step, Steps, column, macro, rows_of
+from colldb.store.expressions import column, true
+from colldb.store.queries import FromClause
+from colldb.store.steps import STAR, Step, Steps, macro, rows_of
 from colldb.store.supplied import Supplied
 from colldb.text.stream import Numbers
 

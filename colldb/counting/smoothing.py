@@ -1,16 +1,18 @@
 """Add-k, Good-Turing and weighting by distance: tables whose cells are not the raw counts."""
 
-from sqlalchemy import Double, cast, func, select
-
 from colldb.counting.plan import Smoothing
 from colldb.counting.sources import PairSource
 from colldb.errors import UsageError, flag
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import STAR, Step, column, macro, rows_of, sql, value
+from colldb.store.expressions import cast, column, func, sql
+from colldb.store.queries import select
+from colldb.store.steps import STAR, Step, macro, rows_of, value
 
 
 def plain_mass(source: PairSource, counts: Step) -> Step:
-    return source.steps.add("massed", rows_of(counts, STAR, cast(sql("f12"), Double).label("mass")))
+    return source.steps.add(
+        "massed", rows_of(counts, STAR, cast(sql("f12"), "DOUBLE").label("mass"))
+    )
 
 
 class SmoothedTable:
@@ -19,7 +21,7 @@ class SmoothedTable:
     def __init__(self, executor: SqlExecutor, source: PairSource, margins: Step) -> None:
         self._source, self._how, steps = source, source.plan.smoothing, source.steps
         _check(source, self._how)
-        unseen, masses = select(cast(value(self._how.add_k), Double).label("unseen")), margins
+        unseen, masses = select(cast(value(self._how.add_k), "DOUBLE").label("unseen")), margins
         if self._how.good_turing:
             whole = steps.add("whole_table", source.whole(), materialized=True)
             # The fit is to the table of words, whether or not their parts of speech are apart.

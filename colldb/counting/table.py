@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyarrow as pa
-from sqlalchemy import func
 
 from colldb.counting.filters import WordFilter
 from colldb.counting.nodes import NodeRows
@@ -18,18 +17,9 @@ from colldb.query.items import Item
 from colldb.query.layers import SPELT_LAYERS
 from colldb.query.parsing import Parsed
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import (
-    STAR,
-    Expression,
-    Query,
-    Step,
-    Steps,
-    column,
-    macro,
-    rows_of,
-    sql,
-    value,
-)
+from colldb.store.expressions import Expression, column, func, sql
+from colldb.store.queries import Query
+from colldb.store.steps import STAR, Step, Steps, macro, rows_of, value
 from colldb.store.supplied import Supplied
 from colldb.text.stream import Numbers
 

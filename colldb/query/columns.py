@@ -11,8 +11,7 @@ from colldb.readers.grids import key
 from colldb.store import ordering, subcorpora
 from colldb.store.confinement import syntax_nodes
 from colldb.store.executor import SqlExecutor
-from colldb.store.session import quoted
-from colldb.store.steps import Expression, sql
+from colldb.store.expressions import Expression, quoted, sql
 
 _TYPES = {"string": "VARCHAR", "int64": "BIGINT", "double": "DOUBLE", "bool": "BOOLEAN"}
 _NULL_TESTS = ("OPERATOR_IS_NULL", "OPERATOR_IS_NOT_NULL")

@@ -2,21 +2,10 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Integer, cast, false, func, table, union_all
-
 from colldb.query.items import Item, Spelling
-from colldb.store.steps import (
-    Expression,
-    Query,
-    Step,
-    Steps,
-    call,
-    column,
-    macro,
-    rows_of,
-    sql,
-    value,
-)
+from colldb.store.expressions import Expression, cast, column, false, func, sql
+from colldb.store.queries import Query, table, union_all
+from colldb.store.steps import Step, Steps, call, macro, rows_of, value
 
 _NO_TERM = sql("NULL::VARCHAR")
 
@@ -30,7 +19,7 @@ def entries_of(steps: Steps, items: Sequence[Item], layer: str, names: Step | No
     def add(finder: str, chosen: list[tuple[int, str]], where: object) -> None:
         if chosen:
             pools, texts = zip(*chosen, strict=True)
-            pool = cast(func.list_extract(value(pools), column("number")), Integer).label("pool")
+            pool = cast(func.list_extract(value(pools), column("number")), "INTEGER").label("pool")
             spelt = column("term") if finder == "named_terms" else _NO_TERM
             parts.append(rows_of(macro(finder, texts, where), pool, "term_id", spelt.label("term")))
 

@@ -10,8 +10,8 @@ import pyarrow as pa
 from colldb.errors import UsageError, flag, unknown
 from colldb.runtime.progress import some
 from colldb.store.executor import SqlExecutor
+from colldb.store.expressions import quoted, text_literal
 from colldb.store.metadata import typed_like_a_column
-from colldb.store.session import quoted, text_literal
 from colldb.text.stream import Numbers
 
 SENTENCE, TURN, SPEAKER = "s", "turn", "speaker"

@@ -11,7 +11,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
-from sqlalchemy import FromClause, func, table
 
 from colldb.errors import UsageError, flag
 from colldb.query import regions
@@ -22,9 +21,11 @@ from colldb.query.regions import Column, Layer
 from colldb.runtime.progress import counted, some
 from colldb.store import languages, subcorpora
 from colldb.store.executor import SqlExecutor
-from colldb.store.session import parsed_expression, quoted
+from colldb.store.expressions import Expression, column, func, quoted, sql
+from colldb.store.queries import FromClause, Query, table
+from colldb.store.session import parsed_expression
 from colldb.store.sql_mistakes import kind_of
-from colldb.store.steps import Expression, Query, Step, Steps, call, column, macro, rows_of, sql
+from colldb.store.steps import Step, Steps, call, macro, rows_of
 from colldb.store.supplied import Supplied
 
 # What `ListedSpans.units` has, beside the metadata, whose columns a user names.

@@ -6,7 +6,8 @@ from colldb.query import regions
 from colldb.query.layers import ATTRIBUTES, base_of, check_attribute, check_has_text, stream_macro
 from colldb.query.spans import Spans
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import Step, Steps, column, macro, rows_of, sql
+from colldb.store.expressions import column, sql
+from colldb.store.steps import Step, Steps, macro, rows_of
 
 BUILT_IN_EDGES = ("document", "sentence", "phrase")
 

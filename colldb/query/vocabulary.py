@@ -10,14 +10,15 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 import regex
-from sqlalchemy import FromClause, func, table
 
 from colldb.errors import UsageError
 from colldb.query.expressions import as_spelt, for_re2, needs_backtracking
 from colldb.query.layers import SPELT_LAYERS
 from colldb.query.tree import OWN, Regex, Spelt, Valued
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import Expression, Steps, column, rows_of, sql, value
+from colldb.store.expressions import Expression, column, func, sql
+from colldb.store.queries import FromClause, table
+from colldb.store.steps import Steps, rows_of, value
 from colldb.store.supplied import Supplied
 from colldb.text.stream import Numbers
 

@@ -1,10 +1,10 @@
 """The places that have a code, for an interface that shows them beside its lines."""
 
-from sqlalchemy import func, table
-
 from colldb.results import Result
 from colldb.store.database import Database
-from colldb.store.steps import Steps, column, rows_of, sql, value
+from colldb.store.expressions import column, func, sql
+from colldb.store.queries import table
+from colldb.store.steps import Steps, rows_of, value
 
 
 def codes(database: Database, name: str) -> Result:

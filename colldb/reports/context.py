@@ -1,7 +1,5 @@
 """`context`: the text around one place in a document, its turns and paragraphs, or its tokens."""
 
-from sqlalchemy import select, table
-
 from colldb.errors import UsageError, flag
 from colldb.options import Passage, Scope
 from colldb.query import regions
@@ -15,8 +13,9 @@ from colldb.results import Result
 from colldb.runtime.progress import counted
 from colldb.store import attributes
 from colldb.store.database import Database
-from colldb.store.session import quoted, text_literal
-from colldb.store.steps import Expression, Query, Steps, column, macro, rows_of, sql, value
+from colldb.store.expressions import Expression, column, quoted, sql, text_literal
+from colldb.store.queries import Query, select, table
+from colldb.store.steps import Steps, macro, rows_of, value
 
 # `origin` is the address before a document's first token.
 _DOCUMENT = """

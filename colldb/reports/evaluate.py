@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from sqlalchemy import Double, cast, func, select
 
 from colldb.counting.measures import chosen
 from colldb.counting.plan import ADJACENT
@@ -27,7 +26,9 @@ from colldb.runtime.progress import counted, notice, some
 from colldb.store import definitions
 from colldb.store.connection import Allowance
 from colldb.store.database import Database
-from colldb.store.steps import Expression, Query, Step, Steps, column, macro, rows_of, sql, value
+from colldb.store.expressions import Expression, cast, column, func, sql
+from colldb.store.queries import Query, select
+from colldb.store.steps import Step, Steps, macro, rows_of, value
 from colldb.store.supplied import Supplied
 
 BASELINE = "baseline"
@@ -142,7 +143,7 @@ def _candidates(
     needs_both = is_symmetric and any(measure.is_directional for measure in measures)
     own = {"measures": given, "by": "ppmi_alpha" if needs_both else "f12"}
     steps, query, _ = ranked_pairs(database, Ranking.parse(Ranking.pick(options.given()) | own))
-    ranked = steps.add("ranked", query.order_by(None))
+    ranked = steps.add("ranked", query.unordered())
     word, collocate = column("word"), column("collocate")
     scores: list[Expression] = [column(measure.name) for measure in measures]
     if is_symmetric:
@@ -164,7 +165,7 @@ def _queries(
     if BASELINE in scores:
         raise UsageError(f"The result has a row of its own called {BASELINE}. Rename that score.")
     names = value([*scores, BASELINE])
-    values = func.list_value(*(cast(score, Double) for score in scores.values()), sql("0"))
+    values = func.list_value(*(cast(score, "DOUBLE") for score in scores.values()), sql("0"))
     one_a_row = rows_of(
         labelled, func.unnest(names).label("measure"), func.unnest(values).label("score"), "is_true"
     )

@@ -8,14 +8,15 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
-from sqlalchemy import FromClause
 
 from colldb.query.batches import Batch
 from colldb.query.hits import Hits
 from colldb.query.view import CorpusView
 from colldb.reports.lines import SENTENCE_ENDS, SENTENCE_WIDTH, sentences_of, with_text
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import STAR, Step, Steps, macro, rows_of, sql
+from colldb.store.expressions import sql
+from colldb.store.queries import FromClause
+from colldb.store.steps import STAR, Step, Steps, macro, rows_of
 from colldb.store.supplied import Supplied
 from colldb.text.stopwords import likely_language
 from colldb.text.stream import Numbers, running_total, runs

@@ -6,8 +6,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from sqlalchemy import func, select, table
-
 from colldb.counting.by_unit import SPREAD, ByUnit
 from colldb.counting.measures import COUNT_COLUMNS, NUMBERS, Measure
 from colldb.counting.nodes import parse_nodes
@@ -31,7 +29,9 @@ from colldb.reports.lemmas import as_in_a_sketch
 from colldb.reports.planning import counting_again, plan_of
 from colldb.results import Explanation
 from colldb.store.database import Database
-from colldb.store.steps import STAR, Query, Step, Steps, column, exactly, macro, rows_of, sql
+from colldb.store.expressions import column, func, sql
+from colldb.store.queries import Query, select, table
+from colldb.store.steps import STAR, Step, Steps, exactly, macro, rows_of
 
 _MOST_DOCUMENTS = 5
 _LINES = 5

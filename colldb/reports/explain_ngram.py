@@ -5,7 +5,6 @@ from operator import itemgetter
 from typing import Any
 
 import numpy as np
-from sqlalchemy import select
 
 from colldb.counting.ngrams import MOST_WORDS, Sequences, Shape
 from colldb.counting.plan import Smoothing
@@ -20,7 +19,9 @@ from colldb.reports.ngrams import ngram_scores
 from colldb.reports.planning import view_of
 from colldb.results import Explanation
 from colldb.store.database import Database
-from colldb.store.steps import Step, Steps, column, macro, rows_of, sql
+from colldb.store.expressions import column, sql
+from colldb.store.queries import select
+from colldb.store.steps import Step, Steps, macro, rows_of
 
 _WHAT_TO_GIVE = f"Give a COLLOCATE, or one phrase of 2 to {MOST_WORDS} words, or a frame."
 

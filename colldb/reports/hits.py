@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import pyarrow as pa
-from sqlalchemy import FromClause, table
 
 from colldb.counting.bins import Bins, binned
 from colldb.counting.scoring import limited
@@ -36,8 +35,9 @@ from colldb.reports.planning import view_of
 from colldb.results import Result
 from colldb.store import codes
 from colldb.store.database import Database
-from colldb.store.session import quoted
-from colldb.store.steps import Expression, Query, Step, Steps, column, macro, rows_of, sql
+from colldb.store.expressions import Expression, column, quoted, sql
+from colldb.store.queries import FromClause, Query, table
+from colldb.store.steps import Step, Steps, macro, rows_of
 from colldb.store.supplied import Supplied
 
 _COUNTS = ("freq", "docs", "per_million")

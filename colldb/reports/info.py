@@ -2,8 +2,6 @@
 
 import json
 
-from sqlalchemy import func
-
 from colldb.errors import flag
 from colldb.options import Subcorpus
 from colldb.query import regions
@@ -14,8 +12,9 @@ from colldb.results import Result
 from colldb.runtime.progress import counted, some
 from colldb.store import fingerprints, languages, subcorpora, vectors
 from colldb.store.database import Database
+from colldb.store.expressions import func, sql
 from colldb.store.session import Session
-from colldb.store.steps import Steps, rows_of, sql
+from colldb.store.steps import Steps, rows_of
 from colldb.text.language import Language
 from colldb.wording import dashed
 

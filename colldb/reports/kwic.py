@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from sqlalchemy import table
 
 from colldb.counting.scoring import limited
 from colldb.errors import flag
@@ -24,8 +23,9 @@ from colldb.reports.lines import LINE_COLUMNS, SENTENCE_ENDS, shown_metadata, wi
 from colldb.results import Result
 from colldb.runtime.progress import counted
 from colldb.store.database import Database
-from colldb.store.session import quoted
-from colldb.store.steps import STAR, Query, Steps, column, rows_of, sql
+from colldb.store.expressions import column, quoted, sql
+from colldb.store.queries import Query, table
+from colldb.store.steps import STAR, Steps, rows_of
 from colldb.store.supplied import Supplied
 from colldb.text.stream import running_total
 

@@ -11,7 +11,9 @@ from colldb.query.view import CorpusView
 from colldb.readers.grids import key
 from colldb.store.database import Database
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import Expression, Query, Step, Steps, macro, sql
+from colldb.store.expressions import Expression, sql
+from colldb.store.queries import Query
+from colldb.store.steps import Step, Steps, macro
 from colldb.text.stream import Numbers
 
 LINE_COLUMNS = ("position", "left_context", "match", "right_context")

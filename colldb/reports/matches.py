@@ -15,7 +15,9 @@ from colldb.query.view import CorpusView
 from colldb.reports.emptiness import Causes
 from colldb.reports.hints import other_forms
 from colldb.store.database import Database
-from colldb.store.steps import Query, Steps, column, macro, rows_of, sql, value
+from colldb.store.expressions import column, sql
+from colldb.store.queries import Query
+from colldb.store.steps import Steps, macro, rows_of, value
 from colldb.store.supplied import Supplied
 from colldb.text.stream import running_total
 

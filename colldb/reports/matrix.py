@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
-from sqlalchemy import FromClause, func, union_all
 
 from colldb.counting.plan import WIDE
 from colldb.counting.scoring import limited
@@ -20,7 +19,9 @@ from colldb.reports.weights import Weighted
 from colldb.results.matrix import Grid, Matrix
 from colldb.runtime.progress import some
 from colldb.store.database import Database
-from colldb.store.steps import Expression, Query, Step, call, column, rows_of, sql
+from colldb.store.expressions import Expression, column, func, sql
+from colldb.store.queries import FromClause, Query, union_all
+from colldb.store.steps import Step, call, rows_of
 
 MAX_SMOOTHED_CELLS = 1_000_000
 _SUM = "Σ"

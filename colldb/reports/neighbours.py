@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-from sqlalchemy import table
 
 from colldb.errors import flag
 from colldb.query.spans import Spans
 from colldb.query.view import CorpusView
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import Expression, Query, Steps, column, macro, rows_of, sql
+from colldb.store.expressions import Expression, column, sql
+from colldb.store.queries import Query, table
+from colldb.store.steps import Steps, macro, rows_of
 from colldb.store.supplied import Supplied
 from colldb.wording import worded
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import partial
 
 import pyarrow as pa
-from sqlalchemy import func
 
 from colldb.counting.ngrams import Sequences, Shape
 from colldb.counting.scoring import Scores, limited
@@ -20,7 +19,9 @@ from colldb.reports.hints import other_forms
 from colldb.reports.planning import view_of
 from colldb.results import Result
 from colldb.store.database import Database
-from colldb.store.steps import STAR, Query, Step, Steps, column, macro, rows_of, sql
+from colldb.store.expressions import column, func, sql
+from colldb.store.queries import Query
+from colldb.store.steps import STAR, Step, Steps, macro, rows_of
 
 _COUNTS = ("ngram", "length", "freq", "per_million", "docs")
 _OF_FRAMES = ("variants", "fillers")

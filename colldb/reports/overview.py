@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from sqlalchemy import func, table
 
 from colldb.counting.scoring import limited
 from colldb.counting.stored import imports
@@ -24,7 +23,9 @@ from colldb.reports.planning import view_of
 from colldb.results import Result
 from colldb.store import codes, definitions, languages, metadata, subcorpora
 from colldb.store.database import Database
-from colldb.store.steps import Steps, column, rows_of, sql, value
+from colldb.store.expressions import column, func, sql
+from colldb.store.queries import table
+from colldb.store.steps import Steps, rows_of, value
 from colldb.text.language import Language
 from colldb.text.stopwords import likely_language
 from colldb.text.stream import Numbers

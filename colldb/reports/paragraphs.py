@@ -4,12 +4,13 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pyarrow as pa
-from sqlalchemy import union_all
 
 from colldb.options import Passage
 from colldb.query.regions import SPEAKER, TURN, Column
 from colldb.store.database import Database
-from colldb.store.steps import STAR, Query, Steps, macro, rows_of, sql
+from colldb.store.expressions import sql
+from colldb.store.queries import Query, union_all
+from colldb.store.steps import STAR, Steps, macro, rows_of
 from colldb.store.supplied import Supplied
 
 # An inner one follows its outer.

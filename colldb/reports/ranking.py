@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 
 import pyarrow as pa
-from sqlalchemy import func
 
 from colldb.counting.by_unit import SPREAD, ByUnit, same_pair
 from colldb.counting.nodes import parse_nodes
@@ -26,7 +25,9 @@ from colldb.results.rows import PREVIEW_ROWS
 from colldb.runtime.progress import some
 from colldb.store.database import Database
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import STAR, Expression, Query, Step, Steps, column, macro, rows_of, sql
+from colldb.store.expressions import Expression, column, func, sql
+from colldb.store.queries import Query
+from colldb.store.steps import STAR, Step, Steps, macro, rows_of
 
 _LONGEST_SHORTCUT = 10_000
 _HIGHEST_LEAST_COUNT = 5_000
@@ -189,7 +190,7 @@ class _Ranking:
 
     def _best_of_each(self, ranked: Query, top: int) -> Query:
         place = func.row_number().over(partition_by=self._groups, order_by=self.scores.order)
-        placed = self.steps.add("placed", ranked.order_by(None).add_columns(place.label("nth")))
+        placed = self.steps.add("placed", ranked.unordered().add_columns(place.label("nth")))
         best = rows_of(placed, sql("* EXCLUDE (nth)")).where(column("nth") <= sql(f"{top:d}"))
         return rows_of(self.steps.add("best_of_each", best)).order_by(
             *self._groups, *self.scores.order

@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from sqlalchemy import FromClause, union_all
-
 from colldb.counting.sampling import Sample, testable
 from colldb.counting.significance import level_of
 from colldb.errors import UsageError, flag
@@ -17,7 +15,9 @@ from colldb.reports.planning import spans_of
 from colldb.results.commands import file_name
 from colldb.runtime.progress import counted, notice
 from colldb.store.database import Database
-from colldb.store.steps import Expression, Query, rows_of, sql
+from colldb.store.expressions import Expression, sql
+from colldb.store.queries import FromClause, Query, union_all
+from colldb.store.steps import rows_of
 from colldb.store.supplied import Supplied
 
 

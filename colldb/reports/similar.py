@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from sqlalchemy import func, table
 
 from colldb.counting.plan import NEAR
 from colldb.counting.scoring import limited
@@ -26,7 +25,9 @@ from colldb.reports.weights import Weighted
 from colldb.results import Result
 from colldb.store import languages, vectors
 from colldb.store.database import Database
-from colldb.store.steps import Query, Step, Steps, call, column, macro, rows_of, sql
+from colldb.store.expressions import column, func, sql
+from colldb.store.queries import Query, table
+from colldb.store.steps import Step, Steps, call, macro, rows_of
 
 
 def space(database: Database, word: str, options: Similarity) -> tuple[Weighted, Item]:

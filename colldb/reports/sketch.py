@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import cache, partial
 
 import pyarrow as pa
-from sqlalchemy import and_, func
 
 from colldb.counting.measures import COUNT_COLUMNS
 from colldb.counting.scoring import Scores
@@ -23,18 +22,9 @@ from colldb.reports.lemmas import by_lemmas
 from colldb.reports.planning import view_of
 from colldb.results import Result
 from colldb.store.database import Database
-from colldb.store.steps import (
-    STAR,
-    Expression,
-    Query,
-    Step,
-    Steps,
-    call,
-    column,
-    rows_of,
-    sql,
-    value,
-)
+from colldb.store.expressions import Expression, and_, column, func, sql
+from colldb.store.queries import Query
+from colldb.store.steps import STAR, Step, Steps, call, rows_of, value
 from colldb.store.supplied import Supplied
 from colldb.wording import worded
 

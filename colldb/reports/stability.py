@@ -8,7 +8,8 @@ from colldb.counting.scoring import Scores
 from colldb.errors import UsageError, flag
 from colldb.options import Ranking, refuse
 from colldb.runtime.progress import counted, notice
-from colldb.store.steps import STAR, Step, column, macro, rows_of
+from colldb.store.expressions import column
+from colldb.store.steps import STAR, Step, macro, rows_of
 
 RIVALS = 5  # a resample ranks this many times the top
 _TOP = 25

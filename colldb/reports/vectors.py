@@ -18,7 +18,8 @@ from colldb.results import Vectors
 from colldb.runtime import progress
 from colldb.store import vectors as stored
 from colldb.store.database import Database
-from colldb.store.steps import column, rows_of, sql
+from colldb.store.expressions import column, sql
+from colldb.store.steps import rows_of
 
 _TOKENS_FOR_EACH_OCCURRENCE = 2_000_000  # so a word must be seen 50 times in 100 million
 

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Double, cast
-
 from colldb.counting.measures import Measure, check_shift, chosen, is_sql
 from colldb.counting.plan import Window
 from colldb.counting.sources import source_of
@@ -18,7 +16,8 @@ from colldb.reports.emptiness import Causes
 from colldb.reports.planning import plan_of
 from colldb.store import definitions
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import STAR, Expression, Step, Steps, call, column, macro, rows_of
+from colldb.store.expressions import Expression, cast, column
+from colldb.store.steps import STAR, Step, Steps, call, macro, rows_of
 
 _PLAIN = ("count", "relative", "probability", "tfidf")
 
@@ -91,4 +90,4 @@ class Weighted:
             return call("share", f12, column("f2" if self.weight == "relative" else "n"))
         if self.weight == "tfidf":
             return call("tfidf", f12, column("df"), column("documents"))
-        return cast(self._measures[0].call(self._arguments), Double)
+        return cast(self._measures[0].call(self._arguments), "DOUBLE")

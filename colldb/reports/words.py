@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 import pyarrow as pa
-from sqlalchemy import func, table
 
 from colldb.counting.bins import Bins, across_names
 from colldb.counting.filters import WordFilter
@@ -23,7 +22,9 @@ from colldb.reports.matches import Matches
 from colldb.reports.planning import check_bin, view_of
 from colldb.results import Result
 from colldb.store.database import Database
-from colldb.store.steps import Query, Step, Steps, column, macro, rows_of, sql
+from colldb.store.expressions import column, func, sql
+from colldb.store.queries import Query, table
+from colldb.store.steps import Step, Steps, macro, rows_of
 
 _COLUMNS = ("word", "freq", "per_million", "docs")
 _ALONG_BINS = (*_COLUMNS, "bin", "tokens", "low", "high")

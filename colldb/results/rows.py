@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import IO, Any, Self
 
 import pyarrow as pa
-from sqlalchemy import ClauseElement
 
 from colldb.errors import ColldbError, UsageError, flag, require
 from colldb.export import Listing, batches_of, files, plots, terminal
@@ -24,6 +23,7 @@ from colldb.results.shaping import Shape
 from colldb.runtime import overwriting, staging
 from colldb.store import definitions, languages
 from colldb.store.database import Database
+from colldb.store.expressions import Clause
 from colldb.store.session import Statement, UserQuery, printed
 from colldb.wording import Message, worded
 
@@ -140,7 +140,7 @@ class Result:
 
     def _schema(self) -> pa.Schema:
         """That of all the columns, if possible without running the query."""
-        if self._table is None and isinstance(statement := self._statement, ClauseElement):
+        if self._table is None and isinstance(statement := self._statement, Clause):
             assert self._database is not None
             with self._as_asked(), self._database.session() as session:
                 return session.columns(statement)
@@ -222,7 +222,7 @@ class Result:
         return query if self._shape.changes_nothing else self._shape.sql(query, self._schema())
 
     def _print(self, statement: Statement) -> str:
-        if isinstance(statement, ClauseElement) and self._database is not None:
+        if isinstance(statement, Clause) and self._database is not None:
             with self._as_asked():  # hits may have to be found, to be listed
                 return printed(statement)
         return printed(statement)

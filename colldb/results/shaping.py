@@ -10,7 +10,8 @@ from colldb.errors import UsageError, flag, unknown
 from colldb.export.cells import is_fraction
 from colldb.options import Shaping
 from colldb.store import definitions
-from colldb.store.session import around_last_statement, quoted
+from colldb.store.expressions import quoted
+from colldb.store.session import around_last_statement
 
 
 @dataclass(frozen=True)

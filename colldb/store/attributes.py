@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from colldb.store.session import Session, quoted, text_literal
+from colldb.store.expressions import quoted, text_literal
+from colldb.store.session import Session
 
 STANDARD = ("cased_lemma", "upos", "xpos", "feats")
 _SETTING = "attributes"

@@ -12,9 +12,9 @@ import duckdb
 from colldb.errors import UsageError, flag
 from colldb.runtime.progress import notice
 from colldb.store import locks
+from colldb.store.expressions import text_literal
 from colldb.store.failures import AlreadyOpenError, plain_errors
 from colldb.store.quantiles import BetaQuantile
-from colldb.store.session import text_literal
 
 _HAS_LIMIT = (
     "SELECT format_bytes(parse_formatted_bytes($1)::BIGINT) = current_setting('memory_limit')"

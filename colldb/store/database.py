@@ -5,10 +5,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import pyarrow as pa
-from sqlalchemy import Engine
 
 from colldb.runtime.waiting import Done, Item, ahead
 from colldb.store import languages, thread_locks
@@ -17,6 +16,9 @@ from colldb.store.executor import MAIN, SqlExecutor
 from colldb.store.memory import Memory
 from colldb.store.session import Session, Statement
 from colldb.store.storage import Storage
+
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
 
 _MOST_THREADS = 4
 
@@ -64,9 +66,9 @@ class Database(SqlExecutor):
         return self.storage.memory
 
     @property
-    def engine(self) -> Engine:
+    def engine(self) -> "Engine":
         self.complete()
-        return self.storage.engine(self.schema, is_for_users=True)
+        return self.storage.engine(self.schema)
 
     def indexed(self) -> Self:
         if not self.path:

@@ -13,7 +13,8 @@ from pathlib import Path
 from colldb.runtime.resources import folder
 from colldb.store import attributes
 from colldb.store.executor import MAIN
-from colldb.store.session import INTERNAL, Session, quoted, text_literal, without_schema
+from colldb.store.expressions import quoted, text_literal
+from colldb.store.session import INTERNAL, Session, without_schema
 from colldb.text.stopwords import LANGUAGES, function_words
 
 HASH_SETTING = "sql_hash"

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
-from sqlalchemy.sql import ClauseElement
 
 from colldb.runtime.waiting import Done, Item
+from colldb.store.expressions import Clause
 from colldb.store.memory import Memory
 
 MAIN = "main"  # the schema of a corpus's one language, or of its source language
@@ -23,7 +23,7 @@ class UserQuery:
     tables: Mapping[str, pa.Table]
 
 
-Statement = str | ClauseElement | UserQuery
+Statement = str | Clause | UserQuery
 
 
 class SqlExecutor(ABC):

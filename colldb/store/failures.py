@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import duckdb
-from sqlalchemy.exc import DBAPIError
 
 from colldb.errors import ColldbError, DataError, LockedError, UsageError, flag
 from colldb.store.sql_mistakes import in_plain_words
@@ -39,8 +38,6 @@ def locked_by_another(database: object, holder: str = "") -> LockedError:
 def plain_errors(database: object) -> Iterator[None]:
     try:
         yield
-    except DBAPIError as error:
-        raise _explain(error.orig or error, database) from error
     except duckdb.Error as error:
         raise _explain(error, database) from error
     except (RuntimeError, OSError) as error:

@@ -10,8 +10,8 @@ import pyarrow as pa
 
 from colldb.errors import UsageError, flag
 from colldb.store import locks
+from colldb.store.expressions import quoted, text_literal
 from colldb.store.failures import plain_errors
-from colldb.store.session import quoted, text_literal
 
 _MEMORY = "1GB"  # or DuckDB would keep all that it has read
 _VECTOR = 2048  # rows, which DuckDB holds at once in any case

@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 import duckdb
-from sqlalchemy import Connection
 
 from colldb.errors import DataError, NoCorpusError
 from colldb.runtime.resources import folder
@@ -64,12 +63,19 @@ def added_tables(version: int) -> str | None:
     return script
 
 
-def migrate(connection: Connection) -> None:
+def migrate(session: Session) -> None:
     # Alembic is slow to import, and a query never needs it.
     from alembic import command
     from alembic.config import Config
     from duckdb_sqlalchemy import alembic_impl  # noqa: F401 (registers the dialect with Alembic)
+    from sqlalchemy.exc import DBAPIError
 
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(folder("migrations")).replace("%", "%%"))
-    command.upgrade(config, "head")
+    from colldb.store.engines import inside_transaction
+
+    try:
+        with inside_transaction(session.connection.native).begin() as connection:
+            config = Config(attributes={"connection": connection})
+            config.set_main_option("script_location", str(folder("migrations")).replace("%", "%%"))
+            command.upgrade(config, "head")
+    except DBAPIError as error:
+        raise error.orig or error from error

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from colldb.store.session import Session, text_literal
+from colldb.store.expressions import text_literal
+from colldb.store.session import Session
 
 _KEPT = "(SELECT value, metadata FROM keyed_metadata WHERE key = {name})"
 _ENTRIES = "map_from_entries(list_filter(map_entries({}), lambda e: {}))"

@@ -8,8 +8,9 @@ import pyarrow as pa
 
 from colldb.store import definitions, readings
 from colldb.store.executor import SqlExecutor
+from colldb.store.expressions import quoted, text_literal
 from colldb.store.readings import PLAIN_FRACTION, UNTYPED, Reading, is_missing
-from colldb.store.session import Session, quoted, text_literal
+from colldb.store.session import Session
 
 _FIELDS = """
 SELECT field, min_by(entry, document_id, 20) FILTER (NOT is_missing), bool_or(is_missing)

@@ -7,7 +7,7 @@ from colldb.errors import UsageError, flag
 from colldb.store import readings
 from colldb.store.confinement import syntax_nodes
 from colldb.store.executor import SqlExecutor
-from colldb.store.session import quoted, text_literal
+from colldb.store.expressions import quoted, text_literal
 
 Node = dict[str, Any]
 Texts = Mapping[str, str]  # for each column of text, SQL for its rows with `document_id, document`

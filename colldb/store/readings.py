@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from colldb.store.session import text_literal
+from colldb.store.expressions import text_literal
 
 # The options that choose between two readings of the same values. Each is recorded as a setting.
 CHOICES = ("date_order", "decimal_mark")

@@ -12,27 +12,21 @@ from typing import Any
 
 import duckdb
 import pyarrow as pa
-from sqlalchemy import Connection
-from sqlalchemy.engine.default import DefaultDialect
-from sqlalchemy.sql import ClauseElement
 
 from colldb.errors import UsageError
 from colldb.runtime.waiting import Done, result_of
 from colldb.store.executor import MAIN, SqlExecutor
 from colldb.store.executor import Statement as Statement
 from colldb.store.executor import UserQuery as UserQuery
+from colldb.store.expressions import Clause, Writer, quoted
 from colldb.store.failures import plain_errors
 from colldb.store.memory import Memory
+from colldb.store.pool import Connection
 from colldb.store.sql_mistakes import in_plain_words
-from colldb.store.supplied import supplied_to
 
 REVISION = "revision"  # the setting
 INTERNAL = "_internal"  # the schema of the macros that the manual does not name
 
-# Queries are plain SQL, so the generic dialect renders them, with no casts around bound values.
-_BINDING = DefaultDialect(paramstyle="numeric_dollar")
-_PRINTING = DefaultDialect(paramstyle="named")
-_IN_USE = "schema"  # in a connection's info: the one that it is known to use
 _FEW_ROWS = re.compile(r"LIMIT \d{1,5}$")
 _BATCH_ROWS = 1 << 16
 _MOST_HELD_BYTES = 256 << 20  # of supplied rows; more go into a table, which can spill
@@ -54,7 +48,7 @@ def printed(statement: Statement) -> str:
         return statement
     if isinstance(statement, UserQuery):
         return statement.text
-    return str(statement.compile(dialect=_PRINTING, compile_kwargs={"literal_binds": True}))
+    return str(statement)
 
 
 def around_last_statement(text: str, before: str, after: str) -> str:
@@ -66,16 +60,6 @@ def around_last_statement(text: str, before: str, after: str) -> str:
         elif end is not None and kind != duckdb.token_type.comment:
             start, end = place, None
     return f"{data[:start].decode()}{before}{data[start:end].decode()}{after}"
-
-
-def quoted(name: str) -> str:
-    """A name as an SQL identifier."""
-    return '"' + name.replace('"', '""') + '"'
-
-
-def text_literal(text: str) -> str:
-    """A string as an SQL literal, for the statements that take no bound values."""
-    return "'" + text.replace("'", "''") + "'"
 
 
 def parsed_expression(text: str, flag: str) -> str:
@@ -117,7 +101,7 @@ class Session(SqlExecutor):
         self._database, self._kept, self._is_shadowed = database, memory or Memory(), is_shadowed
         self.schema, self._has_positions = schema, has_positions
         self.connection = connection
-        self._native: Any = connection.connection.driver_connection
+        self._native: Any = connection.native
 
     @property
     def has_positions(self) -> bool:
@@ -134,9 +118,9 @@ class Session(SqlExecutor):
         return other
 
     def _use_own_schema(self) -> None:
-        if self.connection.info.get(_IN_USE, MAIN) != self.schema:
+        if self.connection.schema != self.schema:
             self._native.execute(use(self.schema))
-            self.connection.info[_IN_USE] = self.schema
+            self.connection.schema = self.schema
 
     def run(self, statement: Statement, **values: object) -> None:
         self.rows(statement, **values)
@@ -157,19 +141,19 @@ class Session(SqlExecutor):
             elif isinstance(statement, UserQuery):
                 text, bound = statement.text, statement.params
                 if statement.tables:
-                    stack.callback(self.connection.invalidate)  # so that no later query finds them
+                    self.connection.is_spent = True  # so that no later query finds them
                 for name, data in statement.tables.items():
                     self._native.register(name, _Loan(data))
             else:
-                how = {"render_postcompile": True}
-                compiled: Any = statement.compile(dialect=_BINDING, compile_kwargs=how)
-                text, given = str(compiled), compiled.params
-                bound = [given[name] for name in compiled.positiontup]
-                for name, supplied in supplied_to(compiled).items():
-                    stack.enter_context(self._supplying(name, islice(supplied.parts(), most_parts)))
+                writer = Writer()
+                text, bound = statement.written(writer), writer.values
+                for name, supplied in writer.supplied:
+                    stack.enter_context(
+                        self._supplying(name, islice(supplied.tables(), most_parts))
+                    )
             self._use_own_schema()
             if isinstance(statement, UserQuery):  # which may choose another
-                self.connection.info[_IN_USE] = None
+                self.connection.schema, self.connection.ran_users_sql = None, True
             if self._make_macros:
                 self._make_macros(text)
             yield without_schema(text) if self._is_shadowed else text, bound or None
@@ -213,7 +197,7 @@ class Session(SqlExecutor):
         with plain_errors(self._database), self._ready(statement, values) as (text, bound):
             return self._stoppably(lambda: self._native.sql(text, params=bound).to_arrow_table())
 
-    def columns(self, statement: ClauseElement) -> pa.Schema:
+    def columns(self, statement: Clause) -> pa.Schema:
         """A query's columns. It is not run."""
         with plain_errors(self._database), self._ready(statement, {}, 1) as (text, bound):
             columns = self._native.execute(f"DESCRIBE {text}", bound).fetchall()
@@ -234,7 +218,7 @@ class Session(SqlExecutor):
                 yield pa.RecordBatch.from_pylist([], reader.schema)
 
     def _reader(self, statement: Statement, text: str, bound: Any) -> pa.RecordBatchReader:
-        if isinstance(statement, ClauseElement) and _FEW_ROWS.search(text[-20:]):
+        if isinstance(statement, Clause) and _FEW_ROWS.search(text[-20:]):
             # sql() binds a query twice, and execute() warns when it is asked for Arrow.
             self._native.execute(f"CREATE OR REPLACE TEMP TABLE few_rows AS {text}", bound)
             rows = self._native.table("temp.few_rows").to_arrow_table()

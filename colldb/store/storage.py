@@ -7,11 +7,10 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol, Self
+from typing import TYPE_CHECKING, Protocol, Self
 from weakref import WeakKeyDictionary
 
-from duckdb_sqlalchemy import ConnectionWrapper
-from sqlalchemy import Connection, Engine, QueuePool, create_engine
+import duckdb
 
 from colldb.errors import DataError, LockedError, UsageError
 from colldb.runtime import progress, staging
@@ -30,13 +29,17 @@ from colldb.store import (
 )
 from colldb.store.connection import Allowance, Instance
 from colldb.store.executor import MAIN
+from colldb.store.expressions import text_literal
 from colldb.store.failures import AlreadyOpenError, plain_errors
 from colldb.store.locks import is_database, own_descriptor
 from colldb.store.memory import Memory
-from colldb.store.session import REVISION, Session, text_literal, use
+from colldb.store.pool import Connection, Pool
+from colldb.store.session import REVISION, Session, use
+
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
 
 _LOADING_MEMORY = "1GB"
-_MACROS = "macros"  # in a connection's info: those that it has temporary copies of
 
 
 class Lazy(Protocol):
@@ -75,7 +78,8 @@ class Storage:
         self._readers, self._is_writing = 0, False
         self._must_wipe = False
         self._lock = threading.RLock()
-        self._engines: dict[tuple[str, bool], Engine] = {}
+        self._pool = Pool(self._connection)
+        self._engines: dict[str, Engine] = {}  # users', by schema
 
     def __str__(self) -> str:
         return str(self.path or "the temporary database")
@@ -93,17 +97,16 @@ class Storage:
             languages.create_views(session, are_public=False)
         return self
 
-    def engine(self, schema: str = MAIN, *, is_for_users: bool = False) -> Engine:
-        """Users get connections of their own, as a session may leave one in another language."""
+    def engine(self, schema: str) -> "Engine":
+        from colldb.store import engines
+
         with self._lock:
-            if (key := (schema, is_for_users)) not in self._engines:
-                creator = partial(self._connection, schema)
-                self._engines[key] = create_engine(
-                    "duckdb://", creator=creator, poolclass=QueuePool, max_overflow=-1
-                )
-            return self._engines[key]
+            if schema not in self._engines:
+                self._engines[schema] = engines.for_users(partial(self._connection, schema))
+            return self._engines[schema]
 
     def _drop_connections(self) -> None:
+        self._pool.empty()
         for engine in list(self._engines.values()):
             engine.dispose()
 
@@ -129,7 +132,7 @@ class Storage:
         with self.reading(), self._lock:
             if self.lacks_views:
                 self._drop_connections()  # and with them, the temporary macros
-                with plain_errors(self), self.engine().begin() as connection:
+                with plain_errors(self), self._pool.transaction(MAIN) as connection:
                     _install_sql(Session(connection, self))
                 self.lacks_views = False
 
@@ -177,7 +180,7 @@ class Storage:
     @contextmanager
     def session(self, schema: str = MAIN) -> Iterator[Session]:
         """A connection for reading."""
-        with self.reading(), plain_errors(self), self.engine(schema).connect() as connection:
+        with self.reading(), plain_errors(self), self._pool.connection(schema) as connection:
             yield self._session(connection, self.memory, schema)
 
     def _session(self, connection: Connection, memory: Memory | None, schema: str) -> Session:
@@ -285,7 +288,7 @@ class Storage:
 
     def _bring_up_to_date(self, session: Session, version: int) -> None:
         if version < formats.current_version():
-            formats.migrate(session.connection)
+            formats.migrate(session)
         if session.settings().get(definitions.HASH_SETTING) != definitions.package_hash():
             _install_sql(session)
         if version == 1:
@@ -294,13 +297,8 @@ class Storage:
 
     @contextmanager
     def _transaction(self) -> Iterator[Session]:
-        with plain_errors(self), self.engine().begin() as connection:
-            info = connection.info
-            try:
-                yield self._session(connection, None, MAIN)
-            except BaseException:
-                info.pop(_MACROS, None)  # those of this transaction go with it
-                raise
+        with plain_errors(self), self._pool.transaction(MAIN) as connection:
+            yield self._session(connection, None, MAIN)
 
     @contextmanager
     def bounded_memory(self, session: Session) -> Iterator[None]:
@@ -332,7 +330,7 @@ class Storage:
     @contextmanager
     def _connecting(self) -> Iterator[Session]:
         try:
-            with plain_errors(self), self.engine().connect() as connection:
+            with plain_errors(self), self._pool.connection(MAIN) as connection:
                 yield Session(connection, self)
         except BaseException:
             self._disconnect()
@@ -398,13 +396,13 @@ class Storage:
                 self._forget()
                 instance.close()
 
-    def _connection(self, schema: str) -> ConnectionWrapper:
+    def _connection(self, schema: str) -> duckdb.DuckDBPyConnection:
         if self._instance is None:
             raise UsageError(f"The corpus in {self} is closed.")
         preamble = "" if schema == MAIN else use(schema)
         if self._stand_ins:
             preamble += self._stand_ins[schema].script()
-        return ConnectionWrapper(self._instance.cursor(preamble))
+        return self._instance.cursor(preamble)
 
 
 def _install_sql(session: Session) -> None:
@@ -416,8 +414,7 @@ def _install_sql(session: Session) -> None:
 def _make_macros(connection: Connection, query: str) -> None:
     """Give a connection temporary copies of those that a query needs. To install all of them takes
     longer than most queries do."""
-    present = connection.info.setdefault(_MACROS, {"beta_quantile", *definitions.views()})
+    present = {"beta_quantile", *definitions.views(), *connection.macros}
     if lacking := definitions.temporary_copies(query, present):
-        native: Any = connection.connection.driver_connection
-        native.execute("\n".join(lacking.values()))
-        present.update(lacking)
+        connection.native.execute("\n".join(lacking.values()))
+        connection.macros.update(lacking)

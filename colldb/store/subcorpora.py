@@ -6,7 +6,8 @@ from typing import Any
 from colldb.store import definitions, ordering
 from colldb.store.confinement import syntax_nodes
 from colldb.store.executor import SqlExecutor
-from colldb.store.session import Session, parsed_expression, quoted, text_literal
+from colldb.store.expressions import quoted, text_literal
+from colldb.store.session import Session, parsed_expression
 
 _COLUMNS_GO_HERE = "/* a column for each named subcorpus of whole documents */"
 

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from itertools import count
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from sqlalchemy import FromClause
-from sqlalchemy.ext.compiler import compiles
-from sqlalchemy.sql import ClauseElement
 
 from colldb.errors import UsageError
+from colldb.store.expressions import Clause, Writer
+from colldb.store.queries import FromClause
 
 MOST_PRINTED_VALUES = 20_000_000
 _TYPES = {
@@ -32,36 +30,19 @@ class Supplied(FromClause):
     Where the query is printed for another client, `in_sql` stands in their place, or else they are
     written out."""
 
-    inherit_cache = False
-    named_with_column = False
-
     def __init__(
         self,
         parts: Callable[[], Iterable[pa.Table]],
-        in_sql: Callable[[], ClauseElement] | None = None,
+        in_sql: Callable[[], Clause] | None = None,
     ) -> None:
-        self.parts, self.in_sql = parts, in_sql
+        super().__init__()
+        self.tables, self.in_sql = parts, in_sql
 
-    @property
-    def _from_objects(self) -> list[FromClause]:
-        return [self]
-
-
-def supplied_to(compiled: Any) -> dict[str, Supplied]:
-    """What a compiled statement needs, by the names that it reads them under."""
-    return vars(compiled).setdefault("supplied", {})
-
-
-@compiles(Supplied)
-def _render(rows: Supplied, compiler: Any, **how: Any) -> str:
-    if not how.get("literal_binds"):
-        name = f"supplied_{next(_numbers)}"
-        supplied_to(compiler)[name] = rows
+    def written(self, writer: Writer) -> str:
+        if writer.is_printing:
+            return f"({self.in_sql() if self.in_sql else _written_out(self.tables())})"
+        writer.supplied.append((name := f"supplied_{next(_numbers)}", self))
         return name
-    if rows.in_sql is None:
-        return f"({_written_out(rows.parts())})"
-    query = rows.in_sql().compile(dialect=compiler.dialect, compile_kwargs={"literal_binds": True})
-    return f"({query})"
 
 
 def _written_out(parts: Iterable[pa.Table]) -> str:

@@ -5,8 +5,8 @@ from contextlib import closing
 from pathlib import Path
 
 from colldb.store.connection import Allowance, Instance
+from colldb.store.expressions import text_literal
 from colldb.store.failures import plain_errors
-from colldb.store.session import text_literal
 
 _STORAGE = "SELECT tags['storage_version'] FROM duckdb_databases() WHERE database_name = 'worn'"
 

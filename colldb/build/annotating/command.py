@@ -20,7 +20,8 @@ from colldb.readers.grids import as_text
 from colldb.runtime.progress import counted, notice, some
 from colldb.store import codes, languages
 from colldb.store.database import Database
-from colldb.store.session import Session, quoted
+from colldb.store.expressions import quoted
+from colldb.store.session import Session
 from colldb.text.stream import strings
 
 _LONGEST_GUESS = 50  # tokens of a match that comes with no length

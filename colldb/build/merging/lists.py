@@ -6,17 +6,17 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import sqlalchemy
-from sqlalchemy import Double, cast, func, insert, table
 
 from colldb.errors import DataError, UsageError
 from colldb.options import Ranking
 from colldb.readers.decoding import well_formed
 from colldb.readers.lists import word_list
 from colldb.reports.ranking import ranked_pairs
+from colldb.store.expressions import Expression, cast, column, func, sql
 from colldb.store.lexicon import Lexicon
+from colldb.store.queries import insert, table
 from colldb.store.session import Session
-from colldb.store.steps import Expression, column, rows_of, sql, value
+from colldb.store.steps import rows_of, value
 from colldb.text.language import Language
 from colldb.text.stream import lists, running_total, strings, without_reserved
 from colldb.text.tokeniser import words_of
@@ -30,7 +30,7 @@ def from_ranking(session: Session, layer: str, number: int, options: Ranking) ->
     steps, query, by = ranked_pairs(session, options)
     ranked = steps.add("ranked", query).alias("r")
     for name, alias in (("word", "w"), ("collocate", "c")):
-        ranked = ranked.join(table("terms").alias(alias), sql(f"{alias}.term = r.{name}"))  # type: ignore[assignment]
+        ranked = ranked.join(table("terms").alias(alias), sql(f"{alias}.term = r.{name}"))
     order: Expression = column(by[0]).desc().nulls_last()
     if len(by) > 1:
         order = func.least(*(column(f"{name}_rank") for name in by))
@@ -40,10 +40,9 @@ def from_ranking(session: Session, layer: str, number: int, options: Ranking) ->
         value(number),
         sql("[w.term_id, c.term_id]"),
         func.dense_rank().over(order_by=order),
-        cast(column(by[0]), Double),
+        cast(column(by[0]), "DOUBLE"),
     )
-    into = table("merged_units", *map(sqlalchemy.column, _COLUMNS))
-    return session.value(insert(into).from_select(_COLUMNS, steps.finish(entries)))
+    return session.value(insert("merged_units", _COLUMNS, steps.finish(entries)))
 
 
 def from_expressions(

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from sqlalchemy import FromClause, func, table
-
 from colldb.counting.plan import Plan, Smoothing, Window
 from colldb.errors import UsageError, flag
 from colldb.query.entries import entries_of
 from colldb.query.items import Item
 from colldb.query.view import CorpusView
-from colldb.store.steps import Expression, Step, Steps, call, column, macro, rows_of, value
+from colldb.store.expressions import Expression, column, func
+from colldb.store.queries import FromClause, table
+from colldb.store.steps import Step, Steps, call, macro, rows_of, value
 
 
 def among(name: str, terms: Step | None) -> list[Expression]:

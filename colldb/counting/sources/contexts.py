@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import String, cast, func, table, union_all
-
 from colldb.counting.sources.base import among
 from colldb.counting.sources.text import TextSource
 from colldb.errors import flag
@@ -12,7 +10,9 @@ from colldb.query.entries import entries_of
 from colldb.query.items import Item
 from colldb.query.view import CorpusView
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import Expression, Step, Steps, column, macro, rows_of, sql
+from colldb.store.expressions import Expression, cast, column, func, sql
+from colldb.store.queries import table, union_all
+from colldb.store.steps import Step, Steps, macro, rows_of
 
 
 class ContextPairs(TextSource):
@@ -29,7 +29,7 @@ class ContextPairs(TextSource):
             key = described_by(executor, flag("contexts"), name, "words", "documents")
             self.caption += f", grouped by {name}"
         order = column("document_id") if name == "documents" else key
-        term = func.coalesce(cast(key, String), sql("'(none)'"))
+        term = func.coalesce(cast(key, "VARCHAR"), sql("'(none)'"))
         groups = steps.add("groups", view.spans.groups({"place": order, "term": term}))
         contexts = rows_of(groups, "unit_id", sql("-group_id AS term_id"), "term")
         self._contexts = steps.add("contexts", contexts, materialized=True)

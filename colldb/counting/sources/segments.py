@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from sqlalchemy import FromClause
 
 from colldb.counting.plan import Segments
 from colldb.counting.sources.base import ALL, Axis, Nodes, among
@@ -13,7 +12,9 @@ from colldb.errors import UsageError, flag
 from colldb.query.hits import Hits
 from colldb.query.view import CorpusView
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import STAR, Step, Steps, call, macro, rows_of, sql
+from colldb.store.expressions import sql
+from colldb.store.queries import FromClause
+from colldb.store.steps import STAR, Step, Steps, call, macro, rows_of
 from colldb.text.stream import Numbers, running_total, runs
 
 _TOKENS_AT_ONCE = 1 << 20

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from sqlalchemy import table
-
 from colldb.counting.plan import Plan, Segments, Smoothing, Window
 from colldb.counting.sources.base import PairSource, among_both
 from colldb.counting.stored import stored_options
 from colldb.errors import UsageError, flag
 from colldb.runtime.progress import counted, notice
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import Expression, Step, Steps, column, macro, rows_of
+from colldb.store.expressions import Expression, column
+from colldb.store.queries import table
+from colldb.store.steps import Step, Steps, macro, rows_of
 
 
 class _Stored(PairSource):

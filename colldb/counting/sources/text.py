@@ -5,15 +5,14 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from sqlalchemy import and_, or_, true
-
 from colldb.counting.sources.base import Axis, PairSource, among, among_both
 from colldb.query.entries import entries_of, has_tag
 from colldb.query.hits import Hits
 from colldb.query.items import Item, Spelling
 from colldb.query.view import CorpusView
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import Expression, Step, Steps, call, column, macro, rows_of, sql
+from colldb.store.expressions import Expression, and_, column, or_, sql, true
+from colldb.store.steps import Step, Steps, call, macro, rows_of
 from colldb.text.stream import Numbers
 
 

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 import pyarrow as pa
-from sqlalchemy import FromClause
 
 from colldb.counting import partitions
 from colldb.counting.plan import Window
@@ -14,7 +13,9 @@ from colldb.counting.sources.text import Partners, TextPairs
 from colldb.query.hits import Hits
 from colldb.query.view import CorpusView
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import Step, Steps, column, macro, rows_of, sql
+from colldb.store.expressions import column, sql
+from colldb.store.queries import FromClause
+from colldb.store.steps import Step, Steps, macro, rows_of
 from colldb.store.supplied import Supplied
 from colldb.text.stream import Numbers
 

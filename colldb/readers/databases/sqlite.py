@@ -12,7 +12,7 @@ from colldb.errors import DataError, LockedError, UsageError, flag
 from colldb.readers.databases import statements
 from colldb.readers.tables.rows import Columns
 from colldb.store import locks
-from colldb.store.session import quoted
+from colldb.store.expressions import quoted
 
 _SIGN = b"SQLite format 3\0"
 _MODE_AT, _LOGGED = 18, 2  # the byte of the header that says WAL

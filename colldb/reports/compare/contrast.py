@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import pyarrow as pa
-from sqlalchemy import or_
 
 from colldb.counting.permutations import Tallies
 from colldb.counting.significance import Verdicts, level_of, tested
 from colldb.options import Comparing
 from colldb.reports.compare.profile import Profile
-from colldb.store.steps import STAR, Step, Steps, call, column, macro, rows_of, sql, value
+from colldb.store.expressions import column, or_, sql
+from colldb.store.steps import STAR, Step, Steps, call, macro, rows_of, value
 from colldb.store.supplied import Supplied
 
 

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 import pyarrow as pa
-from sqlalchemy import and_, func, or_
 
 from colldb.counting.bins import Bins, across_names
 from colldb.counting.sampling import Sample, of_reference
@@ -24,7 +23,9 @@ from colldb.reports.sides import for_the_test, samples_of, sides_of
 from colldb.results import Result
 from colldb.runtime.progress import some
 from colldb.store.database import Database
-from colldb.store.steps import STAR, Expression, Query, Steps, column, rows_of, sql
+from colldb.store.expressions import Expression, and_, column, func, or_, sql
+from colldb.store.queries import Query
+from colldb.store.steps import STAR, Steps, rows_of
 
 _MARGINALS = tuple(f"{name}_{side}" for side in "ab" for name in ("f1", "f2", "n"))
 _SCORES = ("log_dice_a", "log_dice_b", "log_odds_a", "log_odds_b", "difference", "low", "high")

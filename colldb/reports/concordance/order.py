@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
-from sqlalchemy import func, table
 
 from colldb.query.hits import Hits
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import Steps, column, macro, rows_of, value
+from colldb.store.expressions import column, func
+from colldb.store.queries import table
+from colldb.store.steps import Steps, macro, rows_of, value
 from colldb.store.supplied import Supplied
 from colldb.text.stream import Numbers
 

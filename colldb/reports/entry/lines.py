@@ -15,7 +15,8 @@ from colldb.reports.entry.words import Word
 from colldb.reports.examples import ExampleScorer
 from colldb.reports.lines import SENTENCE_WIDTH, sentences_of, with_text
 from colldb.store.database import Database
-from colldb.store.steps import STAR, Steps, column, rows_of, sql
+from colldb.store.expressions import column, sql
+from colldb.store.steps import STAR, Steps, rows_of
 from colldb.store.supplied import Supplied
 from colldb.text.stream import Numbers, running_total, runs
 

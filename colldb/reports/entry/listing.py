@@ -17,7 +17,9 @@ from colldb.reports.entry.relations import CLASSES, RELATIONS, SMALL
 from colldb.results import Entry, Result
 from colldb.runtime.progress import counted, stage
 from colldb.store.database import Database
-from colldb.store.steps import Expression, Query, Step, Steps, column, macro, rows_of, sql
+from colldb.store.expressions import Expression, column, sql
+from colldb.store.queries import Query
+from colldb.store.steps import Step, Steps, macro, rows_of
 from colldb.store.supplied import Supplied
 from colldb.text.language import Language
 

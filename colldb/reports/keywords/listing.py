@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 
 import pyarrow as pa
-from sqlalchemy import case, func
 
 from colldb.counting.scoring import limited
 from colldb.counting.significance import Verdicts
@@ -20,18 +19,9 @@ from colldb.reports.planning import spans_of
 from colldb.reports.sides import borrowed, sides_of
 from colldb.results import Result
 from colldb.store.database import Database
-from colldb.store.steps import (
-    STAR,
-    Expression,
-    Query,
-    Step,
-    Steps,
-    call,
-    column,
-    macro,
-    rows_of,
-    sql,
-)
+from colldb.store.expressions import Expression, case, column, func, sql
+from colldb.store.queries import Query
+from colldb.store.steps import STAR, Step, Steps, call, macro, rows_of
 
 _COUNTS = ("freq_a", "freq_b", "per_million_a", "per_million_b")
 _TABLE = ("f12", "f1", "f2", "n", "expected")
@@ -70,7 +60,7 @@ def _alternating(ranked: Query, by: str) -> Query:
     """The first of a, the first of b, the second of a..."""
     order = func.abs(column(by)).desc().nulls_last(), sql("f2 DESC, word, collocate")
     place = func.row_number().over(partition_by=_LEANS_TO_A, order_by=order)
-    return ranked.order_by(None).order_by(place, _LEANS_TO_A.desc())
+    return ranked.unordered().order_by(place, _LEANS_TO_A.desc())
 
 
 def keywords(database: Database, reference: Database | None, options: Keywords) -> Result:

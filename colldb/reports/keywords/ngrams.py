@@ -1,7 +1,5 @@
 """The two lists of n-grams that `keywords --length` sets against each other."""
 
-from sqlalchemy import select, union_all
-
 from colldb.counting.ngrams import Sequences, Shape
 from colldb.counting.sampling import Sample
 from colldb.errors import flag
@@ -12,7 +10,9 @@ from colldb.reports.choosing import stop_words
 from colldb.reports.ngrams import unstopped
 from colldb.reports.sides import Side
 from colldb.store.database import Database
-from colldb.store.steps import STAR, Expression, Step, Steps, column, macro, rows_of, sql
+from colldb.store.expressions import Expression, column, sql
+from colldb.store.queries import select, union_all
+from colldb.store.steps import STAR, Step, Steps, macro, rows_of
 
 
 class KeyNgrams:

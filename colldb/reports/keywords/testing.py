@@ -1,7 +1,5 @@
 """`keywords --test documents`."""
 
-from sqlalchemy import func, or_, union_all
-
 from colldb.counting.permutations import Tallies
 from colldb.counting.sampling import Sample, of_reference
 from colldb.counting.significance import Verdicts, level_of, tested
@@ -9,7 +7,9 @@ from colldb.options import Keywords
 from colldb.reports.keywords.ngrams import KeyNgrams
 from colldb.reports.keywords.words import KeyWords
 from colldb.reports.sides import Side, borrowed, samples_of
-from colldb.store.steps import Step, Steps, column, macro, rows_of
+from colldb.store.expressions import column, func, or_
+from colldb.store.queries import union_all
+from colldb.store.steps import Step, Steps, macro, rows_of
 
 # Rarer items are most of a list, and could hardly ever hold up, so they are not tried.
 LEAST_FREQ, LEAST_UNITS = 5, 2

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, cast, func, table
-
 from colldb.counting.plan import ADJACENT
 from colldb.counting.sampling import Sample
 from colldb.counting.sources import paired
@@ -13,9 +11,11 @@ from colldb.reports.choosing import stop_words
 from colldb.reports.planning import plan_for
 from colldb.reports.sides import Side
 from colldb.store.database import Database
-from colldb.store.steps import Expression, Query, Step, Steps, call, column, macro, rows_of, sql
+from colldb.store.expressions import Expression, cast, column, func, sql
+from colldb.store.queries import Query, table
+from colldb.store.steps import Step, Steps, call, macro, rows_of
 
-_SUM = cast(func.coalesce(func.sum(column("freq")), sql("0")), BigInteger)
+_SUM = cast(func.coalesce(func.sum(column("freq")), sql("0")), "BIGINT")
 
 
 class _Counted(NamedTuple):

@@ -16,7 +16,8 @@ from colldb.reports.senses.splitting import FEWEST_HITS, MOST_TESTED, is_everywh
 from colldb.reports.senses.topics import supplied
 from colldb.runtime.progress import task
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import Steps, macro, rows_of, sql
+from colldb.store.expressions import sql
+from colldb.store.steps import Steps, macro, rows_of
 from colldb.text.stream import Numbers
 
 SPANS = pa.schema({"document_id": pa.int32(), "opening": pa.int64(), "closing": pa.int64()})

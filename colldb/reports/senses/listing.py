@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
-from sqlalchemy import table
 
 from colldb.counting.scoring import limited
 from colldb.errors import flag
@@ -23,7 +22,9 @@ from colldb.reports.senses.topics import supplied
 from colldb.results import Result
 from colldb.runtime.progress import counted
 from colldb.store.database import Database
-from colldb.store.steps import STAR, Query, Steps, rows_of, sql
+from colldb.store.expressions import sql
+from colldb.store.queries import Query, table
+from colldb.store.steps import STAR, Steps, rows_of
 from colldb.store.supplied import Supplied
 
 _LINES_AT_ONCE = 1 << 14

@@ -8,7 +8,8 @@ from colldb.reports.senses.arrays import main_axes, normalised
 from colldb.reports.senses.contexts import DISTANCES, REACH, Contexts
 from colldb.reports.senses.topics import supplied, word_vectors
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import Steps, macro, rows_of, sql
+from colldb.store.expressions import sql
+from colldb.store.steps import Steps, macro, rows_of
 from colldb.text.stream import Numbers
 
 _PLACES = {-2: 0.7, -1: 1.0, 1: 1.0, 2: 0.7}  # a neighbour's weight, by its distance

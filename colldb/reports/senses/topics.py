@@ -8,7 +8,8 @@ from colldb.query.view import CorpusView
 from colldb.reports.senses.arrays import main_axes
 from colldb.reports.senses.contexts import capitalised
 from colldb.store.executor import SqlExecutor
-from colldb.store.steps import Step, Steps, macro, rows_of, sql
+from colldb.store.expressions import sql
+from colldb.store.steps import Step, Steps, macro, rows_of
 from colldb.store.supplied import Supplied
 from colldb.text.stream import Numbers, runs
 

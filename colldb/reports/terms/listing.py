@@ -6,7 +6,6 @@ from functools import cache, partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from sqlalchemy import table
 
 from colldb.counting.scoring import limited
 from colldb.export import batches_of
@@ -27,7 +26,9 @@ from colldb.results import Result
 from colldb.runtime.progress import notice
 from colldb.store import languages
 from colldb.store.database import Database
-from colldb.store.steps import Query, Steps, column, macro, rows_of, sql
+from colldb.store.expressions import column, sql
+from colldb.store.queries import Query, table
+from colldb.store.steps import Steps, macro, rows_of
 from colldb.store.supplied import Supplied
 from colldb.text.language import Language
 from colldb.text.stopwords import likely_language

@@ -13,7 +13,8 @@ from colldb.reports.planning import view_of
 from colldb.reports.translate import Translator
 from colldb.reports.unit_texts import UnitWords
 from colldb.store.database import Database
-from colldb.store.steps import Steps, macro, rows_of, sql
+from colldb.store.expressions import sql
+from colldb.store.steps import Steps, macro, rows_of
 from colldb.store.supplied import Supplied
 from colldb.text.stream import Numbers
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from sqlalchemy import table
 
 from colldb.errors import UsageError, flag
 from colldb.options import Scope
@@ -17,7 +16,9 @@ from colldb.reports.planning import view_of
 from colldb.reports.translate.units import IDS, Side
 from colldb.store import languages
 from colldb.store.database import Database
-from colldb.store.steps import Step, Steps, column, macro, rows_of, sql
+from colldb.store.expressions import column, sql
+from colldb.store.queries import FromClause, table
+from colldb.store.steps import Step, Steps, macro, rows_of
 from colldb.store.supplied import Supplied
 from colldb.text.stream import Numbers
 
@@ -112,7 +113,7 @@ class Translator:
         )
         counted = rows_of(joined, sql(f"{listed.name}.*, f2, {len(self.aligned)}::BIGINT AS n"))
         units = _given(steps, "holders", holders)
-        own_terms = steps.add("own_terms", table("terms", schema=self._database.schema))
+        own_terms = steps.add("own_terms", FromClause(f"{self._database.schema}.terms"))
         alike = macro("same_spellings", units, listed, own_terms, table("terms"))
         twins = steps.add("spellings", alike)
         chosen = macro("chosen_translations", steps.add("counted", counted), units, twins)

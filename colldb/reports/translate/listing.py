@@ -20,7 +20,9 @@ from colldb.results import Result
 from colldb.runtime.progress import counted, some
 from colldb.store import languages
 from colldb.store.database import Database
-from colldb.store.steps import Query, Steps, column, rows_of, sql
+from colldb.store.expressions import column, sql
+from colldb.store.queries import Query
+from colldb.store.steps import Steps, rows_of
 from colldb.store.supplied import Supplied
 
 _COUNTS = ("translation", "f12", "word_freq", "translation_freq")
