@@ -19,8 +19,9 @@ if TYPE_CHECKING:
         subcorpus,
         upgrade,
     )
-    from colldb.build import LoadReport, Preview
     from colldb.build.annotating import AnnotateReport
+    from colldb.build.load import LoadReport
+    from colldb.build.preview import Preview
     from colldb.corpus import Corpus
     from colldb.results import Entry, Explanation, Matrix, Result, Vectors
     from colldb.web.server import serve
@@ -57,8 +58,8 @@ __all__ = [
 _HOMES = {
     "AnnotateReport": "build.annotating",
     "Corpus": "corpus",
-    "LoadReport": "build",
-    "Preview": "build",
+    "LoadReport": "build.load",
+    "Preview": "build.preview",
     "serve": "web.server",
 }
 _HOMES |= dict.fromkeys(("Entry", "Explanation", "Matrix", "Result", "Vectors"), "results")
@@ -67,7 +68,7 @@ _HOMES |= dict.fromkeys(("Entry", "Explanation", "Matrix", "Result", "Vectors"),
 if not TYPE_CHECKING:  # or a type checker would take any misspelt name for one of ours
 
     def __getattr__(name: str) -> Any:
-        # Imported on first use, so that `colldb --help` waits for neither DuckDB nor SQLAlchemy.
+        # Imported on first use, so that `colldb --help` does not wait for DuckDB.
         if name not in __all__:
             raise AttributeError(f"module 'colldb' has no attribute {name!r}")
         return getattr(import_module(f"colldb.{_HOMES.get(name, 'api')}"), name)

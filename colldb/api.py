@@ -1,14 +1,11 @@
-"""The functions at the top of the package."""
+"""The functions at the top of the package. Each imports what it alone needs."""
 
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
-from colldb import build as loading
-from colldb.build import LoadReport, Preview
-from colldb.build.annotating import AnnotateReport
-from colldb.build.opening import allowance_of
+from colldb.build.opening import allowance_of, inputs, names_a_database, opened
 from colldb.corpus import Corpus
 from colldb.errors import DataError, UsageError, flag
 from colldb.options import (
@@ -32,12 +29,6 @@ from colldb.options import (
     typed,
     with_keywords,
 )
-from colldb.readers.files import format_by_extension
-from colldb.readers.gold import TABLE_FORMATS, NoLabelError
-from colldb.readers.objects import is_table
-from colldb.reports import ranking
-from colldb.reports.evaluate import evaluate_table
-from colldb.reports.measures import describe_measures
 from colldb.results import Result, provenance
 from colldb.results.commands import Command
 from colldb.results.shaping import Shape
@@ -45,6 +36,11 @@ from colldb.runtime import overwriting
 from colldb.store import formats, readings
 from colldb.store.database import Database
 from colldb.store.locks import is_database
+
+if TYPE_CHECKING:
+    from colldb.build.annotating import AnnotateReport
+    from colldb.build.load import LoadReport
+    from colldb.build.preview import Preview
 
 
 @with_keywords
@@ -56,39 +52,47 @@ def open(source: Any = None, *, texts: Any = None, **given: Unpack[typed.Opening
 def open_for(method: str, asked: Mapping[str, Any], source: Any, **given: Any) -> Corpus:
     """`open`, for one call of a method, with the options that are `asked`. Files load sooner where
     that call never reads the text between their words."""
-    needs_gaps = method != "pairs" or not ranking.reads_words_alone(Ranking.parse(asked))
+    needs_gaps = True
+    if method == "pairs":
+        from colldb.reports import ranking
+
+        needs_gaps = not ranking.reads_words_alone(Ranking.parse(asked))
     return _opened(source, None, Opening.parse(given), needs_gaps=needs_gaps)
 
 
 def _opened(source: Any, texts: Any, options: Opening, *, needs_gaps: bool) -> Corpus:
     with overwriting.watching():
-        database = loading.opened(source, texts, options, needs_gaps=needs_gaps)
+        database = opened(source, texts, options, needs_gaps=needs_gaps)
         return Corpus(database, {"source": source if texts is None else None, **options.given()})
 
 
 @with_keywords
 def load(
     db: File, paths: Any = None, *, texts: Any = None, **given: Unpack[typed.Loading]
-) -> LoadReport:
+) -> "LoadReport":
     """Create a database from files, folders, a table or texts, or add them to one. All or nothing
     is stored."""
+    from colldb.build.load import load
+
     options = Loading.parse(given)
     path = _to_load_into(db)
     is_about_metadata = options.given().keys() & {"metadata", *readings.CHOICES}
     if paths is None and texts is None and is_about_metadata and path.exists():
         paths = []
-    with loading.inputs(paths, texts, options) as (files, texts):
-        return loading.load(Database.at(path, allowance_of(options)), files, texts, options)
+    with inputs(paths, texts, options) as (files, texts):
+        return load(Database.at(path, allowance_of(options)), files, texts, options)
 
 
 @with_keywords
 def preview(
     paths: Any = None, *, texts: Any = None, db: File | None = None, **given: Unpack[typed.Loading]
-) -> Preview:
+) -> "Preview":
     """Tell how `load` would read files, folders, a table or texts, and write nothing. With `db`, as
     it would add them to that database."""
+    from colldb.build.preview import preview
+
     options = Loading.parse(given)
-    return loading.preview(paths, texts, None if db is None else _to_load_into(db), options)
+    return preview(paths, texts, None if db is None else _to_load_into(db), options)
 
 
 def _to_change(db: File, options: Resources) -> Corpus:
@@ -122,7 +126,7 @@ def remove(
 @with_keywords
 def annotate(
     db: File, kind: str, table: Any = None, **given: Unpack[typed.Annotate]
-) -> AnnotateReport:
+) -> "AnnotateReport":
     """Add the coded lines of a concordance as regions. `table` is a file or a data frame."""
     options = Annotate.parse(given)
     return _to_change(db, options).annotate(kind, table, **options.given(Annotating))
@@ -177,6 +181,11 @@ def evaluate(source: Any, gold: Any = None, **given: Unpack[typed.Evaluate]) -> 
 
 
 def _evaluate(source: Any, gold: Any, options: Evaluate) -> Result:
+    from colldb.readers.files import format_by_extension
+    from colldb.readers.gold import TABLE_FORMATS, NoLabelError
+    from colldb.readers.objects import is_table
+    from colldb.reports.evaluate import evaluate_table
+
     own, opening = options.given(Evaluating), options.given(Opening)
 
     def by_column(label: str) -> Result:
@@ -186,7 +195,7 @@ def _evaluate(source: Any, gold: Any, options: Evaluate) -> Result:
             judged = evaluate_table(source, label, Evaluating(**own), Opening(**opening))
         return judged.shaped(Shape.of(options))
 
-    is_file = isinstance(source, PATH_TYPES) and not loading.names_a_database(source)
+    is_file = isinstance(source, PATH_TYPES) and not names_a_database(source)
     is_file = is_file and not Path(source).is_dir()
     if gold is None:
         if options.label is None or not (is_file or is_table(source)):
@@ -217,6 +226,8 @@ def upgrade(db: File) -> int:
 @with_keywords
 def measures(**given: Unpack[typed.Shaping]) -> Result:
     """List each measure, with its formula and its bias."""
+    from colldb.reports.measures import describe_measures
+
     options = Shaping.parse(given)
     with provenance.recording(Command("measures", None, [], options.given())):
         return describe_measures().shaped(Shape.of(options))

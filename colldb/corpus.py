@@ -1,4 +1,5 @@
-"""An open corpus. Each method is the command of the same name."""
+"""An open corpus. Each method is the command of the same name, and imports its own report, so that
+no command waits for the others' code."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
@@ -8,9 +9,7 @@ from inspect import signature
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, cast
 
-from colldb import build as loading
-from colldb.build import annotating, counts, merging, subcorpora
-from colldb.build.opening import in_language
+from colldb.build.opening import in_language, opened_like, warn_if_unlike
 from colldb.errors import UsageError
 from colldb.options import (
     PATH_TYPES,
@@ -49,33 +48,6 @@ from colldb.options import (
     typed,
     with_keywords,
 )
-from colldb.reports import (
-    coded,
-    compare,
-    context,
-    entry,
-    evaluate,
-    explain,
-    explain_ngram,
-    hits,
-    info,
-    keywords,
-    kwic,
-    matrix,
-    measures,
-    ngrams,
-    overview,
-    plot,
-    ranking,
-    senses,
-    similar,
-    sketch,
-    sql,
-    terms,
-    translate,
-    vectors,
-    words,
-)
 from colldb.results import Explanation, Matrix, Result, Vectors, provenance
 from colldb.results.shaping import Shape
 from colldb.runtime import overwriting, staging
@@ -85,6 +57,8 @@ from colldb.text.language import Language
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
+
+    from colldb.build.annotating import AnnotateReport
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 _TOLD_THE_LANGUAGE = ("terms", "entry")  # by `lang`, which the text need not have been loaded with
@@ -188,22 +162,30 @@ class Corpus:
     @_query
     def info(self, **given: Unpack[typed.Describing]) -> Result:
         """Describe the corpus: its size, layers, stored counts and settings."""
+        from colldb.reports import info
+
         return info.info(self._database, Describing.parse(given))
 
     @_shaped
     def measures(self, **given: Unpack[typed.Shaping]) -> Result:
         """List each measure, with its formula and its bias."""
+        from colldb.reports import measures
+
         Shaping.parse(given)
         return measures.describe_measures()
 
     @_query
     def words(self, **given: Unpack[typed.Words]) -> Result:
         """List the words by frequency."""
+        from colldb.reports import words
+
         return words.words(self._database, Words.parse(given))
 
     @_query
     def pairs(self, **given: Unpack[typed.Ranking]) -> Result:
         """Rank the pairs of the whole corpus: adjacent words, unless a window is given."""
+        from colldb.reports import ranking
+
         options = Ranking.parse(given)
         uses_index = options.pattern is not None or options.counts is not None
         return ranking.pairs(self._database if uses_index else self._unindexed, options)
@@ -212,27 +194,37 @@ class Corpus:
     def collocates(self, word: str | Sequence[str], **given: Unpack[typed.Collocates]) -> Result:
         """Rank the collocates of a word or any query: five words a side, unless a window is given.
         For a list of words, `top` is for each."""
+        from colldb.reports import ranking
+
         return ranking.collocates(self._database, word, Collocates.parse(given))
 
     @_query
     def kwic(self, query: str, **given: Unpack[typed.Concordance]) -> Result:
         """Give the concordance of a word, a wildcard or a sequence of items."""
+        from colldb.reports import kwic
+
         return kwic.kwic(self._database, query, Concordance.parse(given))
 
     @_query
     def context(self, document: str, **given: Unpack[typed.Passage]) -> Result:
         """Give the text around a place in a document, with the document's metadata; or the
         annotation of the tokens there."""
+        from colldb.reports import context
+
         return context.context(self._database, document, Passage.parse(given))
 
     @_query
     def hits(self, query: str, **given: Unpack[typed.Breakdown]) -> Result:
         """Count a query's hits: by what matched, by a neighbour, or by metadata."""
+        from colldb.reports import hits
+
         return hits.hits(self._database, query, Breakdown.parse(given))
 
     @_query
     def ngrams(self, **given: Unpack[typed.Ngrams]) -> Result:
         """List sequences of words, or frames with an open slot: three words, unless told."""
+        from colldb.reports import ngrams
+
         options = Ngrams.parse(given)
         uses_index = options.containing is not None
         return ngrams.ngrams(self._database if uses_index else self._unindexed, options)
@@ -240,16 +232,22 @@ class Corpus:
     @_query
     def sketch(self, word: str, **given: Unpack[typed.Sketching]) -> Result:
         """Rank a word's collocates by grammatical relation. `top` is for each relation."""
+        from colldb.reports import sketch
+
         return sketch.sketch(self._database, word, Sketching.parse(given))
 
     @_query
     def entry(self, word: str | Sequence[str], **given: Unpack[typed.Drafting]) -> Result:
         """Draft a word's entry in a collocation dictionary. A list of words gives one for each."""
+        from colldb.reports import entry
+
         return entry.entry(self._database, word, Drafting.parse(given))
 
     @_query
     def senses(self, query: str, **given: Unpack[typed.Senses]) -> Result:
         """Sort a query's hits into groups of like use, each named by its collocates."""
+        from colldb.reports import senses
+
         return senses.senses(self._database, query, Senses.parse(given))
 
     @_query
@@ -259,6 +257,8 @@ class Corpus:
         """Show everything behind a pair's scores: five words a side, unless a window is given.
         With no collocate, `word` is a phrase, which is scored at its weakest split. With `to`,
         the collocate is a translation."""
+        from colldb.reports import explain, explain_ngram, translate
+
         options = Explaining.parse(given)
         if options.to is not None:
             return translate.explain_translation(self._database, word, collocate, options)
@@ -269,6 +269,8 @@ class Corpus:
     @_query
     def compare(self, word: str, **given: Unpack[typed.Comparing]) -> Result:
         """Compare a word's collocates in two subcorpora or corpora, or in a column's bins."""
+        from colldb.reports import compare
+
         options = Comparing.parse(given)
         with self._reference(options) as reference:
             return compare.compare(self._database, reference, word, options)
@@ -276,6 +278,8 @@ class Corpus:
     @_query
     def keywords(self, **given: Unpack[typed.Keywords]) -> Result:
         """List the words or pairs typical of a subcorpus, or of the corpus against a reference."""
+        from colldb.reports import keywords
+
         options = Keywords.parse(given)
         with self._reference(options) as reference:
             return keywords.keywords(self._database, reference, options)
@@ -283,6 +287,8 @@ class Corpus:
     @_query
     def terms(self, **given: Unpack[typed.Terminology]) -> Result:
         """List a field's terms, of one word or several, best first, each with an example."""
+        from colldb.reports import terms
+
         options = Terminology.parse(given)
         with self._reference(options) as reference:
             return terms.terms(self._database, reference, options)
@@ -291,6 +297,8 @@ class Corpus:
     def translate(self, query: str | Sequence[str], **given: Unpack[typed.Translating]) -> Result:
         """List the translations of a word or any query, in a parallel corpus. For a list of
         queries, `top` is for each."""
+        from colldb.reports import translate
+
         return translate.translate(self._database, query, Translating.parse(given))
 
     def _reference(self, options: Sides | Terminology) -> AbstractContextManager[Database | None]:
@@ -298,12 +306,12 @@ class Corpus:
             overwriting.protect_all(options.reference._inputs)
             lang = languages.own(self._database) or self._database.settings().get("lang")
             other = in_language(options.reference._database, lang)
-            loading.warn_if_unlike(self._database, other)
+            warn_if_unlike(self._database, other)
             provenance.add_reference(other, options.reference._opening)
             return nullcontext(other)
         if options.reference is None:
             return nullcontext()
-        other = loading.opened_like(self._database, options.reference).indexed()
+        other = opened_like(self._database, options.reference).indexed()
         provenance.add_reference(other, {"source": options.reference})
         return (
             closing(other) if other.path else nullcontext(other)
@@ -312,21 +320,29 @@ class Corpus:
     @_query
     def evaluate(self, gold: Any, **given: Unpack[typed.Evaluating]) -> Result:
         """Tell which measure best finds the true collocations in `gold`."""
+        from colldb.reports import evaluate
+
         return evaluate.evaluate(self._database, gold, Evaluating.parse(given))
 
     @_query
     def matrix(self, **given: Unpack[typed.Matrices]) -> Matrix:
         """Give a term-term or term-document matrix, or some of its rows and columns."""
+        from colldb.reports import matrix
+
         return matrix.matrix(self._database, Matrices.parse(given))
 
     @_query
     def similar(self, word: str, **given: Unpack[typed.Similarity]) -> Result:
         """List the nearest words by cosine: two words a side, unless a window is given."""
+        from colldb.reports import similar
+
         return similar.similar(self._database, word, Similarity.parse(given))
 
     @_shaped
     def vectors(self, **given: Unpack[typed.Embedding]) -> Vectors:
         """Make dense word vectors by SVD: two words a side, unless a window is given."""
+        from colldb.reports import vectors
+
         with overwriting.watching(self._inputs):
             return vectors.vectors(self._database, Embedding.parse(given))
 
@@ -340,6 +356,8 @@ class Corpus:
         **given: Unpack[typed.Plotting],
     ) -> Any:
         """Draw a command's result. Returns the matplotlib figure, and saves it to any `output`."""
+        from colldb.reports import plot
+
         return plot.plot(self._database, kind, word, output, Plotting.parse(given))
 
     @_query
@@ -353,47 +371,63 @@ class Corpus:
     ) -> Result:
         """Run a query on the database's views and macros. `params` are the values of its `$name` or
         `?` marks, and `tables` are pandas, Polars or Arrow tables that it may read by name."""
+        from colldb.reports import sql
+
         return sql.query(self._database, query, params, tables, Top.parse(given).top)
 
     @_query
     def complete(self, prefix: str = "", **given: Unpack[typed.Completing]) -> Result:
         """List the words that start so, the most frequent first."""
+        from colldb.reports import overview
+
         return overview.complete(self._database, prefix, Completing.parse(given))
 
     @_query
     def documents(self, **given: Unpack[typed.Browsing]) -> Result:
         """List the documents by name, with their sizes and metadata."""
+        from colldb.reports import overview
+
         return overview.documents(self._database, Browsing.parse(given))
 
     @_query
     def codes(self, column: str, **given: Unpack[typed.Asking]) -> Result:
         """List the places that have a value for an attribute, such as `code.use`."""
+        from colldb.reports import coded
+
         Asking.parse(given)
         return coded.codes(self._database, str(column))
 
     @_query
     def overview(self, **given: Unpack[typed.Asking]) -> Result:
         """Give one row of what queries can choose from: layers, tags, metadata and its values."""
+        from colldb.reports import overview
+
         Asking.parse(given)
         return overview.overview(self._database)
 
     @_query
     def schema(self, **given: Unpack[typed.Asking]) -> Result:
         """List the public views and macros, with their columns and comments."""
+        from colldb.reports import overview
+
         Asking.parse(given)
         return overview.schema(self._database)
 
     def remove(self, documents: File | Iterable[File] = (), *, column: str | None = None) -> int:
         """Remove documents, or all those of a file; or a metadata `column`. Returns how many
         documents went."""
+        from colldb.build.remove import remove
+
         names = [documents] if isinstance(documents, PATH_TYPES) else documents
-        return loading.remove(self._database, [str(name) for name in names], column)
+        return remove(self._database, [str(name) for name in names], column)
 
     @_shaped
     def annotate(
         self, kind: str, table: Any = None, **given: Unpack[typed.Annotating]
-    ) -> annotating.AnnotateReport:
+    ) -> "AnnotateReport":
         """Add the coded lines of a concordance as regions. `table` is a file or a data frame."""
+        from colldb.build import annotating
+
         options = Annotating.parse(given)
         return annotating.annotate(
             self._database,
@@ -407,17 +441,23 @@ class Corpus:
     def subcorpus(self, name: str, condition: str | None = None, *, drop: bool = False) -> int:
         """Keep a condition under a name, which then works as a boolean metadata column. Returns
         the number of tokens that pass."""
+        from colldb.build import subcorpora
+
         return subcorpora.keep(self._unindexed, name, condition, drop=bool(drop))
 
     @_shaped
     def merge(self, name: str, **given: Unpack[typed.Merging]) -> Result:
         """Join the adjacent pairs that pass the filters into units, as a layer. Lists the units."""
+        from colldb.build import merging
+
         with overwriting.watching(self._inputs):
             return merging.merge(self._database, name, Merging.parse(given))
 
     @_shaped
     def count(self, name: str, **given: Unpack[typed.Storing]) -> int:
         """Store a window's counts under a name, and return the number of pairs stored."""
+        from colldb.build import counts
+
         options = Storing.parse(given)
         with self._database.writing() as session:
             return (

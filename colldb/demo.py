@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow.csv
 
 from colldb import api
-from colldb.build import LoadReport
+from colldb.build.load import LoadReport
 from colldb.errors import DataError, require
 from colldb.store.locks import is_database
 

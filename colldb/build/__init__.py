@@ -1,25 +1,15 @@
 """Changes a corpus: takes documents from the readers into the store, and removes them."""
 
-from colldb.build.load import LoadReport, load
-from colldb.build.opening import (
-    inputs,
-    names_a_database,
-    opened,
-    opened_like,
-    warn_if_unlike,
-)
-from colldb.build.preview import Preview, preview
-from colldb.build.remove import remove
+from typing import Any
 
-__all__ = [
-    "LoadReport",
-    "Preview",
-    "inputs",
-    "load",
-    "names_a_database",
-    "opened",
-    "opened_like",
-    "preview",
-    "remove",
-    "warn_if_unlike",
-]
+from colldb.build.opening import names_a_database
+
+__all__ = ["names_a_database"]
+
+
+def __getattr__(name: str) -> Any:
+    if name != "Preview":
+        raise AttributeError(name)
+    from colldb.build.preview import Preview
+
+    return Preview

@@ -1,27 +1,22 @@
-"""From a SOURCE to a database: the file itself, or a temporary one."""
+"""From a SOURCE to a database: the file itself, or a temporary one. Only that imports readers."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from colldb import urls
-from colldb.build import parallel
-from colldb.build.load import load
 from colldb.errors import DataError, NoCorpusError, UsageError
 from colldb.options import PATH_TYPES, Loading, Opening, Reading, Resources, Tokenising, refuse
-from colldb.readers import databases
-from colldb.readers.databases import sqlite
-from colldb.readers.files import InputFile
-from colldb.readers.finding import find
-from colldb.readers.objects import is_table
-from colldb.readers.settings import Settings
 from colldb.runtime.progress import notice
 from colldb.store import languages, origins
 from colldb.store.connection import Allowance
 from colldb.store.database import Database
 from colldb.store.locks import is_database
 from colldb.text.language import Language
+
+if TYPE_CHECKING:
+    from colldb.readers.files import InputFile
 
 _DATABASE_SUFFIXES = (".duckdb", ".ddb", ".db", ".colldb")
 
@@ -31,7 +26,11 @@ def allowance_of(options: Resources) -> Allowance:
 
 
 @contextmanager
-def inputs(paths: Any, texts: Any, options: Reading) -> Iterator[tuple[list[InputFile], Any]]:
+def inputs(paths: Any, texts: Any, options: Reading) -> Iterator[tuple[list["InputFile"], Any]]:
+    from colldb.readers.finding import find
+    from colldb.readers.objects import is_table
+    from colldb.readers.settings import Settings
+
     if is_table(paths) and texts is None:
         paths, texts = None, paths
     if paths is None and texts is None:
@@ -48,11 +47,15 @@ def inputs(paths: Any, texts: Any, options: Reading) -> Iterator[tuple[list[Inpu
 
 def names_a_database(source: Any, options: Reading | None = None) -> bool:
     """Whether a source is a corpus's file, and no input for one."""
-    if not isinstance(source, PATH_TYPES) or urls.is_url(source) or sqlite.is_file(Path(source)):
+    if not isinstance(source, PATH_TYPES) or urls.is_url(source):
         return False
     if options and (options.input_table, options.input_query) != (None, None):
         return False
-    return Path(source).suffix.lower() in _DATABASE_SUFFIXES or is_database(Path(source))
+    if is_database(Path(source)):
+        return True
+    from colldb.readers.databases import sqlite
+
+    return Path(source).suffix.lower() in _DATABASE_SUFFIXES and not sqlite.is_file(Path(source))
 
 
 def opened(
@@ -65,6 +68,8 @@ def opened(
 ) -> Database:
     if texts is None and names_a_database(source, options):
         return _loaded(Path(source), options)
+    from colldb.build.load import load
+
     with inputs(source, texts, options) as (files, texts):
         database = Database.temporary(allowance_of(options))
         database.storage.lacks_gaps = not needs_gaps
@@ -103,6 +108,8 @@ def _loaded(path: Path, options: Opening) -> Database:
     try:
         database = Database.open(path, allowance_of(options))
     except NoCorpusError as error:
+        from colldb.readers import databases
+
         raise DataError(f"{error.marked} {databases.choices(path)}") from error
     origins.protect(database)
     try:
@@ -111,6 +118,8 @@ def _loaded(path: Path, options: Opening) -> Database:
             lambda option: f"{path} is already loaded, so {option} cannot apply to it.",
         )
         if asked != Language():
+            from colldb.build import parallel
+
             parallel.check_fits(database, asked, None, path)
         return in_language(database, options.lang)
     except UsageError:

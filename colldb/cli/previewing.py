@@ -7,7 +7,7 @@ from colldb.cli.showing import Destination, send
 from colldb.runtime.progress import counted, some
 
 if TYPE_CHECKING:
-    from colldb.build import Preview
+    from colldb.build.preview import Preview
 
 
 def show(preview: "Preview") -> None:

@@ -64,10 +64,10 @@ def format_of(output: Destination) -> str:
 
 def check_outputs(given: dict[str, Any]) -> None:
     """Refuse now what would otherwise fail after the work, or undo part of it."""
-    from colldb.export import plots
-
     rows, picture = given.get("output"), given.get("plot")
     if picture is not None:
+        from colldb.export import plots
+
         plots.check_path(picture)
     if rows and picture and Path(rows).resolve() == Path(picture).resolve():
         raise UsageError(f"-o and --plot both name {rows}. Give each a file of its own.")

@@ -1,17 +1,17 @@
 """Chooses a format, and writes a file whole or not at all."""
 
-import gzip
 import io
 import re
 import shutil
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from colldb.errors import ColldbError, UsageError, flag, unknown
-from colldb.export import Listing, binary, data, documents, entries, tbx, terminal, ucs
+from colldb.export import Listing
 from colldb.options import File
 from colldb.runtime import overwriting, staging
 from colldb.store.locks import is_database
@@ -19,15 +19,28 @@ from colldb.store.locks import is_database
 Writer = Callable[[Listing, IO[bytes]], None]
 
 
-def _encoded(render: Callable[[Listing], Iterator[str]]) -> Writer:
+def _imported(module: str, function: str) -> Any:
+    """A format's module is imported once a file needs it."""
+    return getattr(import_module(f"colldb.export.{module}"), function)
+
+
+def _text(module: str, function: str) -> Writer:
+    """Of a function that yields a listing's text."""
+
     def write(listing: Listing, stream: IO[bytes]) -> None:
-        for text in render(listing):
+        for text in _imported(module, function)(listing):
             stream.write(text.encode())
 
     return write
 
 
+def _bytes(module: str, function: str) -> Writer:
+    return lambda listing, stream: _imported(module, function)(listing, stream)
+
+
 def _table(listing: Listing, stream: IO[bytes]) -> None:
+    from colldb.export import terminal
+
     text = io.TextIOWrapper(stream, "utf-8", newline="")
     try:
         terminal.show(listing, text)
@@ -37,19 +50,19 @@ def _table(listing: Listing, stream: IO[bytes]) -> None:
 
 WRITERS: dict[str, Writer] = {
     "table": _table,
-    "csv": _encoded(data.csv),
-    "tsv": _encoded(data.tsv),
-    "json": _encoded(data.json_array),
-    "jsonl": _encoded(data.json_lines),
-    "markdown": _encoded(documents.markdown),
-    "latex": _encoded(documents.latex),
-    "html": _encoded(documents.html_page),
-    "parquet": binary.parquet,
-    "xlsx": binary.xlsx,
-    "ds": ucs.data_set,
-    "tbx": _encoded(tbx.termbase),
+    "csv": _text("data", "csv"),
+    "tsv": _text("data", "tsv"),
+    "json": _text("data", "json_array"),
+    "jsonl": _text("data", "json_lines"),
+    "markdown": _text("documents", "markdown"),
+    "latex": _text("documents", "latex"),
+    "html": _text("documents", "html_page"),
+    "parquet": _bytes("binary", "parquet"),
+    "xlsx": _bytes("binary", "xlsx"),
+    "ds": _bytes("ucs", "data_set"),
+    "tbx": _text("tbx", "termbase"),
 }
-_OF_ENTRIES = {"markdown": _encoded(entries.markdown), "html": _encoded(entries.html_page)}
+_OF_ENTRIES = {"markdown": _text("entries", "markdown"), "html": _text("entries", "html_page")}
 _ONE_COMMANDS = {"mtx": "matrix", "word2vec": "vectors"}
 _EXTENSIONS = {"txt": "table", "md": "markdown", "tex": "latex", "htm": "html", "ndjson": "jsonl"}
 _EXTENSIONS |= {"vec": "word2vec", "w2v": "word2vec"}
@@ -87,6 +100,8 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A stream whose content takes the file's place if all goes well."""
     with _replacing(path) as stream:
         if _is_packed(path):
+            import gzip
+
             # With no name or time in it, the same rows give the same file.
             with gzip.GzipFile("", "wb", 6, stream, mtime=0) as packed:
                 yield cast(IO[bytes], packed)

@@ -8,43 +8,60 @@ formats, `files` and `decoding` give their bytes and text, and `piece` is what c
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-from colldb.readers import tei, text, verticals
-from colldb.readers.annotated import conllu, tagged, tokens
-from colldb.readers.documents import epub, html, iramuteq, nexis, opendocument, pdf, word
-from colldb.readers.files import InputFile
-from colldb.readers.memories import aligned, po, tmx, worker, xliff
-from colldb.readers.piece import Piece
-from colldb.readers.settings import Settings
-from colldb.readers.tables import records
-from colldb.readers.talk import chat, elan, subtitles, textgrid, whatsapp
+if TYPE_CHECKING:
+    from colldb.readers.files import InputFile
+    from colldb.readers.piece import Piece
+    from colldb.readers.settings import Settings
 
-READERS: dict[str, Callable[[InputFile, Settings], Iterator[Piece]]] = {
-    "text": text.read,
-    "tokens": tokens.read,
-    "conllu": conllu.read,
-    "vrt": verticals.read,
-    "treetagger": verticals.read,
-    "tagged": tagged.read,
-    "tei": tei.read,
-    "docx": word.read,
-    "odt": opendocument.read,
-    "pdf": pdf.read,
-    "epub": epub.read,
-    "html": html.read,
-    "subtitles": subtitles.read,
-    "chat": chat.read,
-    "elan": elan.read,
-    "textgrid": textgrid.read,
-    "whatsapp": whatsapp.read,
-    "iramuteq": iramuteq.read,
-    "nexis": nexis.read,
-    "tmx": partial(worker.read, tmx.read),
-    "xliff": partial(worker.read, xliff.read),
-    "po": po.read,
-    "aligned": aligned.read,
-    "json": records.read,
-    "database": records.read,
-    **dict.fromkeys(records.FORMATS, records.read),
+Reader = Callable[["InputFile", "Settings"], Iterator["Piece"]]
+
+
+def _in(module: str) -> Reader:
+    """A module's `read`. The module is imported once a file needs it."""
+    return lambda file, settings: import_module(f"{__name__}.{module}").read(file, settings)
+
+
+def _in_a_worker(module: str) -> Reader:
+    def read(file: "InputFile", settings: "Settings") -> Iterator["Piece"]:
+        from colldb.readers.memories import worker
+
+        return worker.read(import_module(f"{__name__}.{module}").read, file, settings)
+
+    return read
+
+
+READERS: dict[str, Reader] = {
+    "text": _in("text"),
+    "tokens": _in("annotated.tokens"),
+    "conllu": _in("annotated.conllu"),
+    "vrt": _in("verticals"),
+    "treetagger": _in("verticals"),
+    "tagged": _in("annotated.tagged"),
+    "tei": _in("tei"),
+    "docx": _in("documents.word"),
+    "odt": _in("documents.opendocument"),
+    "pdf": _in("documents.pdf"),
+    "epub": _in("documents.epub"),
+    "html": _in("documents.html"),
+    "subtitles": _in("talk.subtitles"),
+    "chat": _in("talk.chat"),
+    "elan": _in("talk.elan"),
+    "textgrid": _in("talk.textgrid"),
+    "whatsapp": _in("talk.whatsapp"),
+    "iramuteq": _in("documents.iramuteq"),
+    "nexis": _in("documents.nexis"),
+    "tmx": _in_a_worker("memories.tmx"),
+    "xliff": _in_a_worker("memories.xliff"),
+    "po": _in("memories.po"),
+    "aligned": _in("memories.aligned"),
+    "json": _in("tables.records"),
+    "database": _in("tables.records"),
+    "csv": _in("tables.records"),
+    "tsv": _in("tables.records"),
+    "xlsx": _in("tables.records"),
+    "jsonl": _in("tables.records"),
+    "parquet": _in("tables.records"),
 }

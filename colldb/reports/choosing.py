@@ -8,7 +8,6 @@ from colldb.counting.scoring import Scores
 from colldb.errors import UsageError, flag
 from colldb.options import Candidates, FrequencyFilters, PairFilters, Weighing, WordFilters
 from colldb.query.annotations import part_of_speech
-from colldb.readers.lists import stop_list
 from colldb.reports.planning import smoothing_of
 from colldb.store.executor import SqlExecutor
 from colldb.store.languages import fitting
@@ -30,6 +29,8 @@ def stop_words(options: WordFilters) -> list[str]:
             f"{flag('stopwords')} takes a language ({', '.join(LANGUAGES)}) or a file, and "
             f"there is no file named {given}."
         )
+    from colldb.readers.lists import stop_list
+
     return stop_list(Path(given))
 
 

@@ -10,7 +10,6 @@ import pyarrow as pa
 
 from colldb.errors import UsageError
 from colldb.options import Top
-from colldb.readers import objects
 from colldb.reports import client_sql
 from colldb.reports.emptiness import none_asked_for
 from colldb.results import Result
@@ -64,6 +63,8 @@ def _copied(value: Any) -> Any:
 
 
 def _tables(database: Database, tables: object) -> dict[str, pa.Table]:
+    from colldb.readers import objects
+
     if not isinstance(tables, Mapping) or not all(map(objects.is_table, tables.values())):
         raise UsageError(
             'tables= takes pandas, Polars or Arrow tables by name, such as {"mine": frame}.'
@@ -78,4 +79,6 @@ def _tables(database: Database, tables: object) -> dict[str, pa.Table]:
 
 def _snapshot(table: Any) -> pa.Table:
     """Arrow would share a pandas table's numbers, which can be changed in place."""
+    from colldb.readers import objects
+
     return objects.as_arrow(table.copy() if hasattr(table, "iloc") else table)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pyarrow as pa
 
-from colldb.export import Listing, batches_of, entries
+from colldb.export import Listing, batches_of
 from colldb.results.rows import Result
 
 
@@ -27,4 +27,6 @@ class Entry(Result):
         return ""  # an entry is shown whole
 
     def _repr_html_(self) -> str:
+        from colldb.export import entries
+
         return entries.html_preview(self._preview()) if self._is_laid_out else super()._repr_html_()

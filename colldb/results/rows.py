@@ -14,8 +14,7 @@ from typing import IO, Any, Self
 import pyarrow as pa
 
 from colldb.errors import ColldbError, UsageError, flag, require
-from colldb.export import Listing, batches_of, files, plots, terminal
-from colldb.export.documents import html_preview
+from colldb.export import Listing, batches_of, files
 from colldb.export.stamps import STAMPED, Stamp
 from colldb.options import File
 from colldb.results import provenance
@@ -281,6 +280,8 @@ class Result:
 
     def plot(self, output: File | None = None) -> Any:
         """Draw the result. Returns the matplotlib figure, and saves it to any `output`."""
+        from colldb.export import plots
+
         if self._draw is None:
             raise UsageError(
                 f"Only `compare`, `evaluate` and `words` with {flag('across')} can draw their own "
@@ -340,11 +341,15 @@ class Result:
         return list(_rows(self._shape.applied(self._whole().take(pa.array(places, pa.int64())))))
 
     def __repr__(self) -> str:
+        from colldb.export import terminal
+
         text = io.StringIO()
         terminal.show(self._preview(), text)
         return text.getvalue().rstrip("\n") + self._more("\n{}")
 
     def _repr_html_(self) -> str:
+        from colldb.export.documents import html_preview
+
         return html_preview(self._preview()) + self._more("<p>{}</p>")
 
     def _more(self, frame: str) -> str:

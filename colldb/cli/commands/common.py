@@ -21,7 +21,7 @@ from colldb.runtime.progress import counted
 from colldb.wording import dashed
 
 if TYPE_CHECKING:
-    from colldb.build import LoadReport
+    from colldb.build.load import LoadReport
 
 PANEL = "Start here"
 _ROWS_A_WORD = 10

@@ -89,7 +89,7 @@ def senses(
 
 def _own_lang(source: str, given: dict[str, Any]) -> str | None:
     """Files are tokenised by --lang too. A database has its tokens already."""
-    from colldb.build import names_a_database
+    from colldb.build.opening import names_a_database
 
     is_loaded = names_a_database(source, Opening.parse(Opening.pick(given)))
     return given.pop("lang") if is_loaded else given["lang"]
