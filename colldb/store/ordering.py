@@ -1,9 +1,10 @@
 """Numbers and dates that have stayed text are not put in order, since "9" would come after "10"."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from colldb.errors import UsageError, flag
+from colldb.runtime.progress import counted, notice, some
 from colldb.store import readings
 from colldb.store.confinement import syntax_nodes
 from colldb.store.executor import SqlExecutor
@@ -27,6 +28,7 @@ FROM (
 )
 WHERE NOT {is_missing}
 """
+_MOST_EXPLAINED = 5
 
 _IN_ORDER = {"COMPARE_BETWEEN", "COMPARE_NOT_BETWEEN"} | {
     f"COMPARE_{side}THAN{equal}" for side in ("LESS", "GREATER") for equal in ("", "OREQUALTO")
@@ -76,6 +78,17 @@ def check_query(executor: SqlExecutor, query: str) -> None:
         for name in _ordered(nodes):
             if name not in own:
                 check_order(executor, name, {})
+
+
+def point_out(executor: SqlExecutor, ambiguous: Sequence[str]) -> None:
+    """Tell of the columns that stay text because they can be read in two ways."""
+    for name in ambiguous[:_MOST_EXPLAINED]:
+        notice(doubt(executor, name) or f"The metadata column {name} stays text.")
+    if rest := ambiguous[_MOST_EXPLAINED:]:
+        notice(
+            f"Without {flag('date_order')} or {flag('decimal_mark')}, the same goes for "
+            f"{counted(len(rest), 'more column')}: {some(rest)}"
+        )
 
 
 def doubt(executor: SqlExecutor, name: str, source: str = "typed_metadata") -> str | None:
