@@ -1,7 +1,6 @@
 """The errors that colldb raises. Each message says what is wrong and how to mend it."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 from importlib import import_module
 from typing import Any
 
@@ -73,6 +72,8 @@ def bad_line(file: object, line: int, problem: str) -> DataError:
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> UsageError:
     """The error for a name that is not among the known ones."""
+    from difflib import get_close_matches
+
     names = list(known)
     guess = "".join(f" Did you mean {m}?" for m in get_close_matches(str(name), names, 1))
     choice = f"Choose from: {', '.join(names[:40])}." if names else "There are none yet."

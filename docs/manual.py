@@ -23,6 +23,7 @@ import typer.main
 
 from colldb import cli, demo
 from colldb.cli import panels
+from colldb.cli.application import app
 
 DOCS = Path(__file__).parent
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.rglob("*.md"))]
@@ -104,7 +105,7 @@ def _item(option) -> str:
 
 
 def _reference() -> str:
-    commands = typer.main.get_command(cli.app).commands
+    commands = typer.main.get_command(app).commands
     options = {
         name: {_item(p): p for p in command.params if p.param_type_name == "option"}
         for name, command in commands.items()

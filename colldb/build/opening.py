@@ -117,7 +117,7 @@ def _loaded(path: Path, options: Opening) -> Database:
             options.given(Reading),
             lambda option: f"{path} is already loaded, so {option} cannot apply to it.",
         )
-        if asked != Language():
+        if options.given(Tokenising):
             from colldb.build import parallel
 
             parallel.check_fits(database, asked, None, path)

@@ -4,8 +4,8 @@ import gc
 import os
 import sys
 
-from colldb.cli import commands  # noqa: F401 (registers them)
-from colldb.cli.binding import ReaderLeft, app
+from colldb.cli import commands, plain  # noqa: F401 (registers them)
+from colldb.cli.binding import COMMANDS, ReaderLeft
 from colldb.cli.feedback import say
 from colldb.errors import ColldbError
 from colldb.runtime.startup import prepare
@@ -14,9 +14,6 @@ from colldb.wording import speaking_to
 
 def main() -> None:
     prepare()
-    # typer would build every command's options, to run one.
-    named = [each for each in app.registered_commands if [each.name] == sys.argv[1:2]]
-    app.registered_commands = named or app.registered_commands
     try:
         run(sys.argv[1:])
     finally:
@@ -30,10 +27,22 @@ def run(arguments: list[str]) -> None:
 
 def _run(arguments: list[str]) -> None:
     try:
-        app(arguments, prog_name="colldb")
+        _dispatch(arguments)
+    except KeyboardInterrupt:
+        sys.exit(130)
     except ColldbError as error:
         say(f"Error: {error}")
         sys.exit(error.exit_code)
     except ReaderLeft:
         # As after `| head`. Python would complain when it flushes the closed pipe at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _dispatch(arguments: list[str]) -> None:
+    command = COMMANDS.get(arguments[0]) if arguments else None
+    if command and (given := plain.values(command, arguments[1:])) is not None:
+        command.run(given)
+        sys.exit(0)
+    from colldb.cli.application import app, only
+
+    (only(arguments[0]) if command else app)(arguments, prog_name="colldb")

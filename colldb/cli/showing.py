@@ -5,13 +5,12 @@ import stat
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from colldb.cli.feedback import say
 from colldb.errors import UsageError
-from colldb.options import Opening, Options, option
+from colldb.options import Opening, Options, group, option
 from colldb.runtime import progress, staging
 
 if TYPE_CHECKING:
@@ -25,24 +24,24 @@ FORMATS = (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class OutputFile(Options):
     output: str | None = option(None, "Write to this file.", "FILE")
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Destination(OutputFile):
     format: str | None = option(
         None, f"{', '.join(FORMATS)}. Default: by the file's extension, else table.", "NAME"
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Output(Destination):
     show_sql: bool = option(False, "Print the query that gives these rows, and do not run it.")
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class Picture(Options):
     plot: str | None = option(None, "Also draw the result, to a PNG, SVG or PDF file.", "FILE")
 

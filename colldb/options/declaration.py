@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Integral, Real
 from types import UnionType
-from typing import Any, Self, TypeVar, dataclass_transform, get_args, get_origin
+from typing import Any, ClassVar, Self, TypeVar, dataclass_transform, get_args, get_origin
 
 from colldb.errors import UsageError, flag, unknown
 from colldb.wording import switches, worded
@@ -70,8 +70,9 @@ def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)
 def group(cls: type[Returned]) -> type[Returned]:
-    """A frozen dataclass, less the methods that would only slow each start."""
-    made: Any = dataclasses.dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
+    """A dataclass with the methods of `Options`, as to compile its own would slow each start."""
+    cls.__doc__ = cls.__doc__ or "A group of options."  # or one is made from its signature
+    made: Any = dataclasses.dataclass(kw_only=True, init=False, eq=False, repr=False)(cls)
     for field in dataclasses.fields(made):
         if field.type is bool:
             switches.add(field.name)
@@ -79,9 +80,19 @@ def group(cls: type[Returned]) -> type[Returned]:
     return made
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True, eq=False)
 class Options:
-    """A group of options. None always means "not given"."""
+    """A group of options, which never changes. None always means "not given"."""
+
+    __dataclass_fields__: ClassVar[dict[str, dataclasses.Field[Any]]]
+
+    def __init__(self, **values: Any) -> None:
+        defaults = {field.name: field.default for field in dataclasses.fields(self)}
+        if others := values.keys() - defaults.keys():
+            raise TypeError(f"{type(self).__name__} has no option {min(others)}.")
+        vars(self).update(defaults, **values)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise dataclasses.FrozenInstanceError(name)
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:

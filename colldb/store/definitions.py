@@ -1,14 +1,13 @@
 """The views and macros in sql/: what they say of themselves, and how they get into a database."""
 
 import hashlib
+import os
 import re
-import tomllib
 import uuid
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
-from pathlib import Path
 
 from colldb.runtime.resources import folder
 from colldb.store import attributes
@@ -51,8 +50,8 @@ class Definition:
     options: tuple[str, ...]  # the parameters that have a default
 
     @classmethod
-    def read(cls, path: Path) -> "Definition":
-        header, _, body = path.read_text("utf-8").partition(_CREATE)
+    def read(cls, name: str, file: str) -> "Definition":
+        header, _, body = _text_of(file).partition(_CREATE)
         prose, notes = [], {}
         for line in re.findall(r"^-- (.*)", header, re.MULTILINE):
             if note := re.fullmatch(rf"({'|'.join(_NOTES)}): (.*)", line):
@@ -61,10 +60,10 @@ class Definition:
                 prose.append(line)
         kind = "MACRO TABLE" if " AS TABLE\n" in body else body.partition(" ")[0]
         listed = notes.get("Arguments") or body.partition("(")[2].partition(")")[0]
-        parameters = tuple(name.strip() for name in listed.split(",") if ":=" not in name)
+        parameters = tuple(each.strip() for each in listed.split(",") if ":=" not in each)
         options = tuple(re.findall(r"(\w+) :=", listed))
-        is_internal = f" {INTERNAL}.{path.stem}(" in body.partition("\n")[0]
-        return cls(path.stem, is_internal, kind, body, " ".join(prose), notes, parameters, options)
+        is_internal = f" {INTERNAL}.{name}(" in body.partition("\n")[0]
+        return cls(name, is_internal, kind, body, " ".join(prose), notes, parameters, options)
 
     @classmethod
     def second_name(cls, table: str) -> "Definition":
@@ -99,15 +98,60 @@ class Definition:
 
 
 @cache
-def measures() -> dict[str, Definition]:
-    found = map(Definition.read, sorted((folder("sql") / "public" / "measures").glob("*.sql")))
-    return {measure.name: measure for measure in found}
+def _files(*under: str) -> list[str]:
+    """Those in sql/ or a folder of it, in order. Each start lists them, and pathlib would be slow."""
+    found = [
+        f"{place}{os.sep}{name}"
+        for place, _, names in os.walk(folder("sql").joinpath(*under))
+        for name in names
+        if name.endswith((".sql", ".toml"))
+    ]
+    return sorted(found, key=lambda file: file.split(os.sep))  # noqa: PTH206
+
+
+def _text_of(file: str) -> str:
+    with open(file, "rb", buffering=0) as stream:  # noqa: PTH123
+        return stream.read().decode().replace("\r\n", "\n")
+
+
+def _by_stem(files: Iterable[str]) -> dict[str, str]:
+    return {f.rpartition(os.sep)[2].removesuffix(".sql"): f for f in files if f.endswith(".sql")}
+
+
+class _Definitions(Mapping[str, Definition]):
+    """A file is read when its definition is first asked for."""
+
+    def __init__(self) -> None:
+        self._known = {each.name: each for each in map(Definition.second_name, _TABLES)}
+        self._files = dict.fromkeys(self._known, "") | _by_stem(_files())
+
+    def __getitem__(self, name: str) -> Definition:
+        if name not in self._known:
+            self._known[name] = Definition.read(name, self._files[name])
+        return self._known[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._files
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._files)
+
+    def __len__(self) -> int:
+        return len(self._files)
 
 
 @cache
-def by_name() -> dict[str, Definition]:
-    written = map(Definition.read, sorted(folder("sql").rglob("*.sql")))
-    return {each.name: each for each in (*map(Definition.second_name, _TABLES), *written)}
+def by_name() -> Mapping[str, Definition]:
+    return _Definitions()
+
+
+def _in_folder(*under: str) -> list[Definition]:
+    return [by_name()[name] for name in _by_stem(_files(*under))]
+
+
+@cache
+def measures() -> dict[str, Definition]:
+    return {measure.name: measure for measure in _in_folder("public", "measures")}
 
 
 def full_name(name: str) -> str:
@@ -174,8 +218,7 @@ def _statement(
 
 @cache
 def package_hash() -> str:
-    files = sorted(path for path in folder("sql").rglob("*") if path.suffix in (".sql", ".toml"))
-    code = "".join(path.read_text("utf-8") for path in files) + _stop_lists()
+    code = "".join(map(_text_of, _files())) + _stop_lists()
     return hashlib.sha256(code.encode()).hexdigest()
 
 
@@ -197,7 +240,7 @@ def temporary_copies(
 @cache
 def views() -> set[str]:
     """The public ones."""
-    return {d.name for d in by_name().values() if d.kind == "VIEW" and not d.is_internal}
+    return {d.name for d in _in_folder("public") if d.kind == "VIEW"}
 
 
 def install_macros(session: Session) -> None:
@@ -227,7 +270,7 @@ def tie_macros(session: Session) -> None:
         f"CREATE MACRO {guard}() AS true;"
         f"COMMENT ON MACRO {guard} IS 'Keeps a macro from reading another corpus than its own.'"
     )
-    wanted = [d for d in by_name().values() if d.reads_the_text]
+    wanted = [d for d in _in_folder("public") if d.reads_the_text]
     for each in wanted:
         head, _, body = _statement(each).partition(" AS TABLE\n")
         session.run(_GUARDED.format(head=head, guard=guard, body=body.strip().removesuffix(";")))
@@ -271,6 +314,8 @@ def comment_columns(
     session: Session, views: list[str], subcorpora: Mapping[str, str] | None = None
 ) -> None:
     """`subcorpora` say what the columns of those names mean."""
+    import tomllib
+
     meanings = {name: measure.comment for name, measure in measures().items()}
     meanings |= tomllib.loads((folder("sql") / "public" / "columns.toml").read_text("utf-8"))
     columns = session.rows(

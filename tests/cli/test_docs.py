@@ -8,7 +8,7 @@ import pytest
 import typer.main
 from helpers import ROOT
 
-from colldb import cli
+from colldb.cli.application import app
 
 OTHER_PROGRAMS = "uv|pip|curl|spark-submit|pytest|playwright"
 
@@ -39,7 +39,7 @@ def test_the_reference_is_up_to_date():
 
 
 def test_each_flag_in_the_manual_exists():
-    commands = typer.main.get_command(cli.app)
+    commands = typer.main.get_command(app)
     params = [param for each in (commands, *commands.commands.values()) for param in each.params]
     known = {flag for param in params for flag in (*param.opts, *param.secondary_opts)} | {"--help"}
     for page in manual.PAGES:

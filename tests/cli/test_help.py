@@ -12,7 +12,7 @@ from service import serving
 
 import colldb
 from colldb import demo
-from colldb.cli import app
+from colldb.cli.application import app
 
 COMMANDS = typer.main.get_command(app).commands
 SPEECHES = {

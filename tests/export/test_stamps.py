@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 
 import colldb
 from colldb.cli import commands  # noqa: F401 (registers them)
-from colldb.cli.binding import app
+from colldb.cli.application import app
 from colldb.results.commands import Command
 from colldb.store import fingerprints
 

@@ -1,16 +1,15 @@
 """The arguments that several commands take."""
 
-from typing import Annotated, Any
-
-import typer
+from typing import Annotated, NamedTuple
 
 
-def argument(metavar: str, help: str) -> Any:
-    return typer.Argument(metavar=metavar, help=help, show_default=False)
+class Argument(NamedTuple):
+    metavar: str
+    help: str
 
 
-Db = Annotated[str, argument("DB", "A colldb database file.")]
+Db = Annotated[str, Argument("DB", "A colldb database file.")]
 Source = Annotated[
-    str, argument("SOURCE", "A corpus, an input file or folder, or a database's URL.")
+    str, Argument("SOURCE", "A corpus, an input file or folder, or a database's URL.")
 ]
-Word = Annotated[str, argument("WORD", "The word to look at, or any query.")]
+Word = Annotated[str, Argument("WORD", "The word to look at, or any query.")]

@@ -1,14 +1,13 @@
 """The commands that most work begins with."""
 
 import shlex
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 import colldb
 from colldb import options
 from colldb.cli import previewing
 from colldb.cli.binding import command
-from colldb.cli.commands.arguments import Db, Source, argument
+from colldb.cli.commands.arguments import Argument, Db, Source
 from colldb.cli.feedback import say
 from colldb.cli.showing import (
     Output,
@@ -74,7 +73,7 @@ def demo() -> None:
     print(_DEMO_NEXT, flush=True)
 
 
-@dataclass(frozen=True, kw_only=True)
+@options.group
 class DryRun(options.Options):
     dry_run: bool = options.option(False, "Show how the input would be read, and write nothing.")
 
@@ -84,7 +83,7 @@ def load(
     db: Db,
     paths: Annotated[
         list[str] | None,
-        argument("[PATH]...", "Files, folders or a database's URL. Metadata may come alone."),
+        Argument("[PATH]...", "Files, folders or a database's URL. Metadata may come alone."),
     ] = None,
     **given: Any,
 ) -> None:
@@ -98,7 +97,7 @@ def load(
 @command(PANEL, "demo.duckdb war --stopwords en", options.Collocates, Output, Opening)
 def collocates(
     source: Source,
-    word: Annotated[list[str], argument("WORD...", "Words, phrases or other queries.")],
+    word: Annotated[list[str], Argument("WORD...", "Words, phrases or other queries.")],
     **given: Any,
 ) -> None:
     """Rank a word's collocates. The window is five words a side, unless one is given. With several
@@ -117,7 +116,7 @@ def pairs(source: Source, **given: Any) -> None:
 @command(PANEL, "demo.duckdb war --near cold", options.Concordance, Output, Opening)
 def kwic(
     source: Source,
-    query: Annotated[str, argument("QUERY", "A word, a phrase, items, or with --cql, CQL.")],
+    query: Annotated[str, Argument("QUERY", "A word, a phrase, items, or with --cql, CQL.")],
     **given: Any,
 ) -> None:
     """Show a concordance. With --near, the lines behind a pair."""
@@ -130,7 +129,7 @@ def kwic(
 @command(PANEL, "demo.duckdb", options.Serve)
 def serve(
     source: Annotated[
-        str | None, argument("[SOURCE]", "A database, or an input file or folder.")
+        str | None, Argument("[SOURCE]", "A database, or an input file or folder.")
     ] = None,
     **given: Any,
 ) -> None:

@@ -1,13 +1,12 @@
 """The commands that describe and change a database."""
 
 import shlex
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 import colldb
 from colldb import options
 from colldb.cli.binding import command
-from colldb.cli.commands.arguments import Db, Source, argument
+from colldb.cli.commands.arguments import Argument, Db, Source
 from colldb.cli.feedback import say
 from colldb.cli.showing import (
     TABLE_ROWS,
@@ -33,12 +32,12 @@ def info(source: Source, **given: Any) -> None:
 
 
 @command(PANEL, 'demo.duckdb "FROM words LIMIT 5"', options.Top, Output, Opening)
-def sql(source: Source, query: Annotated[str, argument("QUERY", "SQL.")], **given: Any) -> None:
+def sql(source: Source, query: Annotated[str, Argument("QUERY", "SQL.")], **given: Any) -> None:
     """Run a query on the database's views and macros."""
     ask("sql", source, query, given=given)
 
 
-@dataclass(frozen=True, kw_only=True)
+@options.group
 class Dropping(options.Options):
     drop: bool = options.option(False, options.ABOUT_DROP)
 
@@ -46,8 +45,8 @@ class Dropping(options.Options):
 @command(PANEL, 'demo.duckdb postwar "year > 1945"', Dropping, options.Resources)
 def subcorpus(
     db: Db,
-    name: Annotated[str, argument("NAME", "Such as postwar.")],
-    condition: Annotated[str | None, argument("[CONDITION]", "As for --subcorpus.")] = None,
+    name: Annotated[str, Argument("NAME", "Such as postwar.")],
+    condition: Annotated[str | None, Argument("[CONDITION]", "As for --subcorpus.")] = None,
     **given: Any,
 ) -> None:
     """Keep a subcorpus under a name. The name then works as a metadata column that is true or false,
@@ -62,9 +61,9 @@ def subcorpus(
 @command(PANEL, "demo.duckdb code codes.csv", options.Annotate)
 def annotate(
     db: Db,
-    kind: Annotated[str, argument("KIND", "A name for the regions, such as code.")],
+    kind: Annotated[str, Argument("KIND", "A name for the regions, such as code.")],
     table: Annotated[
-        str | None, argument("[TABLE]", "Lines of `kwic --lengths`, with your own columns.")
+        str | None, Argument("[TABLE]", "Lines of `kwic --lengths`, with your own columns.")
     ] = None,
     **given: Any,
 ) -> None:
@@ -73,7 +72,7 @@ def annotate(
 
 
 @command(PANEL, "demo.duckdb w5 --window 5", options.Count)
-def count(db: Db, name: Annotated[str, argument("NAME", "Such as w5.")], **given: Any) -> None:
+def count(db: Db, name: Annotated[str, Argument("NAME", "Such as w5.")], **given: Any) -> None:
     """Store a window's counts. They serve --counts NAME and the SQL view `associations`. With
     --spark, a cluster counts the files of --input, and DB is created if it is missing."""
     if given["spark"] is not None:  # pyspark does need pandas
@@ -87,7 +86,7 @@ def count(db: Db, name: Annotated[str, argument("NAME", "Such as w5.")], **given
 
 @command(PANEL, "demo.duckdb units --stopwords en --top 100", options.Merge, Destination)
 def merge(
-    db: Db, name: Annotated[str, argument("LAYER", "A name, such as units.")], **given: Any
+    db: Db, name: Annotated[str, Argument("LAYER", "A name, such as units.")], **given: Any
 ) -> None:
     """Join pairs into multiword units, as a new layer. All adjacent pairs that pass the filters are
     joined, or those of --pattern."""
@@ -104,7 +103,7 @@ def merge(
     say(f"Use the units with --layer {shlex.quote(name)}.")
 
 
-@dataclass(frozen=True, kw_only=True)
+@options.group
 class Column(options.Options):
     column: str | None = options.option(
         None, "Remove this metadata column, or KIND.ATTRIBUTE.", "NAME"
@@ -115,7 +114,7 @@ class Column(options.Options):
 def remove(
     db: Db,
     documents: Annotated[
-        list[str] | None, argument("[DOCUMENT]...", "Names of documents or files.")
+        list[str] | None, Argument("[DOCUMENT]...", "Names of documents or files.")
     ] = None,
     **given: Any,
 ) -> None:

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from colldb import options
 from colldb.cli.binding import command
-from colldb.cli.commands.arguments import Source, Word, argument
+from colldb.cli.commands.arguments import Argument, Source, Word
 from colldb.cli.showing import Output, Picture, ask, limit_groups
 from colldb.options import Opening
 from colldb.runtime.startup import one_blas_thread
@@ -36,7 +36,7 @@ def ngrams(source: Source, **given: Any) -> None:
 @command(PANEL, 'demo.duckdb "the * war"', options.Breakdown, Output, Opening)
 def hits(
     source: Source,
-    query: Annotated[str, argument("QUERY", "A word, a phrase, items, or CQL.")],
+    query: Annotated[str, Argument("QUERY", "A word, a phrase, items, or CQL.")],
     **given: Any,
 ) -> None:
     """Count a query's hits. They are grouped by what matched, unless --group says otherwise."""
@@ -48,7 +48,7 @@ def hits(
 )
 def context(
     source: Source,
-    document: Annotated[str, argument("DOCUMENT", "A document's name, as `kwic` gives it.")],
+    document: Annotated[str, Argument("DOCUMENT", "A document's name, as `kwic` gives it.")],
     **given: Any,
 ) -> None:
     """Show the text around a place in a document. With --annotation, its tokens."""
@@ -65,7 +65,7 @@ def sketch(source: Source, word: Word, **given: Any) -> None:
 @command(PANEL, "demo.duckdb decision --top 20", Output, Opening, options.Drafting)
 def entry(
     source: Source,
-    word: Annotated[list[str], argument("WORD...", "A lemma, or several for a small dictionary.")],
+    word: Annotated[list[str], Argument("WORD...", "A lemma, or several for a small dictionary.")],
     **given: Any,
 ) -> None:
     """Draft a word's entry in a collocation dictionary. Only its own sentences are parsed."""
@@ -76,7 +76,7 @@ def entry(
 @command(PANEL, "demo.duckdb power", options.Senses, Output, Opening)
 def senses(
     source: Source,
-    query: Annotated[str, argument("QUERY", "A word, a phrase, items, or CQL.")],
+    query: Annotated[str, Argument("QUERY", "A word, a phrase, items, or CQL.")],
     **given: Any,
 ) -> None:
     """Sort a query's hits into groups of like use. Each is named by its collocates, and has an
@@ -105,7 +105,7 @@ def terms(source: Source, **given: Any) -> None:
 @command(PANEL, "memory.po mask --to fr", options.Translating, Output, Opening)
 def translate(
     source: Source,
-    query: Annotated[list[str], argument("QUERY...", "Words, phrases or other queries.")],
+    query: Annotated[list[str], Argument("QUERY...", "Words, phrases or other queries.")],
     **given: Any,
 ) -> None:
     """List a query's translations in a translation memory. The frequencies count translation

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import colldb
 from colldb import options
 from colldb.cli.binding import command
-from colldb.cli.commands.arguments import Source, Word, argument
+from colldb.cli.commands.arguments import Argument, Source, Word
 from colldb.cli.feedback import say
 from colldb.cli.showing import (
     TABLE_COLUMNS,
@@ -33,7 +33,7 @@ PANEL = "Measures, vectors and pictures"
 def explain(
     source: Source,
     word: Word,
-    collocate: Annotated[str | None, argument("[COLLOCATE]", "The word in its window.")] = None,
+    collocate: Annotated[str | None, Argument("[COLLOCATE]", "The word in its window.")] = None,
     **given: Any,
 ) -> None:
     """Show everything behind one pair's scores. The window is five words a side, unless one is
@@ -50,9 +50,9 @@ def measures(**given: Any) -> None:
 
 @command(PANEL, "demo.duckdb gold.txt --measures ll,pmi", Evaluating, Output, Picture, Opening)
 def evaluate(
-    source: Annotated[str, argument("SOURCE", "A corpus, counts, or a table of scores.")],
+    source: Annotated[str, Argument("SOURCE", "A corpus, counts, or a table of scores.")],
     gold: Annotated[
-        str | None, argument("[GOLD]", "A file of true pairs, or the table's column of labels.")
+        str | None, Argument("[GOLD]", "A file of true pairs, or the table's column of labels.")
     ] = None,
     **given: Any,
 ) -> None:
@@ -113,9 +113,9 @@ def vectors(source: Source, **given: Any) -> None:
 
 @command(PANEL, "bars demo.duckdb war -o war.png", OutputFile, options.Plotting, Opening)
 def plot(
-    kind: Annotated[str, argument("KIND", f"{', '.join(options.PLOTS)}.")],
+    kind: Annotated[str, Argument("KIND", f"{', '.join(options.PLOTS)}.")],
     source: Source,
-    word: Annotated[str | None, argument("[WORD]", "The word to look at.")] = None,
+    word: Annotated[str | None, Argument("[WORD]", "The word to look at.")] = None,
     **given: Any,
 ) -> None:
     """Draw a picture, to PNG, SVG or PDF. The kinds, with the command whose options each takes:
