@@ -12,7 +12,7 @@ from fastapi import FastAPI, Query, Request, Response
 from pydantic import BaseModel, Field
 from starlette.responses import JSONResponse
 
-from colldb.build import Preview
+from colldb.build.preview import Preview
 from colldb.errors import UsageError, flag
 from colldb.store import drafts, replacing
 from colldb.store.locks import is_database

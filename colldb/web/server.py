@@ -14,9 +14,8 @@ from pathlib import Path
 from typing import Unpack
 
 import colldb
-from colldb import build as loading
 from colldb import urls
-from colldb.build.opening import allowance_of
+from colldb.build.opening import allowance_of, names_a_database
 from colldb.errors import UsageError, flag, require
 from colldb.options import File, Opening, Resources, Serve, refuse, typed, with_keywords
 from colldb.store import replacing
@@ -75,7 +74,7 @@ def _library(folder: File, options: Serve) -> Path:
 def _database(source: File, scratch: Path, options: Serve) -> Path:
     if options.library is not None:
         return _library(options.library, options)
-    if loading.names_a_database(source, options):
+    if names_a_database(source, options):
         colldb.open(source, **options.given(Opening)).close()
         return Path(source).absolute()
     colldb.load(database := scratch / "corpus.duckdb", [source], **options.given(Opening))

@@ -3,6 +3,7 @@
 import codecs
 import json
 import logging
+import pkgutil
 import queue
 import sys
 import traceback
@@ -10,11 +11,13 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import replace
+from importlib import import_module
 from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any
 
 import colldb
+from colldb import reports
 from colldb.build.opening import allowance_of, in_language
 from colldb.corpus import Corpus
 from colldb.counting.measures import is_sql
@@ -290,6 +293,8 @@ class _Worker:
 
 
 def main(pipe: Pipe) -> None:
+    for report in pkgutil.iter_modules(reports.__path__):  # so that no request waits for an import
+        import_module(f"{reports.__name__}.{report.name}")
     # On the main thread, each query would start another, so that Ctrl-C can reach it.
     with ThreadPoolExecutor(1) as thread:
         thread.submit(_Worker(pipe.service).run, pipe).result()
