@@ -19,7 +19,7 @@ from colldb.query.parsing import Parsed
 from colldb.store.executor import SqlExecutor
 from colldb.store.expressions import Expression, column, func, sql
 from colldb.store.queries import Query
-from colldb.store.steps import STAR, Step, Steps, macro, rows_of, value
+from colldb.store.steps import STAR, Step, Steps, Varying, macro, rows_of
 from colldb.store.supplied import Supplied
 from colldb.text.stream import Numbers
 
@@ -159,7 +159,7 @@ class Table:
     def axis_margins(self, axis: Axis, *, smoothed: bool = False) -> Step:
         smoothing = self.smoothing if smoothed else None
         if axis.nodes:
-            label = func.list_extract(value(axis.nodes.labels), column("term_id")).label("term")
+            label = func.list_extract(Varying(axis.nodes.labels), column("term_id")).label("term")
             sums = self.steps.add(
                 "node_sums", rows_of(self.source.node_margins(axis.nodes), STAR, label)
             )

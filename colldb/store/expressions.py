@@ -3,6 +3,7 @@ of the text, unless that is printed."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import count
 from typing import Any
 
 _PLAIN_NAME = re.compile("[a-z_][a-z0-9_]*")
@@ -19,6 +20,8 @@ _KEYWORDS = frozenset(
     where window with
     """.split()
 )
+
+_numbers = count()  # rows may be worked out by a query that is itself supplied, on one connection
 
 
 def quoted(name: str) -> str:
@@ -48,12 +51,19 @@ class Writer:
     def text(self, parts: Iterable["Part"]) -> str:
         return "".join([part if isinstance(part, str) else part.written(self) for part in parts])
 
-    def mark(self, bound: "_Bound") -> str:
+    def bound(self, clause: "Clause", given: object) -> str:
         """One that is used twice has one number, so that GROUP BY sees the same expression."""
-        if id(bound) not in self._numbers:
-            self.values.append(bound.given)
-            self._numbers[id(bound)] = len(self.values)
-        return f"${self._numbers[id(bound)]}"
+        if id(clause) not in self._numbers:
+            self.values.append(given)
+            self._numbers[id(clause)] = len(self.values)
+        return f"${self._numbers[id(clause)]}"
+
+    def varying(self, clause: "Clause", texts: Sequence[str]) -> str:
+        return clause.written(self)
+
+    def rows(self, supplied: "Clause") -> str:
+        self.supplied.append((name := f"supplied_{next(_numbers)}", supplied))
+        return name
 
 
 class Clause:
@@ -152,7 +162,7 @@ class _Bound(Expression):
 
     def written(self, writer: Writer) -> str:
         if not writer.is_printing:
-            return writer.mark(self)
+            return writer.bound(self, self.given)
         is_number = isinstance(self.given, int | float)
         return str(self.given) if is_number else text_literal(str(self.given))
 

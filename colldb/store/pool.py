@@ -15,6 +15,7 @@ class Connection:
     native: duckdb.DuckDBPyConnection
     schema: str | None  # the one that it uses, if that is known
     macros: set[str] = field(default_factory=set)  # those that it has temporary copies of
+    plans: dict[object, str] = field(default_factory=dict)  # prepared statements' names, by shape
     ran_users_sql: bool = False  # which may have begun a transaction
     is_spent: bool = False  # no later query may get it
 

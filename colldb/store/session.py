@@ -1,5 +1,6 @@
 """One connection: runs statements with bound values, and moves Arrow data in and out."""
 
+import os
 import re
 import threading
 import uuid
@@ -7,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from copy import copy
+from functools import cache
 from itertools import chain, islice
 from typing import Any
 
@@ -15,6 +17,7 @@ import pyarrow as pa
 
 from colldb.errors import UsageError
 from colldb.runtime.waiting import Done, result_of
+from colldb.store import prepared
 from colldb.store.executor import MAIN, SqlExecutor
 from colldb.store.executor import Statement as Statement
 from colldb.store.executor import UserQuery as UserQuery
@@ -22,6 +25,7 @@ from colldb.store.expressions import Clause, Writer, quoted
 from colldb.store.failures import plain_errors
 from colldb.store.memory import Memory
 from colldb.store.pool import Connection
+from colldb.store.queries import Rows
 from colldb.store.sql_mistakes import in_plain_words
 
 REVISION = "revision"  # the setting
@@ -70,6 +74,16 @@ def parsed_expression(text: str, flag: str) -> str:
         raise UsageError(
             f"{flag} takes one SQL expression. {in_plain_words(str(error))}"
         ) from error
+
+
+def _no_rows(schema: pa.Schema) -> pa.RecordBatch:
+    return pa.RecordBatch.from_pylist([], schema)
+
+
+@cache
+def _thread_of(process: int) -> ThreadPoolExecutor:
+    """Where the main thread's statements run. A forked process lacks its parent's."""
+    return ThreadPoolExecutor(1)
 
 
 class _Loan:
@@ -147,34 +161,66 @@ class Session(SqlExecutor):
             else:
                 writer = Writer()
                 text, bound = statement.written(writer), writer.values
+                held = {}
                 for name, supplied in writer.supplied:
-                    stack.enter_context(
-                        self._supplying(name, islice(supplied.tables(), most_parts))
-                    )
+                    parts = islice(supplied.tables(), most_parts)
+                    if (rows := stack.enter_context(self._gathered(name, parts))) is not None:
+                        held[name] = rows
+                is_at_hand = held and len(held) == len(writer.supplied) and most_parts is None
+                if is_at_hand and (kept := self._by_a_kept_plan(statement, [*held.values()])):
+                    yield kept, None
+                    return
+                for name, data in held.items():
+                    stack.enter_context(self.showing(name, data))
             self._use_own_schema()
             if isinstance(statement, UserQuery):  # which may choose another
                 self.connection.schema, self.connection.ran_users_sql = None, True
-            if self._make_macros:
-                self._make_macros(text)
-            yield without_schema(text) if self._is_shadowed else text, bound or None
+                self.connection.plans.clear()  # or change what a query means
+            yield self._with_macros(text), bound or None
+
+    def _with_macros(self, text: str) -> str:
+        if self._make_macros:
+            before = len(self.connection.macros)
+            self._make_macros(text)
+            if len(self.connection.macros) > before:
+                self._note_temporary_object()
+        return without_schema(text) if self._is_shadowed else text
+
+    def _by_a_kept_plan(self, statement: Clause, tables: list[pa.Table]) -> str | None:
+        """A statement for the same rows, once their shape has been asked before. What is `remembered`
+        is of one language, and ends with a change, and so does a plan."""
+        if not isinstance(statement, Rows) or not (call := prepared.Call.of(statement, tables)):
+            return None
+        shape = self.remembered(("shape", call.body), prepared.Shape)
+        shape.times_asked += 1
+        if shape.times_asked <= prepared.ASKED_BEFORE or shape.can_be_kept is False:
+            return None
+        self._use_own_schema()
+        body = self._with_macros(call.body)
+        return prepared.execution(self.connection, shape, body, call.arguments)
+
+    def _note_temporary_object(self) -> None:
+        """DuckDB would from now on plan each time a prepared statement that calls temporary macros."""
+        if self._is_shadowed:
+            self.connection.plans.clear()
 
     @contextmanager
-    def _supplying(self, name: str, parts: Iterable[pa.Table]) -> Iterator[None]:
+    def _gathered(self, name: str, parts: Iterable[pa.Table]) -> Iterator[pa.Table | None]:
+        """Supplied rows; or None, if they are so many that they are now in a table of that name."""
         held, size, rest = [], 0, iter(parts)
         for part in rest:
             held.append(part)
             if (size := size + part.nbytes) > _MOST_HELD_BYTES:
                 break
         else:
-            with self.showing(name, pa.concat_tables(held)):
-                yield
+            yield pa.concat_tables(held)
             return
         try:
             with self.showing("new_rows", held[0]):
                 self.run(f"CREATE OR REPLACE TEMP TABLE {name} AS FROM new_rows LIMIT 0")
             for part in chain((held.pop(0) for _ in range(len(held))), rest):
                 self.insert(name, part)
-            yield
+            yield None
         finally:
             with suppress(duckdb.Error):  # a transaction that has failed takes it along
                 self._native.execute(f"DROP TABLE IF EXISTS temp.{name}")
@@ -184,14 +230,13 @@ class Session(SqlExecutor):
         another thread, while this one waits where the signal can reach it."""
         if threading.current_thread() is not threading.main_thread():
             return work()  # no signal comes here
-        with ThreadPoolExecutor(1) as thread:
-            running = thread.submit(work)
-            try:
-                return result_of(running)
-            finally:
-                while not running.done():
-                    self._native.interrupt()
-                    wait([running], 0.05)
+        running = _thread_of(os.getpid()).submit(work)
+        try:
+            return result_of(running)
+        finally:
+            while not running.done():
+                self._native.interrupt()
+                wait([running], 0.05)
 
     def table(self, statement: Statement, **values: object) -> pa.Table:
         with plain_errors(self._database), self._ready(statement, values) as (text, bound):
@@ -206,24 +251,31 @@ class Session(SqlExecutor):
 
     def batches(self, statement: Statement) -> Iterator[pa.RecordBatch]:
         """The rows as they come. There is at least one batch, so the columns are always known."""
-        with (
-            self._ready(statement, {}) as (text, bound),
-            self._stoppably(lambda: self._reader(statement, text, bound)) as reader,
-        ):
-            is_empty = True
-            while (batch := self._stoppably(lambda: next(reader, None))) is not None:
-                is_empty = False
-                yield batch
-            if is_empty:
-                yield pa.RecordBatch.from_pylist([], reader.schema)
+        with self._ready(statement, {}) as (text, bound):
+            rows = self._stoppably(lambda: self._fetched(statement, text, bound))
+            if isinstance(rows, pa.Table):
+                yield from rows.to_batches(_BATCH_ROWS) or [_no_rows(rows.schema)]
+                return
+            with rows:
+                is_empty = True
+                while (batch := self._stoppably(lambda: next(rows, None))) is not None:
+                    is_empty = False
+                    yield batch
+                if is_empty:
+                    yield _no_rows(rows.schema)
 
-    def _reader(self, statement: Statement, text: str, bound: Any) -> pa.RecordBatchReader:
+    def _fetched(
+        self, statement: Statement, text: str, bound: Any
+    ) -> pa.Table | pa.RecordBatchReader:
+        if isinstance(statement, Clause) and text.startswith("EXECUTE "):
+            return self._native.sql(text).to_arrow_table()
         if isinstance(statement, Clause) and _FEW_ROWS.search(text[-20:]):
             # sql() binds a query twice, and execute() warns when it is asked for Arrow.
             self._native.execute(f"CREATE OR REPLACE TEMP TABLE few_rows AS {text}", bound)
             rows = self._native.table("temp.few_rows").to_arrow_table()
             self._native.execute("DROP TABLE temp.few_rows")
-            return rows.to_reader(_BATCH_ROWS)
+            self._note_temporary_object()
+            return rows
         relation = self._native.sql(text, params=bound)
         if relation is None:  # a statement that gives no rows, such as COPY
             relation = self._native.sql("SELECT true AS done")
@@ -234,6 +286,7 @@ class Session(SqlExecutor):
         """Let statements read Arrow data under a name."""
         loan = _Loan(data)
         self._native.register(name, loan)
+        self._note_temporary_object()
         try:
             yield
         finally:

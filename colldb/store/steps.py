@@ -6,6 +6,7 @@ from colldb.store import definitions
 from colldb.store.expressions import (
     Clause,
     Expression,
+    Writer,
     cast,
     column,
     func,
@@ -32,6 +33,18 @@ def value(given: object) -> Expression:
         # One value however long the list, and so all text. No word holds U+001F.
         return func.string_split(literal("\x1f".join(map(str, given))), func.chr(sql("31")))
     return literal(given)
+
+
+class Varying(Expression):
+    """Texts that differ from one call to the next, such as the words that were asked for. Unlike
+    another `value`, they are no part of a query's shape, so one kept plan serves them all."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        super().__init__()
+        self._texts, self._listed = texts, value(texts)
+
+    def written(self, writer: Writer) -> str:
+        return writer.varying(self._listed, self._texts)
 
 
 def exactly(given: object) -> Expression:

@@ -1,7 +1,6 @@
 """Rows that Python hands to a query, such as a search's hits."""
 
 from collections.abc import Callable, Iterable
-from itertools import count
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,7 +10,7 @@ from colldb.store.expressions import Clause, Writer
 from colldb.store.queries import FromClause
 
 MOST_PRINTED_VALUES = 20_000_000
-_TYPES = {
+TYPES = {
     "bool": "BOOLEAN",
     "int8": "TINYINT",
     "int16": "SMALLINT",
@@ -22,7 +21,6 @@ _TYPES = {
     "date32[day]": "DATE",
     "timestamp[us]": "TIMESTAMP",
 }
-_numbers = count()  # rows may be worked out by a query that is itself supplied, on one connection
 
 
 class Supplied(FromClause):
@@ -41,8 +39,7 @@ class Supplied(FromClause):
     def written(self, writer: Writer) -> str:
         if writer.is_printing:
             return f"({self.in_sql() if self.in_sql else _written_out(self.tables())})"
-        writer.supplied.append((name := f"supplied_{next(_numbers)}", self))
-        return name
+        return writer.rows(self)
 
 
 def _written_out(parts: Iterable[pa.Table]) -> str:
@@ -63,8 +60,8 @@ def _unnested(values: pa.ChunkedArray) -> str:
     if pa.types.is_string(values.type) or pa.types.is_temporal(values.type):
         texts = pc.replace_substring(values.cast(pa.string()), "'", "''").to_pylist()
         listed = ", ".join("NULL" if text is None else f"'{text}'" for text in texts)
-        return f"unnest([{listed}]::{_TYPES[str(values.type)]}[])"
-    kind = _TYPES[str(values.type.value_type)] + "[]" if pa.types.is_list(values.type) else ""
+        return f"unnest([{listed}]::{TYPES[str(values.type)]}[])"
+    kind = TYPES[str(values.type.value_type)] + "[]" if pa.types.is_list(values.type) else ""
     # As one string, which a parser reads much sooner than so many numbers.
     listed = str(values.to_pylist()).replace("None", "NULL").replace(" ", "")
-    return f"unnest('{listed}'::{kind or _TYPES[str(values.type)]}[])"
+    return f"unnest('{listed}'::{kind or TYPES[str(values.type)]}[])"
