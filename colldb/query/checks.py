@@ -119,6 +119,10 @@ def _is_punctuation(executor: SqlExecutor, vocabulary: Vocabulary, condition: Re
         return pattern in ("PUNCT", "punct")
     if name not in ("word", "form", "lemma", "cased_lemma") or pattern == "_":
         return False
+    if (
+        not condition.is_literal and pattern.replace("|", "").isalnum()
+    ):  # spares compiling a long list
+        return False
     if condition.is_literal:
         return bool(pattern) and not any(map(str.isalnum, pattern))
     try:

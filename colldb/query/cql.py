@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from colldb.errors import UsageError
-from colldb.query import tree
+from colldb.query import alternatives, tree
 from colldb.query.cql_errors import explained, unquoted
 from colldb.query.mistakes import check_is_text, mistake
 
@@ -172,7 +172,7 @@ class _Builder:
         parts = parsed.children
         match parsed.data:
             case "choice":
-                return tree.Choice(self.alternatives(parts, self.node))
+                return alternatives.choice(self.alternatives(parts, self.node))
             case "series":
                 return tree.Series(tuple(self.node(part) for part in parts))
             case "repeat":
@@ -232,9 +232,9 @@ class _Builder:
         parts = parsed.children
         match parsed.data:
             case "any_of":
-                return tree.Or(self.alternatives(parts, self.condition))
+                return alternatives.any_of(self.alternatives(parts, self.condition))
             case "all_of":
-                return tree.And(tuple(self.condition(part) for part in parts))
+                return alternatives.all_of(self.condition(part) for part in parts)
             case "negation":
                 return self.negated(self.condition, parts[1])
         if self.is_in_tag:
