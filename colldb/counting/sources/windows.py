@@ -60,6 +60,21 @@ class WindowPairs(TextPairs):
                 else:
                     yield Partners(*(values.ravel() for values in columns))
 
+    def collocates_of(self, hits: Hits) -> Iterator[pa.Table]:
+        """The `collocate_id` of each of the `partners`, which is much less work than their places."""
+        before, after = hits.room(self.view.within)
+        has_all = (before >= self.window.left) & (after >= self.window.right)
+        ids = partial(hits.batch.ids, is_tagged=self.is_tagged)
+        whole, offsets = hits[has_all], np.array(self.offsets, np.intp)[:, None]
+        to_left, to_right = offsets[offsets[:, 0] < 0], offsets[offsets[:, 0] > 0]
+        size = _TOKENS_AT_ONCE // len(offsets)
+        for start in range(0, len(whole), size):
+            near = whole[start : start + size]
+            for positions in (near.first + to_left, near.last + to_right):
+                yield pa.table({"collocate_id": ids(at=positions.ravel())})
+        for part in self.partners(hits[~has_all]):
+            yield pa.table({"collocate_id": ids(at=part.positions)})
+
     def partners_where(self, hits: Hits, is_wanted: Numbers) -> Iterator[Partners]:
         size = _TOKENS_AT_ONCE // len(self.offsets)
         for start in range(0, len(hits), size):
