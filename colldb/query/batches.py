@@ -306,9 +306,13 @@ class Batch:
     def _kept(self, key: tuple[Hashable, ...], read: Callable[[], Done]) -> Done:
         if key not in self._held:
             layer = self._view.layer if self._view.is_merged else ""
-            where = layer, self.first_address, self.last_address
-            self._held[key] = self._executor.remembered((*key, *where), read)
+            self._held[key] = self._executor.remembered((*key, layer, self._name), read)
         return self._held[key]
+
+    @cached_property
+    def _name(self) -> Hashable:
+        """What tells its tokens from those of any other batch of the layer."""
+        return self.first_address, self.last_address
 
     def _read_values(self, attribute: str) -> Numbers:
         if attribute in _LABELLED:

@@ -1,6 +1,8 @@
-"""The blocks around a few places, for a corpus whose tokens are too many to keep in memory."""
+"""The blocks around a few places, which is all that a rare word or phrase needs of the text."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
+from functools import cached_property
+from hashlib import blake2b
 
 import numpy as np
 
@@ -14,33 +16,33 @@ from colldb.query.batches import (
     portions,
 )
 from colldb.query.view import CorpusView
-from colldb.runtime.waiting import Done
 from colldb.store.executor import SqlExecutor
 from colldb.text.stream import Numbers, runs
 
 TOKENS_A_PLACE = 4_000  # are read in a row while one block is fetched
 _BLOCKS_AT_ONCE = 2_000  # DuckDB uses an index for at most 2,048 rows
-_BYTES_A_TOKEN = 4
+_HAS_INDEX = "SELECT 1 FROM duckdb_indexes() WHERE index_name = 'blocks_by_id'"
 
 
 class Excerpts(Batch):
     """Runs of blocks, each in a document's place. So only what is well inside one is as in the text."""
 
-    def _kept(self, key: tuple[Hashable, ...], read: Callable[[], Done]) -> Done:
-        if key not in self._held:
-            self._held[key] = read()
-        return self._held[key]
+    @cached_property
+    def _name(self) -> Hashable:
+        return blake2b(self.layout.addresses.tobytes() + self.layout.sizes.tobytes()).digest()
 
     def _own_blocks(self) -> str:
         size = block_size(self._executor)
         ids = runs(self.layout.addresses // size, -(-self.layout.sizes // size))
-        return f"block_id IN '{ids.tolist()}'::INTEGER[]"
+        listed = f"'{ids.tolist()}'::INTEGER[]"
+        if self._executor.facts(_HAS_INDEX):
+            return f"block_id IN {listed}"
+        return f"block_id IN (SELECT unnest({listed}))"  # a scan is quicker for a join
 
 
 def most_places(executor: SqlExecutor, view: CorpusView) -> int:
     """Around how many places excerpts are read sooner than whole batches."""
-    tokens = int(layout_of(executor, view).sizes.sum())
-    return 0 if tokens * _BYTES_A_TOKEN < executor.spare_bytes else tokens // TOKENS_A_PLACE
+    return int(layout_of(executor, view).sizes.sum()) // TOKENS_A_PLACE
 
 
 def excerpts(

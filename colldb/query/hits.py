@@ -19,13 +19,14 @@ class Hits:
     first: Numbers
     last: Numbers
     labels: Mapping[str, Numbers]
+    ids: tuple[int, ...] = ()  # of each hit's tokens, if those are known to be the same for all
 
     def __len__(self) -> int:
         return len(self.first)
 
     def __getitem__(self, chosen: Numbers | slice) -> "Hits":
         labels = {name: positions[chosen] for name, positions in self.labels.items()}
-        return Hits(self.batch, self.first[chosen], self.last[chosen], labels)
+        return Hits(self.batch, self.first[chosen], self.last[chosen], labels, self.ids)
 
     def room(self, within: str) -> tuple[Numbers, Numbers]:
         """The numbers of tokens before and after each hit, in its document, sentence or phrase."""
@@ -43,6 +44,8 @@ class Hits:
     def terms(self, attribute: str = OWN) -> pa.Array:
         """For each hit, the list of its tokens' term ids."""
         sizes = self.last - self.first + 1
+        if self.ids and attribute == OWN:
+            return lists(np.tile(np.array(self.ids, np.int32), len(self)), running_total(sizes))
         return lists(self.batch.values(attribute)[runs(self.first, sizes)], running_total(sizes))
 
     def in_parts(self) -> list["Hits"]:

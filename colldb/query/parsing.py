@@ -99,7 +99,7 @@ def _if_in_text(
     except UsageError:
         return None
     whole = replace(view, spans=Spans(view.layer, view.is_merged))
-    return parsed if any(Search(executor, whole, parsed.query)) else None
+    return parsed if any(Search(executor, whole, parsed.query).with_neighbours(0)) else None
 
 
 def _as_one_token(reader: PlainReader, view: CorpusView, text: str, is_node: bool) -> list[Item]:

@@ -157,7 +157,8 @@ class PlainReader:
 
     def has(self, item: Item) -> bool:
         """Whether any token of the layer fits."""
-        return any(Search(self._executor, self._view, Query(token_of(item), item.text)))
+        search = Search(self._executor, self._view, Query(token_of(item), item.text))
+        return any(search.with_neighbours(0))
 
     def node(self, item: Item) -> Node | None:
         """None for punctuation that takes no position."""

@@ -8,15 +8,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow.compute as pc
 
 from colldb.query import checks
 from colldb.query.automaton import Automaton, lengths
-from colldb.query.batches import Batch, batches, block_size, missing_value
+from colldb.query.batches import Batch, batches, missing_value
 from colldb.query.conditions import NONE, Tester
 from colldb.query.excerpts import excerpts, most_places
 from colldb.query.hits import Hits
 from colldb.query.matcher import FIRST, LAST, Matcher, passing
+from colldb.query.positions import Entry, Places, together
 from colldb.query.tree import (
     OWN,
     Attribute,
@@ -28,6 +28,7 @@ from colldb.query.tree import (
     Regex,
     RegionEdge,
     Regions,
+    Series,
     Spelt,
     Token,
     Whole,
@@ -42,12 +43,9 @@ from colldb.text.stream import Numbers
 
 INDEX_FROM_TOKENS = 4_000_000  # a smaller corpus is sooner scanned than the index is asked
 _MOST_LOOKED_UP = 32  # terms; more are found in one pass over the tokens
+_MOST_WEIGHED = 12  # conditions, as the place to start
 _INDEXED = ("word", "form", "lemma")
 _ALL_TOKENS = "SELECT coalesce(sum(tokens), 0) FROM catalogue"
-_ROWS = "SELECT count(*) FROM positions WHERE layer = $layer AND term_id = {term_id}"
-_POSITIONS = (
-    "SELECT first_block, offsets FROM positions WHERE layer = $layer AND term_id = {term_id}"
-)
 
 
 class _Start(NamedTuple):
@@ -134,12 +132,14 @@ class Search:
 
     def look_up(self) -> None:
         """Ask the index now, so that threads need not each do so."""
-        if self._anchor is not None and len(self._vocabulary.terms(self._anchor.condition).ids):
-            self._addresses  # noqa: B018
+        if self._anchor is not None and not self._needs_unknown_value:
+            self._proven  # noqa: B018
 
     def in_batch(self, batch: Batch) -> Hits:
         if tokens := open_tokens(self.query):
             return self._wherever_is_room(batch, tokens)
+        if self._anchor is not None and not self._needs_unknown_value and self._proven:
+            return self._from_the_index(batch, self._proven)
         found_here = {source: finder.in_batch(batch) for source, finder in self._finders.items()}
         wholes = {source: Wholes(each.first, each.last) for source, each in found_here.items()}
         tester = Tester(batch, self._vocabulary, wholes)
@@ -169,6 +169,20 @@ class Search:
         first = np.flatnonzero(fits).astype(np.int32)
         labels = {token.label: first + at for at, token in enumerate(tokens) if token.label}
         return Hits(batch, first, first + (len(tokens) - 1), labels)
+
+    def _from_the_index(self, batch: Batch, tokens: Sequence[Token]) -> Hits:
+        """The hits of a row of tokens whose words are known, and so need not be read."""
+        first = batch.only_in_spans(self._starts(Tester(batch, self._vocabulary, {})))
+        if len(tokens) > 1 and len(first):
+            first = first[batch.bounds(first, self._within)[1] - first >= len(tokens) - 1]
+        for condition, offsets in self._options:
+            if self._layer_of(condition) == "form" and len(first):
+                first = first[~batch.is_cased().take(first + offsets[0])]
+        labels = {token.label: first + at for at, token in enumerate(tokens) if token.label}
+        ids = [self._entry(option.condition).ids for option in self._options]
+        is_one_text = self.view.layer == "word" and [*map(len, ids)] == [1] * len(tokens)
+        known = tuple(each[0] for each in ids) if is_one_text else ()
+        return Hits(batch, first, first + (len(tokens) - 1), labels, known)
 
     def _starts(self, tester: Tester) -> Numbers:
         """The positions at which a match may start."""
@@ -200,17 +214,20 @@ class Search:
         )
 
     @cached_property
-    def _anchor(self) -> _Start | None:
-        options = [
+    def _options(self) -> list[_Start]:
+        return [
             _Start(condition, anchor.offsets)
             for anchor in self._automaton.anchors
             for condition in checks.own_conditions(anchor.token)
             if isinstance(condition, Regex | Spelt)
             and not (condition.attribute.label or condition.attribute.heads)
-        ]
-        if len(options) < 2:
-            return options[0] if options else None
-        return min(options[:12], key=self._cost)
+        ][:_MOST_WEIGHED]
+
+    @cached_property
+    def _anchor(self) -> _Start | None:
+        if len(self._options) < 2:
+            return self._options[0] if self._options else None
+        return min(self._options, key=self._cost)
 
     def _cost(self, start: _Start) -> tuple[int, float]:
         """What the index can find comes first, by how often it occurs."""
@@ -218,8 +235,7 @@ class Search:
         if not len(ids):
             return 0, 0
         if self._is_indexed(start.condition):
-            counted = self.executor.rows(_for_each(_ROWS, ids), layer=self._index_layer)
-            return 1, ways * sum(rows for (rows,) in counted)
+            return 1, ways * self._entry(start.condition).size()
         is_a_tag = start.condition.attribute.name not in (OWN, "cased_lemma", *_INDEXED)
         # Ids are given as words first appear, so a high one is likely to be rare.
         return 2 + is_a_tag, ways * float(np.sum(1 / ids))
@@ -238,39 +254,61 @@ class Search:
             and missing_value(self.executor) not in ids
         )
 
-    @property
-    def _index_layer(self) -> str:
-        return self.view.layer if self.view.is_merged else ""
+    def _entry(self, condition: Regex | Spelt) -> Entry:
+        ids = tuple(self._vocabulary.terms(condition).ids.tolist())
+        return Entry(self.executor, self.view.layer if self.view.is_merged else "", ids)
+
+    def _layer_of(self, condition: Regex | Spelt) -> str:
+        return condition.attribute.name or self.view.layer
 
     @cached_property
-    def _addresses(self) -> Numbers | None:
-        """Where the anchor's terms stand, if the index tells."""
-        assert self._anchor is not None
-        if not self._is_indexed(self._anchor.condition):
+    def _places(self) -> Places | None:
+        """Where the anchor's terms stand, beside those at a fixed distance; if the index tells."""
+        anchor = self._anchor
+        assert anchor is not None
+        if not self._is_indexed(anchor.condition):
             return None
-        ids = self._vocabulary.terms(self._anchor.condition).ids
-        key = "addresses", self._index_layer, ids.tobytes()
-        return self.executor.remembered(key, lambda: self._from_the_index(ids))
+        others = [
+            (self._entry(other.condition), other.offsets[0] - anchor.offsets[0])
+            for other in self._options
+            if other != anchor
+            and len(other.offsets) == len(anchor.offsets) == 1
+            and self._is_indexed(other.condition)
+        ]
+        return together(self._entry(anchor.condition), others)
 
-    def _from_the_index(self, ids: Numbers) -> Numbers:
-        rows = self.executor.table(_for_each(_POSITIONS, ids), layer=self._index_layer)
-        origins = rows["first_block"].to_numpy().astype(np.int64) * block_size(self.executor)
-        addresses = np.repeat(origins, pc.list_value_length(rows["offsets"]).to_numpy())
-        addresses += pc.list_flatten(rows["offsets"]).to_numpy()
-        if (addresses[1:] > addresses[:-1]).all():
-            return addresses
-        addresses.sort(kind="stable")
-        return addresses[np.diff(addresses, prepend=0) > 0]
+    @property
+    def _addresses(self) -> Numbers | None:
+        return None if self._places is None else self._places.addresses
+
+    @cached_property
+    def _proven(self) -> list[Token]:
+        """The query's tokens, if it is only a row of them and the index tells that their words fit."""
+        query = self.query
+        parts = query.root.parts if isinstance(query.root, Series) else (query.root,)
+        tokens = [part for part in parts if isinstance(part, Token)]
+        is_a_row = len(tokens) == len(parts) and not (query.constraint or query.filters)
+        if not (self._places and self._places.is_complete and is_a_row):
+            return []
+        conditions = [token.condition for token in tokens if token.condition]
+        if conditions != [option.condition for option in self._options]:
+            return []
+        return tokens if all(self._tells_the_word(o.condition) for o in self._options) else []
+
+    def _tells_the_word(self, condition: Regex | Spelt) -> bool:
+        """A token has one given form if that is its word, and it is not cased."""
+        layer, entry = self._layer_of(condition), self._entry(condition)
+        is_of_words = layer == "word" or (layer == "form" and len(entry.ids) == 1)
+        return is_of_words and self._is_indexed(condition) and entry.has_only_words()
 
 
 def excerpts_for(searches: Sequence[Search], reach: int) -> list[Batch] | None:
     """All that some searches of one view need, with `reach` tokens around each hit. None if whole
     batches are sooner read."""
     executor, view = searches[0].executor, searches[0].view
-    if not (most := most_places(executor, view)):
-        return None
     extents = [extent for search in searches if (extent := search.extent())]
-    if len(extents) < len(searches) or sum(len(addresses) for addresses, _ in extents) > most:
+    places = sum(len(addresses) for addresses, _ in extents)
+    if len(extents) < len(searches) or places > most_places(executor, view):
         return None
     addresses = np.sort(np.concatenate([addresses for addresses, _ in extents]))
     return excerpts(executor, view, addresses, reach + max(longest for _, longest in extents))
@@ -281,8 +319,3 @@ def _is_far(part: object) -> bool:
     if isinstance(part, Attribute):
         return part.heads > 0
     return isinstance(part, Head | Dependent | Contraction | Regions | Filter)
-
-
-def _for_each(query: str, ids: Numbers) -> str:
-    """DuckDB passes over other terms' rows for an equality, and reads them for a list."""
-    return " UNION ALL ".join(query.format(term_id=term_id) for term_id in ids.tolist())

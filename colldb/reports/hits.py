@@ -122,7 +122,8 @@ def _values(group: _Group, hits: Hits, view: CorpusView) -> pa.Array:
 def _rows(search: Search, groups: dict[str, _Group]) -> Iterator[pa.Table]:
     schema = pa.schema({"unit_id": pa.int32()} | {k: _type(g) for k, g in groups.items()})
     yield schema.empty_table()
-    for found in search:
+    reach = max((abs(group.distance) for group in groups.values()), default=0)
+    for found in search.with_neighbours(reach):
         for hits in found.in_parts():
             values = [_values(group, hits, search.view) for group in groups.values()]
             yield pa.table([hits.batch.unit_ids(hits.first), *values], schema=schema)
