@@ -9,6 +9,7 @@ from colldb.errors import DataError, UsageError, flag
 from colldb.store import definitions, formats, metadata, subcorpora, vectors
 from colldb.store.executor import MAIN, SqlExecutor
 from colldb.store.session import Session
+from colldb.wording import dashed
 from colldb.text.codes import CODE, parts
 
 MOST_LANGUAGES = 200
@@ -26,7 +27,7 @@ def own(executor: SqlExecutor) -> str | None:
 
 def in_a_command(executor: SqlExecutor) -> str:
     """What a suggested command line needs at its end, to be about the same language."""
-    return "" if executor.schema == MAIN else f" --lang {own(executor)}"
+    return "" if executor.schema == MAIN else f" {dashed('lang')} {own(executor)}"
 
 
 def choice(executor: SqlExecutor) -> str:

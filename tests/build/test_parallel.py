@@ -35,6 +35,7 @@ side = st.lists(st.sampled_from(["tea", "l'eau", "dit-il", "Ann's", "no."]), max
 )
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(side, side), max_size=6))
 @settings(max_examples=4)
 def test_a_language_is_as_its_text_alone(rows):

@@ -70,6 +70,7 @@ def test_a_subcorpus_of_regions_counts_as_documents_do(corpus, of_adults, name):
     assert list(found) == list(QUESTIONS[name](of_adults)) != []
 
 
+@pytest.mark.slow
 @settings(max_examples=6)
 @given(st.integers(0, 1000), st.sampled_from(list(CONDITIONS)), st.sampled_from([1, 4, 100]))
 def test_any_regions_count_as_documents_do(seed, condition, window):

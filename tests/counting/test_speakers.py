@@ -54,6 +54,7 @@ def test_speakers_have_the_p_of_their_speech_as_documents(talk):
         assert column(by_author, "p") == column(rows, "p") and "by author" in by_author.caption
 
 
+@pytest.mark.slow
 def test_random_halves_of_the_speakers_seldom_differ_but_in_tea(talk):
     def listed(split, **test):
         a = f"md5(turn.speaker || '-{split}') < '8'"
