@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -52,12 +54,16 @@ def open(source: Any = None, *, texts: Any = None, **given: Unpack[typed.Opening
 def open_for(method: str, asked: Mapping[str, Any], source: Any, **given: Any) -> Corpus:
     """`open`, for one call of a method, with the options that are `asked`. Files load sooner where
     that call never reads the text between their words."""
-    needs_gaps = True
+    options, needs_gaps = Opening.parse(given), True
+    if names_a_database(source, options):
+        with ThreadPoolExecutor(1) as thread:  # DuckDB opens a file without the interpreter's lock
+            thread.submit(import_module, "colldb.reports.emptiness")  # and all that queries need
+            return _opened(source, None, options, needs_gaps=True)
     if method == "pairs":
         from colldb.reports import ranking
 
         needs_gaps = not ranking.reads_words_alone(Ranking.parse(asked))
-    return _opened(source, None, Opening.parse(given), needs_gaps=needs_gaps)
+    return _opened(source, None, options, needs_gaps=needs_gaps)
 
 
 def _opened(source: Any, texts: Any, options: Opening, *, needs_gaps: bool) -> Corpus:

@@ -1,7 +1,6 @@
 """Renews what derives from the documents, once they have changed."""
 
 from colldb.build import counts, merging, subcorpora
-from colldb.runtime import progress
 from colldb.store import attributes, definitions, erasing, languages, metadata, ordering, vectors
 from colldb.store.database import Database
 from colldb.store.executor import MAIN
@@ -15,8 +14,8 @@ def follow_change(session: Session, database: Database) -> None:
         if attributes.record(side) and not lacks_views:
             definitions.reinstall_view(side, "tokens")
         ambiguous = metadata.create_view(side) if lacks_views else metadata.refresh(side)
-        for name in ambiguous if side.schema == MAIN else ():
-            progress.notice(ordering.doubt(side, name) or f"The metadata column {name} stays text.")
+        if side.schema == MAIN:
+            ordering.point_out(side, ambiguous)
     subcorpora.follow(session, has_views=not lacks_views)
     for side in languages.each(session):
         merging.follow(side)

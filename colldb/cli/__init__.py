@@ -8,6 +8,7 @@ from colldb.cli import commands, plain  # noqa: F401 (registers them)
 from colldb.cli.binding import COMMANDS, ReaderLeft
 from colldb.cli.feedback import say
 from colldb.errors import ColldbError
+from colldb.runtime import leaving
 from colldb.runtime.startup import prepare
 from colldb.wording import speaking_to
 
@@ -15,7 +16,8 @@ from colldb.wording import speaking_to
 def main() -> None:
     prepare()
     try:
-        run(sys.argv[1:])
+        with leaving.quickly():
+            run(sys.argv[1:])
     finally:
         gc.freeze()  # spares the last collection, as the process is ending
 

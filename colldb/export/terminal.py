@@ -7,10 +7,9 @@ from typing import IO
 import pyarrow as pa
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
-from colldb.export import Listing, entries
+from colldb.export import Listing
 from colldb.export.cells import highlighted, is_number, readable, readable_column
 from colldb.export.excerpts import around
 from colldb.export.sentences import running
@@ -59,6 +58,8 @@ def show(listing: Listing, stream: IO[str]) -> None:
         console.print(Text(caption, style="dim"))
         console.print()
     if listing.as_entries:
+        from colldb.export import entries
+
         entries.show(listing, console)
         return
     table = pa.Table.from_batches(list(listing.batches))
@@ -157,6 +158,8 @@ def _sentences(table: pa.Table, listing: Listing, console: Console) -> None:
 
 
 def _records(table: pa.Table, digits: int | None, console: Console) -> None:
+    from rich.table import Table
+
     grid = Table.grid(padding=(0, _GAP))
     grid.add_column(style="dim", no_wrap=True)
     grid.add_column(overflow="fold")

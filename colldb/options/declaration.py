@@ -4,6 +4,7 @@ import dataclasses
 import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from numbers import Integral, Real
 from types import UnionType
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform, get_args, get_origin
@@ -118,18 +119,21 @@ class Options:
         }
 
 
+@cache  # most options belong to many functions
+def _keyword(field: dataclasses.Field[Any]) -> tuple[inspect.Parameter, str]:
+    """An option as a parameter, and as a line of a docstring."""
+    parameter = inspect.Parameter(
+        field.name, inspect.Parameter.KEYWORD_ONLY, default=field.default, annotation=field.type
+    )
+    return parameter, f"\n    {field.name}: {worded(field.metadata['help'], 'python')}"
+
+
 def with_keywords(function: Function) -> Function:
     """Spell out a function's `**given: Unpack[typed.Group]`, for `help` and for completion."""
     signature = inspect.signature(function)
     *own, given = signature.parameters.values()
     fields = dataclasses.fields(_GROUPS[get_args(given.annotation)[0].__name__])
-    added = [
-        inspect.Parameter(
-            f.name, inspect.Parameter.KEYWORD_ONLY, default=f.default, annotation=f.type
-        )
-        for f in fields
-    ]
+    added, meanings = zip(*map(_keyword, fields), strict=True)
     function.__signature__ = signature.replace(parameters=[*own, *added])  # type: ignore[attr-defined]
-    meanings = "".join(f"\n    {f.name}: {worded(f.metadata['help'], 'python')}" for f in fields)
-    function.__doc__ = f"{inspect.cleandoc(function.__doc__ or '')}\n\nKeywords:{meanings}"
+    function.__doc__ = f"{inspect.cleandoc(function.__doc__ or '')}\n\nKeywords:{''.join(meanings)}"
     return function

@@ -52,3 +52,5 @@ def reuse_memory() -> None:
     with suppress(AttributeError, OSError, TypeError):
         ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 32 << 20)
         ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 128 << 20)
+        # Arrow's own allocator gives its pages back at once. This holds if Arrow is not yet imported.
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")

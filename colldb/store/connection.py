@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import duckdb
 
 from colldb.errors import UsageError, flag
+from colldb.runtime import leaving
 from colldb.runtime.progress import notice
 from colldb.store import locks
 from colldb.store.expressions import text_literal
@@ -73,6 +74,7 @@ class Instance:
             return
         # Two readers of one file would otherwise spill into the same folder beside it.
         spill = Path(tempfile.gettempdir(), f"colldb-{uuid.uuid4().hex}")
+        leaving.scratch_folders[self] = spill
         root.execute(f"SET temp_directory = {text_literal(os.fspath(spill))}")
         root.execute("SET autoinstall_known_extensions = false")
         if not self._is_reader:
