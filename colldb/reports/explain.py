@@ -32,6 +32,7 @@ from colldb.store.database import Database
 from colldb.store.expressions import column, func, sql
 from colldb.store.queries import Query, select, table
 from colldb.store.steps import STAR, Step, Steps, exactly, macro, rows_of
+from colldb.store.supplied import Supplied
 
 _MOST_DOCUMENTS = 5
 _LINES = 5
@@ -142,8 +143,11 @@ def all_numbers(
         sql(f"[{', '.join(f'({count})::DOUBLE' for count in four)}]").label(f"of_{name}")
         for name, four in counts.items()
     )
-    rows = rows_of(macro("two_by_two", cells), STAR, *scores.calls(), *arguments)
-    return database.table(steps.finish(rows)).to_pylist()
+    # All the measures take long to plan. Apart from the counting, they have a plan that is kept.
+    counted, scoring = database.table(steps.finish(rows_of(cells))), Steps()
+    given = scoring.add("cells", Supplied(lambda: [counted]))
+    rows = rows_of(macro("two_by_two", given), STAR, *scores.calls(), *arguments)
+    return database.table(scoring.finish(rows)).to_pylist()
 
 
 def _collocate(text: str, has_tags: bool, is_cql: bool) -> Item:
