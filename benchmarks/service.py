@@ -1,11 +1,13 @@
 """The web service under load, on loopback. Each answer is held against the Python call's.
 
-uv run benchmarks/service.py FOLDER [--against CHECKOUT]
+uv run benchmarks/service.py FOLDER [--against CHECKOUT] [--quick]
 
-With --against, another checkout loads and serves the same text too.
+With --against, another checkout loads and serves the same text too. --quick leaves out the lone
+calls, and sends fewer requests.
 """
 
 import argparse
+import json
 import random
 import re
 import statistics
@@ -14,8 +16,9 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from http.client import HTTPConnection
 from pathlib import Path
 
 import httpx
@@ -23,8 +26,9 @@ from harness import COLLDB, call, colldb_of, compare, describe_machine, process
 
 import colldb
 
-CLIENTS, REQUESTS = 16, 2000
+CLIENTS = 16
 REST_SECONDS = 60
+HEAVY_CLIENTS, HEAVY_SQL = 2, "SELECT count(*) FROM range(1e13::BIGINT) t(n) WHERE hash(n) = 7"
 
 
 def questions(corpus):
@@ -57,7 +61,7 @@ def ask(client, command, arguments, options):
     return client.get(f"api/{command}", params=arguments | options)
 
 
-def load(client, pid, weights, calls, wanted):
+def load(client, pid, weights, calls, wanted, requests):
     times, outcomes, memory = defaultdict(list), Counter(), []
 
     def one(numbered):
@@ -68,20 +72,44 @@ def load(client, pid, weights, calls, wanted):
             times[kind].append(time.perf_counter() - start)
         is_wrong = wanted and response.is_success and response.json()["rows"] != wanted[chosen]
         outcomes["wrong" if is_wrong else response.status_code] += 1
-        if (number + 1) % (REQUESTS // 100) == 0:
+        if (number + 1) % (requests // 100) == 0:
             memory.append(round(megabytes(pid)))
 
-    drawn = random.Random(0).choices(range(len(calls)), weights, k=REQUESTS)
+    drawn = random.Random(0).choices(range(len(calls)), weights, k=requests)
     start = time.perf_counter()
     with ThreadPoolExecutor(CLIENTS) as threads:
         list(threads.map(one, enumerate(drawn)))
-    rate = REQUESTS / (time.perf_counter() - start)
+    rate = requests / (time.perf_counter() - start)
     print(f"\n{rate:.1f} requests a second: {dict(outcomes)}; at most {max(memory)} MB")
     print(f"{'':12}{'requests':>9}{'p50 ms':>8}{'p95 ms':>8}")
     for kind, seconds in sorted(times.items()):
-        cuts = statistics.quantiles(seconds, n=20)
+        cuts = statistics.quantiles(seconds, n=20) if len(seconds) > 1 else seconds * 19
         print(f"{kind:12}{len(seconds):9}{1000 * cuts[9]:8.0f}{1000 * cuts[18]:8.0f}")
     return rate
+
+
+def lone_calls(client, corpus):
+    request = partial(ask, client, "collocates", {"word": "voyage"}, {"top": 25})
+    times = {
+        "the request": call(request, 31),
+        "the Python call": call(lambda: len(corpus.collocates("voyage", top=25)), 31),
+        f"the request, after {REST_SECONDS} s of rest": statistics.median(
+            after_a_rest(request) for _ in range(3)
+        ),
+    }
+    compare("A lone call of collocates", times)
+
+
+@contextmanager
+def heavy_sql(client):
+    """Meanwhile, further clients wait for SQL that does not end before the time limit."""
+    with ExitStack() as connections:
+        for _ in range(HEAVY_CLIENTS):
+            connection = HTTPConnection(client.base_url.host, client.base_url.port)
+            connections.callback(connection.close)
+            body, headers = json.dumps({"query": HEAVY_SQL}), {"Content-Type": "application/json"}
+            connection.request("POST", "/api/sql", body, headers)
+        yield
 
 
 def after_a_rest(work):
@@ -107,26 +135,25 @@ def serving(program, database):
 parser = argparse.ArgumentParser()
 parser.add_argument("folder")
 parser.add_argument("--against")
+parser.add_argument("--quick", action="store_true")
 asked = parser.parse_args()
+requests = 600 if asked.quick else 2000
 describe_machine()
 with tempfile.TemporaryDirectory() as scratch:
     process([*COLLDB, "load", database := Path(scratch, "this.duckdb"), asked.folder])
     with colldb.open(database) as corpus, serving(COLLDB, database) as (client, pid):
         weights, calls = zip(*questions(corpus), strict=True)
         wanted = [getattr(corpus, c)(*a.values(), **o).to_arrow().to_pylist() for c, a, o in calls]
-        request = partial(ask, client, "collocates", {"word": "voyage"}, {"top": 25})
-        times = {
-            "the request": call(request, 31),
-            "the Python call": call(lambda: len(corpus.collocates("voyage", top=25)), 31),
-            f"the request, after {REST_SECONDS} s of rest": statistics.median(
-                after_a_rest(request) for _ in range(3)
-            ),
-        }
-        compare("A lone call of collocates", times)
-        rate = load(client, pid, weights, calls, wanted)
+        if not asked.quick:
+            lone_calls(client, corpus)
+        rate = load(client, pid, weights, calls, wanted, requests)
+        with heavy_sql(client):
+            print(f"\nBeside {HEAVY_CLIENTS} heavy SQL queries:")
+            load(client, pid, weights, calls, wanted, 200)
     if asked.against:
         other = colldb_of(asked.against)
         process([*other, "load", database := Path(scratch, "other.duckdb"), asked.folder])
         with serving(other, database) as (client, pid):
             print(f"\n{asked.against}, whose answers are not checked:")
-            print(f"\nRatio of the rates: {rate / load(client, pid, weights, calls, None):.2f}")
+            other_rate = load(client, pid, weights, calls, None, requests)
+            print(f"\nRatio of the rates: {rate / other_rate:.2f}")

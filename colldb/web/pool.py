@@ -133,7 +133,7 @@ class Lane:
 
 class Pool:
     """Lookups have a lane of their own, and a quarter of the places is kept for them. SQL has one
-    too, as its worker opens the file in another way."""
+    too, as its worker opens the file in another way. That is as wide, since most SQL is as light."""
 
     def __init__(self, service: Service) -> None:
         self._service, self._size = service, service.options.max_queries
@@ -142,7 +142,7 @@ class Pool:
         self._cores = os.cpu_count() or 1
         cores = min(self._cores, self._size)
         self._lookups = Lane(service, _LOOKUP_HEAD_START_SECONDS, cores)
-        self._sql = Lane(service, _HEAD_START_SECONDS, max(1, cores // 2))
+        self._sql = Lane(service, _HEAD_START_SECONDS, cores)
         self._others = Lane(service, _HEAD_START_SECONDS, max(1, cores // 2))
         self._departures: set[asyncio.Future[Any]] = set()  # one a call, running or waiting
         self._followed: dict[str | None, Progress] = {}  # by ticket
