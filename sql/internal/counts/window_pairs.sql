@@ -21,17 +21,20 @@ met AS (
         unnest(ids[own_from + abs(distance) : own_to + abs(distance)]) AS later
     FROM shifted
     WHERE own_from + abs(distance) <= len(ids)
+),
+-- XOR with `swap` turns either id into the other, or leaves both as they are. `least` and `greatest`
+-- would branch on each pair, which costs twice as much as making the pairs.
+with_swap AS (
+    SELECT
+        *,
+        CASE
+            WHEN left_span = right_span THEN xor(earlier, later) * (earlier > later)::INTEGER
+            WHEN left_span > 0 THEN xor(earlier, later) * (distance < 0)::INTEGER
+        END AS swap
+    FROM met
 )
 SELECT
     unit_id, distance,
-    CASE
-        WHEN left_span = right_span THEN least(earlier, later)
-        WHEN left_span = 0 OR distance > 0 THEN earlier
-        ELSE later
-    END AS word_id,
-    CASE
-        WHEN left_span = right_span THEN greatest(earlier, later)
-        WHEN left_span = 0 OR distance > 0 THEN later
-        ELSE earlier
-    END AS collocate_id
-FROM met;
+    CASE WHEN left_span = 0 THEN earlier ELSE xor(earlier, swap) END AS word_id,
+    CASE WHEN left_span = 0 THEN later ELSE xor(later, swap) END AS collocate_id
+FROM with_swap;
