@@ -9,8 +9,8 @@ from colldb.errors import DataError, UsageError, flag
 from colldb.store import definitions, formats, metadata, subcorpora, vectors
 from colldb.store.executor import MAIN, SqlExecutor
 from colldb.store.session import Session
-from colldb.wording import dashed
 from colldb.text.codes import CODE, parts
+from colldb.wording import dashed
 
 MOST_LANGUAGES = 200
 

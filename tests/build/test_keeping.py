@@ -156,7 +156,9 @@ def test_nothing_of_a_document_remains(way):
         "CREATE VIEW my_words AS SELECT word FROM words"
     )
     catalogue = (
-        "SELECT view_name, comment FROM duckdb_views() UNION ALL SELECT function_name, comment FROM"
+        "SELECT view_name, comment FROM duckdb_views() UNION ALL SELECT"
+        # Each change gives the guard of `tie_macros` a new number.
+        r" regexp_replace(function_name, '\([0-9a-f]{12}\)$', ''), comment FROM"
         " duckdb_functions() WHERE NOT internal UNION ALL SELECT table_name, comment FROM"
         " duckdb_tables() UNION ALL SELECT column_name, comment FROM duckdb_columns() WHERE"
         " table_name = 'words' UNION ALL SELECT 'storage', tags::VARCHAR FROM duckdb_databases()"
