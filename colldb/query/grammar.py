@@ -1,6 +1,5 @@
 """A sketch grammar: relations, each with the queries that find it."""
 
-import tomllib
 from dataclasses import dataclass, replace
 from functools import cache
 from os import PathLike
@@ -13,8 +12,6 @@ from colldb.query.layers import has_annotation
 from colldb.query.parsing import parse_cql_pattern
 from colldb.query.plain import in_series, repeated, token_of
 from colldb.query.tree import Query, Regex, labels_in, open_tokens, walk
-from colldb.readers.decoding import lines
-from colldb.readers.files import InputFile
 from colldb.store.executor import SqlExecutor
 
 FOLDER = Path(__file__).with_name("grammars")
@@ -140,6 +137,11 @@ def _built_in(name: str, lang: str | None) -> SketchGrammar:
 
 def _read(path: Path, name: str, lang: str | None) -> SketchGrammar:
     """With the rules that apply to a language."""
+    import tomllib
+
+    from colldb.readers.decoding import lines
+    from colldb.readers.files import InputFile
+
     try:
         content = tomllib.loads("\n".join(lines(InputFile.at(path, "text"), "utf-8")))
         rules = _rules(content, lang)
