@@ -38,7 +38,11 @@ class Lexicon:
         """The id of each string as written, and normalised."""
         if len(self._met) > _REMEMBERED:
             self._forget()
-        places = pc.index_in(spellings, self._met).fill_null(-1).to_numpy().copy()
+        # Arrow hashes the second array anew at each call, and a batch's spellings are the fewer.
+        found = pc.index_in(self._met, spellings.cast(pa.string())).fill_null(-1).to_numpy()
+        places = np.full(len(spellings) + 1, -1)  # and last, one for all that were not found
+        places[found] = np.arange(len(found))
+        places = places[:-1]
         if len(unmet := np.flatnonzero(places < 0)):
             new = spellings.take(unmet).cast(pa.string())
             places[unmet] = len(self._met) + np.arange(len(new))
@@ -52,22 +56,25 @@ class Lexicon:
             normal = self._session.table(_SPELL, **self._spelling)["normal"].combine_chunks()
         alternating = np.arange(2 * len(written)).reshape(2, -1).T.ravel()
         coded = pa.concat_arrays([normal, written]).take(alternating).dictionary_encode()
-        return self.exact(coded.dictionary)[coded.indices.to_numpy()].reshape(-1, 2)
+        return self._of_distinct(coded.dictionary)[coded.indices.to_numpy()].reshape(-1, 2)
 
     def exact(self, spellings: pa.Array) -> Numbers:
         """The id of each string as written. Its normal form gets none."""
         coded = spellings.dictionary_encode()
-        with self._session.showing("spellings", _numbered(coded.dictionary)):
+        return self._of_distinct(coded.dictionary)[coded.indices.to_numpy()]
+
+    def _of_distinct(self, spellings: pa.Array) -> Numbers:
+        with self._session.showing("spellings", _numbered(spellings)):
             found = self._session.table(_FIND_TERMS)
-        ids = np.zeros(len(coded.dictionary) + 1, np.int32)  # and last, the highest in use
+        ids = np.zeros(len(spellings) + 1, np.int32)  # and last, the highest in use
         ids[found["place"].to_numpy()] = found["ids"].to_numpy()
         if len(new := np.flatnonzero(ids[:-1] == 0)):
             capacity.check_id(int(ids[-1]) + len(new), "distinct spellings")
             ids[new] = ids[-1] + 1 + np.arange(len(new))
             self._session.insert(
-                "terms", pa.table({"term_id": ids[new], "term": coded.dictionary.take(new)})
+                "terms", pa.table({"term_id": ids[new], "term": spellings.take(new)})
             )
-        return ids[coded.indices.to_numpy()]
+        return ids[:-1]
 
     def labels(self, spellings: pa.Array) -> Numbers:
         """The id of each part of speech or relation. Each becomes a term too."""

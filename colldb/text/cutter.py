@@ -105,20 +105,22 @@ def _chunks(text: str) -> pa.Array:
     """The runs between white space, each with the white space after it."""
     data = np.frombuffer(text.encode(), np.uint8)
     space = data <= 32
-    starts = np.flatnonzero(space[:-1] > space[1:]) + 1
-    return cut_at(np.concatenate([[0], starts, [len(data)]]), data)
+    is_bound = np.ones(len(data) + 1, bool)
+    np.greater(space[:-1], space[1:], out=is_bound[1:-1])
+    return cut_at(np.flatnonzero(is_bound), data)
 
 
 def _cores_and_tails(chunks: pa.Array) -> tuple[pa.Array, pa.Array]:
     cores = pc.ascii_rtrim(chunks, _TRAILING)
     # A dot is trailing too after plain letters, which one dot cannot make into initials.
     undotted = pc.ascii_rtrim(cores, _TRAILING + ".")
-    sizes = np.where(pc.ascii_is_alpha(undotted), *map(pc.binary_length, (undotted, cores)))
+    lengths = map(pc.binary_length, (undotted, cores))
+    sizes = pc.if_else(pc.ascii_is_alpha(undotted), *lengths).to_numpy().copy()
     offsets, data = offsets_and_bytes(chunks)
     # A bracket may close a URL's path.
     paths = np.searchsorted(offsets, np.flatnonzero(data[: offsets[-1]] == ord("/")), "right") - 1
     paths = paths[np.diff(paths, prepend=-1) > 0]
-    sizes[paths] = pc.binary_length(pc.ascii_rtrim(chunks.take(paths), _SPACES))
+    sizes[paths] = pc.binary_length(pc.ascii_rtrim(chunks.take(paths), _SPACES)).to_numpy()
     bounds = np.repeat(offsets, 2)[:-1]
     bounds[1::2] += sizes
     in_turn, rows = cut_at(bounds, data), np.arange(0, 2 * len(chunks), 2)
