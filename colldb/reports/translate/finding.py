@@ -80,7 +80,8 @@ class Translator:
         return is_counted
 
     def _side(self, database: Database, layer: str) -> Side:
-        return Side(database, view_of(database, Steps(), Scope(layer=layer)), self._is_counted)
+        view = view_of(database, Steps(), Scope(layer=layer))
+        return Side(database, view, self._is_counted, self._key)
 
     def counted(self, document_ids: Numbers) -> Numbers:
         """Whether each unit counts."""
@@ -105,7 +106,7 @@ class Translator:
         candidates = self._candidates(holders, length)
         sequences = candidates["ids"].combine_chunks()
         numbered = candidates.append_column("number", pa.array(np.arange(len(candidates))))
-        held = _given(steps, "holdings", self.target.holding(sequences))
+        held = _given(steps, "holdings", self.target.holding(sequences).select(["number"]))
         counts = rows_of(held, "number", sql("count(*) AS f2")).group_by(column("number"))
         listed = _given(steps, "candidates", numbered)
         joined = listed.join(
@@ -113,12 +114,13 @@ class Translator:
         )
         counted = rows_of(joined, sql(f"{listed.name}.*, f2, {len(self.aligned)}::BIGINT AS n"))
         units = _given(steps, "holders", holders)
-        own_terms = steps.add("own_terms", FromClause(f"{self._database.schema}.terms"))
-        alike = macro("same_spellings", units, listed, own_terms, table("terms"))
+        own_terms = _terms_in(steps, self._database, holders["own"])
+        terms = _terms_in(steps, self._other, candidates["ids"])
+        alike = macro("same_spellings", units, listed, own_terms, terms)
         twins = steps.add("spellings", alike)
         chosen = macro("chosen_translations", steps.add("counted", counted), units, twins)
         kept = rows_of(chosen).where(column("f12") >= min_freq)
-        spelt = macro("spelt_translations", steps.add("chosen", kept, materialized=True), "terms")
+        spelt = macro("spelt_translations", steps.add("chosen", kept, materialized=True), terms)
         rows = rows_of(spelt, sql(_SHOWN), sql("ids AS term_ids"), "fit", "place")
         nth = sql("row_number() OVER (PARTITION BY group_id ORDER BY place) AS nth")
         placed = steps.add("placed", rows.add_columns(nth))
@@ -161,6 +163,13 @@ class Translator:
             return other.table(steps.finish(rows_of(found)))
 
         return other.remembered(("small words", layer), find)
+
+
+def _terms_in(steps: Steps, side: Database, lists: pa.ChunkedArray) -> Step:
+    """The part of a vocabulary that some lists of ids use. Or else DuckDB respells all of it."""
+    ids = _given(steps, "used", pa.table({"term_id": pc.unique(pc.list_flatten(lists))}))
+    terms = rows_of(FromClause(f"{side.schema}.terms")).where(column("term_id").in_(rows_of(ids)))
+    return steps.add("used_terms", terms, materialized=True)
 
 
 def _given(steps: Steps, name: str, rows: pa.Table) -> Step:

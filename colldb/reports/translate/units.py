@@ -1,13 +1,14 @@
 """One language's side of some translation units, read from its tokens in memory."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from colldb.query.batches import Batch, batches, portions
+from colldb.query.batches import Batch, batches, layout_of, portions
 from colldb.query.hits import Hits
 from colldb.query.view import CorpusView
 from colldb.store.database import Database
@@ -17,6 +18,8 @@ IDS = pa.list_(pa.int32())
 _TEXTS = pa.schema({"document_id": pa.int32(), "ids": IDS, "opens": pa.list_(pa.bool_())})
 _SAMPLE = 100  # as in the macro sampled_holdings
 _PLACES_AT_ONCE = 1 << 22
+_COMMON = 20_000  # tokens of a word that stands beside many others' translations, such as "de"
+_BYTES_A_TOKEN = 16  # of a batch and its index
 
 
 class _Index(NamedTuple):
@@ -46,18 +49,32 @@ class _Index(NamedTuple):
 
 
 class Side:
-    """`is_counted` tells, by document id, which units to look in. Its last item is false."""
+    """`is_counted` tells, by document id, which units to look in. Its last item is false. `key`
+    stands for that choice in what is remembered."""
 
-    def __init__(self, database: Database, view: CorpusView, is_counted: Numbers) -> None:
-        self.database, self.view, self._is_counted = database, view, is_counted
+    def __init__(
+        self, database: Database, view: CorpusView, is_counted: Numbers, key: Hashable
+    ) -> None:
+        self.database, self.view, self._is_counted, self._key = database, view, is_counted, key
+
+    @cached_property
+    def _held_batches(self) -> list[Batch]:
+        """Each step reads them all, and to list them takes a pass over the units. Only as many are
+        held as the database could keep."""
+        tokens = layout_of(self.database, self.view).sizes.sum()
+        has_room = tokens * _BYTES_A_TOKEN <= self.database.spare_bytes
+        return list(batches(self.database, self.view)) if has_room else []
+
+    def _batches(self) -> Iterable[Batch]:
+        return self._held_batches or batches(self.database, self.view)
 
     def texts(self, document_ids: Numbers, *, with_phrases: bool = False) -> pa.Table:
         """The rows of the macro `unit_lists` for some units. `opens` is filled `with_phrases`."""
-        is_wanted = np.zeros(len(self._is_counted), bool)
-        is_wanted[document_ids] = True
-        parts = [_TEXTS.empty_table()]
-        for batch in batches(self.database, self.view):
-            here = np.flatnonzero(is_wanted.take(batch.layout.ids, mode="clip"))
+        wanted, parts = np.unique(document_ids), [_TEXTS.empty_table()]
+        for batch in self._batches():
+            ids = batch.layout.ids
+            here = np.searchsorted(ids, wanted.astype(ids.dtype))
+            here = here[ids.take(here, mode="clip") == wanted]
             if len(here):
                 sizes = batch.layout.sizes[here]
                 at, offsets = runs(batch.firsts[here], sizes), running_total(sizes)
@@ -89,8 +106,8 @@ class Side:
         """The rows of the macro `sampled_holdings`."""
         indexes = [index for _, index in self._indexed()]
         extents = [index.extents(term_ids) for index in indexes]
-        samples = [np.zeros(0, np.int32)]
-        for number in range(len(term_ids)):
+
+        def sample(number: int) -> Numbers:
             held = np.concatenate(
                 [
                     index.document_ids[starts[number] :][: sizes[number]]
@@ -98,8 +115,16 @@ class Side:
                 ]
             )
             held = held[self._is_counted.take(held, mode="clip") & _is_new(held)]
-            samples.append(held[:: -(-len(held) // _SAMPLE)])
-        terms = np.repeat(term_ids, [len(sample) for sample in samples[1:]])
+            return held[:: -(-len(held) // _SAMPLE)].copy()
+
+        samples = [np.zeros(0, np.int32)]
+        for number, term_id in enumerate(term_ids.tolist()):
+            if sum(sizes[number] for _, sizes in extents) < _COMMON:
+                samples.append(sample(number))
+            else:
+                key = "sampled units", self.view.layer, term_id, self._key
+                samples.append(self.database.remembered(key, partial(sample, number)))
+        terms = np.repeat(term_ids, [len(units) for units in samples[1:]])
         return pa.table({"term_id": terms, "document_id": np.concatenate(samples)})
 
     def holding(self, sequences: pa.Array) -> pa.Table:
@@ -122,7 +147,7 @@ class Side:
             key = "sorted tokens", self.view.layer, batch.first_address, batch.last_address
             return batch, self.database.remembered(key, lambda: _Index.of(batch))
 
-        return map(with_index, batches(self.database, self.view))
+        return map(with_index, self._batches())
 
 
 def _is_new(values: Numbers) -> Numbers:
