@@ -1,13 +1,14 @@
 """A query's hits as a row of a table. With several queries, a row's id is its query's number."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pyarrow as pa
 
 from colldb.counting.plan import Plan
 from colldb.counting.sources.text import TextPairs
+from colldb.counting.sources.windows import WindowPairs
 from colldb.errors import flag
 from colldb.query.batches import Batch, batches
 from colldb.query.entries import entries_of
@@ -190,6 +191,10 @@ class NodeRows:
 
     def _counted(self, part: tuple[Numbers, Hits]) -> pa.Table:
         steps = Steps()
+        if len(self._nodes) == 1 and isinstance(self._source, WindowPairs):  # one key is quicker
+            met = steps.add("met", Supplied(partial(self._source.collocates_of, part[1])))
+            counts = rows_of(met, sql("1 AS word_id"), "collocate_id", sql("count(*) AS f12"))
+            return self._source.executor.table(steps.finish(counts.group_by(sql("collocate_id"))))
         paired = steps.add("paired", Supplied(lambda: self._pair_rows([part])))
         return self._source.executor.table(steps.finish(rows_of(macro("pair_counts", paired))))
 

@@ -247,15 +247,15 @@ def _remembered_margins(
             return steps.finish(rows_of(margins))
         return steps.finish(rows_of(macro("named_margins", margins, again.names)))
 
-    def in_order() -> pa.Table:
-        margins = source.executor.table(query())
-        return margins.take(np.argsort(margins["term_id"].to_numpy())).combine_chunks()
+    def every_term() -> pa.Table:
+        return source.executor.table(query()).combine_chunks()
 
     def rows() -> list[pa.Table]:
         key = "margins", source.plan, source.is_tagged
-        margins = source.executor.remembered(key, in_order)
+        margins = source.executor.remembered(key, every_term)
         if source.is_tagged or (ids := wanted()) is None or not len(ids):
             return [margins]
-        return [margins.take(np.searchsorted(margins["term_id"].chunk(0).to_numpy(), ids))]
+        is_wanted = np.isin(margins["term_id"].chunk(0).to_numpy(), ids, kind="table")
+        return [margins.take(np.flatnonzero(is_wanted))]
 
     return source.steps.add("margins", Supplied(rows, query), materialized=None)
