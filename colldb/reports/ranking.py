@@ -211,11 +211,13 @@ class _Ranking:
         commonest = limited(rows_of(counts).order_by(column("f12").desc()), 1000 + 20 * top)
         first_round = self._rank_all(steps.add("commonest", commonest), listed)
         by = column(self.scores.by[0])
-        to_beat = rows_of(steps.add("first_round", first_round), func.min(by))
+        # The slack is for rounding, whichever sign the score has.
+        lowered = func.least(by * sql("0.999999::DOUBLE"), by * sql("1.000001::DOUBLE"))
+        to_beat = rows_of(steps.add("first_round", first_round), func.min(lowered))
         to_beat = to_beat.having(func.count(by) == sql(f"{top:d}"))
 
-        # The slack is for rounding. With no score to beat, every count is enough.
-        is_short = best_case + func.abs(best_case) * sql("1e-6") < to_beat.scalar_subquery()
+        # With no score to beat, every count is enough.
+        is_short = best_case < to_beat.scalar_subquery()
         alone = macro("best_cases", self.table.margins, _HIGHEST_LEAST_COUNT, k=smoothing.add_k)
         # A word with itself is counted once here, and twice in a symmetric table.
         seen = "(seen + 1) // 2" if self.source.is_symmetric else "seen"
