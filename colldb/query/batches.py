@@ -110,8 +110,9 @@ def has_spans(executor: SqlExecutor, spans: Spans, layout: Layout) -> Numbers:
 
 def portions(sizes: Numbers, about: int) -> list[slice]:
     """Runs of items whose sizes add up to about so much."""
-    numbers = running_total(sizes)[:-1] // about
-    cuts = [*np.flatnonzero(np.diff(numbers, prepend=-1)).tolist(), len(numbers)]
+    starts = running_total(sizes)[:-1]
+    wanted = np.arange(0, starts[-1] + 1, about) if len(starts) else starts
+    cuts = [*np.unique(np.searchsorted(starts, wanted)).tolist(), len(starts)]
     return list(map(slice, cuts, cuts[1:]))
 
 

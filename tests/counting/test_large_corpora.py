@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import colldb
-from colldb.counting import partitions
+from colldb.counting import nodes, partitions
 from colldb.query import excerpts, search
 from colldb.runtime import progress
 from colldb.store import documents, index
@@ -187,6 +187,27 @@ def test_collocates_from_excerpts_are_exact(corpus, texts, left, right, within):
     wanted = brute.tables(brute.window_counts(units(texts, within), left, right))
     assert found == {pair: table for pair, table in wanted.items() if pair[0] == "rare"}
     assert 0 < sum(map(len, read)) < sum(SIZES)
+
+
+@settings(max_examples=6 * EFFORT)
+@given(
+    left=st.sampled_from([0, 1, 5, 100]),
+    right=st.sampled_from([1, 5, 100]),
+    within=st.sampled_from(["document", "sentence"]),
+)
+def test_collocates_of_a_frequent_word_are_exact(corpus, texts, left, right, within):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(nodes, "_MOST_FOR_NARROWING", 0)
+        found = tables(corpus.collocates("a", left=left, right=right, within=within))
+    wanted = brute.tables(brute.window_counts(units(texts, within), left, right))
+    assert found == {pair: table for pair, table in wanted.items() if pair[0] == "a"}
+
+
+@pytest.mark.parametrize("options", [{"pos": "NOUN"}, {"min_distance": 2}, {"layer": "units"}])
+def test_a_frequent_phrase_is_counted_as_a_rare_one(corpus, options, monkeypatch):
+    wanted = rows(corpus.collocates("b c", **options))
+    monkeypatch.setattr(nodes, "_MOST_FOR_NARROWING", 0)
+    assert rows(corpus.collocates("b c", **options)) == wanted != []
 
 
 @pytest.mark.parametrize(

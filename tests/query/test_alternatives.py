@@ -52,3 +52,10 @@ def test_a_list_of_words_is_one_condition():
     wanted = cql.parse('"a|b|c.*"').root
     assert cql.parse('"a"|"b"|"c.*"').root == wanted
     assert cql.parse('[word="a"|word="b"|word="c.*"]').root == wanted
+
+
+@pytest.mark.parametrize("options", [{}, {"top": 3, "dispersion": True}, {"by": "ll,pmi"}])
+def test_a_long_list_has_the_collocates_of_its_words(corpus, options):
+    long = '"ab"|' + "|".join(f'"absent{number}"' for number in range(100))
+    wanted = [(long, *row[1:]) for row in corpus.collocates('"ab"', cql=True, **options)]
+    assert [tuple(row) for row in corpus.collocates(long, cql=True, **options)] == wanted != []
