@@ -196,7 +196,7 @@ class Session(SqlExecutor):
         if shape.times_asked <= prepared.ASKED_BEFORE or shape.can_be_kept is False:
             return None
         self._use_own_schema()
-        body = self._with_macros(call.body)
+        body = call.body if shape in self.connection.plans else self._with_macros(call.body)
         return prepared.execution(self.connection, shape, body, call.arguments)
 
     def _note_temporary_object(self) -> None:
