@@ -3,12 +3,9 @@
 import json
 from collections.abc import Collection
 
-from colldb.counting.plan import ADJACENT
-from colldb.counting.sources import source_of
 from colldb.counting.stored import imports, stored_options
 from colldb.errors import UsageError, flag
 from colldb.options import Counting, Weighing
-from colldb.reports.planning import as_recorded, plan_of
 from colldb.runtime import progress
 from colldb.store import languages, vectors
 from colldb.store.expressions import literal
@@ -22,6 +19,10 @@ _MARGINS = ("term_id", "freq", "row_sum", "column_sum", "f1", "f2", "n", "p")
 
 def count(session: Session, name: str, options: Counting, *, strict: bool = True) -> int:
     """Store a count, in place of any of that name. Returns the number of pairs in it."""
+    from colldb.counting.plan import ADJACENT
+    from colldb.counting.sources import source_of
+    from colldb.reports.planning import as_recorded, plan_of
+
     if not name.strip():
         raise UsageError("A stored count needs a name, such as w5.")
     if name in imports(session):

@@ -1,10 +1,13 @@
-"""Renews what derives from the documents, once they have changed."""
+"""Renews what derives from the documents, once they have changed.
 
-from colldb.build import counts, merging, subcorpora
+Subcorpora and layers need all the code of queries, so that is imported only where there are some."""
+
+from colldb.build import counts
 from colldb.store import attributes, definitions, erasing, languages, metadata, ordering, vectors
 from colldb.store.database import Database
 from colldb.store.executor import MAIN
 from colldb.store.session import Session
+from colldb.store.subcorpora import listed as named_subcorpora
 
 
 def follow_change(session: Session, database: Database) -> None:
@@ -16,9 +19,15 @@ def follow_change(session: Session, database: Database) -> None:
         ambiguous = metadata.create_view(side) if lacks_views else metadata.refresh(side)
         if side.schema == MAIN:
             ordering.point_out(side, ambiguous)
-    subcorpora.follow(session, has_views=not lacks_views)
+    if named_subcorpora(session):
+        from colldb.build import subcorpora
+
+        subcorpora.follow(session, has_views=not lacks_views)
     for side in languages.each(session):
-        merging.follow(side)
+        if side.rows("SELECT 1 FROM merged_layers LIMIT 1"):
+            from colldb.build import merging
+
+            merging.follow(side)
         counts.count_again(side)
         vectors.mark_stale(side)
     if not lacks_views:
@@ -28,6 +37,8 @@ def follow_change(session: Session, database: Database) -> None:
 
 def follow_removal(session: Session, database: Database, earlier: erasing.InUse) -> None:
     """`follow_change`, and leave nothing of the documents that are gone."""
+    from colldb.build import merging
+
     for side in languages.each(session):
         merging.merge_again(side)
     follow_change(session, database)

@@ -16,7 +16,6 @@ from colldb.build import (
     metadata_table,
     parallel,
 )
-from colldb.build.annotating import place_codes
 from colldb.build.cleaning import Cleaner
 from colldb.build.following import follow_change, follow_removal
 from colldb.build.parallel import Named
@@ -33,6 +32,7 @@ from colldb.readers.settings import Settings
 from colldb.readers.tables import records
 from colldb.runtime import progress
 from colldb.store import (
+    codes,
     documents,
     erasing,
     index,
@@ -146,7 +146,10 @@ def load(
                 _add(session, database, pieces, options.lang, first_document, store)
             keys.check_names(session, first_document)
             _in_each_language(session, describing.apply, touched, first_document)
-        place_codes(session, first_document)
+        if codes.kinds(session):
+            from colldb.build.annotating import place_codes
+
+            place_codes(session, first_document)
         join, is_described = None, False
         if table is not None:
             named = [source.name for source in sources]

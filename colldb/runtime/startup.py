@@ -20,7 +20,7 @@ class _WithoutPandas:
 def prepare() -> None:
     # PyArrow imports pandas wherever it is installed, which takes longer than most queries do.
     sys.meta_path.insert(0, _WithoutPandas())
-    gc.set_threshold(100_000)  # imports make little garbage, yet set off many collections
+    gc.set_threshold(300_000)  # more objects than the imports make, as few of those are garbage
     sys.setswitchinterval(0.0005)  # or a thread waits 5 ms after each call to NumPy or DuckDB
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # or its threads spin once it is loaded
     _quieten_libraries()

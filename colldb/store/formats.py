@@ -39,11 +39,14 @@ def stored_version(session: Session, database: object) -> int:
 
 
 def create_tables(session: Session) -> None:
-    """Every revision's SQL, with no Alembic: for a temporary database, or a further language."""
+    """Every revision's SQL, with no Alembic: for a new database, or a further language."""
     for path in _scripts():
         session.run(path.read_text("utf-8"))
     if session.schema == MAIN:
-        session.run(f"CREATE TABLE colldb_format AS SELECT '{current_version()}' AS version_num")
+        session.run(  # as Alembic makes it
+            "CREATE TABLE colldb_format (version_num VARCHAR PRIMARY KEY);"
+            f"INSERT INTO colldb_format VALUES ('{current_version()}')"
+        )
     else:
         session.run("".join(f"DROP TABLE {table};" for table in _SHARED))
 

@@ -382,8 +382,9 @@ class Storage:
         self._instance = self._opened(file, read_only=False)
         try:
             with self._transaction() as session:
-                version = 0 if is_new else formats.stored_version(session, self)
-                self._bring_up_to_date(session, version)
+                if is_new:
+                    formats.create_tables(session)
+                self._bring_up_to_date(session, formats.stored_version(session, self))
         finally:
             self._disconnect()
 

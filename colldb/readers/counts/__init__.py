@@ -4,7 +4,6 @@ import pyarrow as pa
 
 from colldb.errors import UsageError, unknown
 from colldb.readers import tables
-from colldb.readers.counts import headers, matrix, pairs, ucs
 from colldb.readers.counts.tally import Tally
 from colldb.readers.files import InputFile
 from colldb.readers.tables import columnar
@@ -16,6 +15,8 @@ FORMATS = ("counts", "matrix", "ucs")
 
 def read(file: InputFile, kind: str, encoding: str) -> Tally:
     """The file's extension tells what holds the table: a workbook, Parquet or delimited text."""
+    from colldb.readers.counts import headers, matrix, pairs, ucs
+
     if kind == "ucs":
         return pairs.read(ucs.sheet(file, encoding))
     if kind == "matrix":
@@ -24,6 +25,8 @@ def read(file: InputFile, kind: str, encoding: str) -> Tally:
 
 
 def of_table(table: pa.Table, kind: str) -> Tally:
+    from colldb.readers.counts import matrix, pairs
+
     if kind == "ucs":
         raise UsageError(
             "ucs is a format of files. Call the table's columns word, collocate, f12, f1, f2 and n, "

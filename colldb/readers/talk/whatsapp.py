@@ -9,7 +9,7 @@ from colldb.readers.decoding import lines
 from colldb.readers.files import InputFile
 from colldb.readers.piece import Piece
 from colldb.readers.settings import Settings
-from colldb.readers.talk import placeholders, stamps
+from colldb.readers.talk import stamps
 from colldb.readers.talk.turns import Turn, conversation
 from colldb.runtime.progress import notice
 
@@ -41,6 +41,8 @@ def is_export(start: str) -> bool:
 
 
 def read(file: InputFile, settings: Settings) -> Iterator[Piece]:
+    from colldb.readers.talk import placeholders
+
     messages: list[tuple[str, str, str, str]] = []
     for stamp, (first, *more) in _stamped(file, settings.encoding):
         if sender := _SENDER.match(first):
@@ -88,6 +90,8 @@ def _stamped(file: InputFile, encoding: str) -> Iterator[tuple[re.Match[str], li
 
 def attachments(files: Sequence[InputFile], settings: Settings) -> list[InputFile]:
     """Those of a folder's files that were sent in a chat beside them, and are no part of it."""
+    from colldb.readers.talk import placeholders
+
     chats = [file for file in files if file.format == "whatsapp"]
     if sum(bool(file.format) for file in files) < 2:
         return []
