@@ -1,5 +1,6 @@
 """The blocks around a few places, which is all that a rare word or phrase needs of the text."""
 
+from collections import Counter
 from collections.abc import Hashable
 from functools import cached_property
 from hashlib import blake2b
@@ -7,6 +8,7 @@ from hashlib import blake2b
 import numpy as np
 
 from colldb.query.batches import (
+    BATCH_TOKENS,
     Batch,
     Layout,
     block_size,
@@ -21,6 +23,7 @@ from colldb.text.stream import Numbers, runs
 
 TOKENS_A_PLACE = 4_000  # are read in a row while one block is fetched
 _BLOCKS_AT_ONCE = 2_000  # DuckDB uses an index for at most 2,048 rows
+_BYTES_A_TOKEN = 4
 _HAS_INDEX = "SELECT 1 FROM duckdb_indexes() WHERE index_name = 'blocks_by_id'"
 
 
@@ -32,6 +35,7 @@ class Excerpts(Batch):
         return blake2b(self.layout.addresses.tobytes() + self.layout.sizes.tobytes()).digest()
 
     def _own_blocks(self) -> str:
+        _fetches(self._executor)[self._view.layer] += 1
         size = block_size(self._executor)
         ids = runs(self.layout.addresses // size, -(-self.layout.sizes // size))
         listed = f"'{ids.tolist()}'::INTEGER[]"
@@ -40,9 +44,20 @@ class Excerpts(Batch):
         return f"block_id IN (SELECT unnest({listed}))"  # a scan is quicker for a join
 
 
+def _fetches(executor: SqlExecutor) -> Counter[str]:
+    """For each layer, how often an open corpus has read excerpts."""
+    return executor.remembered("fetches", Counter)
+
+
 def most_places(executor: SqlExecutor, view: CorpusView) -> int:
-    """Around how many places excerpts are read sooner than whole batches."""
-    return int(layout_of(executor, view).sizes.sum()) // TOKENS_A_PLACE
+    """Around how many places excerpts are read sooner than whole batches. A fetch costs about as
+    much as a batch, which then serves every word. So a corpus that is asked again and again turns to
+    those, if it can keep them."""
+    tokens = int(layout_of(executor, view).sizes.sum())
+    is_busy = 2 * _fetches(executor)[view.layer] > tokens / BATCH_TOKENS
+    if is_busy and tokens * _BYTES_A_TOKEN < executor.spare_bytes:
+        return 0
+    return tokens // TOKENS_A_PLACE
 
 
 def excerpts(

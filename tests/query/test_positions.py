@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import colldb
-from colldb.query import batches, positions, search
+from colldb.query import batches, excerpts, positions, search
 
 FORMS = ["a", "a", "a", "A", "b", "b", "B", "c"]
 
@@ -99,3 +99,17 @@ def test_a_lemma_is_not_taken_for_a_word(tmp_path):
     with colldb.open(tmp_path / "c.duckdb") as corpus:
         queries = '"go"', '[lc="go"]', '[lemma="go"]'
         assert [corpus.hits(q, cql=True, group="none")[0].freq for q in queries] == [1, 2, 3]
+
+
+def test_a_corpus_that_is_asked_often_turns_to_whole_batches(monkeypatch, tmp_path):
+    monkeypatch.setattr(excerpts, "TOKENS_A_PLACE", 1)
+    monkeypatch.setattr(excerpts, "BATCH_TOKENS", 100)
+    read, rows = [], batches.Batch._rows
+    monkeypatch.setattr(
+        batches.Batch, "_rows", lambda batch, *how: read.append(type(batch)) or rows(batch, *how)
+    )
+    colldb.load(tmp_path / "c.duckdb", texts=[f"w{n} after{n} " + "x " * 98 for n in range(5)])
+    with colldb.open(tmp_path / "c.duckdb") as fresh:
+        for n in range(5):
+            assert fresh.hits(f"w{n}", group="R1")[0][0] == f"after{n}"
+    assert read == [excerpts.Excerpts] * 3 + [batches.Batch]
