@@ -27,8 +27,9 @@ from colldb.store.database import Database
 from colldb.store.executor import SqlExecutor
 from colldb.store.expressions import Expression, column, func, sql
 from colldb.store.queries import Query
-from colldb.store.steps import STAR, Step, Steps, macro, rows_of
+from colldb.store.steps import STAR, Step, Steps, Varying, macro, rows_of
 
+_LONG_LABEL = 200  # characters. DuckDB would copy a long query's text for each of its collocates
 _LONGEST_SHORTCUT = 10_000
 _HIGHEST_LEAST_COUNT = 5_000
 _MOST_EXPLAINED = 5  # words of a list that have no rows; each takes further queries
@@ -182,10 +183,18 @@ class _Ranking:
             cells = same_pair(steps, cells, self._widespread, "docs")
         if self.scores.takes_candidates:
             cells = self.table.with_candidates(cells, self.rows if self.node else None)
+        labels = [node.query.text for node in self.nodes]
+        is_named_last = bool(self.rows.nodes) and len(labels) == 1 and len(labels[0]) > _LONG_LABEL
+        if is_named_last:
+            cells = steps.add("unnamed", rows_of(cells, sql("* REPLACE ('' AS word)")))
         scored = self.scores.scored(steps, steps.where("listed", cells, listed), *self._more)
         ranked = self.scores.in_order(steps, scored, self._groups)
         if self._groups and self.depth is not None:
             return self._best_of_each(ranked, self.depth)
+        if is_named_last:
+            best = steps.add("unnamed_best", limited(ranked, self.depth))
+            label = func.list_extract(Varying(labels), sql("1")).label("word")
+            ranked = rows_of(best, label, sql("* EXCLUDE (word)")).order_by(*self.scores.order)
         return limited(ranked, self.depth)
 
     def _best_of_each(self, ranked: Query, top: int) -> Query:
