@@ -18,7 +18,7 @@ from colldb.store.pool import Connection
 from colldb.store.supplied import TYPES
 
 ASKED_BEFORE = 2  # times, as it takes up to two plannings to learn whether a plan is kept
-_MOST_VALUES = 20_000  # more take longer to pass as text than a plan takes to make
+_MOST_VALUES = 30_000  # a few more take as long to pass as text as a plan takes to make
 _MOST_BYTES = 1 << 20
 _MOST_PLANS = 16  # on a connection
 _IN_JSON = {arrow: kind for arrow, kind in TYPES.items() if kind not in ("DATE", "TIMESTAMP")}

@@ -117,7 +117,7 @@ def test_more_shapes_than_are_kept(database, kept):
 
 
 def test_many_rows_and_scans_are_planned_anew(database, kept):
-    many, few = pa.table({"n": range(30_000)}), pa.table({"name": ["no such setting"]})
+    many, few = pa.table({"n": range(40_000)}), pa.table({"name": ["no such setting"]})
     is_new = column("name").not_in(rows_of(table("settings"), "name"))
     for _ in range(prepared.ASKED_BEFORE + 2):
         assert database.table(query_of(many)) == many
