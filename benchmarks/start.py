@@ -6,10 +6,12 @@ uv run benchmarks/start.py [EARLIER_CHECKOUT]
 import os
 import sys
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import median
 
-from harness import COLLDB, Run, colldb_of, describe_machine, in_turns, process
+from harness import COLLDB, Run, colldb_of, describe_machine, process
 
 BARE = (
     "import duckdb, sys;"
@@ -17,13 +19,17 @@ BARE = (
 )
 
 
-def compare(title: str, runs: dict[str, Run]) -> None:
+def compare(title: str, measures: dict[str, Callable[[], Run]], rounds: int) -> None:
+    """The medians of time and of CPU time, each on its own. The measures take turns."""
+    turns = [[measure() for measure in measures.values()] for _ in range(rounds)]
+    medians = [
+        (median(run.seconds for run in runs), median(run.cpu_seconds for run in runs))
+        for runs in zip(*turns, strict=True)
+    ]
     print(f"\n{title}\n{'':32}{'seconds':>9}{'ratio':>8}{'CPU':>8}{'ratio':>8}")
-    first = next(iter(runs.values()))
-    for name, run in runs.items():
-        wall = f"{run.seconds:9.2f}{run.seconds / first.seconds:8.2f}"
-        cpu = f"{run.cpu_seconds:8.2f}{run.cpu_seconds / first.cpu_seconds:8.2f}"
-        print(f"{name:32}{wall}{cpu}", flush=True)
+    for name, (wall, cpu) in zip(measures, medians, strict=True):
+        ratios = wall / medians[0][0], cpu / medians[0][1]
+        print(f"{name:32}{wall:9.2f}{ratios[0]:8.2f}{cpu:8.2f}{ratios[1]:8.2f}", flush=True)
 
 
 describe_machine()
@@ -41,10 +47,10 @@ with tempfile.TemporaryDirectory() as scratch:
 
     caches = {name: tempfile.mkdtemp(dir=scratch) for name in programs}
     loads = {name: partial(load, programs[name], caches[name]) for name in programs}
-    compare("A load of one line, the first ever", in_turns(loads, 1))
-    compare("A load of one line", in_turns(loads, 5))
+    compare("A load of one line, the first ever", loads, 1)
+    compare("A load of one line", loads, 7)
 
     questions = {"bare DuckDB": partial(process, [sys.executable, "-c", BARE, database])}
     for command, *words in (["collocates", "two"], ["pairs"], ["kwic", "two"], ["words"]):
         questions[command] = partial(process, [*COLLDB, command, database, *words])
-    compare("A question to those four words", in_turns(questions, 7))
+    compare("A question to those four words", questions, 7)

@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from colldb.build.annotating import codes_following
 from colldb.readers.piece import CLOSE, Piece
 from colldb.readers.text import running_text
 from colldb.runtime import progress
@@ -137,6 +136,8 @@ def recut(session: Session, threads: int | None = None) -> bool:
     session.set("tokeniser", VERSION)
     if not session.value(_LAST_BLOCK):
         return False
+    from colldb.build.annotating import codes_following
+
     with progress.task("Cutting the text by today's word rules"):
         _respell(session, language)
         # A file of the first rules may hold ready-made tokens without saying so.

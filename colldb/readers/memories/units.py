@@ -7,7 +7,6 @@ from itertools import chain, islice, repeat
 from colldb.errors import DataError, bad_line
 from colldb.readers.decoding import declared_encoding, lines
 from colldb.readers.files import InputFile
-from colldb.readers.memories.placeholders import without_placeholders
 from colldb.readers.piece import Piece, Translations
 from colldb.readers.settings import Settings
 from colldb.runtime.progress import notice
@@ -43,6 +42,8 @@ def _column(rows: Iterable[dict[str, str]], name: str) -> list[str]:
 
 
 def _piece(file: InputFile, units: list[Unit], first: int) -> Piece:
+    from colldb.readers.memories.placeholders import without_placeholders
+
     texts, described = zip(*units, strict=True)
     present = dict.fromkeys(chain.from_iterable(texts))
     fields = list(dict.fromkeys(chain.from_iterable(described)))

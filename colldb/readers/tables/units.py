@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from colldb.errors import DataError, UsageError, flag
 from colldb.readers.grids import NoHeaderError, key
-from colldb.readers.memories.placeholders import without_placeholders
 from colldb.readers.piece import Piece, Translations
 from colldb.readers.tables.sheet import Batch, row_names
 from colldb.text import codes
@@ -43,6 +42,8 @@ def first_column(text_column: str) -> str:
 def documents(
     table: Iterable[Batch], wanted: dict[str, str], name: str, first: int, key_column: str | None
 ) -> Iterator[Piece]:
+    from colldb.readers.memories.placeholders import without_placeholders
+
     seen: dict[str, None] = {}
     for header, columns in table:
         keys, size = list(map(key, header)), len(columns[0])
