@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from colldb.build.opening import allowance_of, inputs, names_a_database, opened
-from colldb.corpus import Corpus
 from colldb.errors import DataError, UsageError, flag
 from colldb.options import (
     PATH_TYPES,
@@ -31,9 +30,6 @@ from colldb.options import (
     typed,
     with_keywords,
 )
-from colldb.results import Result, provenance
-from colldb.results.commands import Command
-from colldb.results.shaping import Shape
 from colldb.runtime import overwriting
 from colldb.store import formats, readings
 from colldb.store.database import Database
@@ -43,20 +39,23 @@ if TYPE_CHECKING:
     from colldb.build.annotating import AnnotateReport
     from colldb.build.load import LoadReport
     from colldb.build.preview import Preview
+    from colldb.corpus import Corpus
+    from colldb.results import Result
 
 
 @with_keywords
-def open(source: Any = None, *, texts: Any = None, **given: Unpack[typed.Opening]) -> Corpus:
+def open(source: Any = None, *, texts: Any = None, **given: Unpack[typed.Opening]) -> "Corpus":
     """Open a database read-only; or load files, folders, a table or texts into a temporary one."""
     return _opened(source, texts, Opening.parse(given), needs_gaps=True)
 
 
-def open_for(method: str, asked: Mapping[str, Any], source: Any, **given: Any) -> Corpus:
+def open_for(method: str, asked: Mapping[str, Any], source: Any, **given: Any) -> "Corpus":
     """`open`, for one call of a method, with the options that are `asked`. Files load sooner where
     that call never reads the text between their words."""
     options, needs_gaps = Opening.parse(given), True
     if names_a_database(source, options):
         with ThreadPoolExecutor(1) as thread:  # DuckDB opens a file without the interpreter's lock
+            thread.submit(import_module, "colldb.corpus")
             thread.submit(import_module, "colldb.reports.emptiness")  # and all that queries need
             return _opened(source, None, options, needs_gaps=True)
     if method == "pairs":
@@ -66,9 +65,11 @@ def open_for(method: str, asked: Mapping[str, Any], source: Any, **given: Any) -
     return _opened(source, None, options, needs_gaps=needs_gaps)
 
 
-def _opened(source: Any, texts: Any, options: Opening, *, needs_gaps: bool) -> Corpus:
+def _opened(source: Any, texts: Any, options: Opening, *, needs_gaps: bool) -> "Corpus":
     with overwriting.watching():
         database = opened(source, texts, options, needs_gaps=needs_gaps)
+        from colldb.corpus import Corpus  # only now, as `open_for` imports it meanwhile
+
         return Corpus(database, {"source": source if texts is None else None, **options.given()})
 
 
@@ -101,7 +102,9 @@ def preview(
     return preview(paths, texts, None if db is None else _to_load_into(db), options)
 
 
-def _to_change(db: File, options: Resources) -> Corpus:
+def _to_change(db: File, options: Resources) -> "Corpus":
+    from colldb.corpus import Corpus
+
     return Corpus(Database.at(Path(db), allowance_of(options)))
 
 
@@ -172,29 +175,32 @@ def count(db: File, name: str, **given: Unpack[typed.Count]) -> int:
 
 
 @with_keywords
-def merge(db: File, name: str, **given: Unpack[typed.Merge]) -> Result:
+def merge(db: File, name: str, **given: Unpack[typed.Merge]) -> "Result":
     """Join the adjacent pairs that pass the filters into units, as a layer. Lists the units."""
     options = Merge.parse(given)
     return _to_change(db, options).merge(name, **options.given(Merging))
 
 
 @with_keywords
-def evaluate(source: Any, gold: Any = None, **given: Unpack[typed.Evaluate]) -> Result:
+def evaluate(source: Any, gold: Any = None, **given: Unpack[typed.Evaluate]) -> "Result":
     """Tell which measure best finds the true collocations. Give a corpus and a `gold` list of true
     pairs; or a table of scores, and the name of its column of labels as `gold` or `label`."""
     with overwriting.watching():
         return _evaluate(source, gold, Evaluate.parse(given))
 
 
-def _evaluate(source: Any, gold: Any, options: Evaluate) -> Result:
+def _evaluate(source: Any, gold: Any, options: Evaluate) -> "Result":
     from colldb.readers.files import format_by_extension
     from colldb.readers.gold import TABLE_FORMATS, NoLabelError
     from colldb.readers.objects import is_table
     from colldb.reports.evaluate import evaluate_table
+    from colldb.results import provenance
+    from colldb.results.commands import Command
+    from colldb.results.shaping import Shape
 
     own, opening = options.given(Evaluating), options.given(Opening)
 
-    def by_column(label: str) -> Result:
+    def by_column(label: str) -> "Result":
         with provenance.recording(
             Command("evaluate", source, [], options.given() | {"label": label})
         ):
@@ -230,9 +236,12 @@ def upgrade(db: File) -> int:
 
 
 @with_keywords
-def measures(**given: Unpack[typed.Shaping]) -> Result:
+def measures(**given: Unpack[typed.Shaping]) -> "Result":
     """List each measure, with its formula and its bias."""
     from colldb.reports.measures import describe_measures
+    from colldb.results import provenance
+    from colldb.results.commands import Command
+    from colldb.results.shaping import Shape
 
     options = Shaping.parse(given)
     with provenance.recording(Command("measures", None, [], options.given())):

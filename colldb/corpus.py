@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from copy import copy
 from functools import wraps
 from inspect import signature
+from threading import RLock
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, cast
 
@@ -61,6 +62,8 @@ if TYPE_CHECKING:
     from colldb.build.annotating import AnnotateReport
 
 Method = TypeVar("Method", bound=Callable[..., Any])
+# Python may raise an error where one thread imports a package, and another one of its modules.
+_importing = RLock()
 _TOLD_THE_LANGUAGE = ("terms", "entry")  # by `lang`, which the text need not have been loaded with
 
 
@@ -162,14 +165,16 @@ class Corpus:
     @_query
     def info(self, **given: Unpack[typed.Describing]) -> Result:
         """Describe the corpus: its size, layers, stored counts and settings."""
-        from colldb.reports import info
+        with _importing:
+            from colldb.reports import info
 
         return info.info(self._database, Describing.parse(given))
 
     @_shaped
     def measures(self, **given: Unpack[typed.Shaping]) -> Result:
         """List each measure, with its formula and its bias."""
-        from colldb.reports import measures
+        with _importing:
+            from colldb.reports import measures
 
         Shaping.parse(given)
         return measures.describe_measures()
@@ -177,14 +182,16 @@ class Corpus:
     @_query
     def words(self, **given: Unpack[typed.Words]) -> Result:
         """List the words by frequency."""
-        from colldb.reports import words
+        with _importing:
+            from colldb.reports import words
 
         return words.words(self._database, Words.parse(given))
 
     @_query
     def pairs(self, **given: Unpack[typed.Ranking]) -> Result:
         """Rank the pairs of the whole corpus: adjacent words, unless a window is given."""
-        from colldb.reports import ranking
+        with _importing:
+            from colldb.reports import ranking
 
         options = Ranking.parse(given)
         uses_index = options.pattern is not None or options.counts is not None
@@ -194,14 +201,16 @@ class Corpus:
     def collocates(self, word: str | Sequence[str], **given: Unpack[typed.Collocates]) -> Result:
         """Rank the collocates of a word or any query: five words a side, unless a window is given.
         For a list of words, `top` is for each."""
-        from colldb.reports import ranking
+        with _importing:
+            from colldb.reports import ranking
 
         return ranking.collocates(self._database, word, Collocates.parse(given))
 
     @_query
     def kwic(self, query: str, **given: Unpack[typed.Concordance]) -> Result:
         """Give the concordance of a word, a wildcard or a sequence of items."""
-        from colldb.reports import kwic
+        with _importing:
+            from colldb.reports import kwic
 
         return kwic.kwic(self._database, query, Concordance.parse(given))
 
@@ -209,21 +218,24 @@ class Corpus:
     def context(self, document: str, **given: Unpack[typed.Passage]) -> Result:
         """Give the text around a place in a document, with the document's metadata; or the
         annotation of the tokens there."""
-        from colldb.reports import context
+        with _importing:
+            from colldb.reports import context
 
         return context.context(self._database, document, Passage.parse(given))
 
     @_query
     def hits(self, query: str, **given: Unpack[typed.Breakdown]) -> Result:
         """Count a query's hits: by what matched, by a neighbour, or by metadata."""
-        from colldb.reports import hits
+        with _importing:
+            from colldb.reports import hits
 
         return hits.hits(self._database, query, Breakdown.parse(given))
 
     @_query
     def ngrams(self, **given: Unpack[typed.Ngrams]) -> Result:
         """List sequences of words, or frames with an open slot: three words, unless told."""
-        from colldb.reports import ngrams
+        with _importing:
+            from colldb.reports import ngrams
 
         options = Ngrams.parse(given)
         uses_index = options.containing is not None
@@ -232,21 +244,24 @@ class Corpus:
     @_query
     def sketch(self, word: str, **given: Unpack[typed.Sketching]) -> Result:
         """Rank a word's collocates by grammatical relation. `top` is for each relation."""
-        from colldb.reports import sketch
+        with _importing:
+            from colldb.reports import sketch
 
         return sketch.sketch(self._database, word, Sketching.parse(given))
 
     @_query
     def entry(self, word: str | Sequence[str], **given: Unpack[typed.Drafting]) -> Result:
         """Draft a word's entry in a collocation dictionary. A list of words gives one for each."""
-        from colldb.reports import entry
+        with _importing:
+            from colldb.reports import entry
 
         return entry.entry(self._database, word, Drafting.parse(given))
 
     @_query
     def senses(self, query: str, **given: Unpack[typed.Senses]) -> Result:
         """Sort a query's hits into groups of like use, each named by its collocates."""
-        from colldb.reports import senses
+        with _importing:
+            from colldb.reports import senses
 
         return senses.senses(self._database, query, Senses.parse(given))
 
@@ -257,7 +272,8 @@ class Corpus:
         """Show everything behind a pair's scores: five words a side, unless a window is given.
         With no collocate, `word` is a phrase, which is scored at its weakest split. With `to`,
         the collocate is a translation."""
-        from colldb.reports import explain, explain_ngram, translate
+        with _importing:
+            from colldb.reports import explain, explain_ngram, translate
 
         options = Explaining.parse(given)
         if options.to is not None:
@@ -269,7 +285,8 @@ class Corpus:
     @_query
     def compare(self, word: str, **given: Unpack[typed.Comparing]) -> Result:
         """Compare a word's collocates in two subcorpora or corpora, or in a column's bins."""
-        from colldb.reports import compare
+        with _importing:
+            from colldb.reports import compare
 
         options = Comparing.parse(given)
         with self._reference(options) as reference:
@@ -278,7 +295,8 @@ class Corpus:
     @_query
     def keywords(self, **given: Unpack[typed.Keywords]) -> Result:
         """List the words or pairs typical of a subcorpus, or of the corpus against a reference."""
-        from colldb.reports import keywords
+        with _importing:
+            from colldb.reports import keywords
 
         options = Keywords.parse(given)
         with self._reference(options) as reference:
@@ -287,7 +305,8 @@ class Corpus:
     @_query
     def terms(self, **given: Unpack[typed.Terminology]) -> Result:
         """List a field's terms, of one word or several, best first, each with an example."""
-        from colldb.reports import terms
+        with _importing:
+            from colldb.reports import terms
 
         options = Terminology.parse(given)
         with self._reference(options) as reference:
@@ -297,7 +316,8 @@ class Corpus:
     def translate(self, query: str | Sequence[str], **given: Unpack[typed.Translating]) -> Result:
         """List the translations of a word or any query, in a parallel corpus. For a list of
         queries, `top` is for each."""
-        from colldb.reports import translate
+        with _importing:
+            from colldb.reports import translate
 
         return translate.translate(self._database, query, Translating.parse(given))
 
@@ -320,28 +340,32 @@ class Corpus:
     @_query
     def evaluate(self, gold: Any, **given: Unpack[typed.Evaluating]) -> Result:
         """Tell which measure best finds the true collocations in `gold`."""
-        from colldb.reports import evaluate
+        with _importing:
+            from colldb.reports import evaluate
 
         return evaluate.evaluate(self._database, gold, Evaluating.parse(given))
 
     @_query
     def matrix(self, **given: Unpack[typed.Matrices]) -> Matrix:
         """Give a term-term or term-document matrix, or some of its rows and columns."""
-        from colldb.reports import matrix
+        with _importing:
+            from colldb.reports import matrix
 
         return matrix.matrix(self._database, Matrices.parse(given))
 
     @_query
     def similar(self, word: str, **given: Unpack[typed.Similarity]) -> Result:
         """List the nearest words by cosine: two words a side, unless a window is given."""
-        from colldb.reports import similar
+        with _importing:
+            from colldb.reports import similar
 
         return similar.similar(self._database, word, Similarity.parse(given))
 
     @_shaped
     def vectors(self, **given: Unpack[typed.Embedding]) -> Vectors:
         """Make dense word vectors by SVD: two words a side, unless a window is given."""
-        from colldb.reports import vectors
+        with _importing:
+            from colldb.reports import vectors
 
         with overwriting.watching(self._inputs):
             return vectors.vectors(self._database, Embedding.parse(given))
@@ -356,7 +380,8 @@ class Corpus:
         **given: Unpack[typed.Plotting],
     ) -> Any:
         """Draw a command's result. Returns the matplotlib figure, and saves it to any `output`."""
-        from colldb.reports import plot
+        with _importing:
+            from colldb.reports import plot
 
         return plot.plot(self._database, kind, word, output, Plotting.parse(given))
 
@@ -371,28 +396,32 @@ class Corpus:
     ) -> Result:
         """Run a query on the database's views and macros. `params` are the values of its `$name` or
         `?` marks, and `tables` are pandas, Polars or Arrow tables that it may read by name."""
-        from colldb.reports import sql
+        with _importing:
+            from colldb.reports import sql
 
         return sql.query(self._database, query, params, tables, Top.parse(given).top)
 
     @_query
     def complete(self, prefix: str = "", **given: Unpack[typed.Completing]) -> Result:
         """List the words that start so, the most frequent first."""
-        from colldb.reports import overview
+        with _importing:
+            from colldb.reports import overview
 
         return overview.complete(self._database, prefix, Completing.parse(given))
 
     @_query
     def documents(self, **given: Unpack[typed.Browsing]) -> Result:
         """List the documents by name, with their sizes and metadata."""
-        from colldb.reports import overview
+        with _importing:
+            from colldb.reports import overview
 
         return overview.documents(self._database, Browsing.parse(given))
 
     @_query
     def codes(self, column: str, **given: Unpack[typed.Asking]) -> Result:
         """List the places that have a value for an attribute, such as `code.use`."""
-        from colldb.reports import coded
+        with _importing:
+            from colldb.reports import coded
 
         Asking.parse(given)
         return coded.codes(self._database, str(column))
@@ -400,7 +429,8 @@ class Corpus:
     @_query
     def overview(self, **given: Unpack[typed.Asking]) -> Result:
         """Give one row of what queries can choose from: layers, tags, metadata and its values."""
-        from colldb.reports import overview
+        with _importing:
+            from colldb.reports import overview
 
         Asking.parse(given)
         return overview.overview(self._database)
@@ -408,7 +438,8 @@ class Corpus:
     @_query
     def schema(self, **given: Unpack[typed.Asking]) -> Result:
         """List the public views and macros, with their columns and comments."""
-        from colldb.reports import overview
+        with _importing:
+            from colldb.reports import overview
 
         Asking.parse(given)
         return overview.schema(self._database)
@@ -416,7 +447,8 @@ class Corpus:
     def remove(self, documents: File | Iterable[File] = (), *, column: str | None = None) -> int:
         """Remove documents, or all those of a file; or a metadata `column`. Returns how many
         documents went."""
-        from colldb.build.remove import remove
+        with _importing:
+            from colldb.build.remove import remove
 
         names = [documents] if isinstance(documents, PATH_TYPES) else documents
         return remove(self._database, [str(name) for name in names], column)
@@ -426,7 +458,8 @@ class Corpus:
         self, kind: str, table: Any = None, **given: Unpack[typed.Annotating]
     ) -> "AnnotateReport":
         """Add the coded lines of a concordance as regions. `table` is a file or a data frame."""
-        from colldb.build import annotating
+        with _importing:
+            from colldb.build import annotating
 
         options = Annotating.parse(given)
         return annotating.annotate(
@@ -441,14 +474,16 @@ class Corpus:
     def subcorpus(self, name: str, condition: str | None = None, *, drop: bool = False) -> int:
         """Keep a condition under a name, which then works as a boolean metadata column. Returns
         the number of tokens that pass."""
-        from colldb.build import subcorpora
+        with _importing:
+            from colldb.build import subcorpora
 
         return subcorpora.keep(self._unindexed, name, condition, drop=bool(drop))
 
     @_shaped
     def merge(self, name: str, **given: Unpack[typed.Merging]) -> Result:
         """Join the adjacent pairs that pass the filters into units, as a layer. Lists the units."""
-        from colldb.build import merging
+        with _importing:
+            from colldb.build import merging
 
         with overwriting.watching(self._inputs):
             return merging.merge(self._database, name, Merging.parse(given))
@@ -456,7 +491,8 @@ class Corpus:
     @_shaped
     def count(self, name: str, **given: Unpack[typed.Storing]) -> int:
         """Store a window's counts under a name, and return the number of pairs stored."""
-        from colldb.build import counts
+        with _importing:
+            from colldb.build import counts
 
         options = Storing.parse(given)
         with self._database.writing() as session:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from colldb.counting.bins import Bins, Key
-from colldb.export import plots
 from colldb.results.rows import Row
 
 
@@ -17,6 +16,8 @@ def lines(
 ) -> Any:
     """A line for each `item`, and with two columns for each value of the first. `has_ends` says
     that `low` and `high` are the value's interval."""
+    from colldb.export import plots
+
     rows = list(rows)
     starts = sorted({row.bin for row in rows})
     courses: dict[str, dict[Any, Row]] = {}

@@ -191,7 +191,7 @@ class Storage:
             schema=schema,
             is_shadowed=self.lacks_views or bool(self._stand_ins),
             has_positions=self.has_positions,
-            make_macros=partial(_make_macros, connection) if self.lacks_views else None,
+            make_macros=partial(_make_macros, connection=connection) if self.lacks_views else None,
         )
 
     def before_change(self, rows: Lazy) -> None:
@@ -243,7 +243,8 @@ class Storage:
             with self._on_a_copy_if_needed(may_create, may_wipe) as is_new:
                 replacing.waited(lambda: self._connect_for_writing(is_new), self)
                 with self._transaction() as session:
-                    self._bring_up_to_date(session, formats.stored_version(session, self))
+                    if not is_new:
+                        self._bring_up_to_date(session, formats.stored_version(session, self))
                     yield session
         finally:
             with self._lock:
@@ -412,7 +413,7 @@ def _install_sql(session: Session) -> None:
         languages.create_views(side, are_public=True)
 
 
-def _make_macros(connection: Connection, query: str) -> None:
+def _make_macros(query: str, connection: Connection) -> None:
     """Give a connection temporary copies of those that a query needs. To install all of them takes
     longer than most queries do."""
     present = {"beta_quantile", *definitions.views(), *connection.macros}
