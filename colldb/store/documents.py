@@ -1,7 +1,7 @@
 """Adds documents to the catalogue, and takes them out of every table."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -13,17 +13,20 @@ from colldb.store.session import Session
 from colldb.text.stream import Numbers, running_total, strings
 
 BLOCKS_AT_ONCE = 1 << 19
+# DuckDB gives a thread 122,880 rows of a scan, which are 15 million tokens. Scans run side by side.
+_BLOCKS_A_SCAN = 1 << 14
 
 _ADJUST_FREQUENCIES = """
 MERGE INTO word_frequencies AS stored
 USING (
-    WITH changed_blocks AS MATERIALIZED (SELECT words AS ids FROM blocks WHERE {which})
+    WITH changed_blocks AS ({scans})
     SELECT term_id, $sign * freq AS freq FROM _internal.term_frequencies('changed_blocks')
 ) AS change USING (term_id)
 WHEN MATCHED AND stored.freq + change.freq = 0 THEN DELETE
 WHEN MATCHED THEN UPDATE SET freq = stored.freq + change.freq
 WHEN NOT MATCHED THEN INSERT
 """
+_SCAN = "SELECT words AS ids FROM blocks WHERE {which}"
 _DELETE = """
 DELETE FROM token_attributes
 WHERE block_id IN (SELECT block_id FROM blocks SEMI JOIN leaving USING (document_id));
@@ -106,9 +109,17 @@ def of_sources(session: Session, names: Sequence[str]) -> pa.Table:
 
 
 def count_new_words(session: Session, first_block: int, last_block: int) -> None:
-    query = _ADJUST_FREQUENCIES.format(which="block_id BETWEEN $first AND $last")
     for first in stage("Counting words", range(first_block, last_block + 1, BLOCKS_AT_ONCE)):
-        session.run(query, sign=1, first=first, last=first + BLOCKS_AT_ONCE - 1)
+        end = min(first + BLOCKS_AT_ONCE, last_block + 1)
+        bounds = pairwise([*range(first, end, _BLOCKS_A_SCAN), end])
+        ranges = [f"block_id >= {start:d} AND block_id < {stop:d}" for start, stop in bounds]
+        _adjust_frequencies(session, ranges, 1)
+
+
+def _adjust_frequencies(session: Session, conditions: Sequence[str], sign: int) -> None:
+    """Add or subtract the words of some blocks, none of which meets two of the conditions."""
+    scans = " UNION ALL ".join(_SCAN.format(which=which) for which in conditions)
+    session.run(_ADJUST_FREQUENCIES.format(scans=scans), sign=sign)
 
 
 def remove(session: Session, document_ids: pa.Table, *, are_indexed: bool = True) -> None:
@@ -116,7 +127,7 @@ def remove(session: Session, document_ids: pa.Table, *, are_indexed: bool = True
     aside, for `place_codes`."""
     with session.showing("leaving", document_ids):
         codes.set_aside(session)
-        session.run(_ADJUST_FREQUENCIES.format(which="document_id IN (FROM leaving)"), sign=-1)
+        _adjust_frequencies(session, ["document_id IN (FROM leaving)"], -1)
         touched = index.touched_runs(session) if are_indexed else []
         session.run(_DELETE)
         index.renew(session, touched)
