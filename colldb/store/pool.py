@@ -14,10 +14,25 @@ _MOST_KEPT = 5  # for each language
 class Connection:
     native: duckdb.DuckDBPyConnection
     schema: str | None  # the one that it uses, if that is known
+    connect: Callable[[str], duckdb.DuckDBPyConnection] | None = None  # gives another
     macros: set[str] = field(default_factory=set)  # those that it has temporary copies of
     plans: dict[object, str] = field(default_factory=dict)  # prepared statements' names, by shape
     ran_users_sql: bool = False  # which may have begun a transaction
     is_spent: bool = False  # no later query may get it
+    _for_plans: "Connection | None" = None
+
+    def for_plans(self, schema: str) -> "Connection":
+        """Another, for prepared statements alone. Once any temporary object is made, as for Arrow
+        data, DuckDB plans those that call a temporary macro anew each time."""
+        if self._for_plans is None:
+            assert self.connect is not None
+            self._for_plans = Connection(self.connect(schema), schema)
+        return self._for_plans
+
+    def close(self) -> None:
+        if self._for_plans:
+            self._for_plans.close()
+        self.native.close()
 
 
 class Pool:
@@ -32,7 +47,7 @@ class Pool:
         with self._lock:
             idle = self._idle.setdefault(schema, [])
             kept = idle.pop() if idle else None
-        connection = kept or Connection(self._connect(schema), schema)
+        connection = kept or Connection(self._connect(schema), schema, self._connect)
         try:
             yield connection
         finally:
@@ -45,7 +60,7 @@ class Pool:
                 if is_kept := is_wanted and not connection.is_spent:
                     idle.append(connection)
             if not is_kept:
-                connection.native.close()
+                connection.close()
 
     @contextmanager
     def transaction(self, schema: str) -> Iterator[Connection]:
@@ -66,4 +81,4 @@ class Pool:
             idle, self._idle = self._idle, {}
         for connections in idle.values():
             for connection in connections:
-                connection.native.close()
+                connection.close()

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from copy import copy
 from functools import cache
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import duckdb
 import pyarrow as pa
@@ -97,6 +97,12 @@ class _Loan:
         return self.data.to_reader(2 * _BATCH_ROWS).__arrow_c_stream__(requested_schema)
 
 
+class _Ready(NamedTuple):
+    text: str
+    bound: Any  # its values
+    session: "Session"  # whose connection is to run it
+
+
 class Session(SqlExecutor):
     def __init__(
         self,
@@ -107,10 +113,10 @@ class Session(SqlExecutor):
         schema: str = MAIN,
         is_shadowed: bool = False,
         has_positions: bool = True,
-        make_macros: Callable[[str], None] | None = None,
+        make_macros: Callable[..., None] | None = None,
     ) -> None:
         """One that writes has no `memory`. It `is_shadowed` if its macros are temporary copies. If
-        those are made on demand, `make_macros` gets each statement first."""
+        those are made on demand, `make_macros` gets each statement first, and its `connection`."""
         self._make_macros = make_macros
         self._database, self._kept, self._is_shadowed = database, memory or Memory(), is_shadowed
         self.schema, self._has_positions = schema, has_positions
@@ -140,13 +146,13 @@ class Session(SqlExecutor):
         self.rows(statement, **values)
 
     def rows(self, statement: Statement, **values: object) -> list[tuple[Any, ...]]:
-        with plain_errors(self._database), self._ready(statement, values) as query:
-            return self._stoppably(lambda: self._native.execute(*query).fetchall())
+        with plain_errors(self._database), self._ready(statement, values) as (text, bound, on):
+            return on._stoppably(lambda: on._native.execute(text, bound).fetchall())
 
     @contextmanager
     def _ready(
         self, statement: Statement, values: dict[str, object], most_parts: int | None = None
-    ) -> Iterator[tuple[str, Any]]:
+    ) -> Iterator[_Ready]:
         """A statement's text and its values, while the rows that it brings along can be read."""
         with ExitStack() as stack:
             bound: Any = values
@@ -168,41 +174,39 @@ class Session(SqlExecutor):
                         held[name] = rows
                 is_at_hand = held and len(held) == len(writer.supplied) and most_parts is None
                 if is_at_hand and (kept := self._by_a_kept_plan(statement, [*held.values()])):
-                    yield kept, None
+                    yield kept
                     return
                 for name, data in held.items():
                     stack.enter_context(self.showing(name, data))
             self._use_own_schema()
             if isinstance(statement, UserQuery):  # which may choose another
                 self.connection.schema, self.connection.ran_users_sql = None, True
-                self.connection.plans.clear()  # or change what a query means
-            yield self._with_macros(text), bound or None
+            yield _Ready(self._with_macros(text), bound or None, self)
 
     def _with_macros(self, text: str) -> str:
         if self._make_macros:
             before = len(self.connection.macros)
-            self._make_macros(text)
+            self._make_macros(text, connection=self.connection)
             if len(self.connection.macros) > before:
-                self._note_temporary_object()
+                self.connection.plans.clear()  # DuckDB would now plan them anew each time
         return without_schema(text) if self._is_shadowed else text
 
-    def _by_a_kept_plan(self, statement: Clause, tables: list[pa.Table]) -> str | None:
-        """A statement for the same rows, once their shape has been asked before. What is `remembered`
-        is of one language, and ends with a change, and so does a plan."""
+    def _by_a_kept_plan(self, statement: Clause, tables: list[pa.Table]) -> _Ready | None:
+        """A statement for the same rows, once their shape has been asked before. What is
+        `remembered` is of one language, and ends with a change, and so does a plan."""
         if not isinstance(statement, Rows) or not (call := prepared.Call.of(statement, tables)):
             return None
         shape = self.remembered(("shape", call.body), prepared.Shape)
         shape.times_asked += 1
         if shape.times_asked <= prepared.ASKED_BEFORE or shape.can_be_kept is False:
             return None
-        self._use_own_schema()
-        body = call.body if shape in self.connection.plans else self._with_macros(call.body)
-        return prepared.execution(self.connection, shape, body, call.arguments)
-
-    def _note_temporary_object(self) -> None:
-        """DuckDB would from now on plan each time a prepared statement that calls temporary macros."""
-        if self._is_shadowed:
-            self.connection.plans.clear()
+        other = copy(self)
+        other.connection = self.connection.for_plans(self.schema)
+        other._native = other.connection.native
+        other._use_own_schema()
+        body = call.body if shape in other.connection.plans else other._with_macros(call.body)
+        text = prepared.execution(other.connection, shape, body, call.arguments)
+        return None if text is None else _Ready(text, None, other)
 
     @contextmanager
     def _gathered(self, name: str, parts: Iterable[pa.Table]) -> Iterator[pa.Table | None]:
@@ -239,20 +243,20 @@ class Session(SqlExecutor):
                 wait([running], 0.05)
 
     def table(self, statement: Statement, **values: object) -> pa.Table:
-        with plain_errors(self._database), self._ready(statement, values) as (text, bound):
-            return self._stoppably(lambda: self._native.sql(text, params=bound).to_arrow_table())
+        with plain_errors(self._database), self._ready(statement, values) as (text, bound, on):
+            return on._stoppably(lambda: on._native.sql(text, params=bound).to_arrow_table())
 
     def columns(self, statement: Clause) -> pa.Schema:
         """A query's columns. It is not run."""
-        with plain_errors(self._database), self._ready(statement, {}, 1) as (text, bound):
+        with plain_errors(self._database), self._ready(statement, {}, 1) as (text, bound, _):
             columns = self._native.execute(f"DESCRIBE {text}", bound).fetchall()
         nulls = ", ".join(f"NULL::{kind} AS {quoted(name)}" for name, kind, *_ in columns)
         return self.table(f"SELECT {nulls}").schema
 
     def batches(self, statement: Statement) -> Iterator[pa.RecordBatch]:
         """The rows as they come. There is at least one batch, so the columns are always known."""
-        with self._ready(statement, {}) as (text, bound):
-            rows = self._stoppably(lambda: self._fetched(statement, text, bound))
+        with self._ready(statement, {}) as (text, bound, on):
+            rows = on._stoppably(lambda: on._fetched(statement, text, bound))
             if isinstance(rows, pa.Table):
                 yield from rows.to_batches(_BATCH_ROWS) or [_no_rows(rows.schema)]
                 return
@@ -274,7 +278,6 @@ class Session(SqlExecutor):
             self._native.execute(f"CREATE OR REPLACE TEMP TABLE few_rows AS {text}", bound)
             rows = self._native.table("temp.few_rows").to_arrow_table()
             self._native.execute("DROP TABLE temp.few_rows")
-            self._note_temporary_object()
             return rows
         relation = self._native.sql(text, params=bound)
         if relation is None:  # a statement that gives no rows, such as COPY
@@ -286,7 +289,6 @@ class Session(SqlExecutor):
         """Let statements read Arrow data under a name."""
         loan = _Loan(data)
         self._native.register(name, loan)
-        self._note_temporary_object()
         try:
             yield
         finally:

@@ -58,7 +58,7 @@ def test_any_values_arrive_as_they_are(database, listed):
     for _ in range(prepared.ASKED_BEFORE + 1):
         back = database.table(query_of(rows))
     with database.session() as session:
-        assert session.connection.plans
+        assert session.connection.for_plans(session.schema).plans
     assert back.schema == SCHEMA
     assert repr(back.to_pylist()) == repr(rows.to_pylist())  # NaN and -0.0 too
 
