@@ -61,7 +61,7 @@ def new_words(corpus) -> dict[str, float]:
     """Each call asks about another word, so nothing that was kept for one serves the next."""
     words = iter(some_words(corpus, 100, 4000))
     return {
-        name: call(lambda name=name: answer(corpus, name, next(words)), 9)
+        name: call(lambda name=name: answer(corpus, name, next(words)), 25)
         for name in ("hits", "kwic", "collocates")
     }
 
@@ -69,12 +69,15 @@ def new_words(corpus) -> dict[str, float]:
 def alternatives(corpus) -> dict[str, float]:
     words = some_words(corpus, 1500, 4000)
     written = {
-        '[word="a"|word="b"|...]': ("cql", "[" + "|".join(f'word="{w}"' for w in words) + "]"),
-        '"a"|"b"|...': ("cql", "|".join(f'"{word}"' for word in words)),
-        '"a|b|..."': ("cql", '"' + "|".join(words) + '"'),
-        "a|b|...": ("hits", "|".join(words)),
+        '[word="a"|word="b"|...]': "[" + "|".join(f'word="{word}"' for word in words) + "]",
+        '"a"|"b"|...': "|".join(f'"{word}"' for word in words),
+        '"a|b|..."': '"' + "|".join(words) + '"',
+        "a|b|...": "|".join(words),
     }
-    return {name: call(lambda how=how: answer(corpus, *how), 1) for name, how in written.items()}
+    return {
+        name: call(lambda query=query: corpus.hits(query, cql='"' in query, group="none")[0], 1)
+        for name, query in written.items()
+    }
 
 
 def main(database: Path) -> None:
