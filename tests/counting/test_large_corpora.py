@@ -58,6 +58,7 @@ def path(texts, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(index, "BLOCK_INDEX_FROM_TOKENS", 0)
         patch.setattr(documents, "BLOCKS_AT_ONCE", 7)
+        patch.setattr(documents, "_BLOCKS_A_SCAN", 3)
         colldb.load(folder / "c.duckdb", folder / "t.conllu")
     colldb.merge(folder / "c.duckdb", "units", top=2)
     return folder / "c.duckdb"
