@@ -310,14 +310,19 @@ def reinstall_view(session: Session, name: str) -> None:
     comment_columns(session, [name])
 
 
+@cache
+def _meanings() -> dict[str, str]:
+    """Of the views' columns."""
+    import tomllib
+
+    listed = tomllib.loads((folder("sql") / "public" / "columns.toml").read_text("utf-8"))
+    return {name: measure.comment for name, measure in measures().items()} | listed
+
+
 def comment_columns(
     session: Session, views: list[str], subcorpora: Mapping[str, str] | None = None
 ) -> None:
     """`subcorpora` say what the columns of those names mean."""
-    import tomllib
-
-    meanings = {name: measure.comment for name, measure in measures().items()}
-    meanings |= tomllib.loads((folder("sql") / "public" / "columns.toml").read_text("utf-8"))
     columns = session.rows(
         "SELECT table_name, column_name FROM duckdb_columns()"
         " WHERE schema_name = current_schema() AND list_contains($views, table_name)",
@@ -332,6 +337,6 @@ def comment_columns(
         elif view.startswith("_"):
             meaning = f"As in the table {view[1:]}"
         else:
-            meaning = meanings[column]
+            meaning = _meanings()[column]
         statements.append(f"COMMENT ON COLUMN {view}.{quoted(column)} IS {text_literal(meaning)};")
     session.run("\n".join(statements))

@@ -75,7 +75,10 @@ def definitions(path):
         is_unordered = "EXCLUDE (" in sql or "REPLACE (" in sql
         return sorted(re.findall(r"\w+|\S", sql)) if is_unordered else sql
 
-    return [(name, comparable(sql), comment) for name, sql, comment in rows]
+    def untied(text):  # the name of the macro that ties the others to their file is drawn anew
+        return re.sub(r"in use \([0-9a-f]{12}\)", "in use", text)
+
+    return [(untied(name), comparable(untied(sql)), comment) for name, sql, comment in rows]
 
 
 @pytest.mark.slow
