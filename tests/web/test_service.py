@@ -17,7 +17,7 @@ from helpers import EFFORT, write
 from service import refusal, serving
 
 import colldb
-from colldb import cli as command_line
+from colldb.cli.application import app
 from colldb.store.confinement import leaves_no_trace
 from colldb.web.endpoints import ENDPOINTS
 
@@ -45,7 +45,7 @@ def service(database):
 
 
 def test_every_command_that_only_reads_is_served():
-    commands = {command.name for command in command_line.app.registered_commands}
+    commands = {command.name for command in app.registered_commands}
     served = {name for name, endpoint in ENDPOINTS.items() if endpoint.is_command}
     served |= {"annotate", "subcorpus"}  # which write, and have routes of their own
     assert commands - served == {"demo", "load", "remove", "count", "merge", "upgrade", "serve"}

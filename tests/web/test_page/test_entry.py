@@ -70,7 +70,9 @@ def test_edits_outlast_another_tab_and_are_in_the_downloads(page, download, serv
     expect(page.locator(".kept span")).to_have_text("4 of 4 rows kept")
     unedited = service.get("entry", word="tea", format="markdown")
     assert unedited.headers["content-disposition"].endswith('"entry-tea.md"')
-    assert download("Markdown").read_text("utf-8") == unedited.text
+    note = "note: The command gives the draft. Its rows may have been edited since.\n"
+    stamped = unedited.text.replace("\ncolldb: ", f"\n{note}colldb: ")
+    assert download("Markdown").read_text("utf-8") == stamped
     table = service.get("entry", word="tea", format="csv", bom=True)
     assert download("CSV").read_bytes() == table.content
 
