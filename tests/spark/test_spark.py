@@ -258,7 +258,7 @@ def test_bad_input_is_named_and_leaves_no_database(spark, counted):
         ("--spark yarn --input .", "needs --spark-output"),
         ("--input .", "--input is for a count on Spark"),
         ("--min-freq 2", "--min-freq is for a count on Spark"),
-        ("--lang fr", "--lang is for a count on Spark"),
+        ("--keep-punctuation", "--keep-punctuation is for a count on Spark"),
     ],
 )
 def test_refusals_come_before_spark(cli, monkeypatch, flags, said):
