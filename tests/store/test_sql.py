@@ -11,6 +11,7 @@ from manual import PAGES, blocks
 from shown_sql import BARE
 
 import colldb
+from colldb.store import definitions
 
 IN_PLAIN_SQL = ",".join(row.measure for row in colldb.measures() if row.measure != "lrc")
 COMMANDS = [
@@ -102,3 +103,11 @@ def test_a_temporary_corpus_has_each_macro_that_is_called():
         known = corpus.sql("SELECT max(pmi + dice) AS best FROM bigrams")[0].best
         assert before == pytest.approx(known) == corpus.pairs(**asked)[0].my
         assert not corpus.sql("FROM duckdb_functions() WHERE function_name LIKE '_internal_%a'")
+
+
+def test_nothing_public_uses_a_window_over_all_rows():
+    """It crashes DuckDB 1.4 in about one call of a hundred, which no quick run would show."""
+    public = [name for name, each in definitions.by_name().items() if not each.is_internal]
+    used = definitions._definitions(public)
+    assert len(used) > len(public)
+    assert [each.name for each in used if "OVER ()" in each.sql] == []

@@ -5,5 +5,5 @@ WITH by_term AS (
     FROM _internal.unit_frequencies(stream)
     GROUP BY term_id
 )
-SELECT term_id, t.term AS word, w.freq, 1e6 * w.freq / sum(w.freq) OVER () AS per_million, w.docs
+SELECT term_id, t.term AS word, w.freq, 1e6 * w.freq / (SELECT sum(b.freq) FROM by_term AS b) AS per_million, w.docs
 FROM by_term AS w JOIN _terms AS t USING (term_id);

@@ -5,7 +5,7 @@
 CREATE OR REPLACE MACRO _internal.term_words(written, general, language, stopped) AS TABLE
 WITH own_rates AS (
     SELECT
-        word, count(*) AS freq, 1e6 * count(*) / sum(count(*)) OVER () AS own_rate,
+        word, count(*) AS freq, 1e6 * count(*) / (SELECT count(*) FROM query_table(written)) AS own_rate,
         avg(has_capital::INTEGER) AS capital_share
     FROM query_table(written)
     GROUP BY word

@@ -12,7 +12,7 @@ small_tokens AS (
 ),
 small_habits AS (
     SELECT
-        term_id, count(*) AS freq, count(*) / sum(count(*)) OVER () AS share,
+        term_id, count(*) AS freq, count(*) / (SELECT sum(len(ids)) FROM small_blocks) AS share,
         avg(list_contains(starts, place)::INTEGER) AS opens,
         avg((place = size OR list_contains(starts, place + 1))::INTEGER) AS closes
     FROM small_tokens
