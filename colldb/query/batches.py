@@ -246,16 +246,17 @@ class Batch:
         """Whether each token's form differs from its word. This reads neither."""
         return self._kept(("is_cased",), self._read_is_cased)
 
-    def ids(self, *, is_tagged: bool, at: Numbers) -> Numbers:
-        """The ids that counts go by. They may hold more, as in `CorpusView.tagged`."""
-        own = self.values().take(at)
+    def ids(self, *, is_tagged: bool, at: Numbers, width: int = 1) -> Numbers:
+        """The ids that counts go by, of `width` tokens from each position. They may hold more, as in
+        `CorpusView.tagged`."""
+        own = _taken(self.values(), at, width)
         if not is_tagged:
             return own
         if self._view.collocate_layer:
             tags = self._layer(self._view.collocate_layer)
         else:
             tags = self._kept(("tags",), lambda: self._read_column("tags"))
-        return own + (tags.take(at).astype(np.int64) << 32)
+        return own + (_taken(tags, at, width).astype(np.int64) << 32)
 
     def heads(self) -> Numbers:
         """The position of each token's head less its own; 0 for none, or for one past an edge."""
@@ -394,6 +395,16 @@ class Batch:
     def _places(self, found: pa.Table, name: str) -> Numbers:
         """Lists of places in blocks as positions."""
         return np.repeat(self._block_firsts(found), _lengths(found[name])) + _flat(found[name]) - 1
+
+
+def _taken(values: Numbers, starts: Numbers, width: int) -> Numbers:
+    """So many values from each start, in a row."""
+    if width == 1:
+        return values.take(starts)
+    # As one item each, they are copied several times sooner than one by one.
+    item = np.dtype((np.void, width * values.itemsize))
+    windows: Numbers = np.ndarray(len(values) - width + 1, item, values, strides=values.strides)
+    return windows[starts].view(values.dtype)
 
 
 def _flat(lists: pa.ChunkedArray) -> Numbers:

@@ -1,15 +1,18 @@
 """`pairs` and `collocates`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 
 import pyarrow as pa
 
 from colldb.counting.by_unit import SPREAD, ByUnit, same_pair
+from colldb.counting.cutoff import HIGH_COUNT, Cutoff
 from colldb.counting.nodes import parse_nodes
 from colldb.counting.plan import ADJACENT, WIDE, Pattern, Plan, Segments, Window
 from colldb.counting.scoring import limited
 from colldb.counting.sources import source_of
+from colldb.counting.sources.base import ALL
 from colldb.counting.table import Table
 from colldb.errors import UsageError, flag
 from colldb.options import Pairing, Ranking
@@ -27,11 +30,9 @@ from colldb.store.database import Database
 from colldb.store.executor import SqlExecutor
 from colldb.store.expressions import Expression, column, func, sql
 from colldb.store.queries import Query
-from colldb.store.steps import STAR, Step, Steps, Varying, macro, rows_of
+from colldb.store.steps import STAR, Step, Steps, Varying, rows_of
 
 _LONG_LABEL = 200  # characters. DuckDB would copy a long query's text for each of its collocates
-_LONGEST_SHORTCUT = 10_000
-_HIGHEST_LEAST_COUNT = 5_000
 _MOST_EXPLAINED = 5  # words of a list that have no rows; each takes further queries
 _HIDDEN = ("f1", "f2", "n")
 
@@ -112,6 +113,7 @@ class _Ranking:
             least = max(options.min_freq, options.min_docs)
             self.rows, self.columns = self.table.passing(words, least)
         self.source, self.steps = self.table.source, self.table.steps
+        self._cutoff = Cutoff.of(self.table, self.scores, self.depth)
         self._more = []  # columns that later steps need
         if options.dispersion or options.stability or self._groups:
             self._more += ["word_id", "collocate_id"]
@@ -206,35 +208,38 @@ class _Ranking:
         )
 
     def _contenders(self, counts: Step, listed: list[Expression]) -> Step:
-        """The counts less those too low to reach the top, which then need no scoring.
-
-        The most frequent pairs are ranked first, and the last place there sets a score to beat.
-        A pair scores best when its words occur nowhere else; where even that falls short, it is out.
-        """
-        steps, top, best_case = self.steps, self.depth, self.scores.capped_by_count
-        smoothing = self.plan.smoothing
-        if not top or top > _LONGEST_SHORTCUT or best_case is None:
+        """The counts less those too low to reach the top, which then need no scoring. The most
+        frequent pairs are ranked first, and the last place there sets the score to beat."""
+        if not self._cutoff or self.options.min_freq >= HIGH_COUNT:
             return counts
-        if smoothing.good_turing or smoothing.by_distance or self.source.convention != "matrix":
-            return counts
-        commonest = limited(rows_of(counts).order_by(column("f12").desc()), 1000 + 20 * top)
-        first_round = self._rank_all(steps.add("commonest", commonest), listed)
-        by = column(self.scores.by[0])
-        # The slack is for rounding, whichever sign the score has.
-        lowered = func.least(by * sql("0.999999::DOUBLE"), by * sql("1.000001::DOUBLE"))
-        to_beat = rows_of(steps.add("first_round", first_round), func.min(lowered))
-        to_beat = to_beat.having(func.count(by) == sql(f"{top:d}"))
-
-        # With no score to beat, every count is enough.
-        is_short = best_case < to_beat.scalar_subquery()
-        alone = macro("best_cases", self.table.margins, _HIGHEST_LEAST_COUNT, k=smoothing.add_k)
+        steps, most = self.steps, 1000 + 20 * self._cutoff.top
+        commonest = steps.add(
+            "commonest", limited(rows_of(counts).order_by(column("f12").desc()), most)
+        )
+        first_round = steps.add("first_round", self._rank_all(commonest, listed))
         # A word with itself is counted once here, and twice in a symmetric table.
-        seen = "(seen + 1) // 2" if self.source.is_symmetric else "seen"
-        is_enough = is_short.is_not(sql("true")) | (column("seen") == _HIGHEST_LEAST_COUNT - 1)
-        least = rows_of(alone, func.min(sql(seen))).where(is_enough)
-        contenders = rows_of(counts).where(column("f12") >= least.scalar_subquery())
+        most_seen = sql("2 * f12" if self.source.is_symmetric else "f12")
+        contenders = rows_of(counts).where(most_seen >= self._cutoff.least_count(first_round))
         # Unless they are held, DuckDB joins every pair to its margins before it leaves any out.
         return steps.add("contenders", contenders, materialized=True)
+
+    def _without_rare_words(self, database: Database, query: Query) -> Iterator[pa.RecordBatch]:
+        """The rows of `query`, if possible without counting the pairs of words that are too rare for
+        the top. The rows of such a trial show whether it left out too much, and what is safe to."""
+        cutoff, options = self._cutoff, self.options
+        count = cutoff.likely_count() if cutoff else 1
+        while cutoff and count >= HIGH_COUNT:
+            fewer = replace(options, min_word_freq=count, min_freq=max(count, options.min_freq))
+            trial = _Ranking(database, self.plan, fewer)
+            best = trial.steps.add("best", trial.query(), materialized=True)
+            least = replace(cutoff, table=trial.table).least_count(best).label("least count")
+            listed = rows_of(best, STAR, least).order_by(*self.scores.order)
+            rows = database.table(trial.steps.finish(listed))
+            safe = rows["least count"][0].as_py() if len(rows) else 1
+            if safe >= count:
+                return iter(rows.drop_columns("least count").to_batches())
+            count = safe
+        return database.batches(query)
 
     @property
     def caption(self) -> str:
@@ -293,7 +298,12 @@ class _Ranking:
         query, advise = self.steps.finish(self.query()), partial(self._advice, database)
         if self._groups:
             return self.result_for_many(database, self.nodes, query)
-        return Result(database, query, caption=self.caption, hidden=_HIDDEN, advise=advise)
+        # The guess is for a ranking of all the words, and a resample may favour a rarer one.
+        is_of_all = not self.nodes and self.rows is ALL and not self.options.stability
+        stream = partial(self._without_rare_words, database, query) if is_of_all else None
+        return Result(
+            database, query, caption=self.caption, hidden=_HIDDEN, advise=advise, stream=stream
+        )
 
 
 def _no_pairs(plan: Plan, options: Ranking) -> str:

@@ -2,6 +2,8 @@ import pytest
 from helpers import SPEECHES, column, frequencies, tables, write
 
 import colldb
+from colldb.counting import cutoff
+from colldb.reports import ranking
 from colldb.text.stopwords import LANGUAGES, function_words
 
 pytestmark = pytest.mark.slow
@@ -31,6 +33,21 @@ def test_the_top_is_the_start_of_the_whole_ranking(speeches, options):
     assert len(whole) > 0
     for top in (1, 40):
         assert speeches.pairs(top=top, **options).to_arrow() == whole[:top]
+
+
+@pytest.mark.parametrize("tokens_a_count", [40, 400, 4_000, 15_000])
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"min": "pmi=9"}, {"min_freq": 30}, {"within": "sentence"}, {"add_k": 0.5}],
+    ids=str,
+)
+def test_leaving_out_rare_words_changes_no_top(speeches, options, tokens_a_count, monkeypatch):
+    """The guess is far too high, somewhat too high, or right."""
+    whole = speeches.pairs(**options).to_arrow()
+    monkeypatch.setattr(cutoff, "TOKENS_A_COUNT", tokens_a_count)
+    monkeypatch.setattr(ranking, "HIGH_COUNT", 2)
+    assert sum(column(speeches.sql("FROM documents"), "tokens")) > 2 * tokens_a_count
+    assert speeches.pairs(top=25, **options).to_arrow() == whole[:25]
 
 
 def test_filters_choose_rows_and_change_no_score(speeches):

@@ -65,13 +65,11 @@ class WindowPairs(TextPairs):
         before, after = hits.room(self.view.within)
         has_all = (before >= self.window.left) & (after >= self.window.right)
         ids = partial(hits.batch.ids, is_tagged=self.is_tagged)
-        whole, offsets = hits[has_all], np.array(self.offsets, np.intp)[:, None]
-        to_left, to_right = offsets[offsets[:, 0] < 0], offsets[offsets[:, 0] > 0]
-        size = _TOKENS_AT_ONCE // len(offsets)
-        for start in range(0, len(whole), size):
-            near = whole[start : start + size]
-            for positions in (near.first + to_left, near.last + to_right):
-                yield pa.table({"collocate_id": ids(at=positions.ravel())})
+        whole, (left, right, nearest) = hits[has_all], self.window
+        sides = [(whole.first - left, left), (whole.last + nearest, right)]
+        for starts, side in sides:
+            if side >= nearest and len(starts):
+                yield pa.table({"collocate_id": ids(at=starts, width=side - nearest + 1)})
         for part in self.partners(hits[~has_all]):
             yield pa.table({"collocate_id": ids(at=part.positions)})
 
