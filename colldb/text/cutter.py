@@ -24,6 +24,7 @@ from colldb.text.words import WordRules, clean, plain
 # need the rules only once.
 _SPACES = "".join(map(chr, range(33)))
 _TRAILING = _SPACES + ',;:!?")]'
+_CORES_AT_ONCE = 1_000  # a regular expression keeps the other threads waiting until it is through
 
 
 class Cut(NamedTuple):
@@ -36,7 +37,7 @@ class Cut(NamedTuple):
 
 def cut(text: str, rules: WordRules, keeps_gaps: bool = True) -> Cut:
     """Unless it `keeps_gaps`, the skeleton is empty."""
-    chunks = _chunks(text).dictionary_encode()
+    chunks = _chunks(text, keeps_gaps).dictionary_encode()
     cores, tails = _cores_and_tails(chunks.dictionary)
     distinct = cores.dictionary_encode()
 
@@ -51,12 +52,9 @@ def cut(text: str, rules: WordRules, keeps_gaps: bool = True) -> Cut:
     place[order] = np.arange(len(order))
     core_of_chunk = place[distinct.indices.to_numpy()]
 
-    parts = rules.split("\n".join(others.to_pylist()))
-    found = strings(plain("\n".join(parts[1::2])).split("\n") if len(parts) > 1 else [])
-    words = pa.concat_arrays([simple, found]).dictionary_encode()
-    skeletons = pa.concat_arrays(
-        [pa.repeat(GAP_END, len(simple)), strings(GAP_END.join(parts[::2]).split("\n"))]
-    )
+    found, around = _by_the_rules(others, rules)
+    words = pa.concat_arrays([simple, *found]).dictionary_encode()
+    skeletons = pa.concat_arrays([pa.repeat(GAP_END, len(simple)), *around])
 
     # Each core's codes as one run of bytes, which Arrow copies sooner than a list.
     sizes, codes = pc.count_substring(skeletons, GAP_END).to_numpy(), words.indices.to_numpy()
@@ -66,6 +64,16 @@ def cut(text: str, rules: WordRules, keeps_gaps: bool = True) -> Cut:
         return Cut(words.dictionary, in_order, np.zeros(0, np.uint8))
     whole = pc.binary_join_element_wise(skeletons.take(core_of_chunk), tails, "")
     return Cut(words.dictionary, in_order, _end_to_end(whole.take(chunks.indices)))
+
+
+def _by_the_rules(cores: pa.Array, rules: WordRules) -> tuple[list[pa.Array], list[pa.Array]]:
+    """All their words, and the skeleton of each; in parts."""
+    words, skeletons = [], []
+    for start in range(0, len(cores), _CORES_AT_ONCE):
+        parts = rules.split("\n".join(cores[start : start + _CORES_AT_ONCE].to_pylist()))
+        words.append(strings(plain("\n".join(parts[1::2])).split("\n") if len(parts) > 1 else []))
+        skeletons.append(strings(GAP_END.join(parts[::2]).split("\n")))
+    return words, skeletons
 
 
 def _end_to_end(pieces: pa.Array) -> Numbers:
@@ -101,9 +109,11 @@ def document_ends(piece: Cut) -> Numbers:
     return piece.codes == piece.spellings.index(DOCUMENT_END).as_py()
 
 
-def _chunks(text: str) -> pa.Array:
+def _chunks(text: str, keeps_gaps: bool) -> pa.Array:
     """The runs between white space, each with the white space after it."""
     data = np.frombuffer(text.encode(), np.uint8)
+    if not keeps_gaps:
+        data = np.maximum(data, ord(" "))  # fewer chunks are then distinct
     space = data <= 32
     is_bound = np.ones(len(data) + 1, bool)
     np.greater(space[:-1], space[1:], out=is_bound[1:-1])
