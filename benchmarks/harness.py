@@ -9,7 +9,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
@@ -84,8 +85,9 @@ def in_turns(
     return dict(zip(measures, map(statistics.median_low, zip(*results, strict=True)), strict=True))
 
 
-def scan(database: Path) -> float:
-    """The yardstick: a GROUP BY with a count, over a plain table of one INTEGER a token."""
+@contextmanager
+def scanner(database: Path) -> Iterator[Callable[[], float]]:
+    """Times the yardstick: a GROUP BY with a count, over a plain table of one INTEGER a token."""
     import duckdb
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -94,7 +96,12 @@ def scan(database: Path) -> float:
             plain.execute("CREATE TABLE plain AS SELECT unnest(words) AS id FROM corpus.blocks")
         with duckdb.connect(Path(scratch, "plain.duckdb"), read_only=True) as plain:
             query = "SELECT max(n) FROM (SELECT count(*) AS n FROM plain GROUP BY id)"
-            return call(lambda: plain.execute(query).fetchall(), 9)
+            yield lambda: call(lambda: plain.execute(query).fetchall(), 1)
+
+
+def scan(database: Path) -> float:
+    with scanner(database) as once:
+        return statistics.median(once() for _ in range(5))
 
 
 def compare(title: str, runs: dict[str, Run | float]) -> None:

@@ -5,9 +5,10 @@ uv run benchmarks/queries.py DATABASE
 
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
-from harness import call, compare, describe_machine, process, scan
+from harness import call, compare, describe_machine, in_turns, process, scanner
 
 # Each as CQL, where `word` is the token as written.
 QUERIES = (
@@ -80,26 +81,32 @@ def alternatives(corpus) -> dict[str, float]:
     }
 
 
+def in_a_new_process(database: Path, *asked: str) -> float:
+    return float(process([sys.executable, __file__, database, *asked]).output)
+
+
 def main(database: Path) -> None:
     import colldb
 
     describe_machine()
-    one_scan = {"one scan": scan(database)}
-    firsts = {
-        " ".join(asked): float(process([sys.executable, __file__, database, *asked]).output)
-        for asked in FIRST_CALLS
-    }
-    compare("A process's first query", one_scan | firsts)
-    with colldb.open(database) as corpus:
-        times = {f"{q} ({count(corpus, q):,})": call(lambda q=q: count(corpus, q)) for q in QUERIES}
-        compare("All hits, on an open corpus", one_scan | times)
-        times = {
-            word: call(lambda word=word: len(corpus.collocates(word, top=25)), repeats)
-            for word, repeats in (("voyage", 15), ("said", 5), ("the", 3))
+    with scanner(database) as once, colldb.open(database) as corpus:
+        one_scan = {"one scan": once}
+        firsts = {
+            " ".join(each): partial(in_a_new_process, database, *each) for each in FIRST_CALLS
         }
-        compare("The top 25 collocates at window 5", one_scan | times)
-        compare("A new rare word, on an open corpus", one_scan | new_words(corpus))
-        compare("The hits of 1,500 alternatives", one_scan | alternatives(corpus))
+        compare("A process's first query", in_turns(one_scan | firsts))
+        hits = {
+            f"{query} ({count(corpus, query):,})": partial(call, partial(count, corpus, query), 1)
+            for query in QUERIES
+        }
+        compare("All hits, on an open corpus", in_turns(one_scan | hits, 5))
+        tops = {
+            word: partial(call, partial(answer, corpus, "collocates", word), 1)
+            for word in ("voyage", "said", "the")
+        }
+        compare("The top 25 collocates at window 5", in_turns(one_scan | tops, 7))
+        compare("A new rare word, on an open corpus", {"one scan": once()} | new_words(corpus))
+        compare("The hits of 1,500 alternatives", {"one scan": once()} | alternatives(corpus))
     with colldb.open(texts="a cup of strong tea and a glass of milk") as tiny:
         seconds = call(lambda: len(tiny.collocates("tea", top=25)), 50)
     print(f"\ncollocates on ten words: {1000 * seconds:.1f} ms")

@@ -48,11 +48,7 @@ def use(schema: str) -> str:
 
 def printed(statement: Statement) -> str:
     """A statement with its values written in, to paste into any DuckDB client."""
-    if isinstance(statement, str):
-        return statement
-    if isinstance(statement, UserQuery):
-        return statement.text
-    return str(statement)
+    return statement.text if isinstance(statement, UserQuery) else str(statement)
 
 
 def around_last_statement(text: str, before: str, after: str) -> str:
@@ -301,13 +297,14 @@ class Session(SqlExecutor):
             self.run(f"INSERT INTO {quoted(table)} BY NAME FROM new_rows")
 
     def set(self, name: str, value: str | None) -> None:
-        self.run("DELETE FROM settings WHERE name = $name", name=name)
-        if value is not None:
-            self.run("INSERT INTO settings VALUES ($name, $value)", name=name, value=value)
+        self.set_all({name: value})
 
     def set_all(self, settings: Mapping[str, str | None]) -> None:
-        for name, value in settings.items():
-            self.set(name, value)
+        """None takes a setting away."""
+        self.run("DELETE FROM settings WHERE name IN $names::VARCHAR[]", names=list(settings))
+        if given := {name: value for name, value in settings.items() if value is not None}:
+            rows = "SELECT unnest($names), unnest($texts)"
+            self.run(f"INSERT INTO settings {rows}", names=list(given), texts=[*given.values()])
 
     def mark_changed(self) -> None:
         """Note that a query which was made before now may no longer fit its caption."""
