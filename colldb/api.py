@@ -22,6 +22,7 @@ from colldb.options import (
     Merge,
     Merging,
     Opening,
+    Pairing,
     Ranking,
     Resources,
     Shaping,
@@ -46,28 +47,32 @@ if TYPE_CHECKING:
 @with_keywords
 def open(source: Any = None, *, texts: Any = None, **given: Unpack[typed.Opening]) -> "Corpus":
     """Open a database read-only; or load files, folders, a table or texts into a temporary one."""
-    return _opened(source, texts, Opening.parse(given), needs_gaps=True)
+    return _opened(source, texts, Opening.parse(given))
 
 
 def open_for(method: str, asked: Mapping[str, Any], source: Any, **given: Any) -> "Corpus":
     """`open`, for one call of a method, with the options that are `asked`. Files load sooner where
-    that call never reads the text between their words."""
-    options, needs_gaps = Opening.parse(given), True
-    if names_a_database(source, options):
-        with ThreadPoolExecutor(1) as thread:  # DuckDB opens a file without the interpreter's lock
-            thread.submit(import_module, "colldb.corpus")
-            thread.submit(import_module, "colldb.reports.emptiness")  # and all that queries need
-            return _opened(source, None, options, needs_gaps=True)
-    if method == "pairs":
-        from colldb.reports import ranking
-
-        needs_gaps = not ranking.reads_words_alone(Ranking.parse(asked))
-    return _opened(source, None, options, needs_gaps=needs_gaps)
+    that call reads nothing but their words."""
+    options = Opening.parse(given)
+    if not names_a_database(source, options):
+        import_module("colldb.build.load")  # first, as the other imports can wait
+    only_words = method == "pairs" and _reads_words_alone(Ranking.parse(asked))
+    with ThreadPoolExecutor(1) as thread:  # DuckDB and Arrow work without the interpreter's lock
+        thread.submit(import_module, "colldb.corpus")
+        thread.submit(import_module, "colldb.reports.emptiness")  # and all that queries need
+        return _opened(source, None, options, only_words=only_words)
 
 
-def _opened(source: Any, texts: Any, options: Opening, *, needs_gaps: bool) -> "Corpus":
+def _reads_words_alone(options: Ranking) -> bool:
+    """Whether `pairs` needs no sentence, phrase, punctuation or written form."""
+    of_a_window = {"window", "left", "right", "min_distance"}
+    is_of_words = options.counts is None and options.collocate_layer is None
+    return is_of_words and options.given(Pairing).keys() <= of_a_window
+
+
+def _opened(source: Any, texts: Any, options: Opening, *, only_words: bool = False) -> "Corpus":
     with overwriting.watching():
-        database = opened(source, texts, options, needs_gaps=needs_gaps)
+        database = opened(source, texts, options, only_words=only_words)
         from colldb.corpus import Corpus  # only now, as `open_for` imports it meanwhile
 
         return Corpus(database, {"source": source if texts is None else None, **options.given()})

@@ -40,6 +40,7 @@ from colldb.store import (
     metadata,
     origins,
 )
+from colldb.store.blocks import BlockWriter
 from colldb.store.database import Database
 from colldb.store.session import Session
 from colldb.text.language import Language, check_version
@@ -284,8 +285,10 @@ def _store(
 ) -> None:
     """Store and index one language's documents. Adds to `cleaned` what each cleaning took out."""
     cleaner, first_document = Cleaner(language.cleanings), documents.next_id(session)
-    tokeniser = Tokeniser(language, database.allowance.threads, not database.storage.lacks_gaps)
-    first_block = ingest(session, pieces, tokeniser, language.lang, cleaner, formats)
+    is_whole = not database.storage.has_only_words
+    tokeniser = Tokeniser(language, database.allowance.threads, needs_gaps=is_whole)
+    writer = BlockWriter(session, language.lang, keeps_forms=is_whole)
+    first_block = ingest(session, pieces, tokeniser, writer, cleaner, formats)
     cleaned.update(cleaner.report(languages.own(session)))
     if "duplicates" in language.cleanings:
         cleaned["duplicates"] = duplicates.remove(session, first_document)

@@ -64,7 +64,7 @@ def opened(
     options: Opening,
     like: Language | None = None,
     *,
-    needs_gaps: bool = True,
+    only_words: bool = False,
 ) -> Database:
     if texts is None and names_a_database(source, options):
         return _loaded(Path(source), options)
@@ -72,7 +72,7 @@ def opened(
 
     with inputs(source, texts, options) as (files, texts):
         database = Database.temporary(allowance_of(options))
-        database.storage.lacks_gaps = not needs_gaps
+        database.storage.has_only_words = only_words
         if like:
             with database.writing(may_create=True) as session:
                 session.set_all(like.as_settings())

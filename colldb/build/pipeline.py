@@ -21,14 +21,13 @@ def ingest(
     session: Session,
     pieces: Iterable[tuple[str | None, Piece]],
     tokeniser: Tokeniser,
-    lang: str | None,
+    writer: BlockWriter,
     cleaner: Cleaner,
     formats: Mapping[str, str],
 ) -> int:
     """Append documents. Each piece comes with the name of its source, and `formats` gives those of
     the sources that are files. Returns the first new block."""
-    writer, arrivals = BlockWriter(session, lang), documents.Arrivals()
-    first_block, broken_words = writer.next_block, BrokenWords()
+    first_block, arrivals, broken_words = writer.next_block, documents.Arrivals(), BrokenWords()
 
     def cleaned() -> Iterator[object]:
         for kind, run in groupby(pieces, lambda named: formats.get(named[0] or "", "text")):

@@ -15,7 +15,7 @@ from colldb.counting.sources import source_of
 from colldb.counting.sources.base import ALL
 from colldb.counting.table import Table
 from colldb.errors import UsageError, flag
-from colldb.options import Pairing, Ranking
+from colldb.options import Ranking
 from colldb.query.parsing import Parsed
 from colldb.query.search import Search
 from colldb.reports import hints, stability
@@ -40,12 +40,6 @@ _HIDDEN = ("f1", "f2", "n")
 def pairs(database: Database, options: Ranking) -> Result:
     options, _ = as_in_a_sketch(database, options)
     return _Ranking(database, _plan(database, options, ADJACENT), options).result(database)
-
-
-def reads_words_alone(options: Ranking) -> bool:
-    """Whether `pairs` needs no sentence, phrase or punctuation."""
-    of_a_window = {"layer", "window", "left", "right", "min_distance"}
-    return options.counts is None and options.given(Pairing).keys() <= of_a_window
 
 
 def ranked_pairs(executor: SqlExecutor, options: Ranking) -> tuple[Steps, Query, list[str]]:

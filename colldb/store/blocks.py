@@ -32,9 +32,9 @@ _NO_VALUE = ("", "_")
 class BlockWriter:
     """Appends a stream. The last, unfilled block of an open document waits for the next table."""
 
-    def __init__(self, session: Session, lang: str | None) -> None:
+    def __init__(self, session: Session, lang: str | None, *, keeps_forms: bool = True) -> None:
         self._session = session
-        self._lexicon = Lexicon(session, lang)
+        self._lexicon = Lexicon(session, lang, keeps_forms=keeps_forms)
         self._size: int = session.value("SELECT _internal.block_size()")
         self.next_block: int = session.value("SELECT coalesce(max(block_id), 0) + 1 FROM blocks")
         self.next_document = documents.next_id(session)
@@ -94,7 +94,8 @@ class BlockWriter:
 
         forms, words = self._lexicon.terms(spellings("form"))
         columns["words"] = ids("form", words, _END)
-        columns["cased"] = ids("form", np.where(forms == words, np.int32(0), forms), 0)
+        if (forms != words).any():
+            columns["cased"] = ids("form", np.where(forms == words, np.int32(0), forms), 0)
         columns["level"] = table["level"].to_numpy()
         if "lemma" in table.column_names:
             cased_lemmas, lemmas = self._lexicon.terms(spellings("lemma"))
@@ -130,7 +131,8 @@ class BlockWriter:
             within = (chosen - offsets[block_of[chosen]] + 1).astype(np.uint8)
             return within, np.searchsorted(chosen, offsets)
 
-        cased = np.flatnonzero(tokens["cased"] != 0)
+        forms = tokens.get("cased", np.zeros(0, np.int32))
+        cased = np.flatnonzero(forms != 0)
         cased_at, cased_offsets = places(cased)
         sentence_at, sentences = places(np.flatnonzero(tokens["level"] == SENTENCE))
         first_block = running_total(counts)
@@ -154,7 +156,7 @@ class BlockWriter:
             "sentence_starts": lists(sentence_at, sentences),
             "phrase_starts": lists(*places(np.flatnonzero(tokens["level"] >= PHRASE))),
             "cased_at": lists(cased_at, cased_offsets),
-            "cased": lists(tokens["cased"][cased], cased_offsets),
+            "cased": lists(forms[cased], cased_offsets),
             "gaps": cut_at(bounds, gap_bytes).take(np.arange(0, len(bounds), 2)),
         }
         for name in tokens.keys() & {"lemmas", "tags", "heads", "relations"}:

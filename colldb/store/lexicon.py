@@ -26,8 +26,9 @@ _FIND_LABELS = "SELECT label_id AS ids FROM spellings JOIN labels ON label = wri
 
 
 class Lexicon:
-    def __init__(self, session: Session, lang: str | None) -> None:
-        self._session = session
+    def __init__(self, session: Session, lang: str | None, *, keeps_forms: bool = True) -> None:
+        """Unless it `keeps_forms`, a string as written has the id of its normal form."""
+        self._session, self._keeps_forms = session, keeps_forms
         self._spelling = {"lang": lang, "rules": session.settings().get("tokeniser")}
         self._forget()
 
@@ -54,6 +55,8 @@ class Lexicon:
         """A row for each string: the id of its normal form, and its own."""
         with self._session.showing("spellings", _numbered(written)):
             normal = self._session.table(_SPELL, **self._spelling)["normal"].combine_chunks()
+        if not self._keeps_forms:
+            return np.repeat(self.exact(normal)[:, None], 2, axis=1)
         alternating = np.arange(2 * len(written)).reshape(2, -1).T.ravel()
         coded = pa.concat_arrays([normal, written]).take(alternating).dictionary_encode()
         return self._of_distinct(coded.dictionary)[coded.indices.to_numpy()].reshape(-1, 2)

@@ -64,7 +64,7 @@ class Storage:
         self.revision: str | None = None  # changes whenever old queries may give new rows
         self.lacks_views = path is None
         self.has_positions = path is not None
-        self.lacks_gaps = False  # the text between tokens, and with it sentences and phrases
+        self.has_only_words = False  # and not their forms, the gaps, sentences or phrases
         self.is_confined = False
         self.memory = Memory()
         self.usual_threads = 0  # while it keeps to one
@@ -118,7 +118,7 @@ class Storage:
 
     def add_index(self) -> None:
         """Give a temporary database its index, which a ranking of all pairs does without."""
-        assert not self.lacks_gaps, "It was loaded for a ranking of all pairs alone."
+        assert not self.has_only_words, "It was loaded for a ranking of all pairs alone."
         with self.reading(), self._lock:
             if not self.has_positions:
                 with self._transaction() as session:

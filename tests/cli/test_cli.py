@@ -65,6 +65,8 @@ def test_help_imports_nothing_heavy():
         ("", "--window 3 --layer form --dispersion"),
         ("", "--left 0 --right 4 --min-distance 2 --distance-weighting --min-docs 2"),
         ("", "--window 2 --convention cqpweb"),
+        ("", "--collocate-layer form"),
+        ("", "--stopwords en --min-word-freq 2"),
         ("", "--within sentence"),
         ("", "--within phrase --window 2"),
         ("", "--segment sentence"),
