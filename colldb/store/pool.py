@@ -14,7 +14,7 @@ _MOST_KEPT = 5  # for each language
 class Connection:
     native: duckdb.DuckDBPyConnection
     schema: str | None  # the one that it uses, if that is known
-    connect: Callable[[str], duckdb.DuckDBPyConnection] | None = None  # gives another
+    connect: Callable[[str], duckdb.DuckDBPyConnection]  # gives another
     macros: set[str] = field(default_factory=set)  # those that it has temporary copies of
     plans: dict[object, str] = field(default_factory=dict)  # prepared statements' names, by shape
     ran_users_sql: bool = False  # which may have begun a transaction
@@ -25,8 +25,7 @@ class Connection:
         """Another, for prepared statements alone. Once any temporary object is made, as for Arrow
         data, DuckDB plans those that call a temporary macro anew each time."""
         if self._for_plans is None:
-            assert self.connect is not None
-            self._for_plans = Connection(self.connect(schema), schema)
+            self._for_plans = Connection(self.connect(schema), schema, self.connect)
         return self._for_plans
 
     def close(self) -> None:

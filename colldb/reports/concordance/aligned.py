@@ -8,8 +8,8 @@ import pyarrow as pa
 from colldb.errors import flag
 from colldb.options import Concordance, Scope
 from colldb.query.batches import layout_of
-from colldb.query.parsing import Parsed, parse_second
 from colldb.query.search import Search
+from colldb.reports.concordance.searches import Searches
 from colldb.reports.emptiness import Causes
 from colldb.reports.planning import view_of
 from colldb.reports.translate.finding import Translator, layer_beside, other_side
@@ -33,18 +33,11 @@ class OtherSide:
         self.lang = languages.own(self.database)
         scope = Scope(layer=layer_beside(search.view, self.database))
         self.view = view_of(self.database, Steps(), scope)
-        self.wanted = self._parsed(options.aligned, flag("aligned"))
-        self.unwanted = self._parsed(options.not_aligned, flag("not_aligned"))
-        self._wanted = self.wanted and self._search_for(self.wanted)
-        self._unwanted = self.unwanted and self._search_for(self.unwanted)
-
-    def _parsed(self, text: str | None, what: str) -> Parsed | None:
-        if text is None:
-            return None
-        return parse_second(self.database, self.view, text, self._options.cql, what)
-
-    def _search_for(self, parsed: Parsed) -> Search:
-        return Search(self.database, self.view, parsed.query, self._options.matching)
+        searches = Searches(self.database, self.view, options)
+        self.wanted = searches.further(options.aligned, flag("aligned"))
+        self.unwanted = searches.further(options.not_aligned, flag("not_aligned"))
+        self._wanted = self.wanted and searches.of(self.wanted)
+        self._unwanted = self.unwanted and searches.of(self.unwanted)
 
     @property
     def conditions(self) -> list[str]:

@@ -13,9 +13,9 @@ from colldb.counting.sources import paired
 from colldb.errors import UsageError, flag
 from colldb.options import Bounded, Concordance, Cql, Pairing
 from colldb.query.hits import Hits
-from colldb.query.parsing import Parsed, parse_query, parse_second
-from colldb.query.search import Search
+from colldb.query.parsing import Parsed, parse_query
 from colldb.reports.concordance import aligned, near, order
+from colldb.reports.concordance.searches import Searches
 from colldb.reports.examples import FEATURES, ExampleScorer
 from colldb.reports.lines import SENTENCE_ENDS, sentences_of, shown_names
 from colldb.reports.planning import plan_of, view_of
@@ -53,11 +53,12 @@ class KeptHits:
         if not isinstance(query, Parsed):
             query = parse_query(executor, self.view, query, options.cql)
         self.query = query
-        self.near = partner or self._parsed(options.near, flag("near"))
-        self.not_near = self._parsed(options.not_near, flag("not_near"))
-        self._search = self._search_for(self.query)
-        self._wanted = self.near and self._search_for(self.near)
-        self._unwanted = self.not_near and self._search_for(self.not_near)
+        searches = Searches(executor, self.view, options)
+        self.near = partner or searches.further(options.near, flag("near"))
+        self.not_near = searches.further(options.not_near, flag("not_near"))
+        self._search = searches.of(self.query)
+        self._wanted = self.near and searches.of(self.near)
+        self._unwanted = self.not_near and searches.of(self.not_near)
         self.other: aligned.OtherSide | None = None
         if aligned.is_asked_for(options):
             self.other = aligned.OtherSide(executor, self._search, options)
@@ -65,14 +66,6 @@ class KeptHits:
             self._pairs = paired(executor, Steps(), self.view, plan_of(executor, options, WIDE))
         self.has_addresses = bool(self.near and (options.mark or options.show_near))  # of its hits
         self._held: list[pa.Table] | None = None
-
-    def _parsed(self, text: str | None, what: str) -> Parsed | None:
-        if text is None:
-            return None
-        return parse_second(self._executor, self.view, text, self._options.cql, what)
-
-    def _search_for(self, parsed: Parsed) -> Search:
-        return Search(self._executor, self.view, parsed.query, self._options.matching)
 
     @cached_property
     def scorer(self) -> ExampleScorer:
