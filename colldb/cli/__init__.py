@@ -1,5 +1,6 @@
 """The command line: a thin layer over the Python API."""
 
+import errno
 import gc
 import os
 import sys
@@ -35,9 +36,19 @@ def _run(arguments: list[str]) -> None:
     except ColldbError as error:
         say(f"Error: {error}")
         sys.exit(error.exit_code)
-    except ReaderLeft:
-        # As after `| head`. Python would complain when it flushes the closed pipe at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except ReaderLeft:  # as after `| head`
+        _drop_the_output()
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        _drop_the_output()
+        say(f"Error: The output cannot be written: {error.strerror}. Free some space.")
+        sys.exit(1)
+
+
+def _drop_the_output() -> None:
+    """Python would complain when it flushes the rest at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _dispatch(arguments: list[str]) -> None:

@@ -141,6 +141,17 @@ def test_a_closed_pipe_is_no_error(demo_file, options):
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
+@pytest.mark.slow
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's /dev/full")
+@pytest.mark.parametrize("options", ["", "--format csv"])
+def test_a_full_disk_is_one_line(demo_file, options):
+    with Path("/dev/full").open("w") as full:
+        command = [*COLLDB, "words", demo_file, *options.split()]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1
+    assert re.fullmatch(r"Error: The output cannot be written: No space left.*\n", done.stderr)
+
+
 def test_results_in_python():
     colldb.load("c.duckdb", write("a.txt", "strong tea strong tea"))
     with colldb.open("c.duckdb") as corpus:
