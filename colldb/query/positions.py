@@ -80,7 +80,8 @@ class Entry:
         return self.executor.remembered(("stretches", self.layer, self.ids), self._read).each
 
     def _read(self) -> _Stretches:
-        stretches, size = [], block_size(self.executor)
+        stretches: list[tuple[int, Numbers]] = []
+        size = block_size(self.executor)
         for rows in self.executor.table(self._for_each(_POSITIONS), layer=self.layer).to_batches():
             blocks, offsets = rows["first_block"].to_numpy(), rows["offsets"].flatten().to_numpy()
             starts = running_total(pc.list_value_length(rows["offsets"]).to_numpy())[:-1]

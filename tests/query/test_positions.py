@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import colldb
 from colldb.query import batches, excerpts, positions, search
+from colldb.store import index
 
 FORMS = ["a", "a", "a", "A", "b", "b", "B", "c"]
 
@@ -32,7 +33,10 @@ def corpus(turns, tmp_path_factory):
             lines += [f'<turn who="p{place % 2}">', *turn, "</turn>"]
         lines.append("</text>")
     (folder / "t.vrt").write_text("\n".join(lines) + "\n")
-    colldb.load(folder / "c.duckdb", folder / "t.vrt")
+    with pytest.MonkeyPatch.context() as patch:  # an entry then has several runs, of several rows
+        patch.setattr(index, "RUN_BLOCKS", 3)
+        patch.setattr(index, "ROW_OFFSETS", 16)
+        colldb.load(folder / "c.duckdb", folder / "t.vrt")
     with colldb.open(folder / "c.duckdb") as opened:
         yield opened
 
