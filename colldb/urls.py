@@ -17,9 +17,16 @@ _URL = re.compile(
 )
 _OF_A_FILE = re.compile(r"(?i)(?:sqlite3?|sqlite\+pysqlite|duckdb):///(?:file:)?([^?]*)")
 # A `Path` makes one slash of the two.
-_IN_TEXT = re.compile(rf"\b({_SCHEME}://?[^\s:/]*):\S{{0,500}}@")
+_IN_TEXT = re.compile(rf"\b({_SCHEME}://?[^\s:/]*):(?:\S{{0,500}}|(?!\d+\b)[^\n/@]{{0,80}})@")
+_WITHOUT_SCHEME = re.compile(r"(?<!\S)([\w.-]+):[^\s/]{1,500}@(?=[\w.-]+(?::\d+)?/)")
+# As libpq and ODBC take them: host=db password=x, or Server=db;Pwd=x.
+_CONNECTS = re.compile(r"(?i)\b(?:host|hostaddr|dbname|user|server|database|dsn|uid|user id)=")
+_SETTING = re.compile(r"(?i)\b((?:password|passwd|pwd)=)(?:'+[^']*'+|\{[^}]*\}|[^\s;&']+)")
 _PARAMETER = re.compile(r"(?i)([?&;]\w*(?:password|passwd|pwd|secret|token|odbc_connect)=)[^\s&]+")
-_HARMLESS = {"host", "port", "user", "dbname", "sslmode", "driver", "charset", "connect_timeout"}
+_HARMLESS = {
+    *("host", "port", "user", "dbname", "service", "sslmode", "options"),
+    *("driver", "charset", "connect_timeout"),
+}
 
 
 class Url(NamedTuple):
@@ -66,9 +73,20 @@ def shown(source: object) -> str:
     return str(parts(source) or f"{scheme}://...")
 
 
+def for_a_command(url: str) -> str:
+    """`shown`, with the parameters that say where and how to connect, and hold no path."""
+    pairs = (pair.partition("=") for pair in private_parts(url)[1].split("&"))
+    kept = [f"{name}={v}" for name, _, v in pairs if name in _HARMLESS and "/" not in unquote(v)]
+    return f"{shown(url)}?{'&'.join(kept)}" if kept else shown(url)
+
+
 def without_passwords(text: str) -> str:
-    """For any message, as a URL may have been given where none belongs."""
-    return _PARAMETER.sub(r"\1***", _IN_TEXT.sub(r"\1:***@", text)) if ":/" in text else text
+    """For any message, as a URL or a connection string may have been given where none belongs."""
+    if ":/" in text:
+        text = _PARAMETER.sub(r"\1***", _IN_TEXT.sub(r"\1:***@", text))
+    if _CONNECTS.search(text):
+        text = _SETTING.sub(r"\1***", text)
+    return _WITHOUT_SCHEME.sub(r"\1:***@", text)
 
 
 def scrubbed(text: str, url: str) -> str:
@@ -81,5 +99,7 @@ def scrubbed(text: str, url: str) -> str:
         secrets |= {secret, quote(secret, safe=""), repr(secret)[1:-1]}
         secrets.update(re.findall(r"(?i)(?:pwd|password)\s*=\s*['{]?([^;'}]+)", secret))
     for secret in sorted(filter(None, secrets), key=len, reverse=True):
-        text = text.replace(secret, "***")
+        # To blot a short one out of the middle of words would give it away.
+        pattern = rf"(?<![a-z]){re.escape(secret)}(?![a-z])"
+        text = re.sub(pattern, "***", text) if len(secret) < 8 else text.replace(secret, "***")
     return without_passwords(text)

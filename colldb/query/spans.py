@@ -18,6 +18,7 @@ from colldb.query.columns import metadata_columns, resolved
 from colldb.query.layers import base_of
 from colldb.query.listing import ListedSpans
 from colldb.query.regions import Column, Layer
+from colldb.results.commands import public_sql
 from colldb.runtime.progress import counted, some
 from colldb.store import languages, subcorpora
 from colldb.store.executor import SqlExecutor
@@ -213,6 +214,6 @@ class Spans:
         shown = self.condition
         for name in map(str, self.named):
             shown = (shown or "").replace(quoted(name), name)
-        where = f" where {shown}" if shown else ""
+        where = f" where {public_sql(shown)}" if shown else ""
         tokens = counted(self.tokens, "token") + (f" of {self.lang}" if self.lang else "")
         return f"{tokens} in {counted(self.documents, 'unit' if self.lang else 'document')}{where}"

@@ -12,7 +12,7 @@ from colldb.query.columns import region_columns
 from colldb.query.regions import SPEAKER, TURN, Column
 from colldb.query.spans import Spans
 from colldb.reports.planning import spans_of
-from colldb.results.commands import file_name
+from colldb.results.commands import file_name, public_sql
 from colldb.runtime.progress import counted, notice
 from colldb.store.database import Database
 from colldb.store.expressions import Expression, sql
@@ -57,7 +57,7 @@ def sides_of(
     whole = spans_of(database, options)
     a = Spans.where(database, options.a, whole.layer, "a")
     b = Spans.where(reference or database, options.b, whole.layer, "b")
-    names = _names(database, reference, options)
+    names = [*map(public_sql, _names(database, reference, options))]
     if reference is None:
         rest = f"NOT coalesce({a.condition or 'true'}, false)"
         b = whole.narrowed(database, rest if options.b is None else b.condition)

@@ -11,7 +11,7 @@ from colldb import urls
 from colldb.options import PATH_TYPES, File
 from colldb.wording import dashed
 
-NOT_COMMANDS = ("complete", "documents", "overview", "schema")
+NOT_COMMANDS = ("codes", "complete", "documents", "overview", "schema")
 _TOP_MEANS_MORE = ("sketch", "entry", "senses", "merge", "plot")
 _WITHOUT_TOP = (
     "info",
@@ -33,17 +33,42 @@ _STAND_INS = {
     "metadata": "METADATA.csv",
 }
 _FILES = (*_STAND_INS, "grammar", "rows_file", "columns_file", "output", "plot")
-_FILE_IN_SQL = re.compile(
-    r"(?i)(\b(?:(?:from|join)\s*|(?:read_\w+|\w+_scan|glob)\s*\(\s*))('(?:[^']|'')*'|\[[^]]*\])"
-)
+_IN_SQL = ("input_query", "subcorpus", "a", "b")
+_QUOTED = re.compile(r"""('(?:[^']|'')*'|"[^"]*"|--.*)""")
+_READS_A_FILE = re.compile(r"(?i)\b(?:attach|(?:read_\w+|\w+_scan|glob)\s*\([\s\[]*)$")
+_BEFORE_A_TABLE = re.compile(r"(?i)\b(?:from|join|to)$")
+_COMPARES = re.compile(r"(?i)(?:[=<>]|like|distinct\s+from|\bin\s*[(\[])$")
+_DATA_FILE = re.compile(r"\.[A-Za-z]\w*$")
+_ABSOLUTE = re.compile(r"[/~\\]|[A-Za-z]:[/\\]")
 
 
 def file_name(given: File) -> str:
     """A file or folder without the folders above it; a database's URL without its password."""
     text = os.fspath(given)
     if urls.is_url(text):
-        return urls.shown(text)
+        return urls.for_a_command(text)
     return os.path.basename(os.path.abspath(text)) if text else ""  # noqa: PTH100, PTH119 (links stay)
+
+
+def public_sql(text: str) -> str:
+    """A query or a condition without its passwords, and without the folders of its files. A value
+    such as 'n/a' or 'novels/emma.txt' is no file, or the query would give other rows."""
+    parts, before = _QUOTED.split(text), ""
+    for at in range(1, len(parts), 2):
+        if parts[at - 1].strip() != ",":  # what stands before a list holds for all its items
+            before = parts[at - 1].rstrip()[-60:]
+        quote, path = parts[at][0], parts[at][1:-1]
+        if quote != "-" and _is_a_file(path, before):
+            parts[at] = quote + re.split(r"[/\\](?=.)", path)[-1] + quote
+    return urls.without_passwords("".join(parts))
+
+
+def _is_a_file(quoted: str, before: str) -> bool:
+    """By the SQL alone. To look at the disk would tell a service's clients what is there."""
+    if urls.is_url(quoted) or _COMPARES.search(before):
+        return False
+    is_placed = _ABSOLUTE.match(quoted) or _BEFORE_A_TABLE.search(before)
+    return bool(_READS_A_FILE.search(before) or (is_placed and _DATA_FILE.search(quoted)))
 
 
 @dataclass(frozen=True)
@@ -90,7 +115,7 @@ class Command:
         if not has_folders:
             values = {name: _without_folders(name, given) for name, given in values.items()}
             if self.name in ("evaluate", "sql"):
-                words = [*map(file_name if self.name == "evaluate" else _files_in_sql, words)]
+                words = [*map(file_name if self.name == "evaluate" else public_sql, words)]
         if "source" in values:
             words.insert(1 if self.name == "plot" else 0, str(values.pop("source")))
         flags = [part for name, given in values.items() for part in _flags(name, given)]
@@ -103,15 +128,11 @@ def _lacks_name(option: str, given: object) -> bool:
     return option in _STAND_INS and not isinstance(given, PATH_TYPES)
 
 
-def _files_in_sql(query: str) -> str:
-    return _FILE_IN_SQL.sub(lambda m: m[1] + re.sub(r"'[^']*[/\\]([^']*')", r"'\1", m[2]), query)
-
-
 def _without_folders(option: str, given: Any) -> Any:
     if option in ("tagger", "parser") and given.startswith("spacy:"):
         return f"spacy:{file_name(given.removeprefix('spacy:'))}"
-    if option == "input_query":
-        return urls.without_passwords(_files_in_sql(given))
+    if option in _IN_SQL:
+        return public_sql(given)
     return file_name(given) if option in _FILES else given
 
 
@@ -127,4 +148,6 @@ def _flags(option: str, given: Any) -> list[str]:
         return [flag, str(given)]
     if option == "min":
         return [part for one in given for part in (flag, str(one))]
+    if option in ("rows", "columns"):  # a word may hold a comma, as 1,000 does
+        given = [re.sub(r"(\\.)|,", lambda m: m[1] or r"\,", str(item)) for item in given]
     return [flag, ",".join(map(str, given))]

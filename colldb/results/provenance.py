@@ -149,4 +149,10 @@ def command_of(
             if not (isinstance(given, str | int | float) and given == default):
                 options[option] = given
     source = options.pop("source")
-    return Command(name, source, [a for a in (*arguments, *named) if a is not None], options)
+    words = [_as_it_is_now(given) for given in (*arguments, *named) if given is not None]
+    return Command(name, source, words, {k: _as_it_is_now(v) for k, v in options.items()})
+
+
+def _as_it_is_now(given: Any) -> Any:
+    """A program may go on to change its list, before the stamp is written."""
+    return given.copy() if isinstance(given, list | dict | set) else given

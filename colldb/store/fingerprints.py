@@ -6,34 +6,33 @@ read directly have the fingerprint of the database that they would make.
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from colldb.runtime.waiting import ahead
 from colldb.store import languages, readings
 from colldb.store.session import Session
 from colldb.text.language import Language
 from colldb.text.stream import Numbers
 
-# Of a longer text, so many runs of blocks are read, evenly spread. The rest counts by its words'
-# frequencies and its documents' lengths. That bounds the cost.
-RUNS, BLOCKS_A_RUN = 8, 2048
+BLOCKS_AT_ONCE = 1 << 14  # another number gives long texts other fingerprints
 _CHARACTERS = 16
 
 _TERMS = "SELECT term_id, md5_number_lower(term) FROM terms"
 _LABELS = "SELECT label_id, md5_number_lower(label) FROM labels"
-_FREQUENCIES = "SELECT term_id, freq FROM word_frequencies"
 _DOCUMENTS = "SELECT document_id, document, tokens, metadata FROM catalogue"
 _REGIONS = """
 SELECT document_id, position, length, kind, attributes FROM stored_regions
 ORDER BY document_id, position, length, kind, depth
 """
 _BLOCKS = """
-SELECT words, cased, lemmas, tags, relations, heads, cased_at, sentence_starts, phrase_starts, gaps
-FROM blocks WHERE block_id BETWEEN $first AND $last ORDER BY block_id
+SELECT block_id, words, cased, lemmas, tags, relations, heads, cased_at, sentence_starts,
+    phrase_starts, gaps
+FROM blocks WHERE block_id BETWEEN $first AND $last
 """
 _ATTRIBUTES = """
 SELECT attribute, ids FROM token_attributes WHERE block_id BETWEEN $first AND $last
@@ -50,9 +49,9 @@ def of_corpus(session: Session) -> str:
         digest.update(json.dumps(session.rows(_SUBCORPORA)).encode())
         for side in languages.each(session):
             digest.update(json.dumps([_rules(side), _counts_without_text(side)]).encode())
-            for column in _columns(side):
-                for part in _parts(column):
-                    digest.update(part)
+            digest.update(_digest(_descriptions(side)))
+            for part in _text(side):
+                digest.update(part)
         return digest.hexdigest()[:_CHARACTERS]
 
     return session.remembered("fingerprint", work_out)
@@ -75,32 +74,44 @@ def _counts_without_text(session: Session) -> list[object]:
     return found
 
 
-def _columns(session: Session) -> Iterator[pa.Array]:
-    terms, labels = _by_id(session.table(_TERMS)), _by_id(session.table(_LABELS))
-    words, frequencies = (column.to_numpy() for column in session.table(_FREQUENCIES).columns)
-    yield pa.array([terms[words] @ frequencies])  # a sum, which wraps round, and needs no order
-    documents = session.table(_DOCUMENTS)
-    if (np.diff(documents["document_id"].to_numpy()) < 0).any():  # seldom, and a sort takes long
-        documents = documents.sort_by("document_id")
-    ids, *described = _arrays(documents)
+def _descriptions(session: Session) -> Iterator[pa.Array]:
+    ids, *described = _arrays(_in_order(session.table(_DOCUMENTS)))
     yield from described
     holders, *regions = _arrays(session.table(_REGIONS))
     yield pa.array(np.searchsorted(ids.to_numpy(), holders.to_numpy()))
     yield from regions
+
+
+def _text(session: Session) -> Iterator[bytes]:
+    """A digest of each run of blocks. One is hashed while the next is read."""
+    terms, labels = _by_id(session.table(_TERMS)), _by_id(session.table(_LABELS))
     hashes = {"words": terms, "cased": terms, "lemmas": terms, "ids": terms}
     hashes |= {"tags": labels, "relations": labels}
-    for first, last in _runs(session):
-        for query in (_BLOCKS, _ATTRIBUTES):
-            table = session.table(query, first=first, last=last)
-            for name, column in zip(table.column_names, _arrays(table), strict=True):
-                if name in hashes:
-                    yield pc.list_value_length(column)
-                    yield pa.array(hashes[name][column.flatten().fill_null(0).to_numpy()])
-                elif name == "gaps":  # the white space at a document's ends depends on its batch
-                    gaps = "".join(column.to_pylist()).encode().translate(None, b" \t\r\n")
-                    yield pa.array([gaps.decode()])
-                else:
-                    yield column
+
+    def columns(table: pa.Table) -> Iterator[pa.Array]:
+        for name, column in zip(table.column_names, _arrays(table), strict=True):
+            if name in hashes:
+                yield pc.list_value_length(column)
+                yield pa.array(hashes[name].take(column.flatten().fill_null(0).to_numpy()))
+            elif name == "gaps":  # the white space at a document's ends depends on its batch
+                yield pa.array([bytes(_joined(column)).translate(None, b" \t\r\n")])
+            elif name != "block_id":
+                yield column
+
+    def tables() -> Iterator[pa.Table]:
+        ids = np.sort(session.table("SELECT block_id FROM blocks")["block_id"].to_numpy())
+        for start in range(0, len(ids), BLOCKS_AT_ONCE):
+            first, last = ids[start : start + BLOCKS_AT_ONCE][[0, -1]].tolist()
+            yield _in_order(session.table(_BLOCKS, first=first, last=last))
+            yield session.table(_ATTRIBUTES, first=first, last=last)
+
+    return ahead(lambda table: _digest(columns(table)), tables(), 2)
+
+
+def _in_order(table: pa.Table) -> pa.Table:
+    """By its first column. It seldom needs a sort, which takes long."""
+    is_sorted = (np.diff(table[0].to_numpy()) >= 0).all()
+    return table if is_sorted else table.sort_by(table.column_names[0])
 
 
 def _arrays(table: pa.Table) -> list[pa.Array]:
@@ -110,18 +121,17 @@ def _arrays(table: pa.Table) -> list[pa.Array]:
 def _by_id(table: pa.Table) -> Numbers:
     """Each hash at the place of its id."""
     ids, hashes = (column.to_numpy() for column in table.columns)
-    placed = np.zeros(ids.max(initial=0) + 1, np.int64)
-    placed[ids] = hashes.view(np.int64)
+    placed = np.zeros(ids.max(initial=0) + 1, np.int32)
+    placed[ids] = hashes.astype(np.int32)
     return placed
 
 
-def _runs(session: Session) -> list[tuple[int, int]]:
-    """The first and last block of each."""
-    ids = np.sort(session.table("SELECT block_id FROM blocks")["block_id"].to_numpy())
-    if len(ids) <= RUNS * BLOCKS_A_RUN:
-        return [(int(ids[0]), int(ids[-1]))] if len(ids) else []
-    starts = (run * (len(ids) - BLOCKS_A_RUN) // (RUNS - 1) for run in range(RUNS))
-    return [(int(ids[start]), int(ids[start + BLOCKS_A_RUN - 1])) for start in starts]
+def _digest(columns: Iterable[pa.Array]) -> bytes:
+    digest = hashlib.sha256()
+    for column in columns:
+        for part in _parts(column):
+            digest.update(part)
+    return digest.digest()
 
 
 def _parts(column: pa.Array) -> Iterator[Any]:
@@ -129,7 +139,7 @@ def _parts(column: pa.Array) -> Iterator[Any]:
     kind = column.type
     if pa.types.is_integer(kind):
         yield len(column).to_bytes(8, "little")
-        yield column.cast(pa.int64()).fill_null(-1).to_numpy().astype("<i8", copy=False).data
+        yield column.cast(pa.int32()).fill_null(-1).to_numpy().astype("<i4", copy=False).data
     elif pa.types.is_map(kind):
         entries = pa.list_(pa.struct([kind.key_field, kind.item_field]))
         yield from _parts(column.cast(entries))
@@ -141,6 +151,10 @@ def _parts(column: pa.Array) -> Iterator[Any]:
         yield from _parts(column.flatten())
     else:
         yield from _parts(pc.binary_length(column))
-        texts = column.drop_null().cast(pa.large_string())
-        whole = pa.LargeListArray.from_arrays([0, len(texts)], texts)
-        yield pc.binary_join(whole, pa.scalar("", texts.type))[0].as_buffer()
+        yield _joined(column)
+
+
+def _joined(column: pa.Array) -> pa.Buffer:
+    texts = column.drop_null().cast(pa.large_binary())
+    whole = pa.LargeListArray.from_arrays([0, len(texts)], texts)
+    return pc.binary_join(whole, pa.scalar(b"", texts.type))[0].as_buffer()
