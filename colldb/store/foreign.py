@@ -50,6 +50,8 @@ def _plain(column: str, kind: str) -> str:
         return f"{column}::VARCHAR::DOUBLE"
     if kind.startswith("timestamp"):
         return f"CASE WHEN isfinite({column}) THEN {column} END"
+    if kind == "date":
+        return f"CASE WHEN isfinite({column}) THEN {column}::VARCHAR END"
     is_nested = kind in ("list", "array", "struct", "map")
     return f"to_json({column})::VARCHAR" if is_nested else f"{column}::VARCHAR"
 

@@ -49,7 +49,7 @@ def shop(request, tmp_path):
 def test_a_table_a_query_and_a_url(shop):
     assert words(shop, input_table="Main.Reviews") == {"tea": 2, "strong": 1, "weak": 1}
     assert words(shop, input_table='a.b "c"; --') == {"odd": 1, "name": 1}
-    query = "-- the best\nSELECT text FROM reviews WHERE stars = 5 AND text <> ';';"
+    query = "-- the best\nSELECT text FROM reviews WHERE stars = 5 AND text <> ';'; -- all"
     assert words(f"{shop.suffix[1:]}:///{shop}", input_query=query) == {"strong": 1, "tea": 1}
     assert colldb.preview(shop, input_table="reviews").metadata == {
         "id": "bigint",
@@ -105,7 +105,7 @@ def test_types_in_a_file_that_this_program_is_writing(tmp_path):
             CREATE TABLE s.t AS SELECT 'tea'::BLOB AS text, DATE '2024-02-01' AS day,
                 1.234::DECIMAL(6, 3) AS price, {'a': [1]} AS more, '\xFF\x00'::BLOB AS code,
                 TIMESTAMPTZ '2024-02-01 12:30:00+02' AS "at", 0.1::FLOAT AS share, true AS good,
-                NULL::INTEGER AS lacking
+                'infinity'::DATE AS lacking
             """
         )
         (row,) = colldb.preview(path, input_table="s.t").first_documents
@@ -176,6 +176,27 @@ def test_a_url_is_shown_without_its_password(url):
 def test_a_password_is_taken_from_what_a_driver_says():
     url = "mssql+pyodbc:///?odbc_connect=UID%3Dada%3BPWD%3Ds3%40cret"
     assert urls.scrubbed("bad login s3@cret", url) == "bad login ***"
+
+
+def test_a_short_password_is_not_given_away_by_its_gaps():
+    said = urls.scrubbed("password pass failed", "postgresql://ada:pass@host/shop")
+    assert said == "password *** failed"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "host=db dbname=shop password=s3cret",
+        "user=ada password='my s3cret'",
+        "Server=db;Uid=ada;Pwd=s3cret;",
+        "ada:s3cret@localhost:5432/shop",
+        "postgresql:/ada:my s3cret@db/shop",
+    ],
+)
+def test_what_is_no_url_keeps_its_password_too(source):
+    with pytest.raises(UsageError, match="no file") as failure:
+        colldb.open(source, input_table="t")
+    assert "s3cret" not in str(failure.value)
 
 
 def test_a_url_in_the_wrong_place_keeps_its_password(cli):

@@ -24,7 +24,7 @@ SHOP = """
 CREATE TABLE reviews (id int, text text, day date, price numeric, more jsonb, at timestamptz, b bytea);
 INSERT INTO reviews VALUES
     (1, 'strong tea', '2024-02-01', 1.234, '{"a": 1}', '2024-02-01 12:30+02', '\\xff00'),
-    (2, 'weak tea', NULL, NULL, NULL, NULL, NULL);
+    (2, 'weak tea', '-infinity', NULL, NULL, 'infinity', NULL);
 CREATE SCHEMA "Old";
 CREATE VIEW "Old"."100% ""odd"":x" AS SELECT 'odd name' AS text;
 CREATE SEQUENCE counter;
@@ -89,6 +89,16 @@ def test_types_and_names(url):
     assert colldb.preview(url, input_query=query).documents == 1
     with pytest.raises(ColldbError, match=r"Its tables: reviews, Old\.100%"):
         colldb.open(url)
+
+
+def test_a_database_with_no_encoding_and_a_query_with_no_columns(url):
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute("CREATE DATABASE old ENCODING SQL_ASCII TEMPLATE template0 LOCALE 'C'")
+    old = url.removesuffix("postgres") + "?dbname=old"
+    with colldb.open(old, input_query="SELECT 'café' AS text") as corpus:
+        assert corpus.kwic("café")[0].document.startswith("old:")
+    with pytest.raises(DataError, match="no columns"):
+        colldb.open(url, input_query="SELECT FROM reviews")
 
 
 def test_the_password_is_nowhere(url, tmp_path, caplog):

@@ -152,6 +152,8 @@ def _read(
     count = 0
     with connect() as reader, closing(reader.rows(query)) as batches:  # type: ignore[type-var]
         for names, columns in batches:
+            if not names:
+                raise DataError(f"{label} has no columns.")
             count += len(columns[0])
             decoded = []
             for name, column in zip(names, columns, strict=True):

@@ -46,7 +46,8 @@ def _parts(url: str) -> urls.Url:
 def name_of(url: str) -> str:
     """The same whoever connects, and by whichever of the server's addresses."""
     parts = _parts(url)
-    return unquote(parts.database).rpartition("/")[2] or parts.scheme.partition("+")[0]
+    named = unquote(parts.database) or parse_qs(urls.private_parts(url)[1]).get("dbname", [""])[0]
+    return urls.without_passwords(named).rpartition("/")[2] or parts.scheme.partition("+")[0]
 
 
 def _guarded(url: str, work: Callable[[], T]) -> T:
@@ -115,6 +116,27 @@ class Server:
                 result.close()
 
 
+def _read_infinity_as_null(connection: Any) -> None:
+    """Tables often have it for "no end yet". Python has no such date, so psycopg would fail."""
+    from psycopg.adapt import Loader
+    from psycopg.pq import Format
+
+    adapters = connection.adapters
+    oids = [adapters.types[name].oid for name in ("date", "timestamp", "timestamptz")]
+    usual = {oid: adapters.get_loader(oid, Format.TEXT) for oid in oids}
+
+    class Finite(Loader):
+        def __init__(self, oid: int, context: Any = None) -> None:
+            super().__init__(oid, context)
+            self._usual = usual[oid](oid, context).load
+
+        def load(self, data: Any) -> Any:
+            return None if data[-8:] == b"infinity" else self._usual(data)
+
+    for oid in oids:
+        adapters.register_loader(oid, Finite)
+
+
 def _connect(url: str, stack: ExitStack) -> Any:
     from sqlalchemy import NullPool, create_engine, make_url
 
@@ -125,8 +147,13 @@ def _connect(url: str, stack: ExitStack) -> Any:
         password=password and unquote(password),
         query={name: v[0] if len(v) == 1 else v for name, v in parse_qs(query).items()},
     )
+    is_psycopg = address.get_driver_name() == "psycopg"
+    if is_psycopg and "client_encoding" not in address.query:  # or SQL_ASCII would give bytes
+        address = address.update_query_dict({"client_encoding": "utf8"})
     connection = create_engine(address, poolclass=NullPool).connect()
     stack.callback(connection.invalidate)  # closes it, and so nothing is ever committed
+    if is_psycopg:
+        _read_infinity_as_null(connection.connection.dbapi_connection)
     if statement := _READ_ONLY.get(connection.dialect.name):
         connection.exec_driver_sql(statement)
     return connection

@@ -93,4 +93,4 @@ def _explained(path: Path, said: str) -> Exception:
     if "readonly" in said or "one statement" in said:
         return UsageError(f"{flag('input_query')} takes one SELECT: colldb only reads a source.")
     kind = DataError if "malformed" in said or "not a database" in said else UsageError
-    return kind(f"{path} cannot be read: {said}.")
+    return kind(f"{path} cannot be read: {said.rstrip('.')}.")

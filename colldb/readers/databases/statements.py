@@ -29,10 +29,13 @@ def _refusal(more: str = "") -> UsageError:
 
 
 def one_select(query: str) -> str:
-    """Less its last semicolon."""
+    """Less its last semicolon, and any comment after that."""
     if not _READS.match(_QUOTED.sub(" ", query)):
         raise _refusal()
-    return query.strip().rstrip("; \t\r\n")
+    uncommented = _QUOTED.sub(lambda m: m[0] if m[0][0] in "'\"" else " " * len(m[0]), query)
+    if uncommented.rstrip().endswith(";"):
+        query = query[: len(uncommented.rstrip("; \t\r\n"))]
+    return query.strip()
 
 
 def check_for_a_server(query: str, *, can_refuse_writes: bool) -> None:
