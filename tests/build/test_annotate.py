@@ -70,13 +70,14 @@ def test_a_workbook_and_a_data_frame(corpus):
     assert held(corpus) == [(2, 1, {"use": "a"}), (8, 1, {"sure": "2", "use": "b"})]
 
 
-def test_a_change_needs_replace_and_a_new_column_does_not(corpus):
+def test_a_change_needs_replace_and_a_new_column_does_not(corpus, caplog):
     annotate(corpus, "2,1,a 8,1,b")
     assert annotate(corpus, "2,1,a 8,1,b").unchanged == 2
     with pytest.raises(DataError, match=r"codes.csv, line 3: .*'c'.*'b'.*replace"):
         annotate(corpus, "13,1,a 8,1,c")
     assert annotate(corpus, "2,1,,x", HEAD.replace("use", "use,note")).changed == 1
-    annotate(corpus, "8,1,c 2,1,", replace=True)
+    annotate(corpus, "8,1,c 2,1, 13,1,", replace=True)
+    assert "Kept 1 code " in caplog.text
     assert held(corpus) == [(2, 1, {"use": "a", "note": "x"}), (8, 1, {"use": "c"})]
     assert annotate(corpus, "8,1,", drop=True).removed == 1
     assert corpus.annotate("code", drop=True).removed == 1
@@ -100,6 +101,22 @@ def test_shown_codes_can_be_edited_and_do_not_spread(corpus):
 def test_a_column_of_the_users_may_have_the_name_of_metadata(corpus):
     annotate(corpus, "2,1,1990,metaphor", "document,position,length,year,genre\n")
     assert held(corpus) == [(2, 1, {"genre": "metaphor"})]
+
+
+def test_columns_of_any_type_are_told_from_the_users_by_their_values():
+    rows = "id,text,score,day,good\n007,war at 3.50,0.125,2024-01-02,true\n"
+    corpus = colldb.open(write("t.csv", rows), key="id")
+    corpus.subcorpus("new", "score > 0")
+    head = "document;position;length;match;score;day;good;new;s.no\n"
+    saved = "7;3;1;3,5;0,125;02.01.2024;WAHR;WAHR;a\n7.0;1;1;war;0,125;45293;TRUE;TRUE;b\n"
+    corpus.annotate("code", write("saved.csv", head + saved))
+    assert held(corpus) == [(1, 1, {"s_no": "b"}), (3, 1, {"s_no": "a"})]
+    corpus.annotate("own", write("own.csv", f"{head}007;1;1;war;3;monday;no;yes;\n"))
+    own = {"score": "3", "day": "monday", "good": "no", "new": "yes"}
+    assert held(corpus, "own") == [(1, 1, own)]
+    for row in ("1.2E+18;1;1;war", "007;1;1;05-May"):
+        with pytest.raises(DataError, match="spreadsheet may have made a number or a date"):
+            corpus.annotate("code", write("bad.csv", f"{head}{row};;;;;a\n"))
 
 
 @pytest.mark.parametrize("lengths", [True, False])

@@ -1,22 +1,21 @@
 """`annotate`: brings the coded lines of a concordance back, as regions."""
 
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
 
-from colldb.build.annotating import changing, lines
+from colldb.build.annotating import changing, lines, spreadsheets
 from colldb.build.annotating.changing import Attributes, attribute_name
 from colldb.build.annotating.lines import Extent
 from colldb.build.annotating.table import Row, is_of_kwic, rows_of
-from colldb.errors import UsageError, flag, unknown
+from colldb.errors import DataError, UsageError, flag, unknown
 from colldb.query import regions
 from colldb.query.columns import is_subcorpus, metadata_columns
-from colldb.readers.grids import as_text
+from colldb.readers.grids import as_text, key
 from colldb.runtime.progress import counted, notice, some
 from colldb.store import codes, languages
 from colldb.store.database import Database
@@ -25,8 +24,11 @@ from colldb.store.session import Session
 from colldb.text.stream import strings
 
 _LONGEST_GUESS = 50  # tokens of a match that comes with no length
-_SPELT_OTHERWISE = """
-SELECT name, document_id, tokens FROM catalogue JOIN unmet ON name = nfc_normalize(trim(document))
+# A spreadsheet writes the key 007 as 7, and pandas 7 as 7.0.
+_PLAINLY = r"regexp_replace(nfc_normalize(trim({})), '^0*(\d+)([.,]0)?$', '\1')"
+_SPELT_OTHERWISE = f"""
+SELECT name, document_id, tokens
+FROM catalogue JOIN unmet ON {_PLAINLY.format("name")} = {_PLAINLY.format("document")}
 QUALIFY count(*) OVER (PARTITION BY name) = 1
 """
 _NEAR = "SELECT document FROM catalogue ORDER BY jaro_similarity(document, $name) DESC LIMIT 1"
@@ -100,8 +102,11 @@ def _drop_rows(session: Session, kind: str, rows: list[Row]) -> AnnotateReport:
 
 def _add(session: Session, kind: str, rows: list[Row], replace: bool) -> AnnotateReport:
     columns, shown = _own_columns(session, kind, rows)
-    coded = [row for row in rows if not columns or any(map(row.cells.get, columns))]
-    uncoded = len(rows) - len(coded)
+    coded: list[Row] = []
+    blank: list[Row] = []
+    for row in rows:
+        (coded if not columns or any(map(row.cells.get, columns)) else blank).append(row)
+    uncoded = len(blank)
     extents = _placed(session, coded)
     held = changing.held_in(session, kind, (at[0] for at in extents))
     by_document: dict[int, dict[Extent, Attributes]] = defaultdict(dict)
@@ -126,11 +131,27 @@ def _add(session: Session, kind: str, rows: list[Row], replace: bool) -> Annotat
                 )
             known[name] = value or known.get(name, "")
     changes = _changes(held, given, first_rows, replace)
+    if replace:
+        _point_out_emptied(session, kind, blank, columns)
     changing.write(session, kind, changes)
     added = len(changes.keys() - held.keys())
     filled = (name for column, name in columns.items() if any(r.cells.get(column) for r in coded))
     numbers = added, len(changes) - added, len(given) - len(changes)
     return AnnotateReport(kind, *numbers, uncoded=uncoded, attributes=tuple(filled))
+
+
+def _point_out_emptied(
+    session: Session, kind: str, blank: list[Row], columns: dict[str, str]
+) -> None:
+    """An empty row removes no code, as it may be one that this coder has yet to reach."""
+    with suppress(DataError):  # such rows need not be right
+        extents = set(_placed(session, blank))
+        held = changing.held_in(session, kind, (at[0] for at in extents))
+        if kept := sum(not held.get(at, {}).keys().isdisjoint(columns.values()) for at in extents):
+            notice(
+                f"Kept {counted(kept, 'code')} that this table leaves empty. To remove codes, give "
+                f"a table of their rows and {flag('drop')}."
+            )
 
 
 def _changes(
@@ -144,7 +165,7 @@ def _changes(
     for extent, cells in given.items():
         old = held.get(extent, {})
         for name, value in cells.items():
-            if name in old and _is_respelt(value, old[name]):
+            if name in old and spreadsheets.is_respelt(value, old[name]):
                 cells[name] = old[name]
             elif value and name in old and not replace:
                 raise first_rows[extent].fault(
@@ -155,12 +176,6 @@ def _changes(
         if (new := {name: value for name, value in merged.items() if value}) != held.get(extent):
             changes[extent] = new
     return changes
-
-
-def _is_respelt(value: str, held: str) -> bool:
-    """As a spreadsheet may write a whole number or a truth value."""
-    spellings = {re.sub(r"(?<=\d)[.,]0$", "", each) for each in (value, held)}
-    return len(spellings) == 1 or value.lower() == held.lower() in ("true", "false")
 
 
 def _of_another_code(
@@ -177,19 +192,17 @@ def _own_columns(session: Session, kind: str, rows: list[Row]) -> tuple[dict[str
     names = [n for n in dict.fromkeys(n for row in rows for n in row.cells) if not is_of_kwic(n)]
     if languages.listed(session) and "aligned" in names:
         names.remove("aligned")
-    metadata, prefix = metadata_columns(session), f"{kind.lower()}."
+    known, prefix = {key(str(each)) for each in regions.columns(session)}, f"{kind.lower()}."
     own, shown, others = {}, set(), []
     for name in names:
-        if is_subcorpus(session, name) or (
-            name in metadata and _is_metadata(session, name, metadata[name], rows)
-        ):
+        if _is_shown(session, name, rows):
             others.append(name)
         elif name.startswith(prefix):
             attribute = attribute_name(name.removeprefix(prefix))
             if attribute not in map(attribute_name, names):
                 own[name] = attribute
                 shown.add(attribute)
-        elif "." in name and regions.find_kind(session, name.partition(".")[0]):
+        elif "." in name and name in known:
             others.append(name)
         else:
             own[name] = attribute_name(name)
@@ -198,20 +211,24 @@ def _own_columns(session: Session, kind: str, rows: list[Row]) -> tuple[dict[str
     return own, shown
 
 
-def _is_metadata(session: Session, name: str, kind: str, rows: list[Row]) -> bool:
-    """A user's column may have the name of one of the corpus's, but then has other values. A
-    spreadsheet writes dates, fractions and truth values in its own way."""
-    query = f"SELECT document, {quoted(name)} FROM typed_metadata WHERE document IN (FROM listed)"
-    with session.showing("listed", pa.table({"name": strings([row.document for row in rows])})):
-        values = {document: as_text(value) for document, value in session.rows(query)}
-    cells = [(row.cells.get(name, ""), values.get(row.document, "")) for row in rows]
-    filled = [(cell, value) for cell, value in cells if cell]
-    if not filled:
-        return not any(value for _, value in cells)
-    if kind not in ("VARCHAR", "BIGINT"):
-        return len({(row.document, row.cells.get(name)) for row in rows}) <= len(values)
-    same = sum(lines.is_same(cell.removesuffix(".0"), value) for cell, value in filled)
-    return 2 * same > len(filled)
+def _is_shown(session: Session, name: str, rows: list[Row]) -> bool:
+    """Whether a column is metadata or a named subcorpus. A user's may have the name of one, but
+    then has other values."""
+    if is_subcorpus(session, name):
+        filled = [cell for row in rows if (cell := row.cells.get(name))]
+        return all(map(spreadsheets.is_truth_value, filled))
+    if (kind := metadata_columns(session).get(name)) is None:
+        return False
+    query = f"SELECT document_id, {quoted(name)} FROM typed_metadata WHERE document_id IN $ids"
+    known = _documents(session, {row.document for row in rows})
+    values = dict(session.rows(query, ids=[0, *(number for number, _ in known.values())]))
+    pairs = [
+        (row.cells.get(name, ""), as_text(values.get(known[row.document][0])))
+        for row in rows
+        if row.document in known
+    ]
+    same = [spreadsheets.may_show(cell, value, kind) for cell, value in pairs if cell]
+    return 2 * sum(same) > len(same) if same else not any(value for _, value in pairs)
 
 
 def _placed(session: Session, rows: Sequence[Row]) -> list[Extent]:
@@ -223,7 +240,8 @@ def _placed(session: Session, rows: Sequence[Row]) -> list[Extent]:
             near = session.value(_NEAR, name=row.document)
             raise row.fault(
                 f"there is no document named {row.document[:200]!r}. Keep the names that kwic "
-                f"gave{f', such as {near}' if near else ''}.{_about_languages(session)}"
+                f"gave{f', such as {near}' if near else ''}.{_if_converted(row.document)}"
+                f"{_about_languages(session)}"
             )
         number, size = known[row.document]
         position = row.number("position")
@@ -251,7 +269,7 @@ def _placed(session: Session, rows: Sequence[Row]) -> list[Extent]:
 
 def _documents(session: Session, names: set[str]) -> dict[str, tuple[int, int]]:
     known = changing.documents_named(session, names)
-    if unmet := [unicodedata.normalize("NFC", name) for name in names - known.keys()]:
+    if unmet := [*names - known.keys()]:
         with session.showing("unmet", pa.table({"name": strings(unmet)})):
             known |= {name: (number, size) for name, number, size in session.rows(_SPELT_OTHERWISE)}
     return known
@@ -271,10 +289,10 @@ def _goes_on(row: Row, line: lines.Line) -> bool:
 
 def _check(session: Session, row: Row, position: int, line: lines.Line) -> None:
     given = row.quoted
-    if given.match and not lines.is_same(given.match, line.match):
+    if given.match and not spreadsheets.may_show(given.match, line.match):
         raise row.fault(
             f"{row.document} has {line.match[:80]!r} at position {position}, and not "
-            f"{given.match[:80]!r}. {_export_again(session)}"
+            f"{given.match[:80]!r}. {_export_again(session)}{_if_converted(given.match)}"
         )
     if lines.has_other_context(given, line):
         raise row.fault(
@@ -282,6 +300,15 @@ def _check(session: Session, row: Row, position: int, line: lines.Line) -> None:
             f"which is not this row's context. {_export_again(session)} If the place is right, "
             "delete the columns left_context and right_context."
         )
+
+
+def _if_converted(cell: str) -> str:
+    if not spreadsheets.is_like_a_number(cell):
+        return ""
+    return (
+        " A spreadsheet may have made a number or a date of it: import that column as text, or "
+        "export the lines as .xlsx."
+    )
 
 
 def _export_again(session: Session) -> str:
