@@ -49,6 +49,20 @@ def test_lines_are_coded_across_pages_and_found_again(page, service):
     settle(page)
 
 
+def test_no_line_is_skipped_where_coded_ones_drop_out(page, service):
+    first = {"document": "a", "position": 1, "length": 1, "attributes": {"use": "x"}}
+    service.client.post("api/annotate", json={"kind": "code", "rows": [first]})
+    address = {"coding": "code.use", "values": "x", "subcorpus": "code IS NULL"}
+    visit(page, "concordance", word="war", top=2, **address)
+    press(page, "1")
+    assert len(stored(page, service)) == 2
+    press(page, "ArrowDown")
+    expect(page.locator("li[aria-current] .after")).to_have_text("on want")
+    expect(page.locator(".lines li .source")).to_have_text(["a", "a"])
+    expect(page.locator(".lines li").last).to_have_attribute("aria-current", "true")
+    settle(page)
+
+
 def test_codes_wait_out_a_held_file_and_a_closed_tab_and_stale_ones_are_shown(page, service, file):
     address = {"word": "war", "coding": "code.use", "values": "literal"}
     with duckdb.connect(file, read_only=True):

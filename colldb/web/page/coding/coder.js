@@ -3,15 +3,17 @@
 import { ask, changed } from "../core/api.js";
 import { button, fill, h } from "../core/dom.js";
 import { count, counted } from "../core/format.js";
-import { go, visit } from "../core/router.js";
+import { current, go, here, visit } from "../core/router.js";
 import { codesOf } from "./codes.js";
 import { onOutbox, owner, placeOf } from "./outbox.js";
 import { MOST_VALUES, chooseScheme } from "./scheme.js";
 
 const MOST_TALLIED = 2000; // lines; past that, the tally is the corpus's
+const BARE = { page: null, show: null, sentence: null, width: 0, lengths: true };
 const KEYS = "↑ ↓ move · a digit codes · 0 clears · Z undoes · Enter shows more text";
 
-// What outlasts a page of lines: the steps `done`, the current `place`, and the way of a page's `turn`.
+// What outlasts a page of lines: the steps `done`, the current `place`, the way of a page's `turn`,
+// and what was `last` shown.
 let work = {};
 
 /** A digit by its place too, as some keyboards need Shift for it. */
@@ -19,9 +21,39 @@ const keyOf = ({ code, key }) => code.match(/^Digit(\d)$/)?.[1] ?? key.toLowerCa
 
 /** The places of all the concordance's lines, or null if they are too many. */
 async function placesOf(call, signal) {
-  const bare = { page: null, sort: null, show: null, sentence: null, width: 0, lengths: true };
-  const { rows, next_page } = await ask(changed(call, { ...bare, top: MOST_TALLIED + 1 }), signal);
+  const options = { ...BARE, sort: null, top: MOST_TALLIED + 1 };
+  const { rows, next_page } = await ask(changed(call, options), signal);
   return next_page ? null : rows.map(placeOf);
+}
+
+/** The places of the lines up to the end of a page, as they are now. */
+async function placesUpTo(call, page) {
+  const { rows } = await ask(changed(call, { ...BARE, top: page * call.options.top }));
+  return rows.map(placeOf);
+}
+
+const anyPage = () => here({ page: null, line: null });
+
+/** For `catchUp`. Only a subcorpus or CQL can choose lines by their codes. */
+function notePage(call, page, places) {
+  work.last = null;
+  if (!call.options.subcorpus && !call.options.cql) return;
+  const earlier = page > 1 ? placesUpTo(call, page).catch(() => null) : Promise.resolve([]);
+  const upToLast = (all) => all.slice(0, all.findLastIndex((place) => places.includes(place)) + 1);
+  const passed = earlier.then((all) => all && new Set([...upToLast(all), ...places]));
+  work.last = { call, page, passed, address: anyPage() };
+}
+
+/** Among "uncoded" lines, later ones move up as codes are stored. The next page would skip them. */
+async function catchUp(signal) {
+  const { call, page, passed, address } = work.last ?? {};
+  if (address !== anyPage() || Number(current().params.page) !== page + 1) return;
+  const [before, now] = await Promise.all([passed, placesUpTo(call, page).catch(() => [])]);
+  const at = before ? now.findIndex((place) => !before.has(place)) : -1;
+  if (at < 0 || signal.aborted) return;
+  Object.assign(work, { turn: null, place: now[at] });
+  const to = Math.floor(at / call.options.top) + 1;
+  go({ page: to > 1 ? to : null, line: null });
 }
 
 /** Gives what `linesPanel` takes: `prepare()`, and `decorate(list, answer, call)`. */
@@ -130,6 +162,7 @@ export function coder(scheme, signal) {
     onOutbox(draw, signal);
     draw();
     setTimeout(begin);
+    if (!signal.aborted) notePage(call, page, places);
     if (!whole) placesOf(call, signal).then((all) => draw((whole = all)), () => {});
     return h(
       "div.coder",
@@ -148,5 +181,5 @@ export function coder(scheme, signal) {
       ),
     );
   }
-  return { prepare: codes.read, decorate };
+  return { prepare: () => Promise.all([codes.read(), catchUp(signal)]), decorate };
 }
