@@ -14,23 +14,7 @@ from colldb.export import Listing, stamps
 from colldb.export.cells import readable
 from colldb.export.documents import html_cell, html_opening, markdown_cell
 
-_PARTS_OF_SPEECH = {
-    "ADJ": "adjective",
-    "ADP": "preposition",
-    "ADV": "adverb",
-    "AUX": "auxiliary",
-    "CCONJ": "conjunction",
-    "DET": "determiner",
-    "INTJ": "interjection",
-    "NOUN": "noun",
-    "NUM": "numeral",
-    "PART": "particle",
-    "PRON": "pronoun",
-    "PROPN": "proper noun",
-    "SCONJ": "conjunction",
-    "VERB": "verb",
-}
-_ANY_SENSE = "In any sense"
+_PARTS_OF_SPEECH = {"NOUN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
 _NARROWEST_EXAMPLE = 60  # that stands beside its form, and not below it
 _STYLE = """.entry { max-width: 48em; margin-bottom: 2.5em; font: 1.05em/1.5 Georgia, serif }
 .entry h1 { margin: 0; border-bottom: 1px solid }
@@ -72,8 +56,6 @@ def _text(value: object) -> str:
 
 
 def _sense(row: dict[str, Any]) -> _Sense:
-    if row["sense"] is None:
-        return _Sense(_ANY_SENSE)
     name = _text(row["sense_name"])
     return _Sense(f"Sense {row['sense']}: {name}" if name else f"Sense {row['sense']}")
 

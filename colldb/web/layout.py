@@ -21,7 +21,7 @@ _Count = Annotated[int, Field(ge=0, lt=1 << 63)]
 
 class Collocation(BaseModel):
     pos: str | None
-    sense: _Count | None
+    sense: _Count
     relation: str
     collocate: str
     form: str | None

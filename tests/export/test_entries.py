@@ -28,9 +28,9 @@ ROWS = [
     ),
     ("NOUN", 1, "adjectives", "thin", "thin line", 4, 3, 7.25, None, "line", "draw"),
     ("NOUN", 2, "verbs", "cast", "cast a line", 7, 5, 8.0, LONG, "line", "fish, hook"),
-    ("NOUN", None, "and/or", "rod", "rod and line", 3, 2, 6.0, "Take both.", "line", None),
+    ("NOUN", 3, "and/or", "rod", "rod and line", 3, 2, 6.0, "Take both.", "line", None),
     ("VERB", 1, "particles", "up", "line up", 30, 8, 9.0, "They line up.", "line", None),
-    (None, None, "words before", "tea", "tea pot", 5, 2, 9.0, "A tea pot.", "pot", None),
+    (None, 1, "words before", "tea", "tea pot", 5, 2, 9.0, "A tea pot.", "pot", None),
 ]
 
 
@@ -71,7 +71,7 @@ def test_a_narrow_terminal_has_examples_below_their_forms(monkeypatch):
         *("Sense 2: fish, hook", "", "  VERBS", "    cast a line 7×"),
         "        After many weeks of talk, and against all advice,",
         *("        they cast a line into the cold river.", ""),
-        *("In any sense", "", "  AND/OR", "    rod and line 3×", "        Take both.", ""),
+        *("Sense 3", "", "  AND/OR", "    rod and line 3×", "        Take both.", ""),
         *("line  verb", "─" * 60, "", "  PARTICLES", "    line up 30×", "        They line up."),
     ]
 
@@ -90,7 +90,7 @@ def test_several_words_make_a_dictionary(kind):
     assert [text.strip() for text in blocks] == [
         *("line noun", "Sense 1: draw", "adjectives", "straight line 1,200× Draw it."),
         *("thin line 4×", "Sense 2: fish, hook", "verbs", f"cast a line 7× {LONG}"),
-        *("In any sense", "and/or", "rod and line 3× Take both."),
+        *("Sense 3", "and/or", "rod and line 3× Take both."),
         *("line verb", "particles", "line up 30× They line up."),
         *("pot", "words before", "tea pot 5× A tea pot.", "1. Read"),
     ]

@@ -144,11 +144,11 @@ def test_options_choose_rows_and_sentences(treebank):
 @pytest.mark.parametrize(
     ("word", "how", "hint"),
     [
-        ("zebra", {}, "has no hits"),
+        ("plna", {}, "Did you mean plan"),
         ("the", {}, "is no noun"),
         ("plan", {"pos": "ADJ"}, "never ADJ here, but NOUN or VERB"),
         ("plan", {"min_freq": 99}, "no collocate that recurs"),
-        (["plan", "zebra"], {}, "'zebra' has no hits"),
+        (["plan", "zebra"], {}, "'zebra' is not a word"),
         ("planned", {}, "planned is a form of plan"),
     ],
 )
@@ -195,6 +195,32 @@ def test_a_spanish_passive_has_no_label_of_its_own():
         ]
 
 
+def rows_of(sentence, word, lang="en"):
+    with colldb.open(write(Path("t.conllu"), conllu([[sentence] * 2])), lang=lang) as corpus:
+        entry = corpus.entry(word)
+        return [(row.word, row.relation, row.form) for row in entry], " ".join(entry.hints)
+
+
+def test_spanish_set_phrases():
+    sentence = "dio/dar/VERB/0/root lugar/lugar/NOUN/1/compound"
+    assert rows_of(sentence, "dar", "es")[0] == [("dar", "objects", "dio lugar")]
+    sentence = "tuvo/tener/VERB/0/root en/en/ADP/3/case cuenta/cuenta/NOUN/1/compound"
+    assert ("cuenta", PHRASE, "tuvo en cuenta") in rows_of(sentence, "cuenta", "es")[0]
+
+
+def test_a_passive_s_by_is_no_row_and_a_noun_on_the_stop_list_is_one():
+    sentence = "ruled/rule/VERB/0/root by/by/ADP/3/case will/will/NOUN/1/obl:agent"
+    assert rows_of(sentence, "rule")[0] == [("rule", "subjects", "ruled by will")]
+
+
+def test_a_name_has_an_entry_if_it_is_typed_as_one():
+    sentence = "Ask/ask/VERB/0/root Congress/Congress/PROPN/1/obj"
+    assert rows_of(sentence, "Congress") == ([("Congress", OBJECT, "ask Congress")], "")
+    rows, hint = rows_of(sentence, "congress")
+    assert not rows
+    assert "mostly a name here. To count those lines, ask for Congress." in hint
+
+
 PLAIN = [
     "They came to a decision at last. She gave up smoking. He felt a sharp pain. "
     "It was the decision that she had made. We made a decision. They gave up the fight. "
@@ -208,6 +234,7 @@ def test_neighbours_serve_without_a_model(monkeypatch):
         entry = corpus.entry("give")
         assert "from neighbours" in entry.caption
         assert "spacy download en_core_web_sm" in entry.caption
+        assert "spaCy has no model for tr" in corpus.entry("give", lang="tr").caption
         assert (None, "up", "gave up", 6) in [(r.pos, r.collocate, r.form, r.f12) for r in entry]
 
 

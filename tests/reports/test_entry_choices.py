@@ -53,6 +53,7 @@ def words(text):
         ("decision/NOUN is/AUX en-/X forced/VERB", False),
         ("man/NOUN of/ADP Harry/PROPN 's/PART decision/NOUN", False),
         ("reversed/VERB his/PRON own/ADJ previous/ADJ decision/NOUN", False),
+        ("carry/VERB 1,029/NUM guns/NOUN", False),
         ("tell/VERB her/PRON of/ADP my/PRON decision/NOUN", False),
         ("decision/NOUN/decision/1/nsubj easy/ADJ", False),
     ],

@@ -1,13 +1,16 @@
 """From the meetings in a word's sentences to the rows of its entry, or to their lines."""
 
 from collections.abc import Sequence
+from importlib.util import find_spec
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from colldb.errors import UsageError, flag, unknown
 from colldb.options import Drafting
+from colldb.query.items import Item
 from colldb.query.layers import has_annotation
+from colldb.query.mistakes import check_is_text
 from colldb.query.spans import Spans
 from colldb.query.view import CorpusView
 from colldb.reports.emptiness import Causes
@@ -22,6 +25,7 @@ from colldb.store.queries import Query
 from colldb.store.steps import Step, Steps, macro, rows_of
 from colldb.store.supplied import Supplied
 from colldb.text.language import Language
+from colldb.wording import worded
 
 _SPELLING = (
     "SELECT _internal.spellings_of($text, 'word', lang, rules)[1] FROM _internal.corpus_language()"
@@ -31,7 +35,7 @@ _LINES = pa.schema(
     | dict.fromkeys(("size", "rare", "repeats", "sense"), pa.int32())
     | {"points_back": pa.bool_()}
     | dict.fromkeys(("pos", "sense_name", "left_context", "match", "right_context"), pa.string())
-    | {"whole": pa.string()}
+    | dict.fromkeys(("whole", "word"), pa.string())
 )
 _RELATIONS = pa.Table.from_pylist(
     [
@@ -63,7 +67,9 @@ def entry(database: Database, word: str | Sequence[str], options: Drafting) -> R
     layer = "lemma" if has_annotation(database, "lemmas") and not is_guessed else "word"
     view = CorpusView.of(database, steps, Spans.where(database, options.subcorpus, layer))
     reader = Reader(database, view, options.parser, Language.of(options.lang).lang)
-    found = {each: _read(reader, each, options) for each in stage("Entries", words)}
+    found = {
+        each: _read(reader, each, words[each], options) for each in stage("Entries", list(words))
+    }
     readings = list({reading.word: reading for reading in found.values()}.values())
     if not reader.knows_classes:
         classes = []
@@ -78,11 +84,20 @@ def entry(database: Database, word: str | Sequence[str], options: Drafting) -> R
             hints.append(f"{flag('pos')} is not applied, as no part of speech is known.")
         if options.parser not in (None, "none") and not reader.model:
             hints.append(f"{flag('parser')} is not used, as the corpus has its own dependencies.")
-        if not len(head) and (cause := Causes(database, options, view.spans).nothing_to_find()):
+        causes = Causes(database, options, view.spans)
+        if not len(head) and (cause := causes.nothing_to_find()):
             return cause
-        listed = set(database.table(query)["word"].to_pylist()) if len(readings) > 1 else set()
+        listed = set((database.table(query) if len(readings) > 1 else head)["word"].to_pylist())
         for reading in readings:
-            if not (reading.word in listed if len(readings) > 1 else len(head)):
+            if reading.is_name_left_out:
+                hints.append(
+                    f"{reading.word!r} is mostly a name here. To count those lines, ask for "
+                    f"{reading.word.capitalize()}."
+                )
+            elif reading.lines is None:
+                absent = causes.absent([Item.literal(reading.word)], are_rows=True)
+                hints += absent or [f"{reading.word!r} has no hits."]
+            elif listed.isdisjoint(reading.lines["word"].to_pylist()):
                 hints.append(_why_no_row(reading, classes, options))
         return hints
 
@@ -106,8 +121,8 @@ def _classes(given: str | Sequence[str] | None) -> list[str]:
     return classes
 
 
-def _headwords(database: Database, given: str | Sequence[str]) -> list[str]:
-    """Each once, as the corpus would spell it."""
+def _headwords(database: Database, given: str | Sequence[str]) -> dict[str, bool]:
+    """Each as the corpus would spell it, and whether it was given with a capital."""
     words = list(given) if isinstance(given, list | tuple) else [given]
     for word in words or [""]:
         if not isinstance(word, str) or len(word.split()) != 1:
@@ -115,20 +130,21 @@ def _headwords(database: Database, given: str | Sequence[str]) -> list[str]:
                 f"An entry is of one word, not {word!r}. A phrasal verb is under its verb; for any "
                 "other phrase, see `collocates`."
             )
-    spelt = (database.facts(_SPELLING, text=str(word).strip())[0][0] or word for word in words)
-    return list(dict.fromkeys(map(str, spelt)))
+        check_is_text(word, "WORD")
+    words = [str(word).strip() for word in words]
+    return {database.facts(_SPELLING, text=word)[0][0] or word: word[0].isupper() for word in words}
 
 
-def _read(reader: Reader, word: str, options: Drafting) -> Reading:
+def _read(reader: Reader, word: str, may_be_name: bool, options: Drafting) -> Reading:
     """A word that is only a form of another, as decisions is, leads to that one."""
-    reading = reader.read(word, options.sample, options.seed)
-    if reading.other_lemma and 20 * len(reading.lines or ()) < reading.sentences:
+    reading = reader.read(word, may_be_name, options.sample, options.seed)
+    if reading.other_lemma:
         lemma = reading.other_lemma
     elif not reading.sentences and (usual := reader.lemma_of(word)) != word:
         lemma = usual
     else:
         return reading
-    other = reader.read(lemma, options.sample, options.seed)
+    other = reader.read(lemma, may_be_name, options.sample, options.seed)
     return other if other.lines else reading
 
 
@@ -149,8 +165,6 @@ def _query(
         ]
         return steps.add(name, Supplied(lambda: parts), materialized=True)
 
-    headwords = pa.table({"word_id": range(len(readings)), "word": [r.word for r in readings]})
-    named = steps.add("headwords", Supplied(lambda: [headwords]))
     relations = steps.add("relations", Supplied(lambda: [_RELATIONS]), materialized=True)
     lines = supplied("word_lines", _LINES, [reading.lines for reading in readings])
     meetings = supplied("meetings", MEETINGS, [reading.meetings for reading in readings])
@@ -168,7 +182,7 @@ def _query(
     limits = options.min_freq, options.min_docs, top
     chosen = macro("entry_rows", steps.where("wanted", scored, wanted), relations, *limits)
     rows = steps.add("chosen", chosen, materialized=True)
-    ranked = steps.add("ranked", macro("entry_lines", rows, lines, meetings, named, lang))
+    ranked = steps.add("ranked", macro("entry_lines", rows, lines, meetings, lang))
     order = ("word_id", "pos_lines DESC", "pos", "sense", "relation_id", "score DESC", "collocate")
     listed = rows_of(ranked, *(_OF_A_LINE if options.lines else _OF_AN_ENTRY))
     if not options.lines:
@@ -188,15 +202,18 @@ def _caption(view: CorpusView, reader: Reader, readings: list[Reading], options:
     if options.parser == "none":
         return f"{caption}; a spaCy parser would do better"
     if not reader.lang:
-        return f"{caption}; a spaCy parser would do better, once the language is named"
-    install = f"python -m spacy download {usual_model(reader.lang)}"
-    return f"{caption}; a spaCy parser would do better ({install})"
+        return f"{caption}; a spaCy parser would do better, once {worded(flag('lang'))} is given"
+    if (model := usual_model(reader.lang)) is None:
+        return (
+            f"{caption}; a parsed corpus would do better, as spaCy has no model for {reader.lang}"
+        )
+    extra = "" if find_spec("spacy") else "the spacy extra, then "
+    return f"{caption}; a spaCy parser would do better ({extra}python -m spacy download {model})"
 
 
 def _why_no_row(reading: Reading, classes: list[str], options: Drafting) -> str:
+    assert reading.lines is not None
     word = reading.word
-    if reading.lines is None:
-        return f"{word!r} has no hits."
     found = pc.unique(reading.lines["pos"]).to_pylist()
     if not found:
         return f"{word!r} is no noun, verb, adjective or adverb here, and so has no entry."

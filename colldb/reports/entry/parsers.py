@@ -12,6 +12,8 @@ from colldb.text.tagging import installed_models, spacy_model
 
 _UNUSED = ("ner", "senter", "entity_ruler", "entity_linker", "textcat")
 _QUICKEST_FIRST = ("sm", "md", "lg", "trf")
+_WITH_MODELS = "ca da de el en es fi fr hr it ja ko lt mk nb nl pl pt ro ru sl sv uk zh".split()
+_HYPHENATED = re.compile(r"\w+(?:-(?:[dl]')?\w+)+")  # well-being, chef-d'œuvre
 _one_at_a_time = threading.Lock()  # a model's vocabulary grows as it reads
 
 
@@ -28,7 +30,10 @@ def model_named(parser: str | None, lang: str) -> str | None:
     return parser.removeprefix("spacy:")
 
 
-def usual_model(lang: str) -> str:
+def usual_model(lang: str) -> str | None:
+    """The smallest that spaCy offers for download, if any."""
+    if lang not in _WITH_MODELS:
+        return None
     return f"{lang}_core_{'web' if lang in ('en', 'zh') else 'news'}_sm"
 
 
@@ -38,6 +43,11 @@ class Parser:
         if "parser" not in self._nlp.pipe_names:
             raise UsageError(f"spaCy's {model} has no parser. Name another with {flag('parser')}.")
         self.lang: str = self._nlp.lang
+        # The corpus has a hyphenated word as one token, and it parses better so.
+        if cuts := getattr(self._nlp.tokenizer, "infix_finditer", None):
+            self._nlp.tokenizer.infix_finditer = lambda text: (
+                () if _HYPHENATED.fullmatch(text) else cuts(text)
+            )
         has_lemmatizer = "lemmatizer" in self._nlp.pipe_names
         self._lookups = has_lemmatizer and getattr(
             self._nlp.get_pipe("lemmatizer"), "lookups", None

@@ -14,14 +14,16 @@ import pyarrow as pa
 from colldb.query.layers import has_annotation
 from colldb.query.view import CorpusView
 from colldb.reports.entry import lines, neighbours
-from colldb.reports.entry.citing import plainness
+from colldb.reports.entry.citing import Capitals, plainness
 from colldb.reports.entry.grouping import Met, clear_groups, name_of
 from colldb.reports.entry.language import Lexicon, lexicon_of, plain_language
+from colldb.reports.entry.lemmas import Lemmatiser
 from colldb.reports.entry.parsers import model_named, parser_of
 from colldb.reports.entry.relations import CLASSES, RELATIONS, SMALL, meetings
 from colldb.reports.entry.trees import Tree
 from colldb.reports.entry.words import Link, Word
 from colldb.reports.examples import ExampleScorer
+from colldb.reports.lemmas import lemma_meant
 from colldb.reports.senses import FoundSenses, find_senses
 from colldb.runtime.progress import display, silent, stage
 from colldb.runtime.waiting import result_of
@@ -59,12 +61,11 @@ class Reading:
     word: str
     sentences: int = 0
     of_sentences: int = 0
-    lines: pa.Table | None = (
-        None  # of `lines.with_sentences`, with `pos`, where the word is the lemma
-    )
+    lines: pa.Table | None = None  # of `lines.with_sentences`, where the hit is the word
     meetings: pa.Table = field(default_factory=MEETINGS.empty_table)
     spellings: pa.Table = field(default_factory=SPELLINGS.empty_table)  # each collocate's terms
-    other_lemma: str | None = None  # the commonest of the hits that are not the word's
+    other_lemma: str | None = None  # where the word is hardly ever its own lemma
+    is_name_left_out: bool = False  # whether most of the hits are a name, and so not the word
 
     @property
     def nbytes(self) -> int:
@@ -86,6 +87,7 @@ class Reader:
         if self.model and not self.lang:
             self.lang = parser_of(self.model).lang
         self._lexicon: Lexicon = lexicon_of(self.lang)
+        self._lemmatiser = Lemmatiser(database, self.lang)
 
     @property
     def knows_classes(self) -> bool:
@@ -101,14 +103,16 @@ class Reader:
 
     def lemma_of(self, word: str) -> str:
         """As far as it can be told out of context."""
-        return (self._lexicon.lemma_of or str)(word)
+        stored = self._view.layer == "lemma" and lemma_meant(self._database, word)
+        return stored or self._lemmatiser.lemma_of(word)
 
-    def read(self, word: str, sample: int | None, seed: int) -> Reading:
+    def read(self, word: str, may_be_name: bool, sample: int | None, seed: int) -> Reading:
+        """If a word `may_be_name`, and mostly is one, those hits count as a noun's."""
         most = sample or (_PARSED_SENTENCES if self.model else _OTHER_SENTENCES)
-        key = "entry", word, self._view.spans, self.model, self.lang, most, seed
-        return self._database.remembered(key, lambda: self._read(word, most, seed))
+        key = "entry", word, may_be_name, self._view.spans, self.model, self.lang, most, seed
+        return self._database.remembered(key, lambda: self._read(word, may_be_name, most, seed))
 
-    def _read(self, word: str, most: int, seed: int) -> Reading:
+    def _read(self, word: str, may_be_name: bool, most: int, seed: int) -> Reading:
         drawn, rows = self._drawn(word, most, seed)
         reading = Reading(word, drawn.sentences, drawn.of_sentences)
         if rows is None:
@@ -118,15 +122,23 @@ class Reader:
             analysed = list(self._parsed(word, rows) if self.model else self._stored(word, drawn))
             found = result_of(senses)
         hits = [each.words[each.own] for each in analysed]
+        if 2 * len(names := [hit for hit in hits if hit.pos == "PROPN"]) > len(hits):
+            reading.is_name_left_out = not may_be_name
+            for hit in names if may_be_name else ():
+                hit.pos, hit.lemma = "NOUN", word
         is_own = [self._is_of(word, hit) for hit in hits]
         others = Counter(hit.lemma for hit in hits if hit.lemma != word)
-        reading.other_lemma = max(others, key=others.__getitem__, default=None)
+        if 20 * sum(is_own) < len(hits) < 2 * others.total():
+            reading.other_lemma = max(others, key=others.__getitem__)
         kept = {line: each for line, each in enumerate(analysed) if is_own[line]}
-        reading.meetings = self._meetings(kept, rows["document_id"].to_pylist())
+        capitals = Capitals((each.words for each in kept.values()), self._lexicon)
+        reading.meetings = self._meetings(kept, rows["document_id"].to_pylist(), capitals)
         classes = [hit.pos for hit in hits]
-        for name, values in _clear_senses(found, drawn, classes, reading.meetings).items():
+        columns = _clear_senses(found, drawn, classes, reading.meetings)
+        columns["pos"] = pa.array(classes)
+        columns["word"] = pa.array([capitals.headword(word, pos) for pos in classes])
+        for name, values in columns.items():
             rows = rows.append_column(name, values)
-        rows = rows.append_column("pos", pa.array(classes, pa.string()))
         reading.lines = rows.filter(pa.array(is_own))
         reading.spellings = self._spellings(
             analysed, set(reading.meetings["collocate"].to_pylist())
@@ -147,7 +159,7 @@ class Reader:
             return drawn, lines.with_sentences(self._database, self._scorer, self._view, drawn)
 
         has_lemmas = self._view.layer == "lemma"
-        terms = {word} if has_lemmas else self._lexicon.forms_of(self._database, word)
+        terms = {word} if has_lemmas else self._lemmatiser.forms_of(word)
         if not self.model:
             return draw(terms)
         with ThreadPoolExecutor(1) as thread:
@@ -178,18 +190,18 @@ class Reader:
                 if words[own].pos == "ADV" and any(w.head == own and w.pos == "DET" for w in words):
                     words[own].pos = "NOUN"  # as in "no doubt"
                 for each in words:
-                    self._lexicon.mend(each)
+                    self._lemmatiser.mend(each)
                 yield _Analysed(words, own, Tree(words).links(), text)
 
     def _stored(self, word: str, drawn: lines.Drawn) -> Iterator[_Analysed]:
         lexicon, has_heads = self._lexicon, self.has_heads and self.has_tags
-        lemma_of = None if self._view.layer == "lemma" else lexicon.lemma_of
+        lemma_of = self._lemmatiser.lemma_of
         reach = _STORED_REACH if has_heads else 6
         for hits in stage(f"Reading {word}", drawn.hits):
             for words, own, opens in lines.stored_words(
                 self._database, hits, reach, has_tags=self.has_tags, has_heads=has_heads
             ):
-                if lemma_of:
+                if self._view.layer != "lemma":
                     is_word = words[own].lemma == word
                     for each in words:
                         each.lemma = lemma_of(each.form if self.lang == "de" else each.lemma)
@@ -209,9 +221,13 @@ class Reader:
                     )
                 yield _Analysed(words, own, links)
 
-    def _meetings(self, analysed: dict[int, _Analysed], documents: list[int]) -> pa.Table:
+    def _meetings(
+        self, analysed: dict[int, _Analysed], documents: list[int], capitals: Capitals
+    ) -> pa.Table:
         rows, merits, firsts, spans, wordings = [], [], [], [], []
         for line, (words, own, links, text) in analysed.items():
+            if own and capitals.is_name(words[0]):
+                words[0].pos = "PROPN"
             for relation, collocate, first, last in meetings(words, own, links, self._lexicon):
                 pattern = self._pattern(words[first : last + 1])
                 rows.append((line, relation, collocate, pattern))
@@ -225,7 +241,7 @@ class Reader:
                 else:
                     wordings.append(text[start : end + 1])
         wordings += lines.wordings(self._database, self._view, spans)
-        forms = map(self._as_cited, wordings, firsts)
+        forms = map(capitals.cited, wordings, firsts)
         whole = ((*row, next(forms), *merit) for row, merit in zip(rows, merits, strict=True))
         named = (zip(MEETINGS.names, row, strict=True) for row in whole)
         return pa.Table.from_pylist(list(map(dict, named)), MEETINGS)
@@ -233,15 +249,6 @@ class Reader:
     def _pattern(self, words: list[Word]) -> str:
         """What wordings share that differ only in inflection and determiners: made her decision."""
         return " ".join("_" if word.pos in ("DET", "PRON") else word.lemma for word in words)
-
-    def _as_cited(self, wording: str, first: Word) -> str:
-        """Without the capitals that open a sentence or make a title."""
-        wording = " ".join(wording.split())
-        if self.lang != "de":
-            return re.sub(r"\bi\b", "I", wording.lower()) if self.lang == "en" else wording.lower()
-        return (
-            wording if self._lexicon.is_capital_usual(first) else wording[:1].lower() + wording[1:]
-        )
 
     def _spellings(self, analysed: list[_Analysed], collocates: set[str]) -> pa.Table:
         """The terms whose frequencies add up to each collocate's: itself, and its forms here."""

@@ -137,6 +137,10 @@ def _collocate(word: Word, kind: str, lexicon: Lexicon, is_first: bool) -> tuple
         return form, "ADJ"
     if word.pos == "VERB" and kind == "^object" and word.lemma in lexicon.light_verbs:
         return word.lemma, "VERB"
+    if word.pos == "NOUN" and word.lemma in lexicon.also_nouns:
+        return word.lemma, "NOUN"
     if word.lemma in lexicon.function_words or {form, word.lemma} & lexicon.empty_words:
+        return None
+    if word.pos == "ADV" and form in lexicon.function_words:  # muy, whose lemma is mucho
         return None
     return word.lemma, word.pos

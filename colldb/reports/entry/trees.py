@@ -14,6 +14,7 @@ _PREDICATES = ("acomp", "oprd", "xcomp", "pd")
 _RELATIVE_CLAUSES = ("relcl", "acl:relcl", "rc")
 # Where a preposition heads its noun: its own labels, and the noun's.
 _PREPOSITIONS = ("prep", "agent", "dative", "mo", "mnr", "op", "cvc", "pg", "sbp")
+_AGENTS = ("agent", "sbp", "obl:agent", "nmod:agent")
 _GOVERNED = ("pobj", "nk")
 _OWN_SUBTYPES = frozenset({*_SUBJECTS, *_PARTICLES, *_PASSIVE_SIGNS, *_RELATIVE_CLAUSES})
 _NOT_BEFORE_OBJECTS = ("con", "contra", "de", "del", "en", "para", "por", "sobre")
@@ -58,6 +59,14 @@ class Tree:
         elif label in ("obl", "nmod", "obj") and (cases := self._below(place, "case")):
             if self._words[cases[0]].pos == "ADP":
                 yield from self._of_phrase(head, cases[0], [place])
+        elif label == "compound" and above.pos == "VERB" and place > head:
+            # Spanish marks its set phrases so: dar lugar, tener en cuenta.
+            if word.pos == "ADP":
+                yield from self._of_phrase(head, place, self._below(place, "fixed"))
+            elif cases := self._below(place, "case"):
+                yield from self._of_phrase(head, cases[0], [place])
+            else:
+                yield Link(head, "object", place)
         elif label in ("compound", "nmod") and word.label != "nmod:poss":
             yield Link(head, "compound", place)
         elif label == "ag":
@@ -94,13 +103,13 @@ class Tree:
             yield Link(verb, "object" if is_passive else "subject", noun, self._particles(verb))
 
     def _of_phrase(self, head: int, preposition: int, nouns: list[int]) -> Iterator[Link]:
+        if any(self._words[each].label in _AGENTS for each in (preposition, *nouns)):
+            yield from (Link(head, "subject", noun) for noun in nouns)  # any passive takes "by"
+            return
         yield Link(head, "preposition", preposition)
         for noun in nouns:
             yield Link(noun, "governor", preposition)
-            if self._labels[preposition] in ("agent", "sbp") or "agent" in self._words[noun].label:
-                yield Link(head, "subject", noun)
-            else:
-                yield Link(head, "phrase", noun, (preposition,))
+            yield Link(head, "phrase", noun, (preposition,))
 
     def _has_preposition(self, noun: int) -> bool:
         """Spanish calls such a noun an object too. Only the one after "a" is."""

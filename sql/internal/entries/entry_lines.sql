@@ -2,7 +2,7 @@
 -- which each word past the fourth halves the count, and `plainness` weighs it. A wording that opens with
 -- a verb's base form counts two and a half times. `sense` is the one that most of its lines have.
 -- In `place`, the best example is first; one in another wording or sense is worse.
-CREATE OR REPLACE MACRO _internal.entry_lines(chosen, word_lines, meetings, headwords, lang) AS TABLE
+CREATE OR REPLACE MACRO _internal.entry_lines(chosen, word_lines, meetings, lang) AS TABLE
 WITH row_lines AS (
     SELECT
         c.word_id, c.relation_id, c.collocate, c.relation, c.pos_lines, c.f12, c.docs, c.score,
@@ -28,7 +28,7 @@ typical AS (
     GROUP BY word_id, relation_id, collocate
 )
 SELECT
-    word_id, h.word, nullif(r.pos, '') AS pos, r.pos_lines, t.usual_sense AS sense,
+    word_id, r.word, nullif(r.pos, '') AS pos, r.pos_lines, t.usual_sense AS sense,
     t.usual_sense_name AS sense_name, relation_id, r.relation, collocate, t.form, r.f12, r.docs, r.score,
     d.document, r.position, r.left_context, r.match, r.right_context, r.whole AS example,
     row_number() OVER (
@@ -43,5 +43,4 @@ SELECT
     ) AS place
 FROM row_lines AS r
 JOIN typical AS t USING (word_id, relation_id, collocate)
-JOIN query_table(headwords) AS h USING (word_id)
 JOIN _catalogue AS d USING (document_id);

@@ -26,7 +26,6 @@ const FORMATS = [
 const groups = (rows, name) => [...Map.groupBy(rows, (row) => row[name]).values()];
 
 function senseHeading({ sense, sense_name: name }) {
-  if (sense === null) return h("h4.sense", "In any sense");
   return h("h4.sense", `Sense ${sense}`, name && [": ", corpusText(name)]);
 }
 
