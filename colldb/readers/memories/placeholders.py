@@ -1,4 +1,4 @@
-"""Takes out of a unit's text what a program fills in or acts on, and no reader sees."""
+"""Takes markup out of a unit's text, and puts {} where a program fills in a value."""
 
 import re
 from collections.abc import Iterable
@@ -7,12 +7,13 @@ from html.entities import html5
 from colldb.text import codes
 from colldb.text.cleaning.tags import HTML_NAMES
 
-_GAP = "\0"  # where something stood, until the spaces around it are tidied
+_GAP = "\0"  # where markup stood, until the spaces around it are tidied
+_FILLED = "\ufffc"  # where a program puts in a value, until no more braces are looked for
 _PERCENT_FIRST = ("tr", "az", "eu", "ku")  # languages in which %5 is five per cent
 _LONGEST_LABEL = 12  # words, of a text that may have an accelerator
 
 _ARGUMENT = r"(?:\d+\$|\([\w.]+\)|<\w+>)?"
-_SIZE = r"[-+#0]{0,3}(?:\d{1,3}|\*)?(?:\.(?:\d+|\*))?(?:hh?|ll?|[zjtLq])?"
+_SIZE = r"[-+#0]{0,3}(?:'(?=l*[diuf]))?(?:\d{1,3}|\*)?(?:\.(?:\d+|\*))?(?:hh?|ll?|[zjtLq])?"
 _PLACEHOLDER = re.compile(
     rf"""
       (?=[:%{{$])  # so that most characters are passed over quickly
@@ -40,6 +41,8 @@ _ROLE = re.compile(r"(?<![\w:]):((?:[\w+.-]{1,30}:){1,2})`([^`]+)`")
 _TITLED = re.compile(r"(?s)(.*\S)\s+<[^<>]+>")
 _LINK = re.compile(r"`([^`<]*)<[^`<>]+>`__?")
 _TAG = re.compile(r"<(/?)(\w[\w:.-]*+)(\s[^<>=]*+=[^<>]*+|\s*/)?>")
+# OmegaT and Phrase write paired codes into the text: <f0>bold</f0> and {1>bold<1}.
+_PAIRED = re.compile(r"</?(?!h[1-6]>)[a-z]\d{1,3}>|\{(?:\d+|[biu_^]{1,4})>|<(?:\d+|[biu_^]{1,4})\}")
 _ENTITY = re.compile(r"&([A-Za-z][A-Za-z0-9.]+;)")
 _ESCAPE = re.compile(r"\\[nrt]")
 _PATH = re.compile(r"[A-Za-z]:\\[^nt]|\b[A-Z]:\\|\\\\")
@@ -67,22 +70,24 @@ def without_placeholders(texts: Iterable[str | None], code: str) -> list[str | N
 
 def _plain(text: str, has_numbered: bool) -> str:
     def filled(found: re.Match[str]) -> str:
-        return found[0] if found["kept"] or (found["numbered"] and not has_numbered) else _GAP
+        return found[0] if found["kept"] or (found["numbered"] and not has_numbered) else _FILLED
 
     if "`" in text:
         text = _LINK.sub(lambda link: link[1].rstrip(), _ROLE.sub(_shown_by_role, text))
-    if "<" in text:
-        text = _without_tags(text)
+    if "<" in text or ">" in text:
+        text = _without_tags(_PAIRED.sub("", text))
     if "&" in text:
-        text = _ENTITY.sub(lambda entity: entity[0] if entity[1] in html5 else _GAP, text)
+        text = _ENTITY.sub(lambda entity: entity[0] if entity[1] in html5 else _FILLED, text)
         text = _without_accelerator(text)
     if "{" in text and _CHOICE.search(text):
         text = _BRANCH.sub(_GAP, _CHOICE.sub(_GAP, text))
-        text = re.sub("[#}]", _GAP, _PLACEHOLDER.sub(filled, text))
+        text = _PLACEHOLDER.sub(filled, text).replace("#", _FILLED).replace("}", _GAP)
     text = _PLACEHOLDER.sub(filled, text)
     if "\\" in text and not _PATH.search(text):
         text = _ESCAPE.sub(_GAP, text)
-    return _GAPS.sub(lambda gap: gap[1] or " ", text) if _GAP in text else text
+    if _GAP in text:
+        text = _GAPS.sub(lambda gap: gap[1] or " ", text)
+    return text.replace(_FILLED, "{}")
 
 
 def _shown_by_role(role: re.Match[str]) -> str:
@@ -90,7 +95,7 @@ def _shown_by_role(role: re.Match[str]) -> str:
     if titled := _TITLED.fullmatch(role[2]):
         return titled[1]
     if role[1] in ("ref:", "doc:", "numref:"):  # a label, for which a heading is shown
-        return _GAP
+        return _FILLED
     return role[2].rpartition(".")[2].lstrip("~") if role[2][0] == "~" else role[2].lstrip("!")
 
 

@@ -76,12 +76,13 @@ def _pairs(strings: dict[str, str], forms: list[str]) -> Iterator[tuple[str, str
 
 
 def _language(file: InputFile, named: str, line: int) -> str:
-    """The header's, or else that in fr.po, app.fr.po, fr/app.po or fr/LC_MESSAGES/app.po."""
+    """The header's, or else that in fr.po, app.fr.po, app-fr_FR.po or fr/[LC_MESSAGES/]app.po."""
     if codes.CODE.fullmatch(named):
         return named
     path = PurePath(file.label)
     folders = [name for name in path.parent.parts if name != "LC_MESSAGES"]
-    for code in (*reversed(path.name.split(".")[:-1]), *folders[-1:]):
+    parts = re.split(r"\.|-(?=[a-z]{2}_[A-Z]{2}\.)", path.name)[:-1]
+    for code in (*reversed(parts), *folders[-1:]):
         if codes.is_common(code):
             return code
     said = f"{named[:40]!r} in the header is no language code" if named else "no header names it"

@@ -7,13 +7,17 @@ from xml.etree.ElementTree import Element
 
 from colldb.readers.files import InputFile
 from colldb.readers.memories import units
-from colldb.readers.memories.inline import text_of
+from colldb.readers.memories.inline import MEMOQ, text_of
 from colldb.readers.memories.trees import XML_LANG, local, namespace, trees
 from colldb.readers.piece import Piece
 from colldb.readers.settings import Settings
 
 # How the states start in which a target is not yet a translation.
-_UNSURE = ("new", "needs-", "initial", "Draft", "Rejected", "fuzzy-match", "mt-sugg", "tm-sugg")
+_UNSURE = (
+    *("new", "needs-", "initial", "fuzzy-match", "mt-sugg", "tm-sugg"),
+    *("Draft", "Rejected"),  # Trados's, and then memoQ's
+    *("NotStarted", "PreTranslated", "MachineTranslated", "Assembled", "PartiallyEdited", "Edited"),
+)
 
 
 class _Segment(NamedTuple):
@@ -86,6 +90,7 @@ def _text(element: Element | None) -> str:
 def _of_version_1(unit: Element, prefix: str) -> Iterator[_Segment]:
     target = unit.find(prefix + "target")
     state = "" if target is None else target.get("state") or target.get("state-qualifier", "")
+    state = state or unit.get(MEMOQ + "status", "")
     if unit.get("approved") == "yes" and state.startswith(_UNSURE):
         state = "approved"
     sources, targets = _marked(unit.find(prefix + "seg-source"), prefix), _marked(target, prefix)

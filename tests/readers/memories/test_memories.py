@@ -101,6 +101,7 @@ def test_the_source_is_the_one_that_the_file_names(memory, source):
         ("<bpt>&lt;b&gt;</bpt>S<ept>&lt;/b&gt;</ept>tart <hi>it</hi>", "Start it"),
         ("one<ph>&lt;br/&gt;</ph>two<ph/>three", "one two three"),
         ("one<ept>&lt;/li&gt;</ept><bpt>&lt;li&gt;</bpt>two", "one two"),
+        ('<g ctype="x-li">one</g><pc dispStart="&lt;td&gt;">two</pc>three', "one two three"),
         ("H<ut>{\\sub </ut>2<ut>}</ut>O", "H2O"),
         ("Donau<ph>&lt;softhyphen/&gt;</ph>schiff", "Donauschiff"),
         ("R<ph>&amp;amp;</ph>D", "R&D"),
@@ -115,19 +116,25 @@ def test_a_code_neither_splits_nor_joins_words(segment, text):
 @pytest.mark.parametrize(
     ("text", "plain"),
     [
-        ("Open %s in %1$@, or %(name)s.", "Open in, or."),
-        ("%d of %2$lld files, %.2f%% or %1", "of files, %% or"),
-        ("{0} met {name}'s {{ user }} at ${place} {0:N2}", "met at"),
-        ("删除%d个文件", "删除 个文件"),
-        ("{n, plural, one {# file} other {# files}} left", "file files left"),
+        ("Open %s in %1$@, or %(name)s.", "Open {} in {}, or {}."),
+        ("%d of %2$lld files, %.2f%% or %1", "{} of {} files, {}%% or {}"),
+        ("about %'d hours", "about {} hours"),
+        ("{0} met {name}'s {{ user }} at ${place} {0:N2}", "{} met {} {} at {} {}"),
+        ("删除%d个文件", "删除{}个文件"),
+        ("{n, plural, one {# file} other {# files}} left", "{} file {} files left"),
         ("&File", "File"),
         ("E&xit", "Exit"),
         ("Enregistrer so&us", "Enregistrer sous"),
         ("文件(&F)", "文件"),
-        ("About &brandName; now", "About now"),
+        ("About &brandName; now", "About {} now"),
         ("See <0>this</0> <ui>page</ui>", "See this page"),
+        ("<f0>S</f0><f1>tart the <a2>pump", "Start the pump"),
+        ("{1>S<1}tart {b>it<b}", "Start it"),
         ("one\\ntwo", "one two"),
-        (":func:`~os.getcwd` is a :term:`list <sequence>` (:ref:`tut-io`)", "getcwd is a list ( )"),
+        (
+            ":func:`~os.getcwd` is a :term:`list <sequence>` (:ref:`tut-io`)",
+            "getcwd is a list ({})",
+        ),
         ("`the site <https://example.org>`_", "the site"),
     ],
 )
@@ -137,7 +144,13 @@ def test_placeholders_are_no_words(text, plain):
 
 def test_text_that_looks_like_a_placeholder_is_kept():
     texts = ["50% sure", "50%sure", "100%ig", "5 % de plus", "R&D", "AT&T", "b&w", "rock&roll"]
-    texts += ["$5 or US$5", "Press <Enter>", "a < b > c", "C:\\new", "http://a.org/b%20c%C3%A9"]
+    texts += [
+        "$5 or US$5",
+        "Press <Enter> or <F1>",
+        "a < b > c",
+        "C:\\new",
+        "http://a.org/b%20c%C3%A9",
+    ]
     assert without_placeholders(texts, "en") == texts
     assert without_placeholders(["%5 indirim"], "tr") == ["%5 indirim"]
 
@@ -182,6 +195,16 @@ def test_xliff_1_counts_only_finished_translations():
         {"en": "Two."},
         {"en": "one two", "de": "eins"},
     ]
+
+
+def test_memoq_keeps_its_drafts_and_its_deletions_out():
+    change = '<mrk mtype="x-mq-tc" mq:tctype="{}">{}</mrk>'.format
+    body = f"""<group xmlns:mq="MQXliff">
+    <trans-unit mq:status="ManuallyConfirmed"><source>tea</source>
+      <target>{change("del", "café")}{change("ins", "thé")}</target></trans-unit>
+    <trans-unit mq:status="PreTranslated"><source>milk</source><target>soie</target></trans-unit>
+    </group>"""
+    assert read(write("a.mqxliff", xliff(body))) == [*TEA, {"en": "milk"}]
 
 
 def test_xliff_2_has_a_unit_for_each_segment():
@@ -233,8 +256,8 @@ def test_a_catalogue_with_plurals_contexts_and_a_charset():
     assert read(write("a.po", CATALOGUE.encode("koi8-r"))) == [
         {"en": 'say "tea"', "ru": 'скажи "чай"'},
         {"en": "milk"},
-        {"en": "file", "ru": "файл"},
-        {"en": "files", "ru": "файла\n\n файлов"},
+        {"en": "{} file", "ru": "{} файл"},
+        {"en": "{} files", "ru": "{} файла\n\n{} файлов"},
         {"en": "Exit", "ru": "Выход"},
         {"en": "Wave_read objects", "ru": "Объекты Wave_read"},
     ]
@@ -252,6 +275,9 @@ def test_a_catalogue_is_read_as_translate_toolkit_wrote_it():
 def test_a_catalogue_with_no_header_goes_by_its_path():
     for name in ("fr.po", "app.fr.po", "fr/LC_MESSAGES/app.po"):
         assert read(write(name, 'msgid "tea"\nmsgstr "th\\303\\251"\n')) == TEA
+    assert read(write("app-fr_CA.po", 'msgid "tea"\nmsgstr "thé"')) == [
+        {"en": "tea", "fr_CA": "thé"}
+    ]
     assert read(write("app.pot", 'msgid "tea"\nmsgstr ""\n')) == [{"en": "tea"}]
 
 
@@ -328,7 +354,7 @@ def test_bad_input_names_its_place(name, content, message):
 
 def test_tables_name_their_languages():
     write("t.jsonl", '{"en": "tea %s", "fr": "thé"}\n')
-    assert read("t.jsonl", text_column="en,fr") == TEA
+    assert read("t.jsonl", text_column="en,fr") == [{"en": "tea {}", "fr": "thé"}]
     with pytest.raises(colldb.DataError, match="None is called de"):
         read("t.jsonl", text_column="en,de")
     with pytest.raises(colldb.DataError, match="give text_column='en,fr'"):
