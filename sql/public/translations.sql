@@ -65,10 +65,16 @@ translations_shortlist AS (
 translations_small AS (
     FROM _internal.small_words('translations_other', 'translations_terms', (SELECT lang FROM translations_language))
 ),
+translations_own_terms AS (SELECT term_id, term FROM _terms),
+translations_spellings AS (
+    FROM _internal.same_spellings(
+        'translations_holders', 'translations_words', 'translations_own_terms', 'translations_terms'
+    )
+),
 translations_candidates AS (
     FROM _internal.translation_candidates(
-        'translations_shortlist', 'translations_holders', 'translations_texts', 'translations_small',
-        try_cast(max_length AS DOUBLE)
+        'translations_shortlist', 'translations_spellings', 'translations_holders', 'translations_texts',
+        'translations_spread', 'translations_small', try_cast(max_length AS DOUBLE)
     )
 ),
 translations_counted AS (
@@ -79,15 +85,7 @@ translations_counted AS (
         GROUP BY ids
     ) USING (ids)
 ),
-translations_own_terms AS (SELECT term_id, term FROM _terms),
-translations_spellings AS (
-    FROM _internal.same_spellings(
-        'translations_holders', 'translations_candidates', 'translations_own_terms', 'translations_terms'
-    )
-),
-translations_chosen AS (
-    FROM _internal.chosen_translations('translations_counted', 'translations_holders', 'translations_spellings')
-),
+translations_chosen AS (FROM _internal.chosen_translations('translations_counted', 'translations_holders')),
 translations_rows AS (
     SELECT
         refusal AS place, refusal AS word, refusal AS translation, refusal AS f12, refusal AS word_freq,

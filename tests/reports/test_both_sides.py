@@ -119,6 +119,19 @@ def test_a_glossary_has_translations_with_examples_or_none(memory):
 
 
 @pytest.mark.slow
+def test_a_rare_term_is_translated_by_its_words_and_a_compound_by_its_counts():
+    units = [
+        ("Buy a steel valve.", "Achetez vite une vanne en acier."),
+        *[("It is a valve.", "C'est une vanne.")] * 11,
+        *[("It is a steel.", "C'est un acier.")] * 11,
+        *[("It is a heat pump.", "C'est une thermopompe.")] * 5,
+        *[("It is here.", "C'est une thermopompe.")] * 5,
+    ]
+    corpus = colldb.open(table_of(units), text_column="en,fr-FR")
+    found = {row.term: row.translation for row in corpus.terms(to="fr", min_freq=1)}
+    assert (found["steel valve"], found["heat pump"]) == ("vanne en acier", "thermopompe")
+
+
 def test_lemmas_gather_a_translations_forms():
     units = [
         ("We fed a stallion.", "Nous avons nourri un étalon."),

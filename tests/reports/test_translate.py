@@ -119,6 +119,19 @@ def test_of_two_with_equal_counts_the_longer_is_listed(first, second, whole):
     assert counts(memory(units).translate("weekend")) == [(whole, 2, 2, 2, 1)]
 
 
+def test_a_word_that_is_known_from_other_units_does_not_lengthen_a_translation():
+    units = [("the weekend", "la fin de semaine")] * 2 + [("the house", "la maison")] * 10
+    assert listed(memory(units), "weekend") == ["fin de semaine"]
+
+
+def test_one_long_unit_gives_a_translation_only_with_a_sign_for_it():
+    source = " ".join(f"en{n}" for n in range(12))
+    target = " ".join(f"fr{n}" for n in range(12))
+    corpus = memory([(f"{source} pangolin", f"{target} pangolins"), ("tea", "thé")])
+    assert listed(corpus, "pangolin", length=1) == ["pangolins"]
+    assert "`kwic`" in corpus.translate("en3").hints[0]
+
+
 def test_spelling_tells_apart_two_words_that_stand_together():
     corpus = memory([("lopinavir ritonavir", "lopinavir ritonavir")] * 3 + [("tea", "thé")])
     for word in ("lopinavir", "ritonavir"):
@@ -180,6 +193,8 @@ def test_an_empty_result_says_why():
 def test_the_language_must_be_clear():
     with pytest.raises(colldb.UsageError, match="no translations"):
         colldb.open(write("a.txt", "tea")).translate("tea")
+    with pytest.raises(colldb.UsageError, match=r"no translations.*drafts"):
+        colldb.open(write("fr.po", '#, fuzzy\nmsgid "tea"\nmsgstr "thé"')).translate("tea")
     corpus = memory([("tea", "thé", "Tee")], "en,fr,de")
     assert listed(corpus, "thé", lang="fr", to="de", layer="form") == ["Tee"]
     for to, cause in {None: "fr, de", "en": "that is searched", "it": "no such language"}.items():

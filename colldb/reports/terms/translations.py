@@ -25,7 +25,7 @@ _PLACES = pa.schema(
     }
 )
 _MOST_WORDS = 6  # "de la" makes a French term longer than the five words of an English one
-_CANDIDATES = 3  # for each term
+_CANDIDATES = 10  # for each term
 
 
 class Translations:

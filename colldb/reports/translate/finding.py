@@ -32,6 +32,11 @@ def other_side(database: Database, to: str | None) -> Database:
     """The language to translate into. It need not be named where there is only one."""
     known, own = languages.listed(database), languages.own(database)
     others = [lang for lang in known if lang != own]
+    if known and not others:
+        raise UsageError(
+            f"{database.name or 'This corpus'} has no translations: its units are in {own} alone. "
+            "Fuzzy translations and drafts are not loaded, so confirm them first."
+        )
     if not others:
         raise UsageError(
             f"{database.name or 'This corpus'} has no translations. Load a translation memory: "
@@ -98,8 +103,8 @@ class Translator:
         self, uses: Iterable[pa.Table], length: int = 4, top: int | None = None, min_freq: int = 1
     ) -> pa.Table:
         """`group_id, translation, f12, word_freq, translation_freq, score`, each group's best first;
-        then the example's `document_id`, `term_ids` in the layer of `target`, and `fit`, which is
-        1 for a whole translation."""
+        then the example's `document_id`, `term_ids` in the layer of `target`, and the `fit` and
+        `is_whole` of the macro `chosen_translations`."""
         steps = Steps()
         used = pa.concat_tables([_USES.empty_table(), *uses])
         holders = self._rows("translation_holders", used)
@@ -114,14 +119,11 @@ class Translator:
         )
         counted = rows_of(joined, sql(f"{listed.name}.*, f2, {len(self.aligned)}::BIGINT AS n"))
         units = _given(steps, "holders", holders)
-        own_terms = _terms_in(steps, self._database, holders["own"])
-        terms = _terms_in(steps, self._other, candidates["ids"])
-        alike = macro("same_spellings", units, listed, own_terms, terms)
-        twins = steps.add("spellings", alike)
-        chosen = macro("chosen_translations", steps.add("counted", counted), units, twins)
+        terms = _terms_in(steps, self._other, pc.list_flatten(candidates["ids"]))
+        chosen = macro("chosen_translations", steps.add("counted", counted), units)
         kept = rows_of(chosen).where(column("f12") >= min_freq)
         spelt = macro("spelt_translations", steps.add("chosen", kept, materialized=True), terms)
-        rows = rows_of(spelt, sql(_SHOWN), sql("ids AS term_ids"), "fit", "place")
+        rows = rows_of(spelt, sql(_SHOWN), sql("ids AS term_ids"), "fit", "is_whole", "place")
         nth = sql("row_number() OVER (PARTITION BY group_id ORDER BY place) AS nth")
         placed = steps.add("placed", rows.add_columns(nth))
         best = rows_of(placed, sql("* EXCLUDE (place, nth)"))
@@ -132,17 +134,25 @@ class Translator:
     def _candidates(self, holders: pa.Table, length: int) -> pa.Table:
         units = holders["document_id"].to_numpy()
         texts = self.target.texts(units, with_phrases=True)
-        words = self._rows("translation_words", holders, texts, self._spread(self.target, texts))
+        spread = self._spread(self.target, texts)
+        words = self._rows("translation_words", holders, texts, spread)
         sample = self.target.sampled(pc.unique(words["term_id"]).to_numpy())
         sources = self.source.texts(np.append(units, sample["document_id"].to_numpy()))
-        spread = self._spread(self.source, sources)
-        words = self._rows("linked_words", words, holders, sample, sources, spread, texts)
-        return self._rows("translation_candidates", words, holders, texts, self._small(), length)
+        own_spread = self._spread(self.source, sources)
+        words = self._rows("linked_words", words, holders, sample, sources, own_spread, texts)
+        steps = Steps()
+        shortlist, units = _given(steps, "shortlist", words), _given(steps, "holders", holders)
+        own_terms = _terms_in(steps, self._database, pc.list_flatten(holders["own"]))
+        terms = _terms_in(steps, self._other, words["term_id"])
+        twins = steps.add("spellings", macro("same_spellings", units, shortlist, own_terms, terms))
+        given = [_given(steps, "given", rows) for rows in (texts, spread, self._small())]
+        found = macro("translation_candidates", shortlist, twins, units, *given, length)
+        return self._other.table(steps.finish(rows_of(found)))
 
-    def _rows(self, name: str, *arguments: pa.Table | int) -> pa.Table:
+    def _rows(self, name: str, *arguments: pa.Table) -> pa.Table:
         """Those of a macro, on rows that are at hand."""
         steps = Steps()
-        given = [_given(steps, "given", a) if isinstance(a, pa.Table) else a for a in arguments]
+        given = [_given(steps, "given", rows) for rows in arguments]
         return self._other.table(steps.finish(rows_of(macro(name, *given))))
 
     def _spread(self, side: Side, texts: pa.Table) -> pa.Table:
@@ -165,9 +175,9 @@ class Translator:
         return other.remembered(("small words", layer), find)
 
 
-def _terms_in(steps: Steps, side: Database, lists: pa.ChunkedArray) -> Step:
-    """The part of a vocabulary that some lists of ids use. Or else DuckDB respells all of it."""
-    ids = _given(steps, "used", pa.table({"term_id": pc.unique(pc.list_flatten(lists))}))
+def _terms_in(steps: Steps, side: Database, term_ids: pa.ChunkedArray) -> Step:
+    """The part of a vocabulary that has some ids. Or else DuckDB respells all of it."""
+    ids = _given(steps, "used", pa.table({"term_id": pc.unique(term_ids)}))
     terms = rows_of(FromClause(f"{side.schema}.terms")).where(column("term_id").in_(rows_of(ids)))
     return steps.add("used_terms", terms, materialized=True)
 

@@ -1,5 +1,6 @@
 -- Adds to `translation_words` what each word translates, as its `sampled_holdings` tell.
--- `partner` is the word of a longer query that has the highest Dice with it, if that is 0.15 or more.
+-- `partner` is the word of a longer query that has the highest Dice with it, if that is 0.15 or more
+-- and they meet in two units.
 -- `is_needed` says that it plainly translates a word of the query, and not one like "of".
 -- `is_companion` says that it translates a neighbour: most of its units with the query hold a rival,
 -- a word that meets it more often than the query does, with a higher Dice than query and partner.
@@ -23,7 +24,7 @@ linked_own AS (
 linked_scores AS (
     SELECT
         w.group_id, w.term_id, m.source_id, 6 * s.units > w.n AS is_everywhere,
-        round(m.share * w.f2) > w.f12 + is_everywhere::INTEGER AS meets_more,
+        round(m.share * w.f2) AS meetings, meetings > w.f12 + is_everywhere::INTEGER AS meets_more,
         dice(m.share * w.f2, s.units, w.f2, w.n) AS score, dice(w.f12, w.f1, w.f2, w.n) AS query_score,
         list_contains(o.parts, m.source_id) AS is_own
     FROM query_table(shortlist) AS w
@@ -35,7 +36,7 @@ linked_scores AS (
 linked_partners AS (
     SELECT
         group_id, term_id, max(score) AS own_score, bool_or(score >= 0.4 AND NOT is_everywhere) AS is_needed,
-        CASE WHEN own_score >= 0.15 THEN arg_max(source_id, (score, source_id)) END AS partner
+        arg_max(source_id, (score, source_id)) FILTER (score >= 0.15 AND meetings > 1) AS partner
     FROM linked_scores WHERE is_own
     GROUP BY group_id, term_id
 ),

@@ -1,6 +1,7 @@
 -- The words that a query's translations may be built around: the 10 best by Dice, those in half of
--- its units, and the 20 best in the units that lack the very best. `texts` are the `unit_lists` of the
--- other side, and `spread` is that side's `unit_spread`.
+-- its units, and the 20 best in the units that lack the very best. Under ten units are too few to rank
+-- by, so there 200 are kept. `texts` are the `unit_lists` of the other side, and `spread` is that side's
+-- `unit_spread`.
 CREATE OR REPLACE MACRO _internal.translation_words(holders, texts, spread) AS TABLE
 WITH words_met AS (
     SELECT h.group_id, h.f1, document_id, unnest(list_distinct(t.ids)) AS term_id
@@ -26,6 +27,7 @@ words_elsewhere AS (
 SELECT group_id, term_id, f12, f1, f2, n
 FROM words_scored LEFT JOIN words_elsewhere USING (group_id, term_id)
 QUALIFY place <= 10
+    OR f1 < 10 AND place <= 200
     OR 2 * f12 >= f1 AND row_number() OVER (PARTITION BY group_id ORDER BY 2 * f12 < f1, place) <= 60
     OR elsewhere > 0
         AND row_number() OVER (PARTITION BY group_id ORDER BY dice(elsewhere, f1, f2, n) DESC NULLS LAST, term_id) <= 20;
