@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from xml.etree.ElementTree import Element
 
 from colldb.readers.files import InputFile
@@ -16,8 +16,10 @@ from colldb.store import languages
 _DATES = ("creationdate", "changedate", "lastusagedate")
 _TECHNICAL = {XML_LANG, "lang", "srclang", "datatype", "segtype", "o-tmf", "o-encoding"}
 _TECHNICAL |= {"creationtool", "creationtoolversion"}
-# In these Trados and memoQ keep the neighbouring segments, which are units of their own.
-_NEIGHBOURS = {"x-ContextContent", "x-context-pre", "x-context-post"}
+# In these Trados and memoQ keep the neighbouring segments, or their hashes.
+_NEIGHBOURS = {"x-Context", "x-ContextContent", "x-context-pre", "x-context-post"}
+# Trados puts a field's type after its name.
+_FIELD_TYPE = re.compile(r":(?:(?:Single|Multiple)(?:String|Picklist)|Integer|DateTime)$")
 _DATE = re.compile(r"\d{8}T\d{6}Z?")
 
 
@@ -95,4 +97,9 @@ def _describe(metadata: dict[str, str], element: Element) -> None:
     if element.tag.endswith("note"):
         units.add(metadata, "note", element.text)
     elif element.tag.endswith("prop") and (kind := element.get("type", "prop")) not in _NEIGHBOURS:
-        units.add(metadata, kind.lower(), element.text)
+        units.add(metadata, _field(kind), element.text)
+
+
+@lru_cache(units.MOST_FIELDS)
+def _field(kind: str) -> str:
+    return _FIELD_TYPE.sub("", kind).lower()

@@ -380,6 +380,12 @@ def test_properties_are_typed_and_odd_codes_find_their_languages(caplog):
     assert "xx is the code of no known language" in caplog.text
 
 
+def test_trados_fields_have_their_plain_names():
+    own = '<prop type="x-Context">0, 0</prop><prop type="x-Client:SingleString">Acme</prop>'
+    (piece,) = pieces(write("a.tmx", tmx(tu(en="tea").replace("<tuv", own + "<tuv"))))
+    assert (piece.fields, piece.metadata) == (["x-client"], [["Acme"]])
+
+
 def test_a_variety_or_a_script_is_a_language_of_its_own():
     names = ["pt", "pt_BR", "sr", "sr@latin", "zh-TW", "zh", "de", "de_DE"]
     for name in names:
