@@ -75,7 +75,7 @@ def _shaped(method: Method) -> Method:
 
     @wraps(method)
     def call(corpus: "Corpus", *arguments: Any, **keywords: Any) -> Any:
-        if method.__name__ == "count":  # it gives no rows
+        if method.__name__ in ("count", "annotate"):  # they give no rows
             return answer(corpus, *arguments, **keywords)
         asked = provenance.command_of(method.__name__, known, corpus._opening, arguments, keywords)
         with provenance.recording(asked, None if asked.name == "measures" else corpus._unindexed):

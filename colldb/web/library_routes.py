@@ -100,7 +100,7 @@ class LibraryRoutes:
         for name in names:
             file, known = self._library.file(name), self._sizes.get(name)
             if known is None or known[0] != await self._pool.revision(file):
-                call = Call("info", [], {}, Delivery(), file)
+                call = Call("overview", [], {}, Delivery(), file)  # `info` reads all the text
                 answer = await self._pool.answer(call, client_left(request))
                 said = json.loads(answer.body)
                 if answer.status == 200:

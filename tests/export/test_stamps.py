@@ -254,6 +254,12 @@ def test_nothing_is_worked_out_for_plain_data(corpus, monkeypatch):
     assert written(corpus.words(top=1), "csv").startswith(b"word,")
 
 
+def test_nor_for_storing_codes(monkeypatch):
+    monkeypatch.delattr(fingerprints, "of_corpus")
+    lines = pa.table({"document": ["a"], "position": [1], "length": [1]})
+    assert colldb.open(texts={"a": "tea"}).annotate("code", lines).added == 1
+
+
 @pytest.mark.slow
 def test_codes_come_back_from_a_stamped_workbook_and_change_the_fingerprint(folder, tmp_path):
     db, lines = shutil.copy(folder / "c.duckdb", tmp_path), tmp_path / "lines.xlsx"
