@@ -264,9 +264,9 @@ def _add(
     is_parallel, pieces = parallel.starts_with_units(pieces)
     if is_parallel is None:
         return
-    if languages.listed(session) or first_document > 1:
+    if has_held := bool(languages.listed(session)) or first_document > 1:
         is_parallel = bool(languages.listed(session))
-    holder = (first_document > 1 and database.name) or "the input before it"
+    holder = (has_held and database.name) or "the input before it"
     pieces = parallel.checked(pieces, is_parallel, holder)
     if is_parallel:
         has_views = not database.storage.lacks_views
