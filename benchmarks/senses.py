@@ -31,6 +31,26 @@ PSEUDO_WORDS = {
     "demo": "navy|schools tariff|children treaty|jobs farmers|nuclear debt|indians coal|crime",
 }
 SEVERAL_SENSES = {"books": "bank match light spring state train", "demo": "power right union line"}
+# Nothing that decides the number of senses was tuned on these.
+FURTHER = {
+    "books": {
+        "further, one sense": "carriage breakfast kitchen sword horse wine daughter hat garden "
+        "candle doctor shoulder whispered slowly umbrella chimney soldier church afternoon tears "
+        "ship money",
+        "further pseudo-words": "horse|letter candle|soldier garden|money breakfast|sword "
+        "hat|forest doctor|boat kitchen|army tears|road chair|sea dinner|mountain prayer|carriage "
+        "dog|book smiled|climbed king|dress",
+        "further, several": "box court fire board ball party post letters engagement watch rose "
+        "bear saw left",
+    },
+    "demo": {
+        "further, one sense": "army vessels soldiers cotton education budget silver president mail "
+        "pensions wages",
+        "further pseudo-words": "army|taxes cotton|judges silver|education mail|peace "
+        "pensions|canal vessels|health",
+        "further, several": "duties arms capital",
+    },
+}
 
 
 def entropy(values: list) -> float:
@@ -81,11 +101,20 @@ def shuffled(corpus: colldb.Corpus, query: str) -> colldb.Corpus:
     return corpus_of([f"{left} xxx {right}" for left, right in pairs])
 
 
+def purity(corpus: colldb.Corpus, query: str) -> float:
+    met = Counter(
+        (row.sense, row.match.lower()) for row in corpus.senses(query, lines=True, width=0)
+    )
+    most = {sense: freq for (sense, _), freq in reversed(met.most_common())}
+    return sum(most.values()) / met.total()
+
+
 def count(name: str, corpus: colldb.Corpus) -> None:
     kinds = {"one sense": ONE_SENSE, "pseudo-words": PSEUDO_WORDS, "several": SEVERAL_SENSES}
+    listed = {kind: queries[name] for kind, queries in kinds.items()} | FURTHER[name]
     found = {
-        kind: {query: len(corpus.senses(query)) for query in queries[name].split()}
-        for kind, queries in kinds.items()
+        kind: {query: len(corpus.senses(query)) for query in queries.split()}
+        for kind, queries in listed.items()
     }
     found["shuffled"] = {
         query: len(shuffled(corpus, query).senses("xxx"))
@@ -94,6 +123,9 @@ def count(name: str, corpus: colldb.Corpus) -> None:
     for kind, counts in found.items():
         several = sum(number > 1 for number in counts.values())
         print(f"{name}, {kind}: {several} of {len(counts)} are split", counts, flush=True)
+    split = [q for counts in map(found.get, listed) for q in counts if "|" in q and counts[q] > 1]
+    mean = sum(purity(corpus, query) for query in split) / len(split)
+    print(f"{name}: in a split pseudo-word, {mean:.0%} of the lines are their sense's main word")
 
 
 parser = argparse.ArgumentParser()

@@ -15,7 +15,7 @@ RIVER, MONEY = "steep grassy muddy far high".split(), "central rob loan rich pay
 
 
 def lines(collocates, senses):
-    return [Met(0, word, sense) for word in collocates for sense in senses * 4]
+    return [Met(0, word, sense, 0) for word in collocates for sense in senses * 4]
 
 
 def test_senses_that_share_their_rows_are_joined():
@@ -30,10 +30,20 @@ def test_a_sense_needs_several_rows():
     assert clear_groups([], 2) == [[1, 2]]
 
 
+def test_senses_stay_apart_though_some_lines_are_misplaced():
+    met = lines(RIVER, [1, 1, 1, 1, 1, 2]) + lines(MONEY, [2, 2, 2, 2, 2, 1])
+    assert clear_groups(met, 2) == [[1], [2]]
+
+
+def test_the_rows_of_one_book_make_no_sense():
+    met = [Met(0, word, 1, document) for word in RIVER for document in range(12)]
+    assert clear_groups(met + lines(MONEY, [2]), 2) == [[1, 2]]
+
+
 def test_shuffled_senses_leave_an_entry_undivided():
     draw = random.Random(0)
     for _ in range(50):
-        met = [Met(0, str(row), draw.randint(1, 3)) for row in range(40) for _ in range(4)]
+        met = [Met(0, str(row), draw.randint(1, 3), 0) for row in range(40) for _ in range(4)]
         assert clear_groups(met, 3) == [[1, 2, 3]]
 
 
@@ -54,6 +64,8 @@ def words(text):
         ("man/NOUN of/ADP Harry/PROPN 's/PART decision/NOUN", False),
         ("reversed/VERB his/PRON own/ADJ previous/ADJ decision/NOUN", False),
         ("carry/VERB 1,029/NUM guns/NOUN", False),
+        ("trees/NOUN ,/PUNCT heavy/ADJ", False),
+        ("heavy/ADJ ,/PUNCT wet/ADJ snow/NOUN", True),
         ("tell/VERB her/PRON of/ADP my/PRON decision/NOUN", False),
         ("decision/NOUN/decision/1/nsubj easy/ADJ", False),
     ],

@@ -12,6 +12,8 @@ from helpers import column, write
 import colldb
 from colldb.reports.senses import finding
 from colldb.reports.senses.arrays import main_axes
+from colldb.reports.senses.contexts import DISTANCES, Contexts
+from colldb.reports.senses.voting import Votes
 
 pytestmark = pytest.mark.xdist_group("senses")
 TOPICS = {
@@ -130,6 +132,16 @@ def test_a_text_of_hits_alone():
     corpus = colldb.open(write("same.txt", "bank " * 40))
     assert column(corpus.senses("bank"), "freq") == [40]
     assert "too few contexts differ" in corpus.senses("bank", clusters=3).caption
+
+
+def test_a_hit_goes_where_other_hits_have_its_words():
+    ids = np.zeros((9, len(DISTANCES)), np.int32)
+    ids[:, DISTANCES == 1] = [[7]] * 4 + [[8]] * 4 + [[9]]
+    sample = Contexts(np.arange(9), np.arange(9), ids, ids > 0, ids < 0)
+    groups = np.array([0, 0, 0, 1, 1, 1, 1, 1, 0])
+    cosines = np.tile([0, 0.01], (9, 1))  # the last hit has only this, as its word is its own
+    chosen = Votes(sample, groups, 2).choose(sample, cosines, groups)
+    assert chosen.tolist() == [0, 0, 0, 0, 1, 1, 1, 1, 1]
 
 
 def test_main_axes_agree_with_a_full_decomposition():

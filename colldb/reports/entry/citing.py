@@ -34,9 +34,17 @@ def plainness(words: Sentence, first: int, last: int, lexicon: Lexicon) -> float
     has_figure = any(word.form[:1].isdigit() for word in inner)
     if has_name or has_figure or is_cut or (lacks_verb and lexicon.lang == "en"):
         return 0
-    if max(further, pronouns) > 1:
+    if max(further, pronouns) > 1 or is_broken(wording):
         return 0
     return 0.4 if further else 1
+
+
+def is_broken(words: Sentence) -> bool:
+    """Whether a mark other than a hyphen, or a comma between adjectives, stands among some words."""
+    return any(
+        word.pos == "PUNCT" and word.form != "-" and before.pos != "ADJ"
+        for before, word in pairwise(words)
+    )
 
 
 class Capitals:

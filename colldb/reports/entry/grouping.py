@@ -11,8 +11,9 @@ from colldb.text.stream import Numbers
 
 _ROWS_JUDGED = 40
 _LEAST_LINES = 3  # of a row that is judged
+_MANY_DOCUMENTS = 10
 _OWN_SHARE, _LEAST_OWN_ROWS = 0.75, 4
-_LEAST_KAPPA = 2 / 3
+_LEAST_KAPPA = 0.4  # two unrelated words, made one, reach about 0.5
 _MOST_SENSES = 3
 _NAMING_WORDS = 4
 
@@ -23,13 +24,14 @@ class Met(NamedTuple):
     relation: int
     collocate: str
     sense: int
+    document: int
 
 
 def clear_groups(met: Sequence[Met], count: int) -> list[list[int]]:
     """The senses from 1 to `count`, in groups. The two that share most are joined, until a few
     are left, each with rows of its own."""
     lines: defaultdict[tuple[int, str], Counter[int]] = defaultdict(Counter)
-    for relation, collocate, sense in met:
+    for relation, collocate, sense, _ in _without_habits(met):
         lines[relation, collocate][sense] += 1
     commonest = sorted(lines.values(), key=Counter.total, reverse=True)[:_ROWS_JUDGED]
     judged = [row for row in commonest if row.total() >= _LEAST_LINES]
@@ -47,6 +49,15 @@ def clear_groups(met: Sequence[Met], count: int) -> list[list[int]]:
         one, other = min(kappas, key=kappas.__getitem__)
         groups[one] = sorted(groups[one] + groups.pop(other))
     return groups
+
+
+def _without_habits(met: Sequence[Met]) -> Sequence[Met]:
+    """Among many documents, a row of just one or two says nothing of a sense."""
+    places = {(each.relation, each.collocate, each.document) for each in met}
+    if len({each.document for each in met}) < _MANY_DOCUMENTS:
+        return met
+    docs = Counter(place[:2] for place in places)
+    return [each for each in met if docs[each[:2]] > 2]
 
 
 def _kappa(table: Numbers) -> float:

@@ -132,9 +132,10 @@ class Reader:
             reading.other_lemma = max(others, key=others.__getitem__)
         kept = {line: each for line, each in enumerate(analysed) if is_own[line]}
         capitals = Capitals((each.words for each in kept.values()), self._lexicon)
-        reading.meetings = self._meetings(kept, rows["document_id"].to_pylist(), capitals)
+        documents = rows["document_id"].to_pylist()
+        reading.meetings = self._meetings(kept, documents, capitals)
         classes = [hit.pos for hit in hits]
-        columns = _clear_senses(found, drawn, classes, reading.meetings)
+        columns = _clear_senses(found, drawn, classes, documents, reading.meetings)
         columns["pos"] = pa.array(classes)
         columns["word"] = pa.array([capitals.headword(word, pos) for pos in classes])
         for name, values in columns.items():
@@ -262,14 +263,14 @@ class Reader:
 
 
 def _clear_senses(
-    found: FoundSenses, drawn: lines.Drawn, classes: list[str], met: pa.Table
+    found: FoundSenses, drawn: lines.Drawn, classes: list[str], documents: list[int], met: pa.Table
 ) -> dict[str, pa.Array]:
     """The columns that give each line's sense. Each part of speech has its own."""
     senses = np.concatenate([found.of(hits) for hits in drawn.hits]).tolist()
     by_class = defaultdict(list)
     for line, relation, collocate in zip(*met.select(range(3)).to_pydict().values(), strict=True):
         if RELATIONS[relation].other != SMALL:
-            by_class[classes[line]].append(Met(relation, collocate, senses[line]))
+            by_class[classes[line]].append(Met(relation, collocate, senses[line], documents[line]))
     named: dict[tuple[str, int], tuple[int, str | None]] = {}
     for pos in set(classes):
         groups = clear_groups(by_class[pos], found.count)

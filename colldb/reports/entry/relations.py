@@ -1,9 +1,9 @@
 """The relations of an entry, in a dictionary's order and words, and what may stand in them."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
+from colldb.reports.entry.citing import is_broken
 from colldb.reports.entry.language import VERB_LAST, Lexicon
 from colldb.reports.entry.words import Link, Sentence, Word
 
@@ -93,7 +93,7 @@ def meetings(
         if number is None or collocate == words[own].lemma or (number, collocate) in seen:
             continue
         ends = (own, place, *link.also)
-        if link.kind in ("attribute", "conjunct") or not _is_broken(words[min(ends) : max(ends)]):
+        if link.kind in ("attribute", "conjunct") or not is_broken(words[min(ends) : max(ends)]):
             seen.add((number, collocate))
             yield Meeting(number, collocate, min(ends), max(ends))
 
@@ -105,14 +105,6 @@ def _is_passive_after_all(words: Sentence, link: Link, lexicon: Lexicon) -> bool
         return False
     labels = {word.label for word in words if word.head == link.head}
     return bool(labels) and not labels & {"obj", "dobj", "ccomp", "xcomp"}
-
-
-def _is_broken(words: Sentence) -> bool:
-    """Whether a mark other than a hyphen, or a comma between adjectives, stands among some words."""
-    return any(
-        word.pos == "PUNCT" and word.form != "-" and before.pos != "ADJ"
-        for before, word in pairwise(words)
-    )
 
 
 def _collocate(word: Word, kind: str, lexicon: Lexicon, is_first: bool) -> tuple[str, str] | None:

@@ -37,7 +37,7 @@ def centres_of(vectors: Numbers, groups: Numbers, count: int) -> Numbers:
     return normalised(np.eye(count, dtype=np.float32)[groups].T @ vectors)
 
 
-def settled(vectors: Numbers, centres: Numbers) -> Numbers:
+def _settled(vectors: Numbers, centres: Numbers) -> Numbers:
     """Spherical k-means from these centres. An empty group takes the vector that fits worst."""
     groups = np.full(len(vectors), -1)
     for _ in range(_MOST_ROUNDS):
@@ -55,7 +55,7 @@ def settled(vectors: Numbers, centres: Numbers) -> Numbers:
 def k_means(vectors: Numbers, count: int, starts: int, rng: np.random.Generator) -> Numbers:
     """The centres that fit best, from so many random starts."""
     tried = (
-        settled(vectors, vectors[rng.choice(len(vectors), count, replace=False)])
+        _settled(vectors, vectors[rng.choice(len(vectors), count, replace=False)])
         for _ in range(starts)
     )
     return max(tried, key=lambda centres: (vectors @ centres.T).max(1).sum())

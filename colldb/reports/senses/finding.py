@@ -9,11 +9,12 @@ import pyarrow as pa
 from colldb.query.hits import Hits
 from colldb.query.view import CorpusView
 from colldb.reports.examples import ExampleScorer
-from colldb.reports.senses.arrays import centres_of, k_means, settled
+from colldb.reports.senses.arrays import centres_of, k_means
 from colldb.reports.senses.contexts import DISTANCES, REACH, Contexts, contexts_of
 from colldb.reports.senses.space import Space
 from colldb.reports.senses.splitting import FEWEST_HITS, MOST_TESTED, is_everywhere, split
 from colldb.reports.senses.topics import supplied
+from colldb.reports.senses.voting import Votes
 from colldb.runtime.progress import task
 from colldb.store.executor import SqlExecutor
 from colldb.store.expressions import sql
@@ -77,14 +78,20 @@ def find_senses(
             vectors = space.vectors(sample)
             if clusters is None:
                 cut = split(space, sample, _elsewhere(view, found, len(spans), rng), rng)
-                centres = settled(vectors, centres_of(vectors, cut, cut.max() + 1))
+                centres = centres_of(vectors, cut, cut.max() + 1)
             else:
                 centres = k_means(vectors, min(clusters, len(sample)), _STARTS, rng)
             if len(centres) > 1:
                 cosines = vectors @ centres.T
-                groups[is_drawn], fits = cosines.argmax(1), cosines.max(1)
-                rest = (space.vectors(part) for part in _contexts(view, found, ~is_drawn))
-                groups[~is_drawn] = np.concatenate([[], *((v @ centres.T).argmax(1) for v in rest)])
+                nearest = cosines.argmax(1)
+                votes = Votes(sample, nearest, len(centres))
+                voted = votes.choose(sample, cosines, nearest)
+                if len(np.unique(voted)) < len(np.unique(nearest)):  # a group of very few hits
+                    voted = nearest
+                groups[is_drawn], fits = voted, cosines[np.arange(len(voted)), voted]
+                rest = _contexts(view, found, ~is_drawn)
+                chosen = (votes.choose(part, space.vectors(part) @ centres.T) for part in rest)
+                groups[~is_drawn] = np.concatenate([[], *chosen])
     largest_first = np.argsort(-np.bincount(groups), kind="stable")
     numbers = np.argsort(largest_first)[groups] + 1
     named = _collocates(executor, view, sample, numbers[is_drawn], freqs, is_drawn.mean())
