@@ -201,6 +201,16 @@ def rows_of(sentence, word, lang="en"):
         return [(row.word, row.relation, row.form) for row in entry], " ".join(entry.hints)
 
 
+def test_a_german_verb_has_its_prefix_in_universal_dependencies_too():
+    sentence = (
+        "nimmt/nehmen/VERB/0/root an/an/ADP/3/case Wahlen/Wahl/NOUN/1/obl "
+        "teil/teil/ADP/1/compound:prt"
+    )
+    with colldb.open(write(Path("t.conllu"), conllu([[sentence] * 2])), lang="de") as corpus:
+        (row,) = corpus.entry("wahl", relation=PHRASE)
+    assert (row.word, row.collocate, row.form) == ("Wahl", "teilnehmen", "nimmt an Wahlen teil")
+
+
 def test_spanish_set_phrases():
     sentence = "dio/dar/VERB/0/root lugar/lugar/NOUN/1/compound"
     assert rows_of(sentence, "dar", "es")[0] == [("dar", "objects", "dio lugar")]
@@ -219,6 +229,7 @@ def test_a_name_has_an_entry_if_it_is_typed_as_one():
     rows, hint = rows_of(sentence, "congress")
     assert not rows
     assert "mostly a name here. To count those lines, ask for Congress." in hint
+    assert rows_of("访问/访问/VERB/0/root 北京/北京/PROPN/1/obj", "北京", "zh")[0]
 
 
 PLAIN = [

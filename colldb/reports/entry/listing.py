@@ -122,7 +122,7 @@ def _classes(given: str | Sequence[str] | None) -> list[str]:
 
 
 def _headwords(database: Database, given: str | Sequence[str]) -> dict[str, bool]:
-    """Each as the corpus would spell it, and whether it was given with a capital."""
+    """Each as the corpus would spell it, and whether it may be a name: not if typed in lower case."""
     words = list(given) if isinstance(given, list | tuple) else [given]
     for word in words or [""]:
         if not isinstance(word, str) or len(word.split()) != 1:
@@ -131,8 +131,8 @@ def _headwords(database: Database, given: str | Sequence[str]) -> dict[str, bool
                 "other phrase, see `collocates`."
             )
         check_is_text(word, "WORD")
-    words = [str(word).strip() for word in words]
-    return {database.facts(_SPELLING, text=word)[0][0] or word: word[0].isupper() for word in words}
+    typed = (str(word).strip() for word in words)
+    return {database.facts(_SPELLING, text=w)[0][0] or w: not w[0].islower() for w in typed}
 
 
 def _read(reader: Reader, word: str, may_be_name: bool, options: Drafting) -> Reading:

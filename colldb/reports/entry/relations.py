@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from colldb.reports.entry.citing import is_broken
 from colldb.reports.entry.language import VERB_LAST, Lexicon
-from colldb.reports.entry.words import Link, Sentence, Word
+from colldb.reports.entry.words import PARTICLES, Link, Sentence, Word
 
 CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
 SMALL = "small word"  # as a collocate's class: a preposition or a particle
@@ -86,8 +86,8 @@ def meetings(
             continue
         if kind == "adverb" and other == SMALL:
             kind = "particle"
-        if other == "VERB":
-            prefixes = [words[at].lemma for at in link.also if words[at].label == "svp"]
+        if other == "VERB" and lexicon.lang in VERB_LAST:  # fand statt is of stattfinden
+            prefixes = [words[at].lemma for at in link.also if words[at].label in PARTICLES]
             collocate = "".join([*prefixes, collocate])
         number = _NUMBERS.get((words[own].pos, kind, other))
         if number is None or collocate == words[own].lemma or (number, collocate) in seen:

@@ -4,11 +4,10 @@ English (ClearNLP) or German (TIGER) models. No label means different things in 
 from collections import defaultdict
 from collections.abc import Iterator
 
-from colldb.reports.entry.words import NOMINAL, Link, Sentence
+from colldb.reports.entry.words import NOMINAL, PARTICLES, Link, Sentence
 
 _SUBJECTS = ("nsubj", "sb", "nsubjpass", "nsubj:pass")
 _OBJECTS = ("obj", "dobj", "oa")
-_PARTICLES = ("prt", "compound:prt", "svp")
 _PASSIVE_SIGNS = ("auxpass", "aux:pass", "expl:pass")
 _PREDICATES = ("acomp", "oprd", "xcomp", "pd")
 _RELATIVE_CLAUSES = ("relcl", "acl:relcl", "rc")
@@ -16,7 +15,7 @@ _RELATIVE_CLAUSES = ("relcl", "acl:relcl", "rc")
 _PREPOSITIONS = ("prep", "agent", "dative", "mo", "mnr", "op", "cvc", "pg", "sbp")
 _AGENTS = ("agent", "sbp", "obl:agent", "nmod:agent")
 _GOVERNED = ("pobj", "nk")
-_OWN_SUBTYPES = frozenset({*_SUBJECTS, *_PARTICLES, *_PASSIVE_SIGNS, *_RELATIVE_CLAUSES})
+_OWN_SUBTYPES = frozenset({*_SUBJECTS, *PARTICLES, *_PASSIVE_SIGNS, *_RELATIVE_CLAUSES})
 _NOT_BEFORE_OBJECTS = ("con", "contra", "de", "del", "en", "para", "por", "sobre")
 _RELATIVES = frozenset(
     "which that who whom que qu' qui che cui quien der die das den welcher welche welches".split()
@@ -49,7 +48,7 @@ class Tree:
         elif label in _OBJECTS and not self._has_preposition(place):
             for noun in self._with_conjuncts(self._antecedent(place, head)):
                 yield Link(head, "object", noun, self._particles(head))
-        elif label in _PARTICLES:
+        elif label in PARTICLES:
             yield Link(head, "particle", place)
         elif label == "amod" or (label == "nk" and word.pos == "ADJ"):
             for adjective in self._with_conjuncts(place):
@@ -109,7 +108,7 @@ class Tree:
         yield Link(head, "preposition", preposition)
         for noun in nouns:
             yield Link(noun, "governor", preposition)
-            yield Link(head, "phrase", noun, (preposition,))
+            yield Link(head, "phrase", noun, (preposition, *self._particles(head)))
 
     def _has_preposition(self, noun: int) -> bool:
         """Spanish calls such a noun an object too. Only the one after "a" is."""
@@ -118,7 +117,7 @@ class Tree:
         )
 
     def _particles(self, verb: int) -> tuple[int, ...]:
-        return tuple(self._below(verb, *_PARTICLES))
+        return tuple(self._below(verb, *PARTICLES))
 
     def _with_conjuncts(self, place: int) -> list[int]:
         alike = (c for c in self._below(place, "conj") if not self._below(c, "case", *_SUBJECTS))

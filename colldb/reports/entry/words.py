@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 NOMINAL = ("NOUN", "PROPN", "PRON")
+PARTICLES = ("prt", "compound:prt", "svp")  # their labels
 
 
 @dataclass(slots=True)
