@@ -48,9 +48,9 @@ with tempfile.TemporaryDirectory() as scratch:
     caches = {name: tempfile.mkdtemp(dir=scratch) for name in programs}
     loads = {name: partial(load, programs[name], caches[name]) for name in programs}
     compare("A load of one line, the first ever", loads, 1)
-    compare("A load of one line", loads, 7)
+    compare("A load of one line", loads, 15)
 
     questions = {"bare DuckDB": partial(process, [sys.executable, "-c", BARE, database])}
     for command, *words in (["collocates", "two"], ["pairs"], ["kwic", "two"], ["words"]):
         questions[command] = partial(process, [*COLLDB, command, database, *words])
-    compare("A question to those four words", questions, 7)
+    compare("A question to those four words", questions, 15)
