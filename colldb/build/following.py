@@ -16,6 +16,8 @@ def follow_change(session: Session, database: Database) -> None:
     for side in languages.each(session):
         if attributes.record(side) and not lacks_views:
             definitions.reinstall_view(side, "tokens")
+        if not lacks_views and metadata.is_absent(side):
+            continue
         ambiguous = metadata.create_view(side) if lacks_views else metadata.refresh(side)
         if side.schema == MAIN:
             ordering.point_out(side, ambiguous)

@@ -122,6 +122,15 @@ def typed_like_a_column(executor: SqlExecutor, texts: pa.Array) -> pa.Array:
     return executor.table(f"SELECT {value} FROM {source}")[0].combine_chunks()[: len(texts)]
 
 
+def is_absent(session: Session) -> bool:
+    """Whether no document has any, and the views show none either."""
+    if session.rows("SELECT 1 FROM catalogue WHERE cardinality(metadata) > 0 LIMIT 1"):
+        return False
+    columns = {name for name, *_ in session.rows("DESCRIBE FROM documents")}
+    is_typed = field_types.SETTING in session.settings()
+    return not is_typed and columns <= set(definitions.RESERVED_FIELDS)
+
+
 def refresh(session: Session) -> list[str]:
     ambiguous = create_view(session)
     if len(session.rows("DESCRIBE typed_metadata")) <= _MOST_COMMENTED:
