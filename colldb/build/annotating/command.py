@@ -14,10 +14,10 @@ from colldb.build.annotating.lines import Extent
 from colldb.build.annotating.table import Row, is_of_kwic, rows_of
 from colldb.errors import DataError, UsageError, flag, unknown
 from colldb.query import regions
-from colldb.query.columns import is_subcorpus, metadata_columns
+from colldb.query.columns import metadata_columns
 from colldb.readers.grids import as_text, key
 from colldb.runtime.progress import counted, notice, some
-from colldb.store import codes, languages
+from colldb.store import codes, languages, subcorpora
 from colldb.store.database import Database
 from colldb.store.expressions import quoted
 from colldb.store.session import Session
@@ -193,9 +193,10 @@ def _own_columns(session: Session, kind: str, rows: list[Row]) -> tuple[dict[str
     if languages.listed(session) and "aligned" in names:
         names.remove("aligned")
     known, prefix = {key(str(each)) for each in regions.columns(session)}, f"{kind.lower()}."
+    of_the_corpus = _shown_columns(session, names, rows)
     own, shown, others = {}, set(), []
     for name in names:
-        if _is_shown(session, name, rows):
+        if name in of_the_corpus:
             others.append(name)
         elif name.startswith(prefix):
             attribute = attribute_name(name.removeprefix(prefix))
@@ -211,16 +212,28 @@ def _own_columns(session: Session, kind: str, rows: list[Row]) -> tuple[dict[str
     return own, shown
 
 
-def _is_shown(session: Session, name: str, rows: list[Row]) -> bool:
-    """Whether a column is metadata or a named subcorpus. A user's may have the name of one, but
-    then has other values."""
-    if is_subcorpus(session, name):
-        filled = [cell for row in rows if (cell := row.cells.get(name))]
-        return all(map(spreadsheets.is_truth_value, filled))
-    if (kind := metadata_columns(session).get(name)) is None:
-        return False
+def _shown_columns(session: Session, names: list[str], rows: list[Row]) -> set[str]:
+    """Those that are metadata or named subcorpora. A user's may have the name of one, but then has
+    other values."""
+    metadata, named = metadata_columns(session), subcorpora.listed(session)
+    documents = {row.document for row in rows}
+    known = _documents(session, documents) if metadata.keys() & names else {}
+    shown = set()
+    for name in names:
+        if key(name) in named:
+            filled = [cell for row in rows if (cell := row.cells.get(name))]
+            if all(map(spreadsheets.is_truth_value, filled)):
+                shown.add(name)
+        elif name in metadata and _is_metadata(session, name, metadata[name], rows, known):
+            shown.add(name)
+    return shown
+
+
+def _is_metadata(
+    session: Session, name: str, kind: str, rows: list[Row], known: dict[str, tuple[int, int]]
+) -> bool:
+    """`known` are the rows' `_documents`."""
     query = f"SELECT document_id, {quoted(name)} FROM typed_metadata WHERE document_id IN $ids"
-    known = _documents(session, {row.document for row in rows})
     values = dict(session.rows(query, ids=[0, *(number for number, _ in known.values())]))
     pairs = [
         (row.cells.get(name, ""), as_text(values.get(known[row.document][0])))
