@@ -264,8 +264,10 @@ def _add(
     is_parallel, pieces = parallel.starts_with_units(pieces)
     if is_parallel is None:
         return
-    if has_held := bool(languages.listed(session)) or first_document > 1:
-        is_parallel = bool(languages.listed(session))
+    has_languages = bool(languages.listed(session))
+    has_held = has_languages or first_document > 1
+    if has_held:
+        is_parallel = has_languages
     holder = (has_held and database.name) or "the input before it"
     pieces = parallel.checked(pieces, is_parallel, holder)
     if is_parallel:

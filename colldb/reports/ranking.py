@@ -107,7 +107,6 @@ class _Ranking:
             least = max(options.min_freq, options.min_docs)
             self.rows, self.columns = self.table.passing(words, least)
         self.source, self.steps = self.table.source, self.table.steps
-        self._cutoff = Cutoff.of(self.table, self.scores, self.depth)
         self._more = []  # columns that later steps need
         if options.dispersion or options.stability or self._groups:
             self._more += ["word_id", "collocate_id"]
@@ -117,6 +116,10 @@ class _Ranking:
             self._more.append("candidates")
         if options.min_docs > 1 and not options.dispersion:
             self._more.append("docs")
+
+    @cached_property
+    def _cutoff(self) -> Cutoff | None:
+        return Cutoff.of(self.table, self.scores, self.depth)
 
     @cached_property
     def _by_unit(self) -> ByUnit:
