@@ -109,7 +109,7 @@ class Session(SqlExecutor):
         schema: str = MAIN,
         is_shadowed: bool = False,
         has_positions: bool = True,
-        make_macros: Callable[..., None] | None = None,
+        make_macros: Callable[[str, Connection], None] | None = None,
     ) -> None:
         """One that writes has no `memory`. It `is_shadowed` if its macros are temporary copies. If
         those are made on demand, `make_macros` gets each statement first, and its `connection`."""
@@ -182,7 +182,7 @@ class Session(SqlExecutor):
     def _with_macros(self, text: str) -> str:
         if self._make_macros:
             before = len(self.connection.macros)
-            self._make_macros(text, connection=self.connection)
+            self._make_macros(text, self.connection)
             if len(self.connection.macros) > before:
                 self.connection.plans.clear()  # DuckDB would now plan them anew each time
         return without_schema(text) if self._is_shadowed else text

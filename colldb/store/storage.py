@@ -191,7 +191,7 @@ class Storage:
             schema=schema,
             is_shadowed=self.lacks_views or bool(self._stand_ins),
             has_positions=self.has_positions,
-            make_macros=partial(_make_macros, connection=connection) if self.lacks_views else None,
+            make_macros=_make_macros if self.lacks_views else None,
         )
 
     def before_change(self, rows: Lazy) -> None:
